@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.25)
+project(Headgate VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets Charts)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx libpq)
+
+# Designated initializers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Werror -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # g++ 12 raises both falsely inside std::optional and std::string when it optimises.
+    add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)
+endif()
+add_compile_definitions(QT_NO_KEYWORDS _GLIBCXX_ASSERTIONS HEADGATE_VERSION="${PROJECT_VERSION}")
+include_directories("${PROJECT_SOURCE_DIR}")
+
+# One folder, one target: a library of every source file in and under FOLDER.
+function(headgate_library name folder)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "MOC" "" "PUBLIC;PRIVATE;PRECOMPILE")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(${name} STATIC ${sources})
+    set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC})
+    target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    if(arg_PRECOMPILE)
+        target_precompile_headers(${name} PRIVATE ${HEADGATE_STANDARD_HEADERS} ${arg_PRECOMPILE})
+    endif()
+endfunction()
+
+set(HEADGATE_STANDARD_HEADERS
+    <algorithm> <chrono> <functional> <map> <memory> <optional> <set> <string> <unordered_map> <variant> <vector>
+    <tl/expected.hpp>)
+
+add_subdirectory(models)
+add_subdirectory(app)
+add_subdirectory(ui)
+
+include(CTest)
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

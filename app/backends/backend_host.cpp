@@ -1,0 +1,137 @@
+#include "app/backends/backend_host.h"
+
+#include "app/backends/command_driver.h"
+#include "app/backends/log_files.h"
+#include "app/files/config_file.h"
+
+#include <QTimer>
+
+#include <spdlog/spdlog.h>
+
+namespace headgate {
+
+BackendHost::BackendHost(Setup setup) : setup_(std::move(setup)) {
+    thread_.setObjectName("back ends");
+    anchor_.moveToThread(&thread_);
+    thread_.start();
+    post(
+        [this] {
+            configure();
+            publishOffer();
+            const auto every = [this](Duration period, auto work) {
+                auto* timer = new QTimer(&anchor_);
+                timer->callOnTimeout(work);
+                timer->start(period);
+            };
+            every(500ms, [this] { reload(); });
+            every(1min, [this] { pruneLogs(setup_.home); });
+        },
+        Qt::BlockingQueuedConnection);
+}
+
+BackendHost::~BackendHost() {
+    post(
+        [this] {
+            qDeleteAll(anchor_.findChildren<QTimer*>(Qt::FindDirectChildrenOnly));
+            drivers_.clear();
+        },
+        Qt::BlockingQueuedConnection);
+    thread_.quit();
+    thread_.wait();
+}
+
+void BackendHost::reportTo(Sink sink) {
+    const std::scoped_lock lock(mutex_);
+    sink_ = std::move(sink);
+}
+
+void BackendHost::report(Command command) {
+    const std::scoped_lock lock(mutex_);
+    if (sink_) {
+        sink_(std::move(command));
+    }
+}
+
+std::shared_ptr<const Announce> BackendHost::offer() const {
+    const std::scoped_lock lock(mutex_);
+    return offer_;
+}
+
+void BackendHost::follow(const Job& job) {
+    post([this, job] {
+        Driver*& route = routes_[job.build.id];
+        if (!route) {
+            route = &driverFor(
+                {job.build.backend, parseEnum<BackendKind>(job.backendKind).value_or(BackendKind::Command)});
+        }
+        route->follow(job);
+    });
+}
+
+void BackendHost::drop(BuildId build) {
+    post([this, build] {
+        if (const auto route = routes_.extract(build)) {
+            route.mapped()->drop(build);
+        }
+    });
+}
+
+Driver& BackendHost::driverFor(const DriverKey& key) {
+    std::unique_ptr<Driver>& driver = drivers_[key];
+    if (!driver) {
+        driver = std::make_unique<CommandDriver>(setup_.home, setup_.node,
+                                                 [this](Command command) { report(std::move(command)); });
+    }
+    return *driver;
+}
+
+void BackendHost::reload() {
+    const auto config = readConfig(setup_.home.configFile());
+    const std::string fault = config ? "" : config.error().message;
+    if (std::exchange(configFault_, fault) != fault && !config) {
+        spdlog::error("{} The last good configuration stays in use.", fault);
+    }
+    if (config && *config != setup_.config) {
+        spdlog::info("Reloaded {}", setup_.home.configFile().string());
+        setup_.config = *config;
+        configure();
+    }
+    publishOffer();
+}
+
+void BackendHost::configure() {
+    for (const BackendConfig& backend : setup_.config.backends) {
+        driverFor({backend.name, backend.kind});
+    }
+    // A driver outlives its entry in the file, so that its builds in progress are still seen through.
+    for (const auto& [key, driver] : drivers_) {
+        const BackendConfig* backend = setup_.config.backend(key.first);
+        driver->configure(backend && backend->kind == key.second ? backend : nullptr, setup_.config);
+    }
+}
+
+void BackendHost::publishOffer() {
+    Announce announce{.limits = setup_.limits};
+    for (const BackendConfig& backend : setup_.config.backends) {
+        announce.backends.push_back({backend.name, std::string(nameOf(backend.kind)),
+                                     driverFor({backend.name, backend.kind}).fault()});
+        if (backend.cap) {
+            announce.limits[LimitKey::backendCap(backend.name)] = *backend.cap;
+        }
+    }
+    {
+        const std::scoped_lock lock(mutex_);
+        if (offer_ && *offer_ == announce) {
+            return;
+        }
+        for (const Announce::Offered& backend : announce.backends) {
+            if (!backend.fault.empty() && (!offer_ || std::ranges::count(offer_->backends, backend) == 0)) {
+                spdlog::error("Back end {} cannot run, so its builds wait: {}.", backend.name, backend.fault);
+            }
+        }
+        offer_ = std::make_shared<const Announce>(std::move(announce));
+    }
+    report(Together{}); // An empty command, which wakes the engine.
+}
+
+} // namespace headgate

@@ -1,0 +1,144 @@
+#include "app/cli/options.h"
+#include "app/cli/verbs.h"
+#include "models/core/text.h"
+
+#include <thread>
+
+namespace headgate::cli {
+namespace {
+
+void addPause(Shell& shell) {
+    auto& command = shell.make<Pause>();
+    auto& scope = shell.make<ScopeOptions>();
+    CLI::App& verb =
+        shell.verb(shell.root(), "pause", "Start no more builds; requests are still accepted", [&] {
+            command.scope = scope.scope();
+            shell.report(shell.execute(command));
+        });
+    scope.addTo(verb);
+    addReason(verb, command.reason, true);
+    addDuration(verb, "--for", command.span, "End it by itself after this long, such as 30m");
+}
+
+void addResume(Shell& shell) {
+    auto& command = shell.make<Resume>();
+    auto& scope = shell.make<ScopeOptions>();
+    CLI::App& verb = shell.verb(shell.root(), "resume", "End a pause or a drain", [&] {
+        command.scope = scope.scope();
+        shell.report(shell.execute(command));
+    });
+    scope.addTo(verb);
+    addNumber(verb, "--ramp", command.ramp, "At most this many starts a minute, until nothing waits");
+    addReason(verb, command.reason);
+}
+
+void waitUntilIdle(Shell& shell, const Scope& scope) {
+    while (shell.ledger().state().load(scope).inProgress > 0) {
+        std::this_thread::sleep_for(200ms);
+        shell.ledger().refresh();
+        if (!isPaused(shell.ledger().state(), scope)) {
+            throw Refusal{{Fault::Conflict, "The drain was ended before it reached idle."}};
+        }
+    }
+    if (!shell.json()) {
+        say("Drained: nothing is in progress.");
+    }
+}
+
+void addDrain(Shell& shell) {
+    auto& command = shell.make<Pause>();
+    auto& scope = shell.make<ScopeOptions>();
+    auto& wait = shell.make<bool>();
+    CLI::App& verb =
+        shell.verb(shell.root(), "drain", "Pause, and announce when nothing is left in progress", [&] {
+            command.scope = scope.scope();
+            command.drain = true;
+            shell.report(shell.execute(command));
+            std::fflush(stdout);
+            if (wait) {
+                waitUntilIdle(shell, orRefuse(existingScope(shell.ledger().state(), command.scope)));
+            }
+        });
+    scope.addTo(verb);
+    addReason(verb, command.reason, true);
+    addDuration(verb, "--for", command.span, "End it by itself after this long");
+    verb.add_flag("--wait", wait, "Return only once nothing is in progress");
+}
+
+void listControls(Shell& shell) {
+    Listing listing = shell.listing({">ID", "KIND", "IN FORCE"}, "No pause, drain or override is in force.");
+    for (const auto& [id, control] : shell.state().all<Control>()) {
+        listing.add(toJson(control), {std::to_string(id.value), std::string(nameOf(control.kind)),
+                                      describe(control, shell.now())});
+    }
+    listing.print();
+}
+
+void addControl(Shell& shell) {
+    struct Options {
+        std::string id;
+        std::optional<int> ramp;
+        std::optional<Duration> span;
+        std::string reason;
+    };
+
+    auto& options = shell.make<Options>();
+    CLI::App& group = shell.group("control", "End or extend one control");
+    CLI::App& end = shell.verb(group, "end", "End a control", [&] {
+        shell.report(shell.execute(EndControl{{parseId(options.id)}, options.ramp, options.reason}));
+    });
+    CLI::App& extend = shell.verb(group, "extend", "Put a control's end later", [&] {
+        shell.report(shell.execute(ExtendControl{{parseId(options.id)}, *options.span, options.reason}));
+    });
+    for (CLI::App* verb : {&end, &extend}) {
+        verb->add_option("ID", options.id, "The control, as `headgate controls` lists it")->required();
+        addReason(*verb, options.reason);
+    }
+    addNumber(end, "--ramp", options.ramp, "After a pause: at most this many starts a minute");
+    addDuration(extend, "--by", options.span, "How much later, such as 30m")->required();
+}
+
+void addUndo(Shell& shell) {
+    auto& id = shell.make<std::string>();
+    auto& reason = shell.make<std::string>();
+    CLI::App& verb = shell.verb(shell.root(), "undo", "Reverse a setting, override, pause or resume",
+                                [&] { shell.report(shell.execute(Undo{{parseId(id)}, reason})); });
+    verb.add_option("ID", id, "The entry, as `headgate audit` lists it")->required();
+    addReason(verb, reason);
+}
+
+void addAudit(Shell& shell) {
+    auto& since = shell.make<std::optional<Duration>>();
+    auto& limit = shell.make<std::optional<int>>();
+    CLI::App& verb = shell.verb(shell.root(), "audit", "List who changed what, and why", [&] {
+        auto entries =
+            shell.history().audit({.from = since ? std::optional(shell.now() - *since) : std::nullopt,
+                                   .limit = std::max(0, limit.value_or(unlimited))});
+        std::ranges::reverse(entries);
+        Listing listing =
+            shell.listing({">ID", "TIME", "WHO", "VIA", "WHAT", "WHY"}, "Nothing has been changed yet.");
+        for (const AuditEntry& entry : entries) {
+            listing.add(toJson(entry),
+                        {std::to_string(entry.id.value), formatTime(entry.at).substr(0, 19) + "Z",
+                         entry.actor, std::string(nameOf(entry.via)), entry.summary, entry.reason});
+        }
+        listing.print();
+    });
+    addDuration(verb, "--since", since, "Only this far back, such as 2h");
+    addNumber(verb, "--limit", limit, "At most this many entries, the latest");
+}
+
+} // namespace
+
+void addControlVerbs(Shell& shell) {
+    addPause(shell);
+    addResume(shell);
+    addDrain(shell);
+    shell.verb(shell.root(), "controls", "List the pauses, drains, ramps and overrides in force",
+               [&] { listControls(shell); });
+    addControl(shell);
+    addUndo(shell);
+    addAudit(shell);
+}
+
+} // namespace headgate::cli

@@ -1,0 +1,174 @@
+#include "app/cli/options.h"
+#include "app/cli/verbs.h"
+#include "app/files/import_file.h"
+#include "models/core/apps.h"
+
+#include <unistd.h>
+
+namespace headgate::cli {
+namespace {
+
+struct AppOptions {
+    SaveApp command;
+    std::optional<std::string> backend;
+    std::optional<std::string> branch;
+    std::optional<bool> prewarm;
+
+    struct Number {
+        std::string name;
+        std::string description;
+        std::optional<int> AppPolicy::* field;
+        std::optional<int> value;
+        bool cleared = false;
+    };
+
+    std::array<Number, 4> numbers{
+        {{"redeploy-days", "Days between an instance's redeploys", &AppPolicy::redeployDays},
+         {"beta-days", "The same for beta instances", &AppPolicy::betaDays},
+         {"pool", "Unclaimed instances to keep ready, for this app", &AppPolicy::pool},
+         {"refresh-days", "Days after which an unclaimed instance is replaced", &AppPolicy::refreshDays}}};
+
+    void addTo(CLI::App& verb, bool editing) {
+        verb.add_option("NAME", command.name, "The app")->required();
+        addText(verb, "--backend", backend, "The back end of its new instances");
+        addText(verb, "--branch", branch, "The branch of its new instances; by default main");
+        for (Number& number : numbers) {
+            CLI::Option* option = addNumber(verb, "--" + number.name, number.value, number.description);
+            if (editing) {
+                verb.add_flag("--no-" + number.name, number.cleared, "Unset it")->excludes(option);
+            }
+        }
+        verb.add_flag_function(
+            "--prewarm,!--no-prewarm", [this](std::int64_t count) { prewarm = count > 0; },
+            "Whether instances can be created ahead of a claim");
+        verb.add_flag("--yes", command.confirmShedding,
+                      "Confirm that instances above the pool's target may be destroyed");
+    }
+
+    void save(Shell& shell, bool editing) {
+        if (editing) {
+            command.seen = command.policy = orRefuse(existingApp(shell.state(), command.name))->policy;
+        }
+        AppPolicy& policy = command.policy;
+        policy.backend = backend.value_or(policy.backend);
+        policy.branch = branch.value_or(policy.branch);
+        policy.prewarm = prewarm.value_or(policy.prewarm);
+        for (const Number& number : numbers) {
+            policy.*number.field = number.value || number.cleared ? number.value : policy.*number.field;
+        }
+        command.localBackends = shell.installation().config.backendNames();
+        shell.report(shell.execute(command));
+    }
+};
+
+void listApps(Shell& shell) {
+    const State& state = shell.state();
+    Listing listing =
+        shell.listing({"APP", ">TARGET", ">READY", ">CREATING", ">STALE", ">FAILED", ">CLAIMED", "POLICY"},
+                      "No apps yet. Add one: headgate app add NAME");
+    for (const auto& [id, pool] : countPools(state, shell.now())) {
+        const App& app = state.at(id);
+        listing.add(toJson(app, pool),
+                    {app.name, figure(app.policy.pool), figure(pool.ready), figure(pool.creating),
+                     figure(pool.stale), figure(pool.failed), figure(pool.claimed), describe(app.policy)});
+    }
+    listing.print();
+}
+
+void addInstances(Shell& shell) {
+    auto& appName = shell.make<std::optional<std::string>>();
+    auto& status = shell.make<std::optional<InstanceStatus>>();
+    CLI::App& verb = shell.verb(shell.root(), "instances", "List the instances of apps", [&] {
+        const State& state = shell.state();
+        const App* app = appName ? orRefuse(existingApp(state, *appName)) : nullptr;
+        Listing listing = shell.listing(
+            {"INSTANCE", "APP", "STATUS", "BRANCH", ">CREATED", ">LAST DEPLOYED", ">NEXT REDEPLOY"},
+            "No instances match.");
+        for (const auto& [id, instance] : state.all<Instance>()) {
+            if ((!app || app->id == instance.app) && (!status || status == instance.status)) {
+                const InstanceView view = viewOf(state, instance);
+                listing.add(toJson(view), {view.name, view.app, std::string(nameOf(instance.status)),
+                                           instance.branch, relative(instance.createdAt, shell.now()),
+                                           relative(instance.lastDeployedAt, shell.now()),
+                                           relative(instance.nextRedeployAt, shell.now())});
+            }
+        }
+        listing.print();
+    });
+    addText(verb, "--app", appName, "Only this app's");
+    addChoice(verb, "--status", status, "Only those with this status");
+}
+
+void addClaimAndRemove(Shell& shell) {
+    auto& claim = shell.make<Claim>();
+    CLI::App& verb =
+        shell.verb(shell.root(), "claim", "Take an instance from an app's pool, or have one created", [&] {
+            const Receipt receipt = shell.execute(claim);
+            shell.report(receipt, toJson(*receipt.instance));
+        });
+    verb.add_option("APP", claim.app, "The app")->required();
+
+    auto& removal = shell.make<RemoveInstance>();
+    CLI::App& remove =
+        shell.verb(shell.group("instance", "Remove an instance"), "remove",
+                   "Destroy an instance, with a remove build", [&] { shell.report(shell.execute(removal)); });
+    remove.add_option("NAME", removal.name, "The instance")->required();
+    remove.add_flag("--claimed", removal.evenIfClaimed, "Even though someone has claimed it");
+    addReason(remove, removal.reason);
+}
+
+void showProgress(std::size_t done, std::size_t total) {
+    constexpr std::size_t width = 40;
+    fmt::print(stderr, "\r[{:<{}}] {} of {} rows", std::string(done * width / total, '#'), width, done,
+               total);
+}
+
+struct ImportOptions {
+    std::optional<ImportKind> kind;
+    std::string file;
+    Import::Options options;
+    bool dryRun = false;
+
+    void run(Shell& shell) {
+        const bool interactive = ::isatty(STDERR_FILENO) == 1;
+        auto read = readImport(*kind, file, interactive ? Progress(showProgress) : Progress());
+        fmt::print(stderr, "{}", interactive ? "\r\x1b[K" : "");
+        const Import import = orRefuse(std::move(read));
+        options.localBackends = shell.installation().config.backendNames();
+        options.confirmShedding = options.confirmShedding || dryRun;
+        Receipt receipt =
+            dryRun ? shell.preview(import.command(options)) : shell.execute(import.command(options));
+        receipt.summary = (dryRun ? "Dry run, nothing stored. " : "") + receipt.summary;
+        receipt.notes.insert(receipt.notes.end(), import.notes.begin(), import.notes.end());
+        shell.report(receipt);
+    }
+};
+
+void addImport(Shell& shell) {
+    auto& import = shell.make<ImportOptions>();
+    CLI::App& verb = shell.verb(shell.root(), "import", "Add or update sites or instances from a CSV file",
+                                [&] { import.run(shell); });
+    addChoice(verb, "KIND", import.kind, "What the file lists")->required();
+    verb.add_option("FILE", import.file, "The CSV file")->required();
+    verb.add_flag("--dry-run", import.dryRun, "Only show what it would do");
+    verb.add_flag("--add-apps", import.options.addApps, "Add the apps that are not known yet");
+    verb.add_flag("--yes", import.options.confirmShedding,
+                  "Confirm that instances above a pool's target may be destroyed");
+}
+
+} // namespace
+
+void addFleetVerbs(Shell& shell) {
+    shell.verb(shell.root(), "apps", "List apps and their pools", [&] { listApps(shell); });
+    CLI::App& group = shell.group("app", "Add or edit an app");
+    auto& options = shell.make<AppOptions>();
+    options.addTo(shell.verb(group, "add", "Add an app", [&] { options.save(shell, false); }), false);
+    options.addTo(shell.verb(group, "edit", "Change what is given, and keep the rest",
+                             [&] { options.save(shell, true); }),
+                  true);
+    addInstances(shell);
+    addClaimAndRemove(shell);
+    addImport(shell);
+}
+
+} // namespace headgate::cli

@@ -1,0 +1,97 @@
+#include "app/cli/options.h"
+#include "app/cli/verbs.h"
+#include "models/core/text.h"
+
+namespace headgate::cli {
+namespace {
+
+using KeyOf = std::function<LimitKey()>;
+
+/// Adds `set` and `reset` to a group. `addTarget` adds the options that say which limit is meant.
+void addSetAndReset(Shell& shell, CLI::App& group, const std::string& number,
+                    const std::function<void(CLI::App&)>& addTarget, const KeyOf& keyOf) {
+    auto& command = shell.make<SetLimit>();
+    const auto apply = [&, keyOf] {
+        command.key = keyOf();
+        shell.report(shell.execute(command));
+    };
+    CLI::App& set = shell.verb(group, "set", "Set it, lastingly or for a time", apply);
+    CLI::App& reset = shell.verb(group, "reset", "Go back to the environment's value, or the default", apply);
+    for (CLI::App* verb : {&set, &reset}) {
+        addTarget(*verb);
+        addReason(*verb, command.reason);
+        addNumber(*verb, "--if-revision", command.seenRevision,
+                  "Refuse if it has changed since this revision (see --json)");
+    }
+    addNumber(set, "N", command.value, number)->required();
+    addDuration(set, "--for", command.span, "Make it an override that lapses, such as 30m");
+}
+
+void addCap(Shell& shell) {
+    auto& keys = shell.make<std::vector<LimitKey>>();
+    const auto addTarget = [&keys](CLI::App& verb) {
+        verb.add_option_function<std::string>(
+            "--site", [&](const std::string& name) { keys.push_back(LimitKey::siteCap(name)); },
+            "One site's cap");
+        verb.add_flag_callback(
+            "--default", [&] { keys.push_back({Knob::SiteCap}); },
+            "The cap of every site that has none of its own");
+        verb.add_flag_callback(
+            "--global", [&] { keys.push_back({Knob::GlobalCap}); }, "Builds in progress, all sites together");
+        verb.add_option_function<std::string>(
+            "--backend", [&](const std::string& name) { keys.push_back(LimitKey::backendCap(name)); },
+            "Builds in progress on one back end");
+    };
+    addSetAndReset(shell, shell.group("cap", "Set a site's, a back end's or the global cap"),
+                   "The cap; 0 blocks builds", addTarget, [&keys] {
+                       if (keys.size() != 1) {
+                           throw CLI::ValidationError(
+                               "Give one of --site, --default, --global and --backend");
+                       }
+                       return keys.front();
+                   });
+}
+
+void addGate(Shell& shell) {
+    auto& gate = shell.make<std::string>();
+    addSetAndReset(
+        shell, shell.group("gate", "Set a gate's rate"),
+        "Starts an hour or, for prewarm, builds at once; all apps together",
+        [&gate](CLI::App& verb) {
+            verb.add_option("GATE", gate, "redeploy, prewarm or nightly")->required();
+        },
+        [&gate] { return LimitKey{Knob::GateRate, {ScopeKind::Gate, gate}}; });
+}
+
+void addLimit(Shell& shell) {
+    auto& knob = shell.make<std::optional<Knob>>();
+    addSetAndReset(
+        shell, shell.group("limit", "Set any limit that `headgate limits` lists for all builds"), "The value",
+        [&knob](CLI::App& verb) { addChoice(verb, "NAME", knob, "The limit")->required(); },
+        [&knob] { return LimitKey{*knob}; });
+}
+
+void listLimits(Shell& shell) {
+    const State& state = shell.state();
+    Listing listing = shell.listing({"LIMIT", "OF", ">VALUE", "UNIT", "FROM"}, "");
+    for (const LimitKey& key : sharedLimits(state)) {
+        const Limit limit = limitOf(state, key);
+        Json json{{"name", nameOf(key.knob)}, {"of", describe(key.scope)}};
+        json.update(limitJson(state, key));
+        listing.add(json, {std::string(nameOf(key.knob)), describe(key.scope), figure(limit.value),
+                           std::string(unitOf(key)), describeOrigin(state, limit, shell.now())});
+    }
+    listing.print();
+}
+
+} // namespace
+
+void addLimitVerbs(Shell& shell) {
+    shell.verb(shell.root(), "limits", "List the limits in force, and where each comes from",
+               [&] { listLimits(shell); });
+    addCap(shell);
+    addGate(shell);
+    addLimit(shell);
+}
+
+} // namespace headgate::cli

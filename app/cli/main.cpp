@@ -1,0 +1,11 @@
+#include "app/cli/shell.h"
+#include "app/host/process_setup.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv) {
+    headgate::setUpProcess();
+    int withoutArguments = 1;
+    const QCoreApplication application(withoutArguments, argv);
+    return headgate::cli::Shell().run(argc, argv);
+}

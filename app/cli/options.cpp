@@ -1,0 +1,74 @@
+#include "app/cli/options.h"
+
+#include "models/core/text.h"
+
+#include <charconv>
+
+namespace headgate::cli {
+namespace {
+
+template <class Number>
+Number parseDecimal(std::string_view text, std::string_view what) {
+    Number value = 0;
+    const auto [end, problem] = std::from_chars(text.begin(), text.end(), value);
+    if (problem != std::errc() || end != text.end()) {
+        throw CLI::ValidationError(fmt::format("{} is not {}", quote(text), what));
+    }
+    return value;
+}
+
+} // namespace
+
+void ScopeOptions::addTo(CLI::App& verb) {
+    CLI::Option* bySite = addText(verb, "--site", site, "Only this site");
+    CLI::Option* byGate =
+        addText(verb, "--gate", gate, "Only this gate: redeploy, prewarm or nightly")->excludes(bySite);
+    addText(verb, "--backend", backend, "Only this back end")->excludes(bySite)->excludes(byGate);
+}
+
+Scope ScopeOptions::scope() const {
+    if (site) {
+        return Scope::site(*site);
+    }
+    if (gate) {
+        return {ScopeKind::Gate, *gate};
+    }
+    return backend ? Scope::backend(*backend) : Scope::all();
+}
+
+void addReason(CLI::App& verb, std::string& reason, bool required) {
+    verb.add_option("--reason", reason, "Why, for the audit log")->required(required);
+}
+
+CLI::Option* addDuration(CLI::App& verb, const std::string& name, std::optional<Duration>& span,
+                         const std::string& description) {
+    const auto parse = [&span](const std::string& text) {
+        const auto parsed = parseDuration(text);
+        if (!parsed) {
+            const std::string& message = parsed.error().message;
+            throw CLI::ValidationError(message.substr(0, message.size() - 1));
+        }
+        span = *parsed;
+    };
+    return verb.add_option_function<std::string>(name, parse, description)->type_name("DURATION");
+}
+
+CLI::Option* addText(CLI::App& verb, const std::string& name, std::optional<std::string>& text,
+                     const std::string& description) {
+    return verb.add_option_function<std::string>(
+        name, [&text](const std::string& value) { text = value; }, description);
+}
+
+CLI::Option* addNumber(CLI::App& verb, const std::string& name, std::optional<int>& number,
+                       const std::string& description) {
+    const auto parse = [&number](const std::string& text) {
+        number = parseDecimal<int>(text, "a whole number of a usable size");
+    };
+    return verb.add_option_function<std::string>(name, parse, description)->type_name("N");
+}
+
+std::int64_t parseId(std::string_view text) {
+    return parseDecimal<std::int64_t>(text.substr(text.starts_with('#') ? 1 : 0), "an id, which is a number");
+}
+
+} // namespace headgate::cli

@@ -1,0 +1,96 @@
+#include "app/cli/options.h"
+#include "app/cli/verbs.h"
+#include "app/host/process_setup.h"
+#include "app/host/service.h"
+#include "app/store/postgres_store.h"
+#include "models/core/text.h"
+
+#include <QCoreApplication>
+
+#include <spdlog/spdlog.h>
+
+namespace headgate::cli {
+namespace {
+
+/// Writes what happens to the log: each build's end, and each audited change.
+class Narrator final : public Observer {
+public:
+    void connected(const Identity& /*identity*/) override {}
+
+    void lost(const std::string& /*why*/) override {}
+
+    void updated(const std::shared_ptr<const Update>& update) override {
+        for (const AuditEntry& entry : update->changes.of<AuditEntry>()) {
+            spdlog::info("{}: {}", entry.actor, entry.summary);
+        }
+        for (const Build& build : update->changes.of<Build>()) {
+            if (!build.live() && build.startedAt) {
+                spdlog::info("{} ({}) ended as {} after {}. {}", label(build.id), build.branch,
+                             nameOf(build.state), describe(*build.finishedAt - *build.startedAt),
+                             build.message);
+            }
+        }
+    }
+};
+
+void serve(Shell& shell) {
+    quitOnSignals();
+    const Installation& installation = shell.installation();
+    // A database that is wrong from the start is a mistake to report. One that fails later is waited for.
+    orRefuse(PostgresStore(installation.database).identity().mayOperate());
+
+    Narrator narrator;
+    const auto service = orRefuse(Service::start(installation, {.observers = {&narrator}}));
+    spdlog::info("Serving{} with {}. Ctrl+C stops the scheduler; builds in progress carry on.",
+                 installation.home.isDemo ? " the demo" : "", installation.home.configFile().string());
+    if (installation.config.backends.empty()) {
+        spdlog::warn(
+            "No back end is configured, so nothing can start yet. Try: headgate site add NAME --run COMMAND");
+    }
+    QCoreApplication::exec();
+}
+
+void showStatus(Shell& shell) {
+    const State& state = shell.state();
+    const Time now = shell.now();
+    if (shell.json()) {
+        Json status{{"environment", shell.installation().label()}};
+        status.update(statusJson(state, now));
+        shell.report({}, status);
+        return;
+    }
+    const auto line = [](std::string_view name, const std::string& text) {
+        say(fmt::format("{:<13}{}", name, text));
+    };
+    const auto origin = [&](Knob knob) { return describeOrigin(state, limitOf(state, {knob}), now); };
+    const Load load = state.load();
+    line("Environment", shell.installation().label());
+    line("Scheduler",
+         describeLeader(state, now) +
+             (state.lease.alive(now) ? "" : ": nothing starts until headgate serve or a console runs"));
+    line("In progress",
+         fmt::format("{} of {} ({})", load.inProgress, globalCap(state), origin(Knob::GlobalCap)));
+    line("Queued", std::to_string(load.queued));
+    line("Pending", std::to_string(load.pending));
+    if (const Build* oldest = oldestWaiting(state)) {
+        line("Oldest wait", fmt::format("{} ({} · {})", describe(now - oldest->requestedAt),
+                                        state.at(oldest->site).name, oldest->branch));
+    }
+    line("Site cap", fmt::format("{} ({})", limitOf(state, {Knob::SiteCap}).value, origin(Knob::SiteCap)));
+    for (const Gate gate : allOf<Gate>()) {
+        line(capitalised(nameOf(gate)), describe(figuresOf(state, gate, now), now));
+    }
+    for (const auto& [id, control] : state.all<Control>()) {
+        line(fmt::format("Control {}", id.value), describe(control, now));
+    }
+}
+
+} // namespace
+
+void addServeVerbs(Shell& shell) {
+    shell.verb(shell.root(), "serve", "Run the scheduler without a window", [&] { serve(shell); });
+    shell.verb(shell.root(), "status", "Show the scheduler, the load, the gates and any controls",
+               [&] { showStatus(shell); });
+}
+
+} // namespace headgate::cli

@@ -1,0 +1,112 @@
+#include "app/backends/command_driver.h"
+#include "app/cli/options.h"
+#include "app/cli/verbs.h"
+#include "app/host/backend_setup.h"
+#include "models/core/text.h"
+
+namespace headgate::cli {
+namespace {
+
+struct SiteOptions {
+    SiteFields fields;
+    std::optional<std::string> run;
+    std::vector<std::string> nightly;
+
+    void addTo(CLI::App& verb) {
+        verb.add_option("NAME", fields.name, "The site; for webhooks, the repository's full name")
+            ->required();
+        addNumber(verb, "--cap", fields.cap, "Builds queued or in progress at once");
+        CLI::Option* backend = addText(verb, "--backend", fields.backend, "A back end of headgate.toml");
+        addText(verb, "--run", run,
+                "Build it with this command, in this folder; adds a back end to headgate.toml")
+            ->excludes(backend);
+        verb.add_flag_function(
+            "--parallel-branches,!--no-parallel-branches",
+            [this](std::int64_t count) { fields.parallelBranches = count > 0; },
+            "Its builds publish nothing, so one branch may have several at once");
+        verb.add_option_function<std::vector<std::string>>(
+                "--nightly", [this](const auto& branches) { fields.nightly = branches; },
+                "Branches to build every night")
+            ->delimiter(',')
+            ->allow_extra_args(false);
+        verb.add_flag_callback(
+            "--no-nightly", [this] { fields.nightly.emplace(); }, "Build no branch at night");
+    }
+};
+
+void warnIfUnrunnable(Shell& shell, const Site& site) {
+    const Installation& installation = shell.installation();
+    const BackendConfig* backend = installation.config.backend(site.backend);
+    if (backend && backend->kind == BackendKind::Command) {
+        if (const auto program = findProgram(installation.home, *backend); !program) {
+            say(fmt::format("headgate: its builds will wait, because {}.", program.error().message), stderr);
+        }
+    } else if (!backend && !shell.state().backendNamed(site.backend)->configured) {
+        say(fmt::format("headgate: its builds will wait until {} has [backends.{}]. Or use --run COMMAND.",
+                        installation.home.configFile().string(), site.backend),
+            stderr);
+    }
+}
+
+template <class Kind>
+void saveSite(Shell& shell, const SiteOptions& options) {
+    const Installation& installation = shell.installation();
+    Kind command{options.fields, installation.config.backendNames()};
+    if (options.run) {
+        const BackendConfig backend = orRefuse(backendForCommand(
+            installation.home, *options.run, options.fields.name, std::filesystem::current_path()));
+        command.site.backend = backend.name;
+        command.localBackends.push_back(backend.name);
+        orRefuse(shell.identity().mayOperate());
+        shell.preview(command); // So that a site that would be refused leaves the file alone.
+        orRefuse(saveBackend(installation.home, backend));
+    }
+    const Receipt receipt = shell.execute(command);
+    const Site& site = shell.ledger().state().at(*receipt.site);
+    shell.report(receipt, toJson(shell.ledger().state(), site));
+    if (!options.run) {
+        warnIfUnrunnable(shell, site);
+    }
+}
+
+void listSites(Shell& shell) {
+    const State& state = shell.state();
+    Listing listing =
+        shell.listing({"SITE", "BACK END", ">IN PROGRESS", ">QUEUED", ">PENDING", ">CAP", "NOTE"},
+                      "No sites yet. Add one: headgate site add NAME --run COMMAND");
+    for (const auto& [id, site] : state.all<Site>()) {
+        if (site.removed) {
+            continue;
+        }
+        std::vector<std::string> notes;
+        for (const Control* control : state.controlsOn(Scope::site(site.name))) {
+            notes.push_back(describe(*control, shell.now()));
+        }
+        const Load load = state.load(id);
+        listing.add(toJson(state, site),
+                    {site.name, site.backend, figure(load.inProgress), figure(load.queued),
+                     figure(load.pending), figure(siteCap(state, site)), listed(notes)});
+    }
+    listing.print();
+}
+
+} // namespace
+
+void addSiteVerbs(Shell& shell) {
+    shell.verb(shell.root(), "sites", "List sites, with their builds against their caps",
+               [&] { listSites(shell); });
+
+    CLI::App& site = shell.group("site", "Add, edit or remove a site");
+    auto& options = shell.make<SiteOptions>();
+    options.addTo(shell.verb(site, "add", "Add a site", [&] { saveSite<AddSite>(shell, options); }));
+    options.addTo(shell.verb(site, "edit", "Change what is given, and keep the rest",
+                             [&] { saveSite<EditSite>(shell, options); }));
+
+    auto& removal = shell.make<RemoveSite>();
+    CLI::App& remove = shell.verb(site, "remove", "Stop building a site; its history stays",
+                                  [&] { shell.report(shell.execute(removal)); });
+    remove.add_option("NAME", removal.name, "The site")->required();
+    addReason(remove, removal.reason);
+}
+
+} // namespace headgate::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/core/state.h"
+#include "models/ports/builders.h"
+
+namespace headgate {
+
+/// Keeps the back ends following exactly the builds that this process answers for. It acts only on
+/// committed state, and the same comparison serves a fresh start and a recovery after a crash.
+class Dispatcher {
+public:
+    Dispatcher(Builders& builders, Candidate self) : builders_(builders), self_(std::move(self)) {}
+
+    void sync(const State& state, bool leading, const std::string& database);
+
+private:
+    struct Told {
+        int attempt = 0;
+        Stop stop = Stop::None;
+        bool leading = false;
+        bool paused = false;
+
+        bool operator==(const Told&) const = default;
+    };
+
+    [[nodiscard]] bool answersFor(const State& state, const Build& build, bool leading) const;
+
+    Builders& builders_;
+    Candidate self_;
+    std::map<BuildId, Told> told_;
+};
+
+} // namespace headgate

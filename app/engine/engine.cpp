@@ -1,0 +1,198 @@
+#include "app/engine/engine.h"
+
+#include <spdlog/spdlog.h>
+
+namespace headgate {
+namespace {
+
+constexpr Duration heartbeat = 1s;
+constexpr Duration reconnectAfter = 500ms;
+constexpr Duration prunePeriod = 20s;
+
+} // namespace
+
+Engine::Engine(Parts parts)
+    : parts_(std::move(parts)),
+      ledger_(parts_.store, parts_.zoneOffset, [this](const Update& update) { publish(update); }),
+      dispatcher_(parts_.builders, parts_.self) {
+    parts_.builders.reportTo([this](Command command) { execute({std::move(command), Actor::scheduler()}); });
+}
+
+Engine::~Engine() {
+    stop();
+    parts_.builders.reportTo({});
+}
+
+void Engine::start() {
+    thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+void Engine::stop() {
+    if (thread_.joinable()) {
+        thread_.request_stop();
+        parts_.store.wake();
+        thread_.join();
+    }
+}
+
+void Engine::execute(Order order) {
+    if (inbox_.add(order)) {
+        parts_.store.wake();
+    } else {
+        order.done(headgate::fail(Fault::Unavailable,
+                                  "Too many requests are waiting for the database. Try again shortly."));
+    }
+}
+
+void Engine::inspect(std::function<void(const State*, Time)> look) {
+    inbox_.add(std::move(look));
+    parts_.store.wake();
+}
+
+void Engine::run(const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+        const auto idle = step();
+        try {
+            if (!idle) {
+                std::this_thread::sleep_for(reconnectAfter);
+            } else if (inbox_.empty()) {
+                parts_.store.wait(*idle);
+            }
+        } catch (const StoreError& error) {
+            spdlog::warn("{}", error.what());
+            ledger_.reset();
+        }
+    }
+    parts_.mayLead = false;
+    if (ledger_.loaded() && step() && leading_) {
+        try {
+            ledger_.resign(parts_.self);
+        } catch (const StoreError& error) {
+            spdlog::warn("The lease is left to run out: {}", error.what());
+        }
+    }
+    fail({}, "Headgate is shutting down.", false);
+}
+
+std::optional<Duration> Engine::step() {
+    std::vector<Order> batch;
+    try {
+        connect();
+        batch = inbox_.takeOrders();
+        std::vector<Result<Receipt>> results = exchange(batch);
+        noteLeadership();
+        if (identity_.canOperate) {
+            dispatcher_.sync(ledger_.state(), leading_, identity_.database);
+        }
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            if (batch[i].done) {
+                batch[i].done(std::move(results[i]));
+            }
+        }
+        batch.clear();
+        answerLooks();
+        if (leading_ && std::chrono::abs(ledger_.now() - prunedAt_) >= prunePeriod) {
+            prunedAt_ = ledger_.now();
+            parts_.store.prune(ledger_.now());
+        }
+        if (!std::exchange(trouble_, {}).empty()) {
+            spdlog::info("The database answers again");
+        }
+    } catch (const StoreError& error) {
+        ledger_.reset();
+        if (std::exchange(trouble_, error.what()) != error.what()) {
+            spdlog::error("{}", error.what());
+        }
+        for (Observer* observer : parts_.observers) {
+            observer->lost(trouble_);
+        }
+        fail(std::move(batch), trouble_, dynamic_cast<const CommitUnknown*>(&error) != nullptr);
+        return std::nullopt;
+    }
+    const auto deadline =
+        nextDeadline(ledger_.state(), ledger_.now(), leading_ ? Duties::leader() : Duties::follower());
+    return deadline > ledger_.now() ? std::min(*deadline - ledger_.now(), heartbeat) : heartbeat;
+}
+
+void Engine::connect() {
+    if (ledger_.loaded()) {
+        return;
+    }
+    identity_ = parts_.store.identity();
+    for (Observer* observer : parts_.observers) {
+        observer->connected(identity_);
+    }
+    ledger_.refresh();
+}
+
+std::vector<Result<Receipt>> Engine::exchange(const std::vector<Order>& batch) {
+    if (const auto allowed = identity_.mayOperate(); !allowed) {
+        ledger_.refresh();
+        std::vector<Result<Receipt>> refusals(batch.size(), headgate::fail(allowed.error()));
+        return refusals;
+    }
+    if (batch.empty() && !leading_) {
+        ledger_.refresh();
+        if (!hasOwnWork()) {
+            return {};
+        }
+    }
+    const Bid bid{parts_.self, parts_.builders.offer()};
+    return ledger_.transact(batch, mayLead() ? &bid : nullptr);
+}
+
+bool Engine::hasOwnWork() const {
+    const auto lapse = nextDeadline(ledger_.state(), ledger_.now(), Duties::follower());
+    return (lapse && lapse <= ledger_.now()) ||
+           (mayLead() && ledger_.state().lease.claimedBy(parts_.self, ledger_.now()));
+}
+
+void Engine::noteLeadership() {
+    const bool leading = ledger_.ledBy(parts_.self);
+    if (std::exchange(leading_, leading) == leading) {
+        return;
+    }
+    const Lease& lease = ledger_.state().lease;
+    if (leading) {
+        spdlog::info("Leading, in term {}", lease.term);
+    } else {
+        spdlog::info("Standing by: {} ({}) leads", lease.holder.host, nameOf(lease.holder.rank));
+    }
+}
+
+void Engine::fail(std::vector<Order> batch, const std::string& why, bool maybeStored) {
+    std::vector<Order> facts;
+    const auto refuse = [&](std::vector<Order> orders, std::string_view consequence) {
+        for (Order& order : orders) {
+            if (order.done) {
+                order.done(headgate::fail(Fault::Unavailable, "{} {}", why, consequence));
+            } else {
+                facts.push_back(std::move(order));
+            }
+        }
+    };
+    refuse(std::move(batch),
+           maybeStored ? "The change may have been stored: look before you repeat it." : "Nothing changed.");
+    // A request must not lie in wait through an outage, and then take effect when nobody expects it.
+    refuse(inbox_.takeOrders(std::numeric_limits<std::size_t>::max()), "Nothing changed.");
+    inbox_.putBack(std::move(facts));
+    answerLooks();
+}
+
+void Engine::answerLooks() {
+    for (const Inbox::Look& look : inbox_.takeLooks()) {
+        look(ledger_.loaded() ? &ledger_.state() : nullptr, ledger_.now());
+    }
+}
+
+void Engine::publish(const Update& update) const {
+    if (parts_.observers.empty()) {
+        return;
+    }
+    const auto shared = std::make_shared<const Update>(update);
+    for (Observer* observer : parts_.observers) {
+        observer->updated(shared);
+    }
+}
+
+} // namespace headgate

@@ -1,0 +1,134 @@
+#include "app/engine/ledger.h"
+
+#include "models/core/sampling.h"
+
+namespace headgate {
+
+Ledger::Ledger(Store& store, ZoneOffset zoneOffset, Listener listener)
+    : store_(store), zoneOffset_(zoneOffset), listener_(std::move(listener)) {}
+
+void Ledger::refresh() {
+    absorb(store_.read(sequence_));
+}
+
+void Ledger::reset() {
+    sequence_.reset();
+    announced_ = {};
+}
+
+bool Ledger::ledBy(const Candidate& candidate) const {
+    return loaded() && state_.lease.alive(now_) && state_.lease.holder.process == candidate.process;
+}
+
+void Ledger::absorb(Update update) {
+    if (listener_) {
+        listener_(update);
+    }
+    if (update.snapshot) {
+        state_ = {};
+    }
+    state_.apply(std::move(update.changes));
+    state_.lease = update.lease;
+    sequence_ = update.sequence;
+    now_ = update.now;
+}
+
+void Ledger::lock() {
+    if (!loaded()) {
+        refresh(); // The long first read is better done without the lock.
+    }
+    absorb(store_.lock(*sequence_));
+}
+
+Archive Ledger::recall(std::span<const Order> orders) {
+    Recall wanted;
+    for (const Order& order : orders) {
+        wanted.add(state_, order.command);
+    }
+    return wanted.empty() ? Archive{} : store_.recall(wanted);
+}
+
+std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, const Bid* bid) {
+    try {
+        lock();
+        const Lease before = state_.lease;
+        // The lease is judged under the lock, so a leader that slept through its term starts nothing.
+        const auto won = bid ? before.claimedBy(bid->candidate, now_) : std::nullopt;
+        state_.lease = won.value_or(before);
+        const Archive archive = recall(orders);
+
+        Cycle cycle(state_, now_, zoneOffset_);
+        if (won && announced_ != std::pair(won->term, bid->offer)) {
+            (void)cycle.apply(*bid->offer, Actor::scheduler());
+            announced_ = {won->term, bid->offer};
+        }
+        std::vector<Result<Outcome>> outcomes;
+        outcomes.reserve(orders.size());
+        for (const Order& order : orders) {
+            outcomes.push_back(cycle.apply(order.command, order.actor, archive));
+        }
+        cycle.settle(won ? Duties::leader() : Duties::follower());
+        const bool sampled = won && sample(cycle.draft());
+
+        std::vector<Result<Receipt>> receipts;
+        receipts.reserve(outcomes.size());
+        for (Result<Outcome>& outcome : outcomes) {
+            receipts.push_back(outcome ? Result<Receipt>(cycle.receiptFor(std::move(*outcome)))
+                                       : fail(outcome.error()));
+        }
+        commit(cycle.keep(), before);
+        sampledSequence_ = sampled ? sequence_ : sampledSequence_;
+        return receipts;
+    } catch (const StoreError&) {
+        reset();
+        throw;
+    }
+}
+
+bool Ledger::sample(Draft& draft) {
+    if (sequence_ == sampledSequence_ || std::chrono::abs(now_ - sampledAt_) < samplePeriod) {
+        return false;
+    }
+    takeSamples(draft);
+    sampledAt_ = now_;
+    return true;
+}
+
+void Ledger::commit(Changes changes, const Lease& before) {
+    if (changes.empty() && state_.lease == before) {
+        store_.rollBack();
+        return;
+    }
+    sequence_ = store_.commit(changes, state_.lease);
+    if (listener_) {
+        listener_(
+            {.sequence = *sequence_, .changes = std::move(changes), .lease = state_.lease, .now = now_});
+    }
+}
+
+Result<Receipt> Ledger::execute(Command command, Actor actor) {
+    const Order order{std::move(command), std::move(actor)};
+    return transact({&order, 1}).front();
+}
+
+Result<Receipt> Ledger::preview(const Command& command, const Actor& actor) {
+    refresh();
+    const Order order{command, actor};
+    const Archive archive = recall({&order, 1});
+    Cycle cycle(state_, now_, zoneOffset_);
+    auto outcome = cycle.apply(command, actor, archive);
+    HEADGATE_TRY(outcome);
+    cycle.settle(Duties::follower());
+    return cycle.receiptFor(std::move(*outcome));
+}
+
+void Ledger::resign(const Candidate& candidate) {
+    lock();
+    const Lease before = state_.lease;
+    if (ledBy(candidate)) {
+        state_.lease.expiresAt = now_;
+    }
+    commit({}, before);
+}
+
+} // namespace headgate

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "models/ports/operations.h"
+
+#include <span>
+
+namespace headgate {
+
+/// A process's bid to lead, with what it would announce.
+struct Bid {
+    Candidate candidate;
+    std::shared_ptr<const Announce> offer;
+};
+
+/// A copy of the state, kept in step with the store. Every write goes through transact(), so that all
+/// processes decide by the same rules on the same rows. One thread; any call may throw StoreError.
+class Ledger {
+public:
+    using Listener = std::function<void(const Update&)>;
+
+    Ledger(Store& store, ZoneOffset zoneOffset, Listener listener = {});
+
+    void refresh();
+
+    /// Locks, catches up, applies the orders, leads if the bid wins, and commits. Returns a result per order.
+    std::vector<Result<Receipt>> transact(std::span<const Order> orders, const Bid* bid = nullptr);
+    Result<Receipt> execute(Command command, Actor actor);
+
+    /// What the command would do, with nothing stored.
+    Result<Receipt> preview(const Command& command, const Actor& actor);
+
+    /// Lets another process lead at once, if this one does.
+    void resign(const Candidate& candidate);
+
+    /// Forgets everything, after a failure that leaves it unknown what the store has.
+    void reset();
+
+    [[nodiscard]] bool loaded() const { return sequence_.has_value(); }
+
+    [[nodiscard]] const State& state() const { return state_; }
+
+    [[nodiscard]] Time now() const { return now_; }
+
+    [[nodiscard]] bool ledBy(const Candidate& candidate) const;
+
+private:
+    void absorb(Update update);
+    void lock();
+    Archive recall(std::span<const Order> orders);
+    bool sample(Draft& draft);
+    void commit(Changes changes, const Lease& before);
+
+    Store& store_;
+    ZoneOffset zoneOffset_;
+    Listener listener_;
+    State state_;
+    std::optional<std::int64_t> sequence_;
+    Time now_;
+
+    std::pair<std::int64_t, std::shared_ptr<const Announce>> announced_; ///< In which term, and what.
+    Time sampledAt_;
+    std::optional<std::int64_t> sampledSequence_;
+};
+
+} // namespace headgate

@@ -1,0 +1,38 @@
+#include "app/files/environment.h"
+
+#include "models/core/limits.h"
+#include "models/core/text.h"
+
+#include <QByteArray>
+
+namespace headgate {
+
+Result<std::map<LimitKey, int>> limitsFromEnvironment() {
+    // Of two names for one limit, the later wins.
+    const std::vector<std::pair<const char*, LimitKey>> variables{
+        {"POLYDOCK_DEPLOY_MAX_PER_RUN", LimitKey::gateRate(Gate::Redeploy)},
+        {"POLYDOCK_PREWARM_BATCH", LimitKey::gateRate(Gate::Prewarm)},
+        {"HEADGATE_DEPLOY_MAX_PER_RUN", LimitKey::gateRate(Gate::Redeploy)},
+        {"HEADGATE_PREWARM_BATCH", LimitKey::gateRate(Gate::Prewarm)},
+        {"HEADGATE_SITE_CAP", {Knob::SiteCap}},
+        {"HEADGATE_GLOBAL_CAP", {Knob::GlobalCap}}};
+
+    std::map<LimitKey, int> limits;
+    for (const auto& [name, key] : variables) {
+        const QByteArray text = qgetenv(name).trimmed();
+        if (text.isEmpty()) {
+            continue;
+        }
+        bool isNumber = false;
+        const int value = text.toInt(&isNumber);
+        if (!isNumber || !checkLimit(key, value)) {
+            const auto [least, most] = rangeOf(key.knob);
+            return fail(Fault::Invalid, "{} is {}. Set it to a whole number from {} to {}, or unset it.",
+                        name, quote(text.toStdString()), least, most);
+        }
+        limits[key] = value;
+    }
+    return limits;
+}
+
+} // namespace headgate

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/core/result.h"
+#include "models/core/setting.h"
+
+#include <map>
+
+namespace headgate {
+
+/// The limits that this process's environment variables give. They count only while it leads.
+Result<std::map<LimitKey, int>> limitsFromEnvironment();
+
+} // namespace headgate

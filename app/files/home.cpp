@@ -1,0 +1,39 @@
+#include "app/files/home.h"
+
+#include <QStandardPaths>
+#include <QUuid>
+
+namespace headgate {
+namespace fs = std::filesystem;
+
+Home Home::fromEnvironment() {
+    if (const QByteArray folder = qgetenv("HEADGATE_HOME"); !folder.isEmpty()) {
+        return at(fs::absolute(folder.toStdString()).lexically_normal());
+    }
+    const auto within = [](QStandardPaths::StandardLocation location) {
+        return fs::path(QStandardPaths::writableLocation(location).toStdString()) / "headgate";
+    };
+    return {within(QStandardPaths::GenericConfigLocation), within(QStandardPaths::GenericDataLocation)};
+}
+
+fs::path Home::spoolOf(const std::string& database, const Build& build) const {
+    return logs() / database / fmt::format("{}.{}", build.id.value, build.attempt);
+}
+
+Result<std::string> Home::node() const {
+    // As a link, it appears whole or not at all, and the first of several processes wins.
+    std::error_code problem;
+    fs::create_directories(dataFolder, problem);
+    if (!problem) {
+        fs::create_symlink(QUuid::createUuid().toString(QUuid::Id128).left(12).toStdString(),
+                           dataFolder / "node", problem);
+    }
+    if (problem && problem != std::errc::file_exists) {
+        return fail(Fault::Unavailable,
+                    "Cannot write to {}: {}. Set HEADGATE_HOME to a folder that you may write to.",
+                    dataFolder.string(), problem.message());
+    }
+    return fs::read_symlink(dataFolder / "node", problem).string();
+}
+
+} // namespace headgate

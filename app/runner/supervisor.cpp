@@ -1,0 +1,168 @@
+#include "app/runner/supervisor.h"
+
+#include "app/runner/bounded_log.h"
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+
+namespace headgate {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr auto grace = std::chrono::seconds(5);
+constexpr int stopCheckMs = 100;
+constexpr int cannotRun = 127;
+
+[[noreturn]] void becomeBuild(const Spool& spool, char* const* command, int output) {
+    ::setpgid(0, 0);
+    spool.recordOwnGroup();
+    sigset_t none;
+    sigemptyset(&none);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+    for (int number = 1; number < NSIG; ++number) {
+        std::signal(number, SIG_DFL);
+    }
+    ::dup2(output, STDOUT_FILENO);
+    ::dup2(output, STDERR_FILENO);
+    ::execvp(command[0], command);
+    ::dprintf(STDERR_FILENO, "Headgate cannot run %s: %s. Check its #! line, and `run` in headgate.toml.\n",
+              command[0], std::strerror(errno));
+    ::_exit(cannotRun);
+}
+
+Spool::Result resultOf(int status) {
+    if (WIFSIGNALED(status)) {
+        return {Spool::End::Failed, "The build's process was killed by signal " +
+                                        std::to_string(WTERMSIG(status)) + " (" +
+                                        ::strsignal(WTERMSIG(status)) + ")."};
+    }
+    if (WEXITSTATUS(status) == 0) {
+        return {Spool::End::Succeeded, ""};
+    }
+    return {Spool::End::Failed,
+            "The command exited with status " + std::to_string(WEXITSTATUS(status)) +
+                (WEXITSTATUS(status) == cannotRun ? ": a program was not found. Its log says which." : ".")};
+}
+
+class Supervisor {
+public:
+    Supervisor(const Spool& spool, pid_t group, Descriptor output, Descriptor signalled)
+        : spool_(spool),
+          group_(group),
+          output_(std::move(output)),
+          signalled_(std::move(signalled)),
+          log_(spool.log()) {}
+
+    Spool::Result run() {
+        while (!status_ || groupAlive()) {
+            std::array<pollfd, 2> watched{{{output_.get(), POLLIN, 0}, {signalled_.get(), POLLIN, 0}}};
+            ::poll(watched.data(), watched.size(), stopCheckMs);
+            copyOutput();
+            const bool toldToQuit = takeSignals();
+            reap();
+            if (!killAt_ && (status_ || toldToQuit || spool_.stopRequested())) {
+                stopped_ = !status_;
+                killAt_ = Clock::now() + grace;
+                ::kill(-group_, SIGTERM);
+                ::kill(-group_, SIGCONT);
+            }
+            if (killAt_ && Clock::now() >= *killAt_) {
+                ::kill(-group_, SIGKILL);
+            }
+        }
+        // Bounded, because a daemon that left the group may hold the pipe and keep writing.
+        for (int reads = 0; reads < 32 && copyOutput(); ++reads) {
+        }
+        log_.finish();
+        // A command that traps the signal and exits with 0 has still not done its work.
+        return stopped_ ? Spool::Result{Spool::End::Stopped, "The build was stopped."} : resultOf(*status_);
+    }
+
+private:
+    [[nodiscard]] bool groupAlive() const {
+        return ::kill(-group_, 0) == 0 && (!killAt_ || Clock::now() < *killAt_ + grace);
+    }
+
+    bool copyOutput() {
+        const auto bytes = ::read(output_.get(), buffer_.data(), buffer_.size());
+        if (bytes > 0) {
+            log_.add({buffer_.data(), static_cast<std::size_t>(bytes)});
+        } else if (bytes == 0) {
+            output_ = Descriptor();
+        }
+        return bytes > 0;
+    }
+
+    bool takeSignals() {
+        bool quit = false;
+        for (signalfd_siginfo signal{}; ::read(signalled_.get(), &signal, sizeof signal) > 0;) {
+            quit = quit || signal.ssi_signo != SIGCHLD;
+        }
+        return quit;
+    }
+
+    void reap() {
+        int status = 0;
+        for (pid_t child = 0; (child = ::waitpid(-1, &status, WNOHANG)) > 0;) {
+            if (child == group_) {
+                status_ = status;
+            }
+        }
+    }
+
+    const Spool& spool_;
+    pid_t group_;
+    Descriptor output_;
+    Descriptor signalled_;
+    BoundedLog log_;
+    std::array<char, 65536> buffer_{};
+    std::optional<int> status_;
+    std::optional<Clock::time_point> killAt_;
+    bool stopped_ = false;
+};
+
+Spool::Result cannotStart() {
+    return {Spool::End::Failed,
+            std::string("The build's process could not be started: ") + std::strerror(errno) + "."};
+}
+
+} // namespace
+
+Spool::Result supervise(const Spool& spool, char* const* command) {
+    // The build's orphans become ours, so that we can tell when the last of them has gone.
+    ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+    std::signal(SIGCHLD, SIG_DFL);
+    sigset_t handled;
+    sigemptyset(&handled);
+    for (const int number : {SIGCHLD, SIGTERM, SIGINT}) {
+        sigaddset(&handled, number);
+    }
+    ::sigprocmask(SIG_BLOCK, &handled, nullptr);
+    Descriptor signalled(::signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK));
+
+    std::array<int, 2> ends{};
+    if (!signalled || ::pipe2(ends.data(), O_CLOEXEC) != 0) {
+        return cannotStart();
+    }
+    const pid_t child = ::fork();
+    if (child == 0) {
+        becomeBuild(spool, command, ends[1]);
+    }
+    if (child < 0) {
+        return cannotStart();
+    }
+    ::setpgid(child, child); // As well as the child: either may come first.
+    ::close(ends[1]);
+    ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    return Supervisor(spool, child, Descriptor(ends[0]), std::move(signalled)).run();
+}
+
+} // namespace headgate

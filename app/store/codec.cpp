@@ -1,0 +1,79 @@
+#include "app/store/codec.h"
+
+#include "models/core/text.h"
+#include "models/ports/store.h"
+
+#include <nlohmann/json.hpp>
+
+namespace headgate {
+namespace {
+
+template <class T>
+T parsed(std::string_view text) {
+    try {
+        return text == "[]" ? T{} : nlohmann::json::parse(text).get<T>();
+    } catch (const nlohmann::json::exception&) {
+        throwUnreadable(text);
+    }
+}
+
+} // namespace
+
+void throwUnreadable(std::string_view text) {
+    throw StoreError(fmt::format(
+        "The database holds {}, which Headgate cannot read. Was a table edited by hand?", quote(text)));
+}
+
+// "2026-12-30 05:38:07.1234+00": the session's DateStyle and TimeZone fix the form.
+Time Codec<Time>::decode(std::string_view text) {
+    if (text.size() < 22 || !text.ends_with("+00")) {
+        throwUnreadable(text);
+    }
+    const auto number = [&](std::size_t at, std::size_t digits) {
+        return Codec<int>::decode(text.substr(at, digits));
+    };
+    Time time = std::chrono::sys_days(std::chrono::year(number(0, 4)) / number(5, 2) / number(8, 2));
+    time += number(11, 2) * 1h + number(14, 2) * 1min + number(17, 2) * 1s;
+    Duration unit = 100ms;
+    for (std::size_t at = 20; at < text.size() - 3 && unit > 0ms; ++at, unit /= 10) {
+        time += number(at, 1) * unit;
+    }
+    return time;
+}
+
+std::string Codec<std::vector<std::string>>::encode(const std::vector<std::string>& lines) {
+    return lines.empty() ? "[]" : nlohmann::json(lines).dump();
+}
+
+std::vector<std::string> Codec<std::vector<std::string>>::decode(std::string_view text) {
+    return parsed<std::vector<std::string>>(text);
+}
+
+std::string Codec<Window>::encode(const Window& window) {
+    nlohmann::json starts = nlohmann::json::array();
+    for (const Time start : window.starts) {
+        starts.push_back(start.time_since_epoch().count());
+    }
+    return starts.dump();
+}
+
+Window Codec<Window>::decode(std::string_view text) {
+    Window window;
+    for (const std::int64_t start : parsed<std::vector<std::int64_t>>(text)) {
+        window.starts.emplace_back(Duration(start));
+    }
+    return window;
+}
+
+void ArrayText::addQuoted(std::string_view element) {
+    text_ += text_.size() > 1 ? ",\"" : "\"";
+    for (const char c : element) {
+        if (c == '"' || c == '\\') {
+            text_ += '\\';
+        }
+        text_ += c;
+    }
+    text_ += '"';
+}
+
+} // namespace headgate

@@ -1,0 +1,179 @@
+#pragma once
+
+#include "app/store/connection.h"
+#include "models/core/enums.h"
+#include "models/core/ids.h"
+#include "models/core/window.h"
+
+#include <charconv>
+
+namespace headgate {
+
+/// How a C++ type is named in SQL, and turned into PostgreSQL's text form and back.
+template <class T>
+struct Codec;
+
+[[noreturn]] void throwUnreadable(std::string_view text);
+
+template <std::signed_integral T>
+struct Codec<T> {
+    static constexpr std::string_view sqlType = sizeof(T) == 8 ? "bigint" : "integer";
+
+    static std::string encode(T value) { return std::to_string(value); }
+
+    static T decode(std::string_view text) {
+        T value = 0;
+        if (std::from_chars(text.begin(), text.end(), value).ec != std::errc()) {
+            throwUnreadable(text);
+        }
+        return value;
+    }
+};
+
+template <>
+struct Codec<bool> {
+    static constexpr std::string_view sqlType = "boolean";
+
+    static std::string encode(bool value) { return value ? "t" : "f"; }
+
+    static bool decode(std::string_view text) { return text == "t"; }
+};
+
+template <>
+struct Codec<std::string> {
+    static constexpr std::string_view sqlType = "text";
+
+    static const std::string& encode(const std::string& value) { return value; }
+
+    static std::string decode(std::string_view text) { return std::string(text); }
+};
+
+template <class Row>
+struct Codec<Id<Row>> {
+    static constexpr std::string_view sqlType = "bigint";
+
+    static std::string encode(Id<Row> id) { return std::to_string(id.value); }
+
+    static Id<Row> decode(std::string_view text) { return {Codec<std::int64_t>::decode(text)}; }
+};
+
+template <NamedEnum E>
+struct Codec<E> {
+    static constexpr std::string_view sqlType = "text";
+
+    static std::string_view encode(E value) { return nameOf(value); }
+
+    static E decode(std::string_view text) {
+        const auto value = parseEnum<E>(text);
+        if (!value) {
+            throwUnreadable(text);
+        }
+        return *value;
+    }
+};
+
+template <>
+struct Codec<Time> {
+    static constexpr std::string_view sqlType = "timestamptz";
+
+    static std::string encode(Time time) { return formatTime(time); }
+
+    static Time decode(std::string_view text);
+};
+
+template <>
+struct Codec<Duration> {
+    static constexpr std::string_view sqlType = "bigint";
+
+    static std::string encode(Duration span) { return std::to_string(span.count()); }
+
+    static Duration decode(std::string_view text) { return Duration(Codec<std::int64_t>::decode(text)); }
+};
+
+template <>
+struct Codec<std::vector<std::string>> {
+    static constexpr std::string_view sqlType = "jsonb";
+
+    static std::string encode(const std::vector<std::string>& lines);
+    static std::vector<std::string> decode(std::string_view text);
+};
+
+/// Milliseconds since 1970.
+template <>
+struct Codec<Window> {
+    static constexpr std::string_view sqlType = "jsonb";
+
+    static std::string encode(const Window& window);
+    static Window decode(std::string_view text);
+};
+
+template <class T>
+struct Codec<std::optional<T>> : Codec<T> {};
+
+template <class T>
+void decodeInto(T& value, Field field) {
+    value = Codec<T>::decode(field.value_or(""));
+}
+
+template <class T>
+void decodeInto(std::optional<T>& value, Field field) {
+    value = field ? std::optional(Codec<T>::decode(*field)) : std::nullopt;
+}
+
+/// Reads a row's fields, from the first on, into variables.
+template <class... T>
+void decodeRow(std::span<const Field> fields, T&... values) {
+    std::size_t next = 0;
+    (decodeInto(values, fields[next++]), ...);
+}
+
+/// Builds the text of an SQL array.
+class ArrayText {
+public:
+    template <class T>
+    void add(const T& value) {
+        addQuoted(Codec<T>::encode(value));
+    }
+
+    template <class T>
+    void add(const std::optional<T>& value) {
+        if (value) {
+            add(*value);
+        } else {
+            text_ += text_.size() > 1 ? ",NULL" : "NULL";
+        }
+    }
+
+    std::string finish() && { return std::move(text_ += '}'); }
+
+private:
+    void addQuoted(std::string_view element);
+
+    std::string text_ = "{";
+};
+
+template <class T>
+std::optional<std::string> parameterOf(const T& value) {
+    return std::string(Codec<T>::encode(value));
+}
+
+template <class T>
+std::optional<std::string> parameterOf(const std::optional<T>& value) {
+    return value ? parameterOf(*value) : std::nullopt;
+}
+
+template <class Row>
+std::optional<std::string> parameterOf(const std::vector<Id<Row>>& ids) {
+    ArrayText array;
+    for (const Id<Row> id : ids) {
+        array.add(id);
+    }
+    return std::move(array).finish();
+}
+
+template <class... T>
+Parameters with(const T&... values) {
+    return {parameterOf(values)...};
+}
+
+} // namespace headgate

@@ -1,0 +1,85 @@
+#include "app/store/postgres_history.h"
+
+#include "app/store/queries.h"
+#include "app/store/row_io.h"
+#include "models/core/text.h"
+#include "models/ports/store.h"
+
+namespace headgate {
+namespace {
+
+std::string searchTerm(std::string_view text) {
+    return foldCase(plainLine(trimmed(text)));
+}
+
+} // namespace
+
+void PostgresHistory::run(const std::string& name, const Parameters& parameters, const RowReader& read) {
+    const auto attempt = [&](Connection& connection) { connection.run(query(name), parameters, read); };
+    // An idle connection may have died unnoticed, with a restart of the server. That is no reason to fail a
+    // read.
+    if (link_.connected()) {
+        try {
+            link_.use(attempt);
+            return;
+        } catch (const StoreError&) { // NOLINT(bugprone-empty-catch): tried again below, on a new connection.
+        }
+    }
+    link_.use(attempt);
+}
+
+template <class Row>
+std::vector<Row> PostgresHistory::select(const std::string& name, const Parameters& parameters) {
+    std::vector<Row> rows;
+    run(name, parameters, into(rows));
+    return rows;
+}
+
+std::optional<Build> PostgresHistory::build(BuildId id) {
+    const auto builds = select<Build>("builds_by_id", with(std::vector{id}));
+    return builds.empty() ? std::nullopt : std::optional(builds.front());
+}
+
+std::vector<Build> PostgresHistory::finishedBuilds(const BuildQuery& query) {
+    const BuildFilter& filter = query.filter;
+    if (!filter.mayMatchFinished()) {
+        return {};
+    }
+    return select<Build>("builds_finished", with(filter.site, filter.state, filter.source,
+                                                 searchTerm(filter.text), query.before, query.limit));
+}
+
+std::vector<Request> PostgresHistory::requests(BuildId build) {
+    return select<Request>("requests_of_build", with(build));
+}
+
+std::vector<AuditEntry> PostgresHistory::audit(const AuditQuery& query) {
+    return select<AuditEntry>("audit_page",
+                              with(query.from, query.to, searchTerm(query.text), query.before, query.limit));
+}
+
+std::vector<PassRun> PostgresHistory::passRuns(bool idleToo, int limit) {
+    return select<PassRun>("pass_runs_latest", with(idleToo, limit));
+}
+
+std::vector<Sample> PostgresHistory::samples(std::optional<SiteId> site, Time from, Duration step) {
+    std::vector<Sample> samples;
+    run("samples_since", with(site.value_or(SiteId{}), from, step), [&](auto fields) {
+        Sample& sample = samples.emplace_back(Sample{.site = site});
+        decodeRow(fields, sample.at, sample.inProgress, sample.queued, sample.pending, sample.cap);
+    });
+    return samples;
+}
+
+RecentBySite PostgresHistory::recent(Time since) {
+    RecentBySite result;
+    run("builds_recent", with(since), [&](auto fields) {
+        std::optional<SiteId> site;
+        Recent recent;
+        decodeRow(fields, site, recent.finished, recent.failed, recent.medianWait, recent.p95Wait);
+        (site ? result.sites[*site] : result.all) = recent;
+    });
+    return result;
+}
+
+} // namespace headgate

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/store/database.h"
+#include "models/ports/history.h"
+
+namespace headgate {
+
+class PostgresHistory final : public History {
+public:
+    explicit PostgresHistory(Database database) : link_(std::move(database)) {}
+
+    std::optional<Build> build(BuildId id) override;
+    std::vector<Build> finishedBuilds(const BuildQuery& query) override;
+    std::vector<Request> requests(BuildId build) override;
+    std::vector<AuditEntry> audit(const AuditQuery& query) override;
+    std::vector<PassRun> passRuns(bool idleToo, int limit) override;
+    std::vector<Sample> samples(std::optional<SiteId> site, Time from, Duration step) override;
+    RecentBySite recent(Time since) override;
+
+private:
+    void run(const std::string& name, const Parameters& parameters, const RowReader& read);
+
+    template <class Row>
+    std::vector<Row> select(const std::string& name, const Parameters& parameters);
+
+    Link link_;
+};
+
+} // namespace headgate

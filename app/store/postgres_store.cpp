@@ -1,0 +1,190 @@
+#include "app/store/postgres_store.h"
+
+#include "app/store/migrate.h"
+#include "app/store/queries.h"
+#include "app/store/row_io.h"
+#include "models/ports/retention.h"
+
+#include <poll.h>
+#include <pwd.h>
+#include <sys/eventfd.h>
+
+namespace headgate {
+namespace {
+
+void openSession(Connection& connection) {
+    connection.listen("headgate");
+    connection.script("PREPARE head_read AS " + query("head_read") + "PREPARE head_lock AS " +
+                      query("head_lock") + "PREPARE head_advance (bigint) AS " + query("head_advance"));
+}
+
+Changes readSnapshot(Connection& connection) {
+    Changes changes;
+    forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
+        connection.script(sqlOf<Row>().lastId, [&](auto fields) { decodeRow(fields, batch.lastId); });
+        bool more = batch.lastId != Id<Row>{} && Schema<Row>::live != AppendOnly::live;
+        while (more) {
+            const std::size_t before = batch.rows.size();
+            connection.run(sqlOf<Row>().live, with(before == 0 ? Id<Row>{} : batch.rows.back().id),
+                           into(batch.rows));
+            more = batch.rows.size() - before == TableSql::pageRows;
+        }
+    });
+    return changes;
+}
+
+Changes readJournal(Connection& connection, std::int64_t after) {
+    std::set<std::string, std::less<>> tables;
+    connection.runPrepared(query("journal_tables"), with(after),
+                           [&](auto fields) { tables.emplace(*fields[0]); });
+    Changes changes;
+    forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
+        if (tables.contains(Schema<Row>::table)) {
+            connection.runPrepared(sqlOf<Row>().changed, with(after), into(batch.rows));
+        }
+    });
+    return changes;
+}
+
+template <class Row>
+Table<Row> byId(std::vector<Row> rows) {
+    Table<Row> table;
+    for (Row& row : rows) {
+        table.emplace(row.id, std::move(row));
+    }
+    return table;
+}
+
+std::string loginName() {
+    const passwd* account = ::getpwuid(::geteuid());
+    return account ? account->pw_name : std::to_string(::geteuid());
+}
+
+} // namespace
+
+PostgresStore::PostgresStore(Database database)
+    : link_(std::move(database), openSession), wakeUp_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+
+Identity PostgresStore::identity() {
+    Identity identity;
+    link_.use([&](Connection& connection) {
+        connection.script(query("identity"), [&](auto fields) {
+            decodeRow(fields, identity.database, identity.user, identity.canOperate);
+        });
+    });
+    // The embedded cluster has one role. Its folder's permissions are what authenticates a user.
+    if (link_.database().isEmbedded()) {
+        identity.user = loginName();
+    }
+    return identity;
+}
+
+Update PostgresStore::catchUp(const std::string& begin, std::optional<std::int64_t> after) {
+    return link_.use([&](Connection& connection) {
+        Update update;
+        int version = 0;
+        std::int64_t prunedThrough = 0;
+        connection.script(begin + "EXECUTE head_read", [&](auto fields) {
+            Candidate& holder = update.lease.holder;
+            decodeRow(fields, version, update.sequence, prunedThrough, update.now, update.lease.term,
+                      holder.process, holder.host, holder.node, holder.rank, update.lease.expiresAt);
+        });
+        checkSchemaVersion(version);
+        update.snapshot = !after || after < prunedThrough || after > update.sequence;
+        if (update.snapshot) {
+            update.changes = readSnapshot(connection);
+        } else if (after != update.sequence) {
+            update.changes = readJournal(connection, *after);
+        }
+        sequence_ = update.sequence;
+        lease_ = update.lease;
+        return update;
+    });
+}
+
+Update PostgresStore::read(std::optional<std::int64_t> after) {
+    Update update = catchUp("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;", after);
+    rollBack();
+    return update;
+}
+
+Update PostgresStore::lock(std::int64_t after) {
+    // Two statements, so that the clock and the lease are read after any wait for the lock.
+    return catchUp("BEGIN; EXECUTE head_lock;", after);
+}
+
+Archive PostgresStore::recall(const Recall& wanted) {
+    return link_.use([&](Connection& connection) {
+        Archive archive;
+        if (!wanted.builds.empty()) {
+            const Parameters ids = with(wanted.builds);
+            archive.builds = byId(selectRows<Build>(connection, query("builds_by_id"), ids));
+            connection.run(query("builds_superseded"), ids, [&](auto fields) {
+                archive.superseded.insert(Codec<BuildId>::decode(*fields[0]));
+            });
+        }
+        if (!wanted.entries.empty()) {
+            const Parameters ids = with(wanted.entries);
+            archive.entries = byId(selectRows<AuditEntry>(connection, query("audit_by_id"), ids));
+            archive.controls = byId(selectRows<Control>(connection, query("controls_of_audit"), ids));
+        }
+        return archive;
+    });
+}
+
+std::int64_t PostgresStore::commit(const Changes& changes, const Lease& lease) {
+    return link_.use([&](Connection& connection) {
+        const std::int64_t sequence = sequence_ + (changes.empty() ? 0 : 1);
+        forEach(changes.batches, [&](const auto& batch) {
+            if (!batch.rows.empty()) {
+                writeRows(connection, batch.rows, sequence);
+            }
+        });
+        if (lease != lease_) {
+            const Candidate& holder = lease.holder;
+            connection.runPrepared(query("head_set_lease"), with(lease.term, holder.process, holder.host,
+                                                                 holder.node, holder.rank, lease.expiresAt));
+        }
+        try {
+            connection.script(fmt::format("EXECUTE head_advance({}); NOTIFY headgate; COMMIT", sequence));
+        } catch (const StoreError& error) {
+            throw CommitUnknown(error.what());
+        }
+        return sequence;
+    });
+}
+
+void PostgresStore::rollBack() {
+    link_.use([](Connection& connection) { connection.script("ROLLBACK"); });
+}
+
+void PostgresStore::wait(Duration most) {
+    const auto deadline = std::chrono::steady_clock::now() + most;
+    link_.use([&](Connection& connection) {
+        std::array<pollfd, 2> watched{{{wakeUp_.get(), POLLIN, 0}, {connection.socket(), POLLIN, 0}}};
+        while (!connection.takeNotifications()) {
+            const auto left = std::chrono::ceil<Duration>(deadline - std::chrono::steady_clock::now());
+            if (left <= 0ms || ::poll(watched.data(), watched.size(), static_cast<int>(left.count())) <= 0 ||
+                watched[0].revents != 0) {
+                break;
+            }
+        }
+    });
+
+    eventfd_t ignored = 0;
+    ::eventfd_read(wakeUp_.get(), &ignored);
+}
+
+void PostgresStore::wake() {
+    ::eventfd_write(wakeUp_.get(), 1);
+}
+
+void PostgresStore::prune(Time now) {
+    link_.use([&](Connection& connection) {
+        connection.run(query("journal_prune"), with(now - retention::journal));
+        connection.run(query("samples_prune"), with(now - retention::samples));
+        connection.run(query("pass_runs_prune"), with(now - retention::passRuns));
+    });
+}
+
+} // namespace headgate

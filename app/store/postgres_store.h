@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/posix/descriptor.h"
+#include "app/store/database.h"
+#include "models/ports/store.h"
+
+namespace headgate {
+
+class PostgresStore final : public Store {
+public:
+    explicit PostgresStore(Database database);
+
+    Identity identity() override;
+    Update read(std::optional<std::int64_t> after) override;
+    Update lock(std::int64_t after) override;
+    Archive recall(const Recall& wanted) override;
+    std::int64_t commit(const Changes& changes, const Lease& lease) override;
+    void rollBack() override;
+    void wait(Duration most) override;
+    void wake() override;
+    void prune(Time now) override;
+
+private:
+    /// Begins a transaction with `begin`, and reads within it.
+    Update catchUp(const std::string& begin, std::optional<std::int64_t> after);
+
+    Link link_;
+    Descriptor wakeUp_;
+    std::int64_t sequence_ = 0; ///< As last read.
+    Lease lease_;               ///< As last read.
+};
+
+} // namespace headgate

@@ -1,0 +1,258 @@
+#pragma once
+
+#include "models/core/rows.h"
+
+namespace headgate {
+
+/// Where a kind of row is stored: its table, which of its rows are live, and each column once. Reads and
+/// writes are both made from this, and `id` comes first.
+template <class Row>
+struct Schema;
+
+struct AlwaysLive {
+    static constexpr std::string_view live = "true";
+};
+
+struct AppendOnly {
+    static constexpr std::string_view live = "false";
+};
+
+template <>
+struct Schema<Site> : AlwaysLive {
+    static constexpr std::string_view table = "sites";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("name", row.name);
+        column("backend", row.backend);
+        column("parallel_branches", row.parallelBranches);
+        column("nightly", row.nightly);
+        column("removed", row.removed);
+    }
+};
+
+template <>
+struct Schema<App> : AlwaysLive {
+    static constexpr std::string_view table = "apps";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("name", row.name);
+        column("backend", row.policy.backend);
+        column("branch", row.policy.branch);
+        column("redeploy_days", row.policy.redeployDays);
+        column("beta_days", row.policy.betaDays);
+        column("pool", row.policy.pool);
+        column("refresh_days", row.policy.refreshDays);
+        column("prewarm", row.policy.prewarm);
+        column("serial", row.serial);
+        column("failures", row.failures);
+        column("retry_at", row.retryAt);
+    }
+};
+
+template <>
+struct Schema<Instance> : AlwaysLive {
+    static constexpr std::string_view table = "instances";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("app_id", row.app);
+        column("status", row.status);
+        column("branch", row.branch);
+        column("created_at", row.createdAt);
+        column("claimed_at", row.claimedAt);
+        column("last_deployed_at", row.lastDeployedAt);
+        column("next_redeploy_at", row.nextRedeployAt);
+        column("trial", row.trial);
+        column("beta", row.beta);
+        column("failures", row.failures);
+    }
+};
+
+template <>
+struct Schema<Backend> : AlwaysLive {
+    static constexpr std::string_view table = "backends";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("name", row.name);
+        column("kind", row.kind);
+        column("configured", row.configured);
+        column("fault", row.fault);
+        column("refusals", row.refusals);
+        column("last_refusal", row.lastRefusal);
+        column("refused_at", row.refusedAt);
+        column("retry_at", row.retryAt);
+    }
+};
+
+template <>
+struct Schema<Setting> : AlwaysLive {
+    static constexpr std::string_view table = "settings";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("knob", row.knob);
+        column("scope_kind", row.scope.kind);
+        column("scope_name", row.scope.name);
+        column("value", row.value);
+        column("environment", row.environment);
+        column("revision", row.revision);
+        column("last_change", row.lastChange);
+    }
+};
+
+template <>
+struct Schema<Control> {
+    static constexpr std::string_view table = "controls";
+    static constexpr std::string_view live = "ended_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("kind", row.kind);
+        column("scope_kind", row.scope.kind);
+        column("scope_name", row.scope.name);
+        column("owner", row.owner);
+        column("reason", row.reason);
+        column("created_at", row.createdAt);
+        column("expires_at", row.expiresAt);
+        column("ended_at", row.endedAt);
+        column("knob", row.knob);
+        column("value", row.value);
+        column("replaced_until", row.replacedUntil);
+        column("starts", row.window);
+        column("drained_at", row.drainedAt);
+    }
+};
+
+template <>
+struct Schema<GateUse> : AlwaysLive {
+    static constexpr std::string_view table = "gates";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("gate", row.gate);
+        column("starts", row.window);
+    }
+};
+
+template <>
+struct Schema<Schedule> : AlwaysLive {
+    static constexpr std::string_view table = "schedules";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("pass", row.pass);
+        column("every_minutes", row.cadence.everyMinutes);
+        column("minute_of_day", row.cadence.minuteOfDay);
+        column("zone", row.cadence.zone);
+        column("next_run_at", row.nextRunAt);
+    }
+};
+
+template <>
+struct Schema<Build> {
+    static constexpr std::string_view table = "builds";
+    static constexpr std::string_view live = "finished_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("site_id", row.site);
+        column("branch", row.branch);
+        column("commit", row.commit);
+        column("action", row.action);
+        column("source", row.source);
+        column("state", row.state);
+        column("requests", row.requests);
+        column("retry_of", row.retryOf);
+        column("requested_at", row.requestedAt);
+        column("queued_at", row.queuedAt);
+        column("started_at", row.startedAt);
+        column("processing_at", row.processingAt);
+        column("finished_at", row.finishedAt);
+        column("front_at", row.frontAt);
+        column("forced", row.forced);
+        column("held_since", row.heldSince);
+        column("aged", row.aged);
+        column("turn", row.turn);
+        column("attempt", row.attempt);
+        column("term", row.term);
+        column("backend", row.backend);
+        column("node", row.node);
+        column("reference", row.reference);
+        column("built_commit", row.builtCommit);
+        column("heard_at", row.heardAt);
+        column("stop", row.stop);
+        column("message", row.message);
+    }
+};
+
+template <>
+struct Schema<Request> : AppendOnly {
+    static constexpr std::string_view table = "requests";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("build_id", row.build);
+        column("at", row.at);
+        column("source", row.source);
+        column("commit", row.commit);
+        column("requester", row.requester);
+    }
+};
+
+template <>
+struct Schema<AuditEntry> : AppendOnly {
+    static constexpr std::string_view table = "audit";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("at", row.at);
+        column("actor", row.actor);
+        column("via", row.via);
+        column("action", row.action);
+        column("scope_kind", row.scope.kind);
+        column("scope_name", row.scope.name);
+        column("summary", row.summary);
+        column("reason", row.reason);
+        column("control_id", row.control);
+        column("knob", row.knob);
+        column("previous", row.previous);
+        column("value", row.value);
+    }
+};
+
+template <>
+struct Schema<PassRun> : AppendOnly {
+    static constexpr std::string_view table = "pass_runs";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("pass", row.pass);
+        column("at", row.at);
+        column("actor", row.actor);
+        column("summary", row.summary);
+        column("chosen", row.chosen);
+        column("left_out", row.left);
+    }
+};
+
+template <>
+struct Schema<Sample> {
+    static constexpr std::string_view table = "samples";
+    static constexpr std::string_view live = "open";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("at", row.at);
+        column("site_id", row.site);
+        column("in_progress", row.inProgress);
+        column("queued", row.queued);
+        column("pending", row.pending);
+        column("cap", row.cap);
+        column("open", row.open);
+    }
+};
+
+} // namespace headgate

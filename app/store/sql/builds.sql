@@ -1,0 +1,35 @@
+-- name: builds_by_id
+SELECT {builds} FROM builds WHERE id = ANY ($1::bigint[]) ORDER BY id;
+
+-- name: builds_superseded
+SELECT id FROM builds b
+WHERE id = ANY ($1::bigint[]) AND EXISTS (
+    SELECT FROM builds later
+    WHERE later.site_id = b.site_id AND later.id > b.id AND later.finished_at IS NOT NULL
+      AND later.branch = b.branch AND later.state = 'success');
+
+-- name: builds_finished
+SELECT {builds} FROM builds
+WHERE finished_at IS NOT NULL
+  AND ($1::bigint IS NULL OR site_id = $1)
+  AND ($2::text IS NULL OR state = $2)
+  AND ($3::text IS NULL OR source = $3)
+  AND ($4 = '' OR (id > (SELECT max(id) - 200000 FROM builds)
+                   AND (strpos(lower(branch COLLATE "C"), $4) > 0 OR starts_with(commit, $4) OR '#' || id IN ($4, '#' || $4)
+                        OR site_id IN (SELECT id FROM sites WHERE strpos(lower(name COLLATE "C"), $4) > 0))))
+  AND ($5::bigint IS NULL OR id < $5)
+ORDER BY id DESC LIMIT $6;
+
+-- name: builds_recent
+-- Bounded, so that its cost does not depend on how busy the period was.
+WITH recent AS (
+    SELECT site_id, state, date_part('epoch', started_at - requested_at) * 1000 AS wait_ms
+    FROM builds WHERE finished_at >= $1 ORDER BY finished_at DESC LIMIT 20000
+)
+SELECT site_id, count(*), count(*) FILTER (WHERE state = 'error'),
+       (percentile_disc(0.5) WITHIN GROUP (ORDER BY wait_ms))::bigint,
+       (percentile_disc(0.95) WITHIN GROUP (ORDER BY wait_ms))::bigint
+FROM recent GROUP BY ROLLUP (site_id);
+
+-- name: requests_of_build
+SELECT {requests} FROM requests WHERE build_id = $1 ORDER BY id DESC LIMIT 100;

@@ -1,0 +1,31 @@
+-- name: session_settings
+-- A writer that sleeps or freezes loses its lock after 6 s, and so blocks nobody for long.
+SET search_path = headgate;
+SET client_encoding = 'UTF8';
+SET client_min_messages = error;
+SET TimeZone = 'UTC';
+SET DateStyle = 'ISO';
+SET jit = off;
+SET default_transaction_isolation = 'read committed';
+SET idle_in_transaction_session_timeout = '6s';
+SET lock_timeout = '12s';
+SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+SELECT current_setting('server_encoding');
+
+-- name: schema_exists
+-- Read from the catalog, which a user with no rights on the schema can still see.
+SELECT count(*) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE n.nspname = 'headgate' AND c.relname = 'head';
+
+-- name: schema_version
+SELECT schema_version FROM headgate.head;
+
+-- name: schema_lock
+BEGIN;
+SELECT pg_advisory_xact_lock(hashtext('headgate.migrate'));
+
+-- name: schema_set_version
+UPDATE head SET schema_version = $1;
+
+-- name: identity
+SELECT database_id, session_user, has_table_privilege('builds', 'INSERT') FROM head;

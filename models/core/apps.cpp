@@ -1,0 +1,148 @@
+#include "models/core/apps.h"
+
+#include "models/core/handlers.h"
+#include "models/core/intake.h"
+#include "models/core/names.h"
+#include "models/core/pools.h"
+#include "models/core/sites.h"
+#include "models/core/text.h"
+
+namespace headgate {
+namespace {
+
+Result<> checkRange(std::optional<int> value, std::string_view what, int least, int most) {
+    if (value && (*value < least || *value > most)) {
+        return fail(Fault::Invalid, "{} is out of range for {}. Give a number from {} to {}.", *value, what,
+                    least, most);
+    }
+    return {};
+}
+
+Result<> checkPolicy(const AppPolicy& policy) {
+    HEADGATE_TRY(checkBranch(policy.branch));
+    HEADGATE_TRY(checkRange(policy.redeployDays, "the days between redeploys", 1, 3650));
+    HEADGATE_TRY(checkRange(policy.betaDays, "the days between beta redeploys", 1, 3650));
+    HEADGATE_TRY(checkRange(policy.refreshDays, "the days until an instance is stale", 1, 3650));
+    return checkRange(policy.pool, "the pool's target", 0, 10'000);
+}
+
+} // namespace
+
+std::string describe(const AppPolicy& policy) {
+    std::string text = policy.pool ? fmt::format("pool of {}", *policy.pool) : "no pool";
+    if (!policy.prewarm) {
+        text += ", cannot be pre-warmed";
+    }
+    for (const auto& [what, days] : {std::pair{"stale after", policy.refreshDays},
+                                     {"redeployed every", policy.redeployDays},
+                                     {"betas every", policy.betaDays}}) {
+        if (days) {
+            text += fmt::format(", {} {}", what, counted(static_cast<std::size_t>(*days), "day"));
+        }
+    }
+    return fmt::format("{}, back end {}", text, policy.backend);
+}
+
+Result<AppId> storeApp(const Context& context, App app, const LocalBackends& local) {
+    if (app.name.empty() || trimmed(app.name) != app.name || plainLine(app.name, 100) != app.name) {
+        return fail(
+            Fault::Invalid,
+            "{} is not a valid app name: use one line of up to 100 bytes, with no space at either end.",
+            quote(app.name));
+    }
+    HEADGATE_TRY(checkPolicy(app.policy));
+    if (const App* stored = context.state().find(app.id);
+        !stored || stored->policy.backend != app.policy.backend) {
+        const auto backend = chooseBackend(context, app.policy.backend, local);
+        HEADGATE_TRY(backend);
+        app.policy.backend = *backend;
+    }
+    return context.draft.put(std::move(app)).id;
+}
+
+Result<Outcome> handle(const Context& context, const SaveApp& command) {
+    const State& state = context.state();
+    App app{.name = command.name};
+    if (command.seen) {
+        const auto existing = existingApp(state, command.name);
+        HEADGATE_TRY(existing);
+        app = **existing;
+        if (app.policy != command.seen) {
+            return fail(Fault::Conflict, "Not saved: while you were editing, someone changed {} to: {}.",
+                        app.name, describe(app.policy));
+        }
+    } else if (const App* existing = state.appNamed(command.name)) {
+        return fail(Fault::Conflict, "There is already an app named {}. Edit it, or choose another name.",
+                    existing->name);
+    }
+
+    const std::set<SiteId> surplus = surplusOf(state, context.now());
+    app.policy = command.policy;
+    app.retryAt.reset(); // The edit may be the cure for what made creations fail.
+    const auto id = storeApp(context, std::move(app), command.localBackends);
+    HEADGATE_TRY(id);
+    Outcome outcome =
+        context.audited({.action = command.seen ? "app-edit" : "app-add",
+                         .summary = fmt::format("{} app {} ({})", command.seen ? "Saved" : "Added",
+                                                state.at(*id).name, describe(state.at(*id).policy))});
+    HEADGATE_TRY(checkShedding(context, surplus, command.confirmShedding, outcome));
+    return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const Claim& command) {
+    const State& state = context.state();
+    const auto app = existingApp(state, command.app);
+    HEADGATE_TRY(app);
+    std::vector<BuildId> builds;
+    SiteId site;
+    if (const auto& ready = state.unclaimed((*app)->id); !ready.empty()) {
+        site = ready.begin()->second;
+        context.draft.edit(Instance::idOf(site), [&](Instance& instance) {
+            instance.status = InstanceStatus::Claimed;
+            instance.claimedAt = context.now();
+        });
+    } else {
+        const auto build = createInstance(context, (*app)->id, Source::Claim);
+        HEADGATE_TRY(build);
+        site = state.at(*build).site;
+        builds.push_back(*build);
+    }
+    const std::string& name = state.at(site).name;
+    Outcome outcome = context.audited(
+        {.action = "claim",
+         .scope = Scope::site(name),
+         .summary = fmt::format(
+             "Claimed {} of {}{}", name, (*app)->name,
+             builds.empty() ? "" : "; none was ready, so " + label(builds.front()) + " creates it")});
+    outcome.site = site;
+    outcome.builds = builds;
+    return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const RemoveInstance& command) {
+    const auto site = existingSite(context.state(), command.name);
+    HEADGATE_TRY(site);
+    const Instance* instance = context.state().find(Instance::idOf((*site)->id));
+    if (!instance) {
+        return fail(Fault::Invalid, "{} is a site, not an instance of an app.", (*site)->name);
+    }
+    if (instance->claimedAt && !command.evenIfClaimed) {
+        return fail(Fault::Conflict,
+                    "{} is claimed: removing it destroys someone's site. Confirm that you mean to (--claimed "
+                    "on the command line).",
+                    (*site)->name);
+    }
+    const auto build =
+        intake(context, {.site = (*site)->id, .branch = instance->branch, .action = Action::Remove});
+    HEADGATE_TRY(build);
+    Outcome outcome =
+        context.audited({.action = "instance-remove",
+                         .scope = Scope::site((*site)->name),
+                         .summary = fmt::format("Removing {} with {}", (*site)->name, label(*build)),
+                         .reason = command.reason});
+    outcome.site = (*site)->id;
+    outcome.builds = {*build};
+    return outcome;
+}
+
+} // namespace headgate

@@ -1,0 +1,22 @@
+#include "models/core/archive.h"
+
+namespace headgate {
+
+void Recall::add(const State& state, const Command& command) {
+    std::visit(
+        [&]<class Kind>(const Kind& kind) {
+            if constexpr (requires { kind.builds; }) {
+                std::ranges::copy_if(kind.builds, std::back_inserter(builds),
+                                     [&](BuildId id) { return !state.find(id); });
+            } else if constexpr (std::is_same_v<Kind, Undo>) {
+                entries.push_back(kind.entry);
+            } else if constexpr (std::is_same_v<Kind, Together>) {
+                for (const Command& part : kind.commands) {
+                    add(state, part);
+                }
+            }
+        },
+        command.kind());
+}
+
+} // namespace headgate

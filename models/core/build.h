@@ -1,0 +1,111 @@
+#pragma once
+
+#include "models/core/enums.h"
+#include "models/core/gate.h"
+#include "models/core/ids.h"
+#include "models/core/time.h"
+
+#include <optional>
+#include <string>
+
+namespace headgate {
+
+enum class BuildState { Pending, Queued, Tasked, Processing, Success, Error, Cancelled, Skipped };
+enum class Action { Deploy, Create, Remove };
+enum class Source { Push, Manual, Api, SiteCreated, SiteUpdated, Domain, Claim, Redeploy, Prewarm, Nightly };
+
+/// Why a build in progress is being stopped. It keeps its slots until the back end confirms the stop.
+enum class Stop { None, Cancel, Timeout };
+
+constexpr auto enumNames(BuildState) {
+    return spelled("pending", "queued", "tasked", "processing", "success", "error", "cancelled", "skipped");
+}
+
+constexpr auto enumNames(Action) {
+    return spelled("deploy", "create", "remove");
+}
+
+constexpr auto enumNames(Source) {
+    return spelled("push", "manual", "api", "site-created", "site-updated", "domain", "claim", "redeploy",
+                   "prewarm", "nightly");
+}
+
+constexpr auto enumNames(Stop) {
+    return spelled("none", "cancel", "timeout");
+}
+
+/// The gate that a bulk source stands behind; none for an interactive one.
+constexpr std::optional<Gate> gateOf(Source source) {
+    switch (source) {
+    case Source::Redeploy:
+        return Gate::Redeploy;
+    case Source::Prewarm:
+        return Gate::Prewarm;
+    case Source::Nightly:
+        return Gate::Nightly;
+    default:
+        return std::nullopt;
+    }
+}
+
+struct Build {
+    BuildId id;
+    SiteId site;
+    std::string branch;
+    std::string commit; ///< Empty for the branch's head.
+    Action action = Action::Deploy;
+    Source source = Source::Manual;
+    BuildState state = BuildState::Pending;
+    int requests = 1; ///< How many requests this build serves.
+    std::optional<BuildId> retryOf;
+
+    Time requestedAt;
+    std::optional<Time> queuedAt;
+    std::optional<Time> startedAt;
+    std::optional<Time> processingAt;
+    std::optional<Time> finishedAt;
+
+    std::optional<Time> frontAt;   ///< When an operator moved it to the front.
+    bool forced = false;           ///< An operator asked to start it now, over every limit.
+    std::optional<Time> heldSince; ///< Since when capacity alone has held this bulk build.
+    bool aged = false;
+    std::int64_t turn = 0; ///< Its round at the pre-warm gate, where apps take turns.
+
+    int attempt = 0;             ///< Counts hand-offs, so that news of an earlier one is recognised.
+    std::int64_t term = 0;       ///< The lease under which it was last handed off.
+    std::string backend;         ///< Where it was handed off; its site may move on meanwhile.
+    std::string node;            ///< The data folder of the scheduler that handed it off.
+    std::string reference;       ///< The back end's own name for it.
+    std::string builtCommit;     ///< What the back end says that the branch's head was.
+    std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
+    Stop stop = Stop::None;
+    std::string message;
+
+    [[nodiscard]] bool waiting() const { return state == BuildState::Pending || state == BuildState::Queued; }
+
+    [[nodiscard]] bool inProgress() const {
+        return state == BuildState::Tasked || state == BuildState::Processing;
+    }
+
+    [[nodiscard]] bool live() const { return waiting() || inProgress(); }
+
+    [[nodiscard]] std::optional<Gate> gate() const { return gateOf(source); }
+
+    bool operator==(const Build&) const = default;
+};
+
+/// One request as it arrived. Several may be served by one build.
+struct Request {
+    Id<Request> id;
+    BuildId build;
+    Time at;
+    Source source = Source::Manual;
+    std::string commit;
+    std::string requester;
+
+    static bool live() { return false; }
+
+    bool operator==(const Request&) const = default;
+};
+
+} // namespace headgate

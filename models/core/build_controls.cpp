@@ -1,0 +1,225 @@
+#include "models/core/handlers.h"
+#include "models/core/intake.h"
+#include "models/core/reasons.h"
+#include "models/core/text.h"
+
+#include <fmt/format.h>
+
+namespace headgate {
+namespace {
+
+struct Verb {
+    std::string_view action;
+    std::string_view pastTense;
+    std::string_view ending;
+    const std::vector<BuildId>& builds;
+    const std::string& reason;
+};
+
+tl::unexpected<Error> movedOn(const Build& build) {
+    if (build.inProgress()) {
+        return fail(Fault::Conflict, "{} is already in progress.", label(build.id));
+    }
+    return fail(Fault::Conflict, "{} had already ended ({}).", label(build.id), nameOf(build.state));
+}
+
+const Build* lookUp(const Context& context, BuildId id) {
+    if (const Build* build = context.state().find(id)) {
+        return build;
+    }
+    const auto found = context.archive.builds.find(id);
+    return found == context.archive.builds.end() ? nullptr : &found->second;
+}
+
+/// Applies `act` to each selected build that it still fits, and names the others. `act` returns the build
+/// that results, and may add notes. With no build fit, the whole command is refused.
+template <class Act>
+Result<Outcome> forSelection(const Context& context, const Verb& verb, Act act) {
+    Outcome outcome;
+    std::vector<std::string> done;
+    std::set<SiteId> sites;
+    Error refusal{Fault::Invalid, "No build was chosen."};
+    for (const BuildId id : std::set(verb.builds.begin(), verb.builds.end())) {
+        const Build* build = lookUp(context, id);
+        const Result<BuildId> result =
+            build ? act(*build, outcome.notes) : fail(Fault::NotFound, "There is no build {}.", label(id));
+        if (result) {
+            outcome.builds.push_back(*result);
+            done.push_back(label(id));
+            sites.insert(build->site);
+        } else {
+            refusal = result.error();
+            outcome.notes.push_back(refusal.message);
+        }
+    }
+    if (done.empty()) {
+        return outcome.notes.size() > 1 ? fail(refusal.fault, "Nothing changed. {}", listed(outcome.notes))
+                                        : fail(refusal);
+    }
+    outcome.summary = fmt::format("{} {}{}", verb.pastTense, listed(done), verb.ending);
+    context.audit(
+        {.action = std::string(verb.action),
+         .scope = sites.size() == 1 ? Scope::site(context.state().at(*sites.begin()).name) : Scope::all(),
+         .summary = outcome.summary,
+         .reason = verb.reason});
+    return outcome;
+}
+
+std::string signedBy(const Context& context, std::string_view what, std::string_view reason) {
+    return plainLine(
+        fmt::format("{} by {}{}{}", what, context.actor.name, reason.empty() ? "." : ": ", reason));
+}
+
+/// Why building this commit again could publish it over a newer one.
+std::optional<std::string> supersession(const Context& context, const Build& failed) {
+    const State& state = context.state();
+    const Lane& lane = state.lane(failed.site);
+    if (const auto waiting = lane.waitingOn(failed.branch, failed.action)) {
+        return label(*waiting) + " is already waiting";
+    }
+    if (const auto deploying = lane.deployingOn(failed.branch);
+        !deploying.empty() && deploying.back() > failed.id) {
+        return label(deploying.back()) + " is in progress";
+    }
+    const auto succeededLater = [&](BuildId id) {
+        const Build& other = state.at(id);
+        return id > failed.id && other.state == BuildState::Success && other.site == failed.site &&
+               other.branch == failed.branch;
+    };
+    if (context.archive.superseded.contains(failed.id) ||
+        std::ranges::any_of(context.draft.written<Build>(), succeededLater)) {
+        return "a later build has succeeded";
+    }
+    return std::nullopt;
+}
+
+Result<BuildId> retry(const Context& context, const Build& failed, std::vector<std::string>& notes) {
+    const State& state = context.state();
+    if (failed.state != BuildState::Error && failed.state != BuildState::Cancelled) {
+        return fail(Fault::Conflict, "{} is {}: only a failed or cancelled build can be retried.",
+                    label(failed.id), nameOf(failed.state));
+    }
+    if (const Instance* instance = state.find(Instance::idOf(failed.site));
+        failed.action != Action::Deploy &&
+        (instance->status != InstanceStatus::Failed || !state.lane(failed.site).empty())) {
+        return fail(Fault::Conflict, "{} cannot be retried: {} has moved on, and is {}.", label(failed.id),
+                    state.at(failed.site).name, nameOf(instance->status));
+    }
+    // Bulk work stays behind its gate, or retrying a failed batch would be the very flood that gates prevent.
+    const Source source = failed.gate() ? failed.source : Source::Manual;
+    if (const auto why = failed.action == Action::Deploy ? supersession(context, failed) : std::nullopt) {
+        notes.push_back(
+            fmt::format("The retry of {} was skipped: on {}, {}. To roll back, request the commit itself.",
+                        label(failed.id), failed.branch, *why));
+        return context.draft
+            .put(Build{.site = failed.site,
+                       .branch = failed.branch,
+                       .commit = failed.commit,
+                       .source = source,
+                       .state = BuildState::Skipped,
+                       .retryOf = failed.id,
+                       .requestedAt = context.now(),
+                       .finishedAt = context.now(),
+                       .message = notes.back()})
+            .id;
+    }
+    return intake(context,
+                  {failed.site, failed.branch, failed.commit, failed.action, source, failed.id, failed.turn});
+}
+
+} // namespace
+
+Result<Outcome> handle(const Context& context, const MoveToFront& command) {
+    const Verb verb{"move-to-front", "Moved", " to the front", command.builds, command.reason};
+    return forSelection(context, verb, [&](const Build& build, auto&) -> Result<BuildId> {
+        if (!build.waiting()) {
+            return movedOn(build);
+        }
+        return context.draft.edit(build.id, [&](Build& moved) { moved.frontAt = context.now(); }).id;
+    });
+}
+
+Result<Outcome> handle(const Context& context, const StartNow& command) {
+    HEADGATE_TRY(checkReason(command.reason, "start a build over its limits"));
+    const Verb verb{"start-now", "Starting", " now", command.builds, command.reason};
+    return forSelection(
+        context, verb, [&](const Build& build, std::vector<std::string>& notes) -> Result<BuildId> {
+            if (!build.waiting()) {
+                return movedOn(build);
+            }
+            const auto reasons = reasonsFor(context.state(), build, context.now());
+            for (const Reason& reason : reasons) {
+                if (reason.code == ReasonCode::BranchBusy || reason.code == ReasonCode::BackendMissing ||
+                    reason.code == ReasonCode::BackendUnhealthy) {
+                    return fail(Fault::Conflict, "{} cannot start now. {}.", label(build.id), reason.text);
+                }
+            }
+            for (const Reason& reason : reasons) {
+                notes.push_back(fmt::format(
+                    "{} {}: {}", label(build.id),
+                    reason.code == ReasonCode::NoScheduler ? "still waits" : "starts over", reason.text));
+            }
+            return context.draft.edit(build.id, [](Build& forced) { forced.forced = true; }).id;
+        });
+}
+
+Result<Outcome> handle(const Context& context, const Cancel& command) {
+    const Verb verb{"cancel", "Cancelled", "", command.builds, command.reason};
+    const std::string message = signedBy(context, "Cancelled", command.reason);
+    return forSelection(
+        context, verb, [&](const Build& build, std::vector<std::string>& notes) -> Result<BuildId> {
+            if (build.waiting()) {
+                finish(context.draft, build.id, BuildState::Cancelled, message);
+                return build.id;
+            }
+            if (!build.inProgress()) {
+                return movedOn(build);
+            }
+            notes.push_back(label(build.id) + " keeps its slot until its back end has stopped it.");
+            return context.draft
+                .edit(build.id,
+                      [&](Build& stopping) {
+                          stopping.stop = Stop::Cancel;
+                          stopping.message = message;
+                      })
+                .id;
+        });
+}
+
+Result<Outcome> handle(const Context& context, const Retry& command) {
+    const Verb verb{"retry", "Asked to retry", "", command.builds, command.reason};
+    // Of two failures on one branch, only the newer may be retried.
+    std::map<std::pair<SiteId, std::string>, BuildId> newest;
+    for (const BuildId id : command.builds) {
+        if (const Build* build = lookUp(context, id);
+            build && (build->state == BuildState::Error || build->state == BuildState::Cancelled)) {
+            BuildId& latest = newest[{build->site, build->branch}];
+            latest = std::max(latest, id);
+        }
+    }
+    return forSelection(
+        context, verb, [&](const Build& build, std::vector<std::string>& notes) -> Result<BuildId> {
+            if (const BuildId latest = newest[{build.site, build.branch}]; latest > build.id) {
+                return fail(Fault::Conflict, "{} was left: {} is a later build of its branch.",
+                            label(build.id), label(latest));
+            }
+            return retry(context, build, notes);
+        });
+}
+
+Result<Outcome> handle(const Context& context, const ReleaseSlot& command) {
+    HEADGATE_TRY(checkReason(command.reason, "release a slot"));
+    const Verb verb{"release-slot", "Released the slot of", "", command.builds, command.reason};
+    return forSelection(context, verb, [&](const Build& build, auto&) -> Result<BuildId> {
+        if (!build.inProgress()) {
+            return build.waiting()
+                       ? fail(Fault::Conflict, "{} has not started: cancel it instead.", label(build.id))
+                       : movedOn(build);
+        }
+        finish(context.draft, build.id, BuildState::Error,
+               signedBy(context, "Its slot was released", command.reason));
+        return build.id;
+    });
+}
+
+} // namespace headgate

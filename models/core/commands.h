@@ -1,0 +1,220 @@
+#pragma once
+
+#include "models/core/audit.h"
+#include "models/core/build.h"
+#include "models/core/fleet.h"
+#include "models/core/pass.h"
+#include "models/core/report.h"
+
+#include <map>
+#include <variant>
+#include <vector>
+
+namespace headgate {
+
+// Everything that can be asked of the core. Sites and apps go by name, as people know them.
+
+struct Submit {
+    std::string site;
+    std::string branch;
+    std::string commit;
+    Source source = Source::Manual;
+};
+
+struct MoveToFront {
+    std::vector<BuildId> builds;
+    std::string reason;
+};
+
+struct StartNow {
+    std::vector<BuildId> builds;
+    std::string reason;
+};
+
+struct Cancel {
+    std::vector<BuildId> builds;
+    std::string reason;
+};
+
+struct Retry {
+    std::vector<BuildId> builds;
+    std::string reason;
+};
+
+struct ReleaseSlot {
+    std::vector<BuildId> builds;
+    std::string reason;
+};
+
+/// A site's properties; those left out stay as they are.
+struct SiteFields {
+    std::string name;
+    std::optional<std::string> backend;
+    std::optional<int> cap;
+    std::optional<bool> parallelBranches;
+    std::optional<std::vector<std::string>> nightly;
+};
+
+/// The back ends in the asker's own configuration, which a leader may not have announced yet.
+using LocalBackends = std::vector<std::string>;
+
+struct AddSite {
+    SiteFields site;
+    LocalBackends localBackends;
+};
+
+struct EditSite {
+    SiteFields site;
+    LocalBackends localBackends;
+};
+
+struct RemoveSite {
+    std::string name;
+    std::string reason;
+};
+
+struct SetLimit {
+    LimitKey key;
+    std::optional<int> value;     ///< None: back to the environment's value or the default.
+    std::optional<Duration> span; ///< Makes it an override.
+    std::string reason;
+    std::optional<int> seenRevision; ///< Refuses the edit if the limit has changed since.
+};
+
+struct Pause {
+    Scope scope;
+    std::string reason;
+    std::optional<Duration> span;
+    bool drain = false;
+};
+
+/// Ends the asker's own pauses of a scope or, with none, those of the one person who paused it.
+struct Resume {
+    Scope scope;
+    std::optional<int> ramp; ///< Starts a minute.
+    std::string reason;
+};
+
+struct EndControl {
+    ControlId control;
+    std::optional<int> ramp;
+    std::string reason;
+};
+
+struct ExtendControl {
+    ControlId control;
+    Duration span;
+    std::string reason;
+};
+
+struct Undo {
+    AuditId entry;
+    std::string reason;
+};
+
+/// What a new leader, or one whose configuration changed, has in its environment and its file.
+struct Announce {
+    struct Offered {
+        std::string name;
+        std::string kind;
+        std::string fault;
+
+        bool operator==(const Offered&) const = default;
+    };
+
+    std::map<LimitKey, int> limits;
+    std::vector<Offered> backends;
+
+    bool operator==(const Announce&) const = default;
+};
+
+struct SaveApp {
+    std::string name;
+    AppPolicy policy;
+    std::optional<AppPolicy> seen; ///< For an edit, the policy that it started from; none adds an app.
+    bool confirmShedding = false;
+    LocalBackends localBackends;
+};
+
+struct Claim {
+    std::string app;
+};
+
+struct RemoveInstance {
+    std::string name;
+    std::string reason;
+    bool evenIfClaimed = false;
+};
+
+struct RunPass {
+    Pass pass = Pass::Pending;
+    std::optional<std::vector<std::string>> seenChoice; ///< Refuses the run if it would choose otherwise.
+};
+
+struct SetSchedule {
+    Pass pass = Pass::Pending;
+    Cadence cadence;
+    std::optional<Cadence> seen;
+    std::string reason;
+};
+
+struct ImportSites {
+    struct Row {
+        int line = 0;
+        SiteFields site;
+    };
+
+    std::vector<Row> rows;
+    LocalBackends localBackends;
+};
+
+struct ImportInstances {
+    struct Row {
+        int line = 0;
+        std::string name;
+        std::string app;
+        std::optional<std::string> branch;
+        std::optional<InstanceStatus> status;
+        std::optional<Time> createdAt;
+        std::optional<Time> lastDeployedAt;
+        std::optional<Time> nextRedeployAt;
+        std::optional<bool> trial;
+        std::optional<bool> beta;
+    };
+
+    std::vector<Row> rows;
+    bool addApps = false; ///< Adds unknown apps, with no pool and no cadence, instead of refusing their rows.
+    bool confirmShedding = false;
+    LocalBackends localBackends;
+};
+
+struct Command;
+
+/// All of the commands, or none.
+struct Together {
+    std::vector<Command> commands;
+};
+
+using CommandKinds =
+    std::variant<Submit, MoveToFront, StartNow, Cancel, Retry, ReleaseSlot, AddSite, EditSite, RemoveSite,
+                 SetLimit, Pause, Resume, EndControl, ExtendControl, Undo, Report, Announce, SaveApp, Claim,
+                 RemoveInstance, RunPass, SetSchedule, ImportSites, ImportInstances, Together>;
+
+struct Command : CommandKinds {
+    using CommandKinds::CommandKinds;
+
+    [[nodiscard]] const CommandKinds& kind() const { return *this; }
+};
+
+/// What a command did.
+struct Outcome {
+    std::string summary;
+    std::vector<std::string> notes; ///< What it passed over, and what the asker should know.
+    std::vector<BuildId> builds;
+    std::vector<AuditId> undoable;
+    std::vector<std::string> shed; ///< Unclaimed instances that the pre-warm pass will now destroy.
+    std::optional<SiteId> site;
+    std::optional<PassRun> run;
+};
+
+} // namespace headgate

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/core/context.h"
+
+namespace headgate {
+
+/// A control owned by the actor that begins now; not yet stored.
+Control newControl(const Context& context, ControlKind kind, const Scope& scope, std::string_view reason,
+                   std::optional<Duration> span);
+void endControl(Draft& draft, ControlId id);
+
+/// "the pause of all builds".
+std::string nounFor(const Control& control);
+
+/// Ends the controls whose time is up.
+void lapseControls(const Context& context);
+
+/// Announces drains that have reached idle, and ends ramps that have no backlog left.
+void concludeControls(const Context& context);
+
+} // namespace headgate

@@ -1,0 +1,162 @@
+#include "models/core/cycle.h"
+
+#include "models/core/ageing.h"
+#include "models/core/controls.h"
+#include "models/core/handlers.h"
+#include "models/core/limits.h"
+#include "models/core/passes.h"
+#include "models/core/slots.h"
+#include "models/core/starts.h"
+#include "models/core/text.h"
+#include "models/core/timeouts.h"
+
+namespace headgate {
+namespace {
+
+Result<Outcome> dispatch(const Context& context, const Command& command) {
+    return std::visit([&](const auto& kind) { return handle(context, kind); }, command.kind());
+}
+
+template <class T>
+void append(std::vector<T>& to, const std::vector<T>& from) {
+    to.insert(to.end(), from.begin(), from.end());
+}
+
+/// A ramp opens with time alone, which no changed row announces.
+void reviewRampedSites(Draft& draft) {
+    for (const auto& [id, control] : draft.state().all<Control>()) {
+        if (control.kind == ControlKind::Ramp && control.scope.kind == ScopeKind::Site) {
+            draft.unsettle(control.scope);
+        }
+    }
+}
+
+} // namespace
+
+Result<Outcome> handle(const Context& context, const Together& command) {
+    Outcome all;
+    for (const Command& part : command.commands) {
+        const auto outcome = dispatch(context, part);
+        HEADGATE_TRY(outcome);
+        if (all.summary.empty()) {
+            all.summary = outcome->summary;
+        }
+        append(all.notes, outcome->notes);
+        append(all.builds, outcome->builds);
+        append(all.undoable, outcome->undoable);
+    }
+    if (command.commands.size() > 1) {
+        all.summary += fmt::format(", and {}", counted(command.commands.size() - 1, "more change"));
+    }
+    return all;
+}
+
+std::vector<std::string> detailsOf(const Outcome& outcome) {
+    std::vector<std::string> lines = outcome.notes;
+    for (const std::string& name : outcome.shed) {
+        lines.push_back(
+            fmt::format("The pre-warm pass will destroy {}: its pool is above its target.", name));
+    }
+    if (outcome.run) {
+        append(lines, outcome.run->chosen);
+        for (const std::string& line : outcome.run->left) {
+            lines.push_back("Left: " + line);
+        }
+    }
+    return lines;
+}
+
+Cycle::Cycle(State& state, Time now, ZoneOffset zoneOffset) : draft_(state, now), zoneOffset_(zoneOffset) {
+    lapseControls(asScheduler());
+}
+
+Context Cycle::asScheduler() {
+    static const Actor scheduler = Actor::scheduler();
+    static const Archive nothing;
+    return {draft_, scheduler, nothing, zoneOffset_};
+}
+
+Result<Outcome> Cycle::apply(const Command& command, const Actor& actor, const Archive& archive) {
+    const Draft::Mark before = draft_.mark();
+    auto outcome = dispatch({draft_, actor, archive, zoneOffset_}, command);
+    if (!outcome) {
+        draft_.rollBackTo(before);
+    }
+    return outcome;
+}
+
+void Cycle::settle(Duties duties) {
+    reviewRampedSites(draft_);
+    if (duties.timeouts) {
+        stopOverdueBuilds(draft_);
+    }
+    if (duties.passes) {
+        runDuePasses(asScheduler());
+    }
+    settleSites(draft_);
+    if (duties.starts) {
+        // Before, so that a build that has just aged competes as such; after, to start the clocks of those
+        // left.
+        ageBulkBuilds(draft_);
+        startBuilds(draft_);
+        ageBulkBuilds(draft_);
+    }
+    concludeControls(asScheduler());
+}
+
+Receipt Cycle::receiptFor(Outcome outcome) const {
+    Receipt receipt{std::move(outcome)};
+    for (const BuildId id : receipt.builds) {
+        receipt.views.push_back(viewOf(draft_.state(), draft_.state().at(id), draft_.now()));
+    }
+    if (const Instance* instance = draft_.state().find(Instance::idOf(receipt.site.value_or(SiteId{})))) {
+        receipt.instance = viewOf(draft_.state(), *instance);
+    }
+    return receipt;
+}
+
+std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
+    std::optional<Time> next;
+    const auto consider = [&](std::optional<Time> time) {
+        if (time && (!next || time < next)) {
+            next = time;
+        }
+    };
+    // An opening that has passed has had its cycle, and leaves nothing to wake for.
+    const auto considerOpening = [&](std::optional<Time> time) {
+        consider(time > now ? time : std::nullopt);
+    };
+
+    for (const auto& [id, control] : state.all<Control>()) {
+        consider(control.expiresAt);
+        if (duties.starts && control.kind == ControlKind::Ramp) {
+            considerOpening(control.window.opensAt(control.value, rampWindow));
+        }
+    }
+    if (duties.starts) {
+        for (const Gate gate : allOf<Gate>()) {
+            if (state.load(gate).waiting() > 0) {
+                considerOpening(budgetOf(state, gate, now).opensAt);
+            }
+        }
+        for (const auto& [id, backend] : state.all<Backend>()) {
+            considerOpening(backend.retryAt);
+        }
+        for (const BuildId id : state.ageing()) {
+            considerOpening(*state.at(id).heldSince + ageAfter);
+        }
+    }
+    if (duties.timeouts) {
+        for (const BuildId id : state.inProgress()) {
+            considerOpening(deadlineOf(state, state.at(id)));
+        }
+    }
+    if (duties.passes) {
+        for (const auto& [id, schedule] : state.all<Schedule>()) {
+            consider(schedule.nextRunAt);
+        }
+    }
+    return next;
+}
+
+} // namespace headgate

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "models/core/state.h"
+
+namespace headgate {
+
+/// Changes to a State at one moment, which can be taken back until they are kept. That makes a refused
+/// command harmless and a preview cheap. A Draft that is destroyed takes back whatever was not kept.
+class Draft {
+public:
+    Draft(State& state, Time now) : state_(state), now_(now), start_(mark()) {}
+
+    ~Draft() { rollBackTo(start_); }
+
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+
+    [[nodiscard]] const State& state() const { return state_; }
+
+    [[nodiscard]] Time now() const { return now_; }
+
+    /// Stores a row, with a new id if it has none. A row that stops being live stays readable until keep().
+    template <class Row>
+    const Row& put(Row row) {
+        auto& lastId = std::get<Id<Row>>(state_.lastIds_);
+        if (row.id == Id<Row>{}) {
+            row.id = {lastId.value + 1};
+        }
+        const Id<Row> id = row.id;
+        lastId = std::max(lastId, id);
+        std::get<Log<Row>>(logs_).emplace_back(id, state_.replace<Row>(id, std::move(row)));
+        return state_.at(id);
+    }
+
+    /// Stores a row only if it differs from the one stored.
+    template <class Row>
+    bool update(Row row) {
+        const Row* stored = state_.find(row.id);
+        if (stored && *stored == row) {
+            return false;
+        }
+        put(std::move(row));
+        return true;
+    }
+
+    template <class Row, class Change>
+    const Row& edit(Id<Row> id, Change change) {
+        Row row = state_.at(id);
+        change(row);
+        return put(std::move(row));
+    }
+
+    /// The ids of the rows of one kind that were written, in order.
+    template <class Row>
+    [[nodiscard]] std::vector<Id<Row>> written() const {
+        std::vector<Id<Row>> ids;
+        for (const auto& entry : std::get<Log<Row>>(logs_)) {
+            ids.push_back(entry.first);
+        }
+        std::ranges::sort(ids);
+        ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+        return ids;
+    }
+
+    template <class Row>
+    struct Position {
+        std::size_t logged = 0;
+        Id<Row> lastId;
+    };
+
+    using Mark = PerRowKind<Position>;
+
+    [[nodiscard]] Mark mark() const;
+    void rollBackTo(const Mark& mark);
+
+    /// Makes the changes so far final, and returns them for the store and for other processes.
+    Changes keep();
+
+    /// Hands out, one by one, the sites that changes have touched.
+    std::optional<SiteId> takeUnsettled();
+
+    void unsettle(const Scope& scope) { state_.unsettle(scope); }
+
+    Lineup& lineup() { return state_.lineup_; }
+
+private:
+    template <class Row>
+    using Log = std::vector<std::pair<Id<Row>, std::optional<Row>>>;
+
+    State& state_;
+    Time now_;
+    PerRowKind<Log> logs_;
+    Mark start_;
+};
+
+} // namespace headgate

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace headgate {
+
+/// An enum with an `enumNames` overload that spells its values, in order, as users and the database see them.
+template <class E>
+concept NamedEnum = requires(E value) { enumNames(value); };
+
+template <class... Names>
+constexpr auto spelled(Names... names) {
+    return std::array{std::string_view(names)...};
+}
+
+template <NamedEnum E>
+constexpr std::string_view nameOf(E value) {
+    return enumNames(value).at(static_cast<std::size_t>(value));
+}
+
+template <NamedEnum E>
+constexpr auto allOf() {
+    std::array<E, enumNames(E{}).size()> values{};
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        values.at(i) = static_cast<E>(i);
+    }
+    return values;
+}
+
+template <NamedEnum E>
+constexpr std::optional<E> parseEnum(std::string_view name) {
+    for (const E value : allOf<E>()) {
+        if (nameOf(value) == name) {
+            return value;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace headgate

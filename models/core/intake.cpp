@@ -1,0 +1,106 @@
+#include "models/core/intake.h"
+
+#include "models/core/handlers.h"
+#include "models/core/instances.h"
+#include "models/core/names.h"
+#include "models/core/text.h"
+
+namespace headgate {
+
+void join(Build& waiting, const std::string& commit, Source source) {
+    if (gateOf(source)) {
+        return; // A bulk request never displaces a pushed commit, nor moves a build behind a gate.
+    }
+    waiting.commit = commit;
+    if (waiting.gate()) {
+        waiting.source = source;
+        waiting.heldSince.reset();
+        waiting.aged = false;
+        waiting.turn = 0;
+    }
+}
+
+Result<BuildId> intake(const Context& context, const Ask& ask) {
+    HEADGATE_TRY(checkBranch(ask.branch));
+    HEADGATE_TRY(checkCommit(ask.commit));
+    const State& state = context.state();
+    const Site& site = state.at(ask.site);
+    if (site.removed) {
+        return fail(Fault::Conflict, "{} has been removed, so it takes no builds.", site.name);
+    }
+
+    const auto waiting = state.lane(site.id).waitingOn(ask.branch, ask.action);
+    if (const auto removal = state.lane(site.id).exclusive(Action::Remove); removal && removal != waiting) {
+        return fail(Fault::Conflict, "{} is being removed by {}, so it takes no more builds.", site.name,
+                    label(*removal));
+    }
+
+    BuildId id;
+    if (waiting) {
+        id = context.draft
+                 .edit(*waiting,
+                       [&](Build& build) {
+                           join(build, ask.commit, ask.source);
+                           ++build.requests;
+                       })
+                 .id;
+    } else {
+        if (ask.action == Action::Remove) {
+            cancelWaiting(context.draft, site.id, "The site is being removed.");
+        }
+        id = context.draft
+                 .put(Build{.site = site.id,
+                            .branch = ask.branch,
+                            .commit = ask.commit,
+                            .action = ask.action,
+                            .source = ask.source,
+                            .retryOf = ask.retryOf,
+                            .requestedAt = context.now(),
+                            .turn = ask.turn})
+                 .id;
+        noteRecorded(context.draft, state.at(id));
+    }
+    context.draft.put(Request{.build = id,
+                              .at = context.now(),
+                              .source = ask.source,
+                              .commit = ask.commit,
+                              .requester = context.actor.name});
+    return id;
+}
+
+Result<Outcome> handle(const Context& context, const Submit& command) {
+    if (command.source == Source::Prewarm || command.source == Source::Claim) {
+        return fail(Fault::Invalid, "Builds from {} are recorded by Headgate itself. Choose another source.",
+                    nameOf(command.source));
+    }
+    const auto site = existingSite(context.state(), command.site);
+    HEADGATE_TRY(site);
+    const auto id = intake(
+        context,
+        {.site = (*site)->id, .branch = command.branch, .commit = command.commit, .source = command.source});
+    HEADGATE_TRY(id);
+    const bool joined = context.state().at(*id).requests > 1;
+    return Outcome{.summary = fmt::format("{} {} for {} · {}", joined ? "Joined waiting build" : "Requested",
+                                          label(*id), (*site)->name, command.branch),
+                   .builds = {*id}};
+}
+
+void finish(Draft& draft, BuildId id, BuildState state, std::string_view message) {
+    const bool ran = draft.state().at(id).inProgress();
+    const Build& ended = draft.edit(id, [&](Build& build) {
+        build.state = state;
+        build.finishedAt = draft.now();
+        build.message = plainLine(message);
+    });
+    noteFinished(draft, ended, ran);
+}
+
+std::size_t cancelWaiting(Draft& draft, SiteId site, std::string_view message) {
+    const std::set<BuildId> waiting = draft.state().lane(site).waiting();
+    for (const BuildId id : waiting) {
+        finish(draft, id, BuildState::Cancelled, message);
+    }
+    return waiting.size();
+}
+
+} // namespace headgate

@@ -1,0 +1,123 @@
+#include "models/core/lane.h"
+
+namespace headgate {
+
+bool Place::displaces(const Place& queued) const {
+    const auto standing = [](const Place& place) {
+        return std::tuple(place.branchBusy, place.tier, place.tier == Tier::Front ? place.order : 0);
+    };
+    return standing(*this) < standing(queued);
+}
+
+Lane::Entry Lane::entryOf(const Build& build) {
+    const bool queued = build.state == BuildState::Queued;
+    Place place{.tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
+                .order = queued ? build.queuedAt->time_since_epoch().count() : 0,
+                .id = build.id};
+    if (build.frontAt) {
+        place.tier = Tier::Front;
+        place.order = -build.frontAt->time_since_epoch().count();
+    }
+    if (build.action == Action::Create) {
+        place.tier = Tier::Create;
+    }
+    if (queued) {
+        return {queuedLine, place};
+    }
+    return {build.gate() ? static_cast<std::size_t>(*build.gate()) : pendingLine, place};
+}
+
+void Lane::add(const Build& build) {
+    const Entry entry = entryOf(build);
+    if (build.inProgress()) {
+        inProgress_.insert(build.id);
+    } else {
+        waiting_.insert(build.id);
+        lines_.at(entry.line).insert(entry.place);
+    }
+    if (build.action != Action::Deploy) {
+        exclusive_.emplace(build.action, build.id);
+        return;
+    }
+    Branch& branch = branches_[build.branch];
+    if (build.inProgress()) {
+        branch.inProgress.insert(std::ranges::upper_bound(branch.inProgress, build.id), build.id);
+    } else {
+        branch.waiting.push_back(entry);
+    }
+    markBusy(branch);
+}
+
+void Lane::remove(const Build& build) {
+    if (build.inProgress()) {
+        inProgress_.erase(build.id);
+    } else {
+        waiting_.erase(build.id);
+    }
+    if (build.action != Action::Deploy) {
+        const Entry entry = entryOf(build);
+        lines_.at(entry.line).erase(entry.place);
+        exclusive_.erase({build.action, build.id});
+        return;
+    }
+    const auto found = branches_.find(build.branch);
+    Branch& branch = found->second;
+    if (build.inProgress()) {
+        std::erase(branch.inProgress, build.id);
+        markBusy(branch);
+    } else {
+        const auto entry =
+            std::ranges::find(branch.waiting, build.id, [](const Entry& e) { return e.place.id; });
+        lines_.at(entry->line).erase(entry->place);
+        branch.waiting.erase(entry);
+    }
+    if (branch.waiting.empty() && branch.inProgress.empty()) {
+        branches_.erase(found);
+    }
+}
+
+void Lane::markBusy(Branch& branch) {
+    const bool busy = !parallelBranches_ && !branch.inProgress.empty();
+    for (Entry& entry : branch.waiting) {
+        if (entry.place.branchBusy != busy) {
+            lines_.at(entry.line).erase(entry.place);
+            entry.place.branchBusy = busy;
+            lines_.at(entry.line).insert(entry.place);
+        }
+    }
+}
+
+std::optional<BuildId> Lane::exclusive(Action action) const {
+    const auto found = exclusive_.lower_bound({action, {}});
+    return found != exclusive_.end() && found->first == action ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<BuildId> Lane::waitingOn(const std::string& branch, Action action) const {
+    if (action != Action::Deploy) {
+        const auto id = exclusive(action);
+        return id && waiting_.contains(*id) ? id : std::nullopt;
+    }
+    const auto found = branches_.find(branch);
+    if (found == branches_.end() || found->second.waiting.empty()) {
+        return std::nullopt;
+    }
+    return found->second.waiting.front().place.id;
+}
+
+std::span<const BuildId> Lane::deployingOn(const std::string& branch) const {
+    const auto found = branches_.find(branch);
+    return found == branches_.end() ? std::span<const BuildId>() : found->second.inProgress;
+}
+
+std::optional<BuildId> Lane::blockerOf(const Build& build) const {
+    if (build.action != Action::Deploy) {
+        return inProgress_.empty() ? std::nullopt : std::optional(*inProgress_.begin());
+    }
+    if (!exclusive_.empty()) {
+        return exclusive_.begin()->second;
+    }
+    const auto deploying = deployingOn(build.branch);
+    return parallelBranches_ || deploying.empty() ? std::nullopt : std::optional(deploying.front());
+}
+
+} // namespace headgate

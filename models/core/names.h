@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/core/result.h"
+
+#include <string_view>
+
+namespace headgate {
+
+/// Accepts what `git check-ref-format --branch` accepts, if it is printable UTF-8 of at most 255 bytes.
+Result<> checkBranch(std::string_view name);
+
+/// A commit's hash or a tag. Empty stands for the branch's head.
+Result<> checkCommit(std::string_view commit);
+
+/// Git's rules again, except that a part may start with a dot, as in `org/.github`.
+Result<> checkSiteName(std::string_view name);
+
+Result<> checkBackendName(std::string_view name);
+
+/// Lower-case letters, digits and single dashes: a name that Lagoon, DNS and git all accept.
+std::string slugOf(std::string_view name, std::string_view ifEmpty);
+
+} // namespace headgate

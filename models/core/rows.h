@@ -1,0 +1,66 @@
+#pragma once
+
+#include "models/core/audit.h"
+#include "models/core/backend.h"
+#include "models/core/build.h"
+#include "models/core/control.h"
+#include "models/core/fleet.h"
+#include "models/core/pass.h"
+#include "models/core/sample.h"
+#include "models/core/site.h"
+
+#include <map>
+#include <tuple>
+#include <vector>
+
+namespace headgate {
+
+/// A `Holder` for each kind of row. A row comes after the rows that it refers to.
+template <template <class> class Holder>
+using PerRowKind = std::tuple<Holder<Site>, Holder<App>, Holder<Instance>, Holder<Backend>, Holder<Setting>,
+                              Holder<Control>, Holder<GateUse>, Holder<Schedule>, Holder<Build>,
+                              Holder<Request>, Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>>;
+
+template <class Tuple, class Visitor>
+void forEach(Tuple& tuple, Visitor visit) {
+    std::apply([&](auto&... element) { (visit(element), ...); }, tuple);
+}
+
+/// Whether decisions still depend on a row. The others are history, and only the database keeps them.
+template <class Row>
+bool isLive(const Row& row) {
+    if constexpr (requires { row.live(); }) {
+        return row.live();
+    } else {
+        return true;
+    }
+}
+
+template <class Row>
+using Table = std::map<Id<Row>, Row>;
+
+template <class Row>
+struct Batch {
+    std::vector<Row> rows;
+    Id<Row> lastId; ///< In a snapshot: the highest id ever given, history included.
+};
+
+/// The new content of rows, in the order of their ids: all that a transaction wrote, or a snapshot.
+struct Changes {
+    PerRowKind<Batch> batches;
+
+    template <class Row>
+    [[nodiscard]] const std::vector<Row>& of() const {
+        return std::get<Batch<Row>>(batches).rows;
+    }
+
+    [[nodiscard]] std::size_t size() const {
+        std::size_t total = 0;
+        forEach(batches, [&](const auto& batch) { total += batch.rows.size(); });
+        return total;
+    }
+
+    [[nodiscard]] bool empty() const { return size() == 0; }
+};
+
+} // namespace headgate

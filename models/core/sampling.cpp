@@ -1,0 +1,35 @@
+#include "models/core/sampling.h"
+
+#include "models/core/limits.h"
+
+namespace headgate {
+
+void takeSamples(Draft& draft) {
+    const State& state = draft.state();
+    std::map<std::optional<SiteId>, const Sample*> latest{{std::nullopt, nullptr}};
+    for (const auto& [id, sample] : state.all<Sample>()) {
+        latest[sample.site] = &sample;
+    }
+    for (const auto& [site, lane] : state.lanes()) {
+        latest.try_emplace(site);
+    }
+    for (const auto& [site, last] : latest) {
+        const Load load = site ? state.load(*site) : state.load();
+        const int cap = site ? siteCap(state, state.at(*site)) : globalCap(state);
+        if (last && last->cap == cap && Load{last->pending, last->queued, last->inProgress} == load) {
+            continue;
+        }
+        if (last) {
+            draft.edit(last->id, [](Sample& closed) { closed.open = false; });
+        }
+        draft.put(Sample{.at = draft.now(),
+                         .site = site,
+                         .inProgress = load.inProgress,
+                         .queued = load.queued,
+                         .pending = load.pending,
+                         .cap = cap,
+                         .open = !site || load != Load{}});
+    }
+}
+
+} // namespace headgate

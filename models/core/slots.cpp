@@ -1,0 +1,95 @@
+#include "models/core/slots.h"
+
+#include "models/core/limits.h"
+
+namespace headgate {
+namespace {
+
+void setQueued(Draft& draft, BuildId id, bool queued) {
+    draft.edit(id, [&](Build& build) {
+        build.state = queued ? BuildState::Queued : BuildState::Pending;
+        build.queuedAt = queued ? std::optional(draft.now()) : std::nullopt;
+    });
+}
+
+void assignSlots(Draft& draft, const Site& site) {
+    const State& state = draft.state();
+    const int room = std::max(0, siteCap(state, site) - state.load(site.id).inProgress);
+    for (;;) {
+        const Lane& lane = state.lane(site.id);
+        const auto held = std::ssize(lane.queued());
+        const bool anyPending = !lane.pending().empty();
+        if (anyPending && held < room) {
+            setQueued(draft, lane.pending().begin()->id, true);
+        } else if (held > room ||
+                   (anyPending && held > 0 && lane.pending().begin()->displaces(*lane.queued().rbegin()))) {
+            setQueued(draft, lane.queued().rbegin()->id, false);
+        } else {
+            return;
+        }
+    }
+}
+
+Offer offerOf(const Lane& lane, const Build& build) {
+    if (build.frontAt) {
+        return {.tier = Tier::Front, .since = -build.frontAt->time_since_epoch().count(), .id = build.id};
+    }
+    return {.tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
+            .siteInProgress = static_cast<int>(lane.inProgress().size()),
+            .turn = build.turn,
+            .since = build.queuedAt.value_or(build.requestedAt).time_since_epoch().count(),
+            .id = build.id};
+}
+
+std::vector<Lineup::Entry> offersOf(const State& state, const Site& site, Time now) {
+    const Lane& lane = state.lane(site.id);
+    std::vector<Lineup::Entry> entries;
+    if (lane.waiting().empty() || isHeld(state, Scope::site(site.name), now)) {
+        return entries;
+    }
+    const auto offerHead = [&](const std::set<Place>& line) {
+        if (line.empty()) {
+            return;
+        }
+        const Build& build = state.at(line.begin()->id);
+        if (!lane.blockerOf(build) && (!build.gate() || siteCap(state, site) > 0)) {
+            entries.push_back({{site.backend, build.gate()},
+                               offerOf(lane, build),
+                               !build.gate() || hasSlotFor(state, build)});
+        }
+    };
+    offerHead(lane.queued());
+    for (const Gate gate : allOf<Gate>()) {
+        offerHead(lane.bulk(gate));
+    }
+    return entries;
+}
+
+} // namespace
+
+bool hasSlotFor(const State& state, const Build& bulk) {
+    const Lane& lane = state.lane(bulk.site);
+    const int room = siteCap(state, state.at(bulk.site)) - static_cast<int>(lane.inProgress().size());
+    if (room <= 0 || std::ssize(lane.queued()) < room) {
+        return room > 0;
+    }
+    // Bulk never holds a slot while it waits, so its claim is to the slot of the last queued build.
+    const Build& last = state.at(lane.queued().rbegin()->id);
+    if (lane.blockerOf(last) || bulk.frontAt > last.frontAt) {
+        return true;
+    }
+    return bulk.aged && !last.frontAt && bulk.id < last.id;
+}
+
+void settleSites(Draft& draft) {
+    while (const auto id = draft.takeUnsettled()) {
+        const Site* site = draft.state().find(*id);
+        if (site) {
+            assignSlots(draft, *site);
+        }
+        draft.lineup().replace(*id, site ? offersOf(draft.state(), *site, draft.now())
+                                         : std::vector<Lineup::Entry>());
+    }
+}
+
+} // namespace headgate

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/core/draft.h"
+
+namespace headgate {
+
+/// Starts every build that may start, in fair order. Only the leader does this.
+void startBuilds(Draft& draft);
+
+/// Returns a build that the back end never took to its place in the line, and gives back what it used.
+void takeBack(Draft& draft, BuildId id);
+
+} // namespace headgate

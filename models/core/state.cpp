@@ -1,0 +1,207 @@
+#include "models/core/state.h"
+
+#include "models/core/text.h"
+
+namespace headgate {
+namespace {
+
+template <class Map, class Key>
+const auto& valueOrEmpty(const Map& map, const Key& key) {
+    static const typename Map::mapped_type empty{};
+    const auto found = map.find(key);
+    return found == map.end() ? empty : found->second;
+}
+
+template <class T>
+void setMember(std::set<T>& set, const T& element, bool member) {
+    if (member) {
+        set.insert(element);
+    } else {
+        set.erase(element);
+    }
+}
+
+int& countOf(Load& load, BuildState state) {
+    if (state == BuildState::Pending) {
+        return load.pending;
+    }
+    return state == BuildState::Queued ? load.queued : load.inProgress;
+}
+
+} // namespace
+
+void State::apply(Changes changes) {
+    forEach(changes.batches, [this]<class Row>(Batch<Row>& batch) {
+        auto& lastId = std::get<Id<Row>>(lastIds_);
+        lastId = std::max(lastId, batch.lastId);
+        for (Row& row : batch.rows) {
+            const Id<Row> id = row.id;
+            lastId = std::max(lastId, id);
+            replace<Row>(id, isLive(row) ? std::optional(std::move(row)) : std::nullopt);
+        }
+    });
+}
+
+const Site* State::siteNamed(std::string_view name) const {
+    return find(valueOrEmpty(sitesByName_, foldCase(name)));
+}
+
+const App* State::appNamed(std::string_view name) const {
+    return find(valueOrEmpty(appsByName_, foldCase(name)));
+}
+
+const Backend* State::backendNamed(std::string_view name) const {
+    for (const auto& [id, backend] : all<Backend>()) {
+        if (backend.name == name) {
+            return &backend;
+        }
+    }
+    return nullptr;
+}
+
+const Setting* State::setting(const LimitKey& key) const {
+    return find(valueOrEmpty(settings_, key));
+}
+
+std::vector<const Control*> State::controlsOn(const Scope& scope) const {
+    std::vector<const Control*> controls;
+    for (const ControlId id : valueOrEmpty(controls_, scope)) {
+        controls.push_back(&at(id));
+    }
+    return controls;
+}
+
+const Lane& State::lane(SiteId site) const {
+    static const Lane idle(false);
+    const auto found = lanes_.find(site);
+    return found == lanes_.end() ? idle : found->second;
+}
+
+Load State::load(const Scope& scope) const {
+    switch (scope.kind) {
+    case ScopeKind::Site: {
+        const Site* site = siteNamed(scope.name);
+        return site ? load(site->id) : Load{};
+    }
+    case ScopeKind::Gate:
+        return load(parseEnum<Gate>(scope.name).value());
+    case ScopeKind::Backend:
+        return valueOrEmpty(backendLoads_, scope.name);
+    case ScopeKind::All:
+        break;
+    }
+    return total_;
+}
+
+Load State::load(SiteId site) const {
+    const Lane& builds = lane(site);
+    return {.pending = static_cast<int>(builds.waiting().size() - builds.queued().size()),
+            .queued = static_cast<int>(builds.queued().size()),
+            .inProgress = static_cast<int>(builds.inProgress().size())};
+}
+
+const std::set<std::pair<Time, SiteId>>& State::unclaimed(AppId app) const {
+    return valueOrEmpty(unclaimed_, app);
+}
+
+void State::index(const Site& site, Step step) {
+    if (step == Step::In) {
+        sitesByName_[foldCase(site.name)] = site.id;
+    } else {
+        sitesByName_.erase(foldCase(site.name));
+    }
+
+    // Its builds are indexed by its back end and by whether its branches run in parallel.
+    const auto found = lanes_.find(site.id);
+    if (found == lanes_.end()) {
+        return;
+    }
+    Lane rebuilt(site.parallelBranches);
+    for (const BuildId id : found->second.waiting()) {
+        countOf(backendLoads_[site.backend], at(id).state) += static_cast<int>(step);
+        rebuilt.add(at(id));
+    }
+    for (const BuildId id : found->second.inProgress()) {
+        rebuilt.add(at(id));
+    }
+    found->second = std::move(rebuilt);
+    unsettled_.insert(site.id);
+}
+
+void State::index(const App& app, Step step) {
+    if (step == Step::In) {
+        appsByName_[foldCase(app.name)] = app.id;
+    } else {
+        appsByName_.erase(foldCase(app.name));
+    }
+}
+
+void State::index(const Instance& instance, Step step) {
+    if (instance.status == InstanceStatus::Unclaimed) {
+        setMember(unclaimed_[instance.app], {instance.createdAt, instance.site()}, step == Step::In);
+    }
+}
+
+void State::index(const Setting& setting, Step step) {
+    if (step == Step::In) {
+        settings_[{setting.knob, setting.scope}] = setting.id;
+    } else {
+        settings_.erase({setting.knob, setting.scope});
+    }
+    if (setting.knob == Knob::SiteCap) {
+        unsettle(setting.scope);
+    }
+}
+
+void State::index(const Control& control, Step step) {
+    if (!control.live()) {
+        return;
+    }
+    setMember(controls_[control.scope], control.id, step == Step::In);
+    if (control.scope.kind == ScopeKind::Site || control.knob == Knob::SiteCap) {
+        unsettle(control.scope);
+    }
+}
+
+void State::index(const Build& build, Step step) {
+    if (!build.live()) {
+        return;
+    }
+    const Site& site = at(build.site);
+    const auto position = lanes_.try_emplace(site.id, site.parallelBranches).first;
+    const bool in = step == Step::In;
+    if (in) {
+        position->second.add(build);
+    } else if (position->second.remove(build); position->second.empty()) {
+        lanes_.erase(position);
+    }
+    unsettled_.insert(site.id);
+
+    const int change = static_cast<int>(step);
+    countOf(total_, build.state) += change;
+    countOf(backendLoads_[build.inProgress() ? build.backend : site.backend], build.state) += change;
+    if (const auto gate = build.gate()) {
+        countOf(gateLoads_.at(static_cast<std::size_t>(*gate)), build.state) += change;
+    }
+    if (build.inProgress()) {
+        setMember(inProgress_, build.id, in);
+    }
+    if (build.waiting() && build.forced) {
+        setMember(forced_, build.id, in);
+    }
+    if (build.waiting() && build.heldSince) {
+        setMember(ageing_, build.id, in);
+    }
+}
+
+void State::unsettle(const Scope& scope) {
+    if (scope.kind == ScopeKind::All) {
+        for (const auto& [id, lane] : lanes_) {
+            unsettled_.insert(id);
+        }
+    } else if (const Site* site = siteNamed(scope.name); site && lanes_.contains(site->id)) {
+        unsettled_.insert(site->id);
+    }
+}
+
+} // namespace headgate

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/core/commands.h"
+
+#include <functional>
+#include <memory>
+
+namespace headgate {
+
+/// A build in progress, as its back end needs to know it.
+struct Job {
+    Build build;
+    std::string site;
+    std::string app; ///< Empty unless the site is an instance.
+    std::string backendKind;
+    std::string database;
+
+    /// We have just tasked it, so nobody has handed it off. Otherwise its fate must be looked up first.
+    bool fresh = false;
+    bool leading = false;
+    bool paused = false; ///< Look it up if need be, but do not send it again.
+};
+
+/// Tells the engine something. Callable from any thread.
+using Sink = std::function<void(Command)>;
+
+/// All of a process's back ends, as the engine sees them. No call blocks.
+class Builders {
+public:
+    virtual ~Builders() = default;
+
+    /// Called once, before any job. A null sink ends the reports; none is made once that call returns.
+    virtual void reportTo(Sink sink) = 0;
+
+    /// The configuration now. The pointer changes when the configuration does.
+    [[nodiscard]] virtual std::shared_ptr<const Announce> offer() const = 0;
+
+    /// Sees a job through, and reports on it. Called again if it is to be stopped, or its flags change.
+    virtual void follow(const Job& job) = 0;
+
+    /// The build is no longer in progress, or no longer ours to follow. It is left as it is.
+    virtual void drop(BuildId build) = 0;
+};
+
+} // namespace headgate

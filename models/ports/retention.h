@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/core/time.h"
+
+/// How long things are kept. Builds, their requests and the audit log are kept for good.
+namespace headgate::retention {
+
+constexpr Duration journal = 1h;
+constexpr Duration samples = std::chrono::days(8);
+constexpr Duration passRuns = std::chrono::days(30);
+constexpr Duration logs = std::chrono::days(30);
+
+} // namespace headgate::retention

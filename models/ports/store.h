@@ -1,0 +1,71 @@
+#pragma once
+
+#include "models/core/archive.h"
+
+#include <stdexcept>
+
+namespace headgate {
+
+/// The database failed or cannot be reached. The message is fit to show, and holds no secret.
+struct StoreError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The connection failed during a commit, which may or may not have happened.
+struct CommitUnknown : StoreError {
+    using StoreError::StoreError;
+};
+
+/// Which database this is, and who we are to it.
+struct Identity {
+    std::string database; ///< Random, made with the schema.
+    std::string user;
+    bool canOperate = true;
+
+    /// PostgreSQL would refuse anyway; this says so in better words.
+    Result<> mayOperate() const {
+        if (!canOperate) {
+            return fail(Fault::Forbidden, "The database user {} may only view. Ask for the operator role.",
+                        user);
+        }
+        return {};
+    }
+};
+
+/// What has happened since a position in the journal.
+struct Update {
+    std::int64_t sequence = 0;
+    bool snapshot = false; ///< `changes` holds every live row, and replaces what the reader had.
+    Changes changes;
+    Lease lease;
+    Time now; ///< By the database's clock, the only one that decisions use.
+};
+
+/// The truth. Only one thread uses a Store, except for wake(). Any call may throw StoreError; that ends an
+/// open transaction, and the next call connects anew.
+class Store {
+public:
+    virtual ~Store() = default;
+
+    virtual Identity identity() = 0;
+
+    /// A snapshot if there is no position, or the journal no longer reaches back to it.
+    virtual Update read(std::optional<std::int64_t> after) = 0;
+
+    /// As read(), but first becomes the one writer, until commit() or rollBack().
+    virtual Update lock(std::int64_t after) = 0;
+    virtual Archive recall(const Recall& wanted) = 0;
+
+    /// Returns the new position in the journal.
+    virtual std::int64_t commit(const Changes& changes, const Lease& lease) = 0;
+    virtual void rollBack() = 0;
+
+    /// Returns once another process has committed, wake() is called, or the time is up.
+    virtual void wait(Duration most) = 0;
+    virtual void wake() = 0;
+
+    /// Deletes a bounded amount of what has outlived its retention.
+    virtual void prune(Time now) = 0;
+};
+
+} // namespace headgate
