@@ -57,6 +57,13 @@ std::shared_ptr<const Announce> BackendHost::offer() const {
     return offer_;
 }
 
+void BackendHost::lead(bool leading, const std::string& database) {
+    post([this, leading, database] {
+        leadingIn_ = leading ? std::optional(database) : std::nullopt;
+        configure();
+    });
+}
+
 void BackendHost::follow(const Job& job) {
     post([this, job] {
         Driver*& route = routes_[job.build.id];
@@ -107,6 +114,7 @@ void BackendHost::configure() {
     for (const auto& [key, driver] : drivers_) {
         const BackendConfig* backend = setup_.config.backend(key.first);
         driver->configure(backend && backend->kind == key.second ? backend : nullptr, setup_.config);
+        driver->lead(leadingIn_);
     }
 }
 

@@ -24,6 +24,7 @@ public:
 
     void reportTo(Sink sink) override;
     [[nodiscard]] std::shared_ptr<const Announce> offer() const override;
+    void lead(bool leading, const std::string& database) override;
     void follow(const Job& job) override;
     void drop(BuildId build) override;
 
@@ -44,6 +45,7 @@ private:
     // Used only on the back ends' thread.
     Setup setup_;
     std::string configFault_;
+    std::optional<std::string> leadingIn_; ///< The database, while this process leads.
     std::map<DriverKey, std::unique_ptr<Driver>> drivers_;
     std::map<BuildId, Driver*> routes_;
 

@@ -17,6 +17,9 @@ public:
     /// Why no build could be handed off now; empty if nothing is known to be wrong.
     [[nodiscard]] virtual std::string fault() const = 0;
 
+    /// The database's id while this process leads, and otherwise none.
+    virtual void lead(const std::optional<std::string>& /*database*/) {}
+
     virtual void follow(const Job& job) = 0;
     virtual void drop(BuildId build) = 0;
 };

@@ -11,6 +11,9 @@ bool Dispatcher::answersFor(const State& state, const Build& build, bool leading
 }
 
 void Dispatcher::sync(const State& state, bool leading, const std::string& database) {
+    if (std::exchange(leading_, leading) != leading) {
+        builders_.lead(leading, database);
+    }
     std::erase_if(told_, [&](const auto& entry) {
         const Build* build = state.find(entry.first);
         const bool over =

@@ -27,6 +27,7 @@ private:
 
     Builders& builders_;
     Candidate self_;
+    bool leading_ = false;
     std::map<BuildId, Told> told_;
 };
 

@@ -137,14 +137,14 @@ std::vector<Result<Receipt>> Engine::exchange(const std::vector<Order>& batch) {
             return {};
         }
     }
-    const Bid bid{parts_.self, parts_.builders.offer()};
-    return ledger_.transact(batch, mayLead() ? &bid : nullptr);
+    const Bid bid{parts_.self, parts_.mayLead ? parts_.builders.offer() : nullptr};
+    return ledger_.transact(batch, &bid);
 }
 
 bool Engine::hasOwnWork() const {
     const auto lapse = nextDeadline(ledger_.state(), ledger_.now(), Duties::follower());
-    return (lapse && lapse <= ledger_.now()) ||
-           (mayLead() && ledger_.state().lease.claimedBy(parts_.self, ledger_.now()));
+    return (lapse && lapse <= ledger_.now()) || ledger_.alertsDue(false) ||
+           (parts_.mayLead && ledger_.state().lease.claimedBy(parts_.self, ledger_.now()));
 }
 
 void Engine::noteLeadership() {

@@ -42,8 +42,6 @@ private:
     std::vector<Result<Receipt>> exchange(const std::vector<Order>& batch);
     [[nodiscard]] bool hasOwnWork() const;
 
-    [[nodiscard]] bool mayLead() const { return parts_.mayLead && identity_.canOperate; }
-
     void noteLeadership();
     void fail(std::vector<Order> batch, const std::string& why, bool maybeStored);
     void answerLooks();

@@ -1,5 +1,6 @@
 #include "app/engine/ledger.h"
 
+#include "models/core/alerts.h"
 #include "models/core/sampling.h"
 
 namespace headgate {
@@ -18,6 +19,10 @@ void Ledger::reset() {
 
 bool Ledger::ledBy(const Candidate& candidate) const {
     return loaded() && state_.lease.alive(now_) && state_.lease.holder.process == candidate.process;
+}
+
+bool Ledger::alertsDue(bool leading) const {
+    return (leading || !state_.lease.alive(now_)) && std::chrono::abs(now_ - reviewedAt_) >= alertPeriod;
 }
 
 void Ledger::absorb(Update update) {
@@ -53,7 +58,7 @@ std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, con
         lock();
         const Lease before = state_.lease;
         // The lease is judged under the lock, so a leader that slept through its term starts nothing.
-        const auto won = bid ? before.claimedBy(bid->candidate, now_) : std::nullopt;
+        const auto won = bid && bid->offer ? before.claimedBy(bid->candidate, now_) : std::nullopt;
         state_.lease = won.value_or(before);
         const Archive archive = recall(orders);
 
@@ -67,7 +72,10 @@ std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, con
         for (const Order& order : orders) {
             outcomes.push_back(cycle.apply(order.command, order.actor, archive));
         }
-        cycle.settle(won ? Duties::leader() : Duties::follower());
+        Duties duties = won ? Duties::leader() : Duties::follower();
+        duties.alerts = bid && alertsDue(won.has_value());
+        reviewedAt_ = duties.alerts ? now_ : reviewedAt_;
+        cycle.settle(duties);
         const bool sampled = won && sample(cycle.draft());
 
         std::vector<Result<Receipt>> receipts;
@@ -86,7 +94,8 @@ std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, con
 }
 
 bool Ledger::sample(Draft& draft) {
-    if (sequence_ == sampledSequence_ || std::chrono::abs(now_ - sampledAt_) < samplePeriod) {
+    if (std::chrono::abs(now_ - sampledAt_) <
+        (sequence_ == sampledSequence_ && draft.written<Build>().empty() ? 1min : samplePeriod)) {
         return false;
     }
     takeSamples(draft);

@@ -9,7 +9,7 @@ namespace headgate {
 /// A process's bid to lead, with what it would announce.
 struct Bid {
     Candidate candidate;
-    std::shared_ptr<const Announce> offer;
+    std::shared_ptr<const Announce> offer; ///< Null for a process that stays, but will not lead.
 };
 
 /// A copy of the state, kept in step with the store. Every write goes through transact(), so that all
@@ -41,6 +41,8 @@ public:
 
     [[nodiscard]] Time now() const { return now_; }
 
+    /// Alerts are the leader's to review. With no leader they are anyone's, or nobody would hear of that.
+    [[nodiscard]] bool alertsDue(bool leading) const;
     [[nodiscard]] bool ledBy(const Candidate& candidate) const;
 
 private:
@@ -58,6 +60,7 @@ private:
     Time now_;
 
     std::pair<std::int64_t, std::shared_ptr<const Announce>> announced_; ///< In which term, and what.
+    Time reviewedAt_;
     Time sampledAt_;
     std::optional<std::int64_t> sampledSequence_;
 };

@@ -110,9 +110,11 @@ Json toJson(const InstanceView& view) {
 }
 
 Json toJson(const AuditEntry& entry) {
-    return {{"id", field(entry.id)},    {"at", field(entry.at)},         {"actor", entry.actor},
-            {"via", field(entry.via)},  {"action", entry.action},        {"scope", field(entry.scope)},
-            {"summary", entry.summary}, {"reason", field(entry.reason)}, {"control", field(entry.control)}};
+    return {{"id", field(entry.id)},         {"at", field(entry.at)},
+            {"actor", entry.actor},          {"database_user", entry.databaseUser},
+            {"via", field(entry.via)},       {"action", entry.action},
+            {"scope", field(entry.scope)},   {"summary", entry.summary},
+            {"reason", field(entry.reason)}, {"control", field(entry.control)}};
 }
 
 Json toJson(const Control& control) {
@@ -167,7 +169,8 @@ Json toJson(const State& state, const Site& site) {
               {"cap_revision", settingOf(state, key).revision},
               {"paused", isPaused(state, Scope::site(site.name))},
               {"parallel_branches", site.parallelBranches},
-              {"nightly", site.nightly}};
+              {"nightly", site.nightly},
+              {"branches", site.branches}};
     addLoad(json, state.load(site.id));
     return json;
 }

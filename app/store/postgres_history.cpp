@@ -66,9 +66,31 @@ std::vector<Sample> PostgresHistory::samples(std::optional<SiteId> site, Time fr
     std::vector<Sample> samples;
     run("samples_since", with(site.value_or(SiteId{}), from, step), [&](auto fields) {
         Sample& sample = samples.emplace_back(Sample{.site = site});
-        decodeRow(fields, sample.at, sample.inProgress, sample.queued, sample.pending, sample.cap);
+        decodeRow(fields, sample.at, sample.inProgress, sample.queued, sample.pending, sample.cap,
+                  sample.waitSeconds);
     });
     return samples;
+}
+
+std::vector<Delivery> PostgresHistory::deliveries(int limit) {
+    return select<Delivery>("deliveries_latest", with(limit));
+}
+
+std::vector<PastRequest> PostgresHistory::pastRequests(Time since) {
+    std::vector<PastRequest> requests;
+    run("requests_served", with(since), [&](auto fields) {
+        PastRequest& request = requests.emplace_back();
+        decodeRow(fields, request.site, request.branch, request.source, request.at, request.duration);
+    });
+    return requests;
+}
+
+std::map<SiteId, std::vector<Duration>> PostgresHistory::durations() {
+    std::map<SiteId, std::vector<Duration>> durations;
+    run("builds_durations", {}, [&](auto fields) {
+        durations[Codec<SiteId>::decode(*fields[0])].push_back(Codec<Duration>::decode(*fields[1]));
+    });
+    return durations;
 }
 
 RecentBySite PostgresHistory::recent(Time since) {

@@ -15,6 +15,9 @@ public:
     std::vector<AuditEntry> audit(const AuditQuery& query) override;
     std::vector<PassRun> passRuns(bool idleToo, int limit) override;
     std::vector<Sample> samples(std::optional<SiteId> site, Time from, Duration step) override;
+    std::vector<Delivery> deliveries(int limit) override;
+    std::vector<PastRequest> pastRequests(Time since) override;
+    std::map<SiteId, std::vector<Duration>> durations() override;
     RecentBySite recent(Time since) override;
 
 private:

@@ -116,8 +116,31 @@ Update PostgresStore::lock(std::int64_t after) {
 Archive PostgresStore::recall(const Recall& wanted) {
     return link_.use([&](Connection& connection) {
         Archive archive;
-        if (!wanted.builds.empty()) {
-            const Parameters ids = with(wanted.builds);
+        std::vector<BuildId> builds = wanted.builds;
+        if (!wanted.requestKeys.empty()) {
+            for (const Request& request :
+                 selectRows<Request>(connection, query("requests_by_key"), with(wanted.requestKeys))) {
+                archive.requests.emplace(request.key, request);
+                builds.push_back(request.build);
+            }
+        }
+        if (!wanted.branches.empty()) {
+            ArrayText sites;
+            ArrayText names;
+            for (const auto& [site, name] : wanted.branches) {
+                sites.add(site);
+                names.add(name);
+            }
+            archive.deliveries =
+                byId(selectRows<Delivery>(connection, query("deliveries_of_branches"),
+                                          {std::move(sites).finish(), std::move(names).finish()}));
+        }
+        if (!wanted.references.empty()) {
+            connection.run(query("builds_known_references"), with(wanted.references),
+                           [&](auto fields) { archive.references.emplace(*fields[0]); });
+        }
+        if (!builds.empty()) {
+            const Parameters ids = with(builds);
             archive.builds = byId(selectRows<Build>(connection, query("builds_by_id"), ids));
             connection.run(query("builds_superseded"), ids, [&](auto fields) {
                 archive.superseded.insert(Codec<BuildId>::decode(*fields[0]));
@@ -183,6 +206,7 @@ void PostgresStore::prune(Time now) {
     link_.use([&](Connection& connection) {
         connection.run(query("journal_prune"), with(now - retention::journal));
         connection.run(query("samples_prune"), with(now - retention::samples));
+        connection.run(query("deliveries_prune"), with(now - retention::deliveries));
         connection.run(query("pass_runs_prune"), with(now - retention::passRuns));
     });
 }

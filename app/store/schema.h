@@ -27,6 +27,7 @@ struct Schema<Site> : AlwaysLive {
         column("backend", row.backend);
         column("parallel_branches", row.parallelBranches);
         column("nightly", row.nightly);
+        column("branches", row.branches);
         column("removed", row.removed);
     }
 };
@@ -82,6 +83,12 @@ struct Schema<Backend> : AlwaysLive {
         column("fault", row.fault);
         column("refusals", row.refusals);
         column("last_refusal", row.lastRefusal);
+        column("protected_cap", row.protection.cap);
+        column("cut_at", row.protection.cutAt);
+        column("raise_at", row.protection.raiseAt);
+        column("raise_step", row.protection.step);
+        column("failed_probes", row.protection.failedProbes);
+        column("usual_handoff_ms", row.protection.usualHandOff);
         column("refused_at", row.refusedAt);
         column("retry_at", row.retryAt);
     }
@@ -183,7 +190,9 @@ struct Schema<Build> {
         column("reference", row.reference);
         column("built_commit", row.builtCommit);
         column("heard_at", row.heardAt);
+        column("extra", row.extra);
         column("stop", row.stop);
+        column("stop_at", row.stopAt);
         column("message", row.message);
     }
 };
@@ -199,6 +208,7 @@ struct Schema<Request> : AppendOnly {
         column("source", row.source);
         column("commit", row.commit);
         column("requester", row.requester);
+        column("key", row.key);
     }
 };
 
@@ -211,6 +221,7 @@ struct Schema<AuditEntry> : AppendOnly {
         column("at", row.at);
         column("actor", row.actor);
         column("via", row.via);
+        column("database_user", row.databaseUser);
         column("action", row.action);
         column("scope_kind", row.scope.kind);
         column("scope_name", row.scope.name);
@@ -251,7 +262,63 @@ struct Schema<Sample> {
         column("queued", row.queued);
         column("pending", row.pending);
         column("cap", row.cap);
+        column("wait_s", row.waitSeconds);
         column("open", row.open);
+    }
+};
+
+template <>
+struct Schema<Token> {
+    static constexpr std::string_view table = "tokens";
+    static constexpr std::string_view live = "revoked_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("name", row.name);
+        column("role", row.role);
+        column("hash", row.hash);
+        column("created_by", row.createdBy);
+        column("created_at", row.createdAt);
+        column("revoked_at", row.revokedAt);
+    }
+};
+
+template <>
+struct Schema<Delivery> : AppendOnly {
+    static constexpr std::string_view table = "deliveries";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("at", row.at);
+        column("forge", row.forge);
+        column("key", row.key);
+        column("repository", row.repository);
+        column("site_id", row.site);
+        column("branch", row.branch);
+        column("before_commit", row.before);
+        column("after_commit", row.after);
+        column("verdict", row.verdict);
+        column("result", row.result);
+        column("build_id", row.build);
+        column("head_commit", row.head);
+    }
+};
+
+template <>
+struct Schema<Alert> {
+    static constexpr std::string_view table = "alerts";
+    static constexpr std::string_view live = "ended_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("trouble", row.trouble);
+        column("subject", row.subject);
+        column("text", row.text);
+        column("since", row.since);
+        column("raised_at", row.raisedAt);
+        column("posted", row.posted);
+        column("clear_since", row.clearSince);
+        column("ended_at", row.endedAt);
     }
 };
 

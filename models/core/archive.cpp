@@ -1,5 +1,7 @@
 #include "models/core/archive.h"
 
+#include "models/core/names.h"
+
 namespace headgate {
 
 void Recall::add(const State& state, const Command& command) {
@@ -8,6 +10,17 @@ void Recall::add(const State& state, const Command& command) {
             if constexpr (requires { kind.builds; }) {
                 std::ranges::copy_if(kind.builds, std::back_inserter(builds),
                                      [&](BuildId id) { return !state.find(id); });
+            } else if constexpr (std::is_same_v<Kind, Submit>) {
+                if (!kind.key.empty()) {
+                    requestKeys.push_back(kind.key);
+                }
+            } else if constexpr (std::is_same_v<Kind, Push>) {
+                if (const Site* site = state.siteNamed(kind.repository); site && checkBranch(kind.branch)) {
+                    branches.emplace(site->id, kind.branch);
+                }
+            } else if constexpr (std::is_same_v<Kind, Sighting>) {
+                std::ranges::transform(kind.deployments, std::back_inserter(references),
+                                       &Sighting::Deployment::reference);
             } else if constexpr (std::is_same_v<Kind, Undo>) {
                 entries.push_back(kind.entry);
             } else if constexpr (std::is_same_v<Kind, Together>) {

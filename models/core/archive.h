@@ -9,17 +9,26 @@ namespace headgate {
 struct Recall {
     std::vector<BuildId> builds;
     std::vector<AuditId> entries;
+    std::vector<std::string> requestKeys;
+    std::set<std::pair<SiteId, std::string>> branches;
+    std::vector<std::string> references;
 
     void add(const State& state, const Command& command);
 
-    [[nodiscard]] bool empty() const { return builds.empty() && entries.empty(); }
+    [[nodiscard]] bool empty() const {
+        return builds.empty() && entries.empty() && requestKeys.empty() && branches.empty() &&
+               references.empty();
+    }
 };
 
 struct Archive {
     Table<Build> builds;
     std::set<BuildId> superseded; ///< Those of `builds` whose branch has a later successful build.
     Table<AuditEntry> entries;
-    Table<Control> controls; ///< Those that `entries` name.
+    Table<Control> controls;                 ///< Those that `entries` name.
+    std::map<std::string, Request> requests; ///< By key. Their builds are among `builds`.
+    Table<Delivery> deliveries;              ///< The latest of each branch.
+    std::set<std::string> references;        ///< Those that a build has.
 };
 
 } // namespace headgate

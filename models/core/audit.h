@@ -22,7 +22,8 @@ struct AuditEntry {
     Time at;
     std::string actor;
     Channel via = Channel::Scheduler;
-    std::string action; ///< A stable word for scripts, such as "pause".
+    std::string databaseUser; ///< Filled in by PostgreSQL, whatever a writer claims.
+    std::string action;       ///< A stable word for scripts, such as "pause".
     Scope scope;
     std::string summary;
     std::string reason;
@@ -37,5 +38,15 @@ struct AuditEntry {
 
     bool operator==(const AuditEntry&) const = default;
 };
+
+/// The role that everyone has in the embedded database, where it tells nothing.
+constexpr std::string_view embeddedUser = "headgate";
+
+/// Who acted: the actor and, if that is someone else, the user whom the database authenticated.
+inline std::string whoOf(const AuditEntry& entry) {
+    const bool telling = !entry.databaseUser.empty() && entry.databaseUser != entry.actor &&
+                         entry.databaseUser != embeddedUser;
+    return telling ? entry.actor + " (as " + entry.databaseUser + ")" : entry.actor;
+}
 
 } // namespace headgate

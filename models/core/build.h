@@ -12,10 +12,29 @@ namespace headgate {
 
 enum class BuildState { Pending, Queued, Tasked, Processing, Success, Error, Cancelled, Skipped };
 enum class Action { Deploy, Create, Remove };
-enum class Source { Push, Manual, Api, SiteCreated, SiteUpdated, Domain, Claim, Redeploy, Prewarm, Nightly };
+enum class Source {
+    Push,
+    Manual,
+    Api,
+    SiteCreated,
+    SiteUpdated,
+    Domain,
+    Claim,
+    Redeploy,
+    Prewarm,
+    Nightly,
+    External
+};
 
 /// Why a build in progress is being stopped. It keeps its slots until the back end confirms the stop.
 enum class Stop { None, Cancel, Timeout };
+
+/// Which limit a backlog drain started a build above. The build does not count against that one.
+enum class Extra { None, Site, Gate };
+
+constexpr auto enumNames(Extra) {
+    return spelled("none", "site", "gate");
+}
 
 constexpr auto enumNames(BuildState) {
     return spelled("pending", "queued", "tasked", "processing", "success", "error", "cancelled", "skipped");
@@ -27,7 +46,7 @@ constexpr auto enumNames(Action) {
 
 constexpr auto enumNames(Source) {
     return spelled("push", "manual", "api", "site-created", "site-updated", "domain", "claim", "redeploy",
-                   "prewarm", "nightly");
+                   "prewarm", "nightly", "external");
 }
 
 constexpr auto enumNames(Stop) {
@@ -78,7 +97,9 @@ struct Build {
     std::string reference;       ///< The back end's own name for it.
     std::string builtCommit;     ///< What the back end says that the branch's head was.
     std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
+    Extra extra = Extra::None;
     Stop stop = Stop::None;
+    std::optional<Time> stopAt;
     std::string message;
 
     [[nodiscard]] bool waiting() const { return state == BuildState::Pending || state == BuildState::Queued; }
@@ -102,6 +123,7 @@ struct Request {
     Source source = Source::Manual;
     std::string commit;
     std::string requester;
+    std::string key; ///< The asker's idempotency key, if any.
 
     static bool live() { return false; }
 

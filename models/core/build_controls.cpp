@@ -99,6 +99,10 @@ Result<BuildId> retry(const Context& context, const Build& failed, std::vector<s
         return fail(Fault::Conflict, "{} is {}: only a failed or cancelled build can be retried.",
                     label(failed.id), nameOf(failed.state));
     }
+    if (failed.source == Source::External) {
+        return fail(Fault::Conflict, "{} was not started by Headgate. Request a build instead.",
+                    label(failed.id));
+    }
     if (const Instance* instance = state.find(Instance::idOf(failed.site));
         failed.action != Action::Deploy &&
         (instance->status != InstanceStatus::Failed || !state.lane(failed.site).empty())) {
@@ -180,6 +184,7 @@ Result<Outcome> handle(const Context& context, const Cancel& command) {
                 .edit(build.id,
                       [&](Build& stopping) {
                           stopping.stop = Stop::Cancel;
+                          stopping.stopAt = stopping.stopAt.value_or(context.now());
                           stopping.message = message;
                       })
                 .id;

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "models/core/alert.h"
 #include "models/core/audit.h"
 #include "models/core/build.h"
+#include "models/core/delivery.h"
 #include "models/core/fleet.h"
 #include "models/core/pass.h"
 #include "models/core/report.h"
+#include "models/core/token.h"
 
 #include <map>
 #include <variant>
@@ -19,6 +22,46 @@ struct Submit {
     std::string branch;
     std::string commit;
     Source source = Source::Manual;
+    std::string key; ///< A repeat with the same key returns the same build, and records nothing.
+};
+
+/// A forge's webhook, once it has been proved genuine.
+struct Push {
+    std::string forge;
+    std::string key;
+    std::string repository;
+    std::string branch;
+    std::string before;        ///< Empty for a new branch.
+    std::string after;         ///< Empty for a deleted one.
+    std::string ignoreBecause; ///< For a tag, a ping or another event, which is only recorded.
+};
+
+/// Deployments on a platform that others started.
+struct Sighting {
+    struct Deployment {
+        std::string reference;
+        std::string site;
+        std::string branch;
+    };
+
+    std::string backend;
+    std::vector<Deployment> deployments;
+};
+
+struct CreateToken {
+    std::string name;
+    Role role = Role::Viewer;
+    std::string hash;
+};
+
+struct RevokeToken {
+    std::string name;
+    std::string reason;
+};
+
+/// Succeeds for exactly one asker, who then sends the alert.
+struct TakeAlert {
+    Id<Alert> alert;
 };
 
 struct MoveToFront {
@@ -53,6 +96,7 @@ struct SiteFields {
     std::optional<int> cap;
     std::optional<bool> parallelBranches;
     std::optional<std::vector<std::string>> nightly;
+    std::optional<std::vector<std::string>> branches;
 };
 
 /// The back ends in the asker's own configuration, which a leader may not have announced yet.
@@ -86,6 +130,14 @@ struct Pause {
     std::string reason;
     std::optional<Duration> span;
     bool drain = false;
+};
+
+/// Works off a site's or a gate's backlog faster than its own limit allows.
+struct DrainBacklog {
+    Scope scope;
+    int perHour = 0;
+    std::string reason;
+    std::optional<Duration> span;
 };
 
 /// Ends the asker's own pauses of a scope or, with none, those of the one person who paused it.
@@ -196,9 +248,10 @@ struct Together {
 };
 
 using CommandKinds =
-    std::variant<Submit, MoveToFront, StartNow, Cancel, Retry, ReleaseSlot, AddSite, EditSite, RemoveSite,
-                 SetLimit, Pause, Resume, EndControl, ExtendControl, Undo, Report, Announce, SaveApp, Claim,
-                 RemoveInstance, RunPass, SetSchedule, ImportSites, ImportInstances, Together>;
+    std::variant<Submit, Push, Sighting, CreateToken, RevokeToken, TakeAlert, DrainBacklog, MoveToFront,
+                 StartNow, Cancel, Retry, ReleaseSlot, AddSite, EditSite, RemoveSite, SetLimit, Pause, Resume,
+                 EndControl, ExtendControl, Undo, Report, Announce, SaveApp, Claim, RemoveInstance, RunPass,
+                 SetSchedule, ImportSites, ImportInstances, Together>;
 
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;
@@ -215,6 +268,8 @@ struct Outcome {
     std::vector<std::string> shed; ///< Unclaimed instances that the pre-warm pass will now destroy.
     std::optional<SiteId> site;
     std::optional<PassRun> run;
+    std::optional<Delivery> delivery;
+    std::optional<Build> finished; ///< For a repeated request, its build if that has ended since.
 };
 
 } // namespace headgate

@@ -5,10 +5,10 @@
 
 namespace headgate {
 
-enum class ControlKind { Pause, Drain, Override, Ramp };
+enum class ControlKind { Pause, Drain, Override, Ramp, Backlog };
 
 constexpr auto enumNames(ControlKind) {
-    return spelled("pause", "drain", "override", "ramp");
+    return spelled("pause", "drain", "override", "ramp", "backlog");
 }
 
 constexpr Duration rampWindow = 1min;
@@ -24,16 +24,23 @@ struct Control {
     std::optional<Time> expiresAt;
     std::optional<Time> endedAt;
 
-    std::optional<Knob> knob;          ///< What an override overrides.
-    int value = 0;                     ///< An override's value, or a ramp's starts a minute.
+    std::optional<Knob> knob; ///< What an override overrides.
+    int value = 0; ///< An override's value, a ramp's starts a minute, or a backlog drain's an hour.
     std::optional<Time> replacedUntil; ///< When the override that this one replaced would have lapsed.
-    Window window;                     ///< A ramp's recent starts.
+    Window window;                     ///< The recent starts of a ramp or a backlog drain.
     std::optional<Time> drainedAt;     ///< When a drain saw its last build end.
 
     [[nodiscard]] bool live() const { return !endedAt; }
 
     /// A drain is a pause that also announces when nothing is left in progress.
     [[nodiscard]] bool pauses() const { return kind == ControlKind::Pause || kind == ControlKind::Drain; }
+
+    /// A backlog drain spaces its starts evenly, rather than spending an hour's worth at once.
+    [[nodiscard]] Duration pace() const { return (Duration(1h) + Duration(value - 1)) / value; }
+
+    [[nodiscard]] bool grantsStart(Time now) const {
+        return kind == ControlKind::Backlog && window.used(now, pace()) == 0;
+    }
 
     [[nodiscard]] bool holds(Time now) const {
         return pauses() || (kind == ControlKind::Ramp && window.used(now, rampWindow) >= value);

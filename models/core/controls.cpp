@@ -17,17 +17,6 @@ Result<const Control*> liveControl(const State& state, ControlId id) {
     return control;
 }
 
-template <class Predicate>
-std::vector<Control> controlsWhere(const State& state, Predicate matches) {
-    std::vector<Control> found;
-    for (const auto& [id, control] : state.all<Control>()) {
-        if (control.live() && matches(control)) {
-            found.push_back(control);
-        }
-    }
-    return found;
-}
-
 void beginRamp(const Context& context, const Scope& scope, int startsAMinute, const std::string& reason) {
     Control ramp = newControl(context, ControlKind::Ramp, scope, reason, std::nullopt);
     ramp.value = startsAMinute;
@@ -95,9 +84,9 @@ void endControl(Draft& draft, ControlId id) {
 }
 
 std::string nounFor(const Control& control) {
-    return fmt::format("the {} of {}", nameOf(control.kind),
-                       control.knob ? describe(LimitKey{*control.knob, control.scope})
-                                    : describe(control.scope));
+    return fmt::format(
+        "the {} of {}", control.kind == ControlKind::Backlog ? "backlog drain" : nameOf(control.kind),
+        control.knob ? describe(LimitKey{*control.knob, control.scope}) : describe(control.scope));
 }
 
 Result<Outcome> handle(const Context& context, const Pause& command) {

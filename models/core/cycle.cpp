@@ -1,10 +1,13 @@
 #include "models/core/cycle.h"
 
 #include "models/core/ageing.h"
+#include "models/core/alerts.h"
+#include "models/core/backlog.h"
 #include "models/core/controls.h"
 #include "models/core/handlers.h"
 #include "models/core/limits.h"
 #include "models/core/passes.h"
+#include "models/core/protection.h"
 #include "models/core/slots.h"
 #include "models/core/starts.h"
 #include "models/core/text.h"
@@ -88,26 +91,35 @@ Result<Outcome> Cycle::apply(const Command& command, const Actor& actor, const A
 void Cycle::settle(Duties duties) {
     reviewRampedSites(draft_);
     if (duties.timeouts) {
-        stopOverdueBuilds(draft_);
+        stopOverdueBuilds(asScheduler());
     }
     if (duties.passes) {
         runDuePasses(asScheduler());
     }
     settleSites(draft_);
     if (duties.starts) {
+        recoverBackends(asScheduler());
+        tendBacklogDrains(asScheduler());
         // Before, so that a build that has just aged competes as such; after, to start the clocks of those
         // left.
         ageBulkBuilds(draft_);
         startBuilds(draft_);
+        tendBacklogDrains(asScheduler());
         ageBulkBuilds(draft_);
     }
     concludeControls(asScheduler());
+    if (duties.alerts) {
+        reviewAlerts(asScheduler());
+    }
 }
 
 Receipt Cycle::receiptFor(Outcome outcome) const {
     Receipt receipt{std::move(outcome)};
     for (const BuildId id : receipt.builds) {
         receipt.views.push_back(viewOf(draft_.state(), draft_.state().at(id), draft_.now()));
+    }
+    if (receipt.finished) {
+        receipt.views.push_back(viewOf(draft_.state(), *receipt.finished, draft_.now()));
     }
     if (const Instance* instance = draft_.state().find(Instance::idOf(receipt.site.value_or(SiteId{})))) {
         receipt.instance = viewOf(draft_.state(), *instance);
@@ -132,6 +144,9 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
         if (duties.starts && control.kind == ControlKind::Ramp) {
             considerOpening(control.window.opensAt(control.value, rampWindow));
         }
+        if (duties.starts && control.kind == ControlKind::Backlog) {
+            considerOpening(control.window.opensAt(1, control.pace()));
+        }
     }
     if (duties.starts) {
         for (const Gate gate : allOf<Gate>()) {
@@ -141,6 +156,7 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
         }
         for (const auto& [id, backend] : state.all<Backend>()) {
             considerOpening(backend.retryAt);
+            considerOpening(backend.protection.raiseAt);
         }
         for (const BuildId id : state.ageing()) {
             considerOpening(*state.at(id).heldSince + ageAfter);

@@ -10,6 +10,7 @@ struct Duties {
     bool starts = false;
     bool timeouts = false;
     bool passes = false;
+    bool alerts = false; ///< This looks at every busy site, so it is not for every cycle.
 
     static constexpr Duties follower() { return {}; }
 

@@ -17,8 +17,11 @@ GateFigures figuresOf(const State& state, Gate gate, Time now) {
                         .paused = isPaused(state, Scope::gate(gate)) || isPaused(state, Scope::all()),
                         .nextPassAt = schedule.nextRunAt,
                         .nextRefreshAt = gate == Gate::Prewarm ? nextRefreshAt(state, now) : std::nullopt};
-    if (gate != Gate::Prewarm && !figures.paused && figures.budget.limit > 0 &&
-        figures.backlog() > figures.budget.left()) {
+    if (const Control* drain = backlogDrainOf(state, Scope::gate(gate));
+        drain && gate != Gate::Prewarm && !figures.paused) {
+        figures.clearsIn = gateWindow * figures.backlog() / (figures.budget.limit + drain->value);
+    } else if (gate != Gate::Prewarm && !figures.paused && figures.budget.limit > 0 &&
+               figures.backlog() > figures.budget.left()) {
         // Redeploys come a run at a time, so a pass that is slower than the gate sets the pace.
         const Duration round =
             gate == Gate::Redeploy

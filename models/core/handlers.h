@@ -9,6 +9,22 @@ namespace headgate {
 // intake.cpp
 Result<Outcome> handle(const Context& context, const Submit& command);
 
+// pushes.cpp
+Result<Outcome> handle(const Context& context, const Push& push);
+
+// outsiders.cpp
+Result<Outcome> handle(const Context& context, const Sighting& command);
+
+// tokens.cpp
+Result<Outcome> handle(const Context& context, const CreateToken& command);
+Result<Outcome> handle(const Context& context, const RevokeToken& command);
+
+// alerts.cpp
+Result<Outcome> handle(const Context& context, const TakeAlert& command);
+
+// backlog.cpp
+Result<Outcome> handle(const Context& context, const DrainBacklog& command);
+
 // build_controls.cpp
 Result<Outcome> handle(const Context& context, const MoveToFront& command);
 Result<Outcome> handle(const Context& context, const StartNow& command);

@@ -6,6 +6,38 @@
 #include "models/core/text.h"
 
 namespace headgate {
+namespace {
+
+const Request* earlierRequest(const Context& context, const std::string& key) {
+    if (const auto stored = context.archive.requests.find(key); stored != context.archive.requests.end()) {
+        return &stored->second;
+    }
+    for (const auto& [id, request] : context.state().all<Request>()) {
+        if (request.key == key) {
+            return &request;
+        }
+    }
+    return nullptr;
+}
+
+Result<Outcome> repeat(const Context& context, const Submit& command, const Request& earlier) {
+    const Build* live = context.state().find(earlier.build);
+    const Build& build = live ? *live : context.archive.builds.at(earlier.build);
+    if (foldCase(context.state().at(build.site).name) != foldCase(command.site) ||
+        build.branch != command.branch || earlier.commit != command.commit) {
+        return fail(Fault::Conflict,
+                    "That idempotency key was used for another request. Use a new key for each request.");
+    }
+    Outcome outcome{.summary = "Requested already, as " + label(build.id)};
+    if (live) {
+        outcome.builds = {build.id};
+    } else {
+        outcome.finished = build;
+    }
+    return outcome;
+}
+
+} // namespace
 
 void join(Build& waiting, const std::string& commit, Source source) {
     if (gateOf(source)) {
@@ -64,20 +96,27 @@ Result<BuildId> intake(const Context& context, const Ask& ask) {
                               .at = context.now(),
                               .source = ask.source,
                               .commit = ask.commit,
-                              .requester = context.actor.name});
+                              .requester = context.actor.name,
+                              .key = ask.key});
     return id;
 }
 
 Result<Outcome> handle(const Context& context, const Submit& command) {
-    if (command.source == Source::Prewarm || command.source == Source::Claim) {
+    if (command.source == Source::Prewarm || command.source == Source::Claim ||
+        command.source == Source::External) {
         return fail(Fault::Invalid, "Builds from {} are recorded by Headgate itself. Choose another source.",
                     nameOf(command.source));
     }
+    if (const Request* earlier = command.key.empty() ? nullptr : earlierRequest(context, command.key)) {
+        return repeat(context, command, *earlier);
+    }
     const auto site = existingSite(context.state(), command.site);
     HEADGATE_TRY(site);
-    const auto id = intake(
-        context,
-        {.site = (*site)->id, .branch = command.branch, .commit = command.commit, .source = command.source});
+    const auto id = intake(context, {.site = (*site)->id,
+                                     .branch = command.branch,
+                                     .commit = command.commit,
+                                     .source = command.source,
+                                     .key = command.key});
     HEADGATE_TRY(id);
     const bool joined = context.state().at(*id).requests > 1;
     return Outcome{.summary = fmt::format("{} {} for {} · {}", joined ? "Joined waiting build" : "Requested",

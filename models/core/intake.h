@@ -12,6 +12,7 @@ struct Ask {
     Source source = Source::Manual;
     std::optional<BuildId> retryOf;
     std::int64_t turn = 0;
+    std::string key;
 };
 
 /// The one way in for a build, whatever its source: joins the branch's waiting build, or records a new one.

@@ -31,6 +31,7 @@ void Lane::add(const Build& build) {
     const Entry entry = entryOf(build);
     if (build.inProgress()) {
         inProgress_.insert(build.id);
+        extras_ += int{build.extra == Extra::Site};
     } else {
         waiting_.insert(build.id);
         lines_.at(entry.line).insert(entry.place);
@@ -51,6 +52,7 @@ void Lane::add(const Build& build) {
 void Lane::remove(const Build& build) {
     if (build.inProgress()) {
         inProgress_.erase(build.id);
+        extras_ -= int{build.extra == Extra::Site};
     } else {
         waiting_.erase(build.id);
     }

@@ -36,6 +36,9 @@ public:
 
     [[nodiscard]] const std::set<BuildId>& inProgress() const { return inProgress_; }
 
+    /// The builds in progress that hold a slot of the site: all but those that its backlog drain started.
+    [[nodiscard]] int slotsInProgress() const { return static_cast<int>(inProgress_.size()) - extras_; }
+
     [[nodiscard]] const std::set<BuildId>& waiting() const { return waiting_; }
 
     [[nodiscard]] const std::set<Place>& queued() const { return lines_.at(queuedLine); }
@@ -76,6 +79,7 @@ private:
     void markBusy(Branch& branch);
 
     bool parallelBranches_;
+    int extras_ = 0;
     std::set<BuildId> inProgress_;
     std::set<BuildId> waiting_;
     std::array<std::set<Place>, gateCount + 2> lines_;

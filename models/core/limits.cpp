@@ -17,6 +17,9 @@ int defaultOf(const LimitKey& key) {
         return 45;
     case Knob::HandoffTimeout:
         return 15;
+    case Knob::SelfProtection:
+        return 1;
+    case Knob::KeepFree:
     case Knob::BackendCap:
         break;
     }
@@ -95,6 +98,10 @@ std::string describe(const LimitKey& key) {
         return "the build time-out";
     case Knob::HandoffTimeout:
         return "the hand-off time-out";
+    case Knob::KeepFree:
+        return "lending's reserve";
+    case Knob::SelfProtection:
+        return "self-protection";
     case Knob::SiteCap:
     case Knob::BackendCap:
         break;
@@ -116,6 +123,10 @@ std::string_view unitOf(const LimitKey& key) {
         return key.scope == Scope::gate(Gate::Prewarm)
                    ? "at once, all apps together; also creations a pass, per app"
                    : "starts in any 60 minutes, all apps and sites together";
+    case Knob::KeepFree:
+        return "idle builders never lent to a site over its cap; unset, none is lent";
+    case Knob::SelfProtection:
+        return "1 lowers the cap of a struggling back end; 0 does not";
     case Knob::BuildTimeout:
     case Knob::HandoffTimeout:
         break;
@@ -145,6 +156,8 @@ std::pair<int, int> rangeOf(Knob knob) {
     switch (knob) {
     case Knob::BulkShare:
         return {1, 100};
+    case Knob::SelfProtection:
+        return {0, 1};
     case Knob::BuildTimeout:
     case Knob::HandoffTimeout:
         return {1, 7 * 24 * 60};
@@ -160,7 +173,8 @@ Result<> checkLimit(const LimitKey& key, int value) {
     const auto [least, most] = rangeOf(key.knob);
     if (value < least || value > most) {
         return fail(Fault::Invalid, "{} is out of range for {}. Give a number from {} to {}{}.", value,
-                    describe(key), least, most, least == 0 ? "; 0 blocks builds" : "");
+                    describe(key), least, most,
+                    least == 0 && key.knob < Knob::KeepFree ? "; 0 blocks builds" : "");
     }
     return {};
 }
@@ -171,6 +185,10 @@ int globalCap(const State& state) {
 
 int siteCap(const State& state, const Site& site) {
     return limitOf(state, LimitKey::siteCap(site.name)).value;
+}
+
+bool isLending(const State& state) {
+    return limitOf(state, {Knob::KeepFree}).value != unlimited;
 }
 
 int bulkCap(const State& state) {
@@ -194,6 +212,11 @@ GateBudget budgetOf(const State& state, Gate gate, Time now) {
     GateBudget budget{.limit = limitOf(state, LimitKey::gateRate(gate)).value};
     if (gate == Gate::Prewarm) {
         budget.used = state.load(gate).inProgress;
+        if (backlogDrainOf(state, Scope::gate(gate))) {
+            budget.used -= static_cast<int>(std::ranges::count_if(state.inProgress(), [&](BuildId id) {
+                return state.at(id).gate() == gate && state.at(id).extra == Extra::Gate;
+            }));
+        }
     } else if (const GateUse* use = state.find(GateUse::idOf(gate))) {
         budget.used = use->window.used(now, gateWindow);
         if (budget.left() == 0) {
@@ -201,6 +224,12 @@ GateBudget budgetOf(const State& state, Gate gate, Time now) {
         }
     }
     return budget;
+}
+
+const Control* backlogDrainOf(const State& state, const Scope& scope) {
+    const auto controls = state.controlsOn(scope);
+    const auto found = std::ranges::find(controls, ControlKind::Backlog, &Control::kind);
+    return found == controls.end() ? nullptr : *found;
 }
 
 bool isPaused(const State& state, const Scope& scope) {

@@ -45,6 +45,8 @@ Result<> checkLimit(const LimitKey& key, int value);
 int globalCap(const State& state);
 int siteCap(const State& state, const Site& site);
 
+bool isLending(const State& state);
+
 /// How many bulk builds may be in progress, and how many are.
 int bulkCap(const State& state);
 int bulkInProgress(const State& state);
@@ -60,6 +62,7 @@ struct GateBudget {
 GateUse useOf(const State& state, Gate gate);
 GateBudget budgetOf(const State& state, Gate gate, Time now);
 
+const Control* backlogDrainOf(const State& state, const Scope& scope);
 bool isPaused(const State& state, const Scope& scope);
 
 /// Paused, or under a ramp that has used this minute's starts.

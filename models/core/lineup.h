@@ -32,7 +32,8 @@ public:
     struct Entry {
         Stream stream;
         Offer offer;
-        bool hasSlot = true; ///< False for a bulk build whose site is full: it cannot start, but it ages.
+        bool hasSlot =
+            true; ///< Without one a bulk build can only age, and an interactive one only be lent a builder.
     };
 
     struct Offers {

@@ -78,32 +78,6 @@ std::string runNightlyPass(const Context& context, PassLog& log) {
     return "Recorded " + counted(log.builds().size(), "nightly build");
 }
 
-Outcome run(const Context& context, Pass pass) {
-    PassLog log;
-    std::string summary;
-    switch (pass) {
-    case Pass::Pending:
-        summary = runPendingPass(context);
-        break;
-    case Pass::Redeploy:
-        summary = runRedeployPass(context, log);
-        break;
-    case Pass::Prewarm:
-        summary = runPrewarmPass(context, log);
-        break;
-    case Pass::Nightly:
-        summary = runNightlyPass(context, log);
-        break;
-    }
-    const PassRun& record = context.draft.put(PassRun{.pass = pass,
-                                                      .at = context.now(),
-                                                      .actor = context.actor.name,
-                                                      .summary = summary,
-                                                      .chosen = log.chosen(),
-                                                      .left = log.left()});
-    return {.summary = summary, .run = record};
-}
-
 Result<> checkCadence(const Context& context, Pass pass, const Cadence& cadence) {
     if (pass != Pass::Nightly) {
         if (cadence.everyMinutes < 1 || cadence.everyMinutes > 7 * minutesADay) {
@@ -182,6 +156,32 @@ std::string describe(Pass pass, const Cadence& cadence) {
     return "every " + describe(std::chrono::minutes(cadence.everyMinutes));
 }
 
+Outcome runPass(const Context& context, Pass pass) {
+    PassLog log;
+    std::string summary;
+    switch (pass) {
+    case Pass::Pending:
+        summary = runPendingPass(context);
+        break;
+    case Pass::Redeploy:
+        summary = runRedeployPass(context, log);
+        break;
+    case Pass::Prewarm:
+        summary = runPrewarmPass(context, log);
+        break;
+    case Pass::Nightly:
+        summary = runNightlyPass(context, log);
+        break;
+    }
+    const PassRun& record = context.draft.put(PassRun{.pass = pass,
+                                                      .at = context.now(),
+                                                      .actor = context.actor.name,
+                                                      .summary = summary,
+                                                      .chosen = log.chosen(),
+                                                      .left = log.left()});
+    return {.summary = summary, .run = record};
+}
+
 void runDuePasses(const Context& context) {
     for (const Pass pass : allOf<Pass>()) {
         Schedule schedule = scheduleOf(context.state(), pass);
@@ -189,7 +189,7 @@ void runDuePasses(const Context& context) {
             continue;
         }
         if (schedule.nextRunAt || pass != Pass::Nightly) {
-            run(context, pass);
+            runPass(context, pass);
         }
         schedule.nextRunAt = nextRun(context, schedule);
         context.draft.put(std::move(schedule));
@@ -197,7 +197,7 @@ void runDuePasses(const Context& context) {
 }
 
 Result<Outcome> handle(const Context& context, const RunPass& command) {
-    Outcome outcome = run(context, command.pass);
+    Outcome outcome = runPass(context, command.pass);
     if (command.seenChoice && command.seenChoice != outcome.run->chosen) {
         return fail(Fault::Conflict,
                     "Not run: the pass would now choose differently. Look at the new choice first.");

@@ -43,6 +43,9 @@ Schedule scheduleOf(const State& state, Pass pass);
 /// "every 60 min", "daily at 05:00 UTC".
 std::string describe(Pass pass, const Cadence& cadence);
 
+/// Runs a pass, and records the run.
+Outcome runPass(const Context& context, Pass pass);
+
 /// Runs each pass whose time has come, once however many of its times were missed.
 void runDuePasses(const Context& context);
 

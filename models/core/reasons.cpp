@@ -1,6 +1,7 @@
 #include "models/core/reasons.h"
 
 #include "models/core/limits.h"
+#include "models/core/protection.h"
 #include "models/core/slots.h"
 #include "models/core/text.h"
 
@@ -132,11 +133,14 @@ private:
 
     void sharedSlots() {
         const Limit backendCap = limitOf(state_, LimitKey::backendCap(site_.backend));
-        if (const int used = state_.load(Scope::backend(site_.backend)).inProgress;
-            used >= backendCap.value) {
+        const int effective = effectiveCap(state_, site_.backend, build_.gate().has_value());
+        if (const int used = state_.load(Scope::backend(site_.backend)).inProgress; used >= effective) {
             reasons_.push_back(
                 {ReasonCode::BackendCap,
-                 fmt::format("Back end {} at its cap, {} of {}", site_.backend, used, backendCap.value),
+                 fmt::format("Back end {} at {}, {} of {}", site_.backend,
+                             effective < backendCap.value ? "the cap that protects it while it struggles"
+                                                          : "its cap",
+                             used, effective),
                  firstOf(state_.inProgress(), [&](const Build& b) { return b.backend == site_.backend; }),
                  backendCap.control});
         }
@@ -178,6 +182,8 @@ std::string headlineOf(const Control& control) {
         return fmt::format("{} set to {}", describe(LimitKey{*control.knob, control.scope}), control.value);
     case ControlKind::Ramp:
         return fmt::format("{} resumed at {} a minute", scope, control.value);
+    case ControlKind::Backlog:
+        return fmt::format("{} given {} more starts an hour", scope, control.value);
     case ControlKind::Pause:
         break;
     }

@@ -48,7 +48,8 @@ int countDue(const State& state, Time now) {
 std::string runRedeployPass(const Context& context, PassLog& log) {
     const State& state = context.state();
     const Time now = context.now();
-    const int rate = limitOf(state, LimitKey::gateRate(Gate::Redeploy)).value;
+    const Control* drain = backlogDrainOf(state, Scope::gate(Gate::Redeploy));
+    const int rate = limitOf(state, LimitKey::gateRate(Gate::Redeploy)).value + (drain ? drain->value : 0);
     const int inLine = countInLine(context.draft);
 
     std::vector<const Instance*> due;

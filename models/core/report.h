@@ -16,9 +16,10 @@ struct Report {
         Processing,
         Succeeded,
         Failed,
-        Stopped, ///< It ended before its time, at our request or someone else's.
-        Refused, ///< The hand-off was certainly not accepted, and the back end needs a rest.
-        Absent,  ///< The hand-off never arrived, and now never will.
+        Stopped,  ///< It ended before its time, at our request or someone else's.
+        Refused,  ///< The hand-off was certainly not accepted, and the back end needs a rest.
+        Troubled, ///< The hand-off failed in a way that leaves its fate unknown. It is being looked into.
+        Absent,   ///< The hand-off never arrived, and now never will.
     };
 
     BuildId build;
@@ -28,6 +29,7 @@ struct Report {
     std::string reference;
     std::string commit; ///< What the branch's head turned out to be.
     std::optional<Duration> retryAfter;
+    std::optional<Duration> handOff; ///< With Accepted: how long the back end took to accept.
 };
 
 } // namespace headgate

@@ -2,6 +2,7 @@
 #include "models/core/intake.h"
 #include "models/core/limits.h"
 #include "models/core/names.h"
+#include "models/core/protection.h"
 #include "models/core/starts.h"
 #include "models/core/text.h"
 
@@ -13,7 +14,8 @@ using Kind = Report::Kind;
 void noteRefusal(Draft& draft, const Build& build, const Report& report) {
     Backend backend = *draft.state().backendNamed(build.backend);
     // Hand-offs that were already under way when the first was refused belong to the same round.
-    if (!backend.refusedAt || *build.startedAt > *backend.refusedAt) {
+    if (!backend.refusedAt || *build.startedAt > *backend.refusedAt ||
+        (report.kind == Kind::Troubled && draft.now() - *backend.refusedAt >= 1s)) {
         backend.refusedAt = draft.now();
         backend.retryAt = draft.now() + backOff(++backend.refusals, 1s, 1min);
     }
@@ -25,10 +27,10 @@ void noteRefusal(Draft& draft, const Build& build, const Report& report) {
     draft.update(std::move(backend));
 }
 
-/// Only an answer to a hand-off made after the last refusal shows that the back end has recovered.
+/// Only the acceptance of a hand-off shows that the back end has recovered, not news of an older build.
 void noteAnswer(Draft& draft, const Build& build) {
     const Backend& backend = *draft.state().backendNamed(build.backend);
-    if (backend.refusedAt && *build.startedAt > *backend.refusedAt) {
+    if (backend.refusedAt && !build.heardAt) {
         draft.edit(backend.id, [](Backend& recovered) {
             recovered.refusals = 0;
             recovered.lastRefusal.clear();
@@ -75,15 +77,22 @@ Result<Outcome> handle(const Context& context, const Report& report) {
     if (!build || !build->inProgress() || build->attempt != report.attempt) {
         return Outcome{};
     }
-    if (report.kind == Kind::Refused || report.kind == Kind::Absent) {
+    if (report.kind == Kind::Refused || report.kind == Kind::Troubled || report.kind == Kind::Absent) {
         // A build that the back end is known to have must never be handed off again.
-        if (!build->heardAt) {
-            if (report.kind == Kind::Refused) {
-                noteRefusal(draft, *build, report);
-            }
+        if (build->heardAt) {
+            return Outcome{};
+        }
+        if (report.kind != Kind::Absent) {
+            noteRefusal(draft, *build, report);
+            noteStrain(context, *build, report.message);
+        }
+        if (report.kind != Kind::Troubled) {
             takeBack(draft, build->id);
         }
         return Outcome{};
+    }
+    if (report.handOff) {
+        noteHandOff(context, *build, *report.handOff);
     }
     noteAnswer(draft, *build);
     noteProgress(draft, *build, report);

@@ -1,13 +1,16 @@
 #pragma once
 
+#include "models/core/alert.h"
 #include "models/core/audit.h"
 #include "models/core/backend.h"
 #include "models/core/build.h"
 #include "models/core/control.h"
+#include "models/core/delivery.h"
 #include "models/core/fleet.h"
 #include "models/core/pass.h"
 #include "models/core/sample.h"
 #include "models/core/site.h"
+#include "models/core/token.h"
 
 #include <map>
 #include <tuple>
@@ -17,9 +20,10 @@ namespace headgate {
 
 /// A `Holder` for each kind of row. A row comes after the rows that it refers to.
 template <template <class> class Holder>
-using PerRowKind = std::tuple<Holder<Site>, Holder<App>, Holder<Instance>, Holder<Backend>, Holder<Setting>,
-                              Holder<Control>, Holder<GateUse>, Holder<Schedule>, Holder<Build>,
-                              Holder<Request>, Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>>;
+using PerRowKind =
+    std::tuple<Holder<Site>, Holder<App>, Holder<Instance>, Holder<Backend>, Holder<Setting>, Holder<Control>,
+               Holder<GateUse>, Holder<Schedule>, Holder<Build>, Holder<Request>, Holder<AuditEntry>,
+               Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>, Holder<Alert>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

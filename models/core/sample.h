@@ -16,6 +16,7 @@ struct Sample {
     int queued = 0;
     int pending = 0;
     int cap = 0;
+    int waitSeconds = 0; ///< Of the oldest waiting build.
 
     bool open = false; ///< It is its site's latest, and the site is busy, so another must follow.
 

@@ -1,6 +1,7 @@
 #include "models/core/sampling.h"
 
 #include "models/core/limits.h"
+#include "models/core/views.h"
 
 namespace headgate {
 
@@ -16,7 +17,11 @@ void takeSamples(Draft& draft) {
     for (const auto& [site, last] : latest) {
         const Load load = site ? state.load(*site) : state.load();
         const int cap = site ? siteCap(state, state.at(*site)) : globalCap(state);
-        if (last && last->cap == cap && Load{last->pending, last->queued, last->inProgress} == load) {
+        const Build* oldest = site ? oldestWaiting(state, *site) : oldestWaiting(state);
+        const int wait = oldest ? static_cast<int>((draft.now() - oldest->requestedAt) / 1s) : 0;
+        // A wait grows by itself. That alone earns a sample only for all sites together, and once a minute.
+        if (last && last->cap == cap && (site || std::abs(wait - last->waitSeconds) < 60) &&
+            Load{last->pending, last->queued, last->inProgress} == load) {
             continue;
         }
         if (last) {
@@ -28,6 +33,7 @@ void takeSamples(Draft& draft) {
                          .queued = load.queued,
                          .pending = load.pending,
                          .cap = cap,
+                         .waitSeconds = wait,
                          .open = !site || load != Load{}});
     }
 }

@@ -7,11 +7,21 @@
 
 namespace headgate {
 
-enum class Knob { GlobalCap, SiteCap, BackendCap, BulkShare, GateRate, BuildTimeout, HandoffTimeout };
+enum class Knob {
+    GlobalCap,
+    SiteCap,
+    BackendCap,
+    BulkShare,
+    GateRate,
+    BuildTimeout,
+    HandoffTimeout,
+    KeepFree,
+    SelfProtection
+};
 
 constexpr auto enumNames(Knob) {
     return spelled("global_cap", "site_cap", "backend_cap", "bulk_share", "gate_rate", "build_timeout",
-                   "handoff_timeout");
+                   "handoff_timeout", "keep_free", "self_protection");
 }
 
 /// Names one adjustable number. The site cap in the scope of all builds is the default for every site.

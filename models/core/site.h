@@ -14,7 +14,9 @@ struct Site {
     bool parallelBranches =
         false; ///< Its builds publish nothing, so one branch may have several in progress.
     std::vector<std::string> nightly; ///< The branches that the nightly pass builds.
-    bool removed = false;             ///< Kept so that its past builds still have a name.
+    std::vector<std::string>
+        branches;         ///< Patterns of the branches whose pushes build; all do if there are none.
+    bool removed = false; ///< Kept so that its past builds still have a name.
 
     bool operator==(const Site&) const = default;
 };

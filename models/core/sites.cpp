@@ -14,9 +14,10 @@ namespace {
 constexpr std::string_view firstBackend = "local";
 
 std::string describeSite(const State& state, const Site& site) {
-    return fmt::format("{} (back end {}, cap {}{}{})", site.name, site.backend, siteCap(state, site),
+    return fmt::format("{} (back end {}, cap {}{}{}{})", site.name, site.backend, siteCap(state, site),
                        site.parallelBranches ? ", parallel branches" : "",
-                       site.nightly.empty() ? "" : ", nightly " + listed(site.nightly));
+                       site.nightly.empty() ? "" : ", nightly " + listed(site.nightly),
+                       site.branches.empty() ? "" : ", pushes to " + listed(site.branches));
 }
 
 Outcome recordSaved(const Context& context, std::string action, std::string_view pastTense,
@@ -77,6 +78,11 @@ Result<bool> saveSite(const Context& context, const SiteFields& fields, const Lo
     }
     site.parallelBranches = fields.parallelBranches.value_or(site.parallelBranches);
     site.nightly = fields.nightly.value_or(site.nightly);
+    site.branches = fields.branches.value_or(site.branches);
+    for (std::string pattern : site.branches) {
+        std::ranges::replace(pattern, '*', 'x');
+        HEADGATE_TRY(checkBranch(pattern));
+    }
     for (const std::string& branch : site.nightly) {
         HEADGATE_TRY(checkBranch(branch));
     }

@@ -14,7 +14,7 @@ void setQueued(Draft& draft, BuildId id, bool queued) {
 
 void assignSlots(Draft& draft, const Site& site) {
     const State& state = draft.state();
-    const int room = std::max(0, siteCap(state, site) - state.load(site.id).inProgress);
+    const int room = std::max(0, siteCap(state, site) - state.lane(site.id).slotsInProgress());
     for (;;) {
         const Lane& lane = state.lane(site.id);
         const auto held = std::ssize(lane.queued());
@@ -52,13 +52,18 @@ std::vector<Lineup::Entry> offersOf(const State& state, const Site& site, Time n
             return;
         }
         const Build& build = state.at(line.begin()->id);
-        if (!lane.blockerOf(build) && (!build.gate() || siteCap(state, site) > 0)) {
+        const bool queued = build.state == BuildState::Queued;
+        if (!lane.blockerOf(build) && (queued || siteCap(state, site) > 0)) {
             entries.push_back({{site.backend, build.gate()},
                                offerOf(lane, build),
-                               !build.gate() || hasSlotFor(state, build)});
+                               queued || (build.gate() && hasSlotFor(state, build))});
         }
     };
     offerHead(lane.queued());
+    if (!lane.pending().empty() && isLending(state) &&
+        limitOf(state, LimitKey::siteCap(site.name)).origin != Origin::Override) {
+        offerHead(lane.pending());
+    }
     for (const Gate gate : allOf<Gate>()) {
         offerHead(lane.bulk(gate));
     }
@@ -69,7 +74,7 @@ std::vector<Lineup::Entry> offersOf(const State& state, const Site& site, Time n
 
 bool hasSlotFor(const State& state, const Build& bulk) {
     const Lane& lane = state.lane(bulk.site);
-    const int room = siteCap(state, state.at(bulk.site)) - static_cast<int>(lane.inProgress().size());
+    const int room = siteCap(state, state.at(bulk.site)) - lane.slotsInProgress();
     if (room <= 0 || std::ssize(lane.queued()) < room) {
         return room > 0;
     }

@@ -1,23 +1,34 @@
 #include "models/core/starts.h"
 
+#include "models/core/controls.h"
 #include "models/core/instances.h"
 #include "models/core/intake.h"
 #include "models/core/limits.h"
+#include "models/core/protection.h"
 #include "models/core/slots.h"
 #include "models/core/text.h"
 
 namespace headgate {
 namespace {
 
+bool gateLetsThrough(const State& state, Gate gate, Time now) {
+    const Control* drain = backlogDrainOf(state, Scope::gate(gate));
+    return !isHeld(state, Scope::gate(gate), now) &&
+           (budgetOf(state, gate, now).left() > 0 || (drain && drain->grantsStart(now)));
+}
+
+int idleBuilders(const State& state, Time now) {
+    return isHeld(state, Scope::all(), now) ? 0 : globalCap(state) - state.load().inProgress;
+}
+
 bool isOpen(const State& state, const Stream& stream, Time now) {
     const Scope backend = Scope::backend(stream.backend);
     if (!isUsable(state, stream.backend, now) || isHeld(state, backend, now) ||
-        state.load(backend).inProgress >= limitOf(state, LimitKey::backendCap(stream.backend)).value) {
+        state.load(backend).inProgress >= effectiveCap(state, stream.backend, stream.gate.has_value())) {
         return false;
     }
     return !stream.gate ||
-           (!isHeld(state, Scope::gate(*stream.gate), now) && budgetOf(state, *stream.gate, now).left() > 0 &&
-            bulkInProgress(state) < bulkCap(state));
+           (gateLetsThrough(state, *stream.gate, now) && bulkInProgress(state) < bulkCap(state));
 }
 
 /// Turns order the builds of the pre-warm gate, and mean nothing against those of another.
@@ -27,29 +38,38 @@ bool goesBefore(const Offer& a, const Offer& b, bool sameGate) {
                           std::tie(b.tier, b.siteInProgress, b.since, b.id);
 }
 
-std::optional<BuildId> nextToStart(Draft& draft) {
+/// The best offer of the open streams: among those that have a slot of their site or, for lending, among
+/// the interactive ones that do not.
+std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
     const State& state = draft.state();
-    if (state.load().inProgress >= globalCap(state) || isHeld(state, Scope::all(), draft.now())) {
-        return std::nullopt;
-    }
     const Offer* best = nullptr;
     std::optional<Gate> bestGate;
     for (const auto& [stream, offers] : draft.lineup().streams()) {
-        if (!offers.ready.empty() &&
-            (!best || goesBefore(*offers.ready.begin(), *best, stream.gate == bestGate)) &&
+        const std::set<Offer>& line = lending ? offers.siteFull : offers.ready;
+        if (!line.empty() && !(lending && stream.gate) &&
+            (!best || goesBefore(*line.begin(), *best, stream.gate == bestGate)) &&
             isOpen(state, stream, draft.now())) {
-            best = &*offers.ready.begin();
+            best = &*line.begin();
             bestGate = stream.gate;
         }
     }
     return best ? std::optional(best->id) : std::nullopt;
 }
 
+std::optional<BuildId> nextToStart(Draft& draft) {
+    const int idle = idleBuilders(draft.state(), draft.now());
+    if (idle <= 0) {
+        return std::nullopt;
+    }
+    const auto best = bestOffer(draft, false);
+    return !best && idle > limitOf(draft.state(), {Knob::KeepFree}).value ? bestOffer(draft, true) : best;
+}
+
 /// Applies `change` to each rolling window that counts this build's start.
 template <class Change>
 void forEachWindow(Draft& draft, const Build& build, Change change) {
     const State& state = draft.state();
-    if (const auto gate = build.gate(); gate && gate != Gate::Prewarm) {
+    if (const auto gate = build.gate(); gate && gate != Gate::Prewarm && build.extra != Extra::Gate) {
         GateUse use = useOf(state, *gate);
         change(use.window, gateWindow);
         draft.update(std::move(use));
@@ -66,11 +86,18 @@ void forEachWindow(Draft& draft, const Build& build, Change change) {
     }
 }
 
-void start(Draft& draft, BuildId id) {
+/// `drain` is the backlog drain whose allowance the start uses, if any.
+void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
     const State& state = draft.state();
+    Extra extra = Extra::None;
+    if (drain) {
+        extra = drain->scope.kind == ScopeKind::Site ? Extra::Site : Extra::Gate;
+        draft.edit(drain->id, [&](Control& used) { used.window.record(draft.now(), used.pace()); });
+    }
     const Build& started = draft.edit(id, [&](Build& build) {
         build.state = BuildState::Tasked;
         build.startedAt = draft.now();
+        build.extra = extra;
         ++build.attempt;
         build.term = state.lease.term;
         build.node = state.lease.holder.node;
@@ -97,13 +124,35 @@ void startForced(Draft& draft) {
     }
 }
 
+/// Before the fair order, or on a busy platform a site's drain would never get its rate.
+void startSiteBacklogs(Draft& draft) {
+    const State& state = draft.state();
+    const Time now = draft.now();
+    for (const Control& drain : controlsWhere(state, [&](const Control& c) {
+             return c.scope.kind == ScopeKind::Site && c.grantsStart(now);
+         })) {
+        const Site& site = *state.siteNamed(drain.scope.name);
+        const Lane& lane = state.lane(site.id);
+        if (!lane.pending().empty() && !lane.blockerOf(state.at(lane.pending().begin()->id)) &&
+            siteCap(state, site) > 0 && !isHeld(state, drain.scope, now) && idleBuilders(state, now) > 0 &&
+            isOpen(state, {site.backend}, now)) {
+            start(draft, lane.pending().begin()->id, &drain);
+        }
+    }
+}
+
 } // namespace
 
 void startBuilds(Draft& draft) {
+    const State& state = draft.state();
     startForced(draft);
     settleSites(draft);
+    startSiteBacklogs(draft);
+    settleSites(draft);
     while (const auto id = nextToStart(draft)) {
-        start(draft, *id);
+        const auto gate = state.at(*id).gate();
+        const bool overGate = gate && budgetOf(state, *gate, draft.now()).left() == 0;
+        start(draft, *id, overGate ? backlogDrainOf(state, Scope::gate(*gate)) : nullptr);
         settleSites(draft);
     }
 }
@@ -118,6 +167,7 @@ void takeBack(Draft& draft, BuildId id) {
     build.state = build.queuedAt ? BuildState::Queued : BuildState::Pending;
     build.startedAt.reset();
     build.forced = false;
+    build.extra = Extra::None;
     draft.put(build);
 
     if (build.stop == Stop::Cancel || removing) {
@@ -126,6 +176,7 @@ void takeBack(Draft& draft, BuildId id) {
     }
     draft.edit(id, [](Build& waiting) {
         waiting.stop = Stop::None;
+        waiting.stopAt.reset();
         waiting.message.clear();
     });
 

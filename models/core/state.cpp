@@ -148,7 +148,7 @@ void State::index(const Setting& setting, Step step) {
     } else {
         settings_.erase({setting.knob, setting.scope});
     }
-    if (setting.knob == Knob::SiteCap) {
+    if (setting.knob == Knob::SiteCap || setting.knob == Knob::KeepFree) {
         unsettle(setting.scope);
     }
 }
@@ -158,7 +158,8 @@ void State::index(const Control& control, Step step) {
         return;
     }
     setMember(controls_[control.scope], control.id, step == Step::In);
-    if (control.scope.kind == ScopeKind::Site || control.knob == Knob::SiteCap) {
+    if (control.scope.kind == ScopeKind::Site || control.knob == Knob::SiteCap ||
+        control.knob == Knob::KeepFree) {
         unsettle(control.scope);
     }
 }

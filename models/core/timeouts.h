@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/draft.h"
+#include "models/core/context.h"
 
 namespace headgate {
 
@@ -8,6 +8,7 @@ namespace headgate {
 Time deadlineOf(const State& state, const Build& build);
 
 /// Asks for overdue builds to be stopped. Their slots stay held until the back end confirms it.
-void stopOverdueBuilds(Draft& draft);
+/// A deployment that others started is never stopped: it only ceases to count.
+void stopOverdueBuilds(const Context& context);
 
 } // namespace headgate

@@ -41,4 +41,9 @@ inline const Build* oldestWaiting(const State& state) {
     return nullptr;
 }
 
+inline const Build* oldestWaiting(const State& state, SiteId site) {
+    const auto& waiting = state.lane(site).waiting();
+    return waiting.empty() ? nullptr : &state.at(*waiting.begin());
+}
+
 } // namespace headgate

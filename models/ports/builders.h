@@ -35,6 +35,9 @@ public:
     /// The configuration now. The pointer changes when the configuration does.
     [[nodiscard]] virtual std::shared_ptr<const Announce> offer() const = 0;
 
+    /// Only the leader watches platforms for what others start.
+    virtual void lead(bool leading, const std::string& database) = 0;
+
     /// Sees a job through, and reports on it. Called again if it is to be stopped, or its flags change.
     virtual void follow(const Job& job) = 0;
 

@@ -32,6 +32,15 @@ struct RecentBySite {
     std::map<SiteId, Recent> sites;
 };
 
+/// A request, with how long the build that served it ran.
+struct PastRequest {
+    SiteId site;
+    std::string branch;
+    Source source = Source::Manual;
+    Time at;
+    Duration duration{};
+};
+
 /// Reads of the past, on a connection of their own so that they never delay scheduling. One thread at a
 /// time; any call may throw StoreError.
 class History {
@@ -45,6 +54,14 @@ public:
     virtual std::vector<Request> requests(BuildId build) = 0;
     virtual std::vector<AuditEntry> audit(const AuditQuery& query) = 0;
     virtual std::vector<PassRun> passRuns(bool idleToo, int limit) = 0;
+
+    virtual std::vector<Delivery> deliveries(int limit) = 0;
+
+    /// The deploy requests since a time whose builds ran to an end; oldest first, the latest million at most.
+    virtual std::vector<PastRequest> pastRequests(Time since) = 0;
+
+    /// How long the latest few builds of each site took.
+    virtual std::map<SiteId, std::vector<Duration>> durations() = 0;
 
     /// Oldest first, beginning with the sample in force at `from`. Samples within one `step` are merged
     /// into their peaks.

@@ -33,6 +33,7 @@ CREATE TABLE sites (
     backend text NOT NULL,
     parallel_branches boolean NOT NULL,
     nightly jsonb NOT NULL,
+    branches jsonb NOT NULL,
     removed boolean NOT NULL
 );
 CREATE UNIQUE INDEX sites_by_name ON sites (lower(name COLLATE "C"));
@@ -76,6 +77,12 @@ CREATE TABLE backends (
     fault text NOT NULL,
     refusals integer NOT NULL,
     last_refusal text NOT NULL,
+    protected_cap integer,
+    cut_at timestamptz,
+    raise_at timestamptz,
+    raise_step integer NOT NULL,
+    failed_probes integer NOT NULL,
+    usual_handoff_ms bigint,
     refused_at timestamptz,
     retry_at timestamptz
 );
@@ -153,11 +160,14 @@ CREATE TABLE builds (
     reference text NOT NULL,
     built_commit text NOT NULL,
     heard_at timestamptz,
+    extra text NOT NULL,
     stop text NOT NULL,
+    stop_at timestamptz,
     message text NOT NULL,
     CONSTRAINT final_builds_have_finished CHECK ((finished_at IS NULL) = (state IN ('pending', 'queued', 'tasked', 'processing')))
 );
 CREATE INDEX live_builds ON builds (id) WHERE finished_at IS NULL;
+CREATE INDEX external_builds ON builds (reference) WHERE source = 'external';
 CREATE INDEX finished_builds_by_time ON builds (finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX finished_builds_by_site ON builds (site_id, id) WHERE finished_at IS NOT NULL;
 
@@ -167,8 +177,10 @@ CREATE TABLE requests (
     at timestamptz NOT NULL,
     source text NOT NULL,
     commit text NOT NULL,
-    requester text NOT NULL
+    requester text NOT NULL,
+    key text NOT NULL
 );
+CREATE UNIQUE INDEX requests_by_key ON requests (key) WHERE key <> '';
 CREATE INDEX requests_by_build ON requests (build_id, id);
 
 CREATE TABLE audit (
@@ -176,6 +188,7 @@ CREATE TABLE audit (
     at timestamptz NOT NULL,
     actor text NOT NULL,
     via text NOT NULL,
+    database_user text NOT NULL,
     action text NOT NULL,
     scope_kind text NOT NULL,
     scope_name text NOT NULL,
@@ -187,6 +200,14 @@ CREATE TABLE audit (
     value integer
 );
 CREATE INDEX audit_by_time ON audit (at);
+
+-- A writer may say what it likes about the actor, but not about who it is to the database.
+CREATE FUNCTION stamp_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    NEW.database_user := session_user;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER audit_names_its_writer BEFORE INSERT ON audit FOR EACH ROW EXECUTE FUNCTION stamp_user();
 
 CREATE FUNCTION refuse_rewrite() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -212,7 +233,55 @@ CREATE TABLE samples (
     queued integer NOT NULL,
     pending integer NOT NULL,
     cap integer NOT NULL,
+    wait_s integer NOT NULL,
     open boolean NOT NULL
 );
 CREATE INDEX samples_by_site ON samples (coalesce(site_id, 0), at);
 CREATE INDEX open_samples ON samples (id) WHERE open;
+
+CREATE TABLE tokens (
+    id bigint PRIMARY KEY,
+    name text NOT NULL,
+    role text NOT NULL,
+    hash text NOT NULL,
+    created_by text NOT NULL,
+    created_at timestamptz NOT NULL,
+    revoked_at timestamptz
+);
+
+CREATE TABLE deliveries (
+    id bigint PRIMARY KEY,
+    at timestamptz NOT NULL,
+    forge text NOT NULL,
+    key text NOT NULL,
+    repository text NOT NULL,
+    site_id bigint,
+    branch text NOT NULL,
+    before_commit text NOT NULL,
+    after_commit text NOT NULL,
+    verdict text NOT NULL,
+    result text NOT NULL,
+    build_id bigint,
+    head_commit text
+);
+CREATE INDEX deliveries_by_branch ON deliveries (site_id, branch, id) WHERE verdict <> 'ignored';
+
+CREATE TABLE alerts (
+    id bigint PRIMARY KEY,
+    trouble text NOT NULL,
+    subject text NOT NULL,
+    text text NOT NULL,
+    since timestamptz NOT NULL,
+    raised_at timestamptz,
+    posted boolean NOT NULL,
+    clear_since timestamptz,
+    ended_at timestamptz
+);
+CREATE INDEX live_alerts ON alerts (id) WHERE ended_at IS NULL;
+
+-- The one secret that schedulers share: it signs the address to which a remote builder reports.
+-- Viewers are not granted this table.
+CREATE TABLE callback_key (
+    key text NOT NULL
+);
+INSERT INTO callback_key SELECT encode(sha256((gen_random_uuid()::text || gen_random_uuid() || gen_random_uuid())::bytea), 'hex');

@@ -33,3 +33,23 @@ FROM recent GROUP BY ROLLUP (site_id);
 
 -- name: requests_of_build
 SELECT {requests} FROM requests WHERE build_id = $1 ORDER BY id DESC LIMIT 100;
+
+-- name: builds_durations
+SELECT site_id, (date_part('epoch', finished_at - started_at) * 1000)::bigint
+FROM (SELECT * FROM builds WHERE finished_at IS NOT NULL ORDER BY finished_at DESC LIMIT 20000) latest
+WHERE started_at IS NOT NULL AND state IN ('success', 'error') ORDER BY finished_at;
+
+-- name: builds_known_references
+SELECT reference FROM builds
+WHERE source = 'external' AND reference IN (SELECT jsonb_array_elements_text($1::jsonb));
+
+-- name: requests_by_key
+SELECT {requests} FROM requests
+WHERE key <> '' AND key = ANY (ARRAY (SELECT jsonb_array_elements_text($1::jsonb)));
+
+-- name: requests_served
+SELECT b.site_id, b.branch, r.source, r.at, (date_part('epoch', b.finished_at - b.started_at) * 1000)::bigint
+FROM requests r JOIN builds b ON b.id = r.build_id
+WHERE r.id > (SELECT max(id) - 1000000 FROM requests) AND r.at >= $1
+  AND b.action = 'deploy' AND b.started_at IS NOT NULL AND b.finished_at IS NOT NULL
+ORDER BY r.id;

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/core/views.h"
+#include "models/ports/config.h"
+#include "models/ports/history.h"
+#include "models/ports/import.h"
+
+#include <functional>
+
+namespace headgate {
+
+/// The machine that the console runs on: its configuration, logs and files. These calls block, so the
+/// console makes them off the GUI thread.
+class Workstation {
+public:
+    virtual ~Workstation() = default;
+
+    virtual Result<Config> config() = 0;
+    virtual Result<> editConfig(const std::function<void(Config&)>& change) = 0;
+
+    /// Finds or adds the command back end that runs `commandLine` in `folder`, and returns its name.
+    virtual Result<std::string> provideCommand(const std::string& commandLine, const std::string& folder,
+                                               const std::string& site) = 0;
+
+    virtual Result<std::string> readLog(const std::string& database, const Build& build, std::int64_t offset,
+                                        std::int64_t most) = 0;
+    virtual Result<Import> readImport(ImportKind kind, const std::string& file,
+                                      const std::function<void(std::size_t, std::size_t)>& progress) = 0;
+
+    virtual Result<> exportBuilds(const std::vector<BuildView>& builds, const std::string& file) = 0;
+
+    /// As CSV if the file's name ends in .csv, and otherwise as Markdown.
+    virtual Result<> exportTimeline(History& history, Time from, Time to, const std::string& file) = 0;
+};
+
+} // namespace headgate

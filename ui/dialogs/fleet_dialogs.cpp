@@ -1,0 +1,101 @@
+#include "models/core/text.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/fields.h"
+#include "ui/dialogs/form_dialog.h"
+#include "ui/dialogs/shedding.h"
+
+#include <QCheckBox>
+
+namespace headgate::ui {
+
+void openApp(Desk& desk, const App* app) {
+    const auto seen =
+        std::make_shared<std::optional<AppPolicy>>(app ? std::optional(app->policy) : std::nullopt);
+    const AppPolicy before = seen->value_or(AppPolicy{});
+    auto* dialog = new FormDialog(desk, "appDialog",
+                                  app ? QObject::tr("Edit %1").arg(qt(app->name)) : QObject::tr("Add an app"),
+                                  app ? QObject::tr("Save") : QObject::tr("Add app"));
+    auto* name = dialog->add("name", QObject::tr("Name"), lineField(app ? qt(app->name) : QString()));
+    dialog->showField(name, !app);
+    auto* backend =
+        dialog->add("backend", QObject::tr("Back end"), new BackendField(desk.session, before.backend));
+    auto* branch = dialog->add("branch", QObject::tr("Branch"), lineField(qt(before.branch)));
+    const std::vector<std::pair<std::optional<int> AppPolicy::*, QLineEdit*>> numbers{
+        {&AppPolicy::redeployDays,
+         dialog->add("redeployDays", QObject::tr("Redeploy, days (per app)"),
+                     optionalNumberField(before.redeployDays, QObject::tr("Never on a schedule")))},
+        {&AppPolicy::betaDays,
+         dialog->add("betaDays", QObject::tr("Betas, days (per app)"),
+                     optionalNumberField(before.betaDays, QObject::tr("As the others")))},
+        {&AppPolicy::pool,
+         dialog->add("pool", QObject::tr("Pool target (per app)"),
+                     optionalNumberField(before.pool, QObject::tr("None: never filled or shed")))},
+        {&AppPolicy::refreshDays,
+         dialog->add("refreshDays", QObject::tr("Stale after, days (per app)"),
+                     optionalNumberField(before.refreshDays, QObject::tr("Never refreshed")))}};
+    auto* prewarm =
+        dialog->addCheck("prewarm", QObject::tr("Instances can be made ahead of a claim"), before.prewarm);
+    const auto compose = [=](bool confirmed) -> Result<Command> {
+        if (textOf(name).empty()) {
+            return fail(Fault::Invalid, "Name the app.");
+        }
+        AppPolicy policy{
+            .backend = backend->backend(), .branch = textOf(branch), .prewarm = prewarm->isChecked()};
+        for (const auto& [member, field] : numbers) {
+            const auto number = numberOf(field);
+            HEADGATE_TRY(number);
+            policy.*member = *number;
+        }
+        return SaveApp{textOf(name), policy, *seen, confirmed, backend->local()};
+    };
+    dialog->refused = [&desk, seen, name](const Error&) {
+        if (const App* current = desk.session.state().appNamed(textOf(name)); current && *seen) {
+            *seen = current->policy;
+        }
+    };
+    presentWithShedding(dialog, compose, [](const Preview&) { return QString(); });
+}
+
+void openClaim(Desk& desk, const App& app) {
+    auto* dialog = new FormDialog(
+        desk, "claimDialog", QObject::tr("Claim an instance of %1").arg(qt(app.name)), QObject::tr("Claim"));
+    dialog->addText(QObject::tr("A claimed instance leaves the pool for good, and no pass ever removes it."));
+    dialog->describe = [](const Preview& preview) {
+        return (preview.receipt.builds.empty() ? QObject::tr("%1 is ready, and would be handed out.")
+                                               : QObject::tr("None is ready, so %1 would be created."))
+            .arg(qt(preview.receipt.instance->name));
+    };
+    dialog->present([name = app.name]() -> Result<Command> { return Claim{name}; });
+}
+
+void openRemoveInstances(Desk& desk, const std::vector<InstanceView>& instances) {
+    const auto claimed = std::ranges::count_if(
+        instances, [](const InstanceView& view) { return view.instance.claimedAt.has_value(); });
+    auto* dialog = new FormDialog(desk, "removeInstancesDialog",
+                                  QObject::tr("Remove %1").arg(qt(counted(instances.size(), "instance"))),
+                                  QObject::tr("Destroy"));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
+    auto* evenIfClaimed = dialog->addCheck(
+        "claimed", QObject::tr("Destroy the %1 claimed too: each is someone's site").arg(claimed));
+    dialog->showField(evenIfClaimed, claimed > 0);
+    QStringList lines;
+    for (const InstanceView& view :
+         std::span(instances).first(std::min<std::size_t>(instances.size(), 1000))) {
+        lines << qt(fmt::format("{}  ({}, {})", view.name, view.app, nameOf(view.instance.status)));
+    }
+    dialog->previews = false;
+    dialog->showEffect(QObject::tr("Each is destroyed by a remove build. This cannot be undone."),
+                       Tone::Warning);
+    dialog->showDetails(lines);
+    dialog->present([=]() -> Result<Command> {
+        Together all;
+        for (const InstanceView& view : instances) {
+            // One that was claimed after this dialog listed it is not covered by the tick.
+            all.commands.emplace_back(RemoveInstance{view.name, reason->reason(),
+                                                     evenIfClaimed->isChecked() && view.instance.claimedAt});
+        }
+        return all;
+    });
+}
+
+} // namespace headgate::ui

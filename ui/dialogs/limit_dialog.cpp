@@ -1,0 +1,109 @@
+#include "models/core/settings.h"
+#include "models/core/text.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/fields.h"
+#include "ui/dialogs/form_dialog.h"
+
+#include <QCheckBox>
+
+namespace headgate::ui {
+namespace {
+
+QString titleOf(Knob knob, const std::vector<Scope>& scopes) {
+    if (scopes.size() > 1) {
+        return QObject::tr("Set the cap of %1 sites").arg(scopes.size());
+    }
+    return scopes.front() == Scope::site("")
+               ? QObject::tr("Set a site's cap")
+               : QObject::tr("Set %1").arg(qt(describe(LimitKey{knob, scopes.front()})));
+}
+
+class LimitDialog final : public FormDialog {
+public:
+    LimitDialog(Desk& desk, Knob knob, const std::vector<Scope>& scopes, bool temporary)
+        : FormDialog(desk, "limitDialog", titleOf(knob, scopes), tr("Apply")), knob_(knob), scopes_(scopes) {
+        const LimitKey first{knob, scopes.front()};
+        const auto [least, most] = rangeOf(knob);
+        const int current = limitOf(desk.session.state(), first).value;
+
+        site_ = add("site", tr("Site"), new SiteField(desk.session, ""));
+        showField(site_, first.scope == Scope::site(""));
+        current_ = addText({})->named("current");
+        value_ = add("value", tr("New value"), numberField(least, most, current == unlimited ? 2 : current),
+                     qt(capitalised(unitOf(first))) + '.');
+        span_ = add("span", tr("For"), new SpanField(tr("Until it is changed"), temporary ? "30 min" : ""));
+        reason_ = add("reason", tr("Reason"), new ReasonField(desk.preferences));
+        reset_ = addCheck("reset", tr("Instead, go back to the default"));
+        showField(reset_, std::ranges::any_of(scopes, [&](const Scope& scope) {
+                      return settingOf(desk.session.state(), {knob, scope}).value.has_value();
+                  }));
+        look();
+
+        connect(site_, &QLineEdit::textChanged, this, [this] {
+            const Site* site = this->desk().session.state().siteNamed(textOf(site_));
+            scopes_ = {Scope::site(site ? site->name : textOf(site_))};
+            look();
+        });
+        connect(reset_, &QCheckBox::toggled, value_, &QWidget::setDisabled);
+        connect(reset_, &QCheckBox::toggled, span_, &QWidget::setDisabled);
+        // Once the other operator's change has been shown, saving again is a decision rather than an
+        // accident.
+        refused = [this](const Error&) { look(); };
+        succeeded = [this](const Receipt&) { reason_->remember(); };
+        present([this] { return compose(); });
+    }
+
+private:
+    /// Notes the values that the operator is now editing from.
+    void look() {
+        const Session& session = desk().session;
+        for (const Scope& scope : scopes_) {
+            revisions_[scope] = settingOf(session.state(), {knob_, scope}).revision;
+        }
+        const Limit limit = limitOf(session.state(), {knob_, scopes_.front()});
+        std::vector<std::string> names;
+        std::ranges::transform(scopes_, std::back_inserter(names), &Scope::name);
+        current_->setText(
+            scopes_.size() > 1
+                ? qt(listed(names))
+                : tr("Now %1 (%2).")
+                      .arg(limit.value == unlimited ? tr("not set") : QString::number(limit.value),
+                           qt(describeOrigin(session.state(), limit, session.now()))));
+    }
+
+    [[nodiscard]] Result<Command> compose() const {
+        const auto span = span_->span();
+        HEADGATE_TRY(span);
+        if (scopes_.front() == Scope::site("")) {
+            return fail(Fault::Invalid, "Name the site.");
+        }
+        const bool reset = reset_->isChecked();
+        Together all;
+        for (const Scope& scope : scopes_) {
+            all.commands.emplace_back(SetLimit{{knob_, scope},
+                                               reset ? std::nullopt : std::optional(value_->value()),
+                                               reset ? std::nullopt : *span,
+                                               reason_->reason(),
+                                               revisions_.at(scope)});
+        }
+        return all;
+    }
+
+    Knob knob_;
+    std::vector<Scope> scopes_;
+    std::map<Scope, int> revisions_;
+    SiteField* site_;
+    Label* current_;
+    QSpinBox* value_;
+    SpanField* span_;
+    ReasonField* reason_;
+    QCheckBox* reset_;
+};
+
+} // namespace
+
+void openLimit(Desk& desk, Knob knob, const std::vector<Scope>& scopes, bool temporary) {
+    new LimitDialog(desk, knob, scopes, temporary);
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,176 @@
+#include "models/core/selection.h"
+#include "models/core/text.h"
+#include "ui/actions/actions.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/widgets/card.h"
+
+#include <QCoreApplication>
+#include <QDialog>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QListWidget>
+
+namespace headgate::ui {
+namespace {
+
+/// Finds or runs anything: each typed word must be part of an entry, in any order.
+class Palette final : public QDialog {
+public:
+    explicit Palette(Desk& desk) : QDialog(desk.window), desk_(desk) {
+        setObjectName("palette");
+        setWindowTitle(tr("Find or run"));
+        setAttribute(Qt::WA_DeleteOnClose);
+        input_->setPlaceholderText(
+            tr("An action, a site, a branch or #build: try \"pause\", or \"cap\" and a site"));
+        list_->setFocusPolicy(Qt::NoFocus);
+        list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        setLayout(column({input_, list_}));
+        layout()->setContentsMargins(gap, gap, gap, gap);
+        resize(600, 380);
+        connect(input_, &QLineEdit::textChanged, this, [this] { search(); });
+        connect(input_, &QLineEdit::returnPressed, this, [this] { choose(); });
+        connect(list_, &QListWidget::itemClicked, this, [this] { choose(); });
+        search();
+        open();
+    }
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override {
+        if (event->key() == Qt::Key_Down || event->key() == Qt::Key_Up) {
+            list_->setCurrentRow(std::clamp(list_->currentRow() + (event->key() == Qt::Key_Down ? 1 : -1), 0,
+                                            std::max(0, list_->count() - 1)));
+        } else {
+            QDialog::keyPressEvent(event);
+        }
+    }
+
+private:
+    static constexpr int mostPerKind = 8;
+
+    void offer(const QString& text, std::function<void()> run, const QString& shortcut = {}) {
+        if (std::ranges::all_of(words_, [folded = foldCase(text.toStdString())](const std::string& word) {
+                return containsFolded(folded, word);
+            })) {
+            list_->addItem(shortcut.isEmpty() ? text : text + "    " + shortcut);
+            runs_.push_back(std::move(run));
+        }
+    }
+
+    void search() {
+        list_->clear();
+        runs_.clear();
+        words_.clear();
+        for (const QString& word : input_->text().split(' ', Qt::SkipEmptyParts)) {
+            words_.push_back(foldCase(word.toStdString()));
+        }
+        for (QAction* action : desk_.actions->all()) {
+            if (action->isEnabled() && action->objectName() != "find") {
+                offer(
+                    action->text().replace("&&", "&"), [action] { action->trigger(); },
+                    action->shortcut().toString(QKeySequence::NativeText));
+            }
+        }
+        if (!words_.empty()) {
+            offerSites();
+            offerBuilds();
+        }
+        list_->setCurrentRow(0);
+    }
+
+    /// Whether every word that is not one of `verbs` is part of one of the names, and there is such a word.
+    [[nodiscard]] bool names(std::string_view verbs, std::string_view first,
+                             std::string_view second = {}) const {
+        bool any = false;
+        for (const std::string& word : words_) {
+            const bool found = containsFolded(first, word) || containsFolded(second, word);
+            if (!found && !containsFolded(verbs, word)) {
+                return false;
+            }
+            any = any || found;
+        }
+        return any;
+    }
+
+    void offerSites() {
+        Desk& desk = desk_;
+        int found = 0;
+        for (const auto& [id, site] : desk.session.state().all<Site>()) {
+            if (site.removed || !names("show the builds of set cap pause resume request a", site.name)) {
+                continue;
+            }
+            const std::string name = site.name;
+            const std::vector scopes{Scope::site(name)};
+            offer(tr("Show the builds of %1").arg(qt(name)), [&desk, name] { desk.go({"builds", name}); });
+            if (desk.actions->mayOperate()) {
+                offer(tr("Set the cap of %1…").arg(qt(name)),
+                      [&desk, scopes] { openLimit(desk, Knob::SiteCap, scopes); });
+                offer(tr("Pause %1…").arg(qt(name)), [&desk, scopes] { openPause(desk, scopes); });
+                offer(tr("Request a build of %1…").arg(qt(name)),
+                      [&desk, name] { openRequestBuild(desk, name); });
+                if (isPaused(desk.session.state(), scopes.front())) {
+                    offer(tr("Resume %1…").arg(qt(name)),
+                          [&desk, scopes] { openResume(desk, pausesOf(desk.session.state(), scopes)); });
+                }
+            }
+            if (++found == mostPerKind) {
+                return;
+            }
+        }
+    }
+
+    void offerBuilds() {
+        Desk& desk = desk_;
+        const State& state = desk.session.state();
+        const auto offerBuild = [&](const Build& build) {
+            const QString what = qt(
+                fmt::format("{} {} · {}", label(build.id), state.at(build.site).name, describeWork(build)));
+            offer(tr("Show %1").arg(what),
+                  [&desk, id = build.id] { desk.go({.page = "builds", .build = id}); });
+            if (build.waiting() && desk.actions->mayOperate()) {
+                offer(tr("Start now: %1…").arg(what), [&desk, build] { openStartNow(desk, {build}); });
+                offer(tr("Move to front: %1").arg(what),
+                      [&desk, id = build.id] { desk.perform(MoveToFront{{id}}); });
+            }
+        };
+        for (const std::string& word : words_) {
+            if (const Build* build = state.find(BuildId{qt(word).remove('#').toLongLong()})) {
+                offerBuild(*build);
+                return;
+            }
+        }
+        // From the newest back, and not too far: this runs at every key.
+        int found = 0;
+        int looked = 0;
+        for (auto next = state.all<Build>().rbegin();
+             next != state.all<Build>().rend() && found < mostPerKind && ++looked < 20'000; ++next) {
+            if (names("show start now move to front", next->second.branch,
+                      state.at(next->second.site).name)) {
+                offerBuild(next->second);
+                ++found;
+            }
+        }
+    }
+
+    void choose() {
+        if (const int chosen = list_->currentRow(); chosen >= 0) {
+            // Later, so that what it opens gets the focus that this dialog gives back.
+            QMetaObject::invokeMethod(desk_.window, runs_.at(static_cast<std::size_t>(chosen)),
+                                      Qt::QueuedConnection);
+            accept();
+        }
+    }
+
+    Desk& desk_;
+    QLineEdit* input_ = named(new QLineEdit, "paletteInput", tr("Find or run"));
+    QListWidget* list_ = named(new QListWidget, "paletteList", tr("Matches"));
+    std::vector<std::string> words_;
+    std::vector<std::function<void()>> runs_;
+};
+
+} // namespace
+
+void openPalette(Desk& desk) {
+    new Palette(desk);
+}
+
+} // namespace headgate::ui

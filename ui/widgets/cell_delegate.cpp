@@ -1,0 +1,60 @@
+#include "ui/widgets/cell_delegate.h"
+
+#include "models/qt/table_model.h"
+#include "ui/theme.h"
+
+#include <QAbstractItemView>
+#include <QPainter>
+
+namespace headgate::ui {
+namespace {
+
+/// Returns false if the blocks would not fit, and figures should be shown instead.
+bool paintSlots(QPainter& painter, const QRect& area, const Slots& blocks, bool enabled) {
+    const int count = std::max(blocks.cap, blocks.inProgress + blocks.queued);
+    const int pitch = std::min(19, (area.width() + 3) / std::max(1, count));
+    if (pitch < 7) {
+        return false;
+    }
+    for (int i = 0; i < count; ++i) {
+        const bool held = i < blocks.inProgress + blocks.queued;
+        const QColor colour = i < blocks.inProgress ? theme().inProgress : theme().queued;
+        painter.setBrush(!held ? theme().outline : enabled ? colour : theme().faint);
+        painter.drawRoundedRect(QRectF(area.left() + i * pitch, area.center().y() - 5, pitch - 3, 11), 2, 2);
+    }
+    return true;
+}
+
+} // namespace
+
+void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
+                         const QModelIndex& index) const {
+    const auto cell = index.data(TableModel::cellRole).value<Cell>();
+    const bool enabled = option.state.testFlag(QStyle::State_Enabled);
+    painter->save();
+    if (option.state.testFlag(QStyle::State_Selected)) {
+        painter->fillRect(option.rect, theme().selection);
+    }
+    painter->fillRect(option.rect.adjusted(0, 0, 0, 1 - option.rect.height()), theme().line);
+    const auto* view = qobject_cast<const QAbstractItemView*>(option.widget);
+    if (index.column() == 0 && view && view->hasFocus() && view->currentIndex().row() == index.row()) {
+        painter->fillRect(option.rect.adjusted(0, 1, 3 - option.rect.width(), 0), theme().inProgress);
+    }
+
+    QRect area = option.rect.adjusted(padding + (index.column() == 0 ? edge : 0), 1, -padding, 0);
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(Qt::NoPen);
+    if (cell.dot) {
+        painter->setBrush(enabled ? theme().of(*cell.dot) : theme().faint);
+        painter->drawRoundedRect(QRectF(area.left(), area.center().y() - 3.5, 8, 8), 2, 2);
+        area.setLeft(area.left() + 15);
+    }
+    if (!cell.blocks || !paintSlots(*painter, area, *cell.blocks, enabled)) {
+        painter->setPen(enabled ? theme().of(cell.tone) : theme().faint);
+        painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
+                          option.fontMetrics.elidedText(cell.text, Qt::ElideRight, area.width()));
+    }
+    painter->restore();
+}
+
+} // namespace headgate::ui

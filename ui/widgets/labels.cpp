@@ -1,0 +1,80 @@
+#include "ui/widgets/labels.h"
+
+#include "ui/theme.h"
+
+#include <QHelpEvent>
+#include <QPainter>
+#include <QStyle>
+#include <QToolTip>
+
+namespace headgate::ui {
+
+Label::Label(const QString& text, Tone tone) {
+    setTextFormat(Qt::PlainText);
+    setText(text);
+    setTone(tone);
+}
+
+void Label::setTone(Tone tone) {
+    setStyleProperty(this, "role",
+                     tone == Tone::Muted     ? "muted"
+                     : tone == Tone::Warning ? "warning"
+                     : tone == Tone::Danger  ? "danger"
+                                             : "normal");
+}
+
+Label* Label::named(const QString& name) {
+    setObjectName(name);
+    return this;
+}
+
+Label* Label::strong(double scale) {
+    setFont(fontOf(scale, QFont::DemiBold));
+    return this;
+}
+
+Label* Label::wrapped() {
+    setWordWrap(true);
+    setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return this;
+}
+
+Label* Label::elided() {
+    elided_ = true;
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return this;
+}
+
+QSize Label::minimumSizeHint() const {
+    return elided_ ? QSize(0, fontMetrics().height()) : QLabel::minimumSizeHint();
+}
+
+void Label::paintEvent(QPaintEvent* event) {
+    if (!elided_) {
+        QLabel::paintEvent(event);
+        return;
+    }
+    QPainter painter(this);
+    style()->drawItemText(
+        &painter, contentsRect(), static_cast<int>(alignment().toInt()), palette(), isEnabled(),
+        fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()), foregroundRole());
+}
+
+bool Label::event(QEvent* event) {
+    if (event->type() == QEvent::ToolTip && elided_ && toolTip().isEmpty()) {
+        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTip(text()), this);
+        return true;
+    }
+    return QLabel::event(event);
+}
+
+void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) {
+    if (widget->property(name) != value) {
+        widget->setProperty(name, value);
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+        widget->update();
+    }
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/qt/cell.h"
+
+#include <QLabel>
+
+namespace headgate::ui {
+
+/// A label that never takes its text for HTML. Every label of the console is one.
+class Label : public QLabel {
+    Q_OBJECT
+
+public:
+    explicit Label(const QString& text = {}, Tone tone = Tone::Normal);
+
+    /// Normal, Muted, Warning or Danger.
+    void setTone(Tone tone);
+
+    Label* named(const QString& name);
+    Label* strong(double scale = 1.0);
+
+    /// Wraps, and can be selected and copied.
+    Label* wrapped();
+
+    /// Gives way to its neighbours, ending in "…", with its whole text as a tooltip.
+    Label* elided();
+
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    bool event(QEvent* event) override;
+
+private:
+    bool elided_ = false;
+};
+
+/// Sets a property that the style sheet selects on.
+void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);
+
+/// Gives a widget the name that tests find it by, and the one that a screen reader says.
+template <class Widget>
+Widget* named(Widget* widget, const QString& objectName, const QString& accessibleName) {
+    widget->setObjectName(objectName);
+    widget->setAccessibleName(accessibleName);
+    return widget;
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/qt/table_model.h"
+
+#include <QTableView>
+
+namespace headgate::ui {
+
+/// Shows a TableModel. Its selection is a set of ids, so an action meant for one build never lands on
+/// another that has moved into its row.
+class TableView final : public QTableView {
+    Q_OBJECT
+
+public:
+    /// `preferences` keeps the sort order under the view's name.
+    TableView(TableModel* model, const QString& name, const QString& accessibleName,
+              QVariantMap& preferences);
+
+    /// Says what to do next when there are no rows.
+    void setEmptyText(const QString& text);
+
+    /// Up to `most` of them, in rising order.
+    [[nodiscard]] std::vector<std::int64_t> selectedIds(std::size_t most = SIZE_MAX) const;
+
+    /// Selects this row alone, as soon as it is there.
+    void selectId(std::int64_t id);
+
+Q_SIGNALS:
+    void selectionEdited();
+
+protected:
+    void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
+    void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void setUpSorting(QVariantMap& preferences);
+    void fitColumns();
+    void beforeReshape();
+    void afterReshape();
+    [[nodiscard]] QItemSelection rowsOfSelection();
+    void repaintIfAged();
+
+    TableModel* model_;
+    QString emptyText_;
+    TableModel::Ids selected_;
+    std::int64_t wanted_ = 0;
+    std::int64_t topId_ = 0;
+    bool reshaping_ = false;
+    std::size_t shownHash_ = 0;
+};
+
+} // namespace headgate::ui
