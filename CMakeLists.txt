@@ -8,7 +8,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets Charts)
+option(HEADGATE_CONSOLE "Build the desktop console; a server needs none of its libraries" ON)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
+if(HEADGATE_CONSOLE)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts DBus)
+    find_package(Qt6Keychain REQUIRED)
+endif()
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(OpenSSL REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -17,6 +25,7 @@ find_package(tl-expected REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx libpq)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 # Designated initializers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Werror -Wno-missing-field-initializers)
@@ -46,7 +55,9 @@ set(HEADGATE_STANDARD_HEADERS
 
 add_subdirectory(models)
 add_subdirectory(app)
-add_subdirectory(ui)
+if(HEADGATE_CONSOLE)
+    add_subdirectory(ui)
+endif()
 
 include(CTest)
 if(BUILD_TESTING)

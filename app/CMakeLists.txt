@@ -17,11 +17,13 @@ headgate_library(headgate_supervision runner)
 add_executable(headgate-runner runner/main.cpp)
 target_link_libraries(headgate-runner PRIVATE headgate_supervision)
 
-headgate_library(headgate_files files PUBLIC headgate_qt_models nlohmann_json::nlohmann_json PRIVATE tomlplusplus::tomlplusplus csv
+headgate_library(headgate_files files PUBLIC headgate_qt_models nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE tomlplusplus::tomlplusplus csv
     PRECOMPILE <QFile> <QDateTime> <nlohmann/json.hpp>)
 headgate_library(headgate_backends backends PUBLIC headgate_files headgate_supervision Qt6::Network PRIVATE spdlog::spdlog
     PRECOMPILE <QNetworkReply> <QProcess> <QTimer> <nlohmann/json.hpp>)
-headgate_library(headgate_host host PUBLIC headgate_backends headgate_engine headgate_store PRIVATE spdlog::spdlog
+headgate_library(headgate_http http PUBLIC headgate_files PRIVATE Boost::headers PkgConfig::prometheus
+    PRECOMPILE <QJsonObject> <QThreadPool> <nlohmann/json.hpp>)
+headgate_library(headgate_host host PUBLIC headgate_backends headgate_engine headgate_http headgate_store PRIVATE spdlog::spdlog
     PRECOMPILE <QTimer> <QDateTime>)
 
 headgate_library(headgate_cli cli PUBLIC headgate_host CLI11::CLI11 PRIVATE spdlog::spdlog
@@ -29,3 +31,10 @@ headgate_library(headgate_cli cli PUBLIC headgate_host CLI11::CLI11 PRIVATE spdl
 add_executable(headgate cli/main.cpp)
 target_link_libraries(headgate PRIVATE headgate_cli)
 add_dependencies(headgate headgate-runner)
+
+if(HEADGATE_CONSOLE)
+    headgate_library(headgate_desktop desktop PUBLIC headgate_host headgate_ui Qt6::DBus PRIVATE Qt6Keychain::Qt6Keychain)
+    add_executable(headgate-console desktop/main.cpp)
+    target_link_libraries(headgate-console PRIVATE headgate_desktop spdlog::spdlog)
+    add_dependencies(headgate-console headgate-runner)
+endif()

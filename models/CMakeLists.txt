@@ -1,7 +1,9 @@
 # fmt and tl::expected stand in for <format> and <expected>, which g++ 12 lacks.
 headgate_library(headgate_core core PUBLIC fmt::fmt tl::expected PRECOMPILE <fmt/format.h>)
 
+headgate_library(headgate_simulation simulation PUBLIC headgate_core)
+
 add_library(headgate_ports INTERFACE)
-target_link_libraries(headgate_ports INTERFACE headgate_core)
+target_link_libraries(headgate_ports INTERFACE headgate_simulation)
 
 headgate_library(headgate_qt_models qt MOC PUBLIC headgate_ports Qt6::Core PRECOMPILE <QAbstractTableModel> <QDateTime> <QTimer>)

@@ -1,0 +1,45 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+
+# Tests are compiled without optimisation, which halves the time that they take to build.
+function(headgate_tests name)
+    set(sources "")
+    foreach(folder IN LISTS ARGN)
+        file(GLOB_RECURSE found CONFIGURE_DEPENDS "${folder}/*.cpp")
+        list(APPEND sources ${found})
+    endforeach()
+    add_executable(${name} support/main.cpp ${sources})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_compile_options(${name} PRIVATE -O0)
+    target_link_libraries(${name} PRIVATE headgate_test_support)
+    target_precompile_headers(${name} PRIVATE support/test.h support/world.h support/sandbox.h)
+    add_dependencies(${name} headgate)
+    list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+    foreach(source IN LISTS sources)
+        file(RELATIVE_PATH path "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+        string(REPLACE "_test.cpp" "" path "${path}")
+        add_test(NAME ${path} COMMAND ${launcher} $<TARGET_FILE:${name}> ${path})
+    endforeach()
+endfunction()
+
+headgate_library(headgate_checkers checkers PUBLIC headgate_ports)
+headgate_library(headgate_test_support support PUBLIC headgate_checkers headgate_host Qt6::Test PRECOMPILE <QTest> <QProcess> <nlohmann/json.hpp>)
+target_compile_definitions(headgate_test_support PUBLIC
+    HEADGATE_SOURCE="${PROJECT_SOURCE_DIR}" HEADGATE_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+headgate_tests(headgate-tests models app system)
+
+add_executable(headgate-fault-simulation simulation/main.cpp simulation/faulty_world.cpp)
+target_link_libraries(headgate-fault-simulation PRIVATE headgate_checkers headgate_engine spdlog::spdlog)
+add_test(NAME simulation/faults COMMAND headgate-fault-simulation 1 400)
+
+add_subdirectory(benchmarks)
+
+if(HEADGATE_CONSOLE)
+    # A real X server, and a session bus of its own for the keyring and notifications.
+    set(launcher xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24"
+        dbus-run-session "--config-file=${CMAKE_CURRENT_SOURCE_DIR}/support/session-bus.conf" --)
+    headgate_tests(headgate-console-tests ui)
+    target_compile_definitions(headgate-console-tests PRIVATE HEADGATE_TESTS_WITH_WINDOW)
+    target_link_libraries(headgate-console-tests PRIVATE headgate_desktop)
+    target_precompile_headers(headgate-console-tests PRIVATE ui/seat.h)
+endif()

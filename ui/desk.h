@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/ports/keychain.h"
 #include "models/qt/figures_watcher.h"
 
 #include <QVariantMap>
@@ -15,17 +16,18 @@ class Notices;
 struct Selection {
     std::vector<Build> builds;
     std::vector<std::string> sites;
-    std::optional<Gate> gate;
+
     std::optional<AppId> app;
     std::vector<InstanceView> instances;
     std::vector<Control> controls;
     std::optional<AuditEntry> entry;
+    std::vector<Token> tokens;
 };
 
-enum class Errand { None, Export, AddDatabase, AddLagoon };
+enum class Errand { None, Export, AddDatabase, AddLagoon, ActOnBanner, Filter };
 
 /// Where to go in the console, and what to do there.
-struct Place {
+struct Destination {
     QString page;
     std::string site;
     std::optional<BuildId> build;
@@ -35,7 +37,8 @@ struct Place {
 /// Which database a window shows.
 struct Target {
     bool demo = false;
-    std::string profile; ///< Empty for the one that the environment gives.
+    std::string profile;   ///< Empty for the one that the environment gives.
+    bool schedule = false; ///< Even in a shared database, whose profile does not say so.
 };
 
 /// What every page, action and dialog of one window works with.
@@ -43,12 +46,14 @@ struct Desk {
     Session& session;
     FiguresWatcher& figures;
     QVariantMap& preferences; ///< Layout and filters. The program stores them.
-    bool isDemo = false;
+    Keychain& keychain;
+    QString environment;
+    Target target;
 
     QWidget* window = nullptr;
     Actions* actions = nullptr;
     Notices* notices = nullptr;
-    std::function<void(const Place&)> go;
+    std::function<void(const Destination&)> go;
     std::function<void(const Target&)> reopen;
 
     /// Executes a command, and shows what came of it as a notice.

@@ -1,6 +1,8 @@
 #include "app/backends/backend_host.h"
 
 #include "app/backends/command_driver.h"
+#include "app/backends/http_driver.h"
+#include "app/backends/lagoon_driver.h"
 #include "app/backends/log_files.h"
 #include "app/files/config_file.h"
 
@@ -16,6 +18,7 @@ BackendHost::BackendHost(Setup setup) : setup_(std::move(setup)) {
     thread_.start();
     post(
         [this] {
+            inEffect_ = setup_.adapt(setup_.config, false);
             configure();
             publishOffer();
             const auto every = [this](Duration period, auto work) {
@@ -85,9 +88,21 @@ void BackendHost::drop(BuildId build) {
 
 Driver& BackendHost::driverFor(const DriverKey& key) {
     std::unique_ptr<Driver>& driver = drivers_[key];
-    if (!driver) {
-        driver = std::make_unique<CommandDriver>(setup_.home, setup_.node,
-                                                 [this](Command command) { report(std::move(command)); });
+    if (driver) {
+        return *driver;
+    }
+    const Sink sink = [this](Command command) { report(std::move(command)); };
+    const SecretReader secrets{setup_.home.configFolder, setup_.keychain};
+    switch (key.second) {
+    case BackendKind::Command:
+        driver = std::make_unique<CommandDriver>(setup_.home, setup_.node, sink);
+        break;
+    case BackendKind::Http:
+        driver = std::make_unique<HttpDriver>(secrets, setup_.pace, sink);
+        break;
+    case BackendKind::Lagoon:
+        driver = std::make_unique<LagoonDriver>(secrets, setup_.pace, sink);
+        break;
     }
     return *driver;
 }
@@ -101,19 +116,22 @@ void BackendHost::reload() {
     if (config && *config != setup_.config) {
         spdlog::info("Reloaded {}", setup_.home.configFile().string());
         setup_.config = *config;
+    }
+    if (Config adapted = setup_.adapt(setup_.config, leadingIn_.has_value()); adapted != inEffect_) {
+        inEffect_ = std::move(adapted);
         configure();
     }
     publishOffer();
 }
 
 void BackendHost::configure() {
-    for (const BackendConfig& backend : setup_.config.backends) {
+    for (const BackendConfig& backend : inEffect_.backends) {
         driverFor({backend.name, backend.kind});
     }
     // A driver outlives its entry in the file, so that its builds in progress are still seen through.
     for (const auto& [key, driver] : drivers_) {
-        const BackendConfig* backend = setup_.config.backend(key.first);
-        driver->configure(backend && backend->kind == key.second ? backend : nullptr, setup_.config);
+        const BackendConfig* backend = inEffect_.backend(key.first);
+        driver->configure(backend && backend->kind == key.second ? backend : nullptr, inEffect_);
         driver->lead(leadingIn_);
     }
 }
@@ -133,8 +151,9 @@ void BackendHost::publishOffer() {
             return;
         }
         for (const Announce::Offered& backend : announce.backends) {
-            if (!backend.fault.empty() && (!offer_ || std::ranges::count(offer_->backends, backend) == 0)) {
-                spdlog::error("Back end {} cannot run, so its builds wait: {}.", backend.name, backend.fault);
+            if (!backend.fault.empty() && backend.fault != startingUp &&
+                (!offer_ || std::ranges::count(offer_->backends, backend) == 0)) {
+                spdlog::warn("Back end {} cannot run, so its builds wait: {}.", backend.name, backend.fault);
             }
         }
         offer_ = std::make_shared<const Announce>(std::move(announce));

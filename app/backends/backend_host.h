@@ -2,6 +2,7 @@
 
 #include "app/backends/driver.h"
 #include "app/files/home.h"
+#include "models/ports/keychain.h"
 
 #include <QThread>
 
@@ -17,6 +18,10 @@ public:
         std::string node;
         Config config;
         std::map<LimitKey, int> limits; ///< From the environment.
+        Keychain* keychain = nullptr;
+        Pace pace;
+        /// Hears the file's content twice a second, on the back ends' thread, and returns what is in effect.
+        std::function<Config(Config, bool leading)> adapt = [](Config same, bool) { return same; };
     };
 
     explicit BackendHost(Setup setup);
@@ -44,6 +49,7 @@ private:
 
     // Used only on the back ends' thread.
     Setup setup_;
+    Config inEffect_;
     std::string configFault_;
     std::optional<std::string> leadingIn_; ///< The database, while this process leads.
     std::map<DriverKey, std::unique_ptr<Driver>> drivers_;

@@ -5,6 +5,17 @@
 
 namespace headgate {
 
+/// The one fault that is no cause for alarm.
+constexpr std::string_view startingUp = "it is being contacted for the first time";
+
+/// How a driver spaces its calls to a platform.
+struct Pace {
+    Duration retry = 1s; ///< After a first failure. It doubles from there.
+    Duration poll = 5s;
+    Duration patience = 30s;  ///< For one answer.
+    Duration lookAgain = 20s; ///< Between look-ups of a hand-off whose reply was lost.
+};
+
 /// Sees builds through on one back end. It lives on the back ends' thread, and must never block that
 /// thread: one slow back end would then delay the others.
 class Driver {

@@ -22,15 +22,7 @@ struct FilterOptions {
     [[nodiscard]] bool given() const { return site || state || source; }
 
     [[nodiscard]] BuildFilter filter(const State& all, std::string_view defaultState) const {
-        BuildFilter result{.source = source};
-        if (site) {
-            const Site* named = all.siteNamed(*site);
-            result.site = (named ? named : orRefuse(existingSite(all, *site)))->id;
-        }
-        if (state || !defaultState.empty()) {
-            orRefuse(result.setState(state.value_or(std::string(defaultState))));
-        }
-        return result;
+        return orRefuse(BuildFilter::of(all, site, state.value_or(std::string(defaultState)), source));
     }
 };
 
@@ -126,7 +118,7 @@ struct Selection {
             chosen.push_back({parseId(id)});
         }
         if (filter.given()) {
-            forEachBuild(shell, filter.filter(shell.state(), defaultState), 1000,
+            forEachBuild(shell, filter.filter(shell.state(), defaultState), mostFinishedSelected,
                          [&](const Build& build) { chosen.push_back(build.id); });
         }
         return chosen;
@@ -134,13 +126,12 @@ struct Selection {
 };
 
 template <class Kind>
-void addAction(Shell& shell, const std::string& name, const std::string& description,
-               std::string_view defaultState) {
+void addAction(Shell& shell, const std::string& name, const std::string& description) {
     auto& selection = shell.make<Selection>();
     selection.addTo(shell.verb(shell.root(), name, description,
-                               [&, defaultState] {
-                                   shell.report(shell.execute(
-                                       Kind{selection.builds(shell, defaultState), selection.reason}));
+                               [&] {
+                                   shell.report(shell.execute(Kind{
+                                       selection.builds(shell, usualTargetsOf<Kind>), selection.reason}));
                                }),
                     std::is_same_v<Kind, ReleaseSlot>);
 }
@@ -149,7 +140,7 @@ void addPromote(Shell& shell) {
     auto& selection = shell.make<Selection>();
     auto& now = shell.make<bool>();
     CLI::App& verb = shell.verb(shell.root(), "promote", "Move builds to the front, or start them now", [&] {
-        const auto builds = selection.builds(shell, "waiting");
+        const auto builds = selection.builds(shell, usualTargetsOf<MoveToFront>);
         shell.report(shell.execute(now ? Command(StartNow{builds, selection.reason})
                                        : Command(MoveToFront{builds, selection.reason})));
     });
@@ -201,12 +192,10 @@ void addBuildVerbs(Shell& shell) {
     addList(shell);
     addLog(shell);
     addPromote(shell);
-    addAction<Cancel>(shell, "cancel", "Cancel builds; with a filter, by default the waiting ones",
-                      "waiting");
-    addAction<Retry>(shell, "retry", "Retry builds; with a filter, by default the latest 1000 that failed",
-                     "error");
+    addAction<Cancel>(shell, "cancel", "Cancel builds; with a filter, by default the waiting ones");
+    addAction<Retry>(shell, "retry", "Retry builds; with a filter, by default the latest 1000 that failed");
     addAction<ReleaseSlot>(shell, "release",
-                           "End, as an error, a build whose back end cannot confirm its fate", "in-progress");
+                           "End, as an error, a build whose back end cannot confirm its fate");
 }
 
 } // namespace headgate::cli

@@ -1,5 +1,6 @@
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
+#include "app/files/exports.h"
 #include "models/core/text.h"
 
 #include <thread>
@@ -49,9 +50,16 @@ void addDrain(Shell& shell) {
     auto& command = shell.make<Pause>();
     auto& scope = shell.make<ScopeOptions>();
     auto& wait = shell.make<bool>();
-    CLI::App& verb =
-        shell.verb(shell.root(), "drain", "Pause, and announce when nothing is left in progress", [&] {
+    auto& perHour = shell.make<std::optional<int>>();
+    CLI::App& verb = shell.verb(
+        shell.root(), "drain",
+        "Drain to idle: pause, and say when nothing is in progress; or work off a backlog", [&] {
             command.scope = scope.scope();
+            if (perHour) {
+                shell.report(
+                    shell.execute(DrainBacklog{command.scope, *perHour, command.reason, command.span}));
+                return;
+            }
             command.drain = true;
             shell.report(shell.execute(command));
             std::fflush(stdout);
@@ -63,6 +71,9 @@ void addDrain(Shell& shell) {
     addReason(verb, command.reason, true);
     addDuration(verb, "--for", command.span, "End it by itself after this long");
     verb.add_flag("--wait", wait, "Return only once nothing is in progress");
+    addNumber(verb, "--backlog", perHour,
+              "Instead, start this many more an hour of a site's or a gate's backlog")
+        ->excludes("--wait");
 }
 
 void listControls(Shell& shell) {
@@ -107,6 +118,21 @@ void addUndo(Shell& shell) {
     addReason(verb, reason);
 }
 
+void addTimeline(Shell& shell) {
+    auto& since = shell.make<std::optional<Duration>>();
+    auto& csv = shell.make<bool>();
+    CLI::App& verb = shell.verb(
+        shell.root(), "timeline",
+        "Print an incident timeline as Markdown: who did what and why, and the peaks", [&] {
+            const Timeline timeline =
+                Timeline::gather(shell.history(), shell.now() - since.value_or(4h), shell.now());
+            const std::string text = csv ? timeline.csv() : timeline.markdown();
+            fmt::print("{}", shell.json() ? dump({{csv ? "csv" : "markdown", text}}) + '\n' : text);
+        });
+    addDuration(verb, "--since", since, "How far back; by default 4h");
+    verb.add_flag("--csv", csv, "As CSV");
+}
+
 void addAudit(Shell& shell) {
     auto& since = shell.make<std::optional<Duration>>();
     auto& limit = shell.make<std::optional<int>>();
@@ -120,7 +146,7 @@ void addAudit(Shell& shell) {
         for (const AuditEntry& entry : entries) {
             listing.add(toJson(entry),
                         {std::to_string(entry.id.value), formatTime(entry.at).substr(0, 19) + "Z",
-                         entry.actor, std::string(nameOf(entry.via)), entry.summary, entry.reason});
+                         whoOf(entry), std::string(nameOf(entry.via)), entry.summary, entry.reason});
         }
         listing.print();
     });
@@ -139,6 +165,7 @@ void addControlVerbs(Shell& shell) {
     addControl(shell);
     addUndo(shell);
     addAudit(shell);
+    addTimeline(shell);
 }
 
 } // namespace headgate::cli

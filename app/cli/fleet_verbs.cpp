@@ -1,6 +1,7 @@
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
 #include "app/files/import_file.h"
+#include "app/host/checks.h"
 #include "models/core/apps.h"
 
 #include <unistd.h>
@@ -126,12 +127,21 @@ void showProgress(std::size_t done, std::size_t total) {
 struct ImportOptions {
     std::optional<ImportKind> kind;
     std::string file;
+    std::string lagoon;
+    std::string app;
     Import::Options options;
     bool dryRun = false;
 
     void run(Shell& shell) {
         const bool interactive = ::isatty(STDERR_FILENO) == 1;
-        auto read = readImport(*kind, file, interactive ? Progress(showProgress) : Progress());
+        if (file.empty() == lagoon.empty() ||
+            (!lagoon.empty() && app.empty() != (kind == ImportKind::Sites))) {
+            throw CLI::ValidationError(
+                "Give a FILE or --lagoon; with --lagoon, instances need --app and sites take none");
+        }
+        auto read = !lagoon.empty()
+                        ? readLagoon(shell.installation().config, {shell.home().configFolder}, lagoon, app)
+                        : readImport(*kind, file, interactive ? Progress(showProgress) : Progress());
         fmt::print(stderr, "{}", interactive ? "\r\x1b[K" : "");
         const Import import = orRefuse(std::move(read));
         options.localBackends = shell.installation().config.backendNames();
@@ -146,10 +156,13 @@ struct ImportOptions {
 
 void addImport(Shell& shell) {
     auto& import = shell.make<ImportOptions>();
-    CLI::App& verb = shell.verb(shell.root(), "import", "Add or update sites or instances from a CSV file",
-                                [&] { import.run(shell); });
+    CLI::App& verb =
+        shell.verb(shell.root(), "import", "Add or update sites or instances from a CSV file or a Lagoon",
+                   [&] { import.run(shell); });
     addChoice(verb, "KIND", import.kind, "What the file lists")->required();
-    verb.add_option("FILE", import.file, "The CSV file")->required();
+    verb.add_option("FILE", import.file, "The CSV file");
+    verb.add_option("--lagoon", import.lagoon, "Instead of a file, the projects of this back end");
+    verb.add_option("--app", import.app, "The app that those projects are instances of")->needs("--lagoon");
     verb.add_flag("--dry-run", import.dryRun, "Only show what it would do");
     verb.add_flag("--add-apps", import.options.addApps, "Add the apps that are not known yet");
     verb.add_flag("--yes", import.options.confirmShedding,

@@ -3,11 +3,14 @@
 #include "app/host/process_setup.h"
 #include "app/host/service.h"
 #include "app/store/postgres_store.h"
+#include "models/core/diagnosis.h"
 #include "models/core/text.h"
 
 #include <QCoreApplication>
 
 #include <spdlog/spdlog.h>
+
+#include <thread>
 
 namespace headgate::cli {
 namespace {
@@ -33,14 +36,23 @@ public:
     }
 };
 
-void serve(Shell& shell) {
+/// A console that was scheduling lets go of the port once this process leads, which takes a moment.
+void awaitPort(const Service& service) {
+    for (int tries = 0; tries < 30 && !service.listening(); ++tries) {
+        std::this_thread::sleep_for(100ms);
+    }
+    orRefuse(service.listening());
+}
+
+void serve(Shell& shell, const std::string& listen) {
     quitOnSignals();
     const Installation& installation = shell.installation();
     // A database that is wrong from the start is a mistake to report. One that fails later is waited for.
     orRefuse(PostgresStore(installation.database).identity().mayOperate());
 
     Narrator narrator;
-    const auto service = orRefuse(Service::start(installation, {.observers = {&narrator}}));
+    const auto service = orRefuse(Service::start(installation, {.observers = {&narrator}, .listen = listen}));
+    awaitPort(*service);
     spdlog::info("Serving{} with {}. Ctrl+C stops the scheduler; builds in progress carry on.",
                  installation.home.isDemo ? " the demo" : "", installation.home.configFile().string());
     if (installation.config.backends.empty()) {
@@ -83,12 +95,20 @@ void showStatus(Shell& shell) {
     for (const auto& [id, control] : state.all<Control>()) {
         line(fmt::format("Control {}", id.value), describe(control, now));
     }
+    for (const Diagnosis& diagnosis : diagnose(state, now)) {
+        if (diagnosis.trouble != Trouble::NoScheduler) {
+            line("Trouble", diagnosis.text);
+        }
+    }
 }
 
 } // namespace
 
 void addServeVerbs(Shell& shell) {
-    shell.verb(shell.root(), "serve", "Run the scheduler without a window", [&] { serve(shell); });
+    auto& listen = shell.make<std::string>();
+    shell.verb(shell.root(), "serve", "Run the scheduler without a window", [&] { serve(shell, listen); })
+        .add_option("--listen", listen, "Take webhooks and API calls here; a port alone is on loopback")
+        ->type_name("ADDRESS");
     shell.verb(shell.root(), "status", "Show the scheduler, the load, the gates and any controls",
                [&] { showStatus(shell); });
 }

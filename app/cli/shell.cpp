@@ -21,6 +21,10 @@ Shell::Shell()
     addControlVerbs(*this);
     addPassVerbs(*this);
     addFleetVerbs(*this);
+    addSimulateVerb(*this);
+    addAccessVerbs(*this);
+    addUpkeepVerbs(*this);
+    addManualVerbs(*this);
 }
 
 CLI::App& Shell::group(const std::string& name, const std::string& description) {
@@ -55,6 +59,8 @@ int Shell::run(int argc, const char* const* argv) {
             {Fault::Invalid, fmt::format("{}. Add --help to see the usage.", plainLine(error.what()))}, 2);
     } catch (const Refusal& refusal) {
         return refuse(refusal.error, 1);
+    } catch (const Silent&) {
+        return 1;
     } catch (const CommitUnknown& error) {
         return refuse(
             {Fault::Unavailable,

@@ -14,6 +14,9 @@ struct Refusal {
     Error error;
 };
 
+/// The same, for a verb that has already said what is wrong.
+struct Silent {};
+
 template <class T>
 T orRefuse(Result<T> result) {
     if (!result) {

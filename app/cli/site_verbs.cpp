@@ -10,7 +10,6 @@ namespace {
 struct SiteOptions {
     SiteFields fields;
     std::optional<std::string> run;
-    std::vector<std::string> nightly;
 
     void addTo(CLI::App& verb) {
         verb.add_option("NAME", fields.name, "The site; for webhooks, the repository's full name")
@@ -29,6 +28,13 @@ struct SiteOptions {
                 "Branches to build every night")
             ->delimiter(',')
             ->allow_extra_args(false);
+        verb.add_option_function<std::vector<std::string>>(
+                "--branches", [this](const auto& patterns) { fields.branches = patterns; },
+                "Build only pushes to these branches, such as main,release/*")
+            ->delimiter(',')
+            ->allow_extra_args(false);
+        verb.add_flag_callback(
+            "--all-branches", [this] { fields.branches.emplace(); }, "Build pushes to every branch");
         verb.add_flag_callback(
             "--no-nightly", [this] { fields.nightly.emplace(); }, "Build no branch at night");
     }

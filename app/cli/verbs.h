@@ -13,5 +13,9 @@ void addLimitVerbs(Shell& shell);
 void addControlVerbs(Shell& shell);
 void addPassVerbs(Shell& shell);
 void addFleetVerbs(Shell& shell);
+void addSimulateVerb(Shell& shell);
+void addAccessVerbs(Shell& shell);
+void addUpkeepVerbs(Shell& shell);
+void addManualVerbs(Shell& shell);
 
 } // namespace headgate::cli

@@ -10,9 +10,10 @@ bool Dispatcher::answersFor(const State& state, const Build& build, bool leading
            (leading || (build.node == self_.node && state.lease.holder.node != self_.node));
 }
 
-void Dispatcher::sync(const State& state, bool leading, const std::string& database) {
+void Dispatcher::sync(const State& state, bool leading, const Identity& identity,
+                      std::chrono::steady_clock::time_point readAt) {
     if (std::exchange(leading_, leading) != leading) {
-        builders_.lead(leading, database);
+        builders_.lead(leading, identity.database);
     }
     std::erase_if(told_, [&](const auto& entry) {
         const Build* build = state.find(entry.first);
@@ -43,8 +44,10 @@ void Dispatcher::sync(const State& state, bool leading, const std::string& datab
                           .site = state.at(build.site).name,
                           .app = instance ? state.at(instance->app).name : "",
                           .backendKind = state.backendNamed(build.backend)->kind,
-                          .database = database,
+                          .database = identity.database,
+                          .callbackKey = identity.callbackKey,
                           .fresh = unseen && leading && build.term == state.lease.term,
+                          .sendBy = readAt + 2 * leaseLength,
                           .leading = leading,
                           .paused = paused});
     }

@@ -2,6 +2,7 @@
 
 #include "models/core/state.h"
 #include "models/ports/builders.h"
+#include "models/ports/store.h"
 
 namespace headgate {
 
@@ -11,7 +12,9 @@ class Dispatcher {
 public:
     Dispatcher(Builders& builders, Candidate self) : builders_(builders), self_(std::move(self)) {}
 
-    void sync(const State& state, bool leading, const std::string& database);
+    /// `readAt` is no later than when the state was read from the store.
+    void sync(const State& state, bool leading, const Identity& identity,
+              std::chrono::steady_clock::time_point readAt);
 
 private:
     struct Told {

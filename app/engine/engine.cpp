@@ -79,10 +79,11 @@ std::optional<Duration> Engine::step() {
     try {
         connect();
         batch = inbox_.takeOrders();
+        const auto began = std::chrono::steady_clock::now();
         std::vector<Result<Receipt>> results = exchange(batch);
         noteLeadership();
         if (identity_.canOperate) {
-            dispatcher_.sync(ledger_.state(), leading_, identity_.database);
+            dispatcher_.sync(ledger_.state(), leading_, identity_, began);
         }
         for (std::size_t i = 0; i < batch.size(); ++i) {
             if (batch[i].done) {

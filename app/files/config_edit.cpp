@@ -74,6 +74,7 @@ std::map<Path, Keys> tablesOf(const Config& config) {
         const KeyWriter write{tables[Path{"databases", profile.name}]};
         write("url", profile.url);
         write("schedule", profile.schedule);
+        write("password_keychain", profile.passwordInKeychain);
     }
     KeyWriter{tables[{"http"}]}("listen", config.listen);
     KeyWriter{tables[{"http"}]}("public_url", config.publicUrl);

@@ -161,11 +161,14 @@ Config readRoot(Section root) {
         config.backends.push_back(readBackend(name, section));
     });
     root.each("databases", [&](const std::string& name, Section& section) {
-        config.databases.push_back({name, section.text("url"), section.flag("schedule")});
+        config.databases.push_back(
+            {name, section.text("url"), section.flag("schedule"), section.flag("password_keychain")});
         section.require(!config.databases.back().url.empty(), "url", "given");
     });
     root.section("http", [&](Section& section) {
         config.listen = section.text("listen");
+        section.require(config.listen.empty() || Endpoint::parse(config.listen), "listen",
+                        R"(a host and a port, such as "127.0.0.1:8470")");
         config.publicUrl = section.url("public_url", false);
     });
     root.section("webhooks", [&](Section& section) {

@@ -1,5 +1,6 @@
 #include "app/files/json.h"
 
+#include "models/core/diagnosis.h"
 #include "models/core/passes.h"
 #include "models/core/settings.h"
 
@@ -59,7 +60,8 @@ Json backendJson(const State& state, const Backend& backend, Time now) {
               {"configured", backend.configured},
               {"healthy", isUsable(state, backend.name, now) && backend.refusals == 0},
               {"trouble", field(backend.fault.empty() ? backend.lastRefusal : backend.fault)},
-              {"cap", limitJson(state, LimitKey::backendCap(backend.name))["value"]}};
+              {"cap", limitJson(state, LimitKey::backendCap(backend.name))["value"]},
+              {"protected_cap", field(backend.protection.cap)}};
     addLoad(json, state.load(Scope::backend(backend.name)));
     return json;
 }
@@ -133,6 +135,23 @@ Json toJson(const Control& control) {
 Json toJson(const PassRun& run) {
     return {{"pass", field(run.pass)}, {"at", field(run.at)},  {"actor", run.actor},
             {"summary", run.summary},  {"chosen", run.chosen}, {"left", run.left}};
+}
+
+Json toJson(const Delivery& delivery) {
+    return {{"at", field(delivery.at)},
+            {"forge", delivery.forge},
+            {"repository", field(delivery.repository)},
+            {"branch", field(delivery.branch)},
+            {"verdict", field(delivery.verdict)},
+            {"result", delivery.result},
+            {"build", field(delivery.build)}};
+}
+
+Json toJson(const Token& token) {
+    return {{"name", token.name},
+            {"role", field(token.role)},
+            {"created_by", token.createdBy},
+            {"created_at", field(token.createdAt)}};
 }
 
 Json toJson(const Receipt& receipt) {
@@ -234,8 +253,13 @@ Json statusJson(const State& state, Time now) {
             json["limits"][std::string(nameOf(key.knob))] = limitJson(state, key);
         }
     }
-    for (const char* list : {"gates", "backends", "controls"}) {
+    for (const char* list : {"gates", "backends", "controls", "troubles"}) {
         json[list] = Json::array();
+    }
+    for (const Diagnosis& diagnosis : diagnose(state, now)) {
+        json["troubles"].push_back({{"code", field(diagnosis.trouble)},
+                                    {"subject", field(diagnosis.subject)},
+                                    {"text", diagnosis.text}});
     }
     for (const Gate gate : allOf<Gate>()) {
         json["gates"].push_back(toJson(state, figuresOf(state, gate, now)));

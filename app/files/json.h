@@ -17,6 +17,8 @@ Json toJson(const InstanceView& view);
 Json toJson(const AuditEntry& entry);
 Json toJson(const Control& control);
 Json toJson(const PassRun& run);
+Json toJson(const Delivery& delivery);
+Json toJson(const Token& token);
 Json toJson(const Receipt& receipt);
 Json toJson(const Error& error);
 Json toJson(const State& state, const Site& site);

@@ -3,46 +3,141 @@
 #include "app/backends/backend_host.h"
 #include "app/engine/engine.h"
 #include "app/files/environment.h"
+#include "app/host/alert_poster.h"
 #include "app/host/demo.h"
+#include "app/http/api.h"
+#include "app/http/server.h"
+#include "app/store/postgres_history.h"
 #include "app/store/postgres_store.h"
 #include "models/qt/zones.h"
 
 #include <QSysInfo>
 #include <QUuid>
 
+#include <spdlog/spdlog.h>
+
 namespace headgate {
+
+struct Service::Parts {
+    Parts(const Installation& installation, Options given, const std::string& node,
+          const std::map<LimitKey, int>& limits)
+        : options(std::move(given)),
+          self{QUuid::createUuid().toString(QUuid::Id128).toStdString(),
+               QSysInfo::machineHostName().toStdString(), node, options.rank},
+          store(installation.database),
+          history(installation.database),
+          api(history, {installation.home.configFolder, options.keychain},
+              [this] { return currentConfig(); }),
+          alerts({installation.home.configFolder, options.keychain}, [this] { return currentConfig(); }),
+          backends({installation.home, node, installation.config, limits, options.keychain, options.pace,
+                    [this](Config read, bool leading) { return adapt(std::move(read), leading); }}),
+          engine({store, backends, systemZoneOffset, self, options.mayLead, observers()}) {
+        api.attach(engine);
+        alerts.attach(engine);
+    }
+
+    std::vector<Observer*> observers() {
+        std::vector<Observer*> all = options.observers;
+        all.insert(all.end(), {&api, &alerts});
+        return all;
+    }
+
+    Config currentConfig() {
+        const std::scoped_lock lock(configMutex);
+        return config;
+    }
+
+    Config adapt(Config read, bool leading) {
+        read.listen = options.listen.empty() ? read.listen : options.listen;
+        const std::scoped_lock lock(serverMutex);
+        listenOn(!stopping && (leading || options.rank == Rank::Serve) ? read.listen : "");
+        read.listen = server ? server->endpoint().text() : read.listen;
+        const std::scoped_lock inner(configMutex);
+        return config = std::move(read);
+    }
+
+    void listenOn(const std::string& address) {
+        if (std::exchange(wanted, address) != address) {
+            server.reset();
+            fault.clear();
+        }
+        if (server || address.empty()) {
+            return;
+        }
+        auto started = http::Server::listen(Endpoint::parse(address).value(), api, {});
+        if (started) {
+            server = std::move(*started);
+            spdlog::info("Listening on http://{}", server->endpoint().text());
+        } else if (std::exchange(fault, started.error().message).empty()) {
+            spdlog::warn("{}", fault);
+        }
+    }
+
+    Options options;
+    Candidate self;
+    std::mutex configMutex;
+    Config config;
+    PostgresStore store;
+    PostgresHistory history;
+    http::Api api;
+    AlertPoster alerts;
+
+    std::mutex serverMutex;
+    bool stopping = false;
+    std::string wanted;
+    std::string fault;
+    std::unique_ptr<http::Server> server;
+
+    BackendHost backends;
+    Engine engine;
+    std::optional<Demo> demo;
+};
+
+Service::Service(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
 Result<std::unique_ptr<Service>> Service::start(const Installation& installation, Options options) {
     const auto limits = limitsFromEnvironment();
     HEADGATE_TRY(limits);
     const auto node = installation.home.node();
     HEADGATE_TRY(node);
-
-    std::unique_ptr<Service> service(new Service);
-    service->self_ = {QUuid::createUuid().toString(QUuid::Id128).toStdString(),
-                      QSysInfo::machineHostName().toStdString(), *node, options.rank};
-    service->store_ = std::make_unique<PostgresStore>(installation.database);
-    service->backends_ = std::make_unique<BackendHost>(
-        BackendHost::Setup{installation.home, *node, installation.config, *limits});
-    service->engine_ = std::make_unique<Engine>(Engine::Parts{*service->store_, *service->backends_,
-                                                              systemZoneOffset, service->self_,
-                                                              options.mayLead, std::move(options.observers)});
-    service->engine_->start();
-    if (installation.home.isDemo) {
-        service->demo_ = std::make_unique<Demo>(*service->engine_, service->self_);
+    if (!options.listen.empty()) {
+        HEADGATE_TRY(Endpoint::parse(options.listen));
     }
-    return service;
+    auto parts = std::make_unique<Parts>(installation, std::move(options), *node, *limits);
+    parts->engine.start();
+    if (installation.home.isDemo) {
+        parts->demo.emplace(parts->engine, parts->self);
+    }
+    return std::unique_ptr<Service>(new Service(std::move(parts)));
 }
 
 Service::~Service() {
-    // The engine calls back into the parts above it, so its thread ends before any of them goes.
-    if (engine_) {
-        engine_->stop();
+    // The engine's thread calls into the other parts, and they call the engine, so all threads end before any
+    // part goes.
+    parts_->engine.stop();
+    {
+        const std::scoped_lock lock(parts_->serverMutex);
+        parts_->stopping = true;
+        parts_->server.reset();
     }
+    parts_->api.finish();
+    parts_->alerts.finish();
 }
 
 Operations& Service::operations() const {
-    return *engine_;
+    return parts_->engine;
+}
+
+const Candidate& Service::self() const {
+    return parts_->self;
+}
+
+Result<std::string> Service::listening() const {
+    const std::scoped_lock lock(parts_->serverMutex);
+    if (!parts_->server && !parts_->fault.empty()) {
+        return fail({Fault::Unavailable, parts_->fault});
+    }
+    return parts_->server ? parts_->server->endpoint().text() : "";
 }
 
 } // namespace headgate

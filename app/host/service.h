@@ -1,22 +1,23 @@
 #pragma once
 
+#include "app/backends/driver.h"
 #include "app/host/installation.h"
+#include "models/ports/keychain.h"
 #include "models/ports/operations.h"
 
 namespace headgate {
-
-class BackendHost;
-class Demo;
-class Engine;
-class PostgresStore;
 
 /// A running engine with all that it needs: what `headgate serve` is, and what the console embeds.
 class Service {
 public:
     struct Options {
-        Rank rank = Rank::Serve;
+        Rank rank =
+            Rank::Serve; ///< A console listens for HTTP only while it leads, so `serve` can take the port.
         bool mayLead = true;
         std::vector<Observer*> observers;
+        std::string listen; ///< Instead of the configuration's.
+        Keychain* keychain = nullptr;
+        Pace pace;
     };
 
     /// Returns at once. The engine connects on its own thread, and keeps trying.
@@ -24,17 +25,16 @@ public:
     ~Service();
 
     [[nodiscard]] Operations& operations() const;
-
-    [[nodiscard]] const Candidate& self() const { return self_; }
+    [[nodiscard]] const Candidate& self() const;
+    /// Where the HTTP server listens; empty if it is off. While this fails, the service keeps trying.
+    [[nodiscard]] Result<std::string> listening() const;
 
 private:
-    Service() = default;
+    struct Parts;
 
-    Candidate self_;
-    std::unique_ptr<PostgresStore> store_;
-    std::unique_ptr<BackendHost> backends_;
-    std::unique_ptr<Engine> engine_;
-    std::unique_ptr<Demo> demo_;
+    explicit Service(std::unique_ptr<Parts> parts);
+
+    std::unique_ptr<Parts> parts_;
 };
 
 } // namespace headgate

@@ -50,6 +50,18 @@ private:
     int self_;
 };
 
+std::string spell(const std::map<std::string, std::string>& keywords) {
+    std::string result;
+    for (const auto& [keyword, value] : keywords) {
+        result += keyword + "='";
+        for (const char c : value) {
+            result += c == '\'' || c == '\\' ? std::string{'\\', c} : std::string{c};
+        }
+        result += "' ";
+    }
+    return result;
+}
+
 std::map<std::string, std::string> keywordsOf(const std::string& url) {
     const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
         PQconninfoParse(url.c_str(), nullptr), &PQconninfoFree);
@@ -229,19 +241,13 @@ std::string connectionStringFor(const std::string& url, const std::string& passw
     if (!password.empty()) {
         keywords["password"] = password;
     }
-    std::string result;
-    for (const auto& [keyword, value] : keywords) {
-        result += keyword + "='";
-        for (const char c : value) {
-            result += c == '\'' || c == '\\' ? std::string{'\\', c} : std::string{c};
-        }
-        result += "' ";
-    }
-    return result;
+    return spell(keywords);
 }
 
-bool holdsPassword(const std::string& url) {
-    return keywordsOf(url).contains("password");
+std::pair<std::string, std::string> splitPassword(const std::string& url) {
+    auto keywords = keywordsOf(url);
+    const auto password = keywords.extract("password");
+    return {spell(keywords), password ? password.mapped() : ""};
 }
 
 } // namespace headgate

@@ -46,7 +46,7 @@ private:
 /// given apart. Throws StoreError, without repeating what may be a password.
 std::string connectionStringFor(const std::string& url, const std::string& password = {});
 
-/// Whether the URL has a password in it.
-bool holdsPassword(const std::string& url);
+/// A connection string without the URL's password, and that password; empty if it has none.
+std::pair<std::string, std::string> splitPassword(const std::string& url);
 
 } // namespace headgate

@@ -71,6 +71,10 @@ Identity PostgresStore::identity() {
         connection.script(query("identity"), [&](auto fields) {
             decodeRow(fields, identity.database, identity.user, identity.canOperate);
         });
+        if (identity.canOperate) {
+            connection.script(query("callback_key"),
+                              [&](auto fields) { decodeRow(fields, identity.callbackKey); });
+        }
     });
     // The embedded cluster has one role. Its folder's permissions are what authenticates a user.
     if (link_.database().isEmbedded()) {

@@ -59,6 +59,12 @@ struct RevokeToken {
     std::string reason;
 };
 
+/// Audits a change that was made outside the core, such as to PostgreSQL's own roles.
+struct Note {
+    std::string action;
+    std::string summary;
+};
+
 /// Succeeds for exactly one asker, who then sends the alert.
 struct TakeAlert {
     Id<Alert> alert;
@@ -235,6 +241,7 @@ struct ImportInstances {
     };
 
     std::vector<Row> rows;
+    std::string backend;  ///< Where the instances are, if that is known; otherwise on their app's back end.
     bool addApps = false; ///< Adds unknown apps, with no pool and no cadence, instead of refusing their rows.
     bool confirmShedding = false;
     LocalBackends localBackends;
@@ -248,7 +255,7 @@ struct Together {
 };
 
 using CommandKinds =
-    std::variant<Submit, Push, Sighting, CreateToken, RevokeToken, TakeAlert, DrainBacklog, MoveToFront,
+    std::variant<Submit, Push, Sighting, CreateToken, RevokeToken, Note, TakeAlert, DrainBacklog, MoveToFront,
                  StartNow, Cancel, Retry, ReleaseSlot, AddSite, EditSite, RemoveSite, SetLimit, Pause, Resume,
                  EndControl, ExtendControl, Undo, Report, Announce, SaveApp, Claim, RemoveInstance, RunPass,
                  SetSchedule, ImportSites, ImportInstances, Together>;

@@ -38,6 +38,18 @@ Changes Draft::keep() {
     return changes;
 }
 
+void Draft::keepUnseen() {
+    forEach(logs_, [this]<class Row>(Log<Row>& log) {
+        for (const auto& entry : log) {
+            if (const Row* row = state_.find(entry.first); row && !isLive(*row)) {
+                state_.replace<Row>(entry.first, std::nullopt);
+            }
+        }
+        log.clear();
+    });
+    start_ = mark();
+}
+
 std::optional<SiteId> Draft::takeUnsettled() {
     if (state_.unsettled_.empty()) {
         return std::nullopt;

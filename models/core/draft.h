@@ -75,6 +75,8 @@ public:
 
     /// Makes the changes so far final, and returns them for the store and for other processes.
     Changes keep();
+    /// The same for a simulation, which has nobody to tell.
+    void keepUnseen();
 
     /// Hands out, one by one, the sites that changes have touched.
     std::optional<SiteId> takeUnsettled();

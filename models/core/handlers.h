@@ -19,6 +19,7 @@ Result<Outcome> handle(const Context& context, const Sighting& command);
 Result<Outcome> handle(const Context& context, const CreateToken& command);
 Result<Outcome> handle(const Context& context, const RevokeToken& command);
 
+Result<Outcome> handle(const Context& context, const Note& command);
 // alerts.cpp
 Result<Outcome> handle(const Context& context, const TakeAlert& command);
 

@@ -56,7 +56,7 @@ Result<AppId> appOf(const Context& context, const ImportInstances& command, cons
                     quote(name));
     }
     remarks["New apps, with no pool and no redeploys"].push_back(name);
-    return storeApp(context, {.name = name}, command.localBackends);
+    return storeApp(context, {.name = name, .policy = {.backend = command.backend}}, command.localBackends);
 }
 
 /// Removal destroys a site, so an import may protect an instance but never expose one.
@@ -117,6 +117,10 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
         return false;
     }
     const AppPolicy& policy = state.at(*app).policy;
+    if (!command.backend.empty() && command.backend != policy.backend) {
+        return fail(Fault::Conflict, "{} is on {}, but its app's back end is {}. Choose another app.",
+                    row.name, command.backend, policy.backend);
+    }
     const SiteId id =
         site ? site->id : context.draft.put(Site{.name = row.name, .backend = policy.backend}).id;
     const Instance* stored = state.find(Instance::idOf(id));

@@ -52,6 +52,11 @@ struct PassRun {
     std::vector<std::string> chosen; ///< A line for each build that it recorded.
     std::vector<std::string> left;   ///< A line for each reason to leave the rest.
 
+    /// A scheduled run that found nothing worth showing.
+    [[nodiscard]] bool idle() const {
+        return chosen.empty() && actor == "scheduler" && (pass != Pass::Redeploy || left.empty());
+    }
+
     static bool live() { return false; }
 
     bool operator==(const PassRun&) const = default;

@@ -1,5 +1,6 @@
 #include "models/core/selection.h"
 
+#include "models/core/context.h"
 #include "models/core/text.h"
 
 namespace headgate {
@@ -26,6 +27,19 @@ bool inPhase(const Build& build, BuildFilter::Phase phase) {
 bool containsFolded(std::string_view text, std::string_view folded) {
     const auto same = [](char a, char b) { return (a >= 'A' && a <= 'Z' ? a - 'A' + 'a' : a) == b; };
     return folded.empty() || !std::ranges::search(text, folded, same).empty();
+}
+
+Result<BuildFilter> BuildFilter::of(const State& all, const std::optional<std::string>& site,
+                                    std::string_view state, std::optional<Source> source) {
+    BuildFilter filter{.source = source};
+    if (site && !all.siteNamed(*site)) { // A removed site still has a past.
+        HEADGATE_TRY(existingSite(all, *site));
+    }
+    filter.site = site ? std::optional(all.siteNamed(*site)->id) : std::nullopt;
+    if (!state.empty()) {
+        HEADGATE_TRY(filter.setState(state));
+    }
+    return filter;
 }
 
 Result<> BuildFilter::setState(std::string_view name) {

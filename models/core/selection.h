@@ -14,6 +14,10 @@ struct BuildFilter {
     std::optional<Source> source;
     std::string text; ///< In lower case. Part of a site or branch, the start of a commit, or an id.
 
+    /// From words as people give them. An empty `state` matches any.
+    static Result<BuildFilter> of(const State& all, const std::optional<std::string>& site,
+                                  std::string_view state, std::optional<Source> source);
+
     /// Takes a state's name, or "waiting", "in-progress", "unfinished" or "finished".
     Result<> setState(std::string_view name);
 
@@ -22,6 +26,16 @@ struct BuildFilter {
 
     bool operator==(const BuildFilter&) const = default;
 };
+
+/// The state of the builds that a command takes when a filter names none.
+template <class Kind>
+inline constexpr std::string_view usualTargetsOf = "waiting";
+template <>
+inline constexpr std::string_view usualTargetsOf<struct Retry> = "error";
+template <>
+inline constexpr std::string_view usualTargetsOf<struct ReleaseSlot> = "in-progress";
+/// Of finished builds, a filter selects only the latest so many.
+constexpr int mostFinishedSelected = 1000;
 
 /// Whether `text` holds `folded`, which is in lower case, in any case.
 bool containsFolded(std::string_view text, std::string_view folded);

@@ -36,6 +36,10 @@ Result<Outcome> handle(const Context& context, const CreateToken& command) {
          .summary = fmt::format("Created the {} token {}", nameOf(command.role), command.name)});
 }
 
+Result<Outcome> handle(const Context& context, const Note& command) {
+    return context.audited({.action = command.action, .summary = plainLine(command.summary)});
+}
+
 Result<Outcome> handle(const Context& context, const RevokeToken& command) {
     const Token* token = tokenNamed(context.state(), command.name);
     if (!token) {

@@ -14,9 +14,12 @@ struct Job {
     std::string app; ///< Empty unless the site is an instance.
     std::string backendKind;
     std::string database;
+    std::string callbackKey;
 
     /// We have just tasked it, so nobody has handed it off. Otherwise its fate must be looked up first.
     bool fresh = false;
+    /// After this, another leader may have given up looking for the hand-off, so it must not be sent.
+    std::chrono::steady_clock::time_point sendBy;
     bool leading = false;
     bool paused = false; ///< Look it up if need be, but do not send it again.
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/enums.h"
+#include "models/ports/endpoint.h"
 
 #include <optional>
 #include <string>
@@ -49,6 +50,7 @@ struct DatabaseProfile {
     std::string name;
     std::string url;
     bool schedule = false;
+    bool passwordInKeychain = false;
 
     bool operator==(const DatabaseProfile&) const = default;
 };
@@ -70,6 +72,14 @@ struct Config {
             }
         }
         return nullptr;
+    }
+
+    /// Where others reach the HTTP server, without a final slash; empty if there is none.
+    [[nodiscard]] std::string address() const {
+        if (!publicUrl.empty() || listen.empty()) {
+            return publicUrl.substr(0, publicUrl.find_last_not_of('/') + 1);
+        }
+        return "http://" + Endpoint::parse(listen).value_or(Endpoint{}).reachable();
     }
 
     [[nodiscard]] std::vector<std::string> backendNames() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/selection.h"
+#include "models/simulation/trace.h"
 
 namespace headgate {
 
@@ -68,5 +69,17 @@ public:
     virtual std::vector<Sample> samples(std::optional<SiteId> site, Time from, Duration step) = 0;
     virtual RecentBySite recent(Time since) = 0;
 };
+
+/// The recorded past, to be replayed. `state` must have been read after `requests`, so that it knows their
+/// sites.
+inline Trace traceOf(const State& state, const std::vector<PastRequest>& requests) {
+    Trace trace;
+    for (const PastRequest& request : requests) {
+        if (const Site* site = state.find(request.site)) {
+            trace.add(site->name, request.branch, request.at, request.duration, request.source);
+        }
+    }
+    return trace;
+}
 
 } // namespace headgate

@@ -21,6 +21,7 @@ struct Identity {
     std::string database; ///< Random, made with the schema.
     std::string user;
     bool canOperate = true;
+    std::string callbackKey; ///< A secret, which a viewer does not get.
 
     /// PostgreSQL would refuse anyway; this says so in better words.
     Result<> mayOperate() const {

@@ -27,6 +27,23 @@ public:
     virtual Result<Import> readImport(ImportKind kind, const std::string& file,
                                       const std::function<void(std::size_t, std::size_t)>& progress) = 0;
 
+    /// A Lagoon's projects as sites or, given an app, as its instances.
+    virtual Result<Import> readLagoon(const std::string& backend, const std::string& app) = 0;
+    virtual Result<Trace> readTrace(const std::string& file, std::optional<Duration> duration) = 0;
+
+    /// Checks a back end as far as can be done without using it, and writes it to the configuration.
+    virtual Result<> saveBackend(const BackendConfig& backend) = 0;
+    virtual Result<> saveDatabase(const DatabaseProfile& profile) = 0;
+
+    // Connection tests, which change nothing. Each says what it found, or what to mend. A secret that is
+    // given is used instead of the stored one.
+    virtual Result<std::string> testBackend(const BackendConfig& backend, const std::string& token) = 0;
+    virtual Result<std::string> testDatabase(const DatabaseProfile& profile, const std::string& password) = 0;
+    virtual Result<std::string> testWebhooks() = 0;
+    virtual Result<std::string> testToken(const std::string& token) = 0;
+    /// Posts a message that says that it is a test.
+    virtual Result<std::string> testAlerts() = 0;
+
     virtual Result<> exportBuilds(const std::vector<BuildView>& builds, const std::string& file) = 0;
 
     /// As CSV if the file's name ends in .csv, and otherwise as Markdown.

@@ -49,8 +49,8 @@ BuildColumn stateColumn() {
             progressKey};
 }
 
-BuildColumn ageColumn(const QString& title) {
-    return {{title, 10, true},
+BuildColumn ageColumn() {
+    return {{"Waited", 10, true},
             [](const Scene& scene, const Build& build) {
                 return Cell{qt(describe(build.startedAt.value_or(build.finishedAt.value_or(scene.now)) -
                                         build.requestedAt)),
@@ -63,6 +63,12 @@ BuildColumn ageColumn(const QString& title) {
                            : SortKey{
                                  0,
                                  (build.startedAt.value_or(build.requestedAt) - build.requestedAt).count()};
+            }};
+}
+
+BuildColumn estimateColumn() {
+    return {{"Starts in", 11, true}, [](const Scene& scene, const Build& build) {
+                return build.waiting() ? estimateOf(scene, build) : Cell{};
             }};
 }
 
@@ -87,6 +93,19 @@ Cell waitingStatus(const Scene& scene, const Build& build) {
 }
 
 } // namespace
+
+Cell estimateOf(const Scene& scene, const Build& build) {
+    const auto found = scene.figures->estimates->find(build.id.value);
+    if (found == scene.figures->estimates->end()) {
+        return {dashCell().text, Tone::Muted,
+                "No estimate: it waits for someone to act, is far back in the line, or no build has finished "
+                "yet"};
+    }
+    const StartRange& range = found->second;
+    return {qt(describe(range, scene.now)), Tone::Muted,
+            "Judging by recent builds, between " + exactTime(range.earliest) + " and " +
+                exactTime(range.latest)};
+}
 
 Cell statusOf(const Scene& scene, const Build& build) {
     if (build.waiting()) {
@@ -119,7 +138,8 @@ TableSpec<Build> buildTable() {
                   return Cell{commit.empty() ? "head" : qt(commit.substr(0, 7)), Tone::Muted, qt(commit)};
               }},
              {{"Status", -6}, statusOf},
-             ageColumn("Waited")},
+             ageColumn(),
+             estimateColumn()},
         .sortColumn = 2};
 }
 
@@ -128,7 +148,7 @@ TableSpec<Build> waitingTable() {
                         targetColumn(4),
                         stateColumn(),
                         {{"Why it waits", -5}, statusOf},
-                        ageColumn("Waiting")},
+                        estimateColumn()},
             .sortColumn = 2};
 }
 

@@ -7,10 +7,14 @@ FiguresWatcher::FiguresWatcher(Session& session)
       figuresThrottle_(400ms, [this] { computeFigures(); }),
       recentThrottle_(2s, [this] { fetchRecent(); }) {
     connect(&session, &Session::replaced, this, [this] {
+        estimatesStale_ = true;
         figuresThrottle_.poke();
         recentThrottle_.poke();
     });
     connect(&session, &Session::changed, this, [this](const Changes& changes) {
+        estimatesStale_ = estimatesStale_ || changes.size() > changes.of<Sample>().size() +
+                                                                  changes.of<PassRun>().size() +
+                                                                  changes.of<Schedule>().size();
         figuresThrottle_.poke();
         if (!std::ranges::all_of(changes.of<Build>(), &Build::live)) {
             recentThrottle_.poke();
@@ -21,6 +25,7 @@ FiguresWatcher::FiguresWatcher(Session& session)
         const bool diagnosed =
             std::ranges::count(figures_->diagnoses, Trouble::NoScheduler, &Diagnosis::trouble) > 0;
         if (diagnosed == session_.state().lease.alive(session_.now())) {
+            estimatesStale_ = true;
             figuresThrottle_.poke();
         }
     });
@@ -36,11 +41,23 @@ void FiguresWatcher::computeFigures() {
         figuresThrottle_.poke();
         return;
     }
-    const auto work = [](const State& state, Time now) {
+    // With no change, estimates go out of date only as builds outlast them.
+    const Duration age = std::chrono::abs(session_.now() - estimatedAt_);
+    const bool estimate = age >= (estimatesStale_ ? 0s : 30s);
+    if (estimate) {
+        estimatesStale_ = false;
+        estimatedAt_ = session_.now();
+    }
+    const auto work = [estimate, earlier = figures_->estimates, durations = durations_](State& state,
+                                                                                        Time now) {
         auto figures = std::make_shared<Figures>(
             Figures{.diagnoses = diagnose(state, now), .pools = countPools(state, now)});
         for (const Gate gate : allOf<Gate>()) {
             figures->gates.push_back(figuresOf(state, gate, now));
+        }
+        if (state.lease.alive(now)) {
+            figures->estimates =
+                estimate ? std::make_shared<Estimates>(estimateStarts(state, now, *durations)) : earlier;
         }
         return figures;
     };
@@ -56,10 +73,15 @@ void FiguresWatcher::fetchRecent() {
         return;
     }
     const auto work = [since = session_.now() - 1h](History& history) {
-        return std::make_shared<const RecentBySite>(history.recent(since));
+        return std::pair(std::make_shared<const RecentBySite>(history.recent(since)),
+                         std::make_shared<const Durations>(history.durations()));
     };
     session_.fetch(fetching_, work, [this](const auto& recent) {
-        recent_ = recent.value_or(nullptr);
+        recent_ = recent ? recent->first : nullptr;
+        if (recent && std::exchange(durations_, recent->second)->known() != durations_->known()) {
+            estimatesStale_ = true;
+            figuresThrottle_.poke();
+        }
         Q_EMIT updated();
     });
 }

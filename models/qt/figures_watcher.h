@@ -4,6 +4,7 @@
 #include "models/core/figures.h"
 #include "models/core/pools.h"
 #include "models/qt/session.h"
+#include "models/simulation/forecast.h"
 
 namespace headgate {
 
@@ -12,6 +13,7 @@ struct Figures {
     std::vector<Diagnosis> diagnoses;
     std::vector<GateFigures> gates; ///< Empty until they are known.
     std::map<AppId, Pool> pools;
+    std::shared_ptr<const Estimates> estimates = std::make_shared<Estimates>();
 };
 
 /// All that a cell or a sort key may depend on. A background thread makes its own, around its own state.
@@ -33,6 +35,8 @@ public:
 
     [[nodiscard]] Scene scene() const { return {session_.state(), session_.now(), figures_, recent_}; }
 
+    [[nodiscard]] std::shared_ptr<const Durations> durations() const { return durations_; }
+
 Q_SIGNALS:
     void updated();
 
@@ -43,8 +47,11 @@ private:
     Session& session_;
     std::shared_ptr<const Figures> figures_ = std::make_shared<Figures>();
     std::shared_ptr<const RecentBySite> recent_;
+    std::shared_ptr<const Durations> durations_ = std::make_shared<Durations>();
     Throttle figuresThrottle_;
     Throttle recentThrottle_;
+    bool estimatesStale_ = true;
+    Time estimatedAt_;
     Latest computing_;
     Latest fetching_;
 };

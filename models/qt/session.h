@@ -4,6 +4,7 @@
 #include "models/ports/workstation.h"
 #include "models/qt/throttle.h"
 #include "models/qt/worker.h"
+#include "models/simulation/virtual_run.h"
 
 #include <QElapsedTimer>
 
@@ -73,6 +74,31 @@ public:
                     done(std::move(result));
                 }
             });
+    }
+
+    /// Runs `work(State, Time, Cancelled)` on a copy of the state and a thread of its own, so that a long
+    /// simulation holds up nothing else. It is cancelled once its result is no longer wanted.
+    template <class Work, class Done>
+    void simulate(Latest& latest, Work work, Done done) {
+        analyst_.post(
+            [this, ticket = latest.next(), work = std::move(work), done = std::move(done), now = now()] {
+                const Cancelled cancelled = [ticket] { return *ticket == Latest::Stage::Dropped; };
+                if (!cancelled()) {
+                    simulator_.run(
+                        ticket,
+                        [=, copy = std::make_shared<State>(analysed_)] {
+                            return work(std::move(*copy), now, cancelled);
+                        },
+                        done);
+                }
+            });
+    }
+
+    /// Runs `work(Workstation&)`, which may wait on a network, without holding up files and logs.
+    template <class Work, class Done>
+    void remote(Latest& latest, Work work, Done done) {
+        network_.run(
+            latest.next(), [this, work = std::move(work)] { return work(workstation_); }, std::move(done));
     }
 
     /// Runs `work(History&)` in the background; `done` gets a Result.
@@ -155,7 +181,9 @@ private:
 
     State analysed_;
     Time analysedAt_;
+    Worker simulator_;
     Worker analyst_;
+    Worker network_;
     Worker reader_;
     Worker files_;
 };

@@ -23,6 +23,8 @@ TableSpec<Token> tokenTable();
 
 /// What holds a waiting build, or how any other stands, in a line.
 Cell statusOf(const Scene& scene, const Build& build);
+/// When a waiting build is expected to start.
+Cell estimateOf(const Scene& scene, const Build& build);
 
 template <class Row>
 SortKey byId(const Scene& /*scene*/, const Row& row) {

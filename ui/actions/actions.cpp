@@ -7,16 +7,6 @@
 #include <QToolButton>
 
 namespace headgate::ui {
-namespace {
-
-QToolButton* newButton(const QString& name, const QString& text) {
-    auto* button = named(new QToolButton, name + "Button", QString(text).remove("…"));
-    button->setText(text);
-    button->setFocusPolicy(Qt::TabFocus);
-    return button;
-}
-
-} // namespace
 
 Actions::Actions(Desk& desk, QMenuBar* menuBar, SelectionSource selection)
     : QObject(desk.window), desk_(desk), menuBar_(menuBar), selection_(std::move(selection)) {
@@ -59,19 +49,21 @@ QList<QAction*> Actions::all() const {
 
 QToolButton* Actions::button(const QString& name, const QString& text) const {
     QAction* source = action(name);
-    QToolButton* button = newButton(name, text.isEmpty() ? source->text() : text);
+    QToolButton* button =
+        plainButton(name, text.isEmpty() ? source->text() : text, [source] { source->trigger(); });
     button->setToolTip(source->shortcut().toString(QKeySequence::NativeText));
     button->setEnabled(source->isEnabled());
     connect(source, &QAction::enabledChanged, button, &QWidget::setEnabled);
-    connect(button, &QToolButton::clicked, source, &QAction::trigger);
+
     return button;
 }
 
-QToolButton* Actions::button(const QString& name, const QString& text, std::function<void()> run) const {
-    QToolButton* button = newButton(name, text);
+QToolButton* Actions::button(const QString& name, const QString& text,
+                             const std::function<void()>& run) const {
+    QToolButton* button = plainButton(name, text, run);
     button->setEnabled(mayOperate());
     connect(this, &Actions::permissionChanged, button, &QWidget::setEnabled);
-    connect(button, &QToolButton::clicked, button, std::move(run));
+
     return button;
 }
 

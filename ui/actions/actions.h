@@ -43,7 +43,7 @@ public:
     /// A button for one particular thing, whatever is selected. It needs a live database and the operator
     /// role.
     [[nodiscard]] QToolButton* button(const QString& name, const QString& text,
-                                      std::function<void()> run) const;
+                                      const std::function<void()>& run) const;
 
     void updateEnabled();
     [[nodiscard]] bool mayOperate() const;
@@ -65,5 +65,6 @@ void addBuildActions(Desk& desk);
 void addSiteActions(Desk& desk);
 void addBulkActions(Desk& desk);
 void addControlActions(Desk& desk);
+void addSettingsActions(Desk& desk);
 
 } // namespace headgate::ui

@@ -79,6 +79,7 @@ void openDrain(Desk& desk, const Scope& initial, bool backlog) {
         "reason", QObject::tr("Reason"),
         new ReasonField(desk.preferences, backlog ? QObject::tr("Catching up") : QObject::tr("Maintenance")));
     auto* span = dialog->add("span", QObject::tr("For"), new SpanField(QObject::tr("Until it is ended")));
+    dialog->forecasts = true;
     (backlog ? static_cast<QWidget*>(rate) : reason)->setFocus(Qt::TabFocusReason);
     QObject::connect(dialog, &FormDialog::edited, rate,
                      [=] { dialog->showField(rate, kind->currentIndex() == 1); });
@@ -126,6 +127,7 @@ void openResume(Desk& desk, const std::vector<Control>& controls) {
                              QObject::tr("At most this many starts a minute, until nothing waits."));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
     dialog->showField(ramp, pauses);
+    dialog->forecasts = true;
     dialog->present([=]() -> Result<Command> {
         const auto rate = numberOf(ramp);
         HEADGATE_TRY(rate);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/simulation/replay.h"
 #include "ui/desk.h"
 
 namespace headgate::ui {
@@ -42,6 +43,11 @@ void openImport(Desk& desk, ImportKind kind, std::shared_ptr<const Import> rows 
 // export_dialogs.cpp
 void openExportBuilds(Desk& desk, std::vector<BuildId> live, std::vector<Build> past);
 void openExportTimeline(Desk& desk);
+
+// what_if_dialogs.cpp
+void openRecommendation(Desk& desk, const Recommendation& recommendation,
+                        const std::function<void(int cap, std::optional<int> keepFree)>& use);
+void openApplyLimits(Desk& desk, const std::map<LimitKey, int>& limits);
 
 // palette.cpp
 void openPalette(Desk& desk);

@@ -38,6 +38,12 @@ QLineEdit* lineField(const QString& text, const QString& placeholder) {
     return field;
 }
 
+QLineEdit* secretField(const QString& placeholder) {
+    QLineEdit* field = lineField({}, placeholder);
+    field->setEchoMode(QLineEdit::Password);
+    return field;
+}
+
 QSpinBox* numberField(int least, int most, int value) {
     auto* field = new QSpinBox;
     field->setRange(least, most);

@@ -16,6 +16,7 @@ std::vector<std::string> wordsOf(const QLineEdit* field);
 QString joined(const std::vector<std::string>& words);
 
 QLineEdit* lineField(const QString& text = {}, const QString& placeholder = {});
+QLineEdit* secretField(const QString& placeholder);
 QSpinBox* numberField(int least, int most, int value);
 
 /// A number that may be left empty. One that is not a number is refused, not ignored.

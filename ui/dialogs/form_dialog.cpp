@@ -57,7 +57,8 @@ FormDialog::FormDialog(Desk& desk, const QString& name, const QString& title, co
     auto* layout =
         column({(new Label(title))->strong(1.2)->wrapped(), effect_, details_, error_, nullptr}, gap);
     layout->insertLayout(1, form_);
-    layout->addLayout(row({nullptr, reject, accept_}));
+    buttons_ = row({nullptr, reject, accept_});
+    layout->addLayout(buttons_);
     layout->setContentsMargins(22, 18, 22, 18);
     setLayout(layout);
     for (QWidget* empty : QList<QWidget*>{effect_, details_, error_}) {
@@ -77,6 +78,8 @@ FormDialog::FormDialog(Desk& desk, const QString& name, const QString& title, co
     });
     connect(this, &FormDialog::edited, this, [this] {
         error_->hide();
+        forecasting_.drop();
+        forecast_.clear();
         // Queued, so that the dialog's own reactions to the edit come first.
         QMetaObject::invokeMethod(this, &FormDialog::refreshPreview, Qt::QueuedConnection);
     });
@@ -184,8 +187,31 @@ void FormDialog::showPreview(const Result<Preview>& preview) {
     if (details.size() > mostLines) {
         lines << tr("And %1 more.").arg(details.size() - mostLines);
     }
-    showEffect(describe(*preview), preview->receipt.shed.empty() ? Tone::Normal : Tone::Warning);
+    headline_ = describe(*preview);
+    showEffect((headline_ + ' ' + forecast_).trimmed(),
+               preview->receipt.shed.empty() ? Tone::Normal : Tone::Warning);
     showDetails(lines);
+    if (forecasts && !forecasting_.busy()) {
+        refreshForecast();
+    }
+}
+
+void FormDialog::refreshForecast() {
+    auto command = compose_();
+    if (!command) {
+        return;
+    }
+    const auto work = [change = std::move(*command), durations = desk_.figures.durations()](
+                          State state, Time now, const Cancelled& cancelled) {
+        return state.lease.alive(now) ? describeEffect(std::move(state), now, *durations, change, cancelled)
+                                      : std::string();
+    };
+    desk_.session.simulate(forecasting_, work, [this](const std::string& line) {
+        forecast_ = qt(line);
+        if (error_->isHidden()) {
+            showEffect((headline_ + ' ' + forecast_).trimmed());
+        }
+    });
 }
 
 void FormDialog::showEffect(const QString& text, Tone tone) {
@@ -221,6 +247,14 @@ void FormDialog::setBusy(bool busy) {
     busy_ = busy;
     accept_->setEnabled(!busy);
     Q_EMIT busyChanged(busy);
+}
+
+void FormDialog::addButton(const QString& name, const QString& text, const std::function<void()>& run) {
+    auto* button = named(new QPushButton(text), name, text);
+    button->setAutoDefault(false);
+    buttons_->insertWidget(0, button);
+    connect(button, &QPushButton::clicked, this, run);
+    connect(this, &FormDialog::busyChanged, button, &QWidget::setDisabled);
 }
 
 void FormDialog::setVerb(const QString& verb) {

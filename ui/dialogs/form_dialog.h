@@ -8,7 +8,7 @@
 class QCheckBox;
 class QFormLayout;
 class QPlainTextEdit;
-class QVBoxLayout;
+class QHBoxLayout;
 
 namespace headgate::ui {
 
@@ -34,6 +34,8 @@ public:
     Label* addText(const QString& text, Tone tone = Tone::Muted);
     void showField(QWidget* field, bool visible);
     void addWidget(QWidget* widget);
+    /// A further button, at the bottom left.
+    void addButton(const QString& name, const QString& text, const std::function<void()>& run);
 
     /// Shows the dialog. Without `compose`, its owner must set `submit`.
     void present(Compose compose = {});
@@ -52,6 +54,7 @@ public:
     Latest job;
 
     bool previews = true;
+    bool forecasts = false;   ///< Whether the preview also says when the backlog clears.
     bool previewsLive = true; ///< Again as the state changes; not for a command that is costly to try.
 
     /// The headline of a preview. By default, how many builds start.
@@ -68,6 +71,7 @@ private:
     void addField(const QString& name, const QString& label, QWidget* field, const QString& hint);
     void watch(QWidget* field);
     void showPreview(const Result<Preview>& preview);
+    void refreshForecast();
     void fit();
 
     Desk& desk_;
@@ -77,9 +81,13 @@ private:
     QPlainTextEdit* details_;
     Label* error_;
     QPushButton* accept_;
+    QHBoxLayout* buttons_ = nullptr;
     std::vector<QWidget*> fields_;
     std::map<QWidget*, QWidget*> hints_;
     Latest previewing_;
+    Latest forecasting_;
+    QString headline_;
+    QString forecast_;
     Throttle livePreview_;
     bool busy_ = false;
 };

@@ -50,6 +50,7 @@ public:
         // accident.
         refused = [this](const Error&) { look(); };
         succeeded = [this](const Receipt&) { reason_->remember(); };
+        forecasts = true;
         present([this] { return compose(); });
     }
 

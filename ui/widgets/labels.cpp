@@ -68,6 +68,14 @@ bool Label::event(QEvent* event) {
     return QLabel::event(event);
 }
 
+QToolButton* plainButton(const QString& name, const QString& text, const std::function<void()>& run) {
+    auto* button = named(new QToolButton, name + "Button", QString(text).remove("…"));
+    button->setText(text);
+    button->setFocusPolicy(Qt::TabFocus);
+    QObject::connect(button, &QToolButton::clicked, button, run);
+    return button;
+}
+
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) {
     if (widget->property(name) != value) {
         widget->setProperty(name, value);

@@ -3,6 +3,7 @@
 #include "models/qt/cell.h"
 
 #include <QLabel>
+#include <QToolButton>
 
 namespace headgate::ui {
 
@@ -34,6 +35,9 @@ protected:
 private:
     bool elided_ = false;
 };
+
+/// A button named `name` + "Button", for what needs neither a database nor a role.
+QToolButton* plainButton(const QString& name, const QString& text, const std::function<void()>& run);
 
 /// Sets a property that the style sheet selects on.
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value);

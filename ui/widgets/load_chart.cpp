@@ -59,7 +59,7 @@ LoadChart::LoadChart(Desk& desk, const QString& name)
                 name + "Running", tr("Builds in progress over time"))),
       waiting_(named(new Plot({{Tone::Pending, Plot::Style::Area}, {Tone::Queued, Plot::Style::Area}}, true),
                      name + "Waiting", tr("Waiting builds over time"))),
-      range_(ranges.at(desk.isDemo ? 0 : 1).length),
+      range_(ranges.at(desk.target.demo ? 0 : 1).length),
       redraw_(700ms, [this] { draw(); }) {
     setObjectName(name);
     addRanges();

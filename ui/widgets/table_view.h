@@ -22,6 +22,8 @@ public:
     /// Up to `most` of them, in rising order.
     [[nodiscard]] std::vector<std::int64_t> selectedIds(std::size_t most = SIZE_MAX) const;
 
+    [[nodiscard]] std::size_t selectedCount() const { return selected_.size(); }
+
     /// Selects this row alone, as soon as it is there.
     void selectId(std::int64_t id);
 

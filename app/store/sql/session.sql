@@ -29,3 +29,6 @@ UPDATE head SET schema_version = $1;
 
 -- name: identity
 SELECT database_id, session_user, has_table_privilege('builds', 'INSERT') FROM head;
+
+-- name: callback_key
+SELECT key FROM callback_key;

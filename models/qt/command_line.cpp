@@ -1,4 +1,4 @@
-#include "app/files/command_line.h"
+#include "models/qt/command_line.h"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,133 @@
+#include "app/backends/http_driver.h"
+
+#include "app/files/json.h"
+#include "app/files/signing.h"
+#include "models/core/limits.h"
+
+#include <QElapsedTimer>
+
+namespace headgate {
+
+using Kind = Report::Kind;
+
+HttpDriver::HttpDriver(SecretReader secrets, Pace pace, Sink sink)
+    : pace_(pace), sink_(std::move(sink)), client_(std::move(secrets)) {
+    timer_.setInterval(pace.retry / 2);
+    timer_.callOnTimeout([this] {
+        for (auto& [id, followed] : followed_) {
+            advance(followed);
+        }
+    });
+}
+
+void HttpDriver::configure(const BackendConfig* config, const Config& whole) {
+    ownAddress_ = whole.address();
+    if (config) { // Otherwise the last address still serves to cancel what is in progress.
+        url_ = config->url;
+        client_.configure(*config);
+    }
+}
+
+std::string HttpDriver::fault() const {
+    return ownAddress_.empty()
+               ? "its builder has no address to report to. Set listen under [http], or give --listen"
+               : "";
+}
+
+void HttpDriver::follow(const Job& job) {
+    Followed& followed = followed_.try_emplace(job.build.id, Followed{.inDoubt = !job.fresh}).first->second;
+    followed.job = job;
+    followed.accepted = followed.accepted || job.build.heardAt;
+    timer_.start();
+    advance(followed);
+}
+
+void HttpDriver::drop(BuildId build) {
+    followed_.erase(build);
+    if (followed_.empty()) {
+        timer_.stop();
+    }
+}
+
+void HttpDriver::advance(Followed& followed) {
+    const Job& job = followed.job;
+    if (!job.leading || url_.empty() || followed.over || followed.calling || !followed.nextTry.hasExpired()) {
+        return;
+    }
+    const std::string id = std::to_string(job.build.id.value);
+    if (job.build.stop != Stop::None) {
+        QUrl target(QString::fromStdString(url_));
+        target.setPath(target.adjusted(QUrl::StripTrailingSlash).path().append('/').replace("//", "/") +
+                       QString::fromStdString(id));
+        call(followed, {.verb = "DELETE", .url = target.toEncoded().toStdString()}, &HttpDriver::cancelled);
+    } else if (!followed.accepted && !(job.paused && followed.inDoubt) && !ownAddress_.empty()) {
+        const Json body{{"id", job.build.id.value},
+                        {"site", job.site},
+                        {"branch", job.build.branch},
+                        {"commit", job.build.commit.empty() ? Json() : Json(job.build.commit)},
+                        {"action", nameOf(job.build.action)},
+                        {"status_callback", fmt::format("{}/v0/build/{}/status/{}", ownAddress_, id,
+                                                        callbackToken(job.callbackKey, job.build.id))}};
+        call(followed,
+             {.url = url_,
+              .headers = {{"Idempotency-Key", id}},
+              .body = QByteArray::fromStdString(dump(body))},
+             &HttpDriver::handedOff);
+    }
+}
+
+void HttpDriver::call(Followed& followed, WebRequest request,
+                      void (HttpDriver::*then)(Followed&, const WebReply&, Duration)) {
+    followed.calling = true;
+    request.patience = pace_.patience;
+    QElapsedTimer clock;
+    clock.start();
+    client_.send(std::move(request), [this, then, clock, id = followed.job.build.id,
+                                      attempt = followed.job.build.attempt](const WebReply& reply) {
+        if (const auto found = followed_.find(id);
+            found != followed_.end() && found->second.job.build.attempt == attempt) {
+            found->second.calling = false;
+            (this->*then)(found->second, reply, Duration(clock.elapsed()));
+        }
+    });
+}
+
+void HttpDriver::handedOff(Followed& followed, const WebReply& reply, Duration took) {
+    Report report = reportOn(followed.job, Kind::Failed, "The builder refused it: " + reply.words());
+    if (reply.ok()) {
+        followed.accepted = true;
+        report = reportOn(followed.job, Kind::Accepted);
+        report.handOff = took;
+    } else if (reply.refused() && !followed.inDoubt) {
+        // Not `over`: if the builder reported on it all the same, the refusal is ignored and a cancel must
+        // still go.
+        followed.accepted = true;
+        report = reportOn(followed.job, Kind::Refused, reply.words());
+    } else if (reply.refused() || reply.inDoubt() || (followed.inDoubt && reply.status == 409)) {
+        followed.inDoubt = true;
+        retryLater(followed, reply);
+        report = reportOn(followed.job, Kind::Troubled, reply.words());
+    } else if (followed.accepted) {
+        return; // Its callback has shown meanwhile that an earlier request arrived.
+    } else {
+        followed.over = true;
+    }
+    report.retryAfter = reply.retryAfter;
+    sink_(report);
+}
+
+void HttpDriver::cancelled(Followed& followed, const WebReply& reply, Duration /*took*/) {
+    if (reply.ok() || reply.status == 404 || reply.status == 410) {
+        followed.over = true;
+        sink_(reportOn(followed.job, Kind::Stopped));
+    } else {
+        retryLater(followed, reply);
+    }
+}
+
+void HttpDriver::retryLater(Followed& followed, const WebReply& reply) const {
+    followed.nextTry.setRemainingTime(std::max(backOff(++followed.failures, pace_.retry, 60 * pace_.retry),
+                                               std::min<Duration>(reply.retryAfter.value_or(0ms), 5min)));
+}
+
+} // namespace headgate

@@ -1,0 +1,167 @@
+#include "app/cli/options.h"
+#include "app/cli/shell.h"
+#include "app/cli/verbs.h"
+#include "app/files/trace_file.h"
+#include "models/simulation/replay.h"
+
+namespace headgate::cli {
+
+namespace {
+
+double secondsOf(Duration span) {
+    return std::chrono::duration<double>(span).count();
+}
+
+Json toJson(const Waits& waits) {
+    return {{"mean", secondsOf(waits.mean)},
+            {"p50", secondsOf(waits.p50)},
+            {"p95", secondsOf(waits.p95)},
+            {"max", secondsOf(waits.max)}};
+}
+
+Json toJson(const Outlook& outlook) {
+    return {{"requests", outlook.requests},
+            {"builds", outlook.builds},
+            {"never_started", outlook.unserved},
+            {"peak_in_progress", outlook.curve.peakInProgress()},
+            {"peak_waiting", outlook.curve.peakWaiting()},
+            {"clears_at", outlook.clearsAt ? Json(formatTime(*outlook.clearsAt)) : Json()},
+            {"wait_s", toJson(outlook.waits)},
+            {"wait_s_without_busiest_site", toJson(outlook.othersWaits)}};
+}
+
+std::vector<std::string> cellsOf(std::string name, std::size_t requests, const Waits& waits) {
+    return {std::move(name),     std::to_string(requests), describe(waits.mean),
+            describe(waits.p50), describe(waits.p95),      describe(waits.max)};
+}
+
+void printReplay(Shell& shell, const Trace& trace, const Replay& run) {
+    if (shell.json()) {
+        Json json = toJson(run);
+        json["notes"] = trace.notes;
+        for (const Outlook::OfSite& site : run.sites) {
+            json["sites"].push_back(
+                {{"name", site.name}, {"requests", site.requests}, {"wait_s", toJson(site.waits)}});
+        }
+        shell.report({}, json);
+        return;
+    }
+    say(fmt::format("{} became {}. At most {} were in progress, and {} waiting.",
+                    counted(run.requests, "request"), counted(run.builds, "build"),
+                    run.curve.peakInProgress(), run.curve.peakWaiting()));
+    say(run.clearsAt ? fmt::format("The last started at {}, {} after the first request.\n",
+                                   formatTime(*run.clearsAt), describe(*run.clearsAt - run.from))
+                     : fmt::format("{} never started.\n", counted(run.unserved, "request")));
+    constexpr std::size_t mostSites = 10;
+    Listing listing = shell.listing({"WAITS OF", ">REQUESTS", ">MEAN", ">P50", ">P95", ">MAX"}, "");
+    listing.add({}, cellsOf("All sites", run.requests, run.waits));
+    listing.add({},
+                cellsOf("All but the busiest", run.requests - run.sites.front().requests, run.othersWaits));
+    if (const auto people = static_cast<std::size_t>(std::ranges::count_if(
+            trace.items(), [](const Trace::Item& item) { return !gateOf(item.source); }));
+        people < run.requests) {
+        listing.add({}, cellsOf("All but bulk work", people, run.interactiveWaits));
+    }
+    for (const Outlook::OfSite& site : std::span(run.sites).first(std::min(run.sites.size(), mostSites))) {
+        listing.add({}, cellsOf(site.name, site.requests, site.waits));
+    }
+    listing.print();
+    if (run.sites.size() > mostSites) {
+        say(fmt::format("--json lists all {} sites.", run.sites.size()));
+    }
+}
+
+void printRecommendation(Shell& shell, const Recommendation& recommendation) {
+    Listing listing =
+        shell.listing({">SITE CAP", ">KEEP FREE", ">MEAN SITE WAITS", ">OTHERS P95", ">BUSIEST P95", ""}, "");
+    for (const Recommendation::Trial& trial : recommendation.trials) {
+        const bool suggested = &trial == &recommendation.trials[recommendation.suggested];
+        Json json{{"site_cap", trial.siteCap},
+                  {"keep_free", trial.keepFree ? Json(*trial.keepFree) : Json()},
+                  {"suggested", suggested},
+                  {"mean_site_wait_s", secondsOf(trial.siteMean)}};
+        json.update(toJson(trial.outlook));
+        listing.add(json, {figure(trial.siteCap), figure(trial.keepFree), describe(trial.siteMean),
+                           describe(trial.outlook.othersWaits.p95),
+                           describe(trial.outlook.sites.front().waits.p95), suggested ? "suggested" : ""});
+    }
+    listing.print();
+}
+
+struct Options {
+    std::optional<std::string> file;
+    std::optional<Duration> history;
+    bool incident = false;
+    std::optional<Duration> duration;
+    std::map<LimitKey, std::optional<int>> limits;
+    std::string policyName = "headgate";
+    bool parallelBranches = false;
+    bool sweep = false;
+
+    [[nodiscard]] Trace trace(Shell& shell) const {
+        if (int{file.has_value()} + int{history.has_value()} + int{incident} != 1) {
+            throw CLI::ValidationError("Give one of FILE, --history and --incident");
+        }
+        if (!history) {
+            return incident ? bulkFloodIncident() : orRefuse(readTrace(*file, duration));
+        }
+        const auto past = shell.history().pastRequests(shell.now() - *history);
+        if (past.empty()) {
+            throw Refusal{{Fault::NotFound, "No build that was requested in that time has finished."}};
+        }
+        shell.ledger().refresh();
+        return traceOf(shell.ledger().state(), past);
+    }
+
+    void run(Shell& shell) const {
+        const Trace requests = trace(shell);
+        Policy policy = history ? Policy::of(shell.state()) : Policy{};
+        policy.fifo = policyName == "fifo";
+        policy.parallelBranches = parallelBranches;
+        for (const auto& [key, value] : limits) {
+            if (value) {
+                orRefuse(checkLimit(key, *value));
+                policy.limits[key] = *value;
+            }
+        }
+        sweep ? printRecommendation(shell, recommend(requests, policy))
+              : printReplay(shell, requests, replay(requests, policy));
+        std::fflush(stdout);
+        for (const std::string& note : requests.notes) {
+            say("headgate: " + note, stderr);
+        }
+    }
+};
+
+} // namespace
+
+void addSimulateVerb(Shell& shell) {
+    auto& options = shell.make<Options>();
+    CLI::App& verb =
+        shell.verb(shell.root(), "simulate", "Replay past requests under any policy; changes nothing",
+                   [&] { options.run(shell); });
+    addText(verb, "FILE", options.file, "A CSV trace, or a JSON export of runs from GitHub or GitLab");
+    addDuration(verb, "--history", options.history,
+                "Replay this much of the database's past, such as 7d, from today's limits");
+    verb.add_flag("--incident", options.incident, "Replay an invented bulk flood");
+    addDuration(verb, "--duration", options.duration, "How long a build takes where the file does not say");
+    addNumber(verb, "--global-cap", options.limits[{Knob::GlobalCap}], "The platform's capacity");
+    addNumber(verb, "--site-cap", options.limits[{Knob::SiteCap}], "The default site cap");
+    addNumber(verb, "--keep-free", options.limits[{Knob::KeepFree}],
+              "Lend builders while more than this many are idle");
+    addNumber(verb, "--bulk-share", options.limits[{Knob::BulkShare}], "Percent of the global cap");
+    for (const Gate gate : allOf<Gate>()) {
+        addNumber(verb, fmt::format("--{}-rate", nameOf(gate)), options.limits[LimitKey::gateRate(gate)],
+                  std::string(unitOf(LimitKey::gateRate(gate))));
+    }
+    verb.add_flag("--parallel-branches", options.parallelBranches,
+                  "Let one branch have several builds at once");
+    verb.add_option("--policy", options.policyName, "fifo is the unthrottled baseline")
+        ->transform(CLI::IsMember({"headgate", "fifo"}, CLI::ignore_case));
+    verb.add_flag("--recommend", options.sweep, "Sweep the site cap and lending, and suggest a setting")
+        ->excludes("--site-cap")
+        ->excludes("--keep-free")
+        ->excludes("--policy");
+}
+
+} // namespace headgate::cli

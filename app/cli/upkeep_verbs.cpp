@@ -1,0 +1,149 @@
+#include "app/cli/options.h"
+#include "app/cli/shell.h"
+#include "app/cli/verbs.h"
+#include "app/files/environment.h"
+#include "app/host/checks.h"
+#include "app/store/administration.h"
+#include "models/core/diagnosis.h"
+
+namespace headgate::cli {
+
+namespace {
+
+class Doctor {
+public:
+    explicit Doctor(Shell& shell)
+        : shell_(shell), listing_(shell.listing({"CHECK", "RESULT", "FINDING"}, "")) {}
+
+    void run() {
+        const auto installation = Installation::open(shell_.home());
+        note("configuration",
+             installation
+                 ? Result<std::string>(fmt::format("{} is valid.", installation->home.configFile().string()))
+                 : fail(installation.error()));
+        if (const auto limits = limitsFromEnvironment(); !limits) {
+            note("environment", fail(limits.error()));
+        }
+        if (installation) {
+            if (note("database", checkDatabase(shell_.installation().database))) {
+                checkScheduling();
+            }
+            checkConnections(*installation);
+        }
+        listing_.print();
+        if (faults_ > 0) {
+            throw Silent{};
+        }
+    }
+
+private:
+    void add(const std::string& check, const std::string& result, const std::string& text) {
+        listing_.add({{"check", check}, {"result", result}, {"text", text}}, {check, result, text});
+    }
+
+    bool note(const std::string& check, const Result<std::string>& found) {
+        add(check, found ? "ok" : "mend", found ? *found : found.error().message);
+        faults_ += found ? 0 : 1;
+        return found.has_value();
+    }
+
+    void checkScheduling() {
+        const State& state = shell_.state();
+        if (state.lease.alive(shell_.now())) {
+            add("scheduler", "ok", describeLeader(state, shell_.now()) + " leads.");
+        }
+        for (const Diagnosis& diagnosis : diagnose(state, shell_.now())) {
+            add(diagnosis.trouble == Trouble::NoScheduler ? "scheduler" : "builds", "note", diagnosis.text);
+        }
+        std::set<std::string> missing;
+        for (const auto& [id, site] : state.all<Site>()) {
+            if (!site.removed && !shell_.installation().config.backend(site.backend) &&
+                !state.backendNamed(site.backend)->configured && missing.insert(site.backend).second) {
+                note("back end " + site.backend,
+                     fail(Fault::NotFound,
+                          "{} uses it, but no scheduler has it. Add [backends.{}] to headgate.toml.",
+                          site.name, site.backend));
+            }
+        }
+    }
+
+    void checkConnections(const Installation& installation) {
+        const Config& config = installation.config;
+        const SecretReader secrets{installation.home.configFolder};
+        for (const BackendConfig& backend : config.backends) {
+            note("back end " + backend.name, checkBackend(installation.home, secrets, backend));
+        }
+        if (config.backends.empty()) {
+            add("back ends", "note",
+                "This machine has none. headgate site add NAME --run COMMAND makes one.");
+        }
+        const auto secret = secrets.read(config.webhookSecret, webhookKey);
+        if (config.address().empty()) {
+            add("webhooks", "note",
+                "headgate.toml has no listen under [http], so the server is off unless serve is given "
+                "--listen.");
+        } else if (!secret && config.webhookSecret == Config().webhookSecret) {
+            add("webhooks", "note", secret.error().message + " Until then webhooks are refused.");
+        } else {
+            note("webhooks", checkWebhooks(config, secrets));
+        }
+        if (const auto chat = secrets.read(config.alertUrl, alertKey);
+            chat || config.alertUrl != Config().alertUrl) {
+            note("alerts", chat ? Result<std::string>("There is an address to send them to.") : chat);
+        }
+        for (const DatabaseProfile& profile : config.databases) {
+            if (!profile.passwordInKeychain) {
+                note("profile " + profile.name, checkDatabase(Database::shared(profile.url)));
+            }
+        }
+    }
+
+    Shell& shell_;
+    Listing listing_;
+    int faults_ = 0;
+};
+
+void addBackup(Shell& shell) {
+    auto& file = shell.make<std::string>();
+    shell
+        .verb(shell.root(), "backup", "Write everything in the database to a file",
+              [&] {
+                  orRefuse(backUp(shell.installation().database, file));
+                  shell.report({{.summary = "Backed up to " + file}});
+              })
+        .add_option("FILE", file, "It is replaced, and only you can read it")
+        ->required();
+    shell
+        .verb(shell.root(), "restore", "Fill an empty database from a backup",
+              [&] {
+                  orRefuse(restore(shell.installation().database, file));
+                  shell.report(
+                      {{.summary = fmt::format("Restored {}, with {} unfinished",
+                                               counted(shell.state().all<Site>().size(), "site"),
+                                               counted(shell.state().all<Build>().size(), "build"))}});
+              })
+        .add_option("FILE", file, "What headgate backup wrote")
+        ->required();
+}
+
+void listDeliveries(Shell& shell) {
+    Listing listing =
+        shell.listing({"TIME", "FROM", "REPOSITORY", "BRANCH", "RESULT"}, "No webhook has arrived.");
+    for (const Delivery& delivery : shell.history().deliveries(100)) {
+        listing.add(toJson(delivery), {formatTime(delivery.at).substr(0, 19) + "Z", delivery.forge,
+                                       delivery.repository, delivery.branch, delivery.result});
+    }
+    listing.print();
+}
+
+} // namespace
+
+void addUpkeepVerbs(Shell& shell) {
+    shell.verb(shell.root(), "doctor", "Test the configuration and every connection, and say what to mend",
+               [&] { Doctor(shell).run(); });
+    shell.verb(shell.root(), "deliveries", "List the latest 100 webhooks, and what came of each",
+               [&] { listDeliveries(shell); });
+    addBackup(shell);
+}
+
+} // namespace headgate::cli

@@ -1,0 +1,174 @@
+#include "app/desktop/console.h"
+
+#include "app/desktop/local_workstation.h"
+#include "app/desktop/notifications.h"
+#include "app/files/config_file.h"
+#include "app/host/service.h"
+#include "app/store/postgres_history.h"
+#include "models/qt/cell.h"
+#include "ui/dialogs/settings_dialogs.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+#include "ui/widgets/notices.h"
+
+#include <QApplication>
+#include <QSettings>
+
+namespace headgate {
+
+namespace {
+
+QString preferencesFile(const Home& home) {
+    return QString::fromStdString(home.configFolder / "console.ini");
+}
+
+void write(const QString& file, const QVariantMap& preferences) {
+    QSettings settings(file, QSettings::IniFormat);
+    for (const auto& [key, value] : preferences.asKeyValueRange()) {
+        settings.setValue(key, value);
+    }
+}
+
+} // namespace
+
+/// In the order of what needs what.
+struct Console::Opened {
+    Opened(const Installation& installation, Keychain& keychain)
+        : history(installation.database), workstation(installation.home, keychain) {}
+
+    PostgresHistory history;
+    LocalWorkstation workstation;
+    Session session{history, workstation};
+    FiguresWatcher figures{session};
+    std::unique_ptr<Service> service;
+    std::optional<ui::Desk> desk;
+    std::optional<ui::MainWindow> window;
+};
+
+Console::Console(Home home)
+    : home_(std::move(home)),
+      keychain_(home_.configFolder, [this](const std::string& key, const std::string& why,
+                                           const DesktopKeychain::Answer& answer) {
+          ui::askForSecret(window(), qt(key), qt(why), answer);
+      }) {
+    const QSettings settings(preferencesFile(home_), QSettings::IniFormat);
+    for (const QString& key : settings.allKeys()) {
+        preferences_[key] = settings.value(key);
+    }
+    saved_ = preferences_;
+    ui::applyTheme(preferences_.value("theme").toString());
+    setDisplayZone(preferences_.value("zone").toString());
+    saving_.callOnTimeout(this, &Console::savePreferences);
+    saving_.start(10s);
+}
+
+Console::~Console() {
+    opened_.reset();
+    writer_.stop();
+    write(preferencesFile(home_), preferences_);
+}
+
+ui::MainWindow* Console::window() const {
+    return opened_ && opened_->window ? &*opened_->window : nullptr;
+}
+
+ui::Desk& Console::desk() const {
+    return *opened_->desk;
+}
+
+std::string Console::lastProfile() const {
+    const std::string name = preferences_.value("profile").toString().toStdString();
+    const Config config = readConfig(home_.configFile()).value_or(Config{});
+    return qEnvironmentVariableIsEmpty("HEADGATE_DATABASE_URL") &&
+                   std::ranges::count(config.databases, name, &DatabaseProfile::name) > 0
+               ? name
+               : "";
+}
+
+void Console::savePreferences() {
+    if (std::exchange(saved_, preferences_) != preferences_) {
+        writer_.post([file = preferencesFile(home_), copy = preferences_] { write(file, copy); });
+    }
+}
+
+void Console::open(const ui::Target& target, const std::function<void(const Error&)>& failed) {
+    const auto installation = Installation::open(target.demo ? home_.demo() : home_);
+    if (!installation) {
+        failed(installation.error());
+        return;
+    }
+    const auto showOrFail = [=, this](const Installation& chosen, bool schedule) {
+        if (const auto shown = show(target, chosen, schedule || target.schedule); !shown) {
+            failed(shown.error());
+        }
+    };
+    if (target.profile.empty()) {
+        showOrFail(*installation, installation->database.isEmbedded());
+        return;
+    }
+    const auto profile =
+        std::ranges::find(installation->config.databases, target.profile, &DatabaseProfile::name);
+    if (profile == installation->config.databases.end()) {
+        failed({Fault::NotFound,
+                fmt::format("headgate.toml has no [databases.{}].", plainLine(target.profile))});
+        return;
+    }
+    const auto withPassword = [=, this, chosen = *profile](const std::optional<std::string>& password) {
+        Installation shared = *installation;
+        shared.database = Database::shared(chosen.url, password.value_or(""));
+        shared.config.environment = chosen.name;
+        // Queued, because the dialog that may have asked for it belongs to the window that is about to go.
+        QMetaObject::invokeMethod(this, [=] { showOrFail(shared, chosen.schedule); }, Qt::QueuedConnection);
+    };
+    profile->passwordInKeychain ? keychain_.fetch(databaseKey(profile->name), withPassword)
+                                : withPassword(std::nullopt);
+}
+
+Result<> Console::show(const ui::Target& target, const Installation& installation, bool schedule) {
+    auto next = std::make_unique<Opened>(installation, keychain_);
+    auto service = Service::start(
+        installation,
+        {.rank = Rank::Console, .mayLead = schedule, .observers = {&next->session}, .keychain = &keychain_});
+    HEADGATE_TRY(service);
+    next->service = std::move(*service);
+    next->session.attach(next->service->operations(), next->service->self());
+    if (window()) {
+        preferences_["geometry"] = window()->saveGeometry();
+    }
+    if (!target.demo) {
+        preferences_["profile"] = qt(target.profile);
+    }
+
+    ui::Desk& desk = next->desk.emplace(
+        ui::Desk{next->session, next->figures, preferences_, keychain_, qt(installation.label()), target});
+    desk.reopen = [this](const ui::Target& other) {
+        QMetaObject::invokeMethod(
+            this,
+            [this, other] {
+                open(other, [this](const Error& error) {
+                    this->desk().notices->say(qt(error.message), Tone::Danger);
+                });
+            },
+            Qt::QueuedConnection);
+    };
+    next->window.emplace(desk).show();
+    connect(&*next->window, &ui::MainWindow::quitting, this, [] { QApplication::exit(0); });
+    notifyDesktopOf(next->session, desk.environment);
+    opened_ = std::move(next);
+
+    // Now, so that no webhook or hand-off has to wait for the keyring.
+    const Config& config = installation.config;
+    std::vector<std::pair<SecretSource, std::string>> secrets{{config.webhookSecret, webhookKey},
+                                                              {config.alertUrl, alertKey}};
+    for (const BackendConfig& backend : config.backends) {
+        secrets.emplace_back(backend.token, backendKey(backend.name));
+    }
+    for (const auto& [source, key] : secrets) {
+        if (source.keychain && schedule) {
+            keychain_.fetch(key);
+        }
+    }
+    return {};
+}
+
+} // namespace headgate

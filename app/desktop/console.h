@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/desktop/desktop_keychain.h"
+#include "app/host/installation.h"
+#include "ui/desk.h"
+
+namespace headgate {
+
+namespace ui {
+class MainWindow;
+}
+
+/// The program around the window: it opens a database with its engine, and keeps the layout between runs.
+class Console final : public QObject {
+public:
+    explicit Console(Home home);
+    ~Console() override;
+
+    /// Replaces the window that is open, if any. `failed` hears why that could not be done.
+    void open(const ui::Target& target, const std::function<void(const Error&)>& failed);
+
+    /// The profile that was open last, if it still exists and the environment names no database.
+    [[nodiscard]] std::string lastProfile() const;
+
+    /// Null until one is open.
+    [[nodiscard]] ui::MainWindow* window() const;
+    [[nodiscard]] ui::Desk& desk() const;
+
+private:
+    struct Opened;
+
+    Result<> show(const ui::Target& target, const Installation& installation, bool schedule);
+    void savePreferences();
+
+    Home home_;
+    QVariantMap preferences_;
+    QVariantMap saved_;
+    QTimer saving_;
+    Worker writer_;
+    DesktopKeychain keychain_;
+    std::unique_ptr<Opened> opened_;
+};
+
+} // namespace headgate

@@ -1,0 +1,119 @@
+#include "app/desktop/local_workstation.h"
+
+#include "app/backends/log_files.h"
+#include "app/files/config_edit.h"
+#include "app/files/config_file.h"
+#include "app/files/exports.h"
+#include "app/files/import_file.h"
+#include "app/files/text_file.h"
+#include "app/files/trace_file.h"
+#include "app/host/alert_poster.h"
+#include "app/host/backend_setup.h"
+#include "app/host/checks.h"
+#include "models/core/names.h"
+
+namespace headgate {
+
+Result<Config> LocalWorkstation::config() {
+    return readConfig(home_.configFile());
+}
+
+Result<> LocalWorkstation::editConfig(const std::function<void(Config&)>& change) {
+    return headgate::editConfig(home_.configFile(), change);
+}
+
+Result<std::string> LocalWorkstation::provideCommand(const std::string& commandLine,
+                                                     const std::string& folder, const std::string& site) {
+    const auto backend = backendForCommand(home_, commandLine, site, folder);
+    HEADGATE_TRY(backend);
+    HEADGATE_TRY(saveBackend(*backend));
+    return backend->name;
+}
+
+Result<std::string> LocalWorkstation::readLog(const std::string& database, const Build& build,
+                                              std::int64_t offset, std::int64_t most) {
+    return headgate::readLog(home_, database, build, offset, most);
+}
+
+Result<Import> LocalWorkstation::readImport(ImportKind kind, const std::string& file,
+                                            const std::function<void(std::size_t, std::size_t)>& progress) {
+    return headgate::readImport(kind, file, progress);
+}
+
+Result<Import> LocalWorkstation::readLagoon(const std::string& backend, const std::string& app) {
+    const auto current = config();
+    HEADGATE_TRY(current);
+    return headgate::readLagoon(*current, secrets_, backend, app);
+}
+
+Result<Trace> LocalWorkstation::readTrace(const std::string& file, std::optional<Duration> duration) {
+    return headgate::readTrace(file, duration);
+}
+
+Result<> LocalWorkstation::saveBackend(const BackendConfig& backend) {
+    return headgate::saveBackend(home_, backend);
+}
+
+Result<> LocalWorkstation::saveDatabase(const DatabaseProfile& profile) {
+    if (!checkBackendName(profile.name) || profile.url.empty()) {
+        return fail(Fault::Invalid,
+                    "Give an address, and a name of letters, digits, dots, dashes and underscores.");
+    }
+    try {
+        if (!splitPassword(profile.url).second.empty()) {
+            return fail(Fault::Invalid, "Take the password out of the address, which is saved as plain text, "
+                                        "and type it as the password.");
+        }
+    } catch (const StoreError& error) {
+        return fail({Fault::Invalid, error.what()});
+    }
+    return editConfig([&](Config& edited) { putByName(edited.databases, profile); });
+}
+
+Result<std::string> LocalWorkstation::testBackend(const BackendConfig& backend, const std::string& token) {
+    return checkBackend(home_, secrets_, backend, token);
+}
+
+Result<std::string> LocalWorkstation::testDatabase(const DatabaseProfile& profile,
+                                                   const std::string& password) {
+    const auto secret = password.empty() && profile.passwordInKeychain
+                            ? secrets_.keychain->lookUp(databaseKey(profile.name))
+                            : password;
+    HEADGATE_TRY(secret);
+    if (profile.url.empty()) {
+        return fail(Fault::Invalid, "Give the database's address.");
+    }
+    return checkDatabase(Database::shared(profile.url, *secret));
+}
+
+Result<std::string> LocalWorkstation::testWebhooks() {
+    const auto current = config();
+    HEADGATE_TRY(current);
+    return checkWebhooks(*current, secrets_);
+}
+
+Result<std::string> LocalWorkstation::testToken(const std::string& token) {
+    const auto current = config();
+    HEADGATE_TRY(current);
+    return checkToken(*current, token);
+}
+
+Result<std::string> LocalWorkstation::testAlerts() {
+    const auto current = config();
+    HEADGATE_TRY(current);
+    const auto url = secrets_.read(current->alertUrl, alertKey);
+    HEADGATE_TRY(url);
+    HEADGATE_TRY(postToChat(*url, "Headgate: this is a test of alerts."));
+    return "The chat took a test message.";
+}
+
+Result<> LocalWorkstation::exportBuilds(const std::vector<BuildView>& builds, const std::string& file) {
+    return writeFile(file, buildsAsCsv(builds));
+}
+
+Result<> LocalWorkstation::exportTimeline(History& history, Time from, Time to, const std::string& file) {
+    const Timeline timeline = Timeline::gather(history, from, to);
+    return writeFile(file, foldCase(file).ends_with(".csv") ? timeline.csv() : timeline.markdown());
+}
+
+} // namespace headgate

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/files/home.h"
+#include "app/files/secret_reader.h"
+#include "models/ports/workstation.h"
+
+namespace headgate {
+
+class LocalWorkstation final : public Workstation {
+public:
+    LocalWorkstation(Home home, Keychain& keychain)
+        : home_(std::move(home)), secrets_{home_.configFolder, &keychain} {}
+
+    Result<Config> config() override;
+    Result<> editConfig(const std::function<void(Config&)>& change) override;
+    Result<std::string> provideCommand(const std::string& commandLine, const std::string& folder,
+                                       const std::string& site) override;
+    Result<std::string> readLog(const std::string& database, const Build& build, std::int64_t offset,
+                                std::int64_t most) override;
+    Result<Import> readImport(ImportKind kind, const std::string& file,
+                              const std::function<void(std::size_t, std::size_t)>& progress) override;
+    Result<Import> readLagoon(const std::string& backend, const std::string& app) override;
+    Result<Trace> readTrace(const std::string& file, std::optional<Duration> duration) override;
+    Result<> saveBackend(const BackendConfig& backend) override;
+    Result<> saveDatabase(const DatabaseProfile& profile) override;
+    Result<std::string> testBackend(const BackendConfig& backend, const std::string& token) override;
+    Result<std::string> testDatabase(const DatabaseProfile& profile, const std::string& password) override;
+    Result<std::string> testWebhooks() override;
+    Result<std::string> testToken(const std::string& token) override;
+    Result<std::string> testAlerts() override;
+    Result<> exportBuilds(const std::vector<BuildView>& builds, const std::string& file) override;
+    Result<> exportTimeline(History& history, Time from, Time to, const std::string& file) override;
+
+private:
+    Home home_;
+    SecretReader secrets_;
+};
+
+} // namespace headgate

@@ -1,0 +1,206 @@
+#include "app/http/api.h"
+
+#include "app/files/signing.h"
+#include "models/qt/secrets.h"
+
+namespace headgate::http {
+
+namespace {
+
+[[noreturn]] void reject(int status, const std::string& message) {
+    throw Rejection{refusal(status, message)};
+}
+
+/// What the pattern's * stands for; none if the path does not fit.
+std::optional<std::string> match(std::string_view pattern, std::string_view path) {
+    const std::size_t star = pattern.find('*');
+    if (star == std::string_view::npos) {
+        return pattern == path ? std::optional("") : std::nullopt;
+    }
+    if (path.size() < pattern.size() || !path.starts_with(pattern.substr(0, star)) ||
+        !path.ends_with(pattern.substr(star + 1))) {
+        return std::nullopt;
+    }
+    return QByteArray::fromPercentEncoding(
+               QByteArray(path.data() + star, std::ssize(path) - std::ssize(pattern) + 1))
+        .toStdString();
+}
+
+} // namespace
+
+Api::Api(History& history, SecretReader secrets, std::function<Config()> config)
+    : secrets_(std::move(secrets)), resources_{.history = history, .config = std::move(config)} {}
+
+void Api::finish() {
+    verifier_.stop();
+    resources_.reader.stop();
+}
+
+const std::vector<Route>& Api::routes() {
+    static const std::vector<Route> all = [] {
+        std::vector<Route> joined;
+        for (const auto& group : {buildRoutes(), controlRoutes(), siteRoutes()}) {
+            joined.insert(joined.end(), group.begin(), group.end());
+        }
+        return joined;
+    }();
+    return all;
+}
+
+std::variant<std::size_t, Response> Api::admit(const Request& head) {
+    try {
+        return route(head).mostBytes;
+    } catch (const Rejection& rejection) {
+        return rejection.response;
+    }
+}
+
+void Api::handle(Request request, Respond respond) {
+    try {
+        const Admitted admitted =
+            route(request); // Again, as the token may have been revoked while the body came.
+        admitted.serve(std::move(request), respond);
+    } catch (const Rejection& rejection) {
+        respond(rejection.response);
+    }
+}
+
+Api::Admitted Api::route(const Request& head) {
+    const std::string_view path = head.path();
+    const std::scoped_lock lock(mutex_);
+    if (path == "/healthz" && (head.method == "GET" || head.method == "HEAD")) {
+        return {0, [reachable = reachable_](const Request&, const Respond& respond) {
+                    respond({200, dump({{"status", "ok"}, {"database", reachable}})});
+                }};
+    }
+    if (!loaded_) {
+        reject(503, "Headgate has not reached its database yet.");
+    }
+    if (const auto forge = parseEnum<Forge>(match("/v1/webhooks/*", path).value_or(""));
+        forge && head.method == "POST") {
+        return routeWebhook(head, *forge);
+    }
+    if (const auto rest = match("/v0/build/*", path); rest && head.method == "POST") {
+        return routeCallback(*rest);
+    }
+
+    bool otherMethod = false;
+    for (const Route& candidate : routes()) {
+        const auto argument = match(candidate.pattern, path);
+        otherMethod = otherMethod || argument;
+        if (!argument || candidate.method != head.method) {
+            continue;
+        }
+        const Token token = tokenOf(head);
+        if (candidate.role && token.role != candidate.role && token.role != Role::Operator) {
+            reject(403, fmt::format("This needs the {} role, and the token {} is a {}'s.",
+                                    nameOf(*candidate.role), token.name, nameOf(token.role)));
+        }
+        return {mostBodyBytes,
+                [this, &candidate, argument, name = token.name](const Request& request, Respond respond) {
+                    candidate.serve(*std::make_shared<Call>(resources_, request,
+                                                            Actor{"token " + name, Channel::Http}, *argument,
+                                                            std::move(respond)));
+                }};
+    }
+    otherMethod ? reject(405, fmt::format("{} is not a method of this address.", quote(head.method)))
+                : reject(404, "There is nothing at this address.");
+    return {};
+}
+
+Token Api::tokenOf(const Request& head) {
+    constexpr std::string_view scheme = "bearer ";
+    const std::string given = head.header("authorization");
+    if (foldCase(given.substr(0, scheme.size())) != scheme) {
+        reject(401, "Send a token: Authorization: Bearer TOKEN. headgate token create makes one.");
+    }
+    const auto found = tokens_.find(hashOfToken(trimmed(std::string_view(given).substr(scheme.size()))));
+    if (found == tokens_.end()) {
+        reject(401, "The token is not known, or has been revoked.");
+    }
+    return found->second;
+}
+
+Api::Admitted Api::routeWebhook(const Request& head, Forge forge) {
+    if (head.header(proofHeaderOf(forge)).empty()) {
+        reject(401, fmt::format("There is no {} header. Give the forge's webhook a secret.",
+                                proofHeaderOf(forge)));
+    }
+    // Hashing and parsing 25 MB takes too long for the server's thread.
+    return {mostWebhookBytes, [this, forge](Request request, const Respond& respond) {
+                verifier_.post(
+                    [this, forge, respond, request = std::make_shared<const Request>(std::move(request))] {
+                        receive(forge, *request, respond);
+                    });
+            }};
+}
+
+void Api::receive(Forge forge, const Request& request, const Respond& respond) {
+    if (rereadSecret_.hasExpired()) {
+        secret_ = secrets_.read(resources_.config().webhookSecret, webhookKey);
+        rereadSecret_.setRemainingTime(1s);
+    }
+    if (!secret_) {
+        respond(refusal(
+            403,
+            "Webhooks are refused, because Headgate has no secret to check them with. Run headgate doctor."));
+        return;
+    }
+    auto push = readWebhook(forge, request, *secret_);
+    if (!push) {
+        respond(push.error().fault == Fault::Forbidden ? refusal(401, push.error().message)
+                                                       : refusal(push.error()));
+        return;
+    }
+    resources_.operations->execute({std::move(*push),
+                                    {std::string(nameOf(forge)), Channel::Http},
+                                    [respond](const Result<Receipt>& receipt) {
+                                        respond(receipt ? Response{200, dump(toJson(*receipt->delivery))}
+                                                        : refusal(receipt.error()));
+                                    }});
+}
+
+Api::Admitted Api::routeCallback(std::string_view idAndToken) {
+    const BuildId id{std::strtoll(std::string(idAndToken).c_str(), nullptr, 10)};
+    if (callbackKey_.empty() ||
+        !sameSecret(idAndToken, fmt::format("{}/status/{}", id.value, callbackToken(callbackKey_, id)))) {
+        reject(403, "This is not the callback address of that build.");
+    }
+    return {mostBodyBytes, [this, id](const Request& request, Respond respond) {
+                const auto call =
+                    std::make_shared<Call>(resources_, Request{}, Actor::scheduler(), "", std::move(respond));
+                call->inspect([report = orReject(readStatusCallback(id, request))](
+                                  Call& self, const State& state, Time) mutable {
+                    const Build* build = state.find(report.build);
+                    report.attempt = build ? build->attempt : 0;
+                    self.execute(report, 200, [](const Receipt&) { return Json::object(); });
+                });
+            }};
+}
+
+void Api::connected(const Identity& identity) {
+    const std::scoped_lock lock(mutex_);
+    callbackKey_ = identity.callbackKey;
+}
+
+void Api::updated(const std::shared_ptr<const Update>& update) {
+    const std::scoped_lock lock(mutex_);
+    loaded_ = reachable_ = true;
+    if (update->snapshot) {
+        tokens_.clear();
+    }
+    for (const Token& token : update->changes.of<Token>()) {
+        if (token.live()) {
+            tokens_[token.hash] = token;
+        } else {
+            tokens_.erase(token.hash);
+        }
+    }
+}
+
+void Api::lost(const std::string& /*why*/) {
+    const std::scoped_lock lock(mutex_);
+    reachable_ = false;
+}
+
+} // namespace headgate::http

@@ -1,0 +1,73 @@
+#include "app/http/call.h"
+
+namespace headgate::http {
+
+Call::Call(Resources& resources, const Request& request, Actor actor, std::string givenArgument,
+           Respond respond)
+    : fields(request),
+      argument(std::move(givenArgument)),
+      idempotencyKey(request.header("idempotency-key")),
+      resources_(resources),
+      actor_(std::move(actor)),
+      respond_(std::move(respond)) {}
+
+std::int64_t Call::id() const {
+    bool valid = false;
+    const std::int64_t number = QByteArray::fromStdString(argument).toLongLong(&valid);
+    if (!valid) {
+        throw Rejection{refusal(404, fmt::format("{} is not an id, which is a number.", quote(argument)))};
+    }
+    return number;
+}
+
+void Call::guarded(const std::function<void()>& step) const {
+    try {
+        step();
+    } catch (const Rejection& rejection) {
+        answer(rejection.response);
+    } catch (const StoreError& error) {
+        answer(refusal(503, error.what()));
+    }
+}
+
+void Call::execute(Command command, int status, const std::function<Json(const Receipt&)>& present) {
+    fields.finish();
+    resources_.operations->execute(
+        {std::move(command), actor_, [respond = respond_, status, present](const Result<Receipt>& receipt) {
+             respond(receipt ? Response{status, dump(present ? present(*receipt) : toJson(*receipt))}
+                             : refusal(receipt.error()));
+         }});
+}
+
+void Call::inspect(std::function<void(Call&, const State&, Time)> look) {
+    fields.finish();
+    resources_.operations->inspect([self = shared_from_this(), look = std::move(look)](const State* state,
+                                                                                       Time now) {
+        self->guarded([&] {
+            state ? look(*self, *state, now) : self->answer(refusal(503, "The database is out of reach."));
+        });
+    });
+}
+
+void Call::read(std::function<void(Call&, History&)> work) {
+    constexpr int mostWaiting = 200;
+    fields.finish();
+    if (resources_.reads >= mostWaiting) {
+        throw Rejection{refusal(503, "Too many reads are waiting. Try again shortly.")};
+    }
+    ++resources_.reads;
+    resources_.reader.post([self = shared_from_this(), work = std::move(work)] {
+        self->guarded([&] { work(*self, self->resources_.history); });
+        --self->resources_.reads;
+    });
+}
+
+int pageSize(Fields& fields) {
+    const int limit = fields.number("limit").value_or(100);
+    if (limit < 1 || limit > 1000) {
+        Fields::reject("limit", "from 1 to 1000");
+    }
+    return limit;
+}
+
+} // namespace headgate::http

@@ -1,0 +1,124 @@
+#include "app/files/exports.h"
+#include "app/http/call.h"
+
+namespace headgate::http {
+
+namespace {
+
+void showStatus(Call& call) {
+    call.inspect([](Call& self, const State& state, Time now) { self.answer(statusJson(state, now)); });
+}
+
+void listControls(Call& call) {
+    call.inspect([](Call& self, const State& state, Time) {
+        Json all = Json::array();
+        for (const auto& [id, control] : state.all<Control>()) {
+            all.push_back(toJson(control));
+        }
+        self.answer(all);
+    });
+}
+
+void setLimit(Call& call) {
+    Fields& fields = call.fields;
+    const auto knob = parseEnum<Knob>(call.argument);
+    if (!knob) {
+        throw Rejection{refusal(404, fmt::format("There is no limit named {}. The limits are {}.",
+                                                 quote(call.argument), fmt::join(enumNames(Knob{}), ", ")))};
+    }
+    if (!fields.has("value")) {
+        Fields::reject("value", "a number, or null for the default");
+    }
+    call.execute(SetLimit{{*knob, fields.scope()},
+                          fields.number("value"),
+                          fields.span("for"),
+                          fields.reason(),
+                          fields.number("if_revision")});
+}
+
+void pause(Call& call) {
+    call.execute(Pause{call.fields.scope(), call.fields.reason(), call.fields.span("for")});
+}
+
+void resume(Call& call) {
+    call.execute(Resume{call.fields.scope(), call.fields.number("ramp"), call.fields.reason()});
+}
+
+void drain(Call& call) {
+    const Pause toIdle{call.fields.scope(), call.fields.reason(), call.fields.span("for"), true};
+    const auto perHour = call.fields.number("per_hour");
+    call.execute(perHour ? Command(DrainBacklog{toIdle.scope, *perHour, toIdle.reason, toIdle.span})
+                         : Command(toIdle));
+}
+
+void end(Call& call) {
+    call.execute(EndControl{{call.id()}, call.fields.number("ramp"), call.fields.reason()});
+}
+
+void extend(Call& call) {
+    call.execute(ExtendControl{
+        {call.id()}, orReject(parseDuration(call.fields.required("by"))), call.fields.reason()});
+}
+
+void undo(Call& call) {
+    call.execute(Undo{{call.id()}, call.fields.reason()});
+}
+
+void runPass(Call& call) {
+    const auto pass = parseEnum<Pass>(call.argument);
+    if (!pass) {
+        throw Rejection{refusal(404, fmt::format("There is no pass named {}. The passes are {}.",
+                                                 quote(call.argument), fmt::join(enumNames(Pass{}), ", ")))};
+    }
+    call.execute(RunPass{*pass});
+}
+
+void listAudit(Call& call) {
+    const auto before = call.fields.id("before");
+    const AuditQuery query{.before = before ? std::optional(AuditId{*before}) : std::nullopt,
+                           .limit = pageSize(call.fields)};
+    call.read([query](Call& self, History& history) {
+        Json page = Json::array();
+        for (const AuditEntry& entry : history.audit(query)) {
+            page.push_back(toJson(entry));
+        }
+        self.answer(page);
+    });
+}
+
+void exportTimeline(Call& call) {
+    const Duration span = call.fields.span("since").value_or(4h);
+    const std::string format = call.fields.text("format").value_or("markdown");
+    if (format != "markdown" && format != "csv") {
+        Fields::reject("format", "markdown or csv");
+    }
+    call.inspect([=](Call& self, const State&, Time now) {
+        self.read([=](Call& reading, History& history) {
+            const Timeline timeline = Timeline::gather(history, now - span, now);
+            reading.answer(Response{200,
+                                    format == "csv" ? timeline.csv() : timeline.markdown(),
+                                    {{"Content-Type", "text/" + format + "; charset=utf-8"}}});
+        });
+    });
+}
+
+} // namespace
+
+std::vector<Route> controlRoutes() {
+    using enum Role;
+    return {{"GET", "/v1/status", Viewer, showStatus},
+            {"GET", "/metrics", Viewer, serveMetrics},
+            {"GET", "/v1/controls", Viewer, listControls},
+            {"GET", "/v1/audit", Viewer, listAudit},
+            {"GET", "/v1/timeline", Viewer, exportTimeline},
+            {"POST", "/v1/limits/*", Operator, setLimit},
+            {"POST", "/v1/pause", Operator, pause},
+            {"POST", "/v1/resume", Operator, resume},
+            {"POST", "/v1/drain", Operator, drain},
+            {"POST", "/v1/controls/*/end", Operator, end},
+            {"POST", "/v1/controls/*/extend", Operator, extend},
+            {"POST", "/v1/audit/*/undo", Operator, undo},
+            {"POST", "/v1/passes/*/run", Operator, runPass}};
+}
+
+} // namespace headgate::http

@@ -1,0 +1,98 @@
+#include "app/http/call.h"
+
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+
+namespace headgate::http {
+
+namespace {
+
+using Labels = std::vector<prometheus::ClientMetric::Label>;
+
+class Gauges {
+public:
+    void set(const std::string& name, const std::string& help, double value, Labels labels = {}) {
+        auto& family = families_
+                           .try_emplace(name, prometheus::MetricFamily{"headgate_" + name, help,
+                                                                       prometheus::MetricType::Gauge})
+                           .first->second;
+        family.metric.push_back({.label = std::move(labels), .gauge = {value}});
+    }
+
+    void setLoad(const std::string& name, const std::string& help, const Load& load,
+                 const Labels& labels = {}) {
+        for (const auto& [state, count] : {std::pair{"pending", load.pending},
+                                           {"queued", load.queued},
+                                           {"in_progress", load.inProgress}}) {
+            Labels all = labels;
+            all.push_back({"state", state});
+            set(name, help, count, std::move(all));
+        }
+    }
+
+    [[nodiscard]] std::string text() const {
+        std::vector<prometheus::MetricFamily> all;
+        std::ranges::transform(families_, std::back_inserter(all),
+                               [](const auto& entry) { return entry.second; });
+        return prometheus::TextSerializer().Serialize(all);
+    }
+
+private:
+    std::map<std::string, prometheus::MetricFamily> families_;
+};
+
+void addBusiestSites(Gauges& gauges, const State& state) {
+    constexpr std::size_t mostSites = 100;
+    std::vector<std::pair<std::size_t, SiteId>> busy;
+    for (const auto& [site, lane] : state.lanes()) {
+        busy.emplace_back(lane.waiting().size() + lane.inProgress().size(), site);
+    }
+    std::ranges::sort(busy, std::greater());
+    for (const auto& [count, site] : std::span(busy).first(std::min(busy.size(), mostSites))) {
+        gauges.setLoad("site_builds", "Unfinished builds of the 100 busiest sites.", state.load(site),
+                       {{"site", state.at(site).name}});
+    }
+}
+
+} // namespace
+
+void serveMetrics(Call& call) {
+    call.inspect([](Call& self, const State& state, Time now) {
+        Gauges gauges;
+        const Build* oldest = oldestWaiting(state);
+        gauges.setLoad("builds", "Unfinished builds.", state.load());
+        gauges.set("global_cap", "The most builds that may be in progress.", globalCap(state));
+        gauges.set("scheduler_up", "1 while a scheduler holds the lease.", state.lease.alive(now) ? 1 : 0);
+        gauges.set("paused", "1 while all builds are paused.", isPaused(state, Scope::all()) ? 1 : 0);
+        gauges.set("controls", "Pauses, drains, ramps and overrides in force.",
+                   static_cast<double>(state.all<Control>().size()));
+        gauges.set("oldest_wait_seconds", "How long the oldest waiting build has waited.",
+                   oldest ? std::chrono::duration<double>(now - oldest->requestedAt).count() : 0);
+        addBusiestSites(gauges, state);
+        for (const Gate gate : allOf<Gate>()) {
+            const GateFigures figures = figuresOf(state, gate, now);
+            const Labels labels{{"gate", std::string(nameOf(gate))}};
+            gauges.set("gate_limit", "A gate's rate or batch.", figures.budget.limit, labels);
+            gauges.set("gate_used", "How much of its limit a gate has used.", figures.budget.used, labels);
+            gauges.set("gate_backlog", "Builds waiting at a gate, and instances that are due.",
+                       figures.backlog(), labels);
+        }
+        for (const auto& [id, backend] : state.all<Backend>()) {
+            gauges.set("backend_up", "1 while a back end takes builds.",
+                       isUsable(state, backend.name, now) && backend.refusals == 0 ? 1 : 0,
+                       {{"backend", backend.name}});
+        }
+        for (const auto& [id, app] : state.all<App>()) {
+            if (app.policy.pool) {
+                gauges.set("pool_ready", "Unclaimed instances of an app.",
+                           static_cast<double>(state.unclaimed(id).size()), {{"app", app.name}});
+                gauges.set("pool_target", "The target of an app's pool.", *app.policy.pool,
+                           {{"app", app.name}});
+            }
+        }
+        self.answer(
+            Response{200, gauges.text(), {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}}});
+    });
+}
+
+} // namespace headgate::http

@@ -1,0 +1,85 @@
+#include "app/http/call.h"
+
+namespace headgate::http {
+
+namespace {
+
+SiteFields siteFields(std::string name, Fields& fields) {
+    return {std::move(name),         fields.text("backend"),
+            fields.number("cap"),    fields.flag("parallel_branches"),
+            fields.words("nightly"), fields.words("branches")};
+}
+
+/// In the order in which they were added, from after the one that `after` names.
+template <class Row, class Present>
+void listAfter(Call& call, Present present) {
+    const auto after = call.fields.text("after");
+    call.inspect([after, present, limit = pageSize(call.fields)](Call& self, const State& state, Time) {
+        const Site* last = after ? state.siteNamed(*after) : nullptr;
+        if (after && !last) {
+            Fields::reject("after", "the last name of the previous page");
+        }
+        Json page = Json::array();
+        for (auto next = state.all<Row>().upper_bound({last ? last->id.value : 0});
+             next != state.all<Row>().end() && std::ssize(page) < limit; ++next) {
+            if (!state.at(SiteId{next->first.value}).removed) {
+                page.push_back(present(state, next->second));
+            }
+        }
+        self.answer(page);
+    });
+}
+
+void listSites(Call& call) {
+    listAfter<Site>(call, [](const State& state, const Site& site) { return toJson(state, site); });
+}
+
+void listInstances(Call& call) {
+    listAfter<Instance>(
+        call, [](const State& state, const Instance& instance) { return toJson(viewOf(state, instance)); });
+}
+
+void showSite(Call& call) {
+    call.inspect([](Call& self, const State& state, Time) {
+        self.answer(toJson(state, *orReject(existingSite(state, self.argument))));
+    });
+}
+
+void addSite(Call& call) {
+    call.execute(AddSite{siteFields(call.fields.required("name"), call.fields), call.localBackends()}, 201);
+}
+
+void editSite(Call& call) {
+    call.execute(EditSite{siteFields(call.argument, call.fields), call.localBackends()});
+}
+
+void removeSite(Call& call) {
+    call.execute(RemoveSite{call.argument, call.fields.reason()});
+}
+
+void listApps(Call& call) {
+    call.inspect([](Call& self, const State& state, Time now) {
+        Json all = Json::array();
+        for (const auto& [id, pool] : countPools(state, now)) {
+            all.push_back(toJson(state.at(id), pool));
+        }
+        self.answer(all);
+    });
+}
+
+void claim(Call& call) {
+    call.execute(Claim{call.fields.required("app")}, 201,
+                 [](const Receipt& receipt) { return toJson(*receipt.instance); });
+}
+
+} // namespace
+
+std::vector<Route> siteRoutes() {
+    using enum Role;
+    return {{"GET", "/v1/sites", Viewer, listSites},         {"POST", "/v1/sites", Operator, addSite},
+            {"GET", "/v1/sites/*", Viewer, showSite},        {"PATCH", "/v1/sites/*", Operator, editSite},
+            {"DELETE", "/v1/sites/*", Operator, removeSite}, {"GET", "/v1/apps", Viewer, listApps},
+            {"GET", "/v1/instances", Viewer, listInstances}, {"POST", "/v1/claims", Submitter, claim}};
+}
+
+} // namespace headgate::http

@@ -1,0 +1,46 @@
+-- name: roles_list
+SELECT rolname, CASE WHEN r.oid = c.relowner THEN 'owner' WHEN has_table_privilege(r.oid, c.oid, 'INSERT') THEN 'operator' ELSE 'viewer' END
+FROM pg_class c, pg_roles r
+WHERE c.oid = 'builds'::regclass AND (r.oid = c.relowner OR r.oid IN (SELECT grantee FROM aclexplode(c.relacl)))
+ORDER BY 1;
+
+-- name: roles_standing
+SELECT pg_has_role(relowner, 'USAGE'), r.oid IS NOT NULL, coalesce(pg_has_role(r.oid, relowner, 'MEMBER'), false)
+FROM pg_class c LEFT JOIN pg_roles r ON rolname = $1 WHERE c.oid = 'builds'::regclass;
+
+-- name: roles_choose
+-- A name cannot be a parameter of GRANT, so it travels as a setting and is quoted by the server.
+SELECT set_config('headgate.user', $1, false), set_config('headgate.role', $2, false);
+
+-- name: roles_apply
+DO $$
+DECLARE
+    who text := current_setting('headgate.user');
+    wanted text := current_setting('headgate.role');
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = who) THEN
+        EXECUTE format('CREATE ROLE %I LOGIN', who);
+    END IF;
+    EXECUTE format('REVOKE ALL ON ALL TABLES IN SCHEMA headgate FROM %I', who);
+    EXECUTE format('REVOKE ALL ON SCHEMA headgate FROM %I', who);
+    IF wanted <> 'none' THEN
+        EXECUTE format('GRANT USAGE ON SCHEMA headgate TO %I', who);
+        EXECUTE format('GRANT SELECT ON ALL TABLES IN SCHEMA headgate TO %I', who);
+    END IF;
+    IF wanted = 'viewer' THEN
+        EXECUTE format('REVOKE ALL ON callback_key FROM %I', who);
+    ELSIF wanted = 'operator' THEN
+        EXECUTE format('GRANT INSERT, UPDATE ON ALL TABLES IN SCHEMA headgate TO %I', who);
+        EXECUTE format('GRANT DELETE ON journal, samples, pass_runs, deliveries TO %I', who);
+        EXECUTE format('REVOKE UPDATE ON audit, requests, callback_key FROM %I', who);
+    END IF;
+END $$;
+
+-- name: restore_in_use
+SELECT EXISTS (SELECT FROM sites) OR EXISTS (SELECT FROM apps) OR EXISTS (SELECT FROM tokens)
+    OR EXISTS (SELECT FROM audit WHERE via <> 'scheduler'), lease_expires_at > clock_timestamp()
+FROM head;
+
+-- name: restore_finish
+-- Whoever was following the empty database must read everything anew, and the old leader is no more.
+UPDATE head SET sequence = sequence + 1000000, pruned_through = sequence + 1000000, lease_expires_at = 'epoch', leader_pid = 0;

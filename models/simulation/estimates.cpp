@@ -1,0 +1,92 @@
+#include "models/simulation/forecast.h"
+
+#include <cmath>
+
+namespace headgate {
+
+namespace {
+
+constexpr std::size_t fewestOfASite = 3;
+constexpr std::size_t mostOfASite = 30;
+
+/// When the next builds start, if every build takes the given quantile of its site's durations.
+std::unordered_map<std::int64_t, Time> startsAt(State& state, Time now, const Durations& durations,
+                                                double quantile) {
+    std::unordered_map<std::int64_t, Time> starts;
+    VirtualRun run(state, now, VirtualRun::Mode::TakeBack, [&](const Build& build) {
+        starts.emplace(build.id.value, *build.startedAt);
+        return durations.remaining(build.site, quantile);
+    });
+    for (const BuildId id : state.inProgress()) {
+        const Build& build = state.at(id);
+        run.endAt(id, now + durations.remaining(build.site, quantile, now - *build.startedAt));
+    }
+    for (std::optional<Time> next = now;
+         next && next < now + forecastHorizon && starts.size() < mostEstimated && state.load().waiting() > 0;
+         next = run.nextEvent()) {
+        run.step(*next);
+    }
+    return starts;
+}
+
+} // namespace
+
+Durations::Durations(std::map<SiteId, std::vector<Duration>> recent) : bySite_(std::move(recent)) {
+    for (auto& [site, durations] : bySite_) {
+        durations.erase(durations.begin(),
+                        durations.end() - std::min<std::ptrdiff_t>(std::ssize(durations), mostOfASite));
+        std::ranges::sort(durations);
+        all_.insert(all_.end(), durations.begin(), durations.end());
+    }
+    std::ranges::sort(all_);
+}
+
+Duration Durations::remaining(SiteId site, double quantile, Duration elapsed) const {
+    const auto own = bySite_.find(site);
+    const std::vector<Duration>& sorted =
+        own != bySite_.end() && own->second.size() >= fewestOfASite ? own->second : all_;
+    const auto longer = std::ranges::upper_bound(sorted, elapsed);
+    if (longer == sorted.end()) {
+        // It has outlasted all that are known, so its own run so far is the only scale.
+        return sorted.empty() && elapsed < assumed ? assumed - elapsed
+                                                   : std::chrono::round<Duration>(elapsed * quantile);
+    }
+    return longer[std::lround(quantile * static_cast<double>(sorted.end() - longer - 1))] - elapsed;
+}
+
+Estimates estimateStarts(State& state, Time now, const Durations& durations) {
+    Estimates estimates;
+    if (!durations.known() || state.load().waiting() == 0) {
+        return estimates;
+    }
+    const auto quick = startsAt(state, now, durations, 0.1);
+    for (const auto& [id, slow] : startsAt(state, now, durations, 0.9)) {
+        if (const auto found = quick.find(id); found != quick.end()) {
+            const auto [early, late] = std::minmax(found->second, slow);
+            // Requests yet to come may go first, and a build ahead may fail early. What a gate or a pause
+            // alone decides is the same in both runs, and needs no such allowance.
+            const bool fixed = early == late && state.at(BuildId{id}).gate();
+            estimates[id] = fixed ? StartRange{early, late}
+                                  : StartRange{early - (early - now) / 5, late + (late - now) / 4};
+        }
+    }
+    return estimates;
+}
+
+std::string describe(const StartRange& range, Time now) {
+    const Duration late = range.latest - now;
+    if (late < 1min) {
+        return "< 1 min";
+    }
+    const auto [unit, name] = late > 72h  ? std::pair<Duration, const char*>{24h, "days"}
+                              : late > 2h ? std::pair<Duration, const char*>{1h, "h"}
+                                          : std::pair<Duration, const char*>{1min, "min"};
+    const auto least = (range.earliest - now) / unit;
+    const auto most = (late + unit - 1ms) / unit;
+    if (least <= 0) {
+        return fmt::format("< {} {}", most, name);
+    }
+    return least == most ? fmt::format("{} {}", most, name) : fmt::format("{}–{} {}", least, most, name);
+}
+
+} // namespace headgate

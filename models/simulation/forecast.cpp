@@ -1,0 +1,166 @@
+#include "models/simulation/forecast.h"
+
+#include "models/core/limits.h"
+#include "models/core/passes.h"
+#include "models/core/redeploy.h"
+#include "models/core/settings.h"
+
+#include <future>
+
+namespace headgate {
+
+namespace {
+
+constexpr double typical = 0.5;
+
+std::optional<Duration> anyZone(const std::string& /*zone*/, Time /*at*/) {
+    return 0ms;
+}
+
+Result<> applyTo(State& state, Time now, const Command& change) {
+    Cycle cycle(state, now, anyZone);
+    HEADGATE_TRY(cycle.apply(change, {"simulation"}));
+    cycle.keep();
+    return {};
+}
+
+/// The builds whose backlog a change concerns.
+Scope scopeOf(const State& state, const Command& change) {
+    return std::visit(
+        [&]<class Kind>(const Kind& kind) {
+            if constexpr (std::is_same_v<Kind, Together>) {
+                return kind.commands.size() == 1 ? scopeOf(state, kind.commands.front()) : Scope::all();
+            } else if constexpr (std::is_same_v<Kind, SetLimit>) {
+                return existingScope(state, kind.key.scope).value_or(Scope::all());
+            } else if constexpr (std::is_same_v<Kind, EndControl>) {
+                return state.find(kind.control) ? state.at(kind.control).scope : Scope::all();
+            } else if constexpr (requires { kind.scope; }) {
+                return existingScope(state, kind.scope).value_or(Scope::all());
+            } else {
+                return Scope::all();
+            }
+        },
+        change.kind());
+}
+
+bool isIn(const State& state, const Build& build, const Scope& scope) {
+    return scope.kind == ScopeKind::All || std::ranges::count(scopesOf(state, build), scope) > 0;
+}
+
+std::string describeIdle(const State& state, Time now, const Durations& durations, const Scope& scope) {
+    std::optional<Duration> longest;
+    for (const BuildId id : state.inProgress()) {
+        if (const Build& build = state.at(id); isIn(state, build, scope)) {
+            longest = std::max(
+                longest, std::optional(durations.remaining(build.site, typical, now - *build.startedAt)));
+        }
+    }
+    return longest ? fmt::format("Idle in about {}.", describe(*longest)) : "It is idle already.";
+}
+
+} // namespace
+
+Result<Outlook> forecast(State state, Time now, const Durations& durations, const Scope& scope,
+                         const Command* change, const Cancelled& cancelled) {
+    if (change) {
+        HEADGATE_TRY(applyTo(state, now, *change));
+    }
+    const bool redeploys = scope == Scope::gate(Gate::Redeploy);
+    const auto backlog =
+        static_cast<std::size_t>(state.load(scope).waiting() + (redeploys ? countDue(state, now) : 0));
+
+    Outlook outlook{.from = now, .clearsAt = now};
+    std::map<SiteId, std::vector<Duration>> waits;
+    VirtualRun run(state, now, VirtualRun::Mode::Keep, [&](const Build& build) {
+        if (isIn(state, build, scope)) {
+            waits[build.site].push_back(*build.startedAt - now);
+            outlook.clearsAt = build.startedAt;
+            ++outlook.builds;
+        }
+        return durations.remaining(build.site, typical);
+    });
+    for (const BuildId id : state.inProgress()) {
+        run.endAt(id, now + durations.remaining(state.at(id).site, typical, now - *state.at(id).startedAt));
+    }
+
+    const Schedule schedule = scheduleOf(state, Pass::Redeploy);
+    Time passAt = redeploys ? schedule.nextRunAt.value_or(now) : Time::max();
+    for (Time next = now;
+         next < now + forecastHorizon && outlook.builds < backlog && !(cancelled && cancelled());
+         next = std::min(run.nextEvent().value_or(Time::max()), passAt)) {
+        run.step(next, [&](const Context& context) {
+            if (passAt <= next) {
+                runPass(context, Pass::Redeploy);
+                passAt = next + std::chrono::minutes(schedule.cadence.everyMinutes);
+            }
+        });
+        outlook.curve.add(next, state.load(scope));
+    }
+
+    std::vector<std::pair<Outlook::OfSite, std::vector<Duration>>> bySite;
+    bySite.reserve(waits.size());
+    for (auto& [site, served] : waits) {
+        const Outlook::OfSite summary{state.at(site).name, served.size()};
+        bySite.emplace_back(summary, std::move(served));
+    }
+    outlook.summarise(std::move(bySite));
+    outlook.requests = std::max(backlog, outlook.builds);
+    outlook.unserved = outlook.requests - outlook.builds;
+    outlook.clearsAt = outlook.unserved == 0 ? outlook.clearsAt : std::nullopt;
+    return outlook;
+}
+
+Result<std::pair<Outlook, Outlook>> compareForecasts(State state, Time now, const Durations& durations,
+                                                     const Scope& scope, const Command& change,
+                                                     const Cancelled& cancelled) {
+    auto unchanged =
+        std::async(std::launch::async, forecast, state, now, std::cref(durations), scope, nullptr, cancelled);
+    const auto after = forecast(std::move(state), now, durations, scope, &change, cancelled);
+    HEADGATE_TRY(after);
+    return std::pair(*unchanged.get(), *after);
+}
+
+Command settingLimits(const State& state, const std::map<LimitKey, int>& limits, std::optional<Duration> span,
+                      const std::string& reason) {
+    Together all;
+    for (const auto& [key, value] : limits) {
+        all.commands.emplace_back(SetLimit{key, value, span, reason, settingOf(state, key).revision});
+        if (const Control* inTheWay = overrideOf(state, key); inTheWay && !span) {
+            all.commands.emplace_back(EndControl{.control = inTheWay->id, .reason = reason});
+        }
+    }
+    return all;
+}
+
+std::string describeEffect(State state, Time now, const Durations& durations, const Command& change,
+                           const Cancelled& cancelled) {
+    const Scope scope = scopeOf(state, change);
+    const std::string caveat =
+        durations.known()
+            ? ""
+            : fmt::format(" That assumes builds of {}: none has finished yet.", describe(Durations::assumed));
+    if (const auto* pause = std::get_if<Pause>(&change.kind()); pause && pause->drain) {
+        return describeIdle(state, now, durations, scope) + caveat;
+    }
+
+    const auto runs = compareForecasts(std::move(state), now, durations, scope, change, cancelled);
+    if (!runs || runs->first.requests == 0) {
+        return {};
+    }
+    const Outlook* before = &runs->first;
+    const Outlook* after = &runs->second;
+    const auto when = [now](const Outlook& outlook) {
+        return outlook.clearsAt ? describe(*outlook.clearsAt - now) : std::string();
+    };
+    if (!after->clearsAt) {
+        return fmt::format("{} of the backlog of {} would not start within {}.", after->unserved,
+                           after->requests, describe(forecastHorizon));
+    }
+    const std::string otherwise = !before->clearsAt               ? "; as things are it does not"
+                                  : when(*before) == when(*after) ? ", as it would anyway"
+                                                                  : ", not " + when(*before);
+    return fmt::format("The backlog of {} clears in {}{}.{}", after->requests, when(*after), otherwise,
+                       caveat);
+}
+
+} // namespace headgate

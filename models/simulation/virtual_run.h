@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/core/cycle.h"
+
+#include <queue>
+
+#include <deque>
+#include <functional>
+
+namespace headgate {
+
+/// Asked now and then during a long run. Once it says yes, the run ends early and its result means nothing.
+using Cancelled = std::function<bool()>;
+
+/// The core on a virtual clock, with builders that never fail and no time-outs. It holds no rule of its own.
+class VirtualRun {
+public:
+    /// TakeBack leaves the state as it was found, which spares a short run the copy of a large state.
+    enum class Mode { Keep, TakeBack };
+    /// Hears of a start, and says how long the build runs.
+    using OnStart = std::function<Duration(const Build&)>;
+
+    VirtualRun(State& state, Time now, Mode mode, OnStart onStart);
+    ~VirtualRun();
+    VirtualRun(const VirtualRun&) = delete;
+    VirtualRun& operator=(const VirtualRun&) = delete;
+
+    [[nodiscard]] Time now() const { return now_; }
+
+    /// For a build that was in progress before the run began.
+    void endAt(BuildId build, Time end) { ends_.emplace(end, build); }
+
+    /// When a build next ends, or a gate, ramp or pause next opens. None if nothing more will happen.
+    [[nodiscard]] std::optional<Time> nextEvent() const;
+
+    /// One cycle at `at`: the builds that are due end, `act` does what it likes, and builds start.
+    void step(Time at, const std::function<void(const Context&)>& act = {});
+
+private:
+    using End = std::pair<Time, BuildId>;
+
+    void advance(Cycle& cycle, const std::function<void(const Context&)>& act);
+
+    State& state_;
+    Time now_;
+    Mode mode_;
+    OnStart onStart_;
+    std::priority_queue<End, std::vector<End>, std::greater<>> ends_;
+    std::deque<Cycle> unkept_;
+};
+
+} // namespace headgate

@@ -1,0 +1,84 @@
+#include "tests/checkers/random_operator.h"
+
+namespace headgate {
+
+namespace {
+
+constexpr int siteCount = 5;
+
+template <class Row> Id<Row> recentId(Dice& dice, const Record& record) { return {std::ssize(record.all<Row>()) - dice.below(12)}; }
+
+std::string anySite(Dice& dice) { return fmt::format("site-{}", dice.chance(40) ? 0 : dice.below(siteCount)); }
+
+Scope anyScope(Dice& dice) {
+    return std::array{Scope::all(), Scope::site(anySite(dice)), Scope::gate(static_cast<Gate>(dice.below(gateCount))), Scope::backend("local")}.at(static_cast<std::size_t>(dice.below(4)));
+}
+
+LimitKey anyLimit(Dice& dice) {
+    const std::array keys{LimitKey{Knob::GlobalCap}, LimitKey{Knob::GlobalCap}, LimitKey{Knob::SiteCap}, LimitKey{Knob::KeepFree}, LimitKey::siteCap(anySite(dice)),
+                          LimitKey::backendCap("local"), LimitKey::gateRate(static_cast<Gate>(dice.below(gateCount)))};
+    return keys.at(static_cast<std::size_t>(dice.below(keys.size())));
+}
+
+std::optional<Duration> anySpan(Dice& dice) { return dice.chance(70) ? std::optional<Duration>(1s + 1s * dice.below(90)) : std::nullopt; }
+
+} // namespace
+
+Command smallFleet() {
+    Together all{{SetLimit{{Knob::GlobalCap}, 4}, SaveApp{"app", {.backend = "local", .redeployDays = 1, .pool = 2, .refreshDays = 1}}}};
+    for (int i = 0; i < siteCount; ++i) {
+        all.commands.emplace_back(AddSite{{.name = fmt::format("site-{}", i), .backend = "local", .parallelBranches = i == 3, .nightly = std::vector<std::string>{"b0"}}});
+    }
+    return all;
+}
+
+Command randomCommand(Dice& dice, const Record& record) {
+    const std::vector builds{recentId<Build>(dice, record)};
+    switch (dice.below(40)) {
+    case 0:
+    case 1:
+        return SetLimit{anyLimit(dice), dice.below(6), anySpan(dice)};
+    case 2:
+        return Pause{anyScope(dice), "why not", anySpan(dice), dice.chance(30)};
+    case 3:
+    case 4:
+        return EndControl{{std::ssize(record.all<Control>()) - dice.below(3)}, dice.chance(30) ? std::optional(1 + dice.below(3)) : std::nullopt};
+    case 5:
+        return DrainBacklog{anyScope(dice), 60 + dice.below(600), "why not", anySpan(dice)};
+    case 6:
+        return MoveToFront{builds};
+    case 7:
+        return StartNow{builds, "why not"};
+    case 8:
+        return Cancel{builds};
+    case 9:
+        return Retry{builds};
+    case 10:
+        return Undo{recentId<AuditEntry>(dice, record)};
+    case 11:
+        return RunPass{static_cast<Pass>(dice.below(4))};
+    case 12:
+        return Claim{"app"};
+    case 13:
+        return RemoveInstance{fmt::format("app-{}", 1 + dice.below(4)), {}, dice.chance(50)};
+    default:
+        return Submit{anySite(dice), fmt::format("b{}", dice.below(5)), fmt::format("c{}", dice.below(1000)), dice.chance(85) ? Source::Push : dice.chance(50) ? Source::Nightly : Source::Redeploy};
+    }
+}
+
+std::vector<Command> clearingTheWay(const Record& record) {
+    std::vector<Command> commands;
+    for (const auto& [id, control] : record.all<Control>()) {
+        if (control.live()) {
+            commands.emplace_back(EndControl{id});
+        }
+    }
+    for (const auto& [id, setting] : record.all<Setting>()) {
+        if (setting.value && (setting.value == 0 || setting.knob == Knob::GateRate)) {
+            commands.emplace_back(SetLimit{{setting.knob, setting.scope}});
+        }
+    }
+    return commands;
+}
+
+} // namespace headgate

@@ -1,0 +1,47 @@
+#include "tests/checkers/record.h"
+
+namespace headgate {
+
+void Record::apply(const Changes& changes) {
+    forEach(changes.batches, [this]<class Row>(const Batch<Row>& batch) {
+        for (const Row& row : batch.rows) {
+            std::get<Table<Row>>(tables_).insert_or_assign(row.id, row);
+        }
+    });
+}
+
+Changes Record::snapshot() const {
+    Changes changes;
+    forEach(changes.batches, [this]<class Row>(Batch<Row>& batch) {
+        for (const auto& [id, row] : all<Row>()) {
+            batch.lastId = id;
+            if (isLive(row)) {
+                batch.rows.push_back(row);
+            }
+        }
+    });
+    return changes;
+}
+
+Archive Record::recall(const Recall& wanted) const {
+    Archive archive;
+    if (wanted.empty()) {
+        return archive;
+    }
+    archive = {.builds = all<Build>(), .entries = all<AuditEntry>(), .controls = all<Control>(), .deliveries = all<Delivery>()};
+    for (const auto& [id, build] : all<Build>()) {
+        archive.references.insert(build.reference);
+        for (const BuildId asked : wanted.builds) {
+            if (const auto earlier = all<Build>().find(asked); asked < id && earlier != all<Build>().end() && build.state == BuildState::Success &&
+                                                               build.site == earlier->second.site && build.branch == earlier->second.branch) {
+                archive.superseded.insert(asked);
+            }
+        }
+    }
+    for (const auto& [id, request] : all<Request>()) {
+        archive.requests.emplace(request.key, request);
+    }
+    return archive;
+}
+
+} // namespace headgate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "tests/checkers/record.h"
+
+#include <stdexcept>
+
+namespace headgate {
+
+struct Violation : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Judges each commit from the rows alone. On purpose it uses none of the core's rules, so that a fault in
+/// one of them cannot hide itself.
+class SafetyChecker {
+public:
+    /// Adds the commit to the record. Throws a Violation.
+    void commit(const Changes& changes, Time now);
+
+    [[nodiscard]] const Record& record() const { return record_; }
+    [[nodiscard]] std::size_t starts() const { return starts_; }
+
+private:
+    void checkStart(const Build& build, Time now) const;
+    void checkBulkStart(const Build& build, Time now) const;
+    [[nodiscard]] std::optional<int> limit(Knob knob, const Scope& scope) const;
+    template <class Predicate> [[nodiscard]] int inProgress(Predicate matches) const;
+
+    Record record_;
+    std::set<BuildId> inProgress_;
+    std::size_t starts_ = 0;
+};
+
+} // namespace headgate

@@ -1,0 +1,119 @@
+#include "app/files/trace_file.h"
+#include "tests/support/estimate_score.h"
+#include "tests/support/world.h"
+
+namespace headgate {
+
+class SimulationTest : public QObject {
+    Q_OBJECT
+
+    static Durations always(Duration length) { return Durations({{SiteId{1}, {length, length, length}}}); }
+
+    static double seconds(Duration span) { return std::chrono::duration<double>(span).count(); }
+
+private Q_SLOTS:
+    void theRealWeekGivesTheFiguresOfAnIndependentModel() {
+        NEED_OUTSIDE_DATA();
+        const Trace calm = must(readTrace(outsideData() / "travis-week.csv", {}));
+        const Trace flooded = must(readTrace(outsideData() / "travis-week-with-flood.csv", {}));
+        const Time floodBegan = std::ranges::find_if(flooded.items(), [&](const Trace::Item& item) { return flooded.sites()[item.site] == "noisy/cms"; })->at;
+        const std::vector<std::pair<Policy, std::array<double, 5>>> rows{{{.fifo = true}, {55, 393, 2005, 16005, 5.7}},
+                                                                         {{}, {160, 1061, 165, 1035, 30.5}},
+                                                                         {{.parallelBranches = true}, {79, 422, 97, 527, 30.9}},
+                                                                         {{.limits = {{{Knob::KeepFree}, 2}}, .parallelBranches = true}, {41, 300, 54, 364, 16.4}}};
+        for (const auto& [policy, expected] : rows) {
+            const Waits quiet = replay(calm, policy).waits;
+            const Replay flood = replay(flooded, policy);
+            QCOMPARE(flood.sites.front().name, "noisy/cms");
+            Time lastStart;
+            for (const Replay::Start& start : flood.starts) {
+                lastStart = flooded.sites()[flooded.items()[start.item].site] == "noisy/cms" ? start.at : lastStart;
+            }
+            const std::array found{seconds(quiet.mean), seconds(quiet.p95), seconds(flood.othersWaits.mean), seconds(flood.othersWaits.p95), seconds(lastStart - floodBegan) / 3600};
+            qInfo("%s", fmt::format("{:.1f}", fmt::join(found, "  ")).c_str());
+            for (std::size_t i = 0; i < found.size(); ++i) {
+                QVERIFY2(std::abs(found.at(i) / expected.at(i) - 1) <= 0.05, fmt::format("{} is not {}", found.at(i), expected.at(i)).c_str());
+            }
+        }
+    }
+
+    void mostBuildsStartWithinTheRangeFirstEstimated() {
+        NEED_OUTSIDE_DATA();
+        const EstimateScore score(must(readTrace(outsideData() / "travis-week-with-flood.csv", {})));
+        for (const EstimateScore::Tally* tally : {&score.all, &score.withoutBusiest}) {
+            qInfo("%d of %d (%.1f %%); median width %.0f s, median wait %.0f s", tally->within, tally->waited, 100 * tally->share(), seconds(Waits::of(tally->widths).p50), seconds(Waits::of(tally->waits).p50));
+        }
+        QVERIFY(score.all.share() >= 0.8);
+    }
+
+    void aMergedRequestWaitsForTheBuildThatServesIt() {
+        Trace trace;
+        trace.add("a", "main", World::epoch, 100s);
+        trace.add("a", "main", World::epoch + 10s, 5s);
+        trace.add("a", "main", World::epoch + 40s, 7s);
+        const Replay run = replay(trace, {});
+        QCOMPARE(run.builds, 2U);
+        QCOMPARE(run.waits.mean, 50s);
+        QCOMPARE(run.waits.max, 90s);
+        QCOMPARE(replay(trace, {.fifo = true}).waits.max, 0s);
+        QCOMPARE(replay(trace, {.limits = {{{Knob::GlobalCap}, 0}}}).unserved, 3U);
+    }
+
+    void theThrottleKeepsPeopleMovingThroughTheBulkFlood() {
+        QVERIFY(replay(bulkFloodIncident(), {.fifo = true}).interactiveWaits.p95 > 1h);
+        QCOMPARE(replay(bulkFloodIncident(), {}).interactiveWaits.p95, 0s);
+    }
+
+    void theSuggestedCapProtectsTheQuietSites() {
+        Trace trace;
+        for (int i = 0; i < 200; ++i) {
+            trace.add("noisy", fmt::format("b{}", i), World::epoch, 10min);
+            trace.add(fmt::format("quiet-{}", i % 40), "main", World::epoch + 1s + 2min * i, 3min);
+        }
+        const Recommendation advice = recommend(trace, {});
+        const Recommendation::Trial& best = advice.trials.at(advice.suggested);
+        QVERIFY(best.siteCap < 10);
+        QVERIFY(best.outlook.othersWaits.p95 < 1min);
+        QVERIFY(best.siteMean < advice.trials.front().siteMean);
+    }
+
+    void estimatesLeaveTheStateAloneAndStopAtAnEndlessPause() {
+        World world({"a", "b"});
+        const auto ids = world.flood("a", 6);
+        world.run(Pause{Scope::site("b"), "why"});
+        const BuildId held = world.submit("b");
+        const Table<Build> before = world.state.all<Build>();
+        const Estimates estimates = estimateStarts(world.state, world.now, always(10min));
+        QCOMPARE(world.state.all<Build>(), before);
+        QVERIFY(estimates.at(ids[5].value).earliest <= world.now + 20min && estimates.at(ids[5].value).latest >= world.now + 20min);
+        QVERIFY(!estimates.contains(held.value));
+        QVERIFY(estimateStarts(world.state, world.now, {}).empty());
+        world.report(ids[0]);
+        QCOMPARE(world[ids[2]].state, BuildState::Tasked);
+    }
+
+    void aPreviewSaysWhenTheBacklogClears() {
+        World world({"a"});
+        world.flood("a", 14);
+        QCOMPARE(describeEffect(world.state, world.now, always(10min), SetLimit{LimitKey::siteCap("a"), 7}), "The backlog of 12 clears in 10 min, not 1 h.");
+        QCOMPARE(describeEffect(world.state, world.now, always(10min), Pause{{}, "why", {}, true}), "Idle in about 10 min.");
+
+        world.run(SaveApp{"shop", {.redeployDays = 7}});
+        ImportInstances import;
+        for (int i = 0; i < 210; ++i) {
+            import.rows.push_back({.name = fmt::format("due-{}", i), .app = "shop"});
+        }
+        world.run(import);
+        VERIFY_HAS(describeEffect(world.state, world.now, always(1min), SetLimit{LimitKey::gateRate(Gate::Redeploy), 100}), "210 clears in 2 h 1 min, not 20 h");
+    }
+
+    void aCancelledRunEndsEarly() {
+        int asked = 0;
+        QVERIFY(replay(bulkFloodIncident(), {}, [&] { return ++asked > 10; }).builds < 10);
+    }
+};
+
+} // namespace headgate
+
+HEADGATE_TEST(SimulationTest)
+#include "simulation_test.moc"

@@ -1,0 +1,132 @@
+#include "tests/simulation/faulty_world.h"
+
+#include "app/engine/engine.h"
+#include "tests/simulation/platform.h"
+
+namespace headgate {
+
+namespace {
+
+struct Process {
+    Process(MemoryDatabase& database, Platform& platform, const Candidate& self)
+        : store(database, self.process), builders(platform, database), engine({store, builders, [](const std::string&, Time) { return std::optional(0ms); }, self}) {}
+
+    MemoryStore store;
+    FlakyBuilders builders;
+    Engine engine;
+    int frozenFor = 0;
+};
+
+class FaultyWorld {
+public:
+    FaultyWorld(std::uint64_t seed, FaultTally& tally) : dice_(seed), tally_(tally) {}
+
+    void run() {
+        order(0, smallFleet());
+        step(0);
+        database_.faultPercent = 1 + dice_.below(6);
+        for (int round = 0; round < 250; ++round) {
+            disturb();
+            step(static_cast<std::size_t>(dice_.below(3)));
+            platform_.step();
+        }
+        database_.faultPercent = 0;
+        checkProgress();
+        tally_.commits += database_.journal.size();
+        tally_.starts += database_.checker.starts();
+        tally_.leaders += static_cast<std::size_t>(database_.lease.term);
+    }
+
+private:
+    Process& process(std::size_t index) {
+        auto& slot = processes_.at(index);
+        if (!slot) {
+            // The first two share a data folder, and the third is a console.
+            slot.emplace(database_, platform_, Candidate{std::to_string(++births_), "host", index < 2 ? "shared" : "own", index < 2 ? Rank::Serve : Rank::Console});
+        }
+        return *slot;
+    }
+
+    void order(std::size_t index, Command command) {
+        const bool request = std::holds_alternative<Submit>(command.kind());
+        const std::string who = fmt::format("order {}", ++orders_);
+        process(index).engine.execute({std::move(command), {who, Channel::Http}, [this, request, who](const Result<Receipt>& receipt) {
+                                           if (receipt && request) {
+                                               acknowledged_.insert(who);
+                                           }
+                                       }});
+    }
+
+    void step(std::size_t index) {
+        Process& stepping = process(index);
+        if (stepping.frozenFor > 0) {
+            --stepping.frozenFor;
+            return;
+        }
+        try {
+            stepping.engine.step();
+            stepping.builders.step();
+        } catch (const Crash&) {
+            processes_.at(index).reset();
+            ++tally_.crashes;
+        }
+    }
+
+    void disturb() {
+        if (dice_.chance(45)) {
+            order(static_cast<std::size_t>(dice_.below(3)), randomCommand(dice_, database_.checker.record()));
+        }
+        if (dice_.chance(2)) {
+            process(static_cast<std::size_t>(dice_.below(3))).frozenFor = dice_.below(15);
+        }
+        database_.now += 1ms * dice_.below(1200);
+        if (dice_.chance(2)) {
+            database_.now += dice_.chance(60) ? 1s * dice_.below(3000) : -1s * dice_.below(120);
+        }
+    }
+
+    /// Once the faults end, every acknowledged request must be served by a build that ends, and no slot stays held.
+    void checkProgress() {
+        const Record& record = database_.checker.record();
+        const auto unfinished = [&] { return std::ranges::find_if(record.all<Build>(), [](const auto& entry) { return entry.second.live(); }); };
+        for (int round = 0; round < 20 || unfinished() != record.all<Build>().end(); ++round) {
+            if (round == 3000) {
+                throw Violation(fmt::format("{} never ended: it is {}", label(unfinished()->first), nameOf(unfinished()->second.state)));
+            }
+            for (Command& command : round == 18 ? clearingTheWay(record) : std::vector<Command>()) {
+                order(0, std::move(command));
+            }
+            for (std::size_t index = 0; index < (round < 20 ? processes_.size() : 1); ++index) {
+                step(index);
+            }
+            platform_.step();
+            database_.now += round % 20 == 19 ? 5min : 1s;
+        }
+        for (const auto& [id, request] : record.all<Request>()) {
+            acknowledged_.erase(request.requester);
+        }
+        if (!acknowledged_.empty()) {
+            throw Violation(*acknowledged_.begin() + " was acknowledged and lost");
+        }
+        for (const auto& [id, build] : record.all<Build>()) {
+            if (build.state == BuildState::Success && !platform_.ran(id)) {
+                throw Violation(label(id) + " succeeded without having run");
+            }
+        }
+    }
+
+    Dice dice_;
+    FaultTally& tally_;
+    MemoryDatabase database_{dice_, std::chrono::sys_days(std::chrono::year(2026) / 3 / 1) + 4h};
+    Platform platform_{database_};
+    std::set<std::string> acknowledged_;
+    std::array<std::optional<Process>, 3> processes_;
+    int births_ = 0;
+    int orders_ = 0;
+};
+
+} // namespace
+
+void simulateFaults(std::uint64_t seed, FaultTally& tally) { FaultyWorld(seed, tally).run(); }
+
+} // namespace headgate

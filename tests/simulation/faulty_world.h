@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace headgate {
+
+struct FaultTally {
+    std::size_t commits = 0;
+    std::size_t starts = 0;
+    std::size_t crashes = 0;
+    std::size_t leaders = 0;
+};
+
+/// Runs three real engines on one simulated store and platform, with every fault that the seed chooses, and
+/// then without faults until all work is done. Throws a Violation.
+void simulateFaults(std::uint64_t seed, FaultTally& tally);
+
+} // namespace headgate

@@ -1,0 +1,26 @@
+// headgate-fault-simulation FIRST-SEED COUNT
+
+#include "tests/simulation/faulty_world.h"
+
+#include <spdlog/spdlog.h>
+
+int main(int argc, char** argv) {
+    if (argc != 3) {
+        fmt::print(stderr, "Usage: headgate-fault-simulation FIRST-SEED COUNT\n");
+        return 2;
+    }
+    spdlog::set_level(spdlog::level::off);
+    const std::uint64_t first = std::stoull(argv[1]);
+    const std::uint64_t count = std::stoull(argv[2]);
+    headgate::FaultTally tally;
+    for (std::uint64_t seed = first; seed < first + count; ++seed) {
+        try {
+            headgate::simulateFaults(seed, tally);
+        } catch (const std::exception& violation) {
+            fmt::print("Seed {}: {}\n", seed, violation.what());
+            return 1;
+        }
+    }
+    fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases.\n", count, tally.commits, tally.starts, tally.crashes, tally.leaders);
+    return 0;
+}

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Shows that the checkers can fail: plants three faults in a copy of the source, one at a time, and expects
+# the fault simulation to catch each.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+git ls-files -z | xargs -0 cp --parents -t "$copy"
+cd "$copy"
+cmake --preset release -DHEADGATE_CONSOLE=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O0 >/dev/null
+
+plant() {
+    local name=$1 file=$2 edit=$3
+    sed -i.clean "$edit" "$file"
+    if cmp -s "$file" "$file.clean"; then
+        echo "$name: $file no longer has the line to change." >&2
+        exit 1
+    fi
+    cmake --build --preset release --target headgate-fault-simulation >/dev/null
+    printf '%s: ' "$name"
+    if build/release/bin/headgate-fault-simulation 1 200; then
+        echo "It was not caught." >&2
+        exit 1
+    fi
+    cp "$file.clean" "$file"
+}
+
+plant "An off-by-one cap" models/core/starts.cpp 's/if (idle <= 0)/if (idle < 0)/'
+plant "A dropped lease check" app/engine/ledger.cpp 's/duties = won ?/duties = bid ?/'
+plant "A double dispatch" app/engine/dispatcher.cpp 's/ && build.term == state.lease.term//'

@@ -1,0 +1,76 @@
+#include "tests/support/database_proxy.h"
+
+#include <list>
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+namespace headgate {
+
+namespace {
+
+struct Pipe {
+    std::array<Descriptor, 2> ends;
+    bool damaged = false; ///< Bytes were lost, so nothing after them may pass.
+};
+
+/// Returns whether the pipe is still open.
+bool pump(Pipe& pipe, std::size_t from, bool swallowing) {
+    std::array<char, 65536> buffer; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const auto bytes = ::read(pipe.ends.at(from).get(), buffer.data(), buffer.size());
+    pipe.damaged = pipe.damaged || swallowing;
+    if (bytes <= 0 && swallowing) {
+        pipe.ends.at(from) = Descriptor(); // Not even the close gets through.
+        return true;
+    }
+    return bytes > 0 && (pipe.damaged || pipe.ends.at(1 - from).writeAll({buffer.data(), static_cast<std::size_t>(bytes)}));
+}
+
+} // namespace
+
+DatabaseProxy::DatabaseProxy(const Sandbox& sandbox) : listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+    (void)sandbox.database.connectionString();
+    cluster_ = Descriptor(sandbox.home.cluster(), O_RDONLY | O_DIRECTORY);
+    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    if (::bind(listener_.get(), generic, size) != 0 || ::listen(listener_.get(), 64) != 0 || ::getsockname(listener_.get(), generic, &size) != 0) {
+        abandon("The proxy cannot listen.");
+    }
+    port_ = ntohs(address.sin_port);
+    thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+}
+
+std::string DatabaseProxy::url(const std::string& user, const std::string& name) const { return fmt::format("postgresql://{}@127.0.0.1:{}/{}?sslmode=disable", user, port_, name); }
+
+void DatabaseProxy::serve(const std::stop_token& stop) {
+    std::list<Pipe> pipes;
+    while (!stop.stop_requested()) {
+        std::vector<pollfd> watched{{listener_.get(), POLLIN, 0}};
+        for (const Pipe& pipe : pipes) {
+            watched.insert(watched.end(), {{pipe.ends[0].get(), POLLIN, 0}, {pipe.ends[1].get(), POLLIN, 0}});
+        }
+        ::poll(watched.data(), watched.size(), 50);
+        auto ready = watched.begin() + 1;
+        pipes.remove_if([&](Pipe& pipe) {
+            const bool open = (ready[0].revents == 0 || pump(pipe, 0, swallowing)) && (ready[1].revents == 0 || pump(pipe, 1, swallowing));
+            ready += 2;
+            return !open || (!swallowing && (!pipe.ends[0] || !pipe.ends[1]));
+        });
+        if (watched.front().revents != 0) {
+            Pipe pipe{{Descriptor(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)), Descriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0))}};
+            const int on = 1;
+            ::setsockopt(pipe.ends[0].get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+            sockaddr_un server{.sun_family = AF_UNIX};
+            fmt::format_to(server.sun_path, "/proc/self/fd/{}/.s.PGSQL.5432", cluster_.get());
+            if (::connect(pipe.ends[1].get(), reinterpret_cast<sockaddr*>(&server), sizeof server) == 0) {
+                pipes.push_back(std::move(pipe));
+            }
+        }
+    }
+}
+
+} // namespace headgate

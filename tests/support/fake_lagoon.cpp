@@ -1,0 +1,125 @@
+#include "tests/support/fake_lagoon.h"
+
+namespace headgate {
+
+namespace {
+
+http::Response result(const Json& value) { return {200, dump({{"data", {{"result", value}}}})}; }
+
+/// Errors come inside a 200.
+http::Response error(const std::string& message) { return {200, dump({{"errors", {{{"message", message}}}}, {"data", {{"result", nullptr}}}})}; }
+
+std::string nameOf(const FakeLagoon::Deployment& deployment) { return fmt::format("lagoon-build-{}", deployment.id); }
+
+Json jsonOf(const FakeLagoon::Deployment& d) {
+    return {{"id", d.id}, {"name", nameOf(d)}, {"status", d.status}, {"bulkName", d.mark.empty() ? Json() : Json(d.mark)},
+            {"completed", d.status == "complete" ? Json("2026-02-03 04:05:06") : Json()}, {"environment", {{"name", d.environment}, {"project", {{"name", d.project}}}}}};
+}
+
+} // namespace
+
+http::Response FakeLagoon::answer(const http::Request& request) {
+    if (request.header("authorization") != "Bearer " + data_.token) {
+        return {401, R"({"errors":[{"message":"Token Expired"}]})"};
+    }
+    const Json body = Json::parse(request.body);
+    const QString query = QString::fromStdString(body["query"]);
+    const std::string operation = query.section(' ', 1, 1).section('(', 0, 0).toStdString();
+    if (query.startsWith("mutation")) {
+        return operation == "Deploy" ? deploy(body["variables"]["input"]) : change(operation, body["variables"]["input"]);
+    }
+    if (operation == "Project" && !data_.projects.contains(body["variables"]["name"])) {
+        return error("Unauthorized: You don't have permission to \"view\" on \"project\"");
+    }
+    return result(read(operation, body["variables"]));
+}
+
+Json FakeLagoon::projectJson(const std::string& name) const {
+    Json project{{"name", name}, {"created", "2025-01-02 03:04:05"}, {"productionEnvironment", "main"}, {"gitUrl", data_.gitUrls.contains(name) ? data_.gitUrls.at(name) : ""}, {"environments", Json::array()}};
+    for (const std::string& environment : data_.projects.at(name)) {
+        Json deployments = Json::array();
+        for (const Deployment& deployment : data_.deployments) {
+            if (deployment.project == name && deployment.environment == environment) {
+                deployments.insert(deployments.begin(), jsonOf(deployment));
+            }
+        }
+        project["environments"].push_back({{"name", environment}, {"deployments", deployments}});
+    }
+    return project;
+}
+
+Json FakeLagoon::read(const std::string& operation, const Json& variables) {
+    if (operation == "Project") {
+        const Json project = projectJson(variables["name"]);
+        // An environment goes only some time after its deletion was answered.
+        for (const auto& [name, environment] : std::exchange(data_.deleting, {})) {
+            data_.projects.at(name).erase(environment);
+        }
+        return project;
+    }
+    Json list = Json::array();
+    if (operation == "Projects") {
+        for (const auto& [name, environments] : data_.projects) {
+            list.push_back(projectJson(name));
+        }
+        return list;
+    }
+    for (const Deployment& deployment : data_.deployments) {
+        if (operation == "One" && variables["input"]["name"] == nameOf(deployment)) {
+            return jsonOf(deployment);
+        }
+        if (std::set<std::string>{"new", "pending", "queued", "running"}.contains(deployment.status)) {
+            list.push_back(jsonOf(deployment));
+        }
+    }
+    return operation == "One" ? Json() : list;
+}
+
+http::Response FakeLagoon::deploy(const Json& input) {
+    const std::string project = input["project"]["name"];
+    const std::string branch = input["branchName"];
+    std::optional<Mishap> mishap;
+    if (!data_.mishaps.empty()) {
+        mishap = data_.mishaps.front();
+        data_.mishaps.pop_front();
+    }
+    if (mishap == Mishap::Busy) {
+        return {429, "slow down", {{"Retry-After", "1"}}};
+    }
+    if (mishap == Mishap::RequestLost || mishap == Mishap::ServerError) {
+        return {mishap == Mishap::ServerError ? 502 : 0};
+    }
+    if (!data_.projects.contains(project)) {
+        return error("Unauthorized");
+    }
+    if (branch.starts_with("unmatched")) {
+        return result("Skipped: configured regex '^main$' does not match branchname '" + branch + "'");
+    }
+    if (branch == "limit") {
+        return error("'limit' would exceed the configured limit of 2 development environments");
+    }
+    data_.projects.at(project).insert(branch);
+    const Deployment& made = data_.deployments.emplace_back(Deployment{static_cast<int>(data_.deployments.size()) + 1, project, branch, input.value("bulkName", ""), input.value("branchRef", "")});
+    return mishap == Mishap::ReplyLost ? http::Response{0} : result(input.value("returnData", false) ? nameOf(made) : "success");
+}
+
+http::Response FakeLagoon::change(const std::string& operation, const Json& input) {
+    if (operation == "AddProject") {
+        if (!input.contains("kubernetes") || !data_.projects.try_emplace(input["name"]).second) {
+            return error(input.contains("kubernetes") ? "Error creating project. Project already exists" : "Must provide keycloak or openshift field");
+        }
+        data_.gitUrls[input["name"]] = input["gitUrl"];
+        return result({{"name", input["name"]}});
+    }
+    if (operation == "DeleteEnvironment") {
+        data_.deleting.emplace(input["project"], input["name"]);
+    } else if (operation == "DeleteProject") {
+        if (!data_.projects.at(input["project"]).empty()) {
+            return error("Unable to delete project, there are existing environments that need to be removed first");
+        }
+        data_.projects.erase(input["project"]);
+    }
+    return result("success"); // For a cancellation that only means "requested".
+}
+
+} // namespace headgate

@@ -1,0 +1,35 @@
+#include "app/host/process_setup.h"
+#include "tests/support/test.h"
+
+#ifdef HEADGATE_TESTS_WITH_WINDOW
+#include <QApplication>
+using Application = QApplication;
+#else
+using Application = QCoreApplication;
+#endif
+
+#include <csignal>
+
+// PROGRAM FOLDER/NAME [Qt Test's arguments]
+int main(int argc, char** argv) {
+    const auto found = headgate::testClasses().find(argc > 1 ? argv[1] : "");
+    if (found == headgate::testClasses().end()) {
+        for (const auto& [name, make] : headgate::testClasses()) {
+            fmt::print(stderr, "{}\n", name);
+        }
+        return 2;
+    }
+    // Nothing of the developer's own installation may leak in.
+    for (const char* name : {"HEADGATE_DATABASE_URL", "HEADGATE_HOME", "HEADGATE_ALERT_URL", "HEADGATE_WEBHOOK_SECRET", "HEADGATE_SITE_CAP", "HEADGATE_GLOBAL_CAP", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+        qunsetenv(name);
+    }
+    std::signal(SIGPIPE, SIG_IGN);
+    headgate::setUpProcess();
+    const Application application(argc, argv);
+    try {
+        return QTest::qExec(found->second().get(), argc - 1, argv + 1);
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "The test ended early: {}\n", error.what());
+        return 1;
+    }
+}

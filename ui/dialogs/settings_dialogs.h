@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/desk.h"
+
+namespace headgate::ui {
+
+class FormDialog;
+
+/// Called once headgate.toml has changed.
+using Saved = std::function<void()>;
+
+// backend_dialog.cpp; a back end without a name is a new one
+void openBackend(Desk& desk, const BackendConfig& backend, const Saved& saved);
+void openLagoonImport(Desk& desk, const std::string& backend);
+
+// connection_dialogs.cpp; a profile without a name is a new one
+void openDatabase(Desk& desk, const DatabaseProfile& profile, const Saved& saved);
+void openListening(Desk& desk, const Config& config, const Saved& saved);
+void openAlertAddress(Desk& desk, const Saved& saved);
+void openRemoval(Desk& desk, const QString& what, const QString& consequence,
+                 const std::function<void(Config&)>& remove, const Saved& saved);
+
+// token_dialogs.cpp
+void openNewToken(Desk& desk);
+void openRevokeTokens(Desk& desk, const std::vector<Token>& tokens);
+
+// settings_forms.cpp
+/// Asks for a secret that the keychain could not give. `done` gets none if the user declines.
+void askForSecret(QWidget* parent, const QString& key, const QString& why,
+                  const std::function<void(std::optional<std::string>)>& done);
+/// Runs a connection test, and shows its result in the dialog.
+void runTest(FormDialog* dialog, const std::function<Result<std::string>(Workstation&)>& test);
+/// Writes the configuration, then stores the secret if there is one, and closes the dialog.
+void saveWithSecret(FormDialog* dialog, const std::function<Result<>(Workstation&)>& save,
+                    const std::string& key, const std::string& secret, const Saved& saved);
+/// "the variable X", "the keychain".
+QString describe(const SecretSource& source);
+
+} // namespace headgate::ui

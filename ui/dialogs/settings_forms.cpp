@@ -1,0 +1,86 @@
+#include "ui/dialogs/fields.h"
+#include "ui/dialogs/form_dialog.h"
+#include "ui/dialogs/settings_dialogs.h"
+#include "ui/widgets/card.h"
+#include "ui/widgets/notices.h"
+
+#include <QPointer>
+#include <QPushButton>
+
+namespace headgate::ui {
+
+void askForSecret(QWidget* parent, const QString& key, const QString& why,
+                  const std::function<void(std::optional<std::string>)>& done) {
+    auto* dialog = named(new QDialog(parent), "secretDialog", QObject::tr("A secret is needed"));
+    dialog->setWindowTitle(dialog->accessibleName());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto* field = named(secretField({}), "secret", key);
+    auto* use = named(new QPushButton(QObject::tr("Use")), "accept", QObject::tr("Use"));
+    auto* skip = named(new QPushButton(QObject::tr("Not now")), "reject", QObject::tr("Not now"));
+    use->setDefault(true);
+    auto* layout = column(
+        {(new Label(QObject::tr("Type the %1").arg(key)))->strong(1.2)->wrapped(),
+         (new Label(
+              why + QObject::tr(" It is kept in memory only, so you will be asked again at the next start."),
+              Tone::Muted))
+             ->named("why")
+             ->wrapped(),
+         field},
+        gap);
+    layout->addLayout(row({nullptr, skip, use}));
+    layout->setContentsMargins(22, 18, 22, 18);
+    dialog->setLayout(layout);
+    dialog->setFixedWidth(500);
+    QObject::connect(use, &QPushButton::clicked, dialog, &QDialog::accept);
+    QObject::connect(skip, &QPushButton::clicked, dialog, &QDialog::reject);
+    QObject::connect(dialog, &QDialog::finished, dialog, [done, field](int result) {
+        done(result == QDialog::Accepted ? std::optional(field->text().toStdString()) : std::nullopt);
+    });
+    dialog->open();
+}
+
+void runTest(FormDialog* dialog, const std::function<Result<std::string>(Workstation&)>& test) {
+    dialog->setBusy(true);
+    dialog->showEffect(QObject::tr("Testing…"), Tone::Muted);
+    dialog->desk().session.remote(dialog->job, test, [dialog](const Result<std::string>& found) {
+        dialog->setBusy(false);
+        Q_EMIT dialog->edited();
+        found ? dialog->showEffect(qt(*found)) : dialog->showError(found.error());
+    });
+}
+
+void saveWithSecret(FormDialog* dialog, const std::function<Result<>(Workstation&)>& save,
+                    const std::string& key, const std::string& secret, const Saved& saved) {
+    Desk& desk = dialog->desk();
+    dialog->setBusy(true);
+    desk.session.local(dialog->job, save, [=, &desk](const Result<>& written) {
+        if (!written) {
+            dialog->showError(written.error());
+            return;
+        }
+        desk.notices->say(QObject::tr("Saved in headgate.toml"));
+        if (!secret.empty()) {
+            desk.keychain.store(key, secret, [notices = QPointer(desk.notices)](const Result<>& stored) {
+                if (!stored && notices) {
+                    notices->say(qt(stored.error().message), Tone::Warning);
+                }
+            });
+        }
+        dialog->accept();
+        saved();
+    });
+}
+
+QString describe(const SecretSource& source) {
+    if (!source.variable.empty()) {
+        return QObject::tr("the variable %1").arg(qt(source.variable));
+    }
+    if (!source.file.empty()) {
+        return QObject::tr("the file %1").arg(qt(source.file));
+    }
+    return source.keychain          ? QObject::tr("the keychain")
+           : source.command.empty() ? QObject::tr("nowhere")
+                                    : QObject::tr("a command");
+}
+
+} // namespace headgate::ui

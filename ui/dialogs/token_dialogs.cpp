@@ -1,0 +1,66 @@
+#include "models/qt/secrets.h"
+#include "ui/dialogs/fields.h"
+#include "ui/dialogs/form_dialog.h"
+#include "ui/dialogs/settings_dialogs.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+namespace headgate::ui {
+
+namespace {
+
+void showToken(Desk& desk, const std::string& token) {
+    auto* dialog = new FormDialog(desk, "tokenShownDialog", QObject::tr("Copy the token now"),
+                                  QObject::tr("Copy and close"));
+    dialog->addText(QObject::tr("Only its hash is stored, so it cannot be shown again."));
+    auto* field = dialog->add("token", QObject::tr("Token"), lineField(qt(token)));
+    field->setReadOnly(true);
+    dialog->addButton("test", QObject::tr("Test"), [=] {
+        runTest(dialog, [token](Workstation& workstation) { return workstation.testToken(token); });
+    });
+    dialog->submit = [=] {
+        QGuiApplication::clipboard()->setText(field->text());
+        dialog->accept();
+    };
+    dialog->present();
+}
+
+} // namespace
+
+void openNewToken(Desk& desk) {
+    auto* dialog =
+        new FormDialog(desk, "tokenDialog", QObject::tr("Create an API token"), QObject::tr("Create"));
+    auto* name = dialog->add("name", QObject::tr("Name"), lineField({}, "deploy-bot"),
+                             QObject::tr("The audit log names the token."));
+    auto* role = dialog->add("role", QObject::tr("Role"), new QComboBox);
+    role->addItems({QObject::tr("Submitter: requests builds, claims, and follows a build"),
+                    QObject::tr("Viewer: reads everything"),
+                    QObject::tr("Operator: reads and changes everything")});
+    const std::string token = newToken();
+    dialog->previews = false;
+    dialog->succeeded = [&desk, token](const Receipt&) { showToken(desk, token); };
+    dialog->present([=]() -> Result<Command> {
+        return CreateToken{textOf(name), static_cast<Role>(role->currentIndex()), hashOfToken(token)};
+    });
+}
+
+void openRevokeTokens(Desk& desk, const std::vector<Token>& tokens) {
+    std::vector<std::string> names;
+    std::ranges::transform(tokens, std::back_inserter(names), &Token::name);
+    auto* dialog = new FormDialog(desk, "revokeDialog", QObject::tr("Revoke %1").arg(qt(listed(names))),
+                                  QObject::tr("Revoke"));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
+    dialog->describe = [](const Preview&) {
+        return QObject::tr("Whatever uses it is refused from now on. This cannot be undone.");
+    };
+    dialog->present([=]() -> Result<Command> {
+        Together all;
+        for (const std::string& name : names) {
+            all.commands.emplace_back(RevokeToken{name, reason->reason()});
+        }
+        return all;
+    });
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,75 @@
+#include "models/simulation/replay.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/fields.h"
+#include "ui/dialogs/form_dialog.h"
+#include "ui/widgets/card.h"
+
+#include <QGridLayout>
+
+namespace headgate::ui {
+
+void openRecommendation(Desk& desk, const Recommendation& recommendation,
+                        const std::function<void(int, std::optional<int>)>& use) {
+    auto* dialog = new FormDialog(desk, "recommendDialog", QObject::tr("The trade-off between caps"),
+                                  QObject::tr("Try the suggestion"));
+    auto* grid = new QGridLayout;
+    grid->setContentsMargins({});
+    grid->setVerticalSpacing(2);
+    const auto addLine = [grid](const QStringList& cells, bool marked) {
+        const int line = grid->rowCount();
+        for (int i = 0; i < cells.size(); ++i) {
+            auto* label = new Label(cells[i], marked ? Tone::Normal : Tone::Muted);
+            grid->addWidget(marked ? label->strong() : label, line, i, Qt::AlignRight);
+        }
+    };
+    addLine({QObject::tr("Site cap"), QObject::tr("Keep free"), QObject::tr("Mean site waits"),
+             QObject::tr("Others, p95"), QObject::tr("Busiest, p95")},
+            false);
+    const Recommendation::Trial& best = recommendation.trials.at(recommendation.suggested);
+    for (const Recommendation::Trial& trial : recommendation.trials) {
+        addLine({(&trial == &best ? "→ " : "") + QString::number(trial.siteCap),
+                 trial.keepFree ? QString::number(*trial.keepFree) : QObject::tr("no lending"),
+                 qt(describe(trial.siteMean)), qt(describe(trial.outlook.othersWaits.p95)),
+                 qt(describe(trial.outlook.sites.front().waits.p95))},
+                &trial == &best);
+    }
+    dialog->addWidget(holding(grid));
+    dialog->showEffect(QObject::tr(
+        "Suggested: the plainest setting under which the average site waits within a tenth of the least."));
+    dialog->submit = [dialog, use, cap = best.siteCap, keepFree = best.keepFree] {
+        use(cap, keepFree);
+        dialog->accept();
+    };
+    dialog->present();
+}
+
+void openApplyLimits(Desk& desk, const std::map<LimitKey, int>& limits) {
+    auto* dialog =
+        new FormDialog(desk, "applyDialog", QObject::tr("Apply the changed policy"), QObject::tr("Apply"));
+    for (const auto& [key, value] : limits) {
+        dialog->addText(qt(fmt::format("Sets {} to {}.", describe(key), value)), Tone::Normal);
+    }
+    auto* span = dialog->add("span", QObject::tr("For"), new SpanField(QObject::tr("Until it is changed")));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"),
+                               new ReasonField(desk.preferences, QObject::tr("Tried in What if")));
+
+    // Composed once for each kind of span, so that an edit by someone else meanwhile is noticed.
+    const State& state = desk.session.state();
+    const std::array forms{settingLimits(state, limits, std::nullopt, {}),
+                           settingLimits(state, limits, 1h, {})};
+    dialog->forecasts = true;
+    dialog->present([=]() -> Result<Command> {
+        const auto length = span->span();
+        HEADGATE_TRY(length);
+        Together all = std::get<Together>(forms.at(*length ? 1 : 0).kind());
+        for (Command& part : all.commands) {
+            if (auto* set = std::get_if<SetLimit>(&part)) {
+                set->span = *length;
+                set->reason = reason->reason();
+            }
+        }
+        return all;
+    });
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,86 @@
+#include "ui/dialogs/fields.h"
+#include "ui/pages/pages.h"
+
+#include <QTabWidget>
+
+namespace headgate::ui {
+
+namespace {
+
+class ActivityPage final : public Page {
+public:
+    explicit ActivityPage(Desk& shared) : Page(shared, "activity", tr("Activity")) {
+        kind_->addItems({tr("Everything"), tr("People only"), tr("Alerts only")});
+        audit_.view->setEmptyText(
+            tr("Nothing matches. Every change to a cap, gate or pause, and every alert, is listed here."));
+        auto* log = new Card(tr("Audit log and alerts"));
+        log->addControls({text_, kind_, older_});
+        log->addControls(buttons({{"undoEntry", tr("Undo")}, {"exportTimeline", tr("Export timeline…")}}));
+        log->addTable(audit_.view);
+
+        deliveries_.view->setEmptyText(
+            tr("No webhook has arrived. The Settings page has the address to give your forge."));
+        auto* hooks = new Card(tr("Deliveries, and what came of each"));
+        hooks->addTable(deliveries_.view);
+
+        auto* tabs = named(new QTabWidget, "activityTabs", tr("Kind of activity"));
+        tabs->addTab(log, tr("Audit log"));
+        tabs->addTab(hooks, tr("Webhooks"));
+        setLayout(column({tabs}));
+        connect(text_, &QLineEdit::textChanged, this, &ActivityPage::reload);
+        connect(kind_, &QComboBox::currentIndexChanged, this, &ActivityPage::reload);
+    }
+
+    [[nodiscard]] Selection selection(std::size_t /*most*/) const override {
+        return {.entry = audit_.view->isVisible() ? audit_.single() : std::nullopt};
+    }
+
+private:
+    void reload() override {
+        query_ = {.text = foldCase(textOf(text_))};
+        audit_.model->setFilter(
+            [text = query_.text, kind = kind_->currentIndex()](const Scene&, const AuditEntry& entry) {
+                const bool fits = kind == 0 || (kind == 1 ? entry.via != Channel::Scheduler
+                                                          : entry.action.starts_with("alert"));
+                return fits && containsFolded(fmt::format("{} {} {} {} {}", entry.actor, entry.action,
+                                                          entry.scope.name, entry.summary, entry.reason),
+                                              text);
+            });
+        fetchOlder();
+        desk.session.fetch(
+            fetchingDeliveries_, [](History& history) { return history.deliveries(500); },
+            [this](const Result<std::vector<Delivery>>& page) {
+                deliveries_.model->addPast(page.value_or(std::vector<Delivery>()));
+            });
+    }
+
+    void fetchOlder() {
+        desk.session.fetch(
+            fetching_, [query = query_](History& history) { return history.audit(query); },
+            [this](const Result<std::vector<AuditEntry>>& page) {
+                older_->setEnabled(!page || std::ssize(*page) == query_.limit);
+                if (page && !page->empty()) {
+                    query_.before = page->back().id;
+                    audit_.model->addPast(*page);
+                }
+            });
+    }
+
+    Listing<AuditEntry> audit_ =
+        makeTable(auditTable(), "auditTable", tr("Audit log"), {"exportTimeline", "undoEntry"});
+    Listing<Delivery> deliveries_ = makeTable(deliveryTable(), "deliveryTable", tr("Webhooks"));
+    QLineEdit* text_ = makeFilter(tr("Who, what or why"));
+    QComboBox* kind_ = named(new QComboBox, "activityKind", tr("Which entries"));
+    QToolButton* older_ = plainButton("older", tr("Load older"), [this] { fetchOlder(); });
+    AuditQuery query_;
+    Latest fetching_;
+    Latest fetchingDeliveries_;
+};
+
+} // namespace
+
+Page* makeActivityPage(Desk& desk) {
+    return new ActivityPage(desk);
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,93 @@
+#include "ui/dialogs/dialogs.h"
+#include "ui/pages/pages.h"
+
+#include <QGridLayout>
+#include <QScrollArea>
+#include <QSplitter>
+
+namespace headgate::ui {
+
+namespace {
+
+class ControlsPage final : public Page {
+public:
+    explicit ControlsPage(Desk& shared) : Page(shared, "controls", tr("Controls")) {
+        controls_.view->setEmptyText(tr("No pause, drain, ramp or override is in force. Ctrl+P pauses "
+                                        "everything; Ctrl+L caps a site for a time."));
+        auto* inForce = new Card(tr("In force"));
+        inForce->addControls(buttons({{"endControl", tr("End…")}, {"extendControl", tr("Extend…")}}));
+        inForce->addTable(controls_.view);
+
+        grid_->setContentsMargins(0, 0, 6, 0);
+        grid_->setHorizontalSpacing(16);
+        grid_->setVerticalSpacing(3);
+        grid_->setColumnStretch(2, 5);
+        grid_->setColumnStretch(3, 3);
+        grid_->setAlignment(Qt::AlignTop);
+        auto* scroller = named(new QScrollArea, "limits", tr("Limits"));
+        scroller->setWidgetResizable(true);
+        scroller->setFocusPolicy(Qt::NoFocus);
+        scroller->setWidget(holding(grid_));
+        auto* limits = new Card(tr("Limits"));
+        limits->body()->addWidget(scroller);
+        setLayout(column({makeSplitter(Qt::Vertical, {inForce, limits}, {3, 5})}));
+    }
+
+    [[nodiscard]] Selection selection(std::size_t most) const override {
+        return {.controls = controls_.selected(most)};
+    }
+
+    [[nodiscard]] int count() const override {
+        return static_cast<int>(desk.session.state().all<Control>().size());
+    }
+
+private:
+    struct LimitRow {
+        Label* value;
+        Label* origin;
+    };
+
+    LimitRow addRow(const LimitKey& key) {
+        const LimitRow added{(new Label)->strong(), (new Label)->elided()};
+        added.value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        const std::string name = describe(key);
+        QToolButton* change =
+            desk.actions->button(qt(std::string(nameOf(key.knob)) + key.scope.name), tr("Change…"),
+                                 [this, key] { openLimit(desk, key.knob, {key.scope}); });
+        change->setAccessibleName(tr("Change %1").arg(qt(name)));
+        int place = 0;
+        for (QWidget* part : QList<QWidget*>{
+                 new Label(qt(capitalised(name.substr(name.starts_with("the ") ? 4 : 0)))), added.value,
+                 (new Label(qt(unitOf(key)), Tone::Muted))->elided(), added.origin, change}) {
+            grid_->addWidget(part, static_cast<int>(rows_.size()), place++);
+        }
+        return added;
+    }
+
+    void refresh() override {
+        const State& state = desk.session.state();
+        for (const LimitKey& key : sharedLimits(state)) {
+            if (!rows_.contains(key)) {
+                rows_.emplace(key, addRow(key));
+            }
+            const Limit limit = limitOf(state, key);
+            const LimitRow& shown = rows_.at(key);
+            shown.value->setText(limit.value == unlimited ? tr("none") : QString::number(limit.value));
+            shown.origin->setText(qt(describeOrigin(state, limit, desk.session.now())));
+            shown.origin->setTone(limit.control ? Tone::Warning : Tone::Muted);
+        }
+    }
+
+    Listing<Control> controls_ =
+        makeTable(controlTable(), "controlTable", tr("Controls in force"), {"endControl", "extendControl"});
+    QGridLayout* grid_ = new QGridLayout;
+    std::map<LimitKey, LimitRow> rows_;
+};
+
+} // namespace
+
+Page* makeControlsPage(Desk& desk) {
+    return new ControlsPage(desk);
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,136 @@
+#include "ui/dialogs/dialogs.h"
+#include "ui/pages/pages.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/gate_gauge.h"
+#include "ui/widgets/load_chart.h"
+#include "ui/widgets/tile.h"
+#include "ui/widgets/welcome.h"
+
+#include <QSplitter>
+#include <QStackedLayout>
+
+namespace headgate::ui {
+
+namespace {
+
+class OverviewPage final : public Page {
+public:
+    explicit OverviewPage(Desk& shared) : Page(shared, "overview", tr("Overview")) {
+        auto* charts = row({new LoadChart(desk, "overviewChart"), makeGates()}, gap);
+        charts->setStretch(0, 3);
+        charts->setStretch(1, 2);
+
+        auto* board = column({banner_}, gap);
+        board->addLayout(row({inProgress_, queued_, pending_, oldest_, failed_}, gap));
+        board->addWidget(makeSplitter(Qt::Vertical, {holding(charts), makeTables()}, {9, 12}), 1);
+        faces_->addWidget(holding(board));
+        faces_->addWidget(makeWelcome(desk));
+        setLayout(faces_);
+    }
+
+    [[nodiscard]] Selection selection(std::size_t most) const override {
+        Selection selection = selectionOf(waiting_.selected(most));
+        if (const auto sites = sites_.selected(most);
+            !sites.empty() && (lastUsed() == sites_.view || selection.sites.empty())) {
+            selection.sites = selectionOf(sites).sites;
+        }
+        return selection;
+    }
+
+    void arrive(const Destination& destination) override {
+        Page::arrive(destination);
+        if (destination.errand == Errand::ActOnBanner) {
+            banner_->act();
+        }
+    }
+
+private:
+    struct GateRow {
+        GateGauge* gauge;
+        QToolButton* run;
+        QToolButton* resume;
+    };
+
+    QWidget* makeGates() {
+        auto* card = new Card(tr("Gates"));
+        for (const Gate gate : allOf<Gate>()) {
+            const QString name = qt(nameOf(gate));
+            const GateRow& added = gates_.emplace_back(
+                GateRow{new GateGauge(desk, gate), desk.actions->button(name + "Run", tr("Run pass…")),
+                        desk.actions->button(name + "Resume", tr("Resume…"))});
+            added.resume->hide();
+            added.resume->setMinimumWidth(added.run->sizeHint().width());
+            card->body()->addLayout(row({added.gauge, added.run, added.resume}, 14), 1);
+        }
+        return card;
+    }
+
+    QWidget* makeTables() {
+        waiting_ = makeTable(waitingTable(), "waitingTable", tr("Waiting builds"), buildMenu);
+        waiting_.model->setFilter([](const Scene&, const Build& build) { return build.waiting(); });
+        waiting_.view->setEmptyText(tr("Nothing is waiting. Ctrl+N requests a build."));
+        auto* builds = new Card(tr("Waiting builds"));
+        builds->addControls(buttons({{"moveToFront", {}}, {"startNow", {}}, {"cancel", {}}}));
+        builds->addTable(waiting_.view);
+
+        sites_ = makeTable(pressureTable(), "pressureTable", tr("Sites by pressure"), siteMenu);
+        sites_.model->setFilter(
+            [](const Scene& scene, const Site& site) { return !scene.state.lane(site.id).empty(); });
+        sites_.view->setEmptyText(tr("No site has a build waiting or in progress."));
+        auto* sites = new Card(tr("Sites by pressure"));
+        sites->addControls(buttons({{"capSite", tr("Cap…")}, {"pauseSite", tr("Pause…")}}));
+        sites->addTable(sites_.view);
+        return makeSplitter(Qt::Horizontal, {sites, builds}, {3, 5});
+    }
+
+    void refresh() override {
+        const Scene scene = desk.figures.scene();
+        const State& state = scene.state;
+        faces_->setCurrentIndex(
+            state.all<Site>().empty() && state.all<App>().empty() && !desk.target.demo ? 1 : 0);
+        banner_->refresh();
+        for (const GateRow& gate : gates_) {
+            gate.gauge->refresh();
+            gate.run->setVisible(!gate.gauge->paused());
+            gate.resume->setVisible(gate.gauge->paused());
+        }
+
+        const Load load = state.load();
+        inProgress_->setFigure(tr("%1 / %2").arg(load.inProgress).arg(globalCap(state)),
+                               tr("%1 bulk of %2 allowed").arg(bulkInProgress(state)).arg(bulkCap(state)));
+        queued_->setFigure(QString::number(load.queued), tr("waiting for a builder"));
+        pending_->setFigure(QString::number(load.pending), tr("held by a cap or gate"));
+        if (const Build* oldest = oldestWaiting(state)) {
+            oldest_->setFigure(qt(describe(scene.now - oldest->requestedAt)),
+                               qt(state.at(oldest->site).name + " · " + describeWork(*oldest)));
+        } else {
+            oldest_->setFigure(tr("None"), tr("nothing is waiting"));
+        }
+        if (scene.recent) {
+            const Recent& all = scene.recent->all;
+            failed_->setFigure(QString::number(all.failed), tr("of %1 finished").arg(all.finished),
+                               all.failed * 4 > all.finished ? Tone::Danger : Tone::Normal);
+        } else {
+            failed_->setFigure("–", tr("not known yet"));
+        }
+    }
+
+    QStackedLayout* faces_ = new QStackedLayout;
+    Banner* banner_ = new Banner(desk);
+    Tile* inProgress_ = new Tile("inProgressTile", tr("In progress"), Tone::InProgress);
+    Tile* queued_ = new Tile("queuedTile", tr("Queued"), Tone::Queued);
+    Tile* pending_ = new Tile("pendingTile", tr("Pending"), Tone::Pending);
+    Tile* oldest_ = new Tile("oldestTile", tr("Oldest wait"));
+    Tile* failed_ = new Tile("failedTile", tr("Failed, last hour"));
+    std::vector<GateRow> gates_;
+    Listing<Site> sites_;
+    Listing<Build> waiting_;
+};
+
+} // namespace
+
+Page* makeOverviewPage(Desk& desk) {
+    return new OverviewPage(desk);
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,116 @@
+#include "ui/pages/page.h"
+
+#include <QAction>
+#include <QLineEdit>
+#include <QSplitter>
+
+namespace headgate::ui {
+
+Page::Page(Desk& sharedDesk, const QString& name, const QString& title) : desk(sharedDesk) {
+    named(this, name, title);
+    connect(&desk.session, &Session::refreshed, this, &Page::refreshIfShown);
+    connect(&desk.figures, &FiguresWatcher::updated, this, &Page::refreshIfShown);
+    connect(&desk.session, &Session::replaced, this, [this] {
+        if (isVisible()) {
+            reload();
+        }
+    });
+}
+
+void Page::arrive(const Destination& destination) {
+    if (destination.errand == Errand::Filter && filter_) {
+        filter_->setFocus(Qt::ShortcutFocusReason);
+    } else if (lastUsed_) {
+        lastUsed_->setFocus();
+    }
+}
+
+void Page::refreshIfShown() {
+    if (isVisible() && desk.session.loaded()) {
+        refresh();
+    }
+}
+
+void Page::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    if (desk.session.loaded()) {
+        reload();
+        refresh();
+    }
+}
+
+TableView* Page::makeView(TableModel* model, const QString& name, const QString& title,
+                          const QStringList& menu) {
+    auto* view = new TableView(model, name, title, desk.preferences);
+    view->addActions(desk.actions->actions(menu));
+    lastUsed_ = lastUsed_ ? lastUsed_ : view;
+    connect(view, &TableView::selectionEdited, this, [this, view] {
+        lastUsed_ = view->hasFocus() ? view : lastUsed_;
+        desk.actions->updateEnabled();
+        refreshIfShown();
+    });
+    if (!menu.isEmpty()) {
+        connect(view, &TableView::activated, desk.actions->action(menu.front()), &QAction::trigger);
+    }
+    return view;
+}
+
+QLineEdit* Page::makeFilter(const QString& placeholder) {
+    const QString key = objectName() + "/filter";
+    filter_ =
+        named(new QLineEdit(desk.preferences.value(key).toString()), objectName() + "Filter", tr("Filter"));
+    filter_->setPlaceholderText(placeholder);
+    filter_->setClearButtonEnabled(true);
+    filter_->setMinimumWidth(190);
+    connect(filter_, &QLineEdit::textChanged, this,
+            [this, key](const QString& text) { desk.preferences[key] = text; });
+    connect(filter_, &QLineEdit::returnPressed, this, [this] { lastUsed_->setFocus(Qt::TabFocusReason); });
+    return filter_;
+}
+
+QSplitter* Page::makeSplitter(Qt::Orientation orientation, const QList<QWidget*>& parts,
+                              const QList<int>& shares) {
+    const QString key = QStringLiteral("%1/split%2").arg(objectName()).arg(orientation);
+    auto* splitter = new QSplitter(orientation);
+    QList<int> sizes;
+    for (int i = 0; i < parts.size(); ++i) {
+        splitter->addWidget(parts[i]);
+        splitter->setStretchFactor(i, 1);
+        sizes << shares[i] * 1000;
+    }
+    splitter->setSizes(sizes);
+    splitter->restoreState(desk.preferences.value(key).toByteArray());
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(gap);
+    connect(splitter, &QSplitter::splitterMoved, this,
+            [this, key, splitter] { desk.preferences[key] = splitter->saveState(); });
+    return splitter;
+}
+
+QList<QWidget*> Page::buttons(const std::vector<std::pair<QString, QString>>& namesAndTexts) const {
+    QList<QWidget*> made;
+    for (const auto& [name, text] : namesAndTexts) {
+        made << desk.actions->button(name, text);
+    }
+    return made;
+}
+
+Selection Page::selectionOf(std::vector<Build> builds) const {
+    std::set<SiteId> sites;
+    Selection selection{.builds = std::move(builds)};
+    for (const Build& build : selection.builds) {
+        if (const Site* site = desk.session.state().find(build.site);
+            site && !site->removed && sites.insert(site->id).second) {
+            selection.sites.push_back(site->name);
+        }
+    }
+    return selection;
+}
+
+Selection Page::selectionOf(const std::vector<Site>& sites) {
+    Selection selection;
+    std::ranges::transform(sites, std::back_inserter(selection.sites), &Site::name);
+    return selection;
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,240 @@
+#include "models/qt/command_line.h"
+#include "ui/dialogs/fields.h"
+#include "ui/dialogs/settings_dialogs.h"
+#include "ui/pages/pages.h"
+#include "ui/theme.h"
+#include "ui/widgets/notices.h"
+#include "ui/widgets/setting_list.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QScrollArea>
+#include <QTimeZone>
+
+namespace headgate::ui {
+
+namespace {
+
+class SettingsPage final : public Page {
+public:
+    explicit SettingsPage(Desk& shared) : Page(shared, "settings", tr("Settings")) {
+        backends_->addControls({plainButton("addBackend", tr("Add…"),
+                                            [this] { openBackend(desk, {.watchOnly = true}, saved_); })});
+        databases_->addControls(
+            {plainButton("addDatabase", tr("Add…"), [this] { openDatabase(desk, {}, saved_); })});
+        http_->addControls(
+            {tester("Webhooks", &Workstation::testWebhooks),
+             plainButton("editListening", tr("Set up…"), [this] { openListening(desk, config_, saved_); })});
+
+        tokens_.view->setEmptyText(tr("No token yet. Scripts need one for the API."));
+        tokens_.view->setFixedHeight(130);
+        auto* tokens = new Card(tr("API tokens"));
+        tokens->addControls(buttons({{"newToken", tr("Create…")}, {"revokeTokens", tr("Revoke…")}}));
+        tokens->addTable(tokens_.view);
+
+        auto* scroller = named(new QScrollArea, "settingsScroller", tr("Settings"));
+        scroller->setWidgetResizable(true);
+        scroller->setFocusPolicy(Qt::NoFocus);
+        auto* pair = row({tokens, makeDisplay()}, gap);
+        pair->setStretch(0, 3);
+        pair->setStretch(1, 2);
+        scroller->setWidget(
+            holding(column({fault_, backends_, databases_, http_, holding(pair), nullptr}, gap)));
+        fault_->hide();
+        setLayout(column({scroller}));
+    }
+
+    [[nodiscard]] Selection selection(std::size_t most) const override {
+        return {.tokens = tokens_.selected(most)};
+    }
+
+    void arrive(const Destination& destination) override {
+        reload(); // It must work while the database is out of reach.
+        backends_->findChild<QToolButton*>("addBackendButton")->setFocus();
+        if (destination.errand == Errand::AddDatabase) {
+            openDatabase(desk, {}, saved_);
+        } else if (destination.errand == Errand::AddLagoon) {
+            openBackend(desk, {.kind = BackendKind::Lagoon, .watchOnly = true}, saved_);
+        }
+    }
+
+private:
+    QWidget* makeDisplay() {
+        auto* themes = named(new QComboBox, "theme", tr("Theme"));
+        for (const auto& [text, value] :
+             {std::pair{tr("Follow the desktop"), ""}, {tr("Light"), "light"}, {tr("Dark"), "dark"}}) {
+            themes->addItem(text, QString(value));
+        }
+        themes->setCurrentIndex(std::max(0, themes->findData(desk.preferences.value("theme"))));
+        connect(themes, &QComboBox::currentIndexChanged, this, [this, themes] {
+            applyTheme((desk.preferences["theme"] = themes->currentData()).toString());
+        });
+
+        auto* zone = named(lineField(displayZone(), "Europe/Zurich"), "zone", tr("Time zone"));
+        connect(zone, &QLineEdit::editingFinished, this, [this, zone] {
+            setDisplayZone(zone->text().trimmed());
+            if (displayZone() != zone->text().trimmed()) {
+                desk.notices->say(
+                    tr("%1 is not a time zone, so times are shown in UTC. Use a name such as Europe/Zurich.")
+                        .arg(zone->text()),
+                    Tone::Warning);
+            }
+            zone->setText((desk.preferences["zone"] = displayZone()).toString());
+        });
+
+        auto* card = new Card(tr("Display and alerts"));
+        card->body()->addLayout(row({new Label(tr("Theme"), Tone::Muted), nullptr, themes}));
+        card->body()->addLayout(row({new Label(tr("Time zone"), Tone::Muted), nullptr, zone}));
+        card->body()->addLayout(
+            row({new Label(tr("Alerts to a chat"), Tone::Muted), nullptr,
+                 tester("Alerts", &Workstation::testAlerts),
+                 plainButton("editAlerts", tr("Set up…"), [this] { openAlertAddress(desk, saved_); })}));
+        card->body()->addStretch();
+        return card;
+    }
+
+    QToolButton* tester(const QString& name, const std::function<Result<std::string>(Workstation&)>& test) {
+        return plainButton("test" + name, tr("Test"), [this, test] {
+            desk.notices->say(tr("Testing…"));
+            desk.session.remote(testing_, test, [this](const Result<std::string>& found) {
+                desk.notices->say(qt(found ? *found : found.error().message),
+                                  found ? Tone::Normal : Tone::Danger);
+            });
+        });
+    }
+
+    void reload() override {
+        desk.session.local(
+            reading_, [](Workstation& workstation) { return workstation.config(); },
+            [this](const Result<Config>& config) {
+                fault_->setText(config ? QString() : qt(config.error().message));
+                fault_->setVisible(!config);
+                if (config && (config != config_ || !std::exchange(listed_, true))) {
+                    config_ = *config;
+                    listBackends();
+                    listDatabases();
+                    listAddresses();
+                    refresh();
+                }
+            });
+    }
+
+    void listBackends() {
+        backends_->clear();
+        health_.clear();
+        for (const BackendConfig& backend : config_.backends) {
+            const QString name = qt(backend.name);
+            QList<QWidget*> parts{health_[backend.name] = (new Label)->named("health-" + name)};
+            if (backend.kind == BackendKind::Lagoon) {
+                parts << desk.actions->button("import-" + name, tr("Import…"),
+                                              [this, backend] { openLagoonImport(desk, backend.name); });
+            }
+            const auto remove = [backend](Config& config) { std::erase(config.backends, backend); };
+            parts << tester("Backend-" + name, [backend](Workstation& workstation) {
+                return workstation.testBackend(backend, {});
+            }) << plainButton("edit-" + name, tr("Edit…"), [this, backend] {
+                openBackend(desk, backend, saved_);
+            }) << plainButton("remove-" + name, tr("Remove…"), [=, this] {
+                openRemoval(desk, name,
+                            tr("The builds of its sites will wait until they are given another back end."),
+                            remove, saved_);
+            });
+            backends_->addLine(name,
+                               qt(fmt::format("{} · {}", nameOf(backend.kind),
+                                              backend.url.empty() ? joinCommand(backend.run) : backend.url)),
+                               parts);
+        }
+        if (config_.backends.empty()) {
+            backends_->addLine(tr("None"),
+                               tr("A back end runs builds: a command, a remote builder or Lagoon."), {});
+        }
+    }
+
+    void listDatabases() {
+        databases_->clear();
+        const auto opener = [this](const Target& target, const QString& name) -> QWidget* {
+            if (target.demo == desk.target.demo && target.profile == desk.target.profile) {
+                return new Label(tr("In use"), Tone::Muted);
+            }
+            return plainButton("open-" + name, tr("Open"), [this, target] { desk.reopen(target); });
+        };
+        databases_->addLine(tr("Default"),
+                            tr("The embedded database, or the one that HEADGATE_DATABASE_URL names"),
+                            {opener({}, "default")});
+        databases_->addLine(tr("Demo"), tr("Invented sites, in a data folder of their own"),
+                            {opener({.demo = true}, "demo")});
+        for (const DatabaseProfile& profile : config_.databases) {
+            const QString name = qt(profile.name);
+            const auto remove = [profile](Config& config) { std::erase(config.databases, profile); };
+            databases_->addLine(name, qt(profile.url),
+                                {opener({.profile = profile.name}, name),
+                                 tester("Database-" + name,
+                                        [profile](Workstation& workstation) {
+                                            return workstation.testDatabase(profile, {});
+                                        }),
+                                 plainButton("editDatabase-" + name, tr("Edit…"),
+                                             [this, profile] { openDatabase(desk, profile, saved_); }),
+                                 plainButton("removeDatabase-" + name, tr("Remove…"), [=, this] {
+                                     openRemoval(desk, name,
+                                                 tr("Only the profile goes. The database is untouched."),
+                                                 remove, saved_);
+                                 })});
+        }
+    }
+
+    void listAddresses() {
+        http_->clear();
+        if (config_.address().empty()) {
+            http_->addLine(
+                tr("Off"),
+                tr("Set it up to take pushes from GitHub, GitLab or Gitea, and requests from scripts."), {});
+            return;
+        }
+        for (const QString forge : {"GitHub", "GitLab", "Gitea"}) {
+            const QString address = qt(config_.address()) + "/v1/webhooks/" + forge.toLower();
+            http_->addLine(forge, address, {plainButton("copy" + forge, tr("Copy"), [this, address] {
+                               QGuiApplication::clipboard()->setText(address);
+                               desk.notices->say(tr("Copied %1").arg(address));
+                           })});
+        }
+    }
+
+    void refresh() override {
+        for (const auto& [name, label] : health_) {
+            const Backend* backend = desk.session.state().backendNamed(name);
+            const std::string trouble = !backend                 ? ""
+                                        : backend->fault.empty() ? backend->lastRefusal
+                                                                 : backend->fault;
+            const bool watching = config_.backend(name)->watchOnly;
+            const bool known = backend && backend->configured && desk.session.live();
+            label->setText(!known                    ? tr("Not the scheduler's")
+                           : watching                ? tr("Watching only")
+                           : !trouble.empty()        ? tr("Failing")
+                           : backend->protection.cap ? tr("Lowered to %1").arg(*backend->protection.cap)
+                                                     : tr("Healthy"));
+            label->setTone(known && !watching && (!trouble.empty() || backend->protection.cap) ? Tone::Warning
+                                                                                               : Tone::Muted);
+            label->setToolTip(plainTip(qt(trouble)));
+        }
+    }
+
+    Label* fault_ = (new Label({}, Tone::Danger))->named("configFault")->wrapped();
+    SettingList* backends_ = new SettingList(tr("Back ends on this machine"));
+    SettingList* databases_ = new SettingList(tr("Databases"));
+    SettingList* http_ = new SettingList(tr("Webhooks and the API"));
+    Listing<Token> tokens_ = makeTable(tokenTable(), "tokenTable", tr("API tokens"), {"revokeTokens"});
+    std::map<std::string, Label*> health_;
+    Config config_;
+    bool listed_ = false;
+    Saved saved_ = [this] { reload(); };
+    Latest reading_;
+    Latest testing_;
+};
+
+} // namespace
+
+Page* makeSettingsPage(Desk& desk) {
+    return new SettingsPage(desk);
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,59 @@
+#include "ui/dialogs/fields.h"
+#include "ui/pages/pages.h"
+#include "ui/widgets/load_chart.h"
+
+#include <QSplitter>
+
+namespace headgate::ui {
+
+namespace {
+
+class SitesPage final : public Page {
+public:
+    explicit SitesPage(Desk& shared) : Page(shared, "sites", tr("Sites")) {
+        sites_.view->setEmptyText(tr("No site matches. Add one with its build command, or import a list."));
+        auto* card = new Card(tr("Sites"));
+        card->addControls({text_});
+        card->addControls(buttons({{"addSite", tr("Add…")},
+                                   {"editSite", tr("Edit…")},
+                                   {"importSites", tr("Import…")},
+                                   {"requestBuild", tr("Build…")},
+                                   {"capSite", tr("Cap…")},
+                                   {"pauseSite", tr("Pause…")},
+                                   {"resumeSite", tr("Resume…")},
+                                   {"drainSite", tr("Drain…")}}));
+        card->addTable(sites_.view);
+        setLayout(column({makeSplitter(Qt::Vertical, {card, chart_}, {5, 3})}));
+        connect(text_, &QLineEdit::textChanged, this, &SitesPage::filter);
+        filter();
+    }
+
+    [[nodiscard]] Selection selection(std::size_t most) const override {
+        return selectionOf(sites_.selected(most));
+    }
+
+private:
+    void filter() {
+        sites_.view->clearSelection();
+        sites_.model->setFilter([text = foldCase(textOf(text_))](const Scene&, const Site& site) {
+            return !site.removed && containsFolded(site.name, text);
+        });
+    }
+
+    void refresh() override {
+        const auto site = sites_.single();
+        chart_->setSite(site ? std::optional(site->id) : std::nullopt);
+    }
+
+    Listing<Site> sites_ = makeTable(siteTable(), "siteTable", tr("Sites"), siteMenu);
+    QLineEdit* text_ = makeFilter(tr("Filter by name"));
+    LoadChart* chart_ = new LoadChart(desk, "siteChart");
+};
+
+} // namespace
+
+Page* makeSitesPage(Desk& desk) {
+    return new SitesPage(desk);
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,294 @@
+#include "models/simulation/replay.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/dialogs/fields.h"
+#include "ui/pages/pages.h"
+#include "ui/widgets/comparison.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+
+#include <fmt/format.h>
+
+namespace headgate::ui {
+
+namespace {
+
+class WhatIfPage final : public Page {
+public:
+    explicit WhatIfPage(Desk& shared) : Page(shared, "whatIf", tr("What if")) {
+        auto* result = new Card(tr("Today's policy beside the changed one"));
+        result->body()->addWidget(status_);
+        result->body()->addWidget(comparison_, 1);
+        auto* layout = row({makeForm(), result}, gap);
+        layout->setStretch(1, 1);
+        setLayout(layout);
+        typing_.setSingleShot(true);
+        typing_.callOnTimeout(this, &WhatIfPage::reload);
+    }
+
+    void arrive(const Destination& /*destination*/) override { work_->setFocus(); }
+
+protected:
+    void hideEvent(QHideEvent* /*event*/) override { job_.drop(); }
+
+private:
+    /// In the order of the list that offers them.
+    enum class Work { Backlog, Redeploys, History, File, Incident };
+    using Runs = Result<std::pair<Outlook, Outlook>>;
+
+    QWidget* makeForm() {
+        work_->addItems({tr("The live backlog"), tr("The redeploys that are due"), tr("The last 7 days"),
+                         tr("A file"), tr("A bulk-flood incident (invented)")});
+        form_->setRowWrapPolicy(QFormLayout::DontWrapRows);
+        form_->addRow(work_);
+        form_->addRow(file_);
+        form_->addRow(new Label(tr("If it has no durations"), Tone::Muted), duration_);
+        for (const auto& [key, title] : {std::pair{LimitKey{Knob::GlobalCap}, tr("Global cap")},
+                                         {{Knob::SiteCap}, tr("Default site cap")},
+                                         {{Knob::KeepFree}, tr("Lend, keeping free")},
+                                         {{Knob::BulkShare}, tr("Bulk share, %")},
+                                         {LimitKey::gateRate(Gate::Redeploy), tr("Redeploys an hour")},
+                                         {LimitKey::gateRate(Gate::Prewarm), tr("Pre-warm batch")},
+                                         {LimitKey::gateRate(Gate::Nightly), tr("Nightlies an hour")}}) {
+            QLineEdit* field = named(lineField(), qt(std::string(nameOf(key.knob)) + key.scope.name), title);
+            limits_.emplace(key, field);
+            form_->addRow(new Label(title, Tone::Muted), field);
+            connect(field, &QLineEdit::textChanged, this, &WhatIfPage::simulate);
+        }
+        for (QCheckBox* check : {parallel_, fifo_}) {
+            form_->addRow(check);
+            connect(check, &QCheckBox::toggled, this, &WhatIfPage::simulate);
+        }
+        connect(work_, &QComboBox::currentIndexChanged, this, &WhatIfPage::reload);
+        for (QLineEdit* field : {file_->line(), duration_}) {
+            connect(field, &QLineEdit::textChanged, this, [this] { typing_.start(300ms); });
+        }
+
+        auto* card = new Card(tr("Try a change on"));
+        card->setFixedWidth(310);
+        card->body()->addLayout(form_);
+        card->body()->addStretch();
+        card->body()->addLayout(
+            row({plainButton("rerun", tr("Run again"), [this] { reload(); }), recommend_, nullptr,
+                 desk.actions->button("apply", tr("Apply…"), [this] { apply(); })},
+                6));
+        return card;
+    }
+
+    [[nodiscard]] Work work() const { return static_cast<Work>(work_->currentIndex()); }
+
+    [[nodiscard]] bool replays() const { return work() >= Work::History; }
+
+    /// The limits that were typed, and differ from today's.
+    [[nodiscard]] Result<std::map<LimitKey, int>> changes() const {
+        std::map<LimitKey, int> typed;
+        for (const auto& [key, field] : limits_) {
+            const auto number = numberOf(field);
+            HEADGATE_TRY(number);
+            if (*number && number != limitOf(desk.session.state(), key).value) {
+                HEADGATE_TRY(checkLimit(key, **number));
+                typed[key] = **number;
+            }
+        }
+        return typed;
+    }
+
+    void refresh() override {
+        for (const auto& [key, field] : limits_) {
+            const int value = limitOf(desk.session.state(), key).value;
+            field->setPlaceholderText(value == unlimited ? tr("today: off") : tr("today: %1").arg(value));
+        }
+    }
+
+    void say(const QString& text, Tone tone = Tone::Muted) {
+        status_->setText(text);
+        status_->setTone(tone);
+    }
+
+    void refuse(const Error& error) {
+        job_.drop();
+        comparison_->clear();
+        say(qt(error.message).section('\n', 0, 2), Tone::Warning);
+    }
+
+    void reload() override {
+        form_->setRowVisible(file_, work() == Work::File);
+        form_->setRowVisible(duration_, work() == Work::File);
+        for (QWidget* part : QList<QWidget*>{parallel_, fifo_, recommend_}) {
+            part->setEnabled(replays());
+        }
+        job_.drop();
+        loading_.drop();
+        trace_.reset();
+        say(tr("Reading…"));
+        if (work() == Work::History) {
+            loadHistory();
+        } else if (work() == Work::File) {
+            loadFile();
+        } else {
+            adopt(bulkFloodIncident());
+        }
+    }
+
+    void loadHistory() {
+        const auto read = [since = desk.session.now() - std::chrono::days(7)](History& history) {
+            return std::make_shared<const std::vector<PastRequest>>(history.pastRequests(since));
+        };
+        desk.session.fetch(loading_, read, [this](const auto& past) {
+            if (!past || (*past)->empty()) {
+                refuse(past ? Error{Fault::NotFound, "No build has finished in the last 7 days. Try a file, "
+                                                     "or the invented incident."}
+                            : past.error());
+                return;
+            }
+            desk.session.simulate(
+                loading_,
+                [past = *past](const State& state, Time, const Cancelled&) { return traceOf(state, *past); },
+                [this](Trace trace) { adopt(std::move(trace)); });
+        });
+    }
+
+    void loadFile() {
+        const auto given = parseDuration(textOf(duration_));
+        if (file_->path().empty() || (!given && !textOf(duration_).empty())) {
+            refuse(file_->path().empty()
+                       ? Error{Fault::Invalid, "Choose a CSV with site, branch, created_at and duration_s, "
+                                               "or a JSON export from GitHub or GitLab."}
+                       : given.error());
+            return;
+        }
+        desk.session.local(
+            loading_,
+            [path = file_->path(), duration = given ? std::optional(*given) : std::nullopt](
+                Workstation& workstation) { return workstation.readTrace(path, duration); },
+            [this](Result<Trace> trace) { trace ? adopt(std::move(*trace)) : refuse(trace.error()); });
+    }
+
+    void adopt(Trace trace) {
+        trace_ = std::make_shared<const Trace>(std::move(trace));
+        simulate();
+    }
+
+    [[nodiscard]] auto policyMaker(const std::map<LimitKey, int>& typed) const {
+        return [typed, parallel = parallel_->isChecked(), fifo = fifo_->isChecked()](const State& state) {
+            Policy policy = Policy::of(state);
+            for (const auto& [key, value] : typed) {
+                policy.limits[key] = value;
+            }
+            policy.parallelBranches = parallel;
+            policy.fifo = fifo;
+            return policy;
+        };
+    }
+
+    void simulate() {
+        const auto typed = changes();
+        if (!typed) {
+            refuse(typed.error());
+        }
+        if (!typed || !trace_) {
+            return;
+        }
+        say(tr("Simulating…"));
+        const auto show = [this](const Runs& runs) {
+            runs ? present(runs->first, runs->second) : refuse(runs.error());
+        };
+        if (replays()) {
+            desk.session.simulate(
+                job_,
+                [trace = trace_, changed = policyMaker(*typed)](const State& state, Time,
+                                                                const Cancelled& cancelled) {
+                    return Runs(std::pair<Outlook, Outlook>(replay(*trace, Policy::of(state), cancelled),
+                                                            replay(*trace, changed(state), cancelled)));
+                },
+                show);
+            return;
+        }
+        const Scope scope = work() == Work::Redeploys ? Scope::gate(Gate::Redeploy) : Scope::all();
+        desk.session.simulate(
+            job_,
+            [scope, typed = *typed, durations = desk.figures.durations()](State state, Time now,
+                                                                          const Cancelled& cancelled) {
+                const Command change = settingLimits(state, typed, std::nullopt, "What if");
+                return compareForecasts(std::move(state), now, *durations, scope, change, cancelled);
+            },
+            show);
+    }
+
+    void present(const Outlook& today, const Outlook& changed) {
+        comparison_->setRuns(today, changed);
+        if (today.requests == 0) {
+            comparison_->clear();
+            say(tr("Nothing is waiting. Try the last 7 days, a file, or the invented incident."));
+        } else if (!replays()) {
+            say(desk.figures.durations()->known()
+                    ? tr("From now, if nothing more is requested and builds take as long as they have "
+                         "lately.")
+                    : tr("From now. No build has finished yet, so each is taken to last %1.")
+                          .arg(qt(describe(Durations::assumed))));
+        } else {
+            say(qt(fmt::format("{} of {}; the busiest is {}. {}", counted(today.requests, "request"),
+                               counted(today.sites.size(), "site"), today.sites.front().name,
+                               fmt::join(trace_->notes, " "))));
+        }
+    }
+
+    void recommendCaps() {
+        const auto typed = changes();
+        if (!typed || !trace_) {
+            return;
+        }
+        say(tr("Trying caps…"));
+        desk.session.simulate(
+            job_,
+            [trace = trace_, policy = policyMaker(*typed)](const State& state, Time,
+                                                           const Cancelled& cancelled) {
+                return recommend(*trace, policy(state), cancelled);
+            },
+            [this](const Recommendation& recommendation) {
+                simulate();
+                openRecommendation(desk, recommendation, [this](int cap, std::optional<int> keepFree) {
+                    fifo_->setChecked(false);
+                    limits_.at({Knob::SiteCap})->setText(QString::number(cap));
+                    limits_.at({Knob::KeepFree})->setText(keepFree ? QString::number(*keepFree) : QString());
+                });
+            });
+    }
+
+    void apply() {
+        const auto typed = changes();
+        if (typed && !typed->empty()) {
+            openApplyLimits(desk, *typed);
+        } else if (typed) {
+            say(tr("Type a limit that differs from today's. Parallel branches are set on each site."),
+                Tone::Warning);
+        }
+    }
+
+    QFormLayout* form_ = new QFormLayout;
+    QComboBox* work_ = named(new QComboBox, "whatIfWork", tr("What to simulate"));
+    PathField* file_ =
+        named(new PathField(PathField::Use::Open, {}, tr("Traces (*.csv *.json);;All files (*)")),
+              "whatIfFile", tr("Trace file"));
+    QLineEdit* duration_ = named(lineField({}, "5m"), "whatIfDuration", tr("Duration of each build"));
+    std::map<LimitKey, QLineEdit*> limits_;
+    QCheckBox* parallel_ = named(new QCheckBox(tr("Parallel branches on every site")), "whatIfParallel",
+                                 tr("Parallel branches"));
+    QCheckBox* fifo_ =
+        named(new QCheckBox(tr("No throttle: first come, first served")), "whatIfFifo", tr("No throttle"));
+    QToolButton* recommend_ = plainButton("recommend", tr("Recommend"), [this] { recommendCaps(); });
+    Label* status_ = (new Label({}, Tone::Muted))->named("whatIfStatus")->wrapped();
+    Comparison* comparison_ = new Comparison;
+    std::shared_ptr<const Trace> trace_;
+    QTimer typing_;
+    Latest loading_;
+    Latest job_;
+};
+
+} // namespace
+
+Page* makeWhatIfPage(Desk& desk) {
+    return new WhatIfPage(desk);
+}
+
+} // namespace headgate::ui

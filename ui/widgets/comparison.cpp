@@ -1,0 +1,123 @@
+#include "ui/widgets/comparison.h"
+
+#include "models/core/text.h"
+#include "ui/widgets/card.h"
+#include "ui/widgets/plot.h"
+
+#include <QGridLayout>
+
+namespace headgate::ui {
+
+namespace {
+
+struct Figure {
+    const char* name;
+    const char* title;
+    std::string (*of)(const Outlook&);
+};
+
+constexpr std::array<Figure, 8> figures{{
+    {"clears", "Last start after",
+     [](const Outlook& o) {
+         return o.clearsAt ? describe(*o.clearsAt - o.from) : fmt::format("{} never start", o.unserved);
+     }},
+    {"mean", "Mean wait", [](const Outlook& o) { return describe(o.waits.mean); }},
+    {"p95", "p95 wait", [](const Outlook& o) { return describe(o.waits.p95); }},
+    {"max", "Longest wait", [](const Outlook& o) { return describe(o.waits.max); }},
+    {"others", "p95 wait, busiest site aside", [](const Outlook& o) { return describe(o.othersWaits.p95); }},
+    {"builds", "Builds for the requests",
+     [](const Outlook& o) { return fmt::format("{} for {}", o.builds, o.requests); }},
+    {"peak", "Most in progress", [](const Outlook& o) { return std::to_string(o.curve.peakInProgress()); }},
+    {"peakWaiting", "Most waiting", [](const Outlook& o) { return std::to_string(o.curve.peakWaiting()); }},
+}};
+
+Plot* makePlot(const QString& name, const QString& title, bool withTicks) {
+    return named(
+        new Plot({{Tone::Muted, Plot::Style::Dashed}, {Tone::InProgress, Plot::Style::Area}}, withTicks),
+        name, title);
+}
+
+double secondsOf(Duration span) {
+    return std::chrono::duration<double>(span).count();
+}
+
+} // namespace
+
+Comparison::Comparison()
+    : running_(makePlot("whatIfRunning", tr("Builds in progress, today and changed"), false)),
+      waiting_(makePlot("whatIfWaiting", tr("Builds waiting, today and changed"), true)) {
+    constexpr int perColumn = figures.size() / 2;
+    auto* grid = new QGridLayout;
+    grid->setHorizontalSpacing(14);
+    grid->setColumnMinimumWidth(3, 16);
+    for (int i = 0; i < std::ssize(figures); ++i) {
+        const Figure& figure = figures.at(static_cast<std::size_t>(i));
+        const int left = i / perColumn * 4;
+        const auto& pair = cells_.emplace_back(
+            std::array{(new Label("–"))->named(QString(figure.name) + "Today"),
+                       (new Label("–"))->named(QString(figure.name) + "Changed")->strong()});
+        grid->addWidget(new Label(tr(figure.title), Tone::Muted), 1 + i % perColumn, left);
+        grid->setColumnStretch(left, 1);
+        for (const int side : {0, 1}) {
+            grid->addWidget(pair.at(static_cast<std::size_t>(side)), 1 + i % perColumn, left + 1 + side,
+                            Qt::AlignRight);
+            if (i % perColumn == 0) {
+                grid->addWidget(
+                    (new Label(side == 0 ? tr("Today") : tr("Changed"), Tone::Muted))->strong(0.88), 0,
+                    left + 1 + side, Qt::AlignRight);
+                grid->setColumnMinimumWidth(left + 1 + side, 70);
+            }
+        }
+    }
+    auto* layout = column({}, 6);
+    layout->addLayout(grid);
+    layout->addSpacing(gap);
+    layout->addWidget(running_, 10);
+    layout->addWidget(waiting_, 11);
+    setLayout(layout);
+}
+
+void Comparison::clear() {
+    for (const auto& [today, changed] : cells_) {
+        today->setText("–");
+        changed->setText("–");
+    }
+    running_->setContent({});
+    waiting_->setContent({});
+}
+
+void Comparison::setRuns(const Outlook& today, const Outlook& changed) {
+    for (std::size_t i = 0; i < figures.size(); ++i) {
+        cells_[i][0]->setText(qt(figures.at(i).of(today)));
+        cells_[i][1]->setText(qt(figures.at(i).of(changed)));
+    }
+    draw(running_, tr("In progress · today dashed, changed filled"), &Curve::Point::inProgress, today,
+         changed);
+    draw(waiting_, tr("Waiting"), &Curve::Point::waiting, today, changed);
+}
+
+void Comparison::draw(Plot* plot, const QString& caption, int Curve::Point::* figure, const Outlook& today,
+                      const Outlook& changed) {
+    Plot::Content content{.caption = caption};
+    for (const Outlook* outlook : {&today, &changed}) {
+        QList<QPointF>& line = content.points.emplace_back();
+        for (const Curve::Point& point : outlook->curve.points()) {
+            line << QPointF(secondsOf(point.at - outlook->from), point.*figure);
+            content.to = std::max(content.to, line.back().x());
+        }
+    }
+    const auto after = [](double seconds) { return qt(describe(Duration(std::llround(seconds * 1000)))); };
+    for (int tick = 0; plot == waiting_ && tick <= 4; ++tick) {
+        content.ticks.push_back({content.to * tick / 4, after(content.to * tick / 4)});
+    }
+    content.describeAt = [after, lines = content.points](double x) {
+        const auto at = [x](const QList<QPointF>& line) {
+            const auto later = std::ranges::upper_bound(line, x, {}, &QPointF::x);
+            return later == line.begin() ? 0 : std::prev(later)->y();
+        };
+        return tr("After %1 · today %2 · changed %3").arg(after(x)).arg(at(lines[0])).arg(at(lines[1]));
+    };
+    plot->setContent(std::move(content));
+}
+
+} // namespace headgate::ui

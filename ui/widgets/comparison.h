@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/simulation/outlook.h"
+#include "ui/widgets/labels.h"
+
+namespace headgate::ui {
+
+class Plot;
+
+/// Two simulated runs side by side, as figures and as charts.
+class Comparison final : public QWidget {
+    Q_OBJECT
+
+public:
+    Comparison();
+
+    void setRuns(const Outlook& today, const Outlook& changed);
+    void clear();
+
+private:
+    void draw(Plot* plot, const QString& caption, int Curve::Point::* figure, const Outlook& today,
+              const Outlook& changed);
+
+    std::vector<std::array<Label*, 2>> cells_;
+    Plot* running_;
+    Plot* waiting_;
+};
+
+} // namespace headgate::ui

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "ui/theme.h"
+#include "ui/widgets/labels.h"
+
+#include <QListWidget>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace headgate::ui {
+
+/// The list of pages, each with a figure beside its name.
+class Navigation final : public QListWidget {
+public:
+    Navigation() {
+        named(this, "navigation", tr("Pages"));
+        setItemDelegate(new Delegate(this));
+        setFixedWidth(fontMetrics().horizontalAdvance("Gates & passes") + 62);
+        setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    }
+
+    /// None is shown for 0.
+    void setCount(int page, int count) { item(page)->setData(Qt::UserRole, count); }
+
+private:
+    class Delegate final : public QStyledItemDelegate {
+    public:
+        using QStyledItemDelegate::QStyledItemDelegate;
+
+        [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
+                                     const QModelIndex& /*index*/) const override {
+            return {100, option.fontMetrics.height() + 19};
+        }
+
+        void paint(QPainter* painter, const QStyleOptionViewItem& option,
+                   const QModelIndex& index) const override {
+            const bool current = option.state.testFlag(QStyle::State_Selected);
+            painter->save();
+            if (current) {
+                painter->setRenderHint(QPainter::Antialiasing);
+                painter->setPen(option.widget->hasFocus() ? QPen(theme().inProgress) : QPen(Qt::NoPen));
+                painter->setBrush(theme().raised);
+                painter->drawRoundedRect(QRectF(option.rect).adjusted(8.5, 2.5, -8.5, -2.5), 5, 5);
+            }
+            const QRect area = option.rect.adjusted(20, 0, -16, 0);
+            painter->setPen(current ? theme().text : theme().muted);
+            painter->setFont(fontOf(1.03, current ? QFont::DemiBold : QFont::Normal));
+            painter->drawText(area, Qt::AlignVCenter, index.data().toString());
+            if (const int count = index.data(Qt::UserRole).toInt(); count > 0) {
+                painter->setPen(theme().muted);
+                painter->setFont(fontOf(0.88));
+                painter->drawText(area, Qt::AlignVCenter | Qt::AlignRight, QString::number(count));
+            }
+            painter->restore();
+        }
+    };
+};
+
+} // namespace headgate::ui
