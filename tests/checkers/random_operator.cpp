@@ -6,28 +6,46 @@ namespace {
 
 constexpr int siteCount = 5;
 
-template <class Row> Id<Row> recentId(Dice& dice, const Record& record) { return {std::ssize(record.all<Row>()) - dice.below(12)}; }
+template <class Row>
+Id<Row> recentId(Dice& dice, const Record& record) {
+    return {std::ssize(record.all<Row>()) - dice.below(12)};
+}
 
-std::string anySite(Dice& dice) { return fmt::format("site-{}", dice.chance(40) ? 0 : dice.below(siteCount)); }
+std::string anySite(Dice& dice) {
+    return fmt::format("site-{}", dice.chance(40) ? 0 : dice.below(siteCount));
+}
 
 Scope anyScope(Dice& dice) {
-    return std::array{Scope::all(), Scope::site(anySite(dice)), Scope::gate(static_cast<Gate>(dice.below(gateCount))), Scope::backend("local")}.at(static_cast<std::size_t>(dice.below(4)));
+    return std::array{Scope::all(), Scope::site(anySite(dice)),
+                      Scope::gate(static_cast<Gate>(dice.below(gateCount))), Scope::backend("local")}
+        .at(static_cast<std::size_t>(dice.below(4)));
 }
 
 LimitKey anyLimit(Dice& dice) {
-    const std::array keys{LimitKey{Knob::GlobalCap}, LimitKey{Knob::GlobalCap}, LimitKey{Knob::SiteCap}, LimitKey{Knob::KeepFree}, LimitKey::siteCap(anySite(dice)),
-                          LimitKey::backendCap("local"), LimitKey::gateRate(static_cast<Gate>(dice.below(gateCount)))};
+    const std::array keys{LimitKey{Knob::GlobalCap},
+                          LimitKey{Knob::GlobalCap},
+                          LimitKey{Knob::SiteCap},
+                          LimitKey{Knob::KeepFree},
+                          LimitKey::siteCap(anySite(dice)),
+                          LimitKey::backendCap("local"),
+                          LimitKey::gateRate(static_cast<Gate>(dice.below(gateCount)))};
     return keys.at(static_cast<std::size_t>(dice.below(keys.size())));
 }
 
-std::optional<Duration> anySpan(Dice& dice) { return dice.chance(70) ? std::optional<Duration>(1s + 1s * dice.below(90)) : std::nullopt; }
+std::optional<Duration> anySpan(Dice& dice) {
+    return dice.chance(70) ? std::optional<Duration>(1s + 1s * dice.below(90)) : std::nullopt;
+}
 
 } // namespace
 
 Command smallFleet() {
-    Together all{{SetLimit{{Knob::GlobalCap}, 4}, SaveApp{"app", {.backend = "local", .redeployDays = 1, .pool = 2, .refreshDays = 1}}}};
+    Together all{{SetLimit{{Knob::GlobalCap}, 4},
+                  SaveApp{"app", {.backend = "local", .redeployDays = 1, .pool = 2, .refreshDays = 1}}}};
     for (int i = 0; i < siteCount; ++i) {
-        all.commands.emplace_back(AddSite{{.name = fmt::format("site-{}", i), .backend = "local", .parallelBranches = i == 3, .nightly = std::vector<std::string>{"b0"}}});
+        all.commands.emplace_back(AddSite{{.name = fmt::format("site-{}", i),
+                                           .backend = "local",
+                                           .parallelBranches = i == 3,
+                                           .nightly = std::vector<std::string>{"b0"}}});
     }
     return all;
 }
@@ -42,7 +60,8 @@ Command randomCommand(Dice& dice, const Record& record) {
         return Pause{anyScope(dice), "why not", anySpan(dice), dice.chance(30)};
     case 3:
     case 4:
-        return EndControl{{std::ssize(record.all<Control>()) - dice.below(3)}, dice.chance(30) ? std::optional(1 + dice.below(3)) : std::nullopt};
+        return EndControl{{std::ssize(record.all<Control>()) - dice.below(3)},
+                          dice.chance(30) ? std::optional(1 + dice.below(3)) : std::nullopt};
     case 5:
         return DrainBacklog{anyScope(dice), 60 + dice.below(600), "why not", anySpan(dice)};
     case 6:
@@ -62,7 +81,10 @@ Command randomCommand(Dice& dice, const Record& record) {
     case 13:
         return RemoveInstance{fmt::format("app-{}", 1 + dice.below(4)), {}, dice.chance(50)};
     default:
-        return Submit{anySite(dice), fmt::format("b{}", dice.below(5)), fmt::format("c{}", dice.below(1000)), dice.chance(85) ? Source::Push : dice.chance(50) ? Source::Nightly : Source::Redeploy};
+        return Submit{anySite(dice), fmt::format("b{}", dice.below(5)), fmt::format("c{}", dice.below(1000)),
+                      dice.chance(85)   ? Source::Push
+                      : dice.chance(50) ? Source::Nightly
+                                        : Source::Redeploy};
     }
 }
 

@@ -12,6 +12,7 @@ public:
     explicit Dice(std::uint64_t seed) : engine_(seed) {}
 
     int below(std::int64_t bound) { return static_cast<int>(engine_() % static_cast<std::uint64_t>(bound)); }
+
     bool chance(int percent) { return below(100) < percent; }
 
 private:

@@ -28,12 +28,16 @@ Archive Record::recall(const Recall& wanted) const {
     if (wanted.empty()) {
         return archive;
     }
-    archive = {.builds = all<Build>(), .entries = all<AuditEntry>(), .controls = all<Control>(), .deliveries = all<Delivery>()};
+    archive = {.builds = all<Build>(),
+               .entries = all<AuditEntry>(),
+               .controls = all<Control>(),
+               .deliveries = all<Delivery>()};
     for (const auto& [id, build] : all<Build>()) {
         archive.references.insert(build.reference);
         for (const BuildId asked : wanted.builds) {
-            if (const auto earlier = all<Build>().find(asked); asked < id && earlier != all<Build>().end() && build.state == BuildState::Success &&
-                                                               build.site == earlier->second.site && build.branch == earlier->second.branch) {
+            if (const auto earlier = all<Build>().find(asked);
+                asked < id && earlier != all<Build>().end() && build.state == BuildState::Success &&
+                build.site == earlier->second.site && build.branch == earlier->second.branch) {
                 archive.superseded.insert(asked);
             }
         }

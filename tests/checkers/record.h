@@ -9,7 +9,11 @@ class Record {
 public:
     void apply(const Changes& changes);
 
-    template <class Row> [[nodiscard]] const Table<Row>& all() const { return std::get<Table<Row>>(tables_); }
+    template <class Row>
+    [[nodiscard]] const Table<Row>& all() const {
+        return std::get<Table<Row>>(tables_);
+    }
+
     [[nodiscard]] Changes snapshot() const;
     [[nodiscard]] Archive recall(const Recall& wanted) const;
 

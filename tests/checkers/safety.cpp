@@ -14,8 +14,10 @@ void require(bool holds, const Build& build, std::string_view what) {
 
 } // namespace
 
-template <class Predicate> int SafetyChecker::inProgress(Predicate matches) const {
-    return static_cast<int>(std::ranges::count_if(inProgress_, [&](BuildId id) { return matches(record_.all<Build>().at(id)); }));
+template <class Predicate>
+int SafetyChecker::inProgress(Predicate matches) const {
+    return static_cast<int>(
+        std::ranges::count_if(inProgress_, [&](BuildId id) { return matches(record_.all<Build>().at(id)); }));
 }
 
 std::optional<int> SafetyChecker::limit(Knob knob, const Scope& scope) const {
@@ -53,20 +55,30 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
 void SafetyChecker::checkStart(const Build& build, Time now) const {
     const Site& site = record_.all<Site>().at(build.site);
     require(inProgress([&](const Build& other) {
-                const bool clash = other.action != Action::Deploy || build.action != Action::Deploy || (other.branch == build.branch && !site.parallelBranches);
+                const bool clash = other.action != Action::Deploy || build.action != Action::Deploy ||
+                                   (other.branch == build.branch && !site.parallelBranches);
                 return other.site == site.id && other.id != build.id && clash;
-            }) == 0, build, "started beside another of its branch");
+            }) == 0,
+            build, "started beside another of its branch");
     if (build.forced) {
         return;
     }
-    require(inProgress([](const Build&) { return true; }) <= limit(Knob::GlobalCap, {}).value_or(10), build, "started over the global cap");
-    require(inProgress([&](const Build& other) { return other.backend == build.backend; }) <= limit(Knob::BackendCap, Scope::backend(build.backend)).value_or(INT32_MAX), build,
-            "started over its back end's cap");
-    const int cap = limit(Knob::SiteCap, Scope::site(site.name)).value_or(limit(Knob::SiteCap, {}).value_or(2));
-    const bool excused = cap > 0 && (build.extra == Extra::Site || (limit(Knob::KeepFree, {}) && !build.gate()));
-    require(excused || inProgress([&](const Build& other) { return other.site == site.id && other.extra != Extra::Site; }) <= cap, build, "started over its site's cap");
+    require(inProgress([](const Build&) { return true; }) <= limit(Knob::GlobalCap, {}).value_or(10), build,
+            "started over the global cap");
+    require(inProgress([&](const Build& other) { return other.backend == build.backend; }) <=
+                limit(Knob::BackendCap, Scope::backend(build.backend)).value_or(INT32_MAX),
+            build, "started over its back end's cap");
+    const int cap =
+        limit(Knob::SiteCap, Scope::site(site.name)).value_or(limit(Knob::SiteCap, {}).value_or(2));
+    const bool excused =
+        cap > 0 && (build.extra == Extra::Site || (limit(Knob::KeepFree, {}) && !build.gate()));
+    require(excused || inProgress([&](const Build& other) {
+                           return other.site == site.id && other.extra != Extra::Site;
+                       }) <= cap,
+            build, "started over its site's cap");
     for (const auto& [id, control] : record_.all<Control>()) {
-        const bool covers = control.scope == Scope::all() || control.scope == Scope::site(site.name) || control.scope == Scope::backend(build.backend) ||
+        const bool covers = control.scope == Scope::all() || control.scope == Scope::site(site.name) ||
+                            control.scope == Scope::backend(build.backend) ||
                             (build.gate() && control.scope == Scope::gate(*build.gate()));
         require(control.endedAt || !covers || !control.pauses(), build, "started under a pause");
     }
@@ -76,17 +88,23 @@ void SafetyChecker::checkStart(const Build& build, Time now) const {
 }
 
 void SafetyChecker::checkBulkStart(const Build& build, Time now) const {
-    const int share = std::max(1, limit(Knob::GlobalCap, {}).value_or(10) * limit(Knob::BulkShare, {}).value_or(50) / 100);
-    require(inProgress([](const Build& other) { return other.gate(); }) <= share, build, "started over the bulk share");
+    const int share =
+        std::max(1, limit(Knob::GlobalCap, {}).value_or(10) * limit(Knob::BulkShare, {}).value_or(50) / 100);
+    require(inProgress([](const Build& other) { return other.gate(); }) <= share, build,
+            "started over the bulk share");
     if (build.action == Action::Remove) {
-        require(!record_.all<Instance>().at(Instance::idOf(build.site)).claimedAt, build, "removes a claimed instance");
+        require(!record_.all<Instance>().at(Instance::idOf(build.site)).claimedAt, build,
+                "removes a claimed instance");
     }
     const Gate gate = *build.gate();
     const auto used = std::ranges::count_if(record_.all<Build>(), [&](const auto& entry) {
         const Build& other = entry.second;
-        return other.gate() == gate && other.extra != Extra::Gate && (gate == Gate::Prewarm ? other.inProgress() : other.startedAt > now - 1h);
+        return other.gate() == gate && other.extra != Extra::Gate &&
+               (gate == Gate::Prewarm ? other.inProgress() : other.startedAt > now - 1h);
     });
-    require(build.extra == Extra::Gate || used <= limit(Knob::GateRate, Scope::gate(gate)).value_or(gate == Gate::Nightly ? 60 : 10), build, "started over its gate");
+    require(build.extra == Extra::Gate ||
+                used <= limit(Knob::GateRate, Scope::gate(gate)).value_or(gate == Gate::Nightly ? 60 : 10),
+            build, "started over its gate");
 }
 
 } // namespace headgate

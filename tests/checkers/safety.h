@@ -18,13 +18,15 @@ public:
     void commit(const Changes& changes, Time now);
 
     [[nodiscard]] const Record& record() const { return record_; }
+
     [[nodiscard]] std::size_t starts() const { return starts_; }
 
 private:
     void checkStart(const Build& build, Time now) const;
     void checkBulkStart(const Build& build, Time now) const;
     [[nodiscard]] std::optional<int> limit(Knob knob, const Scope& scope) const;
-    template <class Predicate> [[nodiscard]] int inProgress(Predicate matches) const;
+    template <class Predicate>
+    [[nodiscard]] int inProgress(Predicate matches) const;
 
     Record record_;
     std::set<BuildId> inProgress_;

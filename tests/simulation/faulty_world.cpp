@@ -9,7 +9,9 @@ namespace {
 
 struct Process {
     Process(MemoryDatabase& database, Platform& platform, const Candidate& self)
-        : store(database, self.process), builders(platform, database), engine({store, builders, [](const std::string&, Time) { return std::optional(0ms); }, self}) {}
+        : store(database, self.process),
+          builders(platform, database),
+          engine({store, builders, [](const std::string&, Time) { return std::optional(0ms); }, self}) {}
 
     MemoryStore store;
     FlakyBuilders builders;
@@ -42,7 +44,9 @@ private:
         auto& slot = processes_.at(index);
         if (!slot) {
             // The first two share a data folder, and the third is a console.
-            slot.emplace(database_, platform_, Candidate{std::to_string(++births_), "host", index < 2 ? "shared" : "own", index < 2 ? Rank::Serve : Rank::Console});
+            slot.emplace(database_, platform_,
+                         Candidate{std::to_string(++births_), "host", index < 2 ? "shared" : "own",
+                                   index < 2 ? Rank::Serve : Rank::Console});
         }
         return *slot;
     }
@@ -50,11 +54,12 @@ private:
     void order(std::size_t index, Command command) {
         const bool request = std::holds_alternative<Submit>(command.kind());
         const std::string who = fmt::format("order {}", ++orders_);
-        process(index).engine.execute({std::move(command), {who, Channel::Http}, [this, request, who](const Result<Receipt>& receipt) {
-                                           if (receipt && request) {
-                                               acknowledged_.insert(who);
-                                           }
-                                       }});
+        process(index).engine.execute(
+            {std::move(command), {who, Channel::Http}, [this, request, who](const Result<Receipt>& receipt) {
+                 if (receipt && request) {
+                     acknowledged_.insert(who);
+                 }
+             }});
     }
 
     void step(std::size_t index) {
@@ -85,13 +90,18 @@ private:
         }
     }
 
-    /// Once the faults end, every acknowledged request must be served by a build that ends, and no slot stays held.
+    /// Once the faults end, every acknowledged request must be served by a build that ends, and no slot stays
+    /// held.
     void checkProgress() {
         const Record& record = database_.checker.record();
-        const auto unfinished = [&] { return std::ranges::find_if(record.all<Build>(), [](const auto& entry) { return entry.second.live(); }); };
+        const auto unfinished = [&] {
+            return std::ranges::find_if(record.all<Build>(),
+                                        [](const auto& entry) { return entry.second.live(); });
+        };
         for (int round = 0; round < 20 || unfinished() != record.all<Build>().end(); ++round) {
             if (round == 3000) {
-                throw Violation(fmt::format("{} never ended: it is {}", label(unfinished()->first), nameOf(unfinished()->second.state)));
+                throw Violation(fmt::format("{} never ended: it is {}", label(unfinished()->first),
+                                            nameOf(unfinished()->second.state)));
             }
             for (Command& command : round == 18 ? clearingTheWay(record) : std::vector<Command>()) {
                 order(0, std::move(command));
@@ -127,6 +137,8 @@ private:
 
 } // namespace
 
-void simulateFaults(std::uint64_t seed, FaultTally& tally) { FaultyWorld(seed, tally).run(); }
+void simulateFaults(std::uint64_t seed, FaultTally& tally) {
+    FaultyWorld(seed, tally).run();
+}
 
 } // namespace headgate

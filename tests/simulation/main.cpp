@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
             return 1;
         }
     }
-    fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases.\n", count, tally.commits, tally.starts, tally.crashes, tally.leaders);
+    fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases.\n", count, tally.commits,
+               tally.starts, tally.crashes, tally.leaders);
     return 0;
 }

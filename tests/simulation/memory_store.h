@@ -21,7 +21,8 @@ struct MemoryDatabase {
 
 class MemoryStore final : public Store {
 public:
-    MemoryStore(MemoryDatabase& database, std::string process) : database_(database), process_(std::move(process)) {}
+    MemoryStore(MemoryDatabase& database, std::string process)
+        : database_(database), process_(std::move(process)) {}
 
     Identity identity() override { return {"memory", "test"}; }
 
@@ -41,7 +42,8 @@ public:
                     rows.insert_or_assign(row.id, row);
                 }
             }
-            std::ranges::transform(rows, std::back_inserter(batch.rows), [](const auto& entry) { return entry.second; });
+            std::ranges::transform(rows, std::back_inserter(batch.rows),
+                                   [](const auto& entry) { return entry.second; });
         });
         return update;
     }
@@ -59,10 +61,12 @@ public:
         const std::size_t starts = database_.checker.starts();
         database_.checker.commit(changes, database_.now);
         const bool held = database_.now < before.expiresAt && before.expiresAt - database_.now <= 12s;
-        if (lease.holder.process != before.holder.process && held && lease.holder.rank <= before.holder.rank) {
+        if (lease.holder.process != before.holder.process && held &&
+            lease.holder.rank <= before.holder.rank) {
             throw Violation("a lease was taken from a leader that still held it");
         }
-        if (database_.checker.starts() > starts && (lease.holder.process != process_ || lease.expiresAt <= database_.now)) {
+        if (database_.checker.starts() > starts &&
+            (lease.holder.process != process_ || lease.expiresAt <= database_.now)) {
             throw Violation("a process without the lease started a build");
         }
         if (!changes.empty()) {
@@ -73,12 +77,16 @@ public:
     }
 
     void rollBack() override {}
+
     void wait(Duration /*most*/) override {}
+
     void wake() override {}
+
     void prune(Time /*now*/) override {}
 
 private:
-    template <class Failure> void mayFail() {
+    template <class Failure>
+    void mayFail() {
         if (!database_.dice.chance(database_.faultPercent)) {
             return;
         }

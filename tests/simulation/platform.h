@@ -43,7 +43,9 @@ public:
                 throw Violation(label(key.first) + " runs on the platform without a slot");
             }
             const bool ends = dice.chance(25);
-            fates_[key] = !ends ? Report::Kind::Processing : dice.chance(85) ? Report::Kind::Succeeded : Report::Kind::Failed;
+            fates_[key] = !ends             ? Report::Kind::Processing
+                          : dice.chance(85) ? Report::Kind::Succeeded
+                                            : Report::Kind::Failed;
             return ends;
         });
     }
@@ -81,7 +83,9 @@ public:
     FlakyBuilders(Platform& platform, MemoryDatabase& database) : platform_(platform), database_(database) {}
 
     void reportTo(Sink sink) override { sink_ = std::move(sink); }
+
     [[nodiscard]] std::shared_ptr<const Announce> offer() const override { return offer_; }
+
     void lead(bool /*leading*/, const std::string& /*database*/) override {}
 
     void follow(const Job& job) override {
@@ -99,7 +103,8 @@ public:
     void step() {
         Dice& dice = database_.dice;
         for (const auto& [id, job] : jobs_) {
-            if (const auto fate = platform_.ask(job, dice.chance(job.fresh ? 5 : 50)); fate && !dice.chance(3 * database_.faultPercent)) {
+            if (const auto fate = platform_.ask(job, dice.chance(job.fresh ? 5 : 50));
+                fate && !dice.chance(3 * database_.faultPercent)) {
                 replies_.push_back({id, job.build.attempt, *fate});
             }
         }
@@ -116,7 +121,8 @@ private:
     Platform& platform_;
     MemoryDatabase& database_;
     Sink sink_;
-    std::shared_ptr<const Announce> offer_ = std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}});
+    std::shared_ptr<const Announce> offer_ =
+        std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}});
     std::map<BuildId, Job> jobs_;
     std::vector<Report> replies_;
 };

@@ -26,25 +26,30 @@ bool pump(Pipe& pipe, std::size_t from, bool swallowing) {
         pipe.ends.at(from) = Descriptor(); // Not even the close gets through.
         return true;
     }
-    return bytes > 0 && (pipe.damaged || pipe.ends.at(1 - from).writeAll({buffer.data(), static_cast<std::size_t>(bytes)}));
+    return bytes > 0 && (pipe.damaged ||
+                         pipe.ends.at(1 - from).writeAll({buffer.data(), static_cast<std::size_t>(bytes)}));
 }
 
 } // namespace
 
-DatabaseProxy::DatabaseProxy(const Sandbox& sandbox) : listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+DatabaseProxy::DatabaseProxy(const Sandbox& sandbox)
+    : listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
     (void)sandbox.database.connectionString();
     cluster_ = Descriptor(sandbox.home.cluster(), O_RDONLY | O_DIRECTORY);
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     auto* generic = reinterpret_cast<sockaddr*>(&address);
-    if (::bind(listener_.get(), generic, size) != 0 || ::listen(listener_.get(), 64) != 0 || ::getsockname(listener_.get(), generic, &size) != 0) {
+    if (::bind(listener_.get(), generic, size) != 0 || ::listen(listener_.get(), 64) != 0 ||
+        ::getsockname(listener_.get(), generic, &size) != 0) {
         abandon("The proxy cannot listen.");
     }
     port_ = ntohs(address.sin_port);
     thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
 }
 
-std::string DatabaseProxy::url(const std::string& user, const std::string& name) const { return fmt::format("postgresql://{}@127.0.0.1:{}/{}?sslmode=disable", user, port_, name); }
+std::string DatabaseProxy::url(const std::string& user, const std::string& name) const {
+    return fmt::format("postgresql://{}@127.0.0.1:{}/{}?sslmode=disable", user, port_, name);
+}
 
 void DatabaseProxy::serve(const std::stop_token& stop) {
     std::list<Pipe> pipes;
@@ -56,12 +61,14 @@ void DatabaseProxy::serve(const std::stop_token& stop) {
         ::poll(watched.data(), watched.size(), 50);
         auto ready = watched.begin() + 1;
         pipes.remove_if([&](Pipe& pipe) {
-            const bool open = (ready[0].revents == 0 || pump(pipe, 0, swallowing)) && (ready[1].revents == 0 || pump(pipe, 1, swallowing));
+            const bool open = (ready[0].revents == 0 || pump(pipe, 0, swallowing)) &&
+                              (ready[1].revents == 0 || pump(pipe, 1, swallowing));
             ready += 2;
             return !open || (!swallowing && (!pipe.ends[0] || !pipe.ends[1]));
         });
         if (watched.front().revents != 0) {
-            Pipe pipe{{Descriptor(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)), Descriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0))}};
+            Pipe pipe{{Descriptor(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)),
+                       Descriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0))}};
             const int on = 1;
             ::setsockopt(pipe.ends[0].get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
             sockaddr_un server{.sun_family = AF_UNIX};

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "tests/support/sandbox.h"
-
 #include "app/posix/descriptor.h"
+#include "tests/support/sandbox.h"
 
 #include <atomic>
 #include <thread>
@@ -15,7 +14,8 @@ class DatabaseProxy {
 public:
     explicit DatabaseProxy(const Sandbox& sandbox);
 
-    [[nodiscard]] std::string url(const std::string& user = "headgate", const std::string& name = "postgres") const;
+    [[nodiscard]] std::string url(const std::string& user = "headgate",
+                                  const std::string& name = "postgres") const;
 
     std::atomic<bool> swallowing = false;
 

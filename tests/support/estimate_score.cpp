@@ -10,7 +10,9 @@ EstimateScore::EstimateScore(const Trace& trace) {
         byEnd.push_back(&start);
         starts[start.build] = start.at;
     }
-    const auto endOf = [&](const Replay::Start* start) { return start->at + trace.items()[start->item].duration; };
+    const auto endOf = [&](const Replay::Start* start) {
+        return start->at + trace.items()[start->item].duration;
+    };
     std::ranges::sort(byEnd, {}, endOf);
 
     std::map<SiteId, std::vector<Duration>> known;
@@ -30,7 +32,8 @@ EstimateScore::EstimateScore(const Trace& trace) {
             ++tally->waited;
             tally->waits.push_back(starts.at(id) - now);
             if (range != estimates.end()) {
-                tally->within += int{starts.at(id) >= range->second.earliest && starts.at(id) <= range->second.latest};
+                tally->within +=
+                    int{starts.at(id) >= range->second.earliest && starts.at(id) <= range->second.latest};
                 tally->widths.push_back(range->second.latest - range->second.earliest);
             }
         }

@@ -4,16 +4,26 @@ namespace headgate {
 
 namespace {
 
-http::Response result(const Json& value) { return {200, dump({{"data", {{"result", value}}}})}; }
+http::Response result(const Json& value) {
+    return {200, dump({{"data", {{"result", value}}}})};
+}
 
 /// Errors come inside a 200.
-http::Response error(const std::string& message) { return {200, dump({{"errors", {{{"message", message}}}}, {"data", {{"result", nullptr}}}})}; }
+http::Response error(const std::string& message) {
+    return {200, dump({{"errors", {{{"message", message}}}}, {"data", {{"result", nullptr}}}})};
+}
 
-std::string nameOf(const FakeLagoon::Deployment& deployment) { return fmt::format("lagoon-build-{}", deployment.id); }
+std::string nameOf(const FakeLagoon::Deployment& deployment) {
+    return fmt::format("lagoon-build-{}", deployment.id);
+}
 
 Json jsonOf(const FakeLagoon::Deployment& d) {
-    return {{"id", d.id}, {"name", nameOf(d)}, {"status", d.status}, {"bulkName", d.mark.empty() ? Json() : Json(d.mark)},
-            {"completed", d.status == "complete" ? Json("2026-02-03 04:05:06") : Json()}, {"environment", {{"name", d.environment}, {"project", {{"name", d.project}}}}}};
+    return {{"id", d.id},
+            {"name", nameOf(d)},
+            {"status", d.status},
+            {"bulkName", d.mark.empty() ? Json() : Json(d.mark)},
+            {"completed", d.status == "complete" ? Json("2026-02-03 04:05:06") : Json()},
+            {"environment", {{"name", d.environment}, {"project", {{"name", d.project}}}}}};
 }
 
 } // namespace
@@ -26,7 +36,8 @@ http::Response FakeLagoon::answer(const http::Request& request) {
     const QString query = QString::fromStdString(body["query"]);
     const std::string operation = query.section(' ', 1, 1).section('(', 0, 0).toStdString();
     if (query.startsWith("mutation")) {
-        return operation == "Deploy" ? deploy(body["variables"]["input"]) : change(operation, body["variables"]["input"]);
+        return operation == "Deploy" ? deploy(body["variables"]["input"])
+                                     : change(operation, body["variables"]["input"]);
     }
     if (operation == "Project" && !data_.projects.contains(body["variables"]["name"])) {
         return error("Unauthorized: You don't have permission to \"view\" on \"project\"");
@@ -35,7 +46,11 @@ http::Response FakeLagoon::answer(const http::Request& request) {
 }
 
 Json FakeLagoon::projectJson(const std::string& name) const {
-    Json project{{"name", name}, {"created", "2025-01-02 03:04:05"}, {"productionEnvironment", "main"}, {"gitUrl", data_.gitUrls.contains(name) ? data_.gitUrls.at(name) : ""}, {"environments", Json::array()}};
+    Json project{{"name", name},
+                 {"created", "2025-01-02 03:04:05"},
+                 {"productionEnvironment", "main"},
+                 {"gitUrl", data_.gitUrls.contains(name) ? data_.gitUrls.at(name) : ""},
+                 {"environments", Json::array()}};
     for (const std::string& environment : data_.projects.at(name)) {
         Json deployments = Json::array();
         for (const Deployment& deployment : data_.deployments) {
@@ -99,14 +114,18 @@ http::Response FakeLagoon::deploy(const Json& input) {
         return error("'limit' would exceed the configured limit of 2 development environments");
     }
     data_.projects.at(project).insert(branch);
-    const Deployment& made = data_.deployments.emplace_back(Deployment{static_cast<int>(data_.deployments.size()) + 1, project, branch, input.value("bulkName", ""), input.value("branchRef", "")});
-    return mishap == Mishap::ReplyLost ? http::Response{0} : result(input.value("returnData", false) ? nameOf(made) : "success");
+    const Deployment& made = data_.deployments.emplace_back(
+        Deployment{static_cast<int>(data_.deployments.size()) + 1, project, branch,
+                   input.value("bulkName", ""), input.value("branchRef", "")});
+    return mishap == Mishap::ReplyLost ? http::Response{0}
+                                       : result(input.value("returnData", false) ? nameOf(made) : "success");
 }
 
 http::Response FakeLagoon::change(const std::string& operation, const Json& input) {
     if (operation == "AddProject") {
         if (!input.contains("kubernetes") || !data_.projects.try_emplace(input["name"]).second) {
-            return error(input.contains("kubernetes") ? "Error creating project. Project already exists" : "Must provide keycloak or openshift field");
+            return error(input.contains("kubernetes") ? "Error creating project. Project already exists"
+                                                      : "Must provide keycloak or openshift field");
         }
         data_.gitUrls[input["name"]] = input["gitUrl"];
         return result({{"name", input["name"]}});
@@ -115,7 +134,8 @@ http::Response FakeLagoon::change(const std::string& operation, const Json& inpu
         data_.deleting.emplace(input["project"], input["name"]);
     } else if (operation == "DeleteProject") {
         if (!data_.projects.at(input["project"]).empty()) {
-            return error("Unable to delete project, there are existing environments that need to be removed first");
+            return error(
+                "Unable to delete project, there are existing environments that need to be removed first");
         }
         data_.projects.erase(input["project"]);
     }

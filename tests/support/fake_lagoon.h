@@ -30,7 +30,8 @@ public:
         std::set<std::pair<std::string, std::string>> deleting;
     };
 
-    template <class Work> auto with(Work work) {
+    template <class Work>
+    auto with(Work work) {
         return server.locked([&] { return work(data_); });
     }
 
@@ -44,7 +45,9 @@ public:
 
     /// A back end named lagoon, whose token is in the file token.
     [[nodiscard]] std::string config(const std::string& more = {}) const {
-        return fmt::format("[backends.lagoon]\nkind = \"lagoon\"\nurl = \"{}/graphql\"\ntoken_command = [\"cat\", \"token\"]\n{}", server.url(), more);
+        return fmt::format("[backends.lagoon]\nkind = \"lagoon\"\nurl = \"{}/graphql\"\ntoken_command = "
+                           "[\"cat\", \"token\"]\n{}",
+                           server.url(), more);
     }
 
 private:

@@ -33,7 +33,8 @@ Program::Program(const fs::path& home, const Strings& arguments, const Variables
 Program::~Program() {
     if (QTest::currentTestFailed()) {
         const std::string said = err();
-        qInfo().noquote() << "headgate said:" << said.substr(said.size() - std::min<std::size_t>(said.size(), 1500)).c_str();
+        qInfo().noquote() << "headgate said:"
+                          << said.substr(said.size() - std::min<std::size_t>(said.size(), 1500)).c_str();
     }
     process_.kill();
     process_.waitForFinished();
@@ -44,9 +45,13 @@ int Program::finish() {
     return process_.exitStatus() == QProcess::NormalExit ? process_.exitCode() : -1;
 }
 
-std::string Program::out() { return contentOf(streams_.filePath("out").toStdString()); }
+std::string Program::out() {
+    return contentOf(streams_.filePath("out").toStdString());
+}
 
-std::string Program::err() { return contentOf(streams_.filePath("err").toStdString()); }
+std::string Program::err() {
+    return contentOf(streams_.filePath("err").toStdString());
+}
 
 Json Program::json() {
     finish();
@@ -55,7 +60,11 @@ Json Program::json() {
 
 std::string Program::address() {
     QRegularExpressionMatch found;
-    waitUntil([&] { return (found = QRegularExpression("Listening on (\\S+)\n[^$]*Leading").match(QString::fromStdString(err()))).hasMatch(); });
+    waitUntil([&] {
+        return (found = QRegularExpression("Listening on (\\S+)\n[^$]*Leading")
+                            .match(QString::fromStdString(err())))
+            .hasMatch();
+    });
     return found.captured(1).toStdString();
 }
 
@@ -65,7 +74,8 @@ void Program::signal(int number) const {
     }
 }
 
-Sandbox::Sandbox(const QString& parent) : folder_(parent + "/headgate-test-XXXXXX"), ledger_(store_, systemZoneOffset) {}
+Sandbox::Sandbox(const QString& parent)
+    : folder_(parent + "/headgate-test-XXXXXX"), ledger_(store_, systemZoneOffset) {}
 
 Sandbox::~Sandbox() {
     std::vector<Spool> spools;
@@ -90,13 +100,21 @@ void Sandbox::buildWith(const std::string& script, const std::string& more) cons
     write("headgate.toml", "[backends.local]\nkind = \"command\"\nrun = [\"sh\", \"build.sh\"]\n" + more);
 }
 
-Installation Sandbox::installation() const { return {home, must(readConfig(home.configFile())), database}; }
+Installation Sandbox::installation() const {
+    return {home, must(readConfig(home.configFile())), database};
+}
 
-Result<Receipt> Sandbox::attempt(Command command, const std::string& who) { return ledger_.execute(std::move(command), {who, Channel::CommandLine}); }
+Result<Receipt> Sandbox::attempt(Command command, const std::string& who) {
+    return ledger_.execute(std::move(command), {who, Channel::CommandLine});
+}
 
-Receipt Sandbox::run(Command command, std::source_location where) { return must(attempt(std::move(command)), where); }
+Receipt Sandbox::run(Command command, std::source_location where) {
+    return must(attempt(std::move(command)), where);
+}
 
-BuildId Sandbox::submit(const std::string& site, const std::string& branch, const std::string& commit) { return run(Submit{site, branch, commit}).builds.front(); }
+BuildId Sandbox::submit(const std::string& site, const std::string& branch, const std::string& commit) {
+    return run(Submit{site, branch, commit}).builds.front();
+}
 
 const State& Sandbox::state() {
     try {
@@ -124,7 +142,9 @@ Build Sandbox::await(BuildId id, BuildState wanted, std::source_location where) 
 
 std::string Sandbox::sql(const std::string& statement) const {
     std::string value;
-    Connection(database.connectionString()).script("SET search_path = headgate;" + statement, [&](auto fields) { value = fields[0].value_or(""); });
+    Connection(database.connectionString())
+        .script("SET search_path = headgate;" + statement,
+                [&](auto fields) { value = fields[0].value_or(""); });
     return value;
 }
 
@@ -137,12 +157,14 @@ void Sandbox::stopServer(int signal) const {
 
 std::string markingScript(const std::string& work) {
     // Appends this small are atomic, so the order of the lines is the order of the events.
-    return fmt::format(R"(mark() {{ echo "$1 $HEADGATE_BUILD_ID $HEADGATE_SITE $HEADGATE_BRANCH ${{HEADGATE_COMMIT:--}}" >> marks; }}
+    return fmt::format(
+        R"(mark() {{ echo "$1 $HEADGATE_BUILD_ID $HEADGATE_SITE $HEADGATE_BRANCH ${{HEADGATE_COMMIT:--}}" >> marks; }}
 trap 'mark end; exit 1' TERM
 mark start
 {}
 mark end
-)", work);
+)",
+        work);
 }
 
 Marks::Marks(const Sandbox& sandbox) {

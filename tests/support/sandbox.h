@@ -31,6 +31,7 @@ public:
     std::string address();
 
     void signal(int number) const;
+
     [[nodiscard]] qint64 pid() const { return process_.processId(); }
 
 private:
@@ -50,19 +51,26 @@ public:
     const Database database = Database::embedded(home.cluster());
     PostgresHistory history{database};
 
-    std::filesystem::path write(const std::string& name, const std::string& content) const; // NOLINT(modernize-use-nodiscard)
+    std::filesystem::path write(const std::string& name,
+                                const std::string& content) const; // NOLINT(modernize-use-nodiscard)
     /// Makes the back end "local" run this script with sh, in the folder. `more` follows in headgate.toml.
     void buildWith(const std::string& script, const std::string& more = {}) const;
     [[nodiscard]] Installation installation() const;
-    [[nodiscard]] Program start(const Strings& arguments, const Variables& variables = {}) const { return {home.dataFolder, arguments, variables}; }
+
+    [[nodiscard]] Program start(const Strings& arguments, const Variables& variables = {}) const {
+        return {home.dataFolder, arguments, variables};
+    }
 
     Result<Receipt> attempt(Command command, const std::string& who = "tester");
     Receipt run(Command command, std::source_location where = std::source_location::current());
-    BuildId submit(const std::string& site, const std::string& branch = "main", const std::string& commit = {});
+    BuildId submit(const std::string& site, const std::string& branch = "main",
+                   const std::string& commit = {});
     /// As it is now.
     const State& state();
     Time now();
+
     Build build(BuildId id) { return history.build(id).value(); }
+
     Build await(BuildId id, BuildState wanted, std::source_location where = std::source_location::current());
     /// The first field of the last row.
     std::string sql(const std::string& statement) const; // NOLINT(modernize-use-nodiscard)
@@ -77,7 +85,8 @@ private:
 /// A build script that writes "start" and "end" lines to the file marks, around `work`.
 std::string markingScript(const std::string& work);
 /// As `work`: waits until there is a file named go, or go-ID.
-inline const std::string untilReleased = R"(until [ -e go ] || [ -e "go-$HEADGATE_BUILD_ID" ]; do sleep 0.03; done)";
+inline const std::string untilReleased =
+    R"(until [ -e go ] || [ -e "go-$HEADGATE_BUILD_ID" ]; do sleep 0.03; done)";
 
 /// What the builds' own marks say.
 struct Marks {

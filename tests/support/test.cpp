@@ -34,6 +34,8 @@ std::string contentOf(const std::filesystem::path& file) {
     return {std::istreambuf_iterator(in), {}};
 }
 
-std::filesystem::path outsideData() { return qEnvironmentVariable("HEADGATE_TEST_DATA", HEADGATE_SOURCE "/../shared/data").toStdString(); }
+std::filesystem::path outsideData() {
+    return qEnvironmentVariable("HEADGATE_TEST_DATA", HEADGATE_SOURCE "/../shared/data").toStdString();
+}
 
 } // namespace headgate

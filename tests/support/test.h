@@ -15,17 +15,26 @@ namespace headgate {
 using Strings = std::vector<std::string>;
 
 // How QCOMPARE shows our types.
-template <NamedEnum E> char* toString(E value) { return QTest::toString(std::string(nameOf(value))); }
-template <class Row> char* toString(Id<Row> id) { return QTest::toString(id.value); }
+template <NamedEnum E>
+char* toString(E value) {
+    return QTest::toString(std::string(nameOf(value)));
+}
+
+template <class Row>
+char* toString(Id<Row> id) {
+    return QTest::toString(id.value);
+}
 
 /// By the path of its file under tests/, without "_test.cpp".
 std::map<std::string, std::function<std::unique_ptr<QObject>()>>& testClasses();
 bool addTestClass(std::string_view file, std::function<std::unique_ptr<QObject>()> make);
 
 /// Fails the test from within a helper, unwinding so that what it started is cleaned up.
-[[noreturn]] void abandon(const std::string& why, std::source_location where = std::source_location::current());
+[[noreturn]] void abandon(const std::string& why,
+                          std::source_location where = std::source_location::current());
 
-template <class T> T must(Result<T> result, std::source_location where = std::source_location::current()) {
+template <class T>
+T must(Result<T> result, std::source_location where = std::source_location::current()) {
     if (!result) {
         abandon(result.error().message, where);
     }
@@ -34,10 +43,14 @@ template <class T> T must(Result<T> result, std::source_location where = std::so
     }
 }
 
-template <class T> std::string refusalOf(const Result<T>& result) { return result ? "(not refused)" : result.error().message; }
+template <class T>
+std::string refusalOf(const Result<T>& result) {
+    return result ? "(not refused)" : result.error().message;
+}
 
 /// Runs the event loop until the condition holds. The limit only keeps a broken test from hanging.
-void waitUntil(const std::function<bool()>& condition, Duration limit = 40s, std::source_location where = std::source_location::current());
+void waitUntil(const std::function<bool()>& condition, Duration limit = 40s,
+               std::source_location where = std::source_location::current());
 
 std::string contentOf(const std::filesystem::path& file);
 
@@ -46,15 +59,18 @@ std::filesystem::path outsideData();
 
 } // namespace headgate
 
-#define HEADGATE_TEST(Class) static const bool registered = headgate::addTestClass(__FILE__, [] { return std::make_unique<headgate::Class>(); });
+#define HEADGATE_TEST(Class)                                                                                 \
+    static const bool registered =                                                                           \
+        headgate::addTestClass(__FILE__, [] { return std::make_unique<headgate::Class>(); });
 
-#define VERIFY_HAS(text, part) \
-    do { \
-        const std::string whole = (text); \
-        QVERIFY2(whole.find(part) != std::string::npos, (std::string("no \"") + (part) + "\" in: " + whole).c_str()); \
+#define VERIFY_HAS(text, part)                                                                               \
+    do {                                                                                                     \
+        const std::string whole = (text);                                                                    \
+        QVERIFY2(whole.find(part) != std::string::npos,                                                      \
+                 (std::string("no \"") + (part) + "\" in: " + whole).c_str());                               \
     } while (false)
 
-#define NEED_OUTSIDE_DATA() \
-    if (!std::filesystem::exists(headgate::outsideData())) { \
-        QSKIP("The folder of outside data is absent: see HEADGATE_TEST_DATA in docs/architecture.md."); \
+#define NEED_OUTSIDE_DATA()                                                                                  \
+    if (!std::filesystem::exists(headgate::outsideData())) {                                                 \
+        QSKIP("The folder of outside data is absent: see HEADGATE_TEST_DATA in docs/architecture.md.");      \
     }

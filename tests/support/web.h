@@ -15,7 +15,8 @@ public:
     /// Runs on the server's thread, under the lock. With none, no answer is ever sent.
     using Answer = std::function<std::optional<http::Response>(const http::Request&)>;
 
-    explicit FakeServer(Answer answer = [](const auto&) { return http::Response{}; }, const http::Server::Limits& limits = {})
+    explicit FakeServer(
+        Answer answer = [](const auto&) { return http::Response{}; }, const http::Server::Limits& limits = {})
         : answer_(std::move(answer)), server_(must(http::Server::listen({}, *this, limits))) {}
 
     [[nodiscard]] std::string url() const { return "http://" + server_->endpoint().text(); }
@@ -24,12 +25,15 @@ public:
         return locked([this] { return requests_; });
     }
 
-    template <class Work> std::invoke_result_t<Work> locked(Work work) {
+    template <class Work>
+    std::invoke_result_t<Work> locked(Work work) {
         const std::scoped_lock lock(mutex_);
         return work();
     }
 
-    std::variant<std::size_t, http::Response> admit(const http::Request& /*head*/) override { return std::size_t{1} << 20U; }
+    std::variant<std::size_t, http::Response> admit(const http::Request& /*head*/) override {
+        return std::size_t{1} << 20U;
+    }
 
     void handle(http::Request request, http::Respond respond) override {
         const std::scoped_lock lock(mutex_);
@@ -52,7 +56,8 @@ struct Answered {
     [[nodiscard]] Json json() const { return Json::parse(text); }
 };
 
-inline Answered fetch(const QByteArray& verb, const std::string& url, const std::string& body = {}, const std::map<QByteArray, std::string>& headers = {}) {
+inline Answered fetch(const QByteArray& verb, const std::string& url, const std::string& body = {},
+                      const std::map<QByteArray, std::string>& headers = {}) {
     const WebReply reply = sendAndWait({verb, url, headers, QByteArray::fromStdString(body)});
     return {reply.status, reply.status == 0 ? reply.problem : reply.body.toStdString()};
 }

@@ -20,10 +20,14 @@ std::vector<Result<Receipt>> World::cycle(const std::vector<Command>& commands, 
     const Archive archive = record().recall(wanted);
     Cycle step(state, now, systemZoneOffset);
     std::vector<Result<Outcome>> outcomes;
-    std::ranges::transform(commands, std::back_inserter(outcomes), [&](const Command& command) { return step.apply(command, {who, Channel::Console}, archive); });
+    std::ranges::transform(commands, std::back_inserter(outcomes), [&](const Command& command) {
+        return step.apply(command, {who, Channel::Console}, archive);
+    });
     step.settle(duties);
     std::vector<Result<Receipt>> receipts;
-    std::ranges::transform(outcomes, std::back_inserter(receipts), [&](const Result<Outcome>& outcome) { return outcome ? Result<Receipt>(step.receiptFor(*outcome)) : fail(outcome.error()); });
+    std::ranges::transform(outcomes, std::back_inserter(receipts), [&](const Result<Outcome>& outcome) {
+        return outcome ? Result<Receipt>(step.receiptFor(*outcome)) : fail(outcome.error());
+    });
 
     const Changes changes = step.keep();
     for (const Build& build : changes.of<Build>()) {
@@ -35,13 +39,21 @@ std::vector<Result<Receipt>> World::cycle(const std::vector<Command>& commands, 
     return receipts;
 }
 
-Result<Receipt> World::attempt(const Command& command, const std::string& who) { return cycle({command}, who).front(); }
+Result<Receipt> World::attempt(const Command& command, const std::string& who) {
+    return cycle({command}, who).front();
+}
 
-Receipt World::run(const Command& command, const std::string& who, std::source_location where) { return must(attempt(command, who), where); }
+Receipt World::run(const Command& command, const std::string& who, std::source_location where) {
+    return must(attempt(command, who), where);
+}
 
-BuildId World::submit(const std::string& site, const std::string& branch, const std::string& commit, Source source) { return run(Submit{site, branch, commit, source}).builds.front(); }
+BuildId World::submit(const std::string& site, const std::string& branch, const std::string& commit,
+                      Source source) {
+    return run(Submit{site, branch, commit, source}).builds.front();
+}
 
-std::vector<BuildId> World::flood(const std::string& site, int count, Source source, const std::string& prefix) {
+std::vector<BuildId> World::flood(const std::string& site, int count, Source source,
+                                  const std::string& prefix) {
     Together all;
     for (int i = 0; i < count; ++i) {
         all.commands.emplace_back(Submit{site, prefix + std::to_string(i), {}, source});
@@ -49,7 +61,9 @@ std::vector<BuildId> World::flood(const std::string& site, int count, Source sou
     return run(all).builds;
 }
 
-void World::report(BuildId id, Report::Kind kind, const std::string& message) { run(Report{id, (*this)[id].attempt, kind, message}); }
+void World::report(BuildId id, Report::Kind kind, const std::string& message) {
+    run(Report{id, (*this)[id].attempt, kind, message});
+}
 
 void World::advance(Duration span) {
     for (const Time until = now + span; now < until;) {
@@ -95,13 +109,17 @@ std::string World::startedSites(Action action) const {
 }
 
 int World::audited(const std::string& action) const {
-    return static_cast<int>(std::ranges::count_if(record().all<AuditEntry>(), [&](const auto& entry) { return entry.second.action == action; }));
+    return static_cast<int>(std::ranges::count_if(
+        record().all<AuditEntry>(), [&](const auto& entry) { return entry.second.action == action; }));
 }
 
 int World::busiest(Source source, Duration length) const {
     std::ptrdiff_t most = 0;
     for (const Build& first : started) {
-        most = std::max(most, std::ranges::count_if(started, [&](const Build& b) { return b.source == source && b.startedAt >= first.startedAt && b.startedAt < *first.startedAt + length; }));
+        most = std::max(most, std::ranges::count_if(started, [&](const Build& b) {
+                            return b.source == source && b.startedAt >= first.startedAt &&
+                                   b.startedAt < *first.startedAt + length;
+                        }));
     }
     return static_cast<int>(most);
 }

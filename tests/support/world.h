@@ -23,19 +23,29 @@ public:
     std::vector<Build> started;
 
     Result<Receipt> attempt(const Command& command, const std::string& who = "ana");
-    Receipt run(const Command& command, const std::string& who = "ana", std::source_location where = std::source_location::current());
-    BuildId submit(const std::string& site, const std::string& branch = "main", const std::string& commit = {}, Source source = Source::Push);
+    Receipt run(const Command& command, const std::string& who = "ana",
+                std::source_location where = std::source_location::current());
+    BuildId submit(const std::string& site, const std::string& branch = "main",
+                   const std::string& commit = {}, Source source = Source::Push);
     /// Requests branches PREFIX0, PREFIX1 and so on.
-    std::vector<BuildId> flood(const std::string& site, int count, Source source = Source::Push, const std::string& prefix = "b");
+    std::vector<BuildId> flood(const std::string& site, int count, Source source = Source::Push,
+                               const std::string& prefix = "b");
+
     void set(const LimitKey& key, std::optional<int> value) { run(SetLimit{key, value}); }
+
     void report(BuildId id, Report::Kind kind = Report::Kind::Succeeded, const std::string& message = {});
     void advance(Duration span);
     /// Forgets all that is not stored, and stays down for a while.
     void restart(Duration downtime = 1s);
 
     [[nodiscard]] const Record& record() const { return checker_.record(); }
+
     [[nodiscard]] const Build& operator[](BuildId id) const { return record().all<Build>().at(id); }
-    [[nodiscard]] const Instance& instance(const std::string& name) const { return state.at(Instance::idOf(state.siteNamed(name)->id)); }
+
+    [[nodiscard]] const Instance& instance(const std::string& name) const {
+        return state.at(Instance::idOf(state.siteNamed(name)->id));
+    }
+
     /// The codes, joined by spaces.
     [[nodiscard]] std::string reasons(BuildId id) const;
     /// The sites of the builds that were started with this action, joined by spaces.

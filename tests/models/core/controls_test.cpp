@@ -16,6 +16,7 @@ class ControlsTest : public QObject {
     }
 
 private Q_SLOTS:
+
     void aRampHoldsAcrossARestart() {
         World world({"a"});
         world.set({Knob::GlobalCap}, 50);
@@ -41,7 +42,8 @@ private Q_SLOTS:
         const BuildId id = world.submit("a");
         QCOMPARE(world.reasons(id), "paused paused");
         world.advance(31min);
-        QCOMPARE(reasonsFor(world.state, world[id], world.now).front().text, "All builds paused by y 31 min ago: open-ended");
+        QCOMPARE(reasonsFor(world.state, world[id], world.now).front().text,
+                 "All builds paused by y 31 min ago: open-ended");
         QCOMPARE(world.audited("alert"), 0);
         world.advance(2h);
         QCOMPARE(world.audited("alert"), 1);
@@ -65,7 +67,9 @@ private Q_SLOTS:
     void aStaleEditIsRefusedAndShowsTheOtherChange() {
         World world;
         world.run(SetLimit{.key = {Knob::GlobalCap}, .value = 2, .seenRevision = 0}, "x");
-        VERIFY_HAS(refusalOf(world.attempt(SetLimit{.key = {Knob::GlobalCap}, .value = 15, .seenRevision = 0}, "y")), "x set it to 2");
+        VERIFY_HAS(
+            refusalOf(world.attempt(SetLimit{.key = {Knob::GlobalCap}, .value = 15, .seenRevision = 0}, "y")),
+            "x set it to 2");
         QCOMPARE(globalCap(world.state), 2);
     }
 
@@ -101,7 +105,8 @@ private Q_SLOTS:
         const BuildId twin = world.submit("a", "b0");
         world.run(Pause{{}, "freeze"});
         QCOMPARE(world.reasons(ids[2]), "paused site_cap");
-        QCOMPARE(reasonsFor(world.state, world[ids[2]], world.now).back().builds, (std::vector{ids[0], ids[1]}));
+        QCOMPARE(reasonsFor(world.state, world[ids[2]], world.now).back().builds,
+                 (std::vector{ids[0], ids[1]}));
         VERIFY_HAS(refusalOf(world.attempt(StartNow{{ids[2]}, " "})), "Give a reason");
         QCOMPARE(world.run(StartNow{{ids[2]}, "hotfix"}).notes.size(), 2U);
         QCOMPARE(world[ids[2]].state, BuildState::Tasked);
@@ -173,9 +178,16 @@ private Q_SLOTS:
         for (int second = 0; second < 3600 && world.state.load() != Load{}; ++second) {
             const int bears = second < 1800 ? 6 : 100;
             for (const BuildId id : std::set(world.state.inProgress())) {
-                const auto accepted = std::ranges::count_if(world.state.inProgress(), [&](BuildId other) { return world[other].heardAt.has_value(); });
+                const auto accepted = std::ranges::count_if(world.state.inProgress(), [&](BuildId other) {
+                    return world[other].heardAt.has_value();
+                });
                 if (const bool strained = accepted >= bears; world[id].inProgress() && !world[id].heardAt) {
-                    world.run(Report{.build = id, .attempt = world[id].attempt, .kind = strained && refuses ? Report::Kind::Refused : Report::Kind::Processing, .message = "503", .handOff = strained ? 9s : 200ms});
+                    world.run(
+                        Report{.build = id,
+                               .attempt = world[id].attempt,
+                               .kind = strained && refuses ? Report::Kind::Refused : Report::Kind::Processing,
+                               .message = "503",
+                               .handOff = strained ? 9s : 200ms});
                 }
             }
             if (second >= 600 && second < 1800) {
@@ -183,7 +195,8 @@ private Q_SLOTS:
             }
             world.advance(1s);
         }
-        const double mean = std::accumulate(loads.begin(), loads.end(), 0.0) / static_cast<double>(loads.size());
+        const double mean =
+            std::accumulate(loads.begin(), loads.end(), 0.0) / static_cast<double>(loads.size());
         qInfo("Mean load under strain: %.2f, at most %d", mean, std::ranges::max(loads));
         QVERIFY(mean > 5 && mean < 7);
         QVERIFY(std::ranges::all_of(ids, [&](BuildId id) { return world[id].state == BuildState::Success; }));

@@ -14,16 +14,22 @@ class PassesTest : public QObject {
         world.run(SaveApp{"shop", {.redeployDays = 7}});
         ImportInstances import;
         for (int i = count - 1; i >= 0; --i) {
-            import.rows.push_back({.name = fmt::format("due-{}", i), .app = "shop", .lastDeployedAt = world.now - days(900 - i)});
+            import.rows.push_back({.name = fmt::format("due-{}", i),
+                                   .app = "shop",
+                                   .lastDeployedAt = world.now - days(900 - i)});
         }
         world.run(import);
     }
 
-    static void addPool(World& world, const std::string& app, int target, const std::vector<int>& agesInDays) {
+    static void addPool(World& world, const std::string& app, int target,
+                        const std::vector<int>& agesInDays) {
         world.run(SaveApp{app, {.pool = target, .refreshDays = 14}});
         ImportInstances import;
         for (const int age : agesInDays) {
-            import.rows.push_back({.name = fmt::format("{}-aged-{}", app, age), .app = app, .status = Unclaimed, .createdAt = world.now - days(age)});
+            import.rows.push_back({.name = fmt::format("{}-aged-{}", app, age),
+                                   .app = app,
+                                   .status = Unclaimed,
+                                   .createdAt = world.now - days(age)});
         }
         world.run(import);
     }
@@ -35,6 +41,7 @@ class PassesTest : public QObject {
     }
 
 private Q_SLOTS:
+
     void longBuildsBehindAnOpenGateStillKeepToTheShareAndTheCap() {
         World world({"a", "b"});
         world.set({Knob::BuildTimeout}, 600);
@@ -100,8 +107,10 @@ private Q_SLOTS:
         World world;
         world.set(LimitKey::gateRate(Gate::Redeploy), 2);
         world.run(SaveApp{"shop", {.redeployDays = 1}});
-        world.run(ImportInstances{{{.name = "recent", .app = "shop", .lastDeployedAt = world.now - days(2)}, {.name = "month", .app = "shop", .lastDeployedAt = world.now - days(30)},
-                                   {.name = "never", .app = "shop"}, {.name = "trial", .app = "shop", .trial = true}}});
+        world.run(ImportInstances{{{.name = "recent", .app = "shop", .lastDeployedAt = world.now - days(2)},
+                                   {.name = "month", .app = "shop", .lastDeployedAt = world.now - days(30)},
+                                   {.name = "never", .app = "shop"},
+                                   {.name = "trial", .app = "shop", .trial = true}}});
         const Receipt receipt = world.run(RunPass{Pass::Redeploy});
         QCOMPARE(world.startedSites(), "never month");
         VERIFY_HAS(receipt.run->left.front(), "recent");
@@ -209,7 +218,8 @@ private Q_SLOTS:
         int mostBulk = 0;
         int mostOfPool = 0;
         for (int minute = 0; minute < 31 * 60; ++minute) {
-            const BuildId push = minute % 5 == 0 ? world.submit(minute % 2 == 0 ? "news" : "docs") : BuildId{};
+            const BuildId push =
+                minute % 5 == 0 ? world.submit(minute % 2 == 0 ? "news" : "docs") : BuildId{};
             QVERIFY(push == BuildId{} || world[push].state == BuildState::Tasked);
             world.advance(1min);
             mostBulk = std::max(mostBulk, bulkInProgress(world.state));

@@ -10,8 +10,10 @@ class PropertiesTest : public QObject {
     static void stir(World& world, Dice& dice) {
         const auto& running = world.state.inProgress();
         if (dice.chance(30) && !running.empty()) {
-            const std::array kinds{Report::Kind::Succeeded, Report::Kind::Succeeded, Report::Kind::Failed, Report::Kind::Processing, Report::Kind::Refused, Report::Kind::Absent};
-            world.report(*std::next(running.begin(), dice.below(std::ssize(running))), kinds.at(static_cast<std::size_t>(dice.below(kinds.size()))));
+            const std::array kinds{Report::Kind::Succeeded,  Report::Kind::Succeeded, Report::Kind::Failed,
+                                   Report::Kind::Processing, Report::Kind::Refused,   Report::Kind::Absent};
+            world.report(*std::next(running.begin(), dice.below(std::ssize(running))),
+                         kinds.at(static_cast<std::size_t>(dice.below(kinds.size()))));
         } else if (dice.chance(15)) {
             world.advance(1s * dice.below(dice.chance(10) ? 2400 : 30));
         } else {
@@ -20,6 +22,7 @@ class PropertiesTest : public QObject {
     }
 
 private Q_SLOTS:
+
     void whatWaitsHasAReasonAndEverythingEnds() {
         for (std::uint64_t seed = 1; seed <= 150; ++seed) {
             Dice dice(seed);
@@ -29,7 +32,10 @@ private Q_SLOTS:
             for (int step = 0; step < 300; ++step) {
                 stir(world, dice);
                 for (const auto& [id, build] : world.state.all<Build>()) {
-                    QVERIFY2(!build.waiting() || !world.reasons(id).empty(), fmt::format("seed {}, step {}: {} could start, and did not", seed, step, label(id)).c_str());
+                    QVERIFY2(
+                        !build.waiting() || !world.reasons(id).empty(),
+                        fmt::format("seed {}, step {}: {} could start, and did not", seed, step, label(id))
+                            .c_str());
                 }
             }
             for (const Command& command : clearingTheWay(world.record())) {
@@ -55,7 +61,8 @@ private Q_SLOTS:
                 worlds[0].run(Together{});
                 worlds[1].restart(0s);
             }
-            QVERIFY2(worlds[0].record().all<Build>() == worlds[1].record().all<Build>(), fmt::format("seed {}", seed).c_str());
+            QVERIFY2(worlds[0].record().all<Build>() == worlds[1].record().all<Build>(),
+                     fmt::format("seed {}", seed).c_str());
         }
     }
 };

@@ -5,9 +5,17 @@ namespace headgate {
 class PushesTest : public QObject {
     Q_OBJECT
 
-    static Push step(int to) { return {"github", fmt::format("delivery-{}", to), "Org/Site", "main", to == 1 ? "" : fmt::format("c{}", to - 1), fmt::format("c{}", to)}; }
+    static Push step(int to) {
+        return {"github",
+                fmt::format("delivery-{}", to),
+                "Org/Site",
+                "main",
+                to == 1 ? "" : fmt::format("c{}", to - 1),
+                fmt::format("c{}", to)};
+    }
 
 private Q_SLOTS:
+
     void inEveryOrderOfDeliveryNoOlderCommitReplacesANewer() {
         std::vector order{1, 2, 3, 4, 5};
         do {
@@ -18,7 +26,8 @@ private Q_SLOTS:
                 world.run(step(to));
                 newest = std::max(newest, to);
                 const std::string& commit = world[BuildId{1}].commit;
-                QVERIFY2(commit.empty() || commit == fmt::format("c{}", newest), fmt::format("{} after {} of {}", commit, to, fmt::join(order, " ")).c_str());
+                QVERIFY2(commit.empty() || commit == fmt::format("c{}", newest),
+                         fmt::format("{} after {} of {}", commit, to, fmt::join(order, " ")).c_str());
             }
         } while (std::ranges::next_permutation(order).found);
     }
@@ -52,7 +61,8 @@ private Q_SLOTS:
         VERIFY_HAS(world.run(step(1)).delivery->result, "no site named \"Org/Site\"");
         world.run(AddSite{{.name = "org/site", .branches = Strings{"release/*"}}});
         VERIFY_HAS(world.run(step(1)).delivery->result, "builds only release/*");
-        QCOMPARE(world.run(Push{"gitea", "k", "org/site", "release/1", "", "c1"}).delivery->verdict, Verdict::Built);
+        QCOMPARE(world.run(Push{"gitea", "k", "org/site", "release/1", "", "c1"}).delivery->verdict,
+                 Verdict::Built);
     }
 
     void othersDeploymentsCountUntilTheyTimeOutAndAreNeverCancelled() {

@@ -8,6 +8,7 @@ class SchedulingTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+
     void aQuietSiteStartsAtOnceBesideTenThousandPending() {
         World world({"noisy", "quiet"});
         world.flood("noisy", 10'002);
@@ -122,7 +123,8 @@ private Q_SLOTS:
         world.set({Knob::GlobalCap}, 0);
         const auto ids = world.flood("a", 4);
         world.run(MoveToFront{{ids[3]}});
-        QCOMPARE((std::vector{world[ids[0]].state, world[ids[1]].state, world[ids[3]].state}), (std::vector{Queued, Pending, Queued}));
+        QCOMPARE((std::vector{world[ids[0]].state, world[ids[1]].state, world[ids[3]].state}),
+                 (std::vector{Queued, Pending, Queued}));
         QCOMPARE(world.reasons(ids[3]), "global_cap");
     }
 
@@ -220,7 +222,9 @@ private Q_SLOTS:
         VERIFY_HAS(refusalOf(world.attempt(Submit{"a", "main", "--upload-pack=x"})), "is not a commit");
         VERIFY_HAS(refusalOf(world.attempt(SetLimit{{Knob::GlobalCap}, -1})), "from 0 to");
         VERIFY_HAS(refusalOf(world.attempt(AddSite{{.name = "A"}})), "already a site");
-        VERIFY_HAS(refusalOf(world.attempt(Together{{Submit{"a", "main"}, AddSite{{.name = "b", .cap = -2}}}})), "out of range");
+        VERIFY_HAS(
+            refusalOf(world.attempt(Together{{Submit{"a", "main"}, AddSite{{.name = "b", .cap = -2}}}})),
+            "out of range");
         QCOMPARE(world.record().snapshot().size(), rows);
         for (const char* branch : {"fix/#12+x@y", "機能/追加"}) {
             QCOMPARE(world[world.submit("A", branch)].branch, branch);

@@ -12,27 +12,34 @@ class SimulationTest : public QObject {
     static double seconds(Duration span) { return std::chrono::duration<double>(span).count(); }
 
 private Q_SLOTS:
+
     void theRealWeekGivesTheFiguresOfAnIndependentModel() {
         NEED_OUTSIDE_DATA();
         const Trace calm = must(readTrace(outsideData() / "travis-week.csv", {}));
         const Trace flooded = must(readTrace(outsideData() / "travis-week-with-flood.csv", {}));
-        const Time floodBegan = std::ranges::find_if(flooded.items(), [&](const Trace::Item& item) { return flooded.sites()[item.site] == "noisy/cms"; })->at;
-        const std::vector<std::pair<Policy, std::array<double, 5>>> rows{{{.fifo = true}, {55, 393, 2005, 16005, 5.7}},
-                                                                         {{}, {160, 1061, 165, 1035, 30.5}},
-                                                                         {{.parallelBranches = true}, {79, 422, 97, 527, 30.9}},
-                                                                         {{.limits = {{{Knob::KeepFree}, 2}}, .parallelBranches = true}, {41, 300, 54, 364, 16.4}}};
+        const Time floodBegan = std::ranges::find_if(flooded.items(), [&](const Trace::Item& item) {
+                                    return flooded.sites()[item.site] == "noisy/cms";
+                                })->at;
+        const std::vector<std::pair<Policy, std::array<double, 5>>> rows{
+            {{.fifo = true}, {55, 393, 2005, 16005, 5.7}},
+            {{}, {160, 1061, 165, 1035, 30.5}},
+            {{.parallelBranches = true}, {79, 422, 97, 527, 30.9}},
+            {{.limits = {{{Knob::KeepFree}, 2}}, .parallelBranches = true}, {41, 300, 54, 364, 16.4}}};
         for (const auto& [policy, expected] : rows) {
             const Waits quiet = replay(calm, policy).waits;
             const Replay flood = replay(flooded, policy);
             QCOMPARE(flood.sites.front().name, "noisy/cms");
             Time lastStart;
             for (const Replay::Start& start : flood.starts) {
-                lastStart = flooded.sites()[flooded.items()[start.item].site] == "noisy/cms" ? start.at : lastStart;
+                lastStart =
+                    flooded.sites()[flooded.items()[start.item].site] == "noisy/cms" ? start.at : lastStart;
             }
-            const std::array found{seconds(quiet.mean), seconds(quiet.p95), seconds(flood.othersWaits.mean), seconds(flood.othersWaits.p95), seconds(lastStart - floodBegan) / 3600};
+            const std::array found{seconds(quiet.mean), seconds(quiet.p95), seconds(flood.othersWaits.mean),
+                                   seconds(flood.othersWaits.p95), seconds(lastStart - floodBegan) / 3600};
             qInfo("%s", fmt::format("{:.1f}", fmt::join(found, "  ")).c_str());
             for (std::size_t i = 0; i < found.size(); ++i) {
-                QVERIFY2(std::abs(found.at(i) / expected.at(i) - 1) <= 0.05, fmt::format("{} is not {}", found.at(i), expected.at(i)).c_str());
+                QVERIFY2(std::abs(found.at(i) / expected.at(i) - 1) <= 0.05,
+                         fmt::format("{} is not {}", found.at(i), expected.at(i)).c_str());
             }
         }
     }
@@ -41,7 +48,9 @@ private Q_SLOTS:
         NEED_OUTSIDE_DATA();
         const EstimateScore score(must(readTrace(outsideData() / "travis-week-with-flood.csv", {})));
         for (const EstimateScore::Tally* tally : {&score.all, &score.withoutBusiest}) {
-            qInfo("%d of %d (%.1f %%); median width %.0f s, median wait %.0f s", tally->within, tally->waited, 100 * tally->share(), seconds(Waits::of(tally->widths).p50), seconds(Waits::of(tally->waits).p50));
+            qInfo("%d of %d (%.1f %%); median width %.0f s, median wait %.0f s", tally->within, tally->waited,
+                  100 * tally->share(), seconds(Waits::of(tally->widths).p50),
+                  seconds(Waits::of(tally->waits).p50));
         }
         QVERIFY(score.all.share() >= 0.8);
     }
@@ -85,7 +94,8 @@ private Q_SLOTS:
         const Table<Build> before = world.state.all<Build>();
         const Estimates estimates = estimateStarts(world.state, world.now, always(10min));
         QCOMPARE(world.state.all<Build>(), before);
-        QVERIFY(estimates.at(ids[5].value).earliest <= world.now + 20min && estimates.at(ids[5].value).latest >= world.now + 20min);
+        QVERIFY(estimates.at(ids[5].value).earliest <= world.now + 20min &&
+                estimates.at(ids[5].value).latest >= world.now + 20min);
         QVERIFY(!estimates.contains(held.value));
         QVERIFY(estimateStarts(world.state, world.now, {}).empty());
         world.report(ids[0]);
@@ -95,8 +105,10 @@ private Q_SLOTS:
     void aPreviewSaysWhenTheBacklogClears() {
         World world({"a"});
         world.flood("a", 14);
-        QCOMPARE(describeEffect(world.state, world.now, always(10min), SetLimit{LimitKey::siteCap("a"), 7}), "The backlog of 12 clears in 10 min, not 1 h.");
-        QCOMPARE(describeEffect(world.state, world.now, always(10min), Pause{{}, "why", {}, true}), "Idle in about 10 min.");
+        QCOMPARE(describeEffect(world.state, world.now, always(10min), SetLimit{LimitKey::siteCap("a"), 7}),
+                 "The backlog of 12 clears in 10 min, not 1 h.");
+        QCOMPARE(describeEffect(world.state, world.now, always(10min), Pause{{}, "why", {}, true}),
+                 "Idle in about 10 min.");
 
         world.run(SaveApp{"shop", {.redeployDays = 7}});
         ImportInstances import;
@@ -104,7 +116,9 @@ private Q_SLOTS:
             import.rows.push_back({.name = fmt::format("due-{}", i), .app = "shop"});
         }
         world.run(import);
-        VERIFY_HAS(describeEffect(world.state, world.now, always(1min), SetLimit{LimitKey::gateRate(Gate::Redeploy), 100}), "210 clears in 2 h 1 min, not 20 h");
+        VERIFY_HAS(describeEffect(world.state, world.now, always(1min),
+                                  SetLimit{LimitKey::gateRate(Gate::Redeploy), 100}),
+                   "210 clears in 2 h 1 min, not 20 h");
     }
 
     void aCancelledRunEndsEarly() {
