@@ -32,6 +32,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Werror -Wno-missing
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # g++ 12 raises both falsely inside std::optional and std::string when it optimises.
     add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)
+    # A unity build makes every source file look like a header to this one.
+    add_compile_options(-Wno-subobject-linkage)
 endif()
 add_compile_definitions(QT_NO_KEYWORDS _GLIBCXX_ASSERTIONS HEADGATE_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}")

@@ -90,7 +90,7 @@ void SafetyChecker::checkStart(const Build& build, Time now) const {
 void SafetyChecker::checkBulkStart(const Build& build, Time now) const {
     const int share =
         std::max(1, limit(Knob::GlobalCap, {}).value_or(10) * limit(Knob::BulkShare, {}).value_or(50) / 100);
-    require(inProgress([](const Build& other) { return other.gate(); }) <= share, build,
+    require(inProgress([](const Build& other) { return other.gate().has_value(); }) <= share, build,
             "started over the bulk share");
     if (build.action == Action::Remove) {
         require(!record_.all<Instance>().at(Instance::idOf(build.site)).claimedAt, build,

@@ -60,7 +60,7 @@ std::filesystem::path outsideData();
 } // namespace headgate
 
 #define HEADGATE_TEST(Class)                                                                                 \
-    static const bool registered =                                                                           \
+    static const bool is##Class##Registered =                                                                \
         headgate::addTestClass(__FILE__, [] { return std::make_unique<headgate::Class>(); });
 
 #define VERIFY_HAS(text, part)                                                                               \

@@ -15,8 +15,9 @@ public:
     /// Runs on the server's thread, under the lock. With none, no answer is ever sent.
     using Answer = std::function<std::optional<http::Response>(const http::Request&)>;
 
-    explicit FakeServer(
-        Answer answer = [](const auto&) { return http::Response{}; }, const http::Server::Limits& limits = {})
+    static std::optional<http::Response> agree(const http::Request& /*request*/) { return http::Response(); }
+
+    explicit FakeServer(Answer answer = agree, const http::Server::Limits& limits = {})
         : answer_(std::move(answer)), server_(must(http::Server::listen({}, *this, limits))) {}
 
     [[nodiscard]] std::string url() const { return "http://" + server_->endpoint().text(); }

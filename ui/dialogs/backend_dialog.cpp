@@ -29,10 +29,9 @@ public:
         tokenCommand_ = add(
             "tokenCommand", tr("Token from"),
             lineField(qt(joinCommand(before.token.command)), "ssh -p 32222 lagoon@ssh.example.org token"));
-        token_ =
-            add("token", tr("Token"),
-                secretField(before.token.empty() ? tr("Kept in the keychain")
-                                                 : tr("Unchanged: from %1").arg(ui::describe(before.token))));
+        token_ = add("token", tr("Token"),
+                     secretField(before.token.empty() ? tr("Kept in the keychain")
+                                                      : tr("Unchanged: from %1").arg(whereIs(before.token))));
         watchOnly_ = addCheck("watchOnly", tr("Only watch its deployments, and change nothing there"),
                               before.watchOnly);
         gitUrl_ = add("gitUrl", tr("Pools: git address"),

@@ -58,7 +58,7 @@ void openListening(Desk& desk, const Config& config, const Saved& saved) {
                     QObject::tr("Where forges and remote builders reach it, if not at the address above."));
     auto* secret =
         dialog->add("secret", QObject::tr("Webhook secret"),
-                    secretField(QObject::tr("Unchanged: from %1").arg(describe(config.webhookSecret))));
+                    secretField(QObject::tr("Unchanged: from %1").arg(whereIs(config.webhookSecret))));
     dialog->addButton("generate", QObject::tr("Make a secret"), [=] {
         secret->setText(qt(randomSecret()));
         QGuiApplication::clipboard()->setText(secret->text());

@@ -34,6 +34,6 @@ void runTest(FormDialog* dialog, const std::function<Result<std::string>(Worksta
 void saveWithSecret(FormDialog* dialog, const std::function<Result<>(Workstation&)>& save,
                     const std::string& key, const std::string& secret, const Saved& saved);
 /// "the variable X", "the keychain".
-QString describe(const SecretSource& source);
+QString whereIs(const SecretSource& source);
 
 } // namespace headgate::ui

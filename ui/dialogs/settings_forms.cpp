@@ -71,7 +71,7 @@ void saveWithSecret(FormDialog* dialog, const std::function<Result<>(Workstation
     });
 }
 
-QString describe(const SecretSource& source) {
+QString whereIs(const SecretSource& source) {
     if (!source.variable.empty()) {
         return QObject::tr("the variable %1").arg(qt(source.variable));
     }
