@@ -61,6 +61,8 @@ if(HEADGATE_CONSOLE)
     add_subdirectory(ui)
 endif()
 
+add_subdirectory(installer)
+
 include(CTest)
 if(BUILD_TESTING)
     add_subdirectory(tests)

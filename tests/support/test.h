@@ -7,6 +7,8 @@
 
 #include <QTest>
 
+#include <fmt/format.h>
+
 #include <filesystem>
 #include <source_location>
 

@@ -1,0 +1,192 @@
+#include "tests/support/fake_lagoon.h"
+#include "tests/support/served.h"
+
+namespace headgate {
+
+class LagoonTest : public QObject {
+    Q_OBJECT
+
+    struct Scene {
+        Scene(Json& sent, const std::string& more = {}) : log(sent) {
+            lagoon.with([](FakeLagoon::Data& data) { data.projects["a"] = {"main"}; });
+            box.write("token", "first-token\n");
+            box.write("headgate.toml", lagoon.config(more));
+            box.run(AddSite{{.name = "a"}, {"lagoon"}});
+            served.emplace(box);
+        }
+
+        ~Scene() {
+            served.reset();
+            for (const http::Request& request : lagoon.server.requests()) {
+                log.push_back(Json::parse(request.body));
+            }
+        }
+
+        void awaitDeployments(std::size_t count) {
+            waitUntil([&] { return lagoon.deployments().size() >= count; });
+        }
+
+        std::ptrdiff_t calls(const std::string& operation) {
+            return std::ranges::count_if(lagoon.server.requests(), [&](const http::Request& request) {
+                return request.body.find(operation) != std::string::npos;
+            });
+        }
+
+        void awaitPolls() {
+            waitUntil([&, before = calls("query Live")] { return calls("query Live") >= before + 3; });
+        }
+
+        Json& log;
+        Sandbox box;
+        FakeLagoon lagoon;
+        std::optional<Served> served;
+    };
+
+    Json sent_ = Json::array();
+
+private Q_SLOTS:
+
+    void deploymentsAreFollowedWithOneCallAndAcrossARestart() {
+        Scene scene(sent_);
+        const BuildId first = scene.box.submit("a", "main", "abc123");
+        scene.awaitDeployments(1);
+        const BuildId second = scene.box.submit("a", "other");
+        scene.awaitDeployments(2);
+        QCOMPARE(scene.lagoon.deployments()[0].commit, "abc123");
+        scene.lagoon.setStatus(0, "running");
+        QCOMPARE(scene.box.await(first, BuildState::Processing).reference, "lagoon-build-1");
+        scene.awaitPolls();
+        QCOMPARE(scene.calls("query One"), 0);
+
+        scene.served->stop();
+        scene.lagoon.setStatus(0, "complete");
+        scene.lagoon.setStatus(1, "failed");
+        scene.served->start();
+        scene.box.await(first, BuildState::Success);
+        VERIFY_HAS(scene.box.await(second, BuildState::Error).message, "lagoon-build-2 ended as failed");
+        QCOMPARE(scene.lagoon.deployments().size(), 2U);
+    }
+
+    void noMishapDeploysTwice() {
+        Scene scene(sent_);
+        using enum FakeLagoon::Mishap;
+        std::size_t deployed = 0;
+        for (const auto mishap : {ReplyLost, RequestLost, Busy, ServerError}) {
+            scene.lagoon.with([&](FakeLagoon::Data& data) { data.mishaps = {mishap}; });
+            const BuildId id = scene.box.submit("a");
+            scene.awaitDeployments(++deployed);
+            scene.lagoon.setStatus(deployed - 1, "complete");
+            QCOMPARE(scene.box.await(id, BuildState::Success).attempt, mishap == ReplyLost ? 1 : 2);
+            QCOMPARE(scene.lagoon.deployments().size(), deployed);
+        }
+    }
+
+    void aRefusalFailsTheBuildInLagoonsWords() {
+        Scene scene(sent_);
+        VERIFY_HAS(scene.box.await(scene.box.submit("a", "unmatched"), BuildState::Error).message,
+                   "Skipped: configured regex");
+        VERIFY_HAS(scene.box.await(scene.box.submit("a", "limit"), BuildState::Error).message,
+                   "would exceed the configured limit");
+    }
+
+    void aCancelledBuildKeepsItsSlotUntilLagoonAgrees() {
+        Scene scene(sent_);
+        const BuildId id = scene.box.submit("a");
+        scene.awaitDeployments(1);
+        scene.box.run(Cancel{{id}});
+        waitUntil([&] { return scene.calls("mutation Cancel") > 0; });
+        scene.awaitPolls();
+        QVERIFY(scene.box.build(id).inProgress());
+        scene.lagoon.setStatus(0, "cancelled");
+        scene.box.await(id, BuildState::Cancelled);
+    }
+
+    void anExpiredTokenIsFetchedAgain() {
+        Scene scene(sent_);
+        scene.awaitPolls();
+        scene.box.write("token", "second-token");
+        scene.lagoon.with([](FakeLagoon::Data& data) { data.token = "second-token"; });
+        const BuildId id = scene.box.submit("a");
+        scene.awaitDeployments(1);
+        QCOMPARE(scene.box.build(id).attempt, 1);
+    }
+
+    void othersDeploymentsCountAgainstTheCaps() {
+        Scene scene(sent_);
+        scene.box.run(SetLimit{{Knob::GlobalCap}, 1});
+        scene.lagoon.with([](FakeLagoon::Data& data) {
+            data.deployments.push_back(
+                {.id = 1, .project = "stranger", .environment = "main", .status = "running"});
+        });
+        waitUntil([&] { return scene.box.state().load().inProgress == 1; });
+        const Receipt ours = scene.box.run(Submit{"a", "main"});
+        QCOMPARE(ours.views[0].reasons.at(0).code, ReasonCode::GlobalCap);
+        scene.lagoon.setStatus(0, "complete");
+        scene.box.await(ours.builds[0], BuildState::Tasked);
+        QCOMPARE(scene.box.build({1}).source, Source::External);
+    }
+
+    void watchingChangesNothing() {
+        Scene scene(sent_, "watch_only = true\n");
+        const BuildId id = scene.box.submit("a");
+        scene.box.run(StartNow{{id}, "even so"});
+        scene.lagoon.with([](FakeLagoon::Data& data) {
+            data.deployments.push_back({.id = 1, .project = "a", .environment = "dev", .status = "running"});
+        });
+        waitUntil([&] { return scene.box.state().load().inProgress == 1; });
+        (void)scene.box.attempt(Cancel{{BuildId{2}}});
+        scene.awaitPolls();
+        QVERIFY(scene.box.build(id).waiting());
+        QCOMPARE(scene.calls("mutation"), 0);
+    }
+
+    void poolProjectsAreCreatedAndRemoved() {
+        Scene scene(sent_, "git_url = \"git@example.org:{app}.git\"\nkubernetes = 1\n");
+        scene.box.run(SaveApp{"Shop", {}});
+        const Receipt claim = scene.box.run(Claim{"Shop"});
+        const std::string name = claim.instance->name;
+        scene.awaitDeployments(1);
+        QCOMPARE(scene.lagoon.with([&](FakeLagoon::Data& data) { return data.gitUrls[name]; }),
+                 "git@example.org:shop.git");
+        scene.lagoon.setStatus(0, "complete");
+        scene.box.await(claim.builds[0], BuildState::Success);
+        scene.box.await(scene.box.run(RemoveInstance{name, "done", true}).builds[0], BuildState::Success);
+        QVERIFY(!scene.lagoon.with([&](FakeLagoon::Data& data) { return data.projects.contains(name); }));
+    }
+
+    void projectsAreImportedAsClaimedInstances() {
+        Scene scene(sent_);
+        scene.lagoon.with([](FakeLagoon::Data& data) {
+            data.projects["b"] = {"main"};
+            data.deployments.push_back(
+                {.id = 1, .project = "b", .environment = "main", .status = "complete"});
+        });
+        QCOMPARE(scene.box.start({"import", "instances", "--lagoon", "lagoon", "--app", "shop", "--add-apps"})
+                     .finish(),
+                 0);
+        const Json imported = scene.box.start({"instances", "--json"}).json().back();
+        QCOMPARE(imported["status"], "claimed");
+        QCOMPARE(imported["last_deployed_at"], "2026-02-03T04:05:06.000Z");
+        QCOMPARE(scene.box.start({"doctor"}).finish(), 0);
+    }
+
+    // Last, because it checks what the tests above have sent.
+    void everyOperationFitsTheRealSchema() {
+        NEED_OUTSIDE_DATA();
+        const Sandbox box;
+        qputenv("NODE_PATH", "/usr/share/nodejs");
+        QProcess node;
+        node.setProcessChannelMode(QProcess::MergedChannels);
+        node.start("node", {HEADGATE_SOURCE "/tests/support/check_graphql.js",
+                            (outsideData() / "lagoon-introspection.json").c_str(),
+                            box.write("sent.json", dump(sent_)).c_str()});
+        QVERIFY(node.waitForFinished());
+        QCOMPARE(node.readAll(),
+                 "AddProject Cancel DeleteEnvironment DeleteProject Deploy Live One Project Projects\n");
+    }
+};
+
+} // namespace headgate
+
+HEADGATE_TEST(LagoonTest)
+#include "lagoon_test.moc"

@@ -1,0 +1,153 @@
+#include "app/files/signing.h"
+#include "tests/support/served.h"
+
+namespace headgate {
+
+class WebhooksTest : public QObject {
+    Q_OBJECT
+
+    struct Scene {
+        explicit Scene(const Strings& sites) {
+            box.write("secret", "test-secret\n");
+            box.write("headgate.toml", "[webhooks]\nsecret_file = \"secret\"\n");
+            for (const std::string& site : sites) {
+                box.run(AddSite{{.name = site}});
+            }
+        }
+
+        Answered github(const std::string& event, const std::string& body,
+                        const std::string& secret = "test-secret") const {
+            return fetch(
+                "POST", served.url("/v1/webhooks/github"), body,
+                {{"X-GitHub-Event", event}, {"X-Hub-Signature-256", "sha256=" + signatureOf(body, secret)}});
+        }
+
+        Answered gitlab(const std::string& event, const std::string& body,
+                        const std::string& secret = "test-secret") const {
+            return fetch("POST", served.url("/v1/webhooks/gitlab"), body,
+                         {{"X-Gitlab-Event", event}, {"X-Gitlab-Token", secret}});
+        }
+
+        /// Each as "branch commit state".
+        std::string builds() const {
+            return box.sql("SELECT string_agg(concat_ws(' ', branch, left(commit, 7), state), '; ' ORDER BY "
+                           "id) FROM builds");
+        }
+
+        Sandbox box;
+        Served served{box};
+    };
+
+    static std::string outside(const std::string& name) {
+        return contentOf(outsideData() / "webhooks" / name);
+    }
+
+    static void awaitSecret(const Scene& scene) {
+        waitUntil([&] { return scene.github("ping", "{}").status == 200; });
+    }
+
+    static constexpr const char* push =
+        R"({"ref":"refs/heads/fix/#1+ü","before":"0000","after":"abc123","repository":{"full_name":"ORG/A"}})";
+
+private Q_SLOTS:
+
+    void giteasOwnDeliveriesGiveTheRightBuildsHoweverOftenTheyCome() {
+        NEED_OUTSIDE_DATA();
+        const Scene scene({"Tester/Site"});
+        awaitSecret(scene);
+        for (int round = 0; round < 2; ++round) {
+            Strings verdicts;
+            for (const char* name :
+                 {"01-create", "02-push", "03-push", "04-create", "05-push", "06-push", "07-create",
+                  "08-delete", "09-push", "10-delete", "11-push", "12-push", "13-push"}) {
+                const Json captured = Json::parse(outside(fmt::format("gitea/{}.headers.json", name)));
+                std::map<QByteArray, std::string> headers;
+                for (const auto& [header, value] : captured.items()) {
+                    if (header.starts_with("x-")) {
+                        headers[header.c_str()] = value;
+                    }
+                }
+                verdicts.push_back(fetch("POST", scene.served.url("/v1/webhooks/gitea"),
+                                         outside(fmt::format("gitea/{}.body.json", name)), headers)
+                                       .json()["verdict"]);
+            }
+            QCOMPARE(fmt::format("{}", fmt::join(verdicts, " ")),
+                     "ignored built built ignored built ignored ignored deleted ignored ignored built built "
+                     "built");
+            QCOMPARE(scene.builds(), "main b222e90 queued; feature/x a21a52a cancelled");
+        }
+    }
+
+    void githubsBodiesGiveTheRightBuilds() {
+        NEED_OUTSIDE_DATA();
+        const Scene scene({"codertocat/hello-world", "example-user/drone-test-go"});
+        awaitSecret(scene);
+        for (const auto& [name, verdict] : {std::pair{"push", "built"},
+                                            {"push_branch_create", "built"},
+                                            {"push_tag", "ignored"},
+                                            {"push_tag_delete", "ignored"},
+                                            {"push_branch_delete", "deleted"}}) {
+            QCOMPARE(scene.github("push", outside(fmt::format("github/{}.json", name))).json()["verdict"],
+                     verdict);
+        }
+        QCOMPARE(scene.github("delete", outside("github/branch_delete.json")).json()["verdict"], "deleted");
+        QCOMPARE(scene.builds(), "master 199eddf queued; feature-branch d2b75aa cancelled");
+    }
+
+    void gitlabsBodiesGiveTheRightBuilds() {
+        NEED_OUTSIDE_DATA();
+        const Scene scene({"gitlab-org/hello-world", "group1/group2/group3/grp2repo"});
+        awaitSecret(scene);
+        for (const auto& [name, verdict] : {std::pair{"push_merge", "built"},
+                                            {"push", "late"},
+                                            {"branch_create", "built"},
+                                            {"branch_delete", "deleted"},
+                                            {"push_subgroup", "built"},
+                                            {"branch_delete_subgroup", "deleted"},
+                                            {"tag_create", "ignored"},
+                                            {"tag_delete", "ignored"},
+                                            {"tag_delete_subgroup", "ignored"}}) {
+            QCOMPARE(scene
+                         .gitlab(name[0] == 't' ? "Tag Push Hook" : "Push Hook",
+                                 outside(fmt::format("gitlab/{}.json", name)))
+                         .json()["verdict"],
+                     verdict);
+        }
+        QCOMPARE(scene.builds(), "master 78a76ee queued; feature c4c7922 cancelled; master 2adc946 queued");
+    }
+
+    void onlyAGenuineDeliveryIsStored() {
+        Scene scene({"org/a"});
+        awaitSecret(scene);
+        QCOMPARE(scene.github("push", push, "guess").status, 401);
+        QCOMPARE(scene.gitlab("Push Hook", push, "test-secre").status, 401);
+        QCOMPARE(fetch("POST", scene.served.url("/v1/webhooks/gitea"), push).status, 401);
+        QCOMPARE(scene.github("push", "{").status, 400);
+        QCOMPARE(scene.github("push", std::string(26 << 20, ' ')).status, 413);
+        QCOMPARE(scene.builds(), "");
+
+        QCOMPARE(scene
+                     .github("push", "payload=" + QByteArray(push).toPercentEncoding().toStdString() +
+                                         std::string(5 << 20, '+'))
+                     .status,
+                 200);
+        QCOMPARE(scene.builds(), "fix/#1+ü abc123 queued");
+        QCOMPARE(scene.github("push", QByteArray(push).replace("ORG/A", "org/b").toStdString()).status, 200);
+        VERIFY_HAS(scene.box.history.deliveries(1).front().result, "no site named \"org/b\"");
+    }
+
+    void withoutASecretEveryDeliveryIsRefused() {
+        Sandbox box;
+        const Served served(box);
+        QCOMPARE(
+            fetch("POST", served.url("/v1/webhooks/github"), push,
+                  {{"X-GitHub-Event", "push"}, {"X-Hub-Signature-256", "sha256=" + signatureOf(push, "")}})
+                .status,
+            403);
+    }
+};
+
+} // namespace headgate
+
+HEADGATE_TEST(WebhooksTest)
+#include "webhooks_test.moc"

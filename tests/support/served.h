@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/host/service.h"
+#include "models/qt/secrets.h"
+#include "tests/support/sandbox.h"
+#include "tests/support/web.h"
+
+namespace headgate {
+
+/// A scheduler in the test's own process, listening on loopback, and brisk with its back ends.
+class Served {
+public:
+    explicit Served(Sandbox& sandbox) : sandbox_(sandbox) { start(); }
+
+    void start() {
+        service_ = must(
+            Service::start(sandbox_.installation(), {.listen = listen_, .pace = {20ms, 50ms, 10s, 100ms}}));
+        waitUntil([this] { return sandbox_.state().lease.holder == service_->self(); });
+        listen_ = must(service_->listening());
+    }
+
+    void stop() { service_.reset(); }
+
+    [[nodiscard]] std::string url(const std::string& path = {}) const { return "http://" + listen_ + path; }
+
+    /// The header of a new token, once the server knows it.
+    std::map<QByteArray, std::string> bearer(Role role) {
+        const std::string token = newToken();
+        sandbox_.run(CreateToken{std::string(nameOf(role)), role, hashOfToken(token)});
+        std::map<QByteArray, std::string> header{{"Authorization", "Bearer " + token}};
+        waitUntil([&] { return fetch("GET", url("/v1/builds/0"), {}, header).status == 404; });
+        return header;
+    }
+
+private:
+    Sandbox& sandbox_;
+    std::string listen_ = "0";
+    std::unique_ptr<Service> service_;
+};
+
+} // namespace headgate
