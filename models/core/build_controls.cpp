@@ -161,7 +161,7 @@ Result<Outcome> handle(const Context& context, const StartNow& command) {
             for (const Reason& reason : reasons) {
                 notes.push_back(fmt::format(
                     "{} {}: {}", label(build.id),
-                    reason.code == ReasonCode::NoScheduler ? "still waits" : "starts over", reason.text));
+                    reason.code == ReasonCode::NoScheduler ? "still waits" : "overrules", reason.text));
             }
             return context.draft.edit(build.id, [](Build& forced) { forced.forced = true; }).id;
         });

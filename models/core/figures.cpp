@@ -47,7 +47,7 @@ std::string describe(const GateFigures& figures, Time now) {
         parts.push_back(fmt::format("{} due", figures.due));
     }
     if (figures.clearsIn) {
-        parts.push_back("clear in about " + describe(*figures.clearsIn));
+        parts.push_back("clears in " + describe(*figures.clearsIn));
     } else if (figures.nextRefreshAt) {
         parts.push_back("next refresh in " + describe(*figures.nextRefreshAt - now));
     } else if (figures.nextPassAt > now) {

@@ -25,7 +25,7 @@ GateFigures figuresOf(const State& state, Gate gate, Time now);
 /// "Scheduled redeploys".
 std::string_view titleOf(Gate gate);
 
-/// "7 of 10 this hour · 212 due · clear in about 21 h".
+/// "7 of 10 this hour · 212 due · clears in 21 h".
 std::string describe(const GateFigures& figures, Time now);
 
 /// "ops-1 (serve)", or "none".

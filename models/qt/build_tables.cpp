@@ -16,7 +16,7 @@ BuildColumn targetColumn(int share) {
     return {{"Site · branch", -share},
             [](const Scene& scene, const Build& build) {
                 const Site* site = scene.state.find(build.site);
-                return Cell{qt((site ? site->name : "") + " · " + describeWork(build))};
+                return nameCell((site ? site->name : "") + " · " + describeWork(build));
             },
             [](const Scene& scene, const Build& build) {
                 const Site* site = scene.state.find(build.site);
@@ -38,8 +38,8 @@ SortKey progressKey(const Scene& /*scene*/, const Build& build) {
     return {build.state == BuildState::Queued ? 2 : 3 + int{build.gate() && !build.aged}, build.id.value};
 }
 
-BuildColumn stateColumn() {
-    return {{"State", 12},
+BuildColumn stateColumn(int width = 12) {
+    return {{"State", width},
             [](const Scene&, const Build& build) {
                 return Cell{.text = build.inProgress() && build.stop != Stop::None ? "stopping"
                                                                                    : qt(nameOf(build.state)),
@@ -67,7 +67,7 @@ BuildColumn ageColumn() {
 }
 
 BuildColumn estimateColumn() {
-    return {{"Starts in", 11, true}, [](const Scene& scene, const Build& build) {
+    return {{"Starts in", 10, true}, [](const Scene& scene, const Build& build) {
                 return build.waiting() ? estimateOf(scene, build) : Cell{};
             }};
 }
@@ -145,9 +145,9 @@ TableSpec<Build> buildTable() {
 
 TableSpec<Build> waitingTable() {
     return {.columns = {idColumn(),
-                        targetColumn(4),
-                        stateColumn(),
-                        {{"Why it waits", -5}, statusOf},
+                        targetColumn(5),
+                        stateColumn(10),
+                        {{"Why it waits", -6}, statusOf},
                         estimateColumn()},
             .sortColumn = 2};
 }

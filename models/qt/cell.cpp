@@ -34,6 +34,10 @@ Cell countCell(int count) {
     return {QString::number(count), count == 0 ? Tone::Muted : Tone::Normal};
 }
 
+Cell nameCell(std::string_view name, Tone tone) {
+    return {.text = qt(name), .tone = tone, .elide = Qt::ElideMiddle};
+}
+
 Cell dashCell() {
     return {QStringLiteral("–"), Tone::Muted};
 }
@@ -43,7 +47,7 @@ Cell timeCell(std::optional<Time> time, Time now) {
 }
 
 void setDisplayZone(const QString& zone) {
-    const QTimeZone chosen(zone.toUtf8());
+    const QTimeZone chosen = zone.isEmpty() ? QTimeZone::systemTimeZone() : QTimeZone(zone.toUtf8());
     zoneInUse() = chosen.isValid() ? chosen : QTimeZone::utc();
 }
 

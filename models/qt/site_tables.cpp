@@ -10,14 +10,14 @@ SiteColumn nameColumn() {
     return {{"Site", -3},
             [](const Scene& scene, const Site& site) {
                 return isPaused(scene.state, Scope::site(site.name))
-                           ? Cell{qt(site.name + " (paused)"), Tone::Warning}
-                           : Cell{qt(site.name)};
+                           ? nameCell(site.name + " (paused)", Tone::Warning)
+                           : nameCell(site.name);
             },
             [](const Scene&, const Site& site) { return SortKey{.text = foldCase(site.name)}; }};
 }
 
 SiteColumn slotsColumn() {
-    return {{"Slots", 9},
+    return {{"Slots", 8},
             [](const Scene& scene, const Site& site) {
                 const Load load = scene.state.load(site.id);
                 const int cap = siteCap(scene.state, site);
@@ -78,8 +78,8 @@ bool sitesTouched(const Changes& changes, const State& state, std::set<SiteId>& 
 } // namespace
 
 TableSpec<Site> pressureTable() {
-    return {.columns = {nameColumn(), slotsColumn(), countColumn<&Load::inProgress>("In progress", 10),
-                        countColumn<&Load::queued>("Queued", 8), countColumn<&Load::pending>("Pending", 8)},
+    return {.columns = {nameColumn(), slotsColumn(), countColumn<&Load::inProgress>("In progress", 8),
+                        countColumn<&Load::queued>("Queued", 6), countColumn<&Load::pending>("Pending", 7)},
             .sortColumn = 1,
             .alsoTouched = sitesTouched};
 }

@@ -103,3 +103,7 @@ struct Marks {
 };
 
 } // namespace headgate
+
+// JSON converts to anything, which QCOMPARE's overloads cannot bear.
+#define COMPARE_JSON(actual, expected)                                                                       \
+    QCOMPARE(headgate::dump(actual), headgate::dump(headgate::Json(expected)))

@@ -16,11 +16,7 @@ namespace headgate {
 
 using Strings = std::vector<std::string>;
 
-// How QCOMPARE shows our types.
-template <NamedEnum E>
-char* toString(E value) {
-    return QTest::toString(std::string(nameOf(value)));
-}
+// How QCOMPARE shows an id.
 
 template <class Row>
 char* toString(Id<Row> id) {

@@ -79,7 +79,7 @@ void openStartNow(Desk& desk, const std::vector<Build>& builds) {
                                   QObject::tr("Start now"));
     dialog->addText(targetsOf(desk.session.state(), builds).mid(0, 3).join('\n'), Tone::Normal);
     dialog->addText(
-        QObject::tr("This goes over every cap, gate and pause listed below, and then counts against them."));
+        QObject::tr("This overrules every cap, gate and pause listed below, and then counts against them."));
     askReasonAndPresent<StartNow>(dialog, builds);
 }
 

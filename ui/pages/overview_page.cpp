@@ -17,8 +17,8 @@ class OverviewPage final : public Page {
 public:
     explicit OverviewPage(Desk& shared) : Page(shared, "overview", tr("Overview")) {
         auto* charts = row({new LoadChart(desk, "overviewChart"), makeGates()}, gap);
-        charts->setStretch(0, 3);
-        charts->setStretch(1, 2);
+        charts->setStretch(0, 4);
+        charts->setStretch(1, 3);
 
         auto* board = column({banner_}, gap);
         board->addLayout(row({inProgress_, queued_, pending_, oldest_, failed_}, gap));
@@ -60,7 +60,8 @@ private:
                         desk.actions->button(name + "Resume", tr("Resume…"))});
             added.resume->hide();
             added.resume->setMinimumWidth(added.run->sizeHint().width());
-            card->body()->addLayout(row({added.gauge, added.run, added.resume}, 14), 1);
+            card->body()->addLayout(row({added.gauge, added.run, added.resume}, 14));
+            card->body()->addStretch();
         }
         return card;
     }

@@ -73,7 +73,7 @@ private:
         auto* zone = named(lineField(displayZone(), "Europe/Zurich"), "zone", tr("Time zone"));
         connect(zone, &QLineEdit::editingFinished, this, [this, zone] {
             setDisplayZone(zone->text().trimmed());
-            if (displayZone() != zone->text().trimmed()) {
+            if (!textOf(zone).empty() && displayZone() != zone->text().trimmed()) {
                 desk.notices->say(
                     tr("%1 is not a time zone, so times are shown in UTC. Use a name such as Europe/Zurich.")
                         .arg(zone->text()),

@@ -52,7 +52,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (!cell.blocks || !paintSlots(*painter, area, *cell.blocks, enabled)) {
         painter->setPen(enabled ? theme().of(cell.tone) : theme().faint);
         painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-                          option.fontMetrics.elidedText(cell.text, Qt::ElideRight, area.width()));
+                          option.fontMetrics.elidedText(cell.text, cell.elide, area.width()));
     }
     painter->restore();
 }

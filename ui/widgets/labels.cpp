@@ -77,8 +77,12 @@ QToolButton* plainButton(const QString& name, const QString& text, const std::fu
 }
 
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value) {
-    if (widget->property(name) != value) {
-        widget->setProperty(name, value);
+    if (widget->property(name) == value) {
+        return;
+    }
+    widget->setProperty(name, value);
+    // Polishing early would make the style sheet remember, and later restore, a font that is not final.
+    if (widget->testAttribute(Qt::WA_WState_Polished)) {
         widget->style()->unpolish(widget);
         widget->style()->polish(widget);
         widget->update();

@@ -148,7 +148,7 @@ private Q_SLOTS:
         Program serve = box.start({"serve", "--listen", "0"});
         serve.address();
         const Json build = box.start({"submit", "a", "main", "--json"}).json();
-        QCOMPARE(build["reasons"][0]["code"], "backend_unhealthy");
+        COMPARE_JSON(build["reasons"][0]["code"], "backend_unhealthy");
         VERIFY_HAS(build["reasons"][0]["text"], "absent.sh does not exist");
         box.write("headgate.toml", "[backends.local");
         waitUntil([&] { return serve.err().find("last good configuration") != std::string::npos; });

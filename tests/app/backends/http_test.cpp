@@ -87,7 +87,7 @@ private Q_SLOTS:
         waitUntil([&] { return box.state().backendNamed("builder")->refusals > 0; });
         FakeServer builder;
         box.write("headgate.toml", configOf(builder));
-        QCOMPARE(handOff(builder, 0)["id"], id.value);
+        COMPARE_JSON(handOff(builder, 0)["id"], id.value);
     }
 
     void aSilentBuildIsCancelledThereBeforeItsSlotIsReused() {
@@ -129,7 +129,7 @@ private Q_SLOTS:
         box.submit("a");
         handOff(slow, 0);
         box.submit("b");
-        QCOMPARE(handOff(quick, 0)["site"], "b");
+        COMPARE_JSON(handOff(quick, 0)["site"], "b");
         QCOMPARE(slow.requests().size(), 1U);
     }
 

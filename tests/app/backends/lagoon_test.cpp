@@ -165,8 +165,8 @@ private Q_SLOTS:
                      .finish(),
                  0);
         const Json imported = scene.box.start({"instances", "--json"}).json().back();
-        QCOMPARE(imported["status"], "claimed");
-        QCOMPARE(imported["last_deployed_at"], "2026-02-03T04:05:06.000Z");
+        COMPARE_JSON(imported["status"], "claimed");
+        COMPARE_JSON(imported["last_deployed_at"], "2026-02-03T04:05:06.000Z");
         QCOMPARE(scene.box.start({"doctor"}).finish(), 0);
     }
 

@@ -67,13 +67,13 @@ private Q_SLOTS:
         QCOMPARE(ask(box, "builds --all --site A").size(), 3U);
         QCOMPARE(ask(box, "builds --site a").size(), 2U);
         QCOMPARE(box.sql("SELECT count(*) FROM builds WHERE source = 'prewarm'"), "0");
-        QCOMPARE(ask(box, "status")["global_cap"], 7);
+        COMPARE_JSON(ask(box, "status")["global_cap"], 7);
         const Json build = ask(box, "submit b main");
         for (const char* key : {"id", "site", "branch", "commit", "source", "action", "state", "reasons",
                                 "requested_at", "started_at", "finished_at"}) {
             QVERIFY2(build.contains(key), key);
         }
-        QCOMPARE(build["reasons"][0]["code"], "no_scheduler");
+        COMPARE_JSON(build["reasons"][0]["code"], "no_scheduler");
         Program token = box.start(wordsOf("token create second --role viewer"));
         token.finish();
         QVERIFY(QRegularExpression("^hg_[0-9a-f]{64}\n\\z").match(token.out().c_str()).hasMatch());
@@ -143,7 +143,7 @@ private Q_SLOTS:
             const Json status = ask(box, "status --demo");
             return status["environment"] == "demo" && status["in_progress"] == 8 && status["pending"] > 50;
         });
-        QCOMPARE(ask(box, "status --demo")["troubles"][0]["subject"], "agency/cms");
+        COMPARE_JSON(ask(box, "status --demo")["troubles"][0]["subject"], "agency/cms");
         QVERIFY(box.state().all<Site>().empty());
     }
 };

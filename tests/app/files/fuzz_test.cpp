@@ -95,7 +95,7 @@ private Q_SLOTS:
         for (
             const char* sample :
             {"site,branch,created_at,duration_s\na,main,2026-01-05T09:00:00Z,12\nb,x,1767600000,7.5\n",
-             R"({"workflow_runs":[{"created_at":"2026-01-05T09:00:00Z","updated_at":"2026-01-05T09:04:00Z","head_branch":"main","url":"https://f/o/r/actions/runs/1","duration":3}]})"}) {
+             R"({"workflow_runs":[{"created_at":"2026-01-05T09:00:00Z","updated_at":"2026-01-05T09:04:00Z","head_branch":"main","url":"/o/r/actions/runs/1","duration":3}]})"}) {
             fuzz(sample, [](const std::string& text) {
                 const auto trace = parseTrace(text, {});
                 if (trace && replay(*trace, {}).unserved > 0) {

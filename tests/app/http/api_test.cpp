@@ -48,11 +48,11 @@ private Q_SLOTS:
     void anIdempotencyKeyRecordsOneRequest() {
         Scene api;
         api.token["Idempotency-Key"] = "k1";
-        QCOMPARE(api.call("POST", "/v1/builds", request).json()["source"], "api");
+        COMPARE_JSON(api.call("POST", "/v1/builds", request).json()["source"], "api");
         QCOMPARE(api.call("POST", "/v1/builds/1/cancel").status, 200);
         const Json again = api.call("POST", "/v1/builds", request).json();
-        QCOMPARE(again["id"], 1);
-        QCOMPARE(again["state"], "cancelled");
+        COMPARE_JSON(again["id"], 1);
+        COMPARE_JSON(again["state"], "cancelled");
         QCOMPARE(api.call("POST", "/v1/builds", R"({"site":"org/a","branch":"other"})").status, 409);
         QCOMPARE(api.box.sql("SELECT count(*) FROM requests"), "1");
     }
@@ -71,7 +71,7 @@ private Q_SLOTS:
             }
         }
         QCOMPARE(seen, "7654321");
-        QCOMPARE(api.call("GET", "/v1/builds/5").json()["state"], "cancelled");
+        COMPARE_JSON(api.call("GET", "/v1/builds/5").json()["state"], "cancelled");
         VERIFY_HAS(api.call("GET", "/metrics").text,
                    "headgate_site_builds{site=\"org/a\",state=\"pending\"} 3");
     }
@@ -80,21 +80,21 @@ private Q_SLOTS:
         Scene api;
         const Json capped =
             api.call("POST", "/v1/limits/site_cap", R"({"site":"org/a","value":5,"for":"30m"})").json();
-        QCOMPARE(api.call("GET", "/v1/sites/org/a").json()["cap"], 5);
+        COMPARE_JSON(api.call("GET", "/v1/sites/org/a").json()["cap"], 5);
         QCOMPARE(api.call("POST", "/v1/audit/" + capped["undo"][0].dump() + "/undo").status, 200);
-        QCOMPARE(api.call("GET", "/v1/sites/org%2Fa").json()["cap"], 1);
+        COMPARE_JSON(api.call("GET", "/v1/sites/org%2Fa").json()["cap"], 1);
         QCOMPARE(
             api.call("POST", "/v1/limits/site_cap", R"({"site":"org/a","value":3,"if_revision":0})").status,
             409);
         QCOMPARE(api.call("POST", "/v1/pause", R"({"reason":"upgrade"})").status, 200);
-        QCOMPARE(api.call("GET", "/v1/status").json()["paused"], true);
+        COMPARE_JSON(api.call("GET", "/v1/status").json()["paused"], true);
         const Json entry = api.call("GET", "/v1/audit?limit=1").json()[0];
-        QCOMPARE(entry["actor"], "token operator");
-        QCOMPARE(entry["via"], "http");
+        COMPARE_JSON(entry["actor"], "token operator");
+        COMPARE_JSON(entry["via"], "http");
         VERIFY_HAS(api.call("GET", "/v1/timeline").text, "| token operator | pause |");
         QCOMPARE(api.call("POST", "/v1/resume").status, 200);
         api.box.run(SaveApp{"shop", {}});
-        QCOMPARE(api.call("POST", "/v1/claims", R"({"app":"shop"})").json()["status"], "creating");
+        COMPARE_JSON(api.call("POST", "/v1/claims", R"({"app":"shop"})").json()["status"], "creating");
     }
 
     void badInputIsRefusedByNameAndChangesNothing() {

@@ -87,10 +87,11 @@ private Q_SLOTS:
                                             {"push_tag", "ignored"},
                                             {"push_tag_delete", "ignored"},
                                             {"push_branch_delete", "deleted"}}) {
-            QCOMPARE(scene.github("push", outside(fmt::format("github/{}.json", name))).json()["verdict"],
-                     verdict);
+            COMPARE_JSON(scene.github("push", outside(fmt::format("github/{}.json", name))).json()["verdict"],
+                         verdict);
         }
-        QCOMPARE(scene.github("delete", outside("github/branch_delete.json")).json()["verdict"], "deleted");
+        COMPARE_JSON(scene.github("delete", outside("github/branch_delete.json")).json()["verdict"],
+                     "deleted");
         QCOMPARE(scene.builds(), "master 199eddf queued; feature-branch d2b75aa cancelled");
     }
 
@@ -107,11 +108,11 @@ private Q_SLOTS:
                                             {"tag_create", "ignored"},
                                             {"tag_delete", "ignored"},
                                             {"tag_delete_subgroup", "ignored"}}) {
-            QCOMPARE(scene
-                         .gitlab(name[0] == 't' ? "Tag Push Hook" : "Push Hook",
-                                 outside(fmt::format("gitlab/{}.json", name)))
-                         .json()["verdict"],
-                     verdict);
+            COMPARE_JSON(scene
+                             .gitlab(name[0] == 't' ? "Tag Push Hook" : "Push Hook",
+                                     outside(fmt::format("gitlab/{}.json", name)))
+                             .json()["verdict"],
+                         verdict);
         }
         QCOMPARE(scene.builds(), "master 78a76ee queued; feature c4c7922 cancelled; master 2adc946 queued");
     }

@@ -84,9 +84,9 @@ private Q_SLOTS:
             // Reasons tell of ages, which move on.
             before.back().erase("reasons");
             after.back().erase("reasons");
-            QCOMPARE(after, before);
+            COMPARE_JSON(after, before);
         }
-        QCOMPARE(box.start({"submit", "a", "next", "--json"}, moved).json()["id"], 3);
+        COMPARE_JSON(box.start({"submit", "a", "next", "--json"}, moved).json()["id"], 3);
 
         Program again = box.start({"restore", "all.dump"}, moved);
         QCOMPARE(again.finish(), 1);

@@ -6,6 +6,7 @@
 
 #include <barrier>
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include <pwd.h>

@@ -4,10 +4,11 @@
 namespace headgate {
 
 using std::chrono::days;
-using enum InstanceStatus;
 
 class PassesTest : public QObject {
     Q_OBJECT
+
+    using enum InstanceStatus;
 
     /// NAME-0 is the most outdated.
     static void addDue(World& world, int count) {

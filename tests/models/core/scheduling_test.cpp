@@ -2,10 +2,10 @@
 
 namespace headgate {
 
-using enum BuildState;
-
 class SchedulingTest : public QObject {
     Q_OBJECT
+
+    using enum BuildState;
 
 private Q_SLOTS:
 

@@ -1,0 +1,538 @@
+openapi: 3.1.0
+info:
+  title: Headgate
+  version: 0.1.0
+  description: >
+    Each summary ends with the role that may call it; an operator may call everything. A field that a route does not
+    know is refused. A 2xx answer to a change means that it is on disk.
+security:
+  - token: []
+paths:
+  /v1/builds:
+    post:
+      summary: Request a build, or join the waiting one of its branch (submitter)
+      parameters:
+        - {name: Idempotency-Key, in: header, description: A repeat returns the same build, schema: {type: string, maxLength: 255}}
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Request'}}}}
+      responses:
+        '202': {description: The build, content: {application/json: {schema: {$ref: '#/components/schemas/Build'}}}}
+        default: {$ref: '#/components/responses/Refused'}
+    get:
+      summary: List live and past builds, newest first; a Link header gives the next page (viewer)
+      parameters:
+        - {name: site, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/StateFilter'}}
+        - {name: source, in: query, schema: {$ref: '#/components/schemas/Source'}}
+        - {$ref: '#/components/parameters/before'}
+        - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Build'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/{id}:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: Read a build (any role)
+      responses:
+        '200': {description: The build, content: {application/json: {schema: {$ref: '#/components/schemas/Build'}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/{id}/move-to-front:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Move a build to the front (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/move-to-front:
+    post:
+      summary: Move several builds to the front (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Selection'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/{id}/start-now:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Start a build over caps, gates and pauses; needs a reason (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/start-now:
+    post:
+      summary: Start several builds over caps, gates and pauses; needs a reason (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Selection'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/{id}/cancel:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Cancel a build (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/cancel:
+    post:
+      summary: Cancel several builds (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Selection'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/{id}/retry:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Retry a build (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/retry:
+    post:
+      summary: Retry several builds (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Selection'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/{id}/release:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: End a build as an error without the back end's word; needs a reason (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/release:
+    post:
+      summary: End several builds as an error without the back end's word; needs a reason (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Selection'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/status:
+    get:
+      summary: The leader, the load, limits, gates, back ends, controls and troubles (viewer)
+      responses:
+        '200': {description: The status, content: {application/json: {schema: {$ref: '#/components/schemas/Status'}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/limits/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {enum: [global_cap, site_cap, backend_cap, bulk_share, gate_rate, build_timeout, handoff_timeout, keep_free, self_protection]}}]
+    post:
+      summary: Set, override or reset a limit (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/LimitChange'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/pause:
+    post:
+      summary: Pause (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Pause'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/resume:
+    post:
+      summary: End a pause or a drain (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Resume'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/drain:
+    post:
+      summary: Drain to idle or, with per_hour, work off a backlog (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Drain'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/controls:
+    get:
+      summary: List the controls in force (viewer)
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Control'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/controls/{id}/end:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: End a control (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/End'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/controls/{id}/extend:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Put a control's end later (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Extension'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/audit:
+    get:
+      summary: List the audit log, newest first (viewer)
+      parameters:
+        - {$ref: '#/components/parameters/before'}
+        - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/AuditEntry'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/audit/{id}/undo:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Reverse a change (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/timeline:
+    get:
+      summary: Export an incident timeline (viewer)
+      parameters:
+        - {name: since, in: query, schema: {type: string, default: 4h}}
+        - {name: format, in: query, schema: {enum: [markdown, csv]}}
+      responses:
+        '200': {description: Markdown or CSV}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/passes/{name}/run:
+    parameters: [{name: name, in: path, required: true, schema: {enum: [pending, redeploy, prewarm, nightly]}}]
+    post:
+      summary: Run a pass; its gate still holds (operator)
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/sites:
+    get:
+      summary: List sites (viewer)
+      parameters:
+        - {$ref: '#/components/parameters/after'}
+        - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Site'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      summary: Add a site; needs a name (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/SiteFields'}}}}
+      responses:
+        '201': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/sites/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    get:
+      summary: Read a site (viewer)
+      responses:
+        '200': {description: The site, content: {application/json: {schema: {$ref: '#/components/schemas/Site'}}}}
+        default: {$ref: '#/components/responses/Refused'}
+    patch:
+      summary: Change the fields given, but for the name (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/SiteFields'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      summary: Stop building a site; its history stays (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/apps:
+    get:
+      summary: List apps with their pools (viewer)
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/App'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/instances:
+    get:
+      summary: List instances (viewer)
+      parameters:
+        - {$ref: '#/components/parameters/after'}
+        - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Instance'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/claims:
+    post:
+      summary: Take a ready instance, or have one created (submitter)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Claim'}}}}
+      responses:
+        '201': {description: The instance, content: {application/json: {schema: {$ref: '#/components/schemas/Instance'}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/webhooks/{forge}:
+    parameters: [{name: forge, in: path, required: true, schema: {enum: [github, gitlab, gitea]}}]
+    post:
+      summary: Take a forge's webhook, proved by X-Hub-Signature-256, X-Gitlab-Token or X-Gitea-Signature
+      security: []
+      responses:
+        '200': {description: The delivery, content: {application/json: {schema: {$ref: '#/components/schemas/Delivery'}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v0/build/{id}/status/{token}:
+    parameters: [{$ref: '#/components/parameters/id'}, {name: token, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Take a remote builder's report, at the address that its hand-off gave
+      security: []
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Report'}}}}
+      responses:
+        '200': {description: Recorded}
+        default: {$ref: '#/components/responses/Refused'}
+  /healthz:
+    get:
+      summary: Whether the process answers
+      security: []
+      responses:
+        '200': {description: "Its field database says whether that answers too"}
+        default: {$ref: '#/components/responses/Refused'}
+  /metrics:
+    get:
+      summary: Gauges of builds, sites, gates, back ends and pools (viewer)
+      responses:
+        '200': {description: Prometheus text}
+        default: {$ref: '#/components/responses/Refused'}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: integer}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    before: {name: before, in: query, description: The last id of the previous page, schema: {type: integer}}
+    after: {name: after, in: query, description: The last name of the previous page, schema: {type: string}}
+  responses:
+    Done: {description: What was done, content: {application/json: {schema: {$ref: '#/components/schemas/Receipt'}}}}
+    Refused: {description: A refusal, content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}}
+  schemas:
+    Time: {type: [string, 'null'], format: date-time}
+    Span: {type: string, examples: [30m, 1h30m]}
+    Source: {enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, external]}
+    State: {enum: [pending, queued, tasked, processing, success, error, cancelled, skipped]}
+    StateFilter: {anyOf: [{$ref: '#/components/schemas/State'}, {enum: [waiting, in-progress, unfinished, finished]}]}
+    Request:
+      type: object
+      description: No commit means the branch's head. The source is api by default, and never claim, prewarm or external.
+      required: [site, branch]
+      properties:
+        site: {type: string}
+        branch: {type: string}
+        commit: {type: [string, 'null']}
+        source: {$ref: '#/components/schemas/Source'}
+    Reason:
+      type: object
+      properties:
+        reason: {type: string}
+    Selection:
+      type: object
+      description: Either ids, or any of site, state and source.
+      properties:
+        ids: {type: array, items: {type: integer}}
+        site: {type: string}
+        state: {$ref: '#/components/schemas/StateFilter'}
+        source: {$ref: '#/components/schemas/Source'}
+        reason: {type: string}
+    Scope:
+      type: object
+      description: At most one of these. With none, all builds.
+      properties:
+        site: {type: string}
+        gate: {enum: [redeploy, prewarm, nightly]}
+        backend: {type: string}
+    LimitChange:
+      type: object
+      description: A null value resets. With for, it is an override. With if_revision, a stale edit is refused with 409.
+      allOf: [{$ref: '#/components/schemas/Scope'}]
+      required: [value]
+      properties:
+        value: {type: [integer, 'null']}
+        for: {$ref: '#/components/schemas/Span'}
+        if_revision: {type: integer}
+        reason: {type: string}
+    Pause:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Scope'}]
+      required: [reason]
+      properties:
+        reason: {type: string}
+        for: {$ref: '#/components/schemas/Span'}
+    Resume:
+      type: object
+      description: The ramp is in starts a minute.
+      allOf: [{$ref: '#/components/schemas/Scope'}]
+      properties:
+        ramp: {type: integer}
+        reason: {type: string}
+    Drain:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Scope'}]
+      required: [reason]
+      properties:
+        reason: {type: string}
+        for: {$ref: '#/components/schemas/Span'}
+        per_hour: {type: integer}
+    End:
+      type: object
+      properties:
+        ramp: {type: integer}
+        reason: {type: string}
+    Extension:
+      type: object
+      required: [by]
+      properties:
+        by: {$ref: '#/components/schemas/Span'}
+        reason: {type: string}
+    Claim:
+      type: object
+      required: [app]
+      properties:
+        app: {type: string}
+    SiteFields:
+      type: object
+      properties:
+        name: {type: string}
+        backend: {type: string}
+        cap: {type: integer}
+        parallel_branches: {type: boolean}
+        nightly: {type: array, items: {type: string}}
+        branches: {type: array, items: {type: string}}
+    Report:
+      type: object
+      required: [status]
+      properties:
+        status: {enum: [processing, success, error]}
+        message: {type: string, contentEncoding: base64}
+        commit_sha: {type: string}
+    Build:
+      type: object
+      properties:
+        id: {type: integer}
+        site: {type: string}
+        branch: {type: string}
+        commit: {type: [string, 'null']}
+        source: {$ref: '#/components/schemas/Source'}
+        action: {enum: [deploy, create, remove]}
+        state: {$ref: '#/components/schemas/State'}
+        reasons: {type: array, items: {$ref: '#/components/schemas/Why'}}
+        requested_at: {$ref: '#/components/schemas/Time'}
+        started_at: {$ref: '#/components/schemas/Time'}
+        finished_at: {$ref: '#/components/schemas/Time'}
+        requests: {type: integer}
+        retry_of: {type: [integer, 'null']}
+        backend: {type: [string, 'null']}
+        reference: {type: [string, 'null']}
+        built_commit: {type: [string, 'null']}
+        stopping: {type: boolean}
+        message: {type: [string, 'null']}
+    Why:
+      type: object
+      properties:
+        code: {enum: [no_scheduler, paused, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, gate, bulk_share, backend_cap, global_cap]}
+        text: {type: string}
+        builds: {type: array, items: {type: integer}}
+        control: {type: [integer, 'null']}
+    Receipt:
+      type: object
+      description: undo lists the audit entries that would reverse it.
+      properties:
+        summary: {type: string}
+        notes: {type: array, items: {type: string}}
+        builds: {type: array, items: {$ref: '#/components/schemas/Build'}}
+        undo: {type: array, items: {type: integer}}
+    Status:
+      type: object
+      properties:
+        now: {$ref: '#/components/schemas/Time'}
+        leader: {type: [object, 'null']}
+        in_progress: {type: integer}
+        queued: {type: integer}
+        pending: {type: integer}
+        oldest_wait_s: {type: [integer, 'null']}
+        paused: {type: boolean}
+        global_cap: {type: integer}
+        site_cap: {type: integer}
+        limits: {type: object}
+        gates: {type: array, items: {type: object}}
+        backends: {type: array, items: {type: object}}
+        controls: {type: array, items: {$ref: '#/components/schemas/Control'}}
+        troubles: {type: array, items: {type: object}}
+    Control:
+      type: object
+      properties:
+        id: {type: integer}
+        kind: {enum: [pause, drain, override, ramp, backlog]}
+        scope: {type: object}
+        owner: {type: string}
+        reason: {type: [string, 'null']}
+        created_at: {$ref: '#/components/schemas/Time'}
+        expires_at: {$ref: '#/components/schemas/Time'}
+        drained_at: {$ref: '#/components/schemas/Time'}
+        limit: {type: [string, 'null']}
+        value: {type: [integer, 'null']}
+    AuditEntry:
+      type: object
+      properties:
+        id: {type: integer}
+        at: {$ref: '#/components/schemas/Time'}
+        actor: {type: string}
+        database_user: {type: string}
+        via: {enum: [scheduler, console, cli, http]}
+        action: {type: string}
+        scope: {type: object}
+        summary: {type: string}
+        reason: {type: [string, 'null']}
+        control: {type: [integer, 'null']}
+    Site:
+      type: object
+      properties:
+        name: {type: string}
+        backend: {type: string}
+        cap: {type: integer}
+        cap_origin: {enum: [default, environment, setting, override]}
+        cap_inherited: {type: boolean}
+        cap_revision: {type: integer}
+        paused: {type: boolean}
+        parallel_branches: {type: boolean}
+        nightly: {type: array, items: {type: string}}
+        branches: {type: array, items: {type: string}}
+        in_progress: {type: integer}
+        queued: {type: integer}
+        pending: {type: integer}
+    App:
+      type: object
+      properties:
+        name: {type: string}
+        backend: {type: string}
+        branch: {type: string}
+        redeploy_days: {type: [integer, 'null']}
+        beta_days: {type: [integer, 'null']}
+        pool: {type: [integer, 'null']}
+        refresh_days: {type: [integer, 'null']}
+        prewarm: {type: boolean}
+        ready: {type: integer}
+        creating: {type: integer}
+        stale: {type: integer}
+        claimed: {type: integer}
+        removing: {type: integer}
+        failed: {type: integer}
+        backing_off_until: {$ref: '#/components/schemas/Time'}
+    Instance:
+      type: object
+      properties:
+        name: {type: string}
+        app: {type: string}
+        status: {enum: [creating, unclaimed, claimed, removing, removed, failed]}
+        branch: {type: string}
+        created_at: {$ref: '#/components/schemas/Time'}
+        claimed_at: {$ref: '#/components/schemas/Time'}
+        last_deployed_at: {$ref: '#/components/schemas/Time'}
+        next_redeploy_at: {$ref: '#/components/schemas/Time'}
+        trial: {type: boolean}
+        beta: {type: boolean}
+    Delivery:
+      type: object
+      properties:
+        at: {$ref: '#/components/schemas/Time'}
+        forge: {type: string}
+        repository: {type: [string, 'null']}
+        branch: {type: [string, 'null']}
+        verdict: {enum: [built, deleted, late, ignored]}
+        result: {type: string}
+        build: {type: [integer, 'null']}
+    Error:
+      type: object
+      properties:
+        error: {type: object, properties: {code: {enum: [invalid, not_found, conflict, forbidden, unavailable]}, message: {type: string}}}

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Makes docs/images/overview.png from the demo. Given a folder, it instead fills that with every page, in both
+# themes. SIZE and QT_SCALE_FACTOR change the screen.
+set -euo pipefail
+folder=${1:+$(realpath "$1")}
+# shellcheck source=installer/common.sh
+source "$(dirname "$0")/../installer/common.sh"
+
+if [[ -z ${ON_OWN_SCREEN:-} ]]; then
+    install_packages server console test pictures
+    build headgate headgate-console
+    ON_OWN_SCREEN=yes exec xvfb-run --auto-servernum --server-args="-screen 0 ${SIZE:-1440x900}x24" docs/screenshots.sh ${folder:+"$folder"}
+fi
+
+HEADGATE_HOME=$(mktemp -d)
+export HEADGATE_HOME
+PATH=$PWD/build/release/bin:$PATH
+started=()
+trap 'kill "${started[@]}" 2>/dev/null; wait; rm -rf "$HEADGATE_HOME"' EXIT
+
+headgate serve --demo 2>/dev/null &
+started+=($!)
+sleep "${folder:+1}0"
+if [[ -z $folder ]]; then
+    sleep 200 # Until the charts have something to show.
+    headgate pause --demo --gate redeploy --reason "The platform is slow" --for 15m
+    sleep 90
+fi
+
+for theme in dark ${folder:+light}; do
+    printf '[General]\ntheme=%s\n' "$theme" >"$HEADGATE_HOME/console.ini"
+    headgate-console --demo &
+    started+=($!)
+    xdotool search --sync --onlyvisible --name 'Headgate.*demo' windowmove 0 0 windowfocus --sync
+    sleep 3
+    if [[ -z $folder ]]; then
+        mkdir -p docs/images
+        import -window root -strip docs/images/overview.png
+    fi
+    for page in ${folder:+1 2 3 4 5 6 7 8 9}; do
+        xdotool key "ctrl+$page" sleep 1 key Down sleep 1
+        import -window root "$folder/$theme-$page.png"
+    done
+    kill $!
+    wait $!
+done
+headgate cancel --demo --state unfinished >/dev/null
+headgate drain --demo --reason "Done" --wait >/dev/null

@@ -1,0 +1,173 @@
+#include "app/desktop/console.h"
+
+#include "tests/benchmarks/rig/rig.h"
+#include "tests/support/web.h"
+#include "ui/main_window.h"
+#include "ui/widgets/table_view.h"
+
+#include <QApplication>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QThread>
+
+#include <CLI/CLI.hpp>
+
+#include <fstream>
+
+#include <malloc.h>
+
+namespace headgate {
+
+namespace {
+
+/// The real console, beside a `headgate serve` that leads and takes the requests.
+class ConsoleRun {
+public:
+    ConsoleRun(Rig& rig, const std::string& address, const std::string& token)
+        : address_(address), token_(token) {
+        ::malloc_trim(0);
+        std::ofstream("/proc/self/clear_refs")
+            << "5"; // The peak that counts is the console's, not the seeding's.
+        const Stopwatch opening;
+        console_.emplace(rig.box.home).open({}, [](const Error& error) {
+            throw std::runtime_error(error.message);
+        });
+        spinUntil([this] { return rowsOf("waitingTable") > 0 && rowsOf("pressureTable") > 0; });
+        figures_["usable_ms"] = opening.ms();
+    }
+
+    Measured run() {
+        QTest::qWait(5000);
+        const qint64 self = QCoreApplication::applicationPid();
+        figures_["idle_percent_of_a_core"] = percentOfACore(self, 30s);
+
+        std::atomic<bool> stop = false;
+        std::atomic<int> sent = 0;
+        const std::unique_ptr<QThread> load(QThread::create([&] {
+            for (auto next = std::chrono::steady_clock::now(); !stop;
+                 std::this_thread::sleep_until(next += 10ms)) {
+                sent +=
+                    int{request(fmt::format("s{}", sent * 37 % 10'000), fmt::format("load-{}", sent.load()))};
+            }
+        }));
+        QTimer pulse;
+        Stopwatch beat;
+        double stall = 0;
+        pulse.callOnTimeout([&] { stall = std::max(stall, std::exchange(beat, {}).ms()); });
+        pulse.start(1ms);
+        const Stopwatch loaded;
+        load->start();
+        timeCommits();
+        tour();
+        stop = true;
+        figures_["changes_per_s"] = sent * 1000.0 / loaded.ms();
+        figures_["longest_stall_ms"] = stall;
+        figures_["peak_mb"] = peakMegabytes(self);
+        load->wait();
+        return figures_;
+    }
+
+private:
+    static void spinUntil(const std::function<bool()>& condition) {
+        while (!condition()) {
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+        QCoreApplication::processEvents(); // And painted.
+    }
+
+    [[nodiscard]] bool request(const std::string& site, const std::string& branch) const {
+        return fetch("POST", address_ + "/v1/builds", dump({{"site", site}, {"branch", branch}}),
+                     {{"Authorization", "Bearer " + token_}})
+                   .status == 202;
+    }
+
+    template <class Widget>
+    Widget* find(const char* name) {
+        return console_->window()->findChild<Widget*>(name);
+    }
+
+    int rowsOf(const char* table) { return find<ui::TableView>(table)->model()->rowCount(); }
+
+    /// From before the request is sent until its row is in the table on screen.
+    void timeCommits() {
+        std::vector<double> delays;
+        const auto* model = static_cast<TableModel*>(find<ui::TableView>("waitingTable")->model());
+        const State& state = console_->desk().session.state();
+        for (int i = 0; i < 50; ++i) {
+            const std::string branch = fmt::format("probe-{}", i);
+            const Stopwatch clock;
+            (void)request("s1", branch);
+            spinUntil([&] {
+                return model->contains(
+                    state.lane({2}).waitingOn(branch, Action::Deploy).value_or(BuildId{}).value);
+            });
+            delays.push_back(clock.ms());
+            QTest::qWait(130);
+        }
+        figures_["commit_on_screen_p50_ms"] = quantile(delays, 0.5);
+        figures_["commit_on_screen_max_ms"] = quantile(delays, 1);
+    }
+
+    void tour() {
+        for (const char* page : {"builds", "sites", "gates", "pools", "controls", "activity", "settings",
+                                 "whatIf", "overview"}) {
+            const Stopwatch clock;
+            console_->desk().go({page});
+            // The reader takes its work in order, so this returns after all that the page asked of the
+            // database.
+            Latest read;
+            Latest sorted;
+            Session& session = console_->desk().session;
+            session.fetch(
+                read, [](History&) { return 0; },
+                [&](const auto&) { session.analyse(sorted, [](State&, Time) { return 0; }, [](int) {}); });
+            spinUntil([&] { return !read.busy() && !sorted.busy(); });
+            figures_[std::string("open_") + page + "_ms"] = clock.ms();
+            QTest::qWait(1000);
+        }
+        for (const auto& [page, table] : {std::pair{"builds", "buildTable"}, {"sites", "siteTable"}}) {
+            console_->desk().go({page});
+            for (const int column : {0, 1, 3, 5, 6, 2}) {
+                Q_EMIT find<ui::TableView>(table)->horizontalHeader()->sectionClicked(column);
+                QTest::qWait(400);
+            }
+            auto* filter = find<QLineEdit>((std::string(page) + "Filter").c_str());
+            for (const char* text : {"s", "s1", "s12", ""}) {
+                filter->setText(text);
+                QTest::qWait(400);
+            }
+        }
+    }
+
+    std::string address_;
+    std::string token_;
+    std::optional<Console> console_;
+    Measured figures_;
+};
+
+Measured crowdedConsole(Rig& rig) {
+    rig.box.buildWith("exec sleep 600");
+    rig.seedCrowd();
+    const std::string token = rig.token();
+    Program serve = rig.box.start({"serve", "--listen", "0"});
+    return ConsoleRun(rig, serve.address(), token).run();
+}
+
+} // namespace
+
+} // namespace headgate
+
+int main(int argc, char** argv) {
+    const QApplication application(argc, argv);
+    headgate::Rig::Options options;
+    CLI::App parser(
+        "Measures the console with 10,000 sites and 100,000 waiting builds. See docs/performance.md.");
+    parser.add_option("--history", options.history, "Finished builds to store first");
+    parser.add_option("--runs", options.runs, "Each figure is the median of so many")
+        ->check(CLI::PositiveNumber);
+    CLI11_PARSE(parser, argc, argv);
+    qunsetenv("HEADGATE_DATABASE_URL");
+    headgate::Rig(options).measure("console", headgate::crowdedConsole);
+    return 0;
+}

@@ -1,0 +1,36 @@
+#include "tests/benchmarks/rig/rig.h"
+
+#include <CLI/CLI.hpp>
+
+int main(int argc, char** argv) {
+    using namespace headgate;
+    const QCoreApplication application(argc, argv);
+    const std::map<std::string, std::function<Measured(Rig&)>> workloads{
+        {"w1", [](Rig& rig) { return throughput(rig, false); }},
+        {"w1-adjacent", [](Rig& rig) { return throughput(rig, true); }},
+        {"w2", quietSite},
+        {"w3", handOff},
+        {"serve", footprint},
+        {"api", apiRate},
+        {"fleet", fleet},
+        {"simulate", simulation},
+        {"preview", preview}};
+
+    Rig::Options options;
+    Strings chosen;
+    CLI::App parser("Measures Headgate on a scratch database. See docs/performance.md.");
+    parser.add_option("WORKLOAD", chosen)->required()->check(CLI::IsMember(workloads));
+    parser.add_option("--server", options.server,
+                      "A superuser's PostgreSQL URL; by default an embedded cluster");
+    parser.add_option("--history", options.history, "Finished builds to store first");
+    parser.add_option("--backlog", options.backlog, "Builds that wait on the noisy site of w2");
+    parser.add_option("--runs", options.runs, "Each figure is the median of so many")
+        ->check(CLI::PositiveNumber);
+    CLI11_PARSE(parser, argc, argv);
+
+    Rig rig(options);
+    for (const std::string& name : chosen) {
+        rig.measure(name, workloads.at(name));
+    }
+    return 0;
+}

@@ -1,0 +1,123 @@
+#include "app/engine/engine.h"
+#include "models/qt/zones.h"
+#include "tests/benchmarks/rig/rig.h"
+
+#include <condition_variable>
+
+namespace headgate {
+
+namespace {
+
+/// The real engine and store, with builds that end as they start; those of the site "noisy" never end.
+class NoOpScheduler final : public Builders, public Observer {
+public:
+    explicit NoOpScheduler(const Rig& rig)
+        : store_(rig.database),
+          engine_({store_, *this, systemZoneOffset, {"bench", "host", "node"}, true, {this}}) {
+        engine_.start();
+    }
+
+    void submit(const std::string& site) { engine_.execute({Submit{site, "main"}, {"bench"}}); }
+
+    [[nodiscard]] double now() const { return clock_.ms(); }
+
+    /// Returns when each build started.
+    std::vector<double> awaitStarts(std::size_t count) {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return starts_.size() >= count; });
+        return starts_;
+    }
+
+    /// Returns when the last end was committed.
+    double awaitEnds(std::ptrdiff_t count) {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return ends_ >= count; });
+        return lastCommit_;
+    }
+
+    void reportTo(Sink sink) override { sink_ = std::move(sink); }
+
+    [[nodiscard]] std::shared_ptr<const Announce> offer() const override { return offer_; }
+
+    void lead(bool /*leading*/, const std::string& /*database*/) override {}
+
+    void drop(BuildId /*build*/) override {}
+
+    void follow(const Job& job) override {
+        const std::scoped_lock lock(mutex_);
+        starts_.push_back(now());
+        if (job.site != "noisy") {
+            sink_(Report{job.build.id, job.build.attempt, Report::Kind::Succeeded});
+        }
+    }
+
+    void connected(const Identity& /*identity*/) override {}
+
+    void lost(const std::string& /*why*/) override {}
+
+    // Waiters are woken here rather than at each start, which would have them compete with the engine.
+    void updated(const std::shared_ptr<const Update>& update) override {
+        const std::scoped_lock lock(mutex_);
+        if (const auto ended =
+                std::ranges::count(update->changes.of<Build>(), BuildState::Success, &Build::state)) {
+            ends_ += ended;
+            lastCommit_ = now();
+        }
+        changed_.notify_all();
+    }
+
+private:
+    Stopwatch clock_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::vector<double> starts_;
+    std::ptrdiff_t ends_ = 0;
+    double lastCommit_ = 0;
+    Sink sink_;
+    std::shared_ptr<const Announce> offer_ =
+        std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}});
+    PostgresStore store_;
+    Engine engine_;
+};
+
+} // namespace
+
+Measured throughput(Rig& rig, bool adjacent) {
+    constexpr int jobs = 20'000;
+    rig.seed(1, [](int) { return SetLimit{{Knob::GlobalCap}, 100}; });
+    rig.seed(jobs, [=](int i) {
+        return Submit{fmt::format("s{}", adjacent ? i / 20 : i % 1000), fmt::format("b{}", i)};
+    });
+    NoOpScheduler scheduler(rig);
+    const double last = scheduler.awaitEnds(jobs);
+    return {{"builds_per_s", jobs * 1000 / (last - scheduler.awaitStarts(1).front())}};
+}
+
+Measured quietSite(Rig& rig) {
+    rig.seed(1, [](int) { return AddSite{{.name = "noisy"}}; });
+    rig.seed(rig.options.backlog + 2, [](int i) { return Submit{"noisy", fmt::format("b{}", i)}; });
+    NoOpScheduler scheduler(rig);
+    scheduler.awaitStarts(2);
+    std::this_thread::sleep_for(500ms);
+    std::vector<double> waits;
+    for (std::size_t i = 0; i < 100; ++i) {
+        const double asked = scheduler.now();
+        scheduler.submit(fmt::format("s{}", i));
+        waits.push_back(scheduler.awaitStarts(i + 3).back() - asked);
+        std::this_thread::sleep_for(100ms);
+    }
+    return {{"backlog", rig.options.backlog},
+            {"p50_ms", quantile(waits, 0.5)},
+            {"p99_ms", quantile(waits, 0.99)}};
+}
+
+Measured handOff(Rig& rig) {
+    rig.seed(1, [](int) { return SetLimit{LimitKey::siteCap("s0"), 1}; });
+    rig.seed(200, [](int i) { return Submit{"s0", fmt::format("b{}", i)}; });
+    std::vector<double> gaps = NoOpScheduler(rig).awaitStarts(200);
+    std::adjacent_difference(gaps.begin(), gaps.end(), gaps.begin());
+    gaps.erase(gaps.begin());
+    return {{"p50_ms", quantile(gaps, 0.5)}, {"p99_ms", quantile(gaps, 0.99)}};
+}
+
+} // namespace headgate

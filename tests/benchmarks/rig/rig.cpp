@@ -1,0 +1,137 @@
+#include "tests/benchmarks/rig/rig.h"
+
+#include "models/qt/secrets.h"
+#include "models/qt/zones.h"
+
+#include <QEventLoop>
+#include <QTimer>
+
+#include <spdlog/spdlog.h>
+
+#include <ctime>
+
+namespace headgate {
+
+namespace {
+
+constexpr const char* pastBuilds = R"(
+INSERT INTO builds (id, site_id, branch, commit, action, source, state, requests, requested_at, started_at, finished_at,
+                    forced, aged, turn, attempt, term, backend, node, reference, built_commit, extra, stop, message)
+SELECT n, n % 1000 + 1, 'b' || n % 7, md5(n::text), 'deploy', 'push', CASE n % 20 WHEN 0 THEN 'error' ELSE 'success' END, 1,
+       at - interval '5 min', at - interval '4 min', at, false, false, 0, 1, 1, 'local', '', '', '', 'none', 'none', ''
+FROM generate_series({1}, {2}) n, LATERAL (SELECT now() - ({0} - n) * interval '6 s') t (at);
+INSERT INTO requests SELECT id, id, requested_at, source, commit, 'github', '' FROM builds WHERE id >= {1})";
+
+constexpr const char* backToTheStart = R"(
+DELETE FROM requests WHERE id > {0}; DELETE FROM builds WHERE id > {0};
+TRUNCATE journal, instances, apps, settings, gates, schedules, pass_runs, samples, tokens, alerts, backends;
+SET session_replication_role = replica; DELETE FROM sites WHERE id > 1000)";
+
+} // namespace
+
+double quantile(std::vector<double> values, double share) {
+    std::ranges::sort(values);
+    return values.at(static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1);
+}
+
+double peakMegabytes(qint64 process) {
+    const std::string status = contentOf(fmt::format("/proc/{}/status", process));
+    return std::stod(status.substr(status.find("VmHWM:") + 6)) * 1024 / 1e6;
+}
+
+double percentOfACore(qint64 process, Duration span) {
+    clockid_t clock = 0;
+    ::clock_getcpuclockid(static_cast<pid_t>(process), &clock);
+    const auto usedMs = [clock] {
+        timespec time{};
+        ::clock_gettime(clock, &time);
+        return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+    };
+    const double before = usedMs();
+    const Stopwatch wall;
+    QEventLoop loop;
+    QTimer::singleShot(span, &loop, &QEventLoop::quit);
+    loop.exec();
+    return 100 * (usedMs() - before) / wall.ms();
+}
+
+Rig::Rig(Options given) : options(std::move(given)) {
+    spdlog::set_level(spdlog::level::warn);
+    if (!options.server.empty()) {
+        scratch_ = fmt::format("headgate_bench_{}", QCoreApplication::applicationPid());
+        Connection(connectionStringFor(options.server)).script("CREATE DATABASE " + scratch_);
+        const std::string url = connectionStringFor(options.server) + "dbname=" + scratch_;
+        database = Database::shared(url);
+        environment["HEADGATE_DATABASE_URL"] = url.c_str();
+    }
+    seed(1000, [](int i) { return AddSite{{.name = fmt::format("s{}", i)}}; });
+    constexpr int piece = 100'000;
+    for (int first = 1; first <= options.history; first += piece) {
+        sql(fmt::format(fmt::runtime(pastBuilds), options.history, first,
+                        std::min(first + piece - 1, options.history)));
+    }
+}
+
+Rig::~Rig() {
+    if (!scratch_.empty()) {
+        Connection(connectionStringFor(options.server)).script("DROP DATABASE " + scratch_ + " WITH (FORCE)");
+    }
+}
+
+// Through psql, because upkeep of a long history outlasts the patience of our own connections.
+void Rig::sql(const std::string& statement) const {
+    const QString address =
+        QString::fromStdString(database.connectionString())
+            .replace("/proc/self/", QStringLiteral("/proc/%1/").arg(QCoreApplication::applicationPid()));
+    if (QProcess::execute("psql", {"-Xq", "-v", "ON_ERROR_STOP=1", "-d", address, "-c",
+                                   "SET search_path = headgate", "-c", statement.c_str()}) != 0) {
+        throw std::runtime_error("psql failed");
+    }
+}
+
+void Rig::seed(int count, const std::function<Command(int)>& commandOf) const {
+    PostgresStore store(database);
+    Ledger ledger(store, systemZoneOffset);
+    for (int next = 0; next < count;) {
+        Together batch;
+        while (next < count && batch.commands.size() < 5000) {
+            batch.commands.push_back(commandOf(next++));
+        }
+        must(ledger.execute(std::move(batch), {"bench"}));
+    }
+    sql("VACUUM ANALYZE");
+    sql("CHECKPOINT");
+}
+
+void Rig::seedCrowd() const {
+    seed(9000, [](int i) { return AddSite{{.name = fmt::format("s{}", 1000 + i)}}; });
+    seed(100'000, [](int i) {
+        return Submit{fmt::format("s{}", i % 10'000), fmt::format("feature/b{}", i / 10'000),
+                      fmt::format("{:040x}", i), Source::Push};
+    });
+}
+
+std::string Rig::token() const {
+    std::string token = newToken();
+    seed(1, [&](int) { return CreateToken{"bench", Role::Submitter, hashOfToken(token)}; });
+    return token;
+}
+
+void Rig::measure(const std::string& name, const std::function<Measured(Rig&)>& workload) {
+    std::map<std::string, std::vector<double>> runs;
+    for (int run = 0; run < options.runs; ++run) {
+        for (const auto& [figure, value] : workload(*this)) {
+            runs[figure].push_back(value);
+        }
+        sql(fmt::format(fmt::runtime(backToTheStart), options.history));
+        sql("VACUUM");
+    }
+    Json line{{"workload", name}, {"history", options.history}, {"runs", options.runs}};
+    for (const auto& [figure, values] : runs) {
+        line[figure] = std::round(quantile(values, 0.5) * 100) / 100;
+    }
+    fmt::print("{}\n", dump(line));
+    std::fflush(stdout);
+}
+
+} // namespace headgate

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "tests/support/sandbox.h"
+
+namespace headgate {
+
+using Measured = std::map<std::string, double>;
+
+class Stopwatch {
+public:
+    [[nodiscard]] double ms() const {
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began_).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+};
+
+/// By nearest rank.
+double quantile(std::vector<double> values, double share);
+double peakMegabytes(qint64 process);
+/// Over `span`, during which the event loop runs.
+double percentOfACore(qint64 process, Duration span);
+
+/// A scratch database with the sites s0 to s999 and any number of finished builds, to which each run returns.
+class Rig {
+public:
+    struct Options {
+        std::string server; ///< The URL of a PostgreSQL in which to make the database; embedded if empty.
+        int history = 0;
+        int backlog = 100'000;
+        int runs = 3;
+    };
+
+    explicit Rig(Options given);
+    ~Rig();
+
+    const Options options;
+    Sandbox box;
+    Database database = box.database;
+    Variables environment; ///< For a child process.
+
+    /// Stores `count` commands, a batch at a time, and leaves the planner fresh statistics.
+    void seed(int count, const std::function<Command(int)>& commandOf) const;
+    /// 10,000 sites with ten waiting builds each.
+    void seedCrowd() const;
+    /// A new token that may request builds.
+    [[nodiscard]] std::string token() const;
+
+    /// Prints a line of JSON with the median of each figure.
+    void measure(const std::string& name, const std::function<Measured(Rig&)>& workload);
+
+private:
+    void sql(const std::string& statement) const;
+
+    std::string scratch_;
+};
+
+// queue_workloads.cpp
+Measured throughput(Rig& rig, bool adjacent);
+Measured quietSite(Rig& rig);
+Measured handOff(Rig& rig);
+// server_workloads.cpp
+Measured footprint(Rig& rig);
+Measured apiRate(Rig& rig);
+// planning_workloads.cpp
+Measured fleet(Rig& rig);
+Measured simulation(Rig& rig);
+Measured preview(Rig& rig);
+
+} // namespace headgate
