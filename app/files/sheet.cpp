@@ -27,7 +27,7 @@ std::string cleanCell(std::string_view cell) {
 class Records {
 public:
     Records(std::string_view text, char separator, int firstLine) : text_(text), line_(firstLine - 1) {
-        csv_init(&parser_, CSV_STRICT_FINI);
+        csv_init(&parser_, 0);
         csv_set_delim(&parser_, static_cast<unsigned char>(separator));
         csv_set_space_func(&parser_, [](unsigned char c) { return int{c == ' '}; });
     }
@@ -49,6 +49,8 @@ public:
             inRecord_ = !complete_ && (inRecord_ || !trimmed(piece).empty());
         }
         if (!complete_) {
+            // Strict only now: a stray quote within a cell is harmless, but an open one has swallowed rows.
+            csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI);
             unclosed = csv_fini(&parser_, onCell, onEnd, this) != 0;
         }
         return complete_;

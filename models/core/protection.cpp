@@ -86,6 +86,12 @@ void recoverBackends(const Context& context) {
         if (!backend.protection.cap || (enabled(state) && backend.protection.raiseAt > context.now())) {
             continue;
         }
+        if (enabled(state) && state.load(Scope::backend(backend.name)).inProgress > backend.protection.cap) {
+            // The lower cap has not been tried yet: builds from before the cut still run.
+            context.draft.edit(
+                id, [&](Backend& shedding) { shedding.protection.raiseAt = context.now() + firstStep; });
+            continue;
+        }
         Protection protection = backend.protection;
         // Each step that holds doubles the next.
         protection.failedProbes = protection.step > 0 ? 0 : protection.failedProbes;

@@ -66,6 +66,9 @@ void World::report(BuildId id, Report::Kind kind, const std::string& message) {
 }
 
 void World::advance(Duration span) {
+    if (duties.passes && state.all<Schedule>().empty()) {
+        cycle({}, "scheduler"); // As a leader's first cycle does, this sets the passes going.
+    }
     for (const Time until = now + span; now < until;) {
         Time next = std::min(until, nextDeadline(state, now, duties).value_or(until));
         next = duties.alerts ? std::min(next, now + 5s) : next;

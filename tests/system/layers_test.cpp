@@ -12,8 +12,8 @@ class LayersTest : public QObject {
     static std::map<QString, QString> layers() {
         const QString qtCore =
             R"(models/|fmt/|Q(?!.*(Widget|Application|Dialog|Painter|Layout|Label|Network)))";
-        const QString io = qtCore + R"(|app/posix|spdlog/|nlohmann/|sys/|[a-z]+\.h$)";
-        return {{"models/core", R"(fmt/|tl/|fnmatch\.h)"},
+        const QString io = qtCore + "|app/posix|spdlog/|nlohmann/|sys/|[a-z]+[.]h$";
+        return {{"models/core", "fmt/|tl/|fnmatch.h"},
                 {"models/simulation", "models/core|fmt/"},
                 {"models/ports", "models/(core|simulation)|fmt/"},
                 {"models/qt", qtCore},
@@ -33,7 +33,7 @@ class LayersTest : public QObject {
 private Q_SLOTS:
 
     void includesPointOneWay() {
-        const QRegularExpression include(R"(^#include [<"](.*)[>"])", QRegularExpression::MultilineOption);
+        const QRegularExpression include("^#include .(.*).$", QRegularExpression::MultilineOption);
         QStringList wrong;
         int seen = 0;
         for (const auto& [folder, others] : layers()) {

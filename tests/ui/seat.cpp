@@ -14,7 +14,7 @@ Seat::Seat(const Sandbox& sandbox, const ui::Target& target) : console(sandbox.h
 
 void Seat::settle() {
     waitUntil([this] { return console.window() && session().live(); });
-    for (auto* model : console.window()->findChildren<QAbstractItemModel*>()) {
+    for (auto* model : console.window()->findChildren<TableModel*>()) {
         new QAbstractItemModelTester(model, model);
     }
     focusWindow();

@@ -118,7 +118,9 @@ private Q_SLOTS:
             data.deployments.push_back(
                 {.id = 1, .project = "stranger", .environment = "main", .status = "running"});
         });
-        waitUntil([&] { return scene.box.state().load().inProgress == 1; });
+        waitUntil([&] {
+            return scene.box.state().load().inProgress == 1 && isUsable(scene.box.state(), "lagoon", {});
+        });
         const Receipt ours = scene.box.run(Submit{"a", "main"});
         QCOMPARE(ours.views[0].reasons.at(0).code, ReasonCode::GlobalCap);
         scene.lagoon.setStatus(0, "complete");
@@ -129,7 +131,7 @@ private Q_SLOTS:
     void watchingChangesNothing() {
         Scene scene(sent_, "watch_only = true\n");
         const BuildId id = scene.box.submit("a");
-        scene.box.run(StartNow{{id}, "even so"});
+        VERIFY_HAS(refusalOf(scene.box.attempt(StartNow{{id}, "even so"})), "only watches");
         scene.lagoon.with([](FakeLagoon::Data& data) {
             data.deployments.push_back({.id = 1, .project = "a", .environment = "dev", .status = "running"});
         });

@@ -130,7 +130,7 @@ private Q_SLOTS:
                       std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}})};
         Dice dice(7);
         for (int step = 0; step < 400; ++step) {
-            const Order order{step == 0 ? smallFleet() : randomCommand(dice, record), {R"(o'neil "\{,} ü)"}};
+            const Order order{step == 0 ? smallFleet() : randomCommand(dice, record), {"o'neil \"\\{,} ü"}};
             writer.transact({&order, 1}, &bid);
             follower.refresh();
         }
