@@ -150,10 +150,11 @@ bool Engine::hasOwnWork() const {
 
 void Engine::noteLeadership() {
     const bool leading = ledger_.ledBy(parts_.self);
-    if (std::exchange(leading_, leading) == leading) {
+    const Lease& lease = ledger_.state().lease;
+    const bool newTerm = std::exchange(term_, lease.term) != lease.term;
+    if (std::exchange(leading_, leading) == leading && !(leading && newTerm)) {
         return;
     }
-    const Lease& lease = ledger_.state().lease;
     if (leading) {
         spdlog::info("Leading, in term {}", lease.term);
     } else {

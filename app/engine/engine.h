@@ -53,6 +53,7 @@ private:
     Inbox inbox_;
     Identity identity_;
     bool leading_ = false;
+    std::int64_t term_ = 0;
     std::string trouble_;
     Time prunedAt_;
     std::jthread thread_;

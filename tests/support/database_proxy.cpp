@@ -26,8 +26,8 @@ bool pump(Pipe& pipe, std::size_t from, bool swallowing) {
         pipe.ends.at(from) = Descriptor(); // Not even the close gets through.
         return true;
     }
-    return bytes > 0 && (pipe.damaged ||
-                         pipe.ends.at(1 - from).writeAll({buffer.data(), static_cast<std::size_t>(bytes)}));
+    return bytes > 0 && (pipe.damaged || ::send(pipe.ends.at(1 - from).get(), buffer.data(),
+                                                static_cast<std::size_t>(bytes), MSG_NOSIGNAL) == bytes);
 }
 
 } // namespace
