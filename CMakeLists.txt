@@ -37,6 +37,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # A unity build makes every source file look like a header to this one.
     add_compile_options(-Wno-subobject-linkage)
 endif()
+add_compile_options(-fno-semantic-interposition)
 add_compile_definitions(QT_NO_KEYWORDS _GLIBCXX_ASSERTIONS HEADGATE_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}")
 

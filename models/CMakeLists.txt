@@ -1,5 +1,7 @@
 # fmt and tl::expected stand in for <format> and <expected>, which g++ 12 lacks.
-headgate_library(headgate_core core PUBLIC fmt::fmt tl::expected PRECOMPILE <fmt/format.h>)
+headgate_library(headgate_core core PUBLIC fmt::fmt tl::expected)
+# As one unit, the rules inline the state's small accessors.
+set_target_properties(headgate_core PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 headgate_library(headgate_simulation simulation PUBLIC headgate_core)
 

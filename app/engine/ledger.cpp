@@ -110,6 +110,7 @@ void Ledger::commit(Changes changes, const Lease& before) {
     }
     sequence_ = store_.commit(changes, state_.lease);
     if (listener_) {
+        forEach(changes.batches, [](auto& batch) { batch.replaced.clear(); });
         listener_(
             {.sequence = *sequence_, .changes = std::move(changes), .lease = state_.lease, .now = now_});
     }

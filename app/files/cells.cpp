@@ -86,7 +86,9 @@ std::optional<Time> momentOf(const QRegularExpressionMatch& match, QDate date) {
         return std::nullopt;
     }
     const Duration offset = number(ZoneHours) * 1h + number(ZoneMinutes) * 1min;
-    return toTime(QDateTime(date, time, Qt::UTC)) - (match.capturedView(Sign) == u"-" ? -offset : offset);
+    const std::chrono::sys_days day(std::chrono::days(QDate(1970, 1, 1).daysTo(date)));
+    return day + Duration(time.msecsSinceStartOfDay()) -
+           (match.capturedView(Sign) == u"-" ? -offset : offset);
 }
 
 /// 20261230, a spreadsheet's day number, or Unix time in seconds or milliseconds: their ranges do not meet.
@@ -138,7 +140,8 @@ Result<std::optional<double>> readNumber(std::string_view cell) {
             "{} may hold a decimal or a thousands mark. Write it without the one, or with fewer decimals.",
             quote(cell));
     }
-    for (const QLocale& locale : {QLocale::c(), QLocale(QLocale::English), QLocale(QLocale::German)}) {
+    static const std::array locales{QLocale::c(), QLocale(QLocale::English), QLocale(QLocale::German)};
+    for (const QLocale& locale : locales) {
         bool valid = false;
         if (const double value = locale.toDouble(text, &valid); valid && std::isfinite(value)) {
             return value;

@@ -14,8 +14,9 @@ namespace {
 
 void openSession(Connection& connection) {
     connection.listen("headgate");
-    connection.script("PREPARE head_read AS " + query("head_read") + "PREPARE head_lock AS " +
-                      query("head_lock") + "PREPARE head_advance (bigint) AS " + query("head_advance"));
+    connection.script(query("writer_settings") + "PREPARE head_read AS " + query("head_read") +
+                      "PREPARE head_lock AS " + query("head_lock") + "PREPARE head_advance (bigint) AS " +
+                      query("head_advance"));
 }
 
 Changes readSnapshot(Connection& connection) {
@@ -162,11 +163,7 @@ Archive PostgresStore::recall(const Recall& wanted) {
 std::int64_t PostgresStore::commit(const Changes& changes, const Lease& lease) {
     return link_.use([&](Connection& connection) {
         const std::int64_t sequence = sequence_ + (changes.empty() ? 0 : 1);
-        forEach(changes.batches, [&](const auto& batch) {
-            if (!batch.rows.empty()) {
-                writeRows(connection, batch.rows, sequence);
-            }
-        });
+        forEach(changes.batches, [&](const auto& batch) { writeRows(connection, batch, sequence); });
         if (lease != lease_) {
             const Candidate& holder = lease.holder;
             connection.runPrepared(query("head_set_lease"), with(lease.term, holder.process, holder.host,

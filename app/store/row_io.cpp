@@ -12,19 +12,24 @@ TableSql::TableSql(std::string_view table, std::string_view liveWhen,
     std::vector<std::string> assignments;
     for (const auto& [name, sqlType] : columnInfo) {
         names.push_back(name);
-        arrays.push_back(fmt::format("unnest(${}::{}[])", names.size(), sqlType));
+        arrays.push_back(fmt::format("unnest(${}::{}[]) AS {}", names.size(), sqlType, name));
         if (name != "id") {
-            assignments.push_back(fmt::format("{0} = excluded.{0}", name));
+            assignments.push_back(
+                fmt::format("{0} = CASE WHEN ${1}::{2}[] IS NULL THEN stored.{0} ELSE sent.{0} END", name,
+                            names.size(), sqlType));
         }
     }
     columns = fmt::format("{}", fmt::join(names, ", "));
-    const std::string onConflict =
-        liveWhen == AppendOnly::live
-            ? ""
-            : fmt::format("ON CONFLICT (id) DO UPDATE SET {}", fmt::join(assignments, ", "));
-    write = fmt::format("WITH written AS (INSERT INTO {0} ({1}) SELECT {2} {3}) "
-                        "INSERT INTO journal (sequence, table_name, ids) VALUES (${4}, '{0}', $1)",
-                        table, columns, fmt::join(arrays, ", "), onConflict, width + 1);
+    const auto journalled = [&](const std::string& statement) {
+        return fmt::format(
+            "WITH written AS ({}) INSERT INTO journal (sequence, table_name, ids) VALUES (${}, '{}', $1) "
+            "ON CONFLICT (sequence, table_name) DO UPDATE SET ids = journal.ids || excluded.ids",
+            statement, width + 1, table);
+    };
+    insert =
+        journalled(fmt::format("INSERT INTO {} ({}) SELECT {}", table, columns, fmt::join(arrays, ", ")));
+    update = journalled(fmt::format("UPDATE {} stored SET {} FROM (SELECT {}) sent WHERE stored.id = sent.id",
+                                    table, fmt::join(assignments, ", "), fmt::join(arrays, ", ")));
     live = fmt::format("SELECT {} FROM {} WHERE {} AND id > $1 ORDER BY id LIMIT {}", columns, table,
                        liveWhen, pageRows);
     changed = fmt::format("SELECT {0} FROM {1} WHERE id = ANY (ARRAY (SELECT unnest(ids) FROM journal "

@@ -3,7 +3,11 @@
 #include "app/store/codec.h"
 #include "app/store/schema.h"
 
+#include <bitset>
+
 namespace headgate {
+
+using ColumnSet = std::bitset<64>;
 
 struct ColumnInfo {
     std::string_view name;
@@ -16,7 +20,8 @@ struct TableSql {
 
     std::size_t width;
     std::string columns;
-    std::string write;   ///< An array per column, then the journal's sequence.
+    std::string insert;
+    std::string update;
     std::string live;    ///< A page of the live rows after the id $1.
     std::string changed; ///< The rows written after the sequence $1.
     std::string lastId;
@@ -60,20 +65,65 @@ std::vector<Row> selectRows(Connection& connection, const std::string& sql, cons
     return rows;
 }
 
-/// Writes any number of rows, and their line in the journal, with one statement.
+/// Sets a bit for each column in which two rows differ.
 template <class Row>
-void writeRows(Connection& connection, const std::vector<Row>& rows, std::int64_t sequence) {
+ColumnSet differences(const Row& a, const Row& b) {
+    std::array<const void*, ColumnSet().size()> fields{};
+    std::size_t next = 0;
+    Schema<Row>::columns(a, [&](std::string_view, const auto& value) { fields.at(next++) = &value; });
+    ColumnSet differing;
+    next = 0;
+    Schema<Row>::columns(b, [&]<class T>(std::string_view, const T& value) {
+        differing[next] = value != *static_cast<const T*>(fields.at(next));
+        ++next;
+    });
+    return differing;
+}
+
+/// Runs a statement that takes an array per column, null for one that is not wanted, and then the sequence.
+template <class Row>
+void sendColumns(Connection& connection, const std::string& sql, const std::vector<const Row*>& rows,
+                 ColumnSet wanted, std::int64_t sequence) {
+    if (rows.empty()) {
+        return;
+    }
     std::vector<ArrayText> arrays(sqlOf<Row>().width);
-    for (const Row& row : rows) {
+    for (const Row* row : rows) {
         std::size_t next = 0;
-        Schema<Row>::columns(row, [&](std::string_view, const auto& value) { arrays[next++].add(value); });
+        Schema<Row>::columns(*row, [&](std::string_view, const auto& value) {
+            if (wanted[next]) {
+                arrays[next].add(value);
+            }
+            ++next;
+        });
     }
     Parameters parameters;
     for (ArrayText& array : arrays) {
-        parameters.emplace_back(std::move(array).finish());
+        parameters.push_back(wanted[parameters.size()] ? std::optional(std::move(array).finish())
+                                                       : std::nullopt);
     }
     parameters.push_back(parameterOf(sequence));
-    connection.runPrepared(sqlOf<Row>().write, parameters);
+    connection.runPrepared(sql, parameters);
+}
+
+/// Writes any number of rows, and their line in the journal, with a statement for the new ones and one for
+/// the others. Of those only the columns that changed are sent, which is most of what a write costs.
+template <class Row>
+void writeRows(Connection& connection, const Batch<Row>& batch, std::int64_t sequence) {
+    std::vector<const Row*> added;
+    std::vector<const Row*> changed;
+    ColumnSet differing = 1; // The id is always sent.
+    auto earlier = batch.replaced.begin();
+    for (const Row& row : batch.rows) {
+        if (earlier != batch.replaced.end() && earlier->id == row.id) {
+            differing |= differences(*earlier++, row);
+            changed.push_back(&row);
+        } else {
+            added.push_back(&row);
+        }
+    }
+    sendColumns(connection, sqlOf<Row>().update, changed, differing, sequence);
+    sendColumns(connection, sqlOf<Row>().insert, added, ColumnSet().set(), sequence);
 }
 
 } // namespace headgate

@@ -6,6 +6,7 @@ namespace headgate {
 
 /// Changes to a State at one moment, which can be taken back until they are kept. That makes a refused
 /// command harmless and a preview cheap. A Draft that is destroyed takes back whatever was not kept.
+/// Of several Drafts of one State, only the newest may be used.
 class Draft {
 public:
     Draft(State& state, Time now) : state_(state), now_(now), start_(mark()) {}
@@ -28,7 +29,7 @@ public:
         }
         const Id<Row> id = row.id;
         lastId = std::max(lastId, id);
-        std::get<Log<Row>>(logs_).emplace_back(id, state_.replace<Row>(id, std::move(row)));
+        logOf<Row>().emplace_back(id, state_.store(std::move(row)));
         return state_.at(id);
     }
 
@@ -43,18 +44,22 @@ public:
         return true;
     }
 
+    /// `change` may read the state, but not write to it.
     template <class Row, class Change>
     const Row& edit(Id<Row> id, Change change) {
-        Row row = state_.at(id);
+        const Row& before = *logOf<Row>().emplace_back(id, state_.at(id)).second;
+        Row& row = *std::get<State::Rows<Row>>(state_.tables_).find(id);
         change(row);
-        return put(std::move(row));
+        state_.reindex<Row>(&before, &row);
+        return row;
     }
 
     /// The ids of the rows of one kind that were written, in order.
     template <class Row>
     [[nodiscard]] std::vector<Id<Row>> written() const {
         std::vector<Id<Row>> ids;
-        for (const auto& entry : std::get<Log<Row>>(logs_)) {
+        ids.reserve(logged<Row>().size());
+        for (const auto& entry : logged<Row>()) {
             ids.push_back(entry.first);
         }
         std::ranges::sort(ids);
@@ -78,8 +83,15 @@ public:
     /// The same for a simulation, which has nobody to tell.
     void keepUnseen();
 
-    /// Hands out, one by one, the sites that changes have touched.
-    std::optional<SiteId> takeUnsettled();
+    /// Calls `settle` for each site that changes have touched. Its own changes to that site do not count.
+    template <class Settle>
+    void settleEach(Settle settle) {
+        for (auto& sites = state_.unsettled_; !sites.empty();) {
+            const auto site = sites.begin();
+            settle(*site);
+            sites.erase(site);
+        }
+    }
 
     void unsettle(const Scope& scope) { state_.unsettle(scope); }
 
@@ -87,11 +99,18 @@ public:
 
 private:
     template <class Row>
-    using Log = std::vector<std::pair<Id<Row>, std::optional<Row>>>;
+    [[nodiscard]] State::Log<Row>& logOf() const {
+        return std::get<State::Log<Row>>(state_.logs_);
+    }
+
+    /// This draft's part of the log.
+    template <class Row>
+    [[nodiscard]] std::span<typename State::Log<Row>::value_type> logged() const {
+        return std::span(logOf<Row>()).subspan(std::get<Position<Row>>(start_).logged);
+    }
 
     State& state_;
     Time now_;
-    PerRowKind<Log> logs_;
     Mark start_;
 };
 

@@ -27,54 +27,49 @@ Lane::Entry Lane::entryOf(const Build& build) {
     return {build.gate() ? static_cast<std::size_t>(*build.gate()) : pendingLine, place};
 }
 
-void Lane::add(const Build& build) {
-    const Entry entry = entryOf(build);
-    if (build.inProgress()) {
-        inProgress_.insert(build.id);
-        extras_ += int{build.extra == Extra::Site};
-    } else {
-        waiting_.insert(build.id);
-        lines_.at(entry.line).insert(entry.place);
+void Lane::replace(const Build* before, const Build* after) {
+    const Build& build = after ? *after : *before;
+    const bool waited = before && before->waiting();
+    const bool waits = after && after->waiting();
+    const bool ran = before && before->inProgress();
+    const bool runs = after && after->inProgress();
+    if (waited != waits) {
+        setMember(waiting_, build.id, waits);
     }
-    if (build.action != Action::Deploy) {
-        exclusive_.emplace(build.action, build.id);
-        return;
+    if (ran != runs) {
+        setMember(inProgress_, build.id, runs);
     }
-    Branch& branch = branches_[build.branch];
-    if (build.inProgress()) {
-        branch.inProgress.insert(std::ranges::upper_bound(branch.inProgress, build.id), build.id);
-    } else {
-        branch.waiting.push_back(entry);
-    }
-    markBusy(branch);
-}
+    extras_ += int{runs && after->extra == Extra::Site} - int{ran && before->extra == Extra::Site};
 
-void Lane::remove(const Build& build) {
-    if (build.inProgress()) {
-        inProgress_.erase(build.id);
-        extras_ -= int{build.extra == Extra::Site};
-    } else {
-        waiting_.erase(build.id);
-    }
     if (build.action != Action::Deploy) {
-        const Entry entry = entryOf(build);
-        lines_.at(entry.line).erase(entry.place);
-        exclusive_.erase({build.action, build.id});
+        if (waited) {
+            leaveLine(entryOf(*before));
+        }
+        if (waits) {
+            joinLine(entryOf(*after));
+        }
+        setMember(exclusive_, {build.action, build.id}, waits || runs);
         return;
     }
-    const auto found = branches_.find(build.branch);
-    Branch& branch = found->second;
-    if (build.inProgress()) {
-        std::erase(branch.inProgress, build.id);
-        markBusy(branch);
-    } else {
+
+    const auto position = branches_.try_emplace(build.branch).first;
+    Branch& branch = position->second;
+    if (waited) {
         const auto entry =
             std::ranges::find(branch.waiting, build.id, [](const Entry& e) { return e.place.id; });
-        lines_.at(entry->line).erase(entry->place);
+        leaveLine(*entry);
         branch.waiting.erase(entry);
     }
+    if (waits) {
+        joinLine(branch.waiting.emplace_back(entryOf(*after)));
+    }
+    std::erase(branch.inProgress, build.id);
+    if (runs) {
+        branch.inProgress.insert(std::ranges::upper_bound(branch.inProgress, build.id), build.id);
+    }
+    markBusy(branch);
     if (branch.waiting.empty() && branch.inProgress.empty()) {
-        branches_.erase(found);
+        branches_.erase(position);
     }
 }
 
@@ -82,9 +77,9 @@ void Lane::markBusy(Branch& branch) {
     const bool busy = !parallelBranches_ && !branch.inProgress.empty();
     for (Entry& entry : branch.waiting) {
         if (entry.place.branchBusy != busy) {
-            lines_.at(entry.line).erase(entry.place);
+            leaveLine(entry);
             entry.place.branchBusy = busy;
-            lines_.at(entry.line).insert(entry.place);
+            joinLine(entry);
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/build.h"
+#include "models/core/containers.h"
 
 #include <array>
 #include <set>
@@ -31,8 +32,8 @@ class Lane {
 public:
     explicit Lane(bool parallelBranches) : parallelBranches_(parallelBranches) {}
 
-    void add(const Build& build);
-    void remove(const Build& build);
+    /// Follows a change of one build. Either may be null, for a build that is new or gone.
+    void replace(const Build* before, const Build* after);
 
     [[nodiscard]] const std::set<BuildId>& inProgress() const { return inProgress_; }
 
@@ -77,6 +78,10 @@ private:
 
     static Entry entryOf(const Build& build);
     void markBusy(Branch& branch);
+
+    void joinLine(const Entry& entry) { lines_.at(entry.line).insert(entry.place); }
+
+    void leaveLine(const Entry& entry) { lines_.at(entry.line).erase(entry.place); }
 
     bool parallelBranches_;
     int extras_ = 0;

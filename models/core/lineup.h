@@ -32,8 +32,10 @@ public:
     struct Entry {
         Stream stream;
         Offer offer;
-        bool hasSlot =
-            true; ///< Without one a bulk build can only age, and an interactive one only be lent a builder.
+        /// Without one a bulk build can only age, and an interactive one only be lent a builder.
+        bool hasSlot = true;
+
+        bool operator==(const Entry&) const = default;
     };
 
     struct Offers {
@@ -42,17 +44,18 @@ public:
     };
 
     void replace(SiteId site, std::vector<Entry> entries) {
-        if (const auto old = bySite_.extract(site)) {
-            for (const Entry& entry : old.mapped()) {
-                setOf(entry).erase(entry.offer);
-            }
+        std::vector<Entry>* old = bySite_.find(site);
+        if (old ? *old == entries : entries.empty()) {
+            return;
+        }
+        old = old ? old : &bySite_.add(site);
+        for (const Entry& entry : *old) {
+            setOf(entry).erase(entry.offer);
         }
         for (const Entry& entry : entries) {
             setOf(entry).insert(entry.offer);
         }
-        if (!entries.empty()) {
-            bySite_.emplace(site, std::move(entries));
-        }
+        *old = std::move(entries);
     }
 
     [[nodiscard]] const std::map<Stream, Offers>& streams() const { return streams_; }
@@ -64,7 +67,7 @@ private:
     }
 
     std::map<Stream, Offers> streams_;
-    std::map<SiteId, std::vector<Entry>> bySite_;
+    IdMap<SiteId, std::vector<Entry>> bySite_;
 };
 
 } // namespace headgate

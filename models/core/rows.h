@@ -46,7 +46,8 @@ using Table = std::map<Id<Row>, Row>;
 template <class Row>
 struct Batch {
     std::vector<Row> rows;
-    Id<Row> lastId; ///< In a snapshot: the highest id ever given, history included.
+    std::vector<Row> replaced; ///< For the store: what those of `rows` that are not new held before.
+    Id<Row> lastId;            ///< In a snapshot: the highest id ever given, history included.
 };
 
 /// The new content of rows, in the order of their ids: all that a transaction wrote, or a snapshot.

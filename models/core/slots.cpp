@@ -14,6 +14,9 @@ void setQueued(Draft& draft, BuildId id, bool queued) {
 
 void assignSlots(Draft& draft, const Site& site) {
     const State& state = draft.state();
+    if (state.lane(site.id).waiting().empty()) {
+        return;
+    }
     const int room = std::max(0, siteCap(state, site) - state.lane(site.id).slotsInProgress());
     for (;;) {
         const Lane& lane = state.lane(site.id);
@@ -87,14 +90,14 @@ bool hasSlotFor(const State& state, const Build& bulk) {
 }
 
 void settleSites(Draft& draft) {
-    while (const auto id = draft.takeUnsettled()) {
-        const Site* site = draft.state().find(*id);
+    draft.settleEach([&](SiteId id) {
+        const Site* site = draft.state().find(id);
         if (site) {
             assignSlots(draft, *site);
         }
-        draft.lineup().replace(*id, site ? offersOf(draft.state(), *site, draft.now())
-                                         : std::vector<Lineup::Entry>());
-    }
+        draft.lineup().replace(id, site ? offersOf(draft.state(), *site, draft.now())
+                                        : std::vector<Lineup::Entry>());
+    });
 }
 
 } // namespace headgate

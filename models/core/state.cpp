@@ -12,15 +12,6 @@ const auto& valueOrEmpty(const Map& map, const Key& key) {
     return found == map.end() ? empty : found->second;
 }
 
-template <class T>
-void setMember(std::set<T>& set, const T& element, bool member) {
-    if (member) {
-        set.insert(element);
-    } else {
-        set.erase(element);
-    }
-}
-
 int& countOf(Load& load, BuildState state) {
     if (state == BuildState::Pending) {
         return load.pending;
@@ -35,9 +26,12 @@ void State::apply(Changes changes) {
         auto& lastId = std::get<Id<Row>>(lastIds_);
         lastId = std::max(lastId, batch.lastId);
         for (Row& row : batch.rows) {
-            const Id<Row> id = row.id;
-            lastId = std::max(lastId, id);
-            replace<Row>(id, isLive(row) ? std::optional(std::move(row)) : std::nullopt);
+            lastId = std::max(lastId, row.id);
+            if (isLive(row)) {
+                store(std::move(row));
+            } else {
+                erase(row.id);
+            }
         }
     });
 }
@@ -73,8 +67,8 @@ std::vector<const Control*> State::controlsOn(const Scope& scope) const {
 
 const Lane& State::lane(SiteId site) const {
     static const Lane idle(false);
-    const auto found = lanes_.find(site);
-    return found == lanes_.end() ? idle : found->second;
+    const Lane* found = lanes_.find(site);
+    return found ? *found : idle;
 }
 
 Load State::load(const Scope& scope) const {
@@ -112,19 +106,19 @@ void State::index(const Site& site, Step step) {
     }
 
     // Its builds are indexed by its back end and by whether its branches run in parallel.
-    const auto found = lanes_.find(site.id);
-    if (found == lanes_.end()) {
+    Lane* found = lanes_.find(site.id);
+    if (!found) {
         return;
     }
     Lane rebuilt(site.parallelBranches);
-    for (const BuildId id : found->second.waiting()) {
+    for (const BuildId id : found->waiting()) {
         countOf(backendLoads_[site.backend], at(id).state) += static_cast<int>(step);
-        rebuilt.add(at(id));
+        rebuilt.replace(nullptr, &at(id));
     }
-    for (const BuildId id : found->second.inProgress()) {
-        rebuilt.add(at(id));
+    for (const BuildId id : found->inProgress()) {
+        rebuilt.replace(nullptr, &at(id));
     }
-    found->second = std::move(rebuilt);
+    *found = std::move(rebuilt);
     unsettled_.insert(site.id);
 }
 
@@ -164,23 +158,39 @@ void State::index(const Control& control, Step step) {
     }
 }
 
+bool State::relane(const Build* before, const Build* after) {
+    const bool wasLive = before && before->live();
+    if (!wasLive && !(after && after->live())) {
+        return false;
+    }
+    // News of a build in progress moves nothing.
+    const auto standing = [](const Build& build) {
+        return std::tie(build.backend, build.extra, build.source);
+    };
+    if (before && after && before->inProgress() && after->inProgress() &&
+        standing(*before) == standing(*after)) {
+        return false;
+    }
+    const SiteId site = (after ? after : before)->site;
+    Lane* lane = lanes_.find(site);
+    lane = lane ? lane : &lanes_.add(site, at(site).parallelBranches);
+    lane->replace(before, after);
+    if (lane->empty()) {
+        lanes_.erase(site);
+    }
+    unsettled_.insert(site);
+    return true;
+}
+
 void State::index(const Build& build, Step step) {
     if (!build.live()) {
         return;
     }
-    const Site& site = at(build.site);
-    const auto position = lanes_.try_emplace(site.id, site.parallelBranches).first;
     const bool in = step == Step::In;
-    if (in) {
-        position->second.add(build);
-    } else if (position->second.remove(build); position->second.empty()) {
-        lanes_.erase(position);
-    }
-    unsettled_.insert(site.id);
-
     const int change = static_cast<int>(step);
     countOf(total_, build.state) += change;
-    countOf(backendLoads_[build.inProgress() ? build.backend : site.backend], build.state) += change;
+    countOf(backendLoads_[build.inProgress() ? build.backend : at(build.site).backend], build.state) +=
+        change;
     if (const auto gate = build.gate()) {
         countOf(gateLoads_.at(static_cast<std::size_t>(*gate)), build.state) += change;
     }
@@ -197,10 +207,10 @@ void State::index(const Build& build, Step step) {
 
 void State::unsettle(const Scope& scope) {
     if (scope.kind == ScopeKind::All) {
-        for (const auto& [id, lane] : lanes_) {
+        for (const auto& [id, lane] : lanes()) {
             unsettled_.insert(id);
         }
-    } else if (const Site* site = siteNamed(scope.name); site && lanes_.contains(site->id)) {
+    } else if (const Site* site = siteNamed(scope.name); site && lanes_.find(site->id)) {
         unsettled_.insert(site->id);
     }
 }

@@ -26,18 +26,18 @@ public:
 
     template <class Row>
     [[nodiscard]] const Table<Row>& all() const {
-        return std::get<Table<Row>>(tables_);
+        return std::get<Rows<Row>>(tables_).ordered();
     }
 
     template <class Row>
     [[nodiscard]] const Row* find(Id<Row> id) const {
-        const auto found = all<Row>().find(id);
-        return found == all<Row>().end() ? nullptr : &found->second;
+        return std::get<Rows<Row>>(tables_).find(id);
     }
 
     template <class Row>
     [[nodiscard]] const Row& at(Id<Row> id) const {
-        return all<Row>().at(id);
+        const Row* row = find(id);
+        return row ? *row : throw std::out_of_range("No live row has that id.");
     }
 
     /// In any letter case; removed sites too.
@@ -52,7 +52,7 @@ public:
     /// Empty for a site with no unfinished build.
     [[nodiscard]] const Lane& lane(SiteId site) const;
 
-    [[nodiscard]] const std::map<SiteId, Lane>& lanes() const { return lanes_; }
+    [[nodiscard]] const std::map<SiteId, Lane>& lanes() const { return lanes_.ordered(); }
 
     [[nodiscard]] Load load(const Scope& scope = {}) const;
     [[nodiscard]] Load load(SiteId site) const;
@@ -73,28 +73,52 @@ public:
 private:
     friend class Draft;
 
-    /// Stores `row` under `id`, or erases what is there. Returns the row that was there.
     template <class Row>
-    std::optional<Row> replace(Id<Row> id, std::optional<Row> row) {
-        auto& table = std::get<Table<Row>>(tables_);
-        std::optional<Row> before;
-        auto position = table.lower_bound(id);
-        if (position != table.end() && position->first == id) {
-            index(position->second, Step::Out);
-            before = std::move(position->second);
-            if (!row) {
-                table.erase(position);
-                return before;
-            }
-            position->second = std::move(*row);
-        } else if (row) {
-            position = table.emplace_hint(position, id, std::move(*row));
-        } else {
-            return before;
+    using Rows = IdMap<Id<Row>, Row>;
+
+    /// What open Drafts wrote, oldest first, each with the row that was there before.
+    template <class Row>
+    using Log = std::vector<std::pair<Id<Row>, std::optional<Row>>>;
+
+    /// Stores `row`, and returns the row that was there.
+    template <class Row>
+    std::optional<Row> store(Row&& row) {
+        Row* stored = std::get<Rows<Row>>(tables_).find(row.id);
+        if (!stored) {
+            reindex<Row>(nullptr, &std::get<Rows<Row>>(tables_).add(row.id, std::forward<Row>(row)));
+            return std::nullopt;
         }
-        index(position->second, Step::In);
+        std::optional<Row> before = std::exchange(*stored, std::forward<Row>(row));
+        reindex(&*before, stored);
         return before;
     }
+
+    template <class Row>
+    void erase(Id<Row> id) {
+        if (const Row* row = find(id)) {
+            reindex<Row>(row, nullptr);
+            std::get<Rows<Row>>(tables_).erase(id);
+        }
+    }
+
+    /// Either may be null, for a row that is new or gone.
+    template <class Row>
+    void reindex(const Row* before, const Row* after) {
+        if constexpr (std::is_same_v<Row, Build>) {
+            if (!relane(before, after)) {
+                return;
+            }
+        }
+        if (before) {
+            index(*before, Step::Out);
+        }
+        if (after) {
+            index(*after, Step::In);
+        }
+    }
+
+    /// Returns whether the change is one that the indexes see.
+    bool relane(const Build* before, const Build* after);
 
     enum class Step { Out = -1, In = 1 };
 
@@ -110,7 +134,8 @@ private:
 
     void unsettle(const Scope& scope);
 
-    PerRowKind<Table> tables_;
+    PerRowKind<Rows> tables_;
+    PerRowKind<Log> logs_;
     PerRowKind<Id> lastIds_;
 
     std::unordered_map<std::string, SiteId> sitesByName_;
@@ -118,10 +143,10 @@ private:
     std::map<AppId, std::set<std::pair<Time, SiteId>>> unclaimed_;
     std::map<LimitKey, SettingId> settings_;
     std::map<Scope, std::set<ControlId>> controls_;
-    std::map<SiteId, Lane> lanes_;
+    IdMap<SiteId, Lane> lanes_;
     Load total_;
     std::array<Load, gateCount> gateLoads_;
-    std::unordered_map<std::string, Load> backendLoads_;
+    std::map<std::string, Load> backendLoads_;
     std::set<BuildId> inProgress_;
     std::set<BuildId> forced_;
     std::set<BuildId> ageing_;

@@ -269,6 +269,7 @@ void FormDialog::execute(Command command) {
         return;
     }
     setBusy(true);
+    error_->hide();
     previewing_.drop();
     desk_.session.execute(std::move(command), [dialog = QPointer(this), notices = QPointer(desk_.notices)](
                                                   const Result<Receipt>& result) {

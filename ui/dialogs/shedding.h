@@ -16,6 +16,7 @@ inline void presentWithShedding(FormDialog* dialog,
         named(new QCheckBox, "confirmShedding", QObject::tr("Confirm that instances may be destroyed"));
     dialog->addWidget(confirm);
     dialog->showField(confirm, false);
+    QObject::connect(confirm, &QCheckBox::clicked, dialog, &FormDialog::edited);
     dialog->describe = [=, shown = std::make_shared<std::vector<std::string>>()](const Preview& preview) {
         const auto& shed = preview.receipt.shed;
         // A tick is for the list that was on screen.

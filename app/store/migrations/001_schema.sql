@@ -165,7 +165,7 @@ CREATE TABLE builds (
     stop_at timestamptz,
     message text NOT NULL,
     CONSTRAINT final_builds_have_finished CHECK ((finished_at IS NULL) = (state IN ('pending', 'queued', 'tasked', 'processing')))
-);
+) WITH (fillfactor = 80); -- Room on its own page lets a build move on without touching the indexes.
 CREATE INDEX live_builds ON builds (id) WHERE finished_at IS NULL;
 CREATE INDEX external_builds ON builds (reference) WHERE source = 'external';
 CREATE INDEX finished_builds_by_time ON builds (finished_at) WHERE finished_at IS NOT NULL;

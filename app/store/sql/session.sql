@@ -12,6 +12,14 @@ SET lock_timeout = '12s';
 SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
 SELECT current_setting('server_encoding');
 
+-- name: writer_settings
+-- The engine finds every row through an index. A plan made while a table was small must not scan it once
+-- it has grown, and making one anew costs more than a small write.
+SET enable_seqscan = off;
+SET enable_hashjoin = off;
+SET enable_mergejoin = off;
+SET plan_cache_mode = force_generic_plan;
+
 -- name: schema_exists
 -- Read from the catalog, which a user with no rights on the schema can still see.
 SELECT count(*) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
