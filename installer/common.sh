@@ -25,12 +25,12 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
-# build [TARGET...]: builds the release preset, with as many compilers as the cores and the memory allow.
+# build TARGET...: builds the release preset, with as many compilers as the cores and the memory allow.
 build() {
     local jobs room
     jobs=$(nproc)
     room=$(awk '/^MemAvailable/ { print int($2 / 1500000) }' /proc/meminfo)
     ((room >= jobs)) || jobs=$((room > 0 ? room : 1))
     [[ -f build/release/build.ninja ]] || cmake --preset release --log-level=WARNING >&2
-    cmake --build --preset release --parallel "$jobs" ${1:+--target "$@"} >&2
+    cmake --build --preset release --parallel "$jobs" --target "$@" >&2
 }

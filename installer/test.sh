@@ -5,5 +5,5 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 install_packages server console test
-build
+build all
 ctest --preset release --parallel "$(nproc)" "$@"

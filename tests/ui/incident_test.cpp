@@ -163,7 +163,7 @@ private Q_SLOTS:
         seat.accept();
         QCOMPARE(box.state().load().inProgress, 7);
 
-        QTest::keyClicks(seat.find("whatIfWork"), "A bulk");
+        QTest::keyClick(seat.find("whatIfWork"), Qt::Key_End); // The invented incident.
         seat.click("whatIfFifo");
         seat.awaitText("peakChanged", "10");
     }
