@@ -24,7 +24,7 @@ void BearerClient::configure(const BackendConfig& config) {
     }
 }
 
-void BearerClient::send(WebRequest request, WebClient::Done done, QDeadlineTimer sendBy) {
+void BearerClient::send(const WebRequest& request, const WebClient::Done& done, QDeadlineTimer sendBy) {
     attempt(request, done, sendBy, true);
 }
 

@@ -18,7 +18,8 @@ public:
     void useToken(std::string token) { given_ = std::move(token); }
 
     /// A request that cannot leave by `sendBy` is not sent at all.
-    void send(WebRequest request, WebClient::Done done, QDeadlineTimer sendBy = QDeadlineTimer::Forever);
+    void send(const WebRequest& request, const WebClient::Done& done,
+              QDeadlineTimer sendBy = QDeadlineTimer::Forever);
 
 private:
     using WithToken = std::function<void(const Result<std::string>&)>;

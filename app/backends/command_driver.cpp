@@ -73,7 +73,7 @@ Result<fs::path> findProgram(const Home& home, const BackendConfig& config) {
         }
         return fs::path(found.toStdString());
     }
-    const fs::path program = (directory / name).lexically_normal();
+    fs::path program = (directory / name).lexically_normal();
     if (!QFileInfo(program).isFile()) {
         return fail(Fault::NotFound, "the program {} does not exist. Create it, or correct the command",
                     program.string());
@@ -191,7 +191,7 @@ std::optional<Report> CommandDriver::look(Followed& followed) {
     Spool::Claim claim = known ? Spool::Claim::Runner : spool.standingClaim();
     if (claim == Spool::Claim::None && (stopping || followed.claimBy.hasExpired())) {
         // Voiding the hand-off fences out a runner that is still on its way, perhaps from a frozen leader.
-        (void)spool.create();
+        std::ignore = spool.create();
         claim = spool.claim(Spool::Claim::Void);
         if (claim == Spool::Claim::None && followed.neverLaunched) {
             claim = Spool::Claim::Void; // Nothing can be written here, but we know that nothing was launched.

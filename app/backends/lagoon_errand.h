@@ -6,6 +6,8 @@
 
 #include <QElapsedTimer>
 
+#include <set>
+
 namespace headgate::lagoon {
 
 /// One hand-off of one build on Lagoon, from its first call to its end. It makes one call at a time.

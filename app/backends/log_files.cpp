@@ -6,6 +6,8 @@
 #include <QDirIterator>
 #include <QFile>
 
+#include <set>
+
 namespace headgate {
 namespace fs = std::filesystem;
 

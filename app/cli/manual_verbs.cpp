@@ -1,6 +1,8 @@
 #include "app/cli/shell.h"
 #include "app/cli/verbs.h"
 
+#include <QString>
+
 // The manual page and the shell's completions are made from the parser, so neither can fall behind it.
 
 namespace headgate::cli {

@@ -3,6 +3,7 @@
 #include "models/core/result.h"
 #include "models/ports/config.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 

@@ -11,7 +11,7 @@ Result<std::string> readTextFile(const std::filesystem::path& path, std::size_t 
     if (!file.open(QIODevice::ReadOnly)) {
         return fail(Fault::NotFound, "Cannot read {}: {}.", path.string(), file.errorString().toStdString());
     }
-    const auto most = static_cast<qint64>(maxMebibytes << 20U);
+    const auto most = static_cast<qint64>(maxMebibytes) * 1024 * 1024;
     QByteArray bytes;
     for (QByteArray piece;
          file.size() <= most && bytes.size() <= most && !(piece = file.read(1 << 20)).isEmpty();) {

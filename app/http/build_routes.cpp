@@ -2,6 +2,8 @@
 
 #include <QUrlQuery>
 
+#include <ranges>
+
 namespace headgate::http {
 
 namespace {
@@ -84,9 +86,9 @@ void list(Call& call) {
                                before ? std::optional(BuildId{*before}) : std::nullopt, limit};
         gather(self, state, query, [=](Call& last, const State& all, Time now, const Table<Build>& builds) {
             Json page = Json::array();
-            for (auto next = builds.rbegin(); next != builds.rend(); ++next) {
-                const Build* current = all.find(next->first);
-                BuildView view{current ? *current : next->second, all.at(next->second.site).name};
+            for (const auto& [id, build] : builds | std::views::reverse) {
+                const Build* current = all.find(id);
+                BuildView view{current ? *current : build, all.at(build.site).name};
                 page.push_back(toJson(current ? viewOf(all, *current, now) : view));
             }
             Response response{200, dump(page)};

@@ -200,8 +200,7 @@ private:
         } else {
             // Closing with bytes unread would reset the connection, and the client would lose the answer.
             beast::error_code ignored;
-            (void)stream_.socket().shutdown(tcp::socket::shutdown_send,
-                                            ignored); // NOLINT(bugprone-unused-return-value)
+            std::ignore = stream_.socket().shutdown(tcp::socket::shutdown_send, ignored);
             allow(2s, false);
             discard({});
         }

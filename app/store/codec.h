@@ -43,7 +43,7 @@ template <>
 struct Codec<std::string> {
     static constexpr std::string_view sqlType = "text";
 
-    static const std::string& encode(const std::string& value) { return value; }
+    static std::string_view encode(std::string_view value) { return value; }
 
     static std::string decode(std::string_view text) { return std::string(text); }
 };

@@ -66,12 +66,12 @@ public:
             [this, work = std::move(work), now = now()]() mutable {
                 return work(analysed_, std::max(now, analysedAt_));
             },
-            [this, ticket, done = std::move(done)](auto result) {
+            [this, ticket, done = std::move(done)](auto&& result) {
                 *ticket = Latest::Stage::Running;
                 absorbPending();
                 if (*ticket == Latest::Stage::Running) {
                     *ticket = Latest::Stage::Delivered;
-                    done(std::move(result));
+                    done(std::forward<decltype(result)>(result));
                 }
             });
     }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/core/cycle.h"
+#include "models/core/limits.h"
+#include "models/core/text.h"
 #include "tests/checkers/safety.h"
 #include "tests/support/test.h"
 

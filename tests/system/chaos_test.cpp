@@ -39,8 +39,8 @@ class ChaosTest : public QObject {
                         .execute(Submit{fmt::format("s{}", dice.below(5)), fmt::format("b{}", dice.below(6))},
                                  {"load"})
                         ->builds[0]);
-            } catch (
-                const StoreError&) { // NOLINT(bugprone-empty-catch): not acknowledged, so nothing is owed.
+            } catch (const StoreError&) {
+                continue; // Not acknowledged, so nothing is owed.
             }
         }
     }

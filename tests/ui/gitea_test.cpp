@@ -44,17 +44,14 @@ private Q_SLOTS:
         const QTemporaryDir folder;
         const int port = freePort();
         QFile::setPermissions(folder.path(), QFile::Permissions(0x7777));
-        QStringList command{"env",
-                            "HOME=" + folder.path(),
-                            "GITEA_WORK_DIR=" + folder.path(),
-                            "sh",
-                            "-ec",
-                            "cd; unset USER; mkdir -p custom/conf; printf 'RUN_USER = %s\\n%s' \"$(id -un)\" "
-                            "\"$1\" > custom/conf/app.ini; export USER=$(id -un); $0 migrate;"
-                            "$0 admin user create --username tester --password test-only-1 --email "
-                            "t@example.org --must-change-password=false; exec $0 web",
-                            gitea,
-                            qt(settings(port))};
+        const QString script =
+            "cd; unset USER; mkdir -p custom/conf; printf 'RUN_USER = %s\\n%s' \"$(id -un)\" "
+            "\"$1\" > custom/conf/app.ini; export USER=$(id -un); $0 migrate;"
+            "$0 admin user create --username tester --password test-only-1 --email "
+            "t@example.org --must-change-password=false; exec $0 web";
+        QStringList command{
+            "env", "HOME=" + folder.path(), "GITEA_WORK_DIR=" + folder.path(), "sh", "-ec", script,
+            gitea, qt(settings(port))};
         if (::geteuid() == 0) {
             command = QStringList{"setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"} + command;
         }

@@ -1,3 +1,4 @@
+#include "models/qt/cell.h"
 #include "ui/actions/actions.h"
 #include "ui/dialogs/dialogs.h"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/qt/cell.h"
 #include "ui/desk.h"
 
 #include <QFrame>

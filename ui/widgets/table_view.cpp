@@ -32,8 +32,9 @@ protected:
         const int left = look.numeric ? 0 : CellDelegate::padding + (column == 0 ? CellDelegate::edge : 0);
         painter->setFont(font());
         painter->setPen(isEnabled() ? theme().muted : theme().faint);
-        painter->drawText(rect.adjusted(left, 0, look.numeric ? -CellDelegate::padding : 0, 0),
-                          Qt::AlignVCenter | (look.numeric ? Qt::AlignRight : Qt::AlignLeft), title);
+        painter->drawText(
+            rect.adjusted(left, 0, look.numeric ? -CellDelegate::padding : 0, 0),
+            static_cast<int>(Qt::AlignVCenter | (look.numeric ? Qt::AlignRight : Qt::AlignLeft)), title);
     }
 
 private:
@@ -106,9 +107,8 @@ void TableView::selectionChanged(const QItemSelection& selected, const QItemSele
     if (reshaping_) {
         return;
     }
-    QAbstractItemView::selectionChanged(
-        selected,
-        deselected); // NOLINT(bugprone-parent-virtual-call): QTableView's lists every selected cell.
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): QTableView's lists every selected cell.
+    QAbstractItemView::selectionChanged(selected, deselected);
     selected_.clear();
     wanted_ = 0;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {

@@ -4,6 +4,7 @@
 #include "app/files/signing.h"
 #include "app/files/trace_file.h"
 #include "app/http/webhooks.h"
+#include "models/simulation/replay.h"
 #include "tests/checkers/random_operator.h"
 #include "tests/support/world.h"
 

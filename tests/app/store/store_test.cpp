@@ -51,6 +51,7 @@ private Q_SLOTS:
             Connection gate(box.database.connectionString());
             gate.script("BEGIN; SELECT FROM headgate.head FOR UPDATE");
             std::vector<std::unique_ptr<Program>> programs;
+            programs.reserve(20);
             for (int i = 0; i < 20; ++i) {
                 programs.push_back(std::make_unique<Program>(box.home.dataFolder,
                                                              Strings{"submit", site, fmt::format("b{}", i)}));
