@@ -46,7 +46,7 @@ public:
         if (const Slot& slot = slots_[slotOf(key)]; slot.key == key && key != Key{}) {
             return &slot.position->second;
         }
-        const auto found = map_.find(key);
+        const auto found = slotted_ == map_.size() ? map_.end() : map_.find(key);
         return found == map_.end() ? nullptr : &found->second;
     }
 
@@ -59,14 +59,20 @@ public:
         if (map_.size() > slots_.size() / 2) {
             fillSlots();
         }
-        slots_[slotOf(key)] = {key, position};
+        takeSlot(position);
         return position->second;
+    }
+
+    Value& findOrAdd(Key key) {
+        Value* found = find(key);
+        return found ? *found : add(key);
     }
 
     /// `key` must be there.
     void erase(Key key) {
-        if (Slot& slot = slots_[slotOf(key)]; slot.key == key) {
+        if (Slot& slot = slots_[slotOf(key)]; slot.key == key && key != Key{}) {
             map_.erase(std::exchange(slot, {}).position);
+            --slotted_;
         } else {
             map_.erase(key);
         }
@@ -82,16 +88,26 @@ private:
         return static_cast<std::size_t>(key.value) & (slots_.size() - 1);
     }
 
+    void takeSlot(typename std::map<Key, Value>::iterator position) {
+        Slot& slot = slots_[slotOf(position->first)];
+        if (position->first != Key{}) {
+            slotted_ += slot.key == Key{} ? 1 : 0;
+            slot = {position->first, position};
+        }
+    }
+
     void fillSlots() {
+        slotted_ = 0;
         constexpr std::size_t fewest = 1024;
         slots_.assign(map_.empty() ? 0 : std::max(fewest, std::bit_ceil(2 * map_.size())), {});
         for (auto position = map_.begin(); position != map_.end(); ++position) {
-            slots_[slotOf(position->first)] = {position->first, position};
+            takeSlot(position);
         }
     }
 
     std::map<Key, Value> map_;
     std::vector<Slot> slots_;
+    std::size_t slotted_ = 0; ///< While every key has a slot, one that has none is absent.
 };
 
 } // namespace headgate

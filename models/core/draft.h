@@ -44,13 +44,17 @@ public:
         return true;
     }
 
-    /// `change` may read the state, but not write to it.
+    /// `change` may read the state, but not write to it. If it changes nothing, nothing is written.
     template <class Row, class Change>
     const Row& edit(Id<Row> id, Change change) {
         const Row& before = *logOf<Row>().emplace_back(id, state_.at(id)).second;
         Row& row = *std::get<State::Rows<Row>>(state_.tables_).find(id);
         change(row);
-        state_.reindex<Row>(&before, &row);
+        if (row == before) {
+            logOf<Row>().pop_back();
+        } else {
+            state_.reindex<Row>(&before, &row);
+        }
         return row;
     }
 

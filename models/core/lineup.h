@@ -44,18 +44,17 @@ public:
     };
 
     void replace(SiteId site, std::vector<Entry> entries) {
-        std::vector<Entry>* old = bySite_.find(site);
-        if (old ? *old == entries : entries.empty()) {
+        std::vector<Entry>& old = bySite_.findOrAdd(site);
+        if (old == entries) {
             return;
         }
-        old = old ? old : &bySite_.add(site);
-        for (const Entry& entry : *old) {
+        for (const Entry& entry : old) {
             setOf(entry).erase(entry.offer);
         }
         for (const Entry& entry : entries) {
             setOf(entry).insert(entry.offer);
         }
-        *old = std::move(entries);
+        old = std::move(entries);
     }
 
     [[nodiscard]] const std::map<Stream, Offers>& streams() const { return streams_; }

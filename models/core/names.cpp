@@ -28,9 +28,12 @@ std::optional<std::string> flawOfPath(std::string_view name) {
     if (plainLine(name) != name) {
         return "it must be UTF-8 without control characters";
     }
-    for (const std::string_view part : {" ", "~", "^", ":", "?", "*", "[", "\\", "..", "//", "/./", "@{"}) {
+    if (const auto at = name.find_first_of(" ~^:?*[\\"); at != std::string_view::npos) {
+        return name[at] == ' ' ? "it cannot hold a space" : fmt::format("it cannot hold \"{}\"", name[at]);
+    }
+    for (const std::string_view part : {"..", "//", "/./", "@{"}) {
         if (contains(name, part)) {
-            return part == " " ? "it cannot hold a space" : fmt::format("it cannot hold \"{}\"", part);
+            return fmt::format("it cannot hold \"{}\"", part);
         }
     }
     if (name.starts_with('-') || name.starts_with('/') || name.starts_with("./")) {

@@ -40,13 +40,13 @@ void noteAnswer(Draft& draft, const Build& build) {
     }
 }
 
-void noteProgress(Draft& draft, Build build, const Report& report) {
+void noteProgress(Build& build, const Report& report, Time now) {
     if (!build.heardAt || (report.kind == Kind::Queued && !build.processingAt)) {
-        build.heardAt = draft.now();
+        build.heardAt = now;
     }
     if (report.kind == Kind::Processing && !build.processingAt) {
         build.state = BuildState::Processing;
-        build.processingAt = draft.now();
+        build.processingAt = now;
     }
     if (!report.reference.empty()) {
         build.reference = plainLine(report.reference);
@@ -54,7 +54,6 @@ void noteProgress(Draft& draft, Build build, const Report& report) {
     if (build.commit.empty() && checkCommit(report.commit)) {
         build.builtCommit = report.commit.empty() ? build.builtCommit : report.commit;
     }
-    draft.update(std::move(build));
 }
 
 void noteEnd(Draft& draft, const Build& build, const Report& report) {
@@ -95,7 +94,7 @@ Result<Outcome> handle(const Context& context, const Report& report) {
         noteHandOff(context, *build, *report.handOff);
     }
     noteAnswer(draft, *build);
-    noteProgress(draft, *build, report);
+    draft.edit(build->id, [&](Build& heard) { noteProgress(heard, report, draft.now()); });
     if (report.kind == Kind::Succeeded || report.kind == Kind::Failed || report.kind == Kind::Stopped) {
         noteEnd(draft, *build, report);
     }

@@ -70,10 +70,10 @@ Result<Outlook> forecast(State state, Time now, const Durations& durations, cons
         static_cast<std::size_t>(state.load(scope).waiting() + (redeploys ? countDue(state, now) : 0));
 
     Outlook outlook{.from = now, .clearsAt = now};
-    std::map<SiteId, std::vector<Duration>> waits;
+    IdMap<SiteId, std::vector<Duration>> waits;
     VirtualRun run(state, now, VirtualRun::Mode::Keep, [&](const Build& build) {
         if (isIn(state, build, scope)) {
-            waits[build.site].push_back(*build.startedAt - now);
+            waits.findOrAdd(build.site).push_back(*build.startedAt - now);
             outlook.clearsAt = build.startedAt;
             ++outlook.builds;
         }
@@ -98,10 +98,9 @@ Result<Outlook> forecast(State state, Time now, const Durations& durations, cons
     }
 
     std::vector<std::pair<Outlook::OfSite, std::vector<Duration>>> bySite;
-    bySite.reserve(waits.size());
-    for (auto& [site, served] : waits) {
-        const Outlook::OfSite summary{state.at(site).name, served.size()};
-        bySite.emplace_back(summary, std::move(served));
+    bySite.reserve(waits.ordered().size());
+    for (const auto& [site, served] : waits.ordered()) {
+        bySite.emplace_back(Outlook::OfSite{state.at(site).name, served.size()}, served);
     }
     outlook.summarise(std::move(bySite));
     outlook.requests = std::max(backlog, outlook.builds);

@@ -1,5 +1,7 @@
+#include "app/files/trace_file.h"
 #include "models/qt/zones.h"
 #include "models/simulation/forecast.h"
+#include "models/simulation/replay.h"
 #include "tests/benchmarks/rig/rig.h"
 #include "tests/checkers/random_operator.h"
 
@@ -55,7 +57,11 @@ Measured simulation(Rig& rig) {
         csv += fmt::format("org/site-{},b{},{},{}\n", dice.chance(10) ? 0 : dice.below(1000), dice.below(20),
                            formatTime(at), 30 + dice.below(540));
     }
-    return {{"whole_command_ms",
+    const Trace trace = must(parseTrace(csv, {}));
+    const Stopwatch replaying;
+    (void)replay(trace, {.limits = {{{Knob::GlobalCap}, 100}}});
+    return {{"simulate_ms", replaying.ms()},
+            {"whole_command_ms",
              runTime(rig, {"simulate", rig.box.write("trace.csv", csv), "--global-cap", "100"})}};
 }
 
