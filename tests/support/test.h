@@ -63,7 +63,7 @@ std::filesystem::path outsideData();
 
 #define VERIFY_HAS(text, part)                                                                               \
     do {                                                                                                     \
-        const std::string& whole = (text);                                                                   \
+        const auto whole = std::string(text);                                                                \
         QVERIFY2(whole.find(part) != std::string::npos,                                                      \
                  (std::string("no \"") + (part) + "\" in: " + whole).c_str());                               \
     } while (false)
