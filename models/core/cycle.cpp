@@ -140,6 +140,9 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
     };
 
     for (const auto& [id, control] : state.all<Control>()) {
+        if (!control.live()) {
+            continue; // Ended in a draft that is still open.
+        }
         consider(control.expiresAt);
         if (duties.starts && control.kind == ControlKind::Ramp) {
             considerOpening(control.window.opensAt(control.value, rampWindow));

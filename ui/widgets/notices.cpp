@@ -58,8 +58,10 @@ void Notices::report(const Result<Receipt>& result) {
         detail << tr("And %1 more.").arg(lines.size() - mostLines);
     }
     say(qt(result->summary), Tone::Normal, detail.join('\n'));
-    undoable_ = result->undoable;
-    undo_->setVisible(canUndo());
+    if (!result->undoable.empty()) {
+        undoable_ = result->undoable;
+        undo_->show();
+    }
     place();
 }
 

@@ -1,3 +1,4 @@
+#include "models/simulation/forecast.h"
 #include "tests/checkers/random_operator.h"
 #include "tests/support/world.h"
 
@@ -45,6 +46,25 @@ private Q_SLOTS:
             world.buildsTake = 1min;
             world.advance(12h);
             QVERIFY2(world.state.load() == Load{}, fmt::format("seed {}: builds never ended", seed).c_str());
+        }
+    }
+
+    void lookingAheadEndsAndChangesNoDecision() {
+        const Durations durations({{SiteId{1}, {1min, 2min, 9min}}});
+        for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+            std::array<World, 2> worlds;
+            std::array dice{Dice(seed), Dice(seed)};
+            for (World& world : worlds) {
+                world.run(smallFleet());
+            }
+            for (int step = 0; step < 150; ++step) {
+                stir(worlds[0], dice[0]);
+                stir(worlds[1], dice[1]);
+                (void)estimateStarts(worlds[1].state, worlds[1].now, durations);
+                QVERIFY(forecast(worlds[1].state, worlds[1].now, durations, {}, nullptr));
+            }
+            QVERIFY2(worlds[0].record().all<Build>() == worlds[1].record().all<Build>(),
+                     fmt::format("seed {}", seed).c_str());
         }
     }
 

@@ -102,6 +102,17 @@ private Q_SLOTS:
         QCOMPARE(world[ids[2]].state, BuildState::Tasked);
     }
 
+    void estimatesLookPastAControlThatLapses() {
+        World world({"a", "b"});
+        world.run(Pause{Scope::site("a"), "why", 30min});
+        world.run(Pause{Scope::site("b"), "why"});
+        const auto ids = world.flood("a", 3);
+        world.submit("b");
+        const Estimates estimates = estimateStarts(world.state, world.now, always(10min));
+        QCOMPARE(estimates.size(), 3U);
+        QCOMPARE(estimates.at(ids[2].value).latest, world.now + 50min);
+    }
+
     void aPreviewSaysWhenTheBacklogClears() {
         World world({"a"});
         world.flood("a", 14);
