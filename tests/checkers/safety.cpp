@@ -48,11 +48,11 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
     record_.apply(changes);
     starts_ += started.size();
     for (const BuildId id : started) {
-        checkStart(record_.all<Build>().at(id), now);
+        checkStart(record_.all<Build>().at(id), started, now);
     }
 }
 
-void SafetyChecker::checkStart(const Build& build, Time now) const {
+void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& started, Time now) const {
     const Site& site = record_.all<Site>().at(build.site);
     require(inProgress([&](const Build& other) {
                 const bool clash = other.action != Action::Deploy || build.action != Action::Deploy ||
@@ -70,10 +70,14 @@ void SafetyChecker::checkStart(const Build& build, Time now) const {
             build, "started over its back end's cap");
     const int cap =
         limit(Knob::SiteCap, Scope::site(site.name)).value_or(limit(Knob::SiteCap, {}).value_or(2));
-    const bool excused =
-        cap > 0 && (build.extra == Extra::Site || (limit(Knob::KeepFree, {}) && !build.gate()));
+    // Lending comes last in a commit, so what it started does not count against the other starts.
+    const auto justLent = [&](const Build& other) {
+        return limit(Knob::KeepFree, {}) && !other.gate() && !other.queuedAt &&
+               std::ranges::count(started, other.id) > 0;
+    };
+    const bool excused = cap > 0 && (build.extra == Extra::Site || justLent(build));
     require(excused || inProgress([&](const Build& other) {
-                           return other.site == site.id && other.extra != Extra::Site;
+                           return other.site == site.id && other.extra != Extra::Site && !justLent(other);
                        }) <= cap,
             build, "started over its site's cap");
     for (const auto& [id, control] : record_.all<Control>()) {

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] std::size_t starts() const { return starts_; }
 
 private:
-    void checkStart(const Build& build, Time now) const;
+    void checkStart(const Build& build, const std::vector<BuildId>& started, Time now) const;
     void checkBulkStart(const Build& build, Time now) const;
     [[nodiscard]] std::optional<int> limit(Knob knob, const Scope& scope) const;
     template <class Predicate>
