@@ -1,5 +1,6 @@
 #include "app/files/sheet.h"
 
+#include "models/core/enums.h"
 #include "models/core/text.h"
 
 #include <QString>
@@ -182,11 +183,12 @@ Result<Sheet> Sheet::parse(std::string_view text, std::span<const Heading> headi
         }
     }
 
+    std::string lastLabel;
     while (records.next()) {
         Cells& cells = records.cells;
         const auto last =
             std::find_if(cells.rbegin(), cells.rend(), [](const std::string& cell) { return !cell.empty(); });
-        if (last == cells.rend() || cells == titles) {
+        if (last == cells.rend() || cells == titles || cells.front() == "```") {
             continue;
         }
         if (cells.rend() - last > std::ssize(titles)) {
@@ -198,6 +200,7 @@ Result<Sheet> Sheet::parse(std::string_view text, std::span<const Heading> headi
         if (sheet.rows_.size() == maxRows) {
             return fail(Fault::Invalid, "The file has more than the limit of {} rows. Split it.", maxRows);
         }
+        lastLabel = cells.front();
         cells.resize(titles.size());
         Row& row = sheet.rows_.emplace_back(Row{records.line});
         row.cells.reserve(wanted.size());
@@ -207,6 +210,11 @@ Result<Sheet> Sheet::parse(std::string_view text, std::span<const Heading> headi
     }
     if (records.unclosed) {
         return fail(Fault::Invalid, "Line {}: a quote is opened and never closed.", records.line);
+    }
+    if (std::ranges::count(spelled("total", "totals", "grand total", "sum"), foldCase(lastLabel)) > 0) {
+        return fail(Fault::Invalid,
+                    "Line {}: {} looks like a row of totals. Remove it or, if it is a name, move it up.",
+                    sheet.rows_.back().line, quote(lastLabel));
     }
     return sheet;
 }

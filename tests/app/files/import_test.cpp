@@ -60,6 +60,8 @@ private Q_SLOTS:
         VERIFY_HAS(read(header + "\"a,Shop,,\nb"), "never closed");
         VERIFY_HAS(read(header + "caf\xE9,Shop"), "not UTF-8");
         VERIFY_HAS(read("a,Shop\n"), "No header");
+        VERIFY_HAS(read("name,app\na,Shop\nTotal,1\n"), "Line 3: \"Total\" looks like a row of totals");
+        QCOMPARE(read("```csv\nname,app\na,Shop\n```\n"), read("name,app\na,Shop\n"));
     }
 
     void importingAgainUpdatesAndABadRowStopsAll() {
