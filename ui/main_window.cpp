@@ -25,6 +25,9 @@ MainWindow::MainWindow(Desk& desk)
     setCentralWidget(new QWidget);
     desk.window = this;
     desk.go = [this](const Destination& destination) { go(destination); };
+    desk.reopen = [this, reopen = desk.reopen](const Target& target) {
+        confirmReopen([=] { reopen(target); });
+    };
     desk.notices = new Notices(desk, centralWidget());
     desk.actions = new Actions(desk, menuBar(), [this](std::size_t most) {
         return pages_->count() == 0 ? Selection{} : page(pages_->currentIndex())->selection(most);
@@ -156,8 +159,7 @@ void MainWindow::showStatus() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     desk_.preferences["geometry"] = saveGeometry();
-    if (desk_.session.live() && desk_.session.leading() && !desk_.target.demo &&
-        !desk_.session.state().all<Site>().empty()) {
+    if (othersRelyOnIt()) {
         event->ignore();
         confirmQuit();
     } else {
@@ -165,15 +167,38 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     }
 }
 
-void MainWindow::confirmQuit() {
+bool MainWindow::othersRelyOnIt() const {
+    return desk_.session.live() && desk_.session.leading() && !desk_.target.demo &&
+           !desk_.session.state().all<Site>().empty();
+}
+
+FormDialog* MainWindow::warnOfLeaving(const QString& name, const QString& verb, const QString& leaving) {
     const Load load = desk_.session.state().load();
-    auto* dialog = new FormDialog(desk_, "quitDialog", tr("This console is the scheduler"),
-                                  tray_ ? tr("Stay in the tray") : tr("Minimise"));
-    dialog->showEffect(tr("If it quits, no build starts and no pass runs until a console or headgate serve "
-                          "takes over, and its webhooks go unanswered. "
-                          "The %1 in progress carry on; the %2 waiting stay where they are.")
-                           .arg(load.inProgress)
-                           .arg(load.waiting()));
+    auto* dialog = new FormDialog(desk_, name, tr("This console is the scheduler"), verb);
+    dialog->showEffect(leaving + tr(", no build starts and no pass runs until a console or headgate serve "
+                                    "takes over, and its webhooks go unanswered. "
+                                    "The %1 in progress carry on; the %2 waiting stay where they are.")
+                                     .arg(load.inProgress)
+                                     .arg(load.waiting()));
+    return dialog;
+}
+
+void MainWindow::confirmReopen(const std::function<void()>& reopen) {
+    if (!othersRelyOnIt()) {
+        reopen();
+        return;
+    }
+    auto* dialog = warnOfLeaving("reopenDialog", tr("Open anyway"), tr("If it opens another database"));
+    dialog->submit = [dialog, reopen] {
+        dialog->accept();
+        reopen();
+    };
+    dialog->present();
+}
+
+void MainWindow::confirmQuit() {
+    auto* dialog =
+        warnOfLeaving("quitDialog", tray_ ? tr("Stay in the tray") : tr("Minimise"), tr("If it quits"));
     dialog->addButton("quit", tr("Quit anyway"), [this] { Q_EMIT quitting(); });
     dialog->submit = [this, dialog] {
         dialog->accept();

@@ -10,6 +10,7 @@ class QSystemTrayIcon;
 
 namespace headgate::ui {
 
+class FormDialog;
 class Label;
 class Navigation;
 class Page;
@@ -36,7 +37,10 @@ private:
     void addViewActions();
     void addTray();
     void showStatus();
+    [[nodiscard]] bool othersRelyOnIt() const;
+    [[nodiscard]] FormDialog* warnOfLeaving(const QString& name, const QString& verb, const QString& leaving);
     void confirmQuit();
+    void confirmReopen(const std::function<void()>& reopen);
     [[nodiscard]] Page* page(int index) const;
 
     Desk& desk_;

@@ -95,7 +95,7 @@ Driver& BackendHost::driverFor(const DriverKey& key) {
     const SecretReader secrets{setup_.home.configFolder, setup_.keychain};
     switch (key.second) {
     case BackendKind::Command:
-        driver = std::make_unique<CommandDriver>(setup_.home, setup_.node, sink);
+        driver = std::make_unique<CommandDriver>(setup_.home, setup_.node, secretVariables_, sink);
         break;
     case BackendKind::Http:
         driver = std::make_unique<HttpDriver>(secrets, setup_.pace, sink);
@@ -125,7 +125,9 @@ void BackendHost::reload() {
 }
 
 void BackendHost::configure() {
+    secretVariables_.insert({inEffect_.webhookSecret.variable, inEffect_.alertUrl.variable});
     for (const BackendConfig& backend : inEffect_.backends) {
+        secretVariables_.insert(backend.token.variable);
         driverFor({backend.name, backend.kind});
     }
     // A driver outlives its entry in the file, so that its builds in progress are still seen through.

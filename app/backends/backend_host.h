@@ -7,6 +7,7 @@
 #include <QThread>
 
 #include <mutex>
+#include <set>
 
 namespace headgate {
 
@@ -51,7 +52,8 @@ private:
     Setup setup_;
     Config inEffect_;
     std::string configFault_;
-    std::optional<std::string> leadingIn_; ///< The database, while this process leads.
+    std::set<std::string> secretVariables_; ///< One stays a secret after the file has ceased to name it.
+    std::optional<std::string> leadingIn_;  ///< The database, while this process leads.
     std::map<DriverKey, std::unique_ptr<Driver>> drivers_;
     std::map<BuildId, Driver*> routes_;
 

@@ -19,24 +19,15 @@ fs::path runnerProgram() {
 }
 
 /// Ours, without Headgate's own variables, libpq's, and any that the configuration names as a secret.
-QProcessEnvironment environmentWithoutSecrets(const Config& config) {
+QProcessEnvironment environmentWithout(std::set<std::string> secrets) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const QString& name : environment.keys()) {
         if (name.startsWith("HEADGATE_")) {
             environment.remove(name);
         }
     }
-    std::vector<std::string> secrets{"PGPASSWORD",
-                                     "PGPASSFILE",
-                                     "PGSERVICE",
-                                     "PGSERVICEFILE",
-                                     "PGSSLKEY",
-                                     "CREDENTIALS_DIRECTORY",
-                                     config.webhookSecret.variable,
-                                     config.alertUrl.variable};
-    for (const BackendConfig& backend : config.backends) {
-        secrets.push_back(backend.token.variable);
-    }
+    secrets.insert(
+        {"PGPASSWORD", "PGPASSFILE", "PGSERVICE", "PGSERVICEFILE", "PGSSLKEY", "CREDENTIALS_DIRECTORY"});
     for (const std::string& name : secrets) {
         environment.remove(QString::fromStdString(name));
     }
@@ -84,15 +75,19 @@ Result<fs::path> findProgram(const Home& home, const BackendConfig& config) {
     return program;
 }
 
-CommandDriver::CommandDriver(Home home, std::string node, Sink sink)
-    : home_(std::move(home)), node_(std::move(node)), sink_(std::move(sink)) {
+CommandDriver::CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables,
+                             Sink sink)
+    : home_(std::move(home)),
+      node_(std::move(node)),
+      secretVariables_(secretVariables),
+      sink_(std::move(sink)) {
     timer_.setInterval(pollPeriod);
     timer_.callOnTimeout([this] { poll(); });
 }
 
-void CommandDriver::configure(const BackendConfig* config, const Config& whole) {
+void CommandDriver::configure(const BackendConfig* config, const Config& /*whole*/) {
     config_ = config ? std::optional(*config) : std::nullopt;
-    environment_ = environmentWithoutSecrets(whole);
+    environment_ = environmentWithout(secretVariables_);
 }
 
 std::string CommandDriver::fault() const {

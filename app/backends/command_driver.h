@@ -8,12 +8,15 @@
 #include <QProcessEnvironment>
 #include <QTimer>
 
+#include <set>
+
 namespace headgate {
 
 /// Runs each build as a child of a headgate-runner, and learns its fate from its Spool.
 class CommandDriver final : public Driver {
 public:
-    CommandDriver(Home home, std::string node, Sink sink);
+    /// `secretVariables` are kept from builds. The set is read again at each configure().
+    CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables, Sink sink);
 
     void configure(const BackendConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
@@ -37,6 +40,7 @@ private:
 
     Home home_;
     std::string node_;
+    const std::set<std::string>& secretVariables_;
     Sink sink_;
     std::optional<BackendConfig> config_;
     QProcessEnvironment environment_;

@@ -93,17 +93,21 @@ void HttpDriver::call(Followed& followed, WebRequest request,
 }
 
 void HttpDriver::handedOff(Followed& followed, const WebReply& reply, Duration took) {
+    // A wrong address or token says nothing of this build, and must not fail every one that waits.
+    const bool refused =
+        reply.refused() || reply.status / 100 == 3 || reply.status == 401 || reply.status == 405;
     Report report = reportOn(followed.job, Kind::Failed, "The builder refused it: " + reply.words());
     if (reply.ok()) {
         followed.accepted = true;
         report = reportOn(followed.job, Kind::Accepted);
         report.handOff = took;
-    } else if (reply.refused() && !followed.inDoubt) {
+    } else if (refused && !followed.inDoubt) {
         // Not `over`: if the builder reported on it all the same, the refusal is ignored and a cancel must
         // still go.
         followed.accepted = true;
         report = reportOn(followed.job, Kind::Refused, reply.words());
-    } else if (reply.refused() || reply.inDoubt() || (followed.inDoubt && reply.status == 409)) {
+    } else if (refused || reply.inDoubt() ||
+               (followed.inDoubt && (reply.status == 403 || reply.status == 404 || reply.status == 409))) {
         followed.inDoubt = true;
         retryLater(followed, reply);
         report = reportOn(followed.job, Kind::Troubled, reply.words());

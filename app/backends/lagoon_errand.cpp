@@ -67,7 +67,10 @@ void Errand::advance() {
     if (calling_ || !nextCall_.hasExpired()) {
         return;
     }
-    const bool stopping = job_.build.stop != Stop::None;
+    // A hand-off has not timed out if Lagoon has it queued or running. Our report of that lifts the stop.
+    const bool reprieved = job_.build.stop == Stop::Timeout && !job_.build.processingAt &&
+                           (deployment_.status == "queued" || deployment_.status == "running");
+    const bool stopping = job_.build.stop != Stop::None && !reprieved;
     if (stage_ == Stage::AddProject || stage_ == Stage::Deploy) {
         stopping ? report(Kind::Absent) : begin();
     } else if (stage_ == Stage::LookUp) {
@@ -150,10 +153,7 @@ void Errand::deployed(const Answer& answer) {
         stage_ = Stage::Follow;
         report(Kind::Accepted, {}, &answer);
     } else if (answer.kind == Declined || answer.kind == Refused) {
-        report(answer.kind == Declined                                                ? Kind::Failed
-               : job_.sendBy < std::chrono::steady_clock::now() && !answer.retryAfter ? Kind::Absent
-                                                                                      : Kind::Refused,
-               answer.words, &answer);
+        report(answer.kind == Declined ? Kind::Failed : Kind::Refused, answer.words, &answer);
     } else {
         stage_ = Stage::LookUp;
         nextCall_.setRemainingTime(pace_.lookAgain);
@@ -236,7 +236,7 @@ void Errand::removalRead(const Answer& answer) {
         report(Kind::Succeeded);
     } else if (answer.kind == Declined || (answer.kind != Data && !begun)) {
         report(answer.kind == Declined ? Kind::Failed : Kind::Refused, answer.words, &answer);
-    } else if (answer.kind == Data) {
+    } else if (answer.kind == Data && (begun || job_.fresh || !job_.paused)) {
         if (!said_) {
             report(Kind::Processing);
         }

@@ -52,6 +52,9 @@ void printReplay(Shell& shell, const Trace& trace, const Replay& run) {
     say(run.clearsAt ? fmt::format("The last started at {}, {} after the first request.\n",
                                    formatTime(*run.clearsAt), describe(*run.clearsAt - run.from))
                      : fmt::format("{} never started.\n", counted(run.unserved, "request")));
+    if (run.builds == 0) {
+        return;
+    }
     constexpr std::size_t mostSites = 10;
     Listing listing = shell.listing({"WAITS OF", ">REQUESTS", ">MEAN", ">P50", ">P95", ">MAX"}, "");
     listing.add({}, cellsOf("All sites", run.requests, run.waits));

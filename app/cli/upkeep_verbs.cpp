@@ -19,7 +19,10 @@ public:
         const auto installation = Installation::open(shell_.home());
         note("configuration",
              installation
-                 ? Result<std::string>(fmt::format("{} is valid.", installation->home.configFile().string()))
+                 ? Result<std::string>(fmt::format("{} {}.", installation->home.configFile().string(),
+                                                   std::filesystem::exists(installation->home.configFile())
+                                                       ? "is valid"
+                                                       : "does not exist, so the defaults apply"))
                  : fail(installation.error()));
         if (const auto limits = limitsFromEnvironment(); !limits) {
             note("environment", fail(limits.error()));
@@ -58,11 +61,12 @@ private:
         std::set<std::string> missing;
         for (const auto& [id, site] : state.all<Site>()) {
             if (!site.removed && !shell_.installation().config.backend(site.backend) &&
-                !state.backendNamed(site.backend)->configured && missing.insert(site.backend).second) {
-                note("back end " + site.backend,
-                     fail(Fault::NotFound,
-                          "{} uses it, but no scheduler has it. Add [backends.{}] to headgate.toml.",
-                          site.name, site.backend));
+                !(state.backendNamed(site.backend)->configured && state.lease.alive(shell_.now())) &&
+                missing.insert(site.backend).second) {
+                note("back end " + site.backend, fail(Fault::NotFound,
+                                                      "{} uses it, but neither this machine nor a running "
+                                                      "scheduler has it. Add [backends.{}] to headgate.toml.",
+                                                      site.name, site.backend));
             }
         }
     }

@@ -76,7 +76,9 @@ std::string Timeline::markdown() const {
     std::string text = fmt::format("# Incident timeline\n\nFrom {} to {}.\n\n## Peaks\n\n", toTheSecond(from),
                                    toTheSecond(to));
     text += peaks.empty() ? "No scheduler took samples in this time.\n"
-                          : "| Figure | Peak | First reached |\n|---|--:|---|\n";
+                          : "From samples, taken every 5 s and for a growing wait each minute, so a brief "
+                            "peak may be missed.\n\n"
+                            "| Figure | Peak | First reached |\n|---|--:|---|\n";
     for (const Peak& peak : peaks) {
         text += fmt::format("| {} | {} | {} |\n", peak.name, peak.value, toTheSecond(peak.at));
     }

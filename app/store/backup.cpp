@@ -67,9 +67,12 @@ Result<> backUp(const Database& database, const std::filesystem::path& file) {
 
 Result<> restore(const Database& database, const std::filesystem::path& file) {
     const QString path = QString::fromStdString(std::filesystem::absolute(file));
+    if (!QFile::exists(path)) {
+        return fail(Fault::NotFound, "There is no file {}.", file.string());
+    }
     const auto contents = runTool(database, "pg_restore", {"--list", path});
     if (!contents || contents->find("TABLE DATA headgate head ") == std::string::npos) {
-        return fail(Fault::Invalid, "{} is not a backup of Headgate. {}", file.string(),
+        return fail(Fault::Invalid, "{} is not a backup of Headgate, or not a whole one. {}", file.string(),
                     contents ? "" : contents.error().message);
     }
     bool used = false;

@@ -127,7 +127,6 @@ struct Schema<Control> {
         column("ended_at", row.endedAt);
         column("knob", row.knob);
         column("value", row.value);
-        column("replaced_until", row.replacedUntil);
         column("starts", row.window);
         column("drained_at", row.drainedAt);
     }

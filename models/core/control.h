@@ -26,9 +26,8 @@ struct Control {
 
     std::optional<Knob> knob; ///< What an override overrides.
     int value = 0; ///< An override's value, a ramp's starts a minute, or a backlog drain's an hour.
-    std::optional<Time> replacedUntil; ///< When the override that this one replaced would have lapsed.
-    Window window;                     ///< The recent starts of a ramp or a backlog drain.
-    std::optional<Time> drainedAt;     ///< When a drain saw its last build end.
+    Window window; ///< The recent starts of a ramp or a backlog drain.
+    std::optional<Time> drainedAt; ///< When a drain saw its last build end.
 
     [[nodiscard]] bool live() const { return !endedAt; }
 

@@ -29,6 +29,25 @@ void beginRamp(const Context& context, const Scope& scope, int startsAMinute, co
     context.draft.put(std::move(ramp));
 }
 
+/// A ramp of many sites must not outlast its backlog for the sake of builds that something else has shut in.
+bool hasWorkLeft(const State& state, const Control& ramp, Time now) {
+    if (ramp.scope.kind == ScopeKind::Site || ramp.scope.kind == ScopeKind::Gate) {
+        return state.load(ramp.scope).waiting() > 0;
+    }
+    return std::ranges::any_of(state.lanes(), [&](const auto& entry) {
+        const Site& site = state.at(entry.first);
+        const Lane& lane = entry.second;
+        const auto passes = [&](Gate gate) {
+            return !lane.bulk(gate).empty() && !isPaused(state, Scope::gate(gate)) &&
+                   budgetOf(state, gate, now).left() > 0;
+        };
+        return (ramp.scope.kind == ScopeKind::All || ramp.scope.name == site.backend) &&
+               (!lane.queued().empty() || !lane.pending().empty() ||
+                std::ranges::any_of(allOf<Gate>(), passes)) &&
+               siteCap(state, site) > 0 && !isPaused(state, Scope::site(site.name));
+    });
+}
+
 /// Ends controls of one scope.
 Result<Outcome> end(const Context& context, const std::vector<Control>& controls, std::optional<int> ramp,
                     const std::string& reason) {
@@ -133,6 +152,13 @@ Result<Outcome> handle(const Context& context, const Resume& command) {
         }
     }
     if (byOwner.empty()) {
+        for (const Control* control : state.controlsOn(*scope)) {
+            if (control->kind == ControlKind::Ramp) {
+                return fail(Fault::Conflict,
+                            "There is no pause of {}, but a ramp. To lift it, end control {}.",
+                            describe(*scope), control->id.value);
+            }
+        }
         for (const Control& other : controlsWhere(state, std::mem_fn(&Control::pauses))) {
             descriptions.push_back(describe(other.scope));
         }
@@ -188,8 +214,8 @@ void concludeControls(const Context& context) {
     const auto concluded = [&](const Control& control) {
         return (control.kind == ControlKind::Drain && !control.drainedAt &&
                 state.load(control.scope).inProgress == 0) ||
-               (control.kind == ControlKind::Ramp && state.load(control.scope).waiting() == 0 &&
-                !isPaused(state, control.scope));
+               (control.kind == ControlKind::Ramp && !isPaused(state, control.scope) &&
+                !hasWorkLeft(state, control, context.now()));
     };
     for (const Control& control : controlsWhere(state, concluded)) {
         if (control.kind == ControlKind::Drain) {
@@ -200,9 +226,10 @@ void concludeControls(const Context& context) {
                  .summary = fmt::format("Drained {}: nothing is in progress", describe(control.scope))});
         } else {
             endControl(context.draft, control.id);
-            context.audit({.action = "lapse",
-                           .scope = control.scope,
-                           .summary = capitalised(nounFor(control)) + " ended: nothing is waiting"});
+            context.audit(
+                {.action = "lapse",
+                 .scope = control.scope,
+                 .summary = capitalised(nounFor(control)) + " ended: it has no more builds to let through"});
         }
     }
 }

@@ -128,6 +128,9 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
         stored ? *stored
                : Instance{.id = Instance::idOf(id), .branch = policy.branch, .createdAt = context.now()};
 
+    if (site && !stored) {
+        instance.claimedAt = context.now(); // It was someone's site before it was an instance.
+    }
     instance.app = *app;
     instance.branch = row.branch.value_or(instance.branch);
     HEADGATE_TRY(checkBranch(instance.branch));
@@ -136,7 +139,7 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
     instance.nextRedeployAt = row.nextRedeployAt ? row.nextRedeployAt : instance.nextRedeployAt;
     instance.trial = row.trial.value_or(instance.trial);
     instance.beta = row.beta.value_or(instance.beta);
-    HEADGATE_TRY(importStatus(context, row, instance, stored != nullptr, remarks));
+    HEADGATE_TRY(importStatus(context, row, instance, site != nullptr, remarks));
     if (instance.status == InstanceStatus::Removed) {
         context.draft.edit(id, [](Site& removed) { removed.removed = true; });
     }

@@ -41,13 +41,15 @@ bool fitsScope(const LimitKey& key) {
 
 } // namespace
 
+std::vector<const Control*> overridesOf(const State& state, const LimitKey& key) {
+    auto controls = state.controlsOn(key.scope);
+    std::erase_if(controls, [&](const Control* control) { return control->knob != key.knob; });
+    return controls;
+}
+
 const Control* overrideOf(const State& state, const LimitKey& key) {
-    for (const Control* control : state.controlsOn(key.scope)) {
-        if (control->knob == key.knob) {
-            return control;
-        }
-    }
-    return nullptr;
+    const auto overrides = overridesOf(state, key);
+    return overrides.empty() ? nullptr : overrides.back();
 }
 
 Limit limitOf(const State& state, const LimitKey& key) {

@@ -24,6 +24,8 @@ struct Limit {
 };
 
 Limit limitOf(const State& state, const LimitKey& key);
+/// Oldest first. They stack: the newest counts, and the others hold again when it ends.
+std::vector<const Control*> overridesOf(const State& state, const LimitKey& key);
 const Control* overrideOf(const State& state, const LimitKey& key);
 
 /// Every limit but the caps of single sites.

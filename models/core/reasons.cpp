@@ -100,9 +100,10 @@ private:
             holders.push_back(place->id);
         }
         const int held = static_cast<int>(lane_.inProgress().size() + lane_.queued().size());
-        const std::string text = cap.value == 0 ? "Site blocked: its cap is 0"
-                                                : fmt::format("Site at its cap, {} of {} ({})", held,
-                                                              cap.value, labelled(holders, held));
+        const std::string text =
+            cap.value == 0
+                ? fmt::format("Site blocked: its cap is 0 ({})", describeOrigin(state_, cap, now_))
+                : fmt::format("Site at its cap, {} of {} ({})", held, cap.value, labelled(holders, held));
         reasons_.push_back({ReasonCode::SiteCap, text, holders, cap.control});
     }
 

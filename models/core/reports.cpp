@@ -41,6 +41,13 @@ void noteAnswer(Draft& draft, const Build& build) {
 }
 
 void noteProgress(Build& build, const Report& report, Time now) {
+    // Its hand-off seemed to time out only because the platform could not be read for a while.
+    if (build.stop == Stop::Timeout && !build.processingAt && !report.reference.empty() &&
+        (report.kind == Kind::Queued || report.kind == Kind::Processing)) {
+        build.stop = Stop::None;
+        build.stopAt.reset();
+        build.message.clear();
+    }
     if (!build.heardAt || (report.kind == Kind::Queued && !build.processingAt)) {
         build.heardAt = now;
     }

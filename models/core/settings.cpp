@@ -3,6 +3,7 @@
 #include "models/core/controls.h"
 #include "models/core/handlers.h"
 #include "models/core/limits.h"
+#include "models/core/reasons.h"
 #include "models/core/text.h"
 
 namespace headgate {
@@ -15,9 +16,11 @@ std::string shown(int value) {
 Outcome setOverride(const Context& context, const LimitKey& key, const SetLimit& command) {
     const int before = limitOf(context.state(), key).value;
     Control control = newControl(context, ControlKind::Override, key.scope, command.reason, command.span);
-    if (const Control* older = overrideOf(context.state(), key)) {
-        control.replacedUntil = older->expiresAt;
-        endControl(context.draft, older->id);
+    std::vector<std::string> notes;
+    for (const Control* older : overridesOf(context.state(), key)) {
+        if (older->expiresAt > control.expiresAt) {
+            notes.push_back("Afterwards this holds again: " + describe(*older, context.now()));
+        }
     }
     control.knob = key.knob;
     control.value = *command.value;
@@ -25,13 +28,15 @@ Outcome setOverride(const Context& context, const LimitKey& key, const SetLimit&
     const std::string change =
         fmt::format("from {} to {} for {}", shown(before), *command.value, describe(*command.span));
     storeSetting(context, key, settingOf(context.state(), key).value, "changed it " + change);
-    return context.undoable({.action = "override",
-                             .scope = key.scope,
-                             .summary = fmt::format("Changed {} {}", describe(key), change),
-                             .reason = command.reason,
-                             .control = id,
-                             .previous = before,
-                             .value = command.value});
+    Outcome outcome = context.undoable({.action = "override",
+                                        .scope = key.scope,
+                                        .summary = fmt::format("Changed {} {}", describe(key), change),
+                                        .reason = command.reason,
+                                        .control = id,
+                                        .previous = before,
+                                        .value = command.value});
+    outcome.notes = std::move(notes);
+    return outcome;
 }
 
 Outcome setLasting(const Context& context, const LimitKey& key, const SetLimit& command) {

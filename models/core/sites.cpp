@@ -14,7 +14,9 @@ namespace {
 constexpr std::string_view firstBackend = "local";
 
 std::string describeSite(const State& state, const Site& site) {
-    return fmt::format("{} (back end {}, cap {}{}{}{})", site.name, site.backend, siteCap(state, site),
+    const Limit cap = limitOf(state, LimitKey::siteCap(site.name));
+    return fmt::format("{} (back end {}, cap {}{}{}{}{})", site.name, site.backend, cap.value,
+                       cap.control ? " while an override lasts" : "",
                        site.parallelBranches ? ", parallel branches" : "",
                        site.nightly.empty() ? "" : ", nightly " + listed(site.nightly),
                        site.branches.empty() ? "" : ", pushes to " + listed(site.branches));

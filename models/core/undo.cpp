@@ -38,7 +38,7 @@ Result<Outcome> restoreControl(const Context& context, const Control& ended, con
                     nounFor(ended));
     }
     const LimitKey key{*ended.knob, ended.scope};
-    if (overrideOf(context.state(), key)) {
+    if (const Control* other = overrideOf(context.state(), key); other && other->id > ended.id) {
         return fail(Fault::Conflict, "Not undone: {} has a newer override.", describe(key));
     }
     return handle(context, SetLimit{key, ended.value, left, because});
@@ -59,16 +59,7 @@ Result<Outcome> reverse(const Context& context, const AuditEntry& entry, const s
     if (!control || !control->live()) {
         return fail(Fault::Conflict, "Not undone: it has ended already.");
     }
-    const Control undone = *control;
-    auto outcome = handle(context, EndControl{.control = undone.id, .reason = reason});
-    // An override that replaced another gives way to it again, if that one would still be in force.
-    if (outcome && entry.previous && undone.replacedUntil > context.now() + 1s) {
-        return handle(context, SetLimit{{*undone.knob, undone.scope},
-                                        entry.previous,
-                                        *undone.replacedUntil - context.now(),
-                                        reason});
-    }
-    return outcome;
+    return handle(context, EndControl{.control = control->id, .reason = reason});
 }
 
 } // namespace

@@ -124,7 +124,7 @@ Command settingLimits(const State& state, const std::map<LimitKey, int>& limits,
     Together all;
     for (const auto& [key, value] : limits) {
         all.commands.emplace_back(SetLimit{key, value, span, reason, settingOf(state, key).revision});
-        if (const Control* inTheWay = overrideOf(state, key); inTheWay && !span) {
+        for (const Control* inTheWay : span ? std::vector<const Control*>() : overridesOf(state, key)) {
             all.commands.emplace_back(EndControl{.control = inTheWay->id, .reason = reason});
         }
     }

@@ -2,6 +2,8 @@
 
 #include "models/core/text.h"
 
+#include <ranges>
+
 namespace headgate {
 
 namespace {
@@ -21,7 +23,7 @@ int SafetyChecker::inProgress(Predicate matches) const {
 }
 
 std::optional<int> SafetyChecker::limit(Knob knob, const Scope& scope) const {
-    for (const auto& [id, control] : record_.all<Control>()) {
+    for (const auto& [id, control] : record_.all<Control>() | std::views::reverse) {
         if (!control.endedAt && control.knob == knob && control.scope == scope) {
             return control.value;
         }

@@ -149,6 +149,18 @@ private Q_SLOTS:
         VERIFY_HAS(contentOf(box.home.dataFolder / "incident.md"), "| drained |");
     }
 
+    void theOnlySchedulerAsksBeforeItOpensAnotherDatabase() {
+        Sandbox box;
+        flood(box, 3);
+        const Seat seat(box);
+        seat.awaitText("inProgressTile", "2 / 10");
+        seat.console.desk().reopen({.demo = true});
+        seat.awaitText("effect", "no build starts");
+        seat.click("reject");
+        box.write("go-1", "");
+        box.await({3}, BuildState::Processing);
+    }
+
     void aPolicyIsTriedAndThenApplied() {
         Sandbox box;
         flood(box, 14);

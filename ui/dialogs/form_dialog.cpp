@@ -78,6 +78,7 @@ FormDialog::FormDialog(Desk& desk, const QString& name, const QString& title, co
     });
     connect(this, &FormDialog::edited, this, [this] {
         error_->hide();
+        previewing_.drop();
         forecasting_.drop();
         forecast_.clear();
         // Queued, so that the dialog's own reactions to the edit come first.

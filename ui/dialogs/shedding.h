@@ -16,13 +16,17 @@ inline void presentWithShedding(FormDialog* dialog,
         named(new QCheckBox, "confirmShedding", QObject::tr("Confirm that instances may be destroyed"));
     dialog->addWidget(confirm);
     dialog->showField(confirm, false);
-    QObject::connect(confirm, &QCheckBox::clicked, dialog, &FormDialog::edited);
+    QObject::connect(dialog, &FormDialog::edited, confirm, [confirm] {
+        confirm->setChecked(false);
+        confirm->setEnabled(false); // Until the new list is shown.
+    });
     dialog->describe = [=, shown = std::make_shared<std::vector<std::string>>()](const Preview& preview) {
         const auto& shed = preview.receipt.shed;
         // A tick is for the list that was on screen.
         if (std::exchange(*shown, shed) != shed) {
             confirm->setChecked(false);
         }
+        confirm->setEnabled(true);
         confirm->setText(
             QObject::tr("Destroy %1, as listed below").arg(qt(counted(shed.size(), "unclaimed instance"))));
         dialog->showField(confirm, !shed.empty());

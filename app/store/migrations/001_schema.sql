@@ -111,7 +111,6 @@ CREATE TABLE controls (
     ended_at timestamptz,
     knob text,
     value integer NOT NULL,
-    replaced_until timestamptz,
     starts jsonb NOT NULL,
     drained_at timestamptz,
     CONSTRAINT override_has_a_knob_and_an_end CHECK (kind <> 'override' OR (knob IS NOT NULL AND expires_at IS NOT NULL))

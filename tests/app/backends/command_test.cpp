@@ -48,6 +48,12 @@ private Q_SLOTS:
         }
         QCOMPARE(log.find("hush"), std::string::npos);
         QVERIFY(!std::filesystem::exists(box.home.dataFolder / "x"));
+
+        box.buildWith("env");
+        waitUntil([&] { return !box.state().backendNamed("far")->configured; });
+        const BuildId later = box.await(box.submit("a"), BuildState::Success).id;
+        VERIFY_HAS(logOf(box, later), "ORDINARY=kept");
+        QCOMPARE(logOf(box, later).find("hush"), std::string::npos);
     }
 
     void aLogKeepsItsStartAndItsEndWithinABound() {

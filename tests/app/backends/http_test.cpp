@@ -79,6 +79,17 @@ private Q_SLOTS:
                  "The builder refused it: HTTP 422: no such engine");
     }
 
+    void aWrongTokenOrAddressFailsNoBuild() {
+        Sandbox box;
+        const FakeServer builder(inTurn({{401}, {308}}));
+        setUp(box, builder);
+        const Served served(box);
+        const BuildId id = box.submit("a");
+        waitUntil([&] { return box.build(id).heardAt.has_value(); });
+        QCOMPARE(box.build(id).state, BuildState::Tasked);
+        QCOMPARE(box.build(id).attempt, 3);
+    }
+
     void aRefusedConnectionLeavesTheBuildWaiting() {
         Sandbox box;
         setUp(box, FakeServer());

@@ -101,6 +101,36 @@ private Q_SLOTS:
         scene.box.await(id, BuildState::Cancelled);
     }
 
+    void timeInLagoonsQueueDoesNotCountEvenIfNobodyWatched() {
+        Scene scene(sent_);
+        const BuildId id = scene.box.submit("a");
+        waitUntil([&] { return scene.box.build(id).heardAt.has_value(); });
+        scene.served->stop();
+        scene.lagoon.setStatus(0, "queued");
+        scene.box.sql("UPDATE builds SET heard_at = heard_at - interval '20 minutes'");
+        scene.served->start();
+        waitUntil([&] { return scene.box.build(id).heardAt > scene.box.now() - 1min; });
+        scene.awaitPolls();
+        QCOMPARE(scene.box.build(id).stop, Stop::None);
+        QCOMPARE(scene.calls("mutation Cancel"), 0);
+    }
+
+    void aRemovalOfUnknownFateIsNotSentUnderAPause() {
+        Scene scene(sent_);
+        scene.served->stop();
+        scene.box.run(ImportInstances{.rows = {{.name = "a", .app = "shop"}}, .addApps = true});
+        const BuildId id = scene.box.run(RemoveInstance{"a", "done", true}).builds[0];
+        scene.box.run(Pause{{}, "wait"});
+        // As a leader leaves it that died between its commit and the call.
+        scene.box.sql(
+            "UPDATE builds SET state = 'tasked', started_at = now(), attempt = 1, backend = 'lagoon'");
+        scene.served->start();
+        waitUntil([&] { return scene.calls("query Project(") >= 2; });
+        QCOMPARE(scene.calls("mutation"), 0);
+        scene.box.run(Resume{});
+        scene.box.await(id, BuildState::Success);
+    }
+
     void anExpiredTokenIsFetchedAgain() {
         Scene scene(sent_);
         scene.awaitPolls();

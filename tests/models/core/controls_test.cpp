@@ -34,6 +34,43 @@ private Q_SLOTS:
         QVERIFY(world.state.all<Control>().empty());
     }
 
+    void aRampDoesNotOutlastItsBacklogForBuildsThatAreShutIn() {
+        World world({"a", "blocked"});
+        world.set(LimitKey::siteCap("blocked"), 0);
+        world.set(LimitKey::gateRate(Gate::Nightly), 0);
+        world.buildsTake = 1s;
+        world.run(Pause{{}, "maintenance"});
+        world.submit("blocked");
+        world.submit("a", "night", {}, Source::Nightly);
+        world.flood("a", 7);
+        world.run(Resume{{}, 3});
+        VERIFY_HAS(refusalOf(world.attempt(Resume{})), "end control 2");
+        world.advance(3min);
+        QCOMPARE(world.busiest(Source::Push, 1min), 3);
+        QVERIFY(world.state.all<Control>().empty());
+    }
+
+    void aShortOverrideLeavesALongerOneInForce() {
+        World world({"a"});
+        const LimitKey key = LimitKey::siteCap("a");
+        world.run(SetLimit{key, 0, 2h});
+        VERIFY_HAS(world.run(SetLimit{key, 1, 1min}).notes.at(0), "set to 0");
+        QCOMPARE(limitOf(world.state, key).value, 1);
+        world.advance(2min);
+        QCOMPARE(limitOf(world.state, key).value, 0);
+        world.advance(2h);
+        QCOMPARE(limitOf(world.state, key).value, 2);
+    }
+
+    void aSiteThatIsImportedAsAnInstanceIsNeverPoolStock() {
+        World world({"prod"});
+        world.run(SaveApp{"shop", {.pool = 2}});
+        const Receipt import = world.run(
+            ImportInstances{{{.name = "prod", .app = "shop", .status = InstanceStatus::Unclaimed}}});
+        VERIFY_HAS(import.notes.at(0), "Kept as claimed");
+        QCOMPARE(world.instance("prod").status, InstanceStatus::Claimed);
+    }
+
     void pausesStackAndAnOldOneRaisesOneAlert() {
         World world({"a"});
         world.duties.alerts = true;
