@@ -13,7 +13,7 @@ constexpr Duration prunePeriod = 20s;
 
 Engine::Engine(Parts parts)
     : parts_(std::move(parts)),
-      ledger_(parts_.store, parts_.zoneOffset, [this](const Update& update) { publish(update); }),
+      ledger_(parts_.store, parts_.zoneOffset, [this](const auto& update) { publish(update); }),
       dispatcher_(parts_.builders, parts_.self) {
     parts_.builders.reportTo([this](Command command) { execute({std::move(command), Actor::scheduler()}); });
 }
@@ -187,13 +187,9 @@ void Engine::answerLooks() {
     }
 }
 
-void Engine::publish(const Update& update) const {
-    if (parts_.observers.empty()) {
-        return;
-    }
-    const auto shared = std::make_shared<const Update>(update);
+void Engine::publish(const std::shared_ptr<const Update>& update) const {
     for (Observer* observer : parts_.observers) {
-        observer->updated(shared);
+        observer->updated(update);
     }
 }
 

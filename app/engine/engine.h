@@ -45,7 +45,7 @@ private:
     void noteLeadership();
     void fail(std::vector<Order> batch, const std::string& why, bool maybeStored);
     void answerLooks();
-    void publish(const Update& update) const;
+    void publish(const std::shared_ptr<const Update>& update) const;
 
     Parts parts_;
     Ledger ledger_;

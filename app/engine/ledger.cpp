@@ -25,17 +25,18 @@ bool Ledger::alertsDue(bool leading) const {
     return (leading || !state_.lease.alive(now_)) && std::chrono::abs(now_ - reviewedAt_) >= alertPeriod;
 }
 
-void Ledger::absorb(Update update) {
+void Ledger::absorb(Update read) {
+    const auto update = std::make_shared<const Update>(std::move(read));
     if (listener_) {
         listener_(update);
     }
-    if (update.snapshot) {
+    if (update->snapshot) {
         state_ = {};
     }
-    state_.apply(std::move(update.changes));
-    state_.lease = update.lease;
-    sequence_ = update.sequence;
-    now_ = update.now;
+    state_.apply(update->changes);
+    state_.lease = update->lease;
+    sequence_ = update->sequence;
+    now_ = update->now;
 }
 
 void Ledger::lock() {
@@ -111,8 +112,8 @@ void Ledger::commit(Changes changes, const Lease& before) {
     sequence_ = store_.commit(changes, state_.lease);
     if (listener_) {
         forEach(changes.batches, [](auto& batch) { batch.replaced.clear(); });
-        listener_(
-            {.sequence = *sequence_, .changes = std::move(changes), .lease = state_.lease, .now = now_});
+        listener_(std::make_shared<const Update>(Update{
+            .sequence = *sequence_, .changes = std::move(changes), .lease = state_.lease, .now = now_}));
     }
 }
 

@@ -16,7 +16,7 @@ struct Bid {
 /// processes decide by the same rules on the same rows. One thread; any call may throw StoreError.
 class Ledger {
 public:
-    using Listener = std::function<void(const Update&)>;
+    using Listener = std::function<void(const std::shared_ptr<const Update>&)>;
 
     Ledger(Store& store, ZoneOffset zoneOffset, Listener listener = {});
 
@@ -46,7 +46,7 @@ public:
     [[nodiscard]] bool ledBy(const Candidate& candidate) const;
 
 private:
-    void absorb(Update update);
+    void absorb(Update read);
     void lock();
     Archive recall(std::span<const Order> orders);
     bool sample(Draft& draft);

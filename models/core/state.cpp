@@ -21,14 +21,14 @@ int& countOf(Load& load, BuildState state) {
 
 } // namespace
 
-void State::apply(Changes changes) {
-    forEach(changes.batches, [this]<class Row>(Batch<Row>& batch) {
+void State::apply(const Changes& changes) {
+    forEach(changes.batches, [this]<class Row>(const Batch<Row>& batch) {
         auto& lastId = std::get<Id<Row>>(lastIds_);
         lastId = std::max(lastId, batch.lastId);
-        for (Row& row : batch.rows) {
+        for (const Row& row : batch.rows) {
             lastId = std::max(lastId, row.id);
             if (isLive(row)) {
-                store(std::move(row));
+                store(Row(row));
             } else {
                 erase(row.id);
             }

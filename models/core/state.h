@@ -22,7 +22,7 @@ class State {
 public:
     Lease lease;
 
-    void apply(Changes changes);
+    void apply(const Changes& changes);
 
     template <class Row>
     [[nodiscard]] const Table<Row>& all() const {

@@ -64,6 +64,9 @@ public:
         figures_["changes_per_s"] = sent * 1000.0 / loaded.ms();
         figures_["longest_stall_ms"] = stall;
         figures_["peak_mb"] = peakMegabytes(self);
+        open("whatIf"); // Each of its two forecasts has a copy of the state.
+        QTest::qWait(2000);
+        figures_["peak_with_what_if_mb"] = peakMegabytes(self);
         load->wait();
         return figures_;
     }
@@ -109,22 +112,26 @@ private:
         figures_["commit_on_screen_max_ms"] = quantile(delays, 1);
     }
 
+    void open(const char* page) {
+        const Stopwatch clock;
+        console_->desk().go({page});
+        // The reader takes its work in order, so this returns after all that the page asked of the
+        // database.
+        Latest read;
+        Latest sorted;
+        Session& session = console_->desk().session;
+        session.fetch(
+            read, [](History&) { return 0; },
+            [&](const auto&) { session.analyse(sorted, [](State&, Time) { return 0; }, [](int) {}); });
+        spinUntil([&] { return !read.busy() && !sorted.busy(); });
+        figures_[std::string("open_") + page + "_ms"] = clock.ms();
+        QTest::qWait(1000);
+    }
+
     void tour() {
-        for (const char* page : {"builds", "sites", "gates", "pools", "controls", "activity", "settings",
-                                 "whatIf", "overview"}) {
-            const Stopwatch clock;
-            console_->desk().go({page});
-            // The reader takes its work in order, so this returns after all that the page asked of the
-            // database.
-            Latest read;
-            Latest sorted;
-            Session& session = console_->desk().session;
-            session.fetch(
-                read, [](History&) { return 0; },
-                [&](const auto&) { session.analyse(sorted, [](State&, Time) { return 0; }, [](int) {}); });
-            spinUntil([&] { return !read.busy() && !sorted.busy(); });
-            figures_[std::string("open_") + page + "_ms"] = clock.ms();
-            QTest::qWait(1000);
+        for (const char* page :
+             {"builds", "sites", "gates", "pools", "controls", "activity", "settings", "overview"}) {
+            open(page);
         }
         for (const auto& [page, table] : {std::pair{"builds", "buildTable"}, {"sites", "siteTable"}}) {
             console_->desk().go({page});

@@ -24,6 +24,10 @@ public:
         grid_->setColumnStretch(2, 5);
         grid_->setColumnStretch(3, 3);
         grid_->setAlignment(Qt::AlignTop);
+        for (const LimitKey& key :
+             sharedLimits({})) { // Now, because a layout that is in view is slow to add to.
+            rows_.emplace(key, addRow(key));
+        }
         auto* scroller = named(new QScrollArea, "limits", tr("Limits"));
         scroller->setWidgetResizable(true);
         scroller->setFocusPolicy(Qt::NoFocus);

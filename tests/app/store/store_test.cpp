@@ -126,7 +126,7 @@ private Q_SLOTS:
         PostgresStore store(box.database);
         Ledger writer(store, systemZoneOffset);
         Record record;
-        Ledger follower(store, systemZoneOffset, [&](const Update& update) { record.apply(update.changes); });
+        Ledger follower(store, systemZoneOffset, [&](const auto& update) { record.apply(update->changes); });
         const Bid bid{{"leader", "host", "node"},
                       std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}})};
         Dice dice(7);
