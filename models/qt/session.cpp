@@ -96,7 +96,7 @@ void Session::updated(const std::shared_ptr<const Update>& update) {
     } else {
         arrive({update});
     }
-    analyst_.post([this, update = update, large, detour]() mutable {
+    analyst_.post([this, update, large, detour] {
         if (update->snapshot) {
             analysed_ = {};
         }
@@ -104,11 +104,10 @@ void Session::updated(const std::shared_ptr<const Update>& update) {
         analysed_.lease = update->lease;
         analysedAt_ = update->now;
         if (detour) {
-            Arrival arrival{std::move(update)};
-            if (large) { // Its rows are let go before the state is copied, not after.
-                arrival.update =
-                    std::make_shared<const Update>(Update{.lease = analysed_.lease, .now = analysedAt_});
-                arrival.state = std::make_shared<State>(analysed_);
+            Arrival arrival{update};
+            if (large) {
+                arrival = {std::make_shared<const Update>(Update{.lease = update->lease, .now = update->now}),
+                           std::make_shared<State>(analysed_)};
             }
             const std::scoped_lock inner(feedMutex_);
             --detoured_;

@@ -167,12 +167,10 @@ Measured crowdedConsole(Rig& rig) {
 
 int main(int argc, char** argv) {
     const QApplication application(argc, argv);
-    headgate::Rig::Options options;
+    headgate::Rig::Options options{.runs = 1}; // A second run would begin with the heap of the first.
     CLI::App parser(
         "Measures the console with 10,000 sites and 100,000 waiting builds. See docs/performance.md.");
     parser.add_option("--history", options.history, "Finished builds to store first");
-    parser.add_option("--runs", options.runs, "Each figure is the median of so many")
-        ->check(CLI::PositiveNumber);
     CLI11_PARSE(parser, argc, argv);
     qunsetenv("HEADGATE_DATABASE_URL");
     headgate::Rig(options).measure("console", headgate::crowdedConsole);
