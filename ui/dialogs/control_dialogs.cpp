@@ -122,19 +122,18 @@ void openResume(Desk& desk, const std::vector<Control>& controls) {
     } else {
         dialog->addText(describeAll(desk.session, controls), Tone::Normal);
     }
-    auto* ramp = dialog->add("ramp", QObject::tr("Ramp"),
-                             optionalNumberField({}, QObject::tr("None: as fast as the caps allow")),
-                             QObject::tr("At most this many starts a minute, until nothing waits."));
+    auto* ramp = dialog->add("ramp", QObject::tr("Ramp"), numberField(0, 10'000, 0),
+                             QObject::tr("At most this many starts a minute, until the backlog is gone."));
+    ramp->setSpecialValueText(QObject::tr("None: as fast as the caps allow"));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
     dialog->showField(ramp, pauses);
     dialog->forecasts = true;
     dialog->present([=]() -> Result<Command> {
-        const auto rate = numberOf(ramp);
-        HEADGATE_TRY(rate);
+        const auto rate = ramp->value() > 0 ? std::optional(ramp->value()) : std::nullopt;
         Together all;
         for (std::size_t i = 0; i < controls.size(); ++i) {
             if (chosen.empty() || chosen[i]->isChecked()) {
-                all.commands.emplace_back(EndControl{controls[i].id, *rate, reason->reason()});
+                all.commands.emplace_back(EndControl{controls[i].id, rate, reason->reason()});
             }
         }
         if (all.commands.empty()) {
