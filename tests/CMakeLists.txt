@@ -34,6 +34,13 @@ add_test(NAME simulation/faults COMMAND headgate-fault-simulation 1 400)
 
 add_subdirectory(benchmarks)
 
+add_library(headgate_qt_threads OBJECT sanitizers/qt_threads.cpp)
+target_link_libraries(headgate_qt_threads PRIVATE Qt6::Core)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
+    target_link_libraries(headgate PRIVATE headgate_qt_threads)
+    target_link_libraries(headgate-tests PRIVATE headgate_qt_threads)
+endif()
+
 if(HEADGATE_CONSOLE)
     # A real X server, and a session bus of its own for the keyring and notifications.
     set(launcher xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24"
