@@ -82,8 +82,8 @@ void HttpDriver::call(Followed& followed, WebRequest request,
     request.patience = pace_.patience;
     QElapsedTimer clock;
     clock.start();
-    client_.send(std::move(request), [this, then, clock, id = followed.job.build.id,
-                                      attempt = followed.job.build.attempt](const WebReply& reply) {
+    client_.send(request, [this, then, clock, id = followed.job.build.id,
+                           attempt = followed.job.build.attempt](const WebReply& reply) {
         if (const auto found = followed_.find(id);
             found != followed_.end() && found->second.job.build.attempt == attempt) {
             found->second.calling = false;
