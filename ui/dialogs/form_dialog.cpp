@@ -154,6 +154,8 @@ void FormDialog::present(Compose compose) {
         (first == fields_.end() ? accept_ : *first)->setFocus(Qt::TabFocusReason);
     }
     fit();
+    // Left to the window manager, it lands in a corner if its preview resizes it while it is being placed.
+    move(parentWidget()->geometry().center() - rect().center());
     open();
 }
 
