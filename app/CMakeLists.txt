@@ -1,6 +1,8 @@
 headgate_library(headgate_engine engine PUBLIC headgate_ports PRIVATE spdlog::spdlog)
 
-headgate_library(headgate_store store PUBLIC headgate_ports PRIVATE PkgConfig::pqxx nlohmann_json::nlohmann_json Qt6::Core
+headgate_library(headgate_masking masking)
+
+headgate_library(headgate_store store PUBLIC headgate_ports PRIVATE headgate_masking Boost::headers PkgConfig::pqxx nlohmann_json::nlohmann_json Qt6::Core
     PRECOMPILE <fmt/format.h>)
 foreach(folder IN ITEMS sql migrations)
     file(GLOB files CONFIGURE_DEPENDS "store/${folder}/*.sql")
@@ -13,11 +15,11 @@ endforeach()
 configure_file(store/embedded_sql.cpp.in embedded_sql.cpp @ONLY)
 target_sources(headgate_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_sql.cpp")
 
-headgate_library(headgate_supervision runner)
+headgate_library(headgate_supervision runner PRIVATE headgate_masking)
 add_executable(headgate-runner runner/main.cpp)
 target_link_libraries(headgate-runner PRIVATE headgate_supervision)
 
-headgate_library(headgate_files files PUBLIC headgate_qt_models nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE tomlplusplus::tomlplusplus csv
+headgate_library(headgate_files files PUBLIC headgate_masking headgate_qt_models nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE tomlplusplus::tomlplusplus csv
     PRECOMPILE <QFile> <QDateTime> <nlohmann/json.hpp>)
 headgate_library(headgate_backends backends PUBLIC headgate_files headgate_supervision Qt6::Network PRIVATE spdlog::spdlog
     PRECOMPILE <QNetworkReply> <QProcess> <QTimer> <nlohmann/json.hpp>)

@@ -4,7 +4,8 @@ info:
   version: 0.1.0
   description: >
     Each summary ends with the role that may call it; an operator may call everything. A field that a route does not
-    know is refused. A 2xx answer to a change means that it is on disk.
+    know is refused, and so is an empty or null one, unless its type says otherwise. Every route that changes something
+    takes an Idempotency-Key. A 2xx answer to a change means that it is on disk.
 security:
   - token: []
 paths:
@@ -117,7 +118,7 @@ paths:
         '200': {description: The status, content: {application/json: {schema: {$ref: '#/components/schemas/Status'}}}}
         default: {$ref: '#/components/responses/Refused'}
   /v1/limits/{name}:
-    parameters: [{name: name, in: path, required: true, schema: {enum: [global_cap, site_cap, backend_cap, bulk_share, gate_rate, build_timeout, handoff_timeout, keep_free, self_protection]}}]
+    parameters: [{name: name, in: path, required: true, schema: {enum: [global_cap, site_cap, backend_cap, bulk_share, gate_rate, build_timeout, handoff_timeout, keep_free, self_protection, waiting_limit]}}]
     post:
       summary: Set, override or reset a limit (operator)
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/LimitChange'}}}}
@@ -280,6 +281,13 @@ paths:
       responses:
         '200': {description: "Its field database says whether that answers too"}
         default: {$ref: '#/components/responses/Refused'}
+  /readyz:
+    get:
+      summary: Whether a request could be stored now
+      security: []
+      responses:
+        '200': {description: It could}
+        default: {$ref: '#/components/responses/Refused'}
   /metrics:
     get:
       summary: Gauges of builds, sites, gates, back ends and pools (viewer)
@@ -300,12 +308,12 @@ components:
   schemas:
     Time: {type: [string, 'null'], format: date-time}
     Span: {type: string, examples: [30m, 1h30m]}
-    Source: {enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, external]}
+    Source: {enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external]}
     State: {enum: [pending, queued, tasked, processing, success, error, cancelled, skipped]}
     StateFilter: {anyOf: [{$ref: '#/components/schemas/State'}, {enum: [waiting, in-progress, unfinished, finished]}]}
     Request:
       type: object
-      description: No commit means the branch's head. The source is api by default, and never claim, prewarm or external.
+      description: No commit means the branch's head. The source is api by default, and never claim, prewarm, removal or external.
       required: [site, branch]
       properties:
         site: {type: string}
@@ -367,6 +375,7 @@ components:
     End:
       type: object
       properties:
+        instances: {enum: [keep-claimed, return-to-pool], description: For the hold after a restore}
         ramp: {type: integer}
         reason: {type: string}
     Extension:
@@ -420,7 +429,7 @@ components:
     Why:
       type: object
       properties:
-        code: {enum: [no_scheduler, paused, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, gate, bulk_share, backend_cap, global_cap]}
+        code: {enum: [cancelling, no_scheduler, restored, paused, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, gate, bulk_share, backend_cap, global_cap]}
         text: {type: string}
         builds: {type: array, items: {type: integer}}
         control: {type: [integer, 'null']}
@@ -432,6 +441,7 @@ components:
         notes: {type: array, items: {type: string}}
         builds: {type: array, items: {$ref: '#/components/schemas/Build'}}
         undo: {type: array, items: {type: integer}}
+        control: {type: integer, description: The control under which a large change is worked off}
     Status:
       type: object
       properties:
@@ -453,7 +463,8 @@ components:
       type: object
       properties:
         id: {type: integer}
-        kind: {enum: [pause, drain, override, ramp, backlog]}
+        kind: {enum: [pause, drain, override, ramp, backlog, restore, cancel, promote]}
+        progress: {type: [object, 'null'], properties: {done: {type: integer}, total: {type: integer}}}
         scope: {type: object}
         owner: {type: string}
         reason: {type: [string, 'null']}
@@ -535,4 +546,4 @@ components:
     Error:
       type: object
       properties:
-        error: {type: object, properties: {code: {enum: [invalid, not_found, conflict, forbidden, unavailable]}, message: {type: string}}}
+        error: {type: object, properties: {code: {enum: [invalid, not_found, conflict, forbidden, unavailable, too_many]}, message: {type: string}}}

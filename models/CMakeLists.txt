@@ -1,5 +1,5 @@
 # fmt and tl::expected stand in for <format> and <expected>, which g++ 12 lacks.
-headgate_library(headgate_core core PUBLIC fmt::fmt tl::expected)
+headgate_library(headgate_core core PUBLIC fmt::fmt tl::expected PRIVATE PkgConfig::utf8proc)
 # As one unit, the rules inline the state's small accessors.
 set_target_properties(headgate_core PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 

@@ -27,6 +27,7 @@ target_compile_definitions(headgate_test_support PUBLIC
     HEADGATE_SOURCE="${PROJECT_SOURCE_DIR}" HEADGATE_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 headgate_tests(headgate-tests models app system)
+target_link_libraries(headgate-tests PRIVATE headgate_cli)
 
 add_executable(headgate-fault-simulation simulation/main.cpp simulation/faulty_world.cpp)
 target_link_libraries(headgate-fault-simulation PRIVATE headgate_checkers headgate_engine spdlog::spdlog)

@@ -16,6 +16,7 @@ class Notices;
 struct Selection {
     std::vector<Build> builds;
     std::vector<std::string> sites;
+    std::string current; ///< Of several sites, the one that was clicked or has the cursor.
 
     std::optional<AppId> app;
     std::vector<InstanceView> instances;

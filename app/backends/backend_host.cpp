@@ -67,14 +67,30 @@ void BackendHost::lead(bool leading, const std::string& database) {
     });
 }
 
+void BackendHost::allowSending(std::chrono::steady_clock::time_point readAt, Duration left) {
+    post([this, until = readAt + left] {
+        const bool wasValid = permit_.valid();
+        permit_.renew(until);
+        for (const auto& [key, driver] : drivers_) {
+            if (!wasValid) {
+                driver->proceed();
+            }
+        }
+    });
+}
+
 void BackendHost::follow(const Job& job) {
     post([this, job] {
-        Driver*& route = routes_[job.build.id];
-        if (!route) {
-            route = &driverFor(
-                {job.build.backend, parseEnum<BackendKind>(job.backendKind).value_or(BackendKind::Command)});
+        try {
+            Driver*& route = routes_[job.build.id];
+            if (!route) {
+                route = &driverFor({job.build.backend,
+                                    parseEnum<BackendKind>(job.backendKind).value_or(BackendKind::Command)});
+            }
+            route->follow(job);
+        } catch (const std::exception& error) {
+            report(SetAside{job.build.id, error.what()});
         }
-        route->follow(job);
     });
 }
 
@@ -98,10 +114,10 @@ Driver& BackendHost::driverFor(const DriverKey& key) {
         driver = std::make_unique<CommandDriver>(setup_.home, setup_.node, secretVariables_, sink);
         break;
     case BackendKind::Http:
-        driver = std::make_unique<HttpDriver>(secrets, setup_.pace, sink);
+        driver = std::make_unique<HttpDriver>(secrets, setup_.pace, permit_, sink);
         break;
     case BackendKind::Lagoon:
-        driver = std::make_unique<LagoonDriver>(secrets, setup_.pace, sink);
+        driver = std::make_unique<LagoonDriver>(secrets, setup_.pace, permit_, sink);
         break;
     }
     return *driver;
@@ -129,6 +145,14 @@ void BackendHost::configure() {
     for (const BackendConfig& backend : inEffect_.backends) {
         secretVariables_.insert(backend.token.variable);
         driverFor({backend.name, backend.kind});
+    }
+    // Read now, so that they are known, and hidden in the log of a build that prints one of those files.
+    std::vector sources{inEffect_.webhookSecret, inEffect_.alertUrl};
+    std::ranges::transform(inEffect_.backends, std::back_inserter(sources), &BackendConfig::token);
+    for (const SecretSource& source : sources) {
+        if (!source.file.empty()) {
+            (void)SecretReader{setup_.home.configFolder}.read(source, {});
+        }
     }
     // A driver outlives its entry in the file, so that its builds in progress are still seen through.
     for (const auto& [key, driver] : drivers_) {

@@ -31,6 +31,7 @@ public:
     void reportTo(Sink sink) override;
     [[nodiscard]] std::shared_ptr<const Announce> offer() const override;
     void lead(bool leading, const std::string& database) override;
+    void allowSending(std::chrono::steady_clock::time_point readAt, Duration left) override;
     void follow(const Job& job) override;
     void drop(BuildId build) override;
 
@@ -54,6 +55,7 @@ private:
     std::string configFault_;
     std::set<std::string> secretVariables_; ///< One stays a secret after the file has ceased to name it.
     std::optional<std::string> leadingIn_;  ///< The database, while this process leads.
+    SendPermit permit_;
     std::map<DriverKey, std::unique_ptr<Driver>> drivers_;
     std::map<BuildId, Driver*> routes_;
 

@@ -24,15 +24,14 @@ void BearerClient::configure(const BackendConfig& config) {
     }
 }
 
-void BearerClient::send(const WebRequest& request, const WebClient::Done& done, QDeadlineTimer sendBy) {
-    attempt(request, done, sendBy, true);
+void BearerClient::send(const WebRequest& request, const WebClient::Done& done) {
+    attempt(request, done, true);
 }
 
-void BearerClient::attempt(const WebRequest& request, const WebClient::Done& done, QDeadlineTimer sendBy,
-                           bool mayRetry) {
+void BearerClient::attempt(const WebRequest& request, const WebClient::Done& done, bool mayRetry) {
     withToken([=, this](const Result<std::string>& token) {
-        if (!token || sendBy.hasExpired()) {
-            done({.problem = token ? "its token took too long to get" : token.error().message,
+        if (!token || (request.stillAllowed && !request.stillAllowed())) {
+            done({.problem = token ? "this scheduler could not renew its lease" : token.error().message,
                   .neverSent = true});
             return;
         }
@@ -43,7 +42,7 @@ void BearerClient::attempt(const WebRequest& request, const WebClient::Done& don
         client_.send(authorised, [=, this](WebReply reply) {
             if (reply.status == 401 && mayRetry && !token->empty()) {
                 renewAt_ = token_ == *token ? QDeadlineTimer() : renewAt_;
-                attempt(request, done, sendBy, false);
+                attempt(request, done, false);
                 return;
             }
             if (!reply.ok() && !token->empty()) {

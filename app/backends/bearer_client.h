@@ -17,15 +17,12 @@ public:
     /// Uses this token, and not the one that the configuration names.
     void useToken(std::string token) { given_ = std::move(token); }
 
-    /// A request that cannot leave by `sendBy` is not sent at all.
-    void send(const WebRequest& request, const WebClient::Done& done,
-              QDeadlineTimer sendBy = QDeadlineTimer::Forever);
+    void send(const WebRequest& request, const WebClient::Done& done);
 
 private:
     using WithToken = std::function<void(const Result<std::string>&)>;
 
-    void attempt(const WebRequest& request, const WebClient::Done& done, QDeadlineTimer sendBy,
-                 bool mayRetry);
+    void attempt(const WebRequest& request, const WebClient::Done& done, bool mayRetry);
     void withToken(WithToken use);
 
     SecretReader secrets_;

@@ -1,10 +1,16 @@
 #include "app/backends/command_driver.h"
 
+#include "app/masking/masker.h"
+#include "app/posix/descriptor.h"
 #include "models/core/text.h"
 
 #include <QFileInfo>
 #include <QProcess>
 #include <QStandardPaths>
+
+#include <cstring>
+
+#include <sys/mman.h>
 
 namespace headgate {
 namespace fs = std::filesystem;
@@ -88,6 +94,10 @@ CommandDriver::CommandDriver(Home home, std::string node, const std::set<std::st
 void CommandDriver::configure(const BackendConfig* config, const Config& /*whole*/) {
     config_ = config ? std::optional(*config) : std::nullopt;
     environment_ = environmentWithout(secretVariables_);
+    for (const std::string& name : secretVariables_) {
+        rememberSecret(trimmed(qgetenv(name.c_str()).toStdString()));
+    }
+    rememberSecret(qgetenv("PGPASSWORD").toStdString());
 }
 
 std::string CommandDriver::fault() const {
@@ -154,12 +164,17 @@ Result<> CommandDriver::launch(const Job& job, const Spool& spool) const {
         arguments << QString::fromStdString(word);
     }
 
+    const Descriptor secrets(::memfd_create("secrets", MFD_CLOEXEC));
+    if (!secrets.writeAll(fmt::format("{}\n", fmt::join(knownSecrets(), "\n")))) {
+        return fail(Fault::Unavailable, "Cannot start a process: {}.", std::strerror(errno));
+    }
+
     QProcess runner;
     runner.setProgram(QString::fromStdString(runnerProgram()));
     runner.setArguments(arguments);
     runner.setProcessEnvironment(environment);
     runner.setWorkingDirectory(QString::fromStdString(home_.configFolder / config_->directory));
-    runner.setStandardInputFile(QProcess::nullDevice());
+    runner.setStandardInputFile(QStringLiteral("/proc/self/fd/%1").arg(secrets.get()));
     runner.setStandardOutputFile(QProcess::nullDevice());
     runner.setStandardErrorFile(QProcess::nullDevice());
     if (!runner.startDetached()) {
@@ -195,25 +210,34 @@ std::optional<Report> CommandDriver::look(Followed& followed) {
     if (claim == Spool::Claim::None) {
         return std::nullopt;
     }
-    if (claim == Spool::Claim::Void) {
-        const bool refused = !stopping && !followed.launchFault.empty();
-        return reportOn(job, refused ? Report::Kind::Refused : Report::Kind::Absent, followed.launchFault);
-    }
-
     // In this order: a runner writes its result before it lets go of its lock.
     const bool alive = spool.runnerAlive();
-    if (const auto result = spool.result()) {
+    const auto result = spool.result();
+    // The runner's own claim may have been deleted with the logs, so a void one counts only once none is
+    // left.
+    if (claim == Spool::Claim::Void && !alive && !result) {
+        const bool refused = !stopping && !followed.launchFault.empty();
+        return reportOn(job, refused ? Report::Kind::PlatformTrouble : Report::Kind::Absent,
+                        followed.launchFault);
+    }
+    if (result && result->end != Spool::End::Stopped) {
         return reportOf(job, *result);
     }
-    if (!alive) {
-        spool.killRecordedGroup();
-        return reportOn(job, Report::Kind::Failed, "The build's process died without reporting a result.");
+    if (result || !alive) {
+        if (spool.killLeftovers()) {
+            return std::nullopt;
+        }
+        removeTree(spool.workFolder());
+        return result ? reportOf(job, *result)
+                      : reportOn(job, Report::Kind::Failed,
+                                 "The build's process died without reporting a result.");
     }
     if (stopping) {
         spool.requestStop();
     }
-    return std::exchange(followed.seenRunning, true) ? std::nullopt
-                                                     : std::optional(reportOn(job, Report::Kind::Processing));
+    return claim == Spool::Claim::Void || std::exchange(followed.seenRunning, true)
+               ? std::nullopt
+               : std::optional(reportOn(job, Report::Kind::Processing));
 }
 
 } // namespace headgate

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/core/alerts.h"
+#include "models/core/lease.h"
 #include "models/ports/builders.h"
 #include "models/ports/config.h"
 
@@ -12,8 +14,29 @@ constexpr std::string_view startingUp = "it is being contacted for the first tim
 struct Pace {
     Duration retry = 1s; ///< After a first failure. It doubles from there.
     Duration poll = 5s;
-    Duration patience = 30s;  ///< For one answer.
-    Duration lookAgain = 20s; ///< Between look-ups of a hand-off whose reply was lost.
+    Duration patience = 30s;             ///< For one answer.
+    Duration lookAgain = 20s;            ///< Between look-ups of a hand-off whose reply was lost.
+    Duration formerLeader = leaseLength; ///< How long a process that has lost the lease may not know it.
+    Duration outage = raiseAfter;        ///< How long the database is out of reach before the chat is told.
+};
+
+/// Until when this process may ask a platform to do something. On the back ends' thread only.
+class SendPermit {
+public:
+    void renew(std::chrono::steady_clock::time_point until) {
+        until_ = until;
+        untilByWallClock_ = std::chrono::system_clock::now() + (until - std::chrono::steady_clock::now());
+    }
+
+    /// The steady clock stands still while a laptop sleeps, and the wall clock can be set back.
+    [[nodiscard]] bool valid() const {
+        return std::chrono::steady_clock::now() < until_ &&
+               std::chrono::system_clock::now() < untilByWallClock_;
+    }
+
+private:
+    std::chrono::steady_clock::time_point until_;
+    std::chrono::system_clock::time_point untilByWallClock_;
 };
 
 /// Sees builds through on one back end. It lives on the back ends' thread, and must never block that
@@ -30,6 +53,9 @@ public:
 
     /// The database's id while this process leads, and otherwise none.
     virtual void lead(const std::optional<std::string>& /*database*/) {}
+
+    /// The permit to send, which had run out, is valid again.
+    virtual void proceed() {}
 
     virtual void follow(const Job& job) = 0;
     virtual void drop(BuildId build) = 0;

@@ -1,5 +1,6 @@
 #include "app/backends/http_driver.h"
 
+#include "app/backends/classification.h"
 #include "app/files/json.h"
 #include "app/files/signing.h"
 #include "models/core/limits.h"
@@ -10,14 +11,16 @@ namespace headgate {
 
 using Kind = Report::Kind;
 
-HttpDriver::HttpDriver(SecretReader secrets, Pace pace, Sink sink)
-    : pace_(pace), sink_(std::move(sink)), client_(std::move(secrets)) {
+HttpDriver::HttpDriver(SecretReader secrets, Pace pace, const SendPermit& permit, Sink sink)
+    : pace_(pace), permit_(permit), sink_(std::move(sink)), client_(std::move(secrets)) {
     timer_.setInterval(pace.retry / 2);
-    timer_.callOnTimeout([this] {
-        for (auto& [id, followed] : followed_) {
-            advance(followed);
-        }
-    });
+    timer_.callOnTimeout([this] { proceed(); });
+}
+
+void HttpDriver::proceed() {
+    for (auto& [id, followed] : followed_) {
+        advance(followed);
+    }
 }
 
 void HttpDriver::configure(const BackendConfig* config, const Config& whole) {
@@ -36,9 +39,16 @@ std::string HttpDriver::fault() const {
 
 void HttpDriver::follow(const Job& job) {
     Followed& followed = followed_.try_emplace(job.build.id, Followed{.inDoubt = !job.fresh}).first->second;
+    if (job.term != followed.job.term && !job.fresh && !job.build.heardAt) {
+        followed.inDoubt = true; // Another leader may have sent it meanwhile.
+        followed.refused = false;
+        followed.formerLeaderStops.setRemainingTime(pace_.formerLeader);
+    }
     followed.job = job;
     followed.accepted = followed.accepted || job.build.heardAt;
-    timer_.start();
+    if (!timer_.isActive()) { // Starting it again would put off its next tick.
+        timer_.start();
+    }
     advance(followed);
 }
 
@@ -51,26 +61,30 @@ void HttpDriver::drop(BuildId build) {
 
 void HttpDriver::advance(Followed& followed) {
     const Job& job = followed.job;
-    if (!job.leading || url_.empty() || followed.over || followed.calling || !followed.nextTry.hasExpired()) {
+    if (!job.leading || !permit_.valid() || url_.empty() || followed.over || followed.calling ||
+        !followed.nextTry.hasExpired()) {
         return;
     }
     const std::string id = std::to_string(job.build.id.value);
     if (job.build.stop != Stop::None) {
+        followed.cancelIsFinal = followed.accepted || followed.formerLeaderStops.hasExpired();
         QUrl target(QString::fromStdString(url_));
         target.setPath(target.adjusted(QUrl::StripTrailingSlash).path().append('/').replace("//", "/") +
                        QString::fromStdString(id));
         call(followed, {.verb = "DELETE", .url = target.toEncoded().toStdString()}, &HttpDriver::cancelled);
-    } else if (!followed.accepted && !(job.paused && followed.inDoubt) && !ownAddress_.empty()) {
-        const Json body{{"id", job.build.id.value},
-                        {"site", job.site},
-                        {"branch", job.build.branch},
-                        {"commit", job.build.commit.empty() ? Json() : Json(job.build.commit)},
-                        {"action", nameOf(job.build.action)},
-                        {"status_callback", fmt::format("{}/v0/build/{}/status/{}", ownAddress_, id,
-                                                        callbackToken(job.callbackKey, job.build.id))}};
+    } else if (!followed.accepted && !followed.refused && !(job.paused && followed.inDoubt) &&
+               !ownAddress_.empty()) {
+        const Json body{
+            {"id", job.build.id.value},
+            {"site", job.site},
+            {"branch", job.build.branch},
+            {"commit", job.build.commit.empty() ? Json() : Json(job.build.commit)},
+            {"action", nameOf(job.build.action)},
+            {"status_callback", fmt::format("{}/v0/build/{}/status/{}", ownAddress_, id,
+                                            callbackToken(job.callbackKey, job.build.id, job.build.epoch))}};
         call(followed,
              {.url = url_,
-              .headers = {{"Idempotency-Key", id}},
+              .headers = {{"Idempotency-Key", handOffKey(job.build)}},
               .body = QByteArray::fromStdString(dump(body))},
              &HttpDriver::handedOff);
     }
@@ -80,6 +94,7 @@ void HttpDriver::call(Followed& followed, WebRequest request,
                       void (HttpDriver::*then)(Followed&, const WebReply&, Duration)) {
     followed.calling = true;
     request.patience = pace_.patience;
+    request.stillAllowed = [this] { return permit_.valid(); };
     QElapsedTimer clock;
     clock.start();
     client_.send(request, [this, then, clock, id = followed.job.build.id,
@@ -93,35 +108,35 @@ void HttpDriver::call(Followed& followed, WebRequest request,
 }
 
 void HttpDriver::handedOff(Followed& followed, const WebReply& reply, Duration took) {
-    // A wrong address or token says nothing of this build, and must not fail every one that waits.
-    const bool refused =
-        reply.refused() || reply.status / 100 == 3 || reply.status == 401 || reply.status == 405;
-    Report report = reportOn(followed.job, Kind::Failed, "The builder refused it: " + reply.words());
-    if (reply.ok()) {
+    const auto [kind, unclear] = Classification::of(reply);
+    Report report = reportOn(followed.job, kind,
+                             (kind == Kind::BuildRefused ? "The builder refused it: " : "") + reply.words());
+    report.unclear = unclear;
+    if (kind == Kind::Accepted) {
         followed.accepted = true;
         report = reportOn(followed.job, Kind::Accepted);
         report.handOff = took;
-    } else if (refused && !followed.inDoubt) {
-        // Not `over`: if the builder reported on it all the same, the refusal is ignored and a cancel must
-        // still go.
-        followed.accepted = true;
-        report = reportOn(followed.job, Kind::Refused, reply.words());
-    } else if (refused || reply.inDoubt() ||
-               (followed.inDoubt && (reply.status == 403 || reply.status == 404 || reply.status == 409))) {
+    } else if (kind == Kind::InDoubt ||
+               (followed.inDoubt && (kind == Kind::PlatformTrouble || reply.status == 409))) {
+        // A refusal now does not tell what became of the earlier request.
         followed.inDoubt = true;
         retryLater(followed, reply);
-        report = reportOn(followed.job, Kind::Troubled, reply.words());
-    } else if (followed.accepted) {
-        return; // Its callback has shown meanwhile that an earlier request arrived.
+        report = reportOn(followed.job, Kind::InDoubt, reply.words());
     } else {
-        followed.over = true;
+        // Not `over`: if the builder reported on it all the same, the refusal is ignored and a cancel must
+        // still go.
+        followed.refused = true;
+        report.term = followed.job.term;
     }
     report.retryAfter = reply.retryAfter;
     sink_(report);
 }
 
 void HttpDriver::cancelled(Followed& followed, const WebReply& reply, Duration /*took*/) {
-    if (reply.ok() || reply.status == 404 || reply.status == 410) {
+    const bool confirmed = reply.ok() || reply.status == 404 || reply.status == 410;
+    if (confirmed && !followed.cancelIsFinal) {
+        followed.nextTry = followed.formerLeaderStops;
+    } else if (confirmed) {
         followed.over = true;
         sink_(reportOn(followed.job, Kind::Stopped));
     } else {

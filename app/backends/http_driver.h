@@ -11,10 +11,11 @@ namespace headgate {
 /// idempotency key, so a hand-off in doubt is simply sent again.
 class HttpDriver final : public Driver {
 public:
-    HttpDriver(SecretReader secrets, Pace pace, Sink sink);
+    HttpDriver(SecretReader secrets, Pace pace, const SendPermit& permit, Sink sink);
 
     void configure(const BackendConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
+    void proceed() override;
     void follow(const Job& job) override;
     void drop(BuildId build) override;
 
@@ -23,10 +24,14 @@ private:
         Job job;
         bool inDoubt = false; ///< An earlier request may have been accepted.
         bool accepted = false;
+        bool refused = false; ///< And reported as such, so it is not sent again in this term.
         bool over = false;
         bool calling = false;
         int failures = 0;
         QDeadlineTimer nextTry;
+        QDeadlineTimer
+            formerLeaderStops; ///< Until then it may still send the hand-off, after our cancellation.
+        bool cancelIsFinal = false;
     };
 
     void advance(Followed& followed);
@@ -37,6 +42,7 @@ private:
     void retryLater(Followed& followed, const WebReply& reply) const;
 
     Pace pace_;
+    const SendPermit& permit_;
     Sink sink_;
     std::string url_;
     std::string ownAddress_;

@@ -16,6 +16,22 @@ std::optional<Time> timeOf(const QJsonValue& value) {
     return DateReader().read(textOf(value)).value_or(std::nullopt);
 }
 
+/// Lagoon's errors have no codes, so they are told apart by their words.
+Answer errorAnswer(const QString& said) {
+    const auto says = [&](const char* words) {
+        return said.contains(QLatin1String(words), Qt::CaseInsensitive);
+    };
+    Answer answer{{Report::Kind::PlatformTrouble}, {}, plainLine(withoutSecrets(said.toStdString()))};
+    if (said.startsWith("Skipped:") || says("have been disabled") || says("restricted") ||
+        says("exceed the configured limit") || says("Project already exists")) {
+        answer.kind = Report::Kind::BuildRefused;
+    } else if (!says("fetch failed")) {
+        answer.unclear = true;
+        answer.unknownError = !says("Unauthorized");
+    }
+    return answer;
+}
+
 } // namespace
 
 Deployment Deployment::from(const QJsonValue& json) {
@@ -29,27 +45,22 @@ Deployment Deployment::from(const QJsonValue& json) {
 
 Answer Answer::from(const WebReply& reply) {
     if (!reply.ok()) {
-        // Only a 400 is about the request itself. A wrong address or token must not fail every waiting build.
-        return {reply.inDoubt()       ? Kind::InDoubt
-                : reply.status == 400 ? Kind::Declined
-                                      : Kind::Refused,
-                {},
-                reply.words(),
-                reply.retryAfter};
+        return {Classification::of(reply), {}, reply.words(), reply.retryAfter};
     }
     const QJsonObject json = QJsonDocument::fromJson(reply.body).object();
     const QJsonValue result = json["data"]["result"];
     const QString said = result.toString();
     if (said.startsWith("Error:") || said.startsWith("Skipped:")) {
-        return {Kind::Declined, {}, plainLine(withoutCredentials(said.toStdString()))};
+        return errorAnswer(said);
     }
     // A list may come with errors about a few of its members, and is still the answer.
     if (const QJsonValue error = json["errors"][0];
         error.isObject() && (result.isNull() || result.isUndefined())) {
-        return {Kind::Declined, {}, plainLine(withoutCredentials(error["message"].toString().toStdString()))};
+        return errorAnswer(error["message"].toString());
     }
-    return result.isUndefined() ? Answer{Kind::InDoubt, {}, "the answer is not Lagoon's; check the address"}
-                                : Answer{Kind::Data, result};
+    return result.isUndefined()
+               ? Answer{{Report::Kind::InDoubt}, {}, "the answer is not Lagoon's; check the address"}
+               : Answer{{Report::Kind::Accepted}, result};
 }
 
 void Client::configure(const BackendConfig& config) {
@@ -57,22 +68,23 @@ void Client::configure(const BackendConfig& config) {
     bearer_.configure(config);
 }
 
-void Client::call(const char* operation, const QJsonObject& variables, Done done, QDeadlineTimer sendBy) {
-    if (config_.watchOnly && std::string_view(operation).starts_with("mutation")) {
-        done({Answer::Kind::Refused, {}, "this back end only watches"});
+void Client::call(const char* operation, const QJsonObject& variables, Done done) {
+    const bool changes = std::string_view(operation).starts_with("mutation");
+    if (config_.watchOnly && changes) {
+        done({{Report::Kind::PlatformTrouble}, {}, "this back end only watches"});
         return;
     }
     const QJsonObject body{{"query", operation}, {"variables", variables}};
-    bearer_.send(
-        {.url = config_.url,
-         .body = QJsonDocument(body).toJson(QJsonDocument::Compact),
-         .patience = patience_},
-        [done = std::move(done)](const WebReply& reply) { done(Answer::from(reply)); }, sendBy);
+    bearer_.send({.url = config_.url,
+                  .body = QJsonDocument(body).toJson(QJsonDocument::Compact),
+                  .patience = patience_,
+                  .stillAllowed = [this, changes] { return !changes || maySend(); }},
+                 [done = std::move(done)](const WebReply& reply) { done(Answer::from(reply)); });
 }
 
 Result<QJsonValue> Client::ask(const char* operation) {
     const auto answer = waitFor<Answer>([&](auto done) { call(operation, {}, done); });
-    if (answer.kind != Answer::Kind::Data) {
+    if (!answer.hasData()) {
         return fail(Fault::Unavailable, "Lagoon at {} did not answer as it should: {}", config_.url,
                     answer.words);
     }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/backends/bearer_client.h"
+#include "app/backends/classification.h"
+#include "app/backends/driver.h"
 #include "models/ports/import.h"
 
 #include <QJsonArray>
@@ -48,23 +50,18 @@ struct Deployment {
     static Deployment from(const QJsonValue& json);
 };
 
-struct Answer {
-    enum class Kind {
-        Data,
-        Declined, ///< Lagoon understood and said no. Asking again would not help.
-        Refused,  ///< It certainly did nothing, and may be well again later.
-        InDoubt,
-    };
-    Kind kind = Kind::InDoubt;
+struct Answer : Classification {
     QJsonValue result;
     std::string words;
     std::optional<Duration> retryAfter;
+    /// It is an error that we do not know, which Lagoon may have met before or after it acted.
+    bool unknownError = false;
 
-    /// Lagoon also says "Unauthorized" of a thing that does not exist.
-    [[nodiscard]] bool absent() const {
-        return (kind == Kind::Data && result.isNull()) ||
-               (kind == Kind::Declined && words.find("Unauthorized") != std::string::npos);
-    }
+    [[nodiscard]] bool hasData() const { return kind == Report::Kind::Accepted; }
+
+    /// Only a null says that a thing does not exist. "Unauthorized" also comes of a failed permission
+    /// look-up.
+    [[nodiscard]] bool absent() const { return hasData() && result.isNull(); }
 
     static Answer from(const WebReply& reply);
 };
@@ -73,7 +70,11 @@ class Client {
 public:
     using Done = std::function<void(const Answer&)>;
 
-    Client(SecretReader secrets, Duration patience) : bearer_(std::move(secrets)), patience_(patience) {}
+    /// Without a permit it can only read.
+    Client(SecretReader secrets, Duration patience, const SendPermit* permit = nullptr)
+        : bearer_(std::move(secrets)), patience_(patience), permit_(permit) {}
+
+    [[nodiscard]] bool maySend() const { return permit_ && permit_->valid(); }
 
     void configure(const BackendConfig& config);
 
@@ -82,8 +83,7 @@ public:
     void useToken(std::string token) { bearer_.useToken(std::move(token)); }
 
     /// While the back end only watches, a mutation is declined here and never sent.
-    void call(const char* operation, const QJsonObject& variables, Done done,
-              QDeadlineTimer sendBy = QDeadlineTimer::Forever);
+    void call(const char* operation, const QJsonObject& variables, Done done);
     /// Blocks; for a thread without an event loop.
     Result<QJsonValue> ask(const char* operation);
 
@@ -91,6 +91,7 @@ private:
     BearerClient bearer_;
     BackendConfig config_;
     Duration patience_;
+    const SendPermit* permit_;
 };
 
 /// The answer to `projects` as sites or, given an app, as its instances.

@@ -4,15 +4,19 @@
 
 namespace headgate {
 
-LagoonDriver::LagoonDriver(SecretReader secrets, Pace pace, Sink sink)
-    : pace_(pace), sink_(std::move(sink)), client_(std::move(secrets), pace.patience) {
+LagoonDriver::LagoonDriver(SecretReader secrets, Pace pace, const SendPermit& permit, Sink sink)
+    : pace_(pace), sink_(std::move(sink)), client_(std::move(secrets), pace.patience, &permit) {
     timer_.setInterval(pace.poll / 5);
     timer_.callOnTimeout([this] {
         poll();
-        for (const auto& [id, errand] : errands_) {
-            errand->advance();
-        }
+        proceed();
     });
+}
+
+void LagoonDriver::proceed() {
+    for (const auto& [id, errand] : errands_) {
+        errand->advance();
+    }
 }
 
 void LagoonDriver::configure(const BackendConfig* config, const Config& /*whole*/) {

@@ -9,11 +9,12 @@ namespace headgate {
 /// Polls Lagoon with one call for all live deployments, ours and others', and keeps an Errand for each build.
 class LagoonDriver final : public Driver {
 public:
-    LagoonDriver(SecretReader secrets, Pace pace, Sink sink);
+    LagoonDriver(SecretReader secrets, Pace pace, const SendPermit& permit, Sink sink);
 
     void configure(const BackendConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
     void lead(const std::optional<std::string>& database) override;
+    void proceed() override;
     void follow(const Job& job) override;
     void drop(BuildId build) override;
 

@@ -3,7 +3,8 @@
 namespace headgate::lagoon {
 
 using Kind = Report::Kind;
-using enum Answer::Kind;
+
+constexpr const char* leftAlone = "Lagoon's project of this name was left alone: Headgate did not make it.";
 
 Errand::Errand(Job job, Client& client, const Pace& pace, const Sink& sink)
     : job_(std::move(job)),
@@ -23,7 +24,7 @@ Errand::Errand(Job job, Client& client, const Pace& pace, const Sink& sink)
 }
 
 std::string Errand::mark() const {
-    return markPrefix(job_.database) + std::to_string(job_.build.id.value);
+    return markPrefix(job_.database) + handOffKey(job_.build);
 }
 
 QString Errand::gitUrl() const {
@@ -35,36 +36,38 @@ QJsonObject Errand::projectName() const {
     return {{"name", QString::fromStdString(job_.site)}};
 }
 
-void Errand::call(const char* operation, const QJsonObject& variables, Then then, QDeadlineTimer sendBy) {
+void Errand::call(const char* operation, const QJsonObject& variables, Then then) {
     calling_ = true;
     callClock_.start();
-    client_.call(
-        operation, variables,
-        [weak = weak_from_this(), then](const Answer& answer) {
-            if (const auto self = weak.lock(); self && self->stage_ != Stage::Over) {
-                self->calling_ = false;
-                ((*self).*then)(answer);
-            }
-        },
-        sendBy);
+    client_.call(operation, variables, [weak = weak_from_this(), then](const Answer& answer) {
+        if (const auto self = weak.lock(); self && self->stage_ != Stage::Over) {
+            self->calling_ = false;
+            ((*self).*then)(answer);
+        }
+    });
 }
 
 void Errand::report(Kind kind, const std::string& message, const Answer* answer) {
     Report news = reportOn(job_, kind, message);
     news.reference = deployment_.name;
+    news.unclear = answer && answer->unclear;
+    news.nameTaken = nameTaken_;
     news.retryAfter = answer ? answer->retryAfter : std::nullopt;
     news.handOff =
         answer && kind == Kind::Accepted ? std::optional(Duration(callClock_.elapsed())) : std::nullopt;
-    if (kind != Kind::Accepted && kind != Kind::Queued && kind != Kind::Processing &&
-        kind != Kind::Troubled) {
+    if (kind != Kind::Accepted && kind != Kind::Queued && kind != Kind::Processing && kind != Kind::InDoubt) {
         stage_ = Stage::Over;
     }
     said_ = kind;
     sink_(news);
 }
 
+void Errand::refuse(const Answer& answer) {
+    report(answer.kind == Kind::InDoubt ? Kind::PlatformTrouble : answer.kind, answer.words, &answer);
+}
+
 void Errand::advance() {
-    if (calling_ || !nextCall_.hasExpired()) {
+    if (calling_ || !client_.maySend() || !nextCall_.hasExpired()) {
         return;
     }
     // A hand-off has not timed out if Lagoon has it queued or running. Our report of that lifts the stop.
@@ -77,6 +80,8 @@ void Errand::advance() {
         call(project, projectName(), &Errand::lookedUp);
     } else if (stage_ == Stage::Remove && stopping) {
         report(Kind::Stopped);
+    } else if (stage_ == Stage::Remove && job_.ownership == Ownership::Foreign) {
+        report(Kind::Succeeded, leftAlone);
     } else if (stage_ == Stage::Remove) {
         call(project, projectName(), &Errand::removalRead);
     } else if (stage_ == Stage::Follow && std::exchange(left_, false)) {
@@ -100,7 +105,7 @@ void Errand::begin() {
         if (!job_.build.commit.empty()) {
             input["branchRef"] = QString::fromStdString(job_.build.commit);
         }
-        call(deploy, {{"input", input}}, &Errand::deployed, QDeadlineTimer(job_.sendBy));
+        call(deploy, {{"input", input}}, &Errand::deployed);
     } else if (const auto target = client_.config().kubernetes; target && !gitUrl().isEmpty()) {
         const QJsonObject input{{"name", QString::fromStdString(job_.site)},
                                 {"gitUrl", gitUrl()},
@@ -108,39 +113,43 @@ void Errand::begin() {
                                 {"kubernetes", *target}};
         call(addProject, {{"input", input}}, &Errand::projectAdded);
     } else {
-        report(Kind::Failed,
+        report(Kind::BuildRefused,
                "To create projects, give the back end a git_url and a kubernetes in headgate.toml.");
     }
 }
 
 void Errand::projectAdded(const Answer& answer) {
-    if (answer.kind == Data) {
+    if (answer.hasData()) {
         stage_ = Stage::Deploy;
         advance();
-    } else if (answer.kind == Declined && answer.words.find("Project already exists") != std::string::npos) {
+    } else if (answer.words.find("Project already exists") != std::string::npos) {
         call(project, projectName(), &Errand::existingProjectRead);
     } else {
-        // Even in doubt nothing was deployed, and the next hand-off finds the project if it was made.
-        report(answer.kind == Declined ? Kind::Failed : Kind::Refused, answer.words, &answer);
+        refuse(answer); // Even in doubt nothing was deployed, and the next hand-off finds the project if it
+                        // was made.
     }
+}
+
+bool Errand::madeByUs(const QJsonValue& project) const {
+    return job_.ownership != Ownership::Foreign && project["gitUrl"] == gitUrl() &&
+           std::ranges::all_of(project["environments"].toArray(), [&](const QJsonValue& environment) {
+               return Deployment::from(environment["deployments"][0])
+                   .mark.starts_with(markPrefix(job_.database));
+           });
 }
 
 void Errand::existingProjectRead(const Answer& answer) {
     const bool retrying = job_.build.attempt > 1 || job_.build.retryOf;
-    const bool ours =
-        retrying && answer.result["gitUrl"] == gitUrl() &&
-        std::ranges::all_of(answer.result["environments"].toArray(), [&](const QJsonValue& environment) {
-            return Deployment::from(environment["deployments"][0])
-                .mark.starts_with(markPrefix(job_.database));
-        });
-    if (answer.kind == Refused || answer.kind == InDoubt) {
-        report(Kind::Refused, answer.words, &answer);
-    } else if (ours) {
+    if (retrying && !answer.hasData()) {
+        refuse(answer);
+    } else if (retrying && madeByUs(answer.result)) {
         stage_ = Stage::Deploy;
         advance();
     } else {
-        report(Kind::Failed, "Project already exists, and Headgate did not make it. Removing this instance "
-                             "would destroy that project.");
+        nameTaken_ = true;
+        report(Kind::BuildRefused,
+               "Project already exists, and Headgate did not make it. Remove this instance: "
+               "the project will be left alone.");
     }
 }
 
@@ -148,33 +157,46 @@ void Errand::deployed(const Answer& answer) {
     if (stage_ == Stage::Follow) {
         return; // The list of live deployments showed it first.
     }
-    if (answer.kind == Data && answer.result.isString() && answer.result != "success") {
+    if (answer.hasData() && answer.result.isString() && answer.result != "success") {
         deployment_.name = plainLine(answer.result.toString().toStdString(), 255);
         stage_ = Stage::Follow;
         report(Kind::Accepted, {}, &answer);
-    } else if (answer.kind == Declined || answer.kind == Refused) {
-        report(answer.kind == Declined ? Kind::Failed : Kind::Refused, answer.words, &answer);
+    } else if (answer.unknownError) {
+        stage_ = Stage::LookUp;
+        unknownError_ = answer;
+        advance();
+    } else if (answer.kind == Kind::BuildRefused || answer.kind == Kind::PlatformTrouble) {
+        refuse(answer);
     } else {
         stage_ = Stage::LookUp;
         nextCall_.setRemainingTime(pace_.lookAgain);
-        report(Kind::Troubled, answer.words, &answer);
+        report(Kind::InDoubt, answer.words, &answer);
     }
 }
 
-void Errand::lookedUp(const Answer& answer) {
-    for (const QJsonValue environment : answer.result["environments"].toArray()) {
+bool Errand::seeOwnDeployment(const QJsonValue& project) {
+    for (const QJsonValue environment : project["environments"].toArray()) {
         for (const QJsonValue json : environment["deployments"].toArray()) {
-            if (const Deployment deployment = Deployment::from(json); deployment.mark == mark()) {
+            if (const Deployment deployment = Deployment::from(json);
+                deployment_.name.empty() ? deployment.mark == mark() : deployment.name == deployment_.name) {
                 see(deployment);
-                return;
+                return true;
             }
         }
     }
-    if (stage_ != Stage::LookUp) {
+    return false;
+}
+
+void Errand::lookedUp(const Answer& answer) {
+    if (seeOwnDeployment(answer.result) || stage_ != Stage::LookUp) {
         return;
     }
     nextCall_.setRemainingTime(pace_.lookAgain);
-    if ((answer.kind == Data || answer.absent()) && ++absences_ >= lookUpsBeforeAbsent) {
+    if (!answer.hasData()) {
+        report(Kind::InDoubt, answer.words, &answer);
+    } else if (unknownError_) {
+        refuse(*unknownError_); // Lagoon had finished with the request, so one look is enough.
+    } else if (++absences_ >= lookUpsBeforeAbsent) {
         report(Kind::Absent);
     }
 }
@@ -215,11 +237,19 @@ void Errand::see(const Deployment& deployment) {
 void Errand::deploymentRead(const Answer& answer) {
     if (answer.result.isObject()) {
         see(Deployment::from(answer.result));
-    } else if (answer.absent() || answer.kind == Declined) {
-        nextCall_.setRemainingTime(pace_.lookAgain);
-        if (++absences_ >= lookUpsBeforeAbsent) {
-            report(Kind::Failed, fmt::format("Lagoon no longer knows of {}.", deployment_.name));
-        }
+    } else {
+        call(project, projectName(), &Errand::lostDeploymentSought);
+    }
+}
+
+// An error may pass. Only the project's own list, or its absence, shows that a deployment is gone.
+void Errand::lostDeploymentSought(const Answer& answer) {
+    if (seeOwnDeployment(answer.result)) {
+        return;
+    }
+    nextCall_.setRemainingTime(pace_.lookAgain);
+    if (answer.hasData() && ++absences_ >= lookUpsBeforeAbsent) {
+        report(Kind::Failed, fmt::format("Lagoon no longer knows of {}.", deployment_.name));
     }
 }
 
@@ -230,37 +260,45 @@ void Errand::cancelRequested(const Answer& /*answer*/) {
 
 void Errand::removalRead(const Answer& answer) {
     nextCall_.setRemainingTime(pace_.poll);
-    const bool begun = said_ || job_.build.heardAt;
-    // At first, "Unauthorized" may well mean what it says, and then the project is still there.
-    if (answer.absent() && (begun || answer.kind == Data || !job_.fresh)) {
+    const bool begun = said_ == Kind::Processing || job_.build.heardAt;
+    if (answer.absent()) {
         report(Kind::Succeeded);
-    } else if (answer.kind == Declined || (answer.kind != Data && !begun)) {
-        report(answer.kind == Declined ? Kind::Failed : Kind::Refused, answer.words, &answer);
-    } else if (answer.kind == Data && (begun || job_.fresh || !job_.paused)) {
-        if (!said_) {
-            report(Kind::Processing);
-        }
-        const QString site = QString::fromStdString(job_.site);
-        const QJsonArray environments = answer.result["environments"].toArray();
-        if (environments.empty()) {
-            call(deleteProject, {{"input", QJsonObject{{"project", site}}}}, &Errand::removalRequested);
-        }
-        // Deleting an environment is answered before it happens, and the project can go only afterwards.
-        for (const QJsonValue environment : environments) {
-            if (!calling_ && deleted_.insert(environment["name"].toString()).second) {
-                call(deleteEnvironment,
-                     {{"input", QJsonObject{{"project", site}, {"name", environment["name"]}}}},
-                     &Errand::removalRequested);
-            }
+    } else if (!answer.hasData()) {
+        job_.fresh && !begun ? refuse(answer)
+                             : report(begun ? Kind::Processing : Kind::InDoubt, answer.words, &answer);
+    } else if (!begun && job_.ownership == Ownership::Unproven && !madeByUs(answer.result)) {
+        report(Kind::Succeeded, leftAlone);
+    } else if (begun || job_.fresh || !job_.paused) {
+        requestRemoval(answer.result);
+    }
+}
+
+void Errand::requestRemoval(const QJsonValue& project) {
+    const QString site = QString::fromStdString(job_.site);
+    const QJsonArray environments = project["environments"].toArray();
+    if (environments.empty()) {
+        call(deleteProject, {{"input", QJsonObject{{"project", site}}}}, &Errand::removalRequested);
+    }
+    // Deleting an environment is answered before it happens, and the project can go only afterwards.
+    for (const QJsonValue environment : environments) {
+        if (!calling_ && deleted_.insert(environment["name"].toString()).second) {
+            call(deleteEnvironment,
+                 {{"input", QJsonObject{{"project", site}, {"name", environment["name"]}}}},
+                 &Errand::removalRequested);
         }
     }
 }
 
 void Errand::removalRequested(const Answer& answer) {
-    if (answer.kind == Declined) {
-        report(Kind::Failed, answer.words);
-    } else if (answer.kind != Data) {
+    const bool untouched = job_.fresh && said_ != Kind::Processing;
+    const bool certainlyRefused = !answer.hasData() && answer.kind != Kind::InDoubt && !answer.unknownError;
+    if (!answer.hasData()) {
         deleted_.clear();
+    }
+    if (untouched && certainlyRefused) {
+        refuse(answer);
+    } else {
+        report(answer.kind == Kind::BuildRefused ? Kind::Failed : Kind::Processing, answer.words);
     }
 }
 

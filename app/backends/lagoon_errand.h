@@ -36,8 +36,7 @@ private:
     enum class Stage { AddProject, Deploy, LookUp, Follow, Remove, Over };
     using Then = void (Errand::*)(const Answer&);
 
-    void call(const char* operation, const QJsonObject& variables, Then then,
-              QDeadlineTimer sendBy = QDeadlineTimer::Forever);
+    void call(const char* operation, const QJsonObject& variables, Then then);
     void begin();
     void projectAdded(const Answer& answer);
     void existingProjectRead(const Answer& answer);
@@ -45,8 +44,14 @@ private:
     void lookedUp(const Answer& answer);
     void deploymentRead(const Answer& answer);
     void cancelRequested(const Answer& answer);
+    void lostDeploymentSought(const Answer& answer);
     void removalRead(const Answer& answer);
     void removalRequested(const Answer& answer);
+    void requestRemoval(const QJsonValue& project);
+    bool seeOwnDeployment(const QJsonValue& project);
+    [[nodiscard]] bool madeByUs(const QJsonValue& project) const;
+    /// Reports that the hand-off did not happen.
+    void refuse(const Answer& answer);
     void see(const Deployment& deployment);
     void report(Report::Kind kind, const std::string& message = {}, const Answer* answer = nullptr);
     [[nodiscard]] std::string mark() const;
@@ -62,6 +67,8 @@ private:
     bool calling_ = false;
     bool left_ = false; ///< The list of live deployments no longer has it.
     int absences_ = 0;
+    bool nameTaken_ = false;
+    std::optional<Answer> unknownError_; ///< The deployment was answered with it, and is being looked for.
     std::optional<Report::Kind> said_;
     std::set<QString> deleted_;
     QDeadlineTimer nextCall_;

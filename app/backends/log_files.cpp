@@ -49,7 +49,7 @@ void pruneLogs(const Home& home) {
             const QFileInfo folder(path);
             if (pruned < mostAtOnce && folder.lastModified() < oldest &&
                 !Spool(folder.filesystemFilePath()).runnerAlive()) {
-                fs::remove_all(folder.filesystemFilePath(), problem);
+                removeTree(folder.filesystemFilePath());
                 ++pruned;
             }
         }

@@ -17,7 +17,10 @@ constexpr qint64 mostReplyBytes = 64 << 20;
 /// cannot be rewound prevents that, and with it a second deployment that nobody asked for.
 class OneShotBody final : public QIODevice {
 public:
-    explicit OneShotBody(QByteArray bytes) : bytes_(std::move(bytes)) { open(ReadOnly | Unbuffered); }
+    OneShotBody(QByteArray bytes, std::function<bool()> allowed)
+        : bytes_(std::move(bytes)), allowed_(std::move(allowed)) {
+        open(ReadOnly | Unbuffered);
+    }
 
     [[nodiscard]] bool isSequential() const override { return true; }
 
@@ -29,6 +32,11 @@ public:
 
 protected:
     qint64 readData(char* data, qint64 most) override {
+        if (auto* reply = qobject_cast<QNetworkReply*>(parent());
+            reply && allowed_ && !bytes_.isEmpty() && !allowed_()) {
+            QTimer::singleShot(0, reply, &QNetworkReply::abort);
+            return 0;
+        }
         const qint64 count = std::min<qint64>(most, bytes_.size());
         std::copy_n(bytes_.constData(), count, data);
         bytes_.remove(0, count);
@@ -39,6 +47,7 @@ protected:
 
 private:
     QByteArray bytes_;
+    std::function<bool()> allowed_;
 };
 
 std::optional<Duration> retryAfterOf(const QByteArray& header) {
@@ -76,13 +85,13 @@ WebReply summaryOf(QNetworkReply& reply) {
 
 std::string WebReply::words() const {
     if (status == 0) {
-        return withoutCredentials(problem);
+        return withoutSecrets(problem);
     }
     const QJsonObject json = QJsonDocument::fromJson(body.left(100'000)).object();
     const QString said = json["message"].toString(
         json["error"].toString(json["errors"][0]["message"].toString(QString::fromUtf8(body.left(2000)))));
     return fmt::format("HTTP {}{}{}", status, said.isEmpty() ? "" : ": ",
-                       plainLine(withoutCredentials(said.simplified().toStdString()), 300));
+                       plainLine(withoutSecrets(said.simplified().toStdString()), 300));
 }
 
 WebClient::~WebClient() {
@@ -106,7 +115,7 @@ void WebClient::send(const WebRequest& request, Done done) {
     if (!request.body.isEmpty()) {
         message.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
         message.setHeader(QNetworkRequest::ContentLengthHeader, request.body.size());
-        body = new OneShotBody(request.body);
+        body = new OneShotBody(request.body, request.stillAllowed);
     }
     QNetworkReply* reply = manager_.sendCustomRequest(message, request.verb, body);
     if (body) {

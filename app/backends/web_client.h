@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/files/masking.h"
+#include "app/masking/masker.h"
 #include "models/core/result.h"
 #include "models/core/time.h"
 
@@ -18,6 +18,8 @@ struct WebRequest {
     std::map<QByteArray, std::string> headers;
     QByteArray body; ///< JSON.
     Duration patience = 30s;
+    /// Asked just before the body leaves, which may be long after send(). If not, the request is abandoned.
+    std::function<bool()> stillAllowed;
 };
 
 struct WebReply {
@@ -28,14 +30,6 @@ struct WebReply {
     std::optional<Duration> retryAfter;
 
     [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
-
-    /// The other side certainly did not act on the request, and may be well again later.
-    [[nodiscard]] bool refused() const { return neverSent || status == 429 || status == 503; }
-
-    /// It may have acted on the request, or not.
-    [[nodiscard]] bool inDoubt() const {
-        return !refused() && (status == 0 || status == 408 || status >= 500);
-    }
 
     /// What went wrong, in the other side's own words if it has any.
     [[nodiscard]] std::string words() const;

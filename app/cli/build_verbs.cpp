@@ -1,6 +1,7 @@
 #include "app/backends/log_files.h"
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
+#include "models/core/names.h"
 #include "models/core/text.h"
 
 #include <thread>
@@ -8,21 +9,12 @@
 namespace headgate::cli {
 namespace {
 
-struct FilterOptions {
-    std::optional<std::string> site;
-    std::optional<std::string> state;
-    std::optional<Source> source;
+struct FilterOptions : BuildCriteria {
 
     void addTo(CLI::App& verb) {
         addText(verb, "--site", site, "Only builds of this site");
         addText(verb, "--state", state, "Only builds in this state, or waiting, in-progress or finished");
         addChoice(verb, "--source", source, "Only builds from this source");
-    }
-
-    [[nodiscard]] bool given() const { return site || state || source; }
-
-    [[nodiscard]] BuildFilter filter(const State& all, std::string_view defaultState) const {
-        return orRefuse(BuildFilter::of(all, site, state.value_or(std::string(defaultState)), source));
     }
 };
 
@@ -60,7 +52,8 @@ void addList(Shell& shell) {
 
     auto& options = shell.make<Options>();
     CLI::App& verb = shell.verb(shell.root(), "builds", "List unfinished builds, and why they wait", [&] {
-        const BuildFilter filter = options.filter.filter(shell.state(), options.all ? "" : "unfinished");
+        const BuildFilter filter =
+            orRefuse(BuildFilter::of(shell.state(), options.filter, options.all ? "" : "unfinished"));
         Listing listing = shell.listing({">ID", "SITE", "BRANCH", "COMMIT", "SOURCE", "STATE", ">AGE", "WHY"},
                                         filter.mayMatchFinished()
                                             ? "No builds match."
@@ -73,8 +66,9 @@ void addList(Shell& shell) {
             }
             listing.add(toJson(view),
                         {std::to_string(build.id.value), view.site, describeWork(build),
-                         build.commit.substr(0, 10), std::string(nameOf(build.source)),
-                         std::string(nameOf(build.state)), describe(shell.now() - build.requestedAt), why});
+                         (builtAnotherCommit(build) ? build.builtCommit : build.commit).substr(0, 10),
+                         std::string(nameOf(build.source)), std::string(nameOf(build.state)),
+                         describe(shell.now() - build.requestedAt), why});
         });
         listing.print();
     });
@@ -95,6 +89,7 @@ void addSubmit(Shell& shell) {
     verb.add_option("BRANCH", command.branch, "The branch")->required();
     verb.add_option("--commit", command.commit, "A hash or tag; by default the branch's head");
     addChoice(verb, "--source", source, "What asks for it; by default manual");
+    shell.addKeyOption(verb);
 }
 
 struct Selection {
@@ -108,18 +103,14 @@ struct Selection {
         addReason(verb, reason, reasonRequired);
     }
 
-    [[nodiscard]] std::vector<BuildId> builds(Shell& shell, std::string_view defaultState) const {
+    template <class Kind>
+    [[nodiscard]] Kind command() const {
         if (ids.empty() != filter.given()) {
             throw CLI::ValidationError("Give either the ids of builds, or --site, --state or --source");
         }
-        std::vector<BuildId> chosen;
-        chosen.reserve(ids.size());
+        Kind chosen{.reason = reason, .criteria = static_cast<const BuildCriteria&>(filter)};
         for (const std::string& id : ids) {
-            chosen.push_back({parseId(id)});
-        }
-        if (filter.given()) {
-            forEachBuild(shell, filter.filter(shell.state(), defaultState), mostFinishedSelected,
-                         [&](const Build& build) { chosen.push_back(build.id); });
+            chosen.builds.push_back({parseId(id)});
         }
         return chosen;
     }
@@ -128,21 +119,20 @@ struct Selection {
 template <class Kind>
 void addAction(Shell& shell, const std::string& name, const std::string& description) {
     auto& selection = shell.make<Selection>();
-    selection.addTo(shell.verb(shell.root(), name, description,
-                               [&] {
-                                   shell.report(shell.execute(Kind{
-                                       selection.builds(shell, usualTargetsOf<Kind>), selection.reason}));
-                               }),
-                    std::is_same_v<Kind, ReleaseSlot>);
+    CLI::App& verb = shell.verb(shell.root(), name, description,
+                                [&] { shell.report(shell.execute(selection.command<Kind>())); });
+    selection.addTo(verb, std::is_same_v<Kind, ReleaseSlot>);
+    if (std::is_same_v<Kind, Retry>) {
+        shell.addKeyOption(verb);
+    }
 }
 
 void addPromote(Shell& shell) {
     auto& selection = shell.make<Selection>();
     auto& now = shell.make<bool>();
     CLI::App& verb = shell.verb(shell.root(), "promote", "Move builds to the front, or start them now", [&] {
-        const auto builds = selection.builds(shell, usualTargetsOf<MoveToFront>);
-        shell.report(shell.execute(now ? Command(StartNow{builds, selection.reason})
-                                       : Command(MoveToFront{builds, selection.reason})));
+        shell.report(shell.execute(now ? Command(selection.command<StartNow>())
+                                       : Command(selection.command<MoveToFront>())));
     });
     selection.addTo(verb);
     verb.add_flag("--now", now, "Start over caps, gates and pauses")->needs("--reason");

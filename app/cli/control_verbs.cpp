@@ -19,6 +19,7 @@ void addPause(Shell& shell) {
     scope.addTo(verb);
     addReason(verb, command.reason, true);
     addDuration(verb, "--for", command.span, "End it by itself after this long, such as 30m");
+    shell.addKeyOption(verb);
 }
 
 void addResume(Shell& shell) {
@@ -64,6 +65,7 @@ void addDrain(Shell& shell) {
             shell.report(shell.execute(command));
             std::fflush(stdout);
             if (wait) {
+                shell.ledger().refresh();
                 waitUntilIdle(shell, orRefuse(existingScope(shell.ledger().state(), command.scope)));
             }
         });
@@ -74,11 +76,12 @@ void addDrain(Shell& shell) {
     addNumber(verb, "--backlog", perHour,
               "Instead, start this many more an hour of a site's or a gate's backlog")
         ->excludes("--wait");
+    shell.addKeyOption(verb);
 }
 
 void listControls(Shell& shell) {
     Listing listing = shell.listing({">ID", "KIND", "IN FORCE"}, "No pause, drain or override is in force.");
-    for (const auto& [id, control] : shell.state().all<Control>()) {
+    for (const auto& [id, control] : shell.stateWithoutBacklog().all<Control>()) {
         listing.add(toJson(control), {std::to_string(id.value), std::string(nameOf(control.kind)),
                                       describe(control, shell.now())});
     }
@@ -91,12 +94,14 @@ void addControl(Shell& shell) {
         std::optional<int> ramp;
         std::optional<Duration> span;
         std::string reason;
+        std::optional<RestoredInstances> instances;
     };
 
     auto& options = shell.make<Options>();
     CLI::App& group = shell.group("control", "End or extend one control");
     CLI::App& end = shell.verb(group, "end", "End a control", [&] {
-        shell.report(shell.execute(EndControl{{parseId(options.id)}, options.ramp, options.reason}));
+        shell.report(shell.execute(
+            EndControl{{parseId(options.id)}, options.ramp, options.reason, options.instances}));
     });
     CLI::App& extend = shell.verb(group, "extend", "Put a control's end later", [&] {
         shell.report(shell.execute(ExtendControl{{parseId(options.id)}, *options.span, options.reason}));
@@ -106,6 +111,13 @@ void addControl(Shell& shell) {
         addReason(*verb, options.reason);
     }
     addNumber(end, "--ramp", options.ramp, "After a pause: at most this many starts a minute");
+    CLI::Option* keep = end.add_flag_callback(
+        "--keep-claimed", [&] { options.instances = RestoredInstances::KeepClaimed; },
+        "After a restore: take the backup's unclaimed instances to have been claimed since");
+    end.add_flag_callback(
+           "--return-to-pool", [&] { options.instances = RestoredInstances::ReturnToPool; },
+           "After a restore: nobody has claimed them since")
+        ->excludes(keep);
     addDuration(extend, "--by", options.span, "How much later, such as 30m")->required();
 }
 
@@ -160,7 +172,7 @@ void addControlVerbs(Shell& shell) {
     addPause(shell);
     addResume(shell);
     addDrain(shell);
-    shell.verb(shell.root(), "controls", "List the pauses, drains, ramps and overrides in force",
+    shell.verb(shell.root(), "controls", "List the pauses, overrides and other controls in force",
                [&] { listControls(shell); });
     addControl(shell);
     addUndo(shell);

@@ -48,7 +48,8 @@ struct AppOptions {
 
     void save(Shell& shell, bool editing) {
         if (editing) {
-            command.seen = command.policy = orRefuse(existingApp(shell.state(), command.name))->policy;
+            command.seen = command.policy =
+                orRefuse(existingApp(shell.stateWithoutBacklog(), command.name))->policy;
         }
         AppPolicy& policy = command.policy;
         policy.backend = backend.value_or(policy.backend);
@@ -57,13 +58,13 @@ struct AppOptions {
         for (const Number& number : numbers) {
             policy.*number.field = number.value || number.cleared ? number.value : policy.*number.field;
         }
-        command.localBackends = shell.installation().config.backendNames();
+        command.localBackends = shell.config().backendNames();
         shell.report(shell.execute(command));
     }
 };
 
 void listApps(Shell& shell) {
-    const State& state = shell.state();
+    const State& state = shell.stateWithoutBacklog();
     Listing listing =
         shell.listing({"APP", ">TARGET", ">READY", ">CREATING", ">STALE", ">FAILED", ">CLAIMED", "POLICY"},
                       "No apps yet. Add one: headgate app add NAME");
@@ -80,7 +81,7 @@ void addInstances(Shell& shell) {
     auto& appName = shell.make<std::optional<std::string>>();
     auto& status = shell.make<std::optional<InstanceStatus>>();
     CLI::App& verb = shell.verb(shell.root(), "instances", "List the instances of apps", [&] {
-        const State& state = shell.state();
+        const State& state = shell.stateWithoutBacklog();
         const App* app = appName ? orRefuse(existingApp(state, *appName)) : nullptr;
         Listing listing = shell.listing(
             {"INSTANCE", "APP", "STATUS", "BRANCH", ">CREATED", ">LAST DEPLOYED", ">NEXT REDEPLOY"},
@@ -108,6 +109,7 @@ void addClaimAndRemove(Shell& shell) {
             shell.report(receipt, toJson(*receipt.instance));
         });
     verb.add_option("APP", claim.app, "The app")->required();
+    shell.addKeyOption(verb);
 
     auto& removal = shell.make<RemoveInstance>();
     CLI::App& remove =
@@ -120,8 +122,7 @@ void addClaimAndRemove(Shell& shell) {
 
 void showProgress(std::size_t done, std::size_t total) {
     constexpr std::size_t width = 40;
-    fmt::print(stderr, "\r[{:<{}}] {} of {} rows", std::string(done * width / total, '#'), width, done,
-               total);
+    fmt::print(stderr, "\r[{:<{}}] {} %", std::string(done * width / total, '#'), width, 100 * done / total);
 }
 
 struct ImportOptions {
@@ -140,14 +141,16 @@ struct ImportOptions {
                 "Give a FILE or --lagoon; with --lagoon, instances need --app and sites take none");
         }
         auto read = !lagoon.empty()
-                        ? readLagoon(shell.installation().config, {shell.home().configFolder}, lagoon, app)
+                        ? readLagoon(shell.config(), {shell.home().configFolder}, lagoon, app)
                         : readImport(*kind, file, interactive ? Progress(showProgress) : Progress());
         fmt::print(stderr, "{}", interactive ? "\r\x1b[K" : "");
         const Import import = orRefuse(std::move(read));
-        options.localBackends = shell.installation().config.backendNames();
+        options.localBackends = shell.config().backendNames();
         options.confirmShedding = options.confirmShedding || dryRun;
-        Receipt receipt =
-            dryRun ? shell.preview(import.command(options)) : shell.execute(import.command(options));
+        Receipt receipt = dryRun ? shell.preview(import.command(options))
+                                 : shell.execute(import.command(options),
+                                                 interactive ? Progress(showProgress) : Progress());
+        fmt::print(stderr, "{}", interactive ? "\r\x1b[K" : "");
         receipt.summary = (dryRun ? "Dry run, nothing stored. " : "") + receipt.summary;
         receipt.notes.insert(receipt.notes.end(), import.notes.begin(), import.notes.end());
         shell.report(receipt);
@@ -175,7 +178,9 @@ void addFleetVerbs(Shell& shell) {
     shell.verb(shell.root(), "apps", "List apps and their pools", [&] { listApps(shell); });
     CLI::App& group = shell.group("app", "Add or edit an app");
     auto& options = shell.make<AppOptions>();
-    options.addTo(shell.verb(group, "add", "Add an app", [&] { options.save(shell, false); }), false);
+    CLI::App& add = shell.verb(group, "add", "Add an app", [&] { options.save(shell, false); });
+    options.addTo(add, false);
+    shell.addKeyOption(add);
     options.addTo(shell.verb(group, "edit", "Change what is given, and keep the rest",
                              [&] { options.save(shell, true); }),
                   true);

@@ -25,6 +25,7 @@ void addSetAndReset(Shell& shell, CLI::App& group, const std::string& number,
     }
     addNumber(set, "N", command.value, number)->required();
     addDuration(set, "--for", command.span, "Make it an override that lapses, such as 30m");
+    shell.addKeyOption(set);
 }
 
 void addCap(Shell& shell) {
@@ -72,7 +73,7 @@ void addLimit(Shell& shell) {
 }
 
 void listLimits(Shell& shell) {
-    const State& state = shell.state();
+    const State& state = shell.stateWithoutBacklog();
     Listing listing = shell.listing({"LIMIT", "OF", ">VALUE", "UNIT", "FROM"}, "");
     for (const LimitKey& key : sharedLimits(state)) {
         const Limit limit = limitOf(state, key);

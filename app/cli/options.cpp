@@ -2,6 +2,9 @@
 
 #include "models/core/text.h"
 
+#include <QString>
+#include <QStringList>
+
 #include <charconv>
 
 namespace headgate::cli {
@@ -51,6 +54,23 @@ CLI::Option* addDuration(CLI::App& verb, const std::string& name, std::optional<
         span = *parsed;
     };
     return verb.add_option_function<std::string>(name, parse, description)->type_name("DURATION");
+}
+
+CLI::Option* addList(CLI::App& verb, const std::string& name, std::optional<std::vector<std::string>>& items,
+                     const std::string& description) {
+    const auto split = [&items, name](const std::vector<std::string>& lists) {
+        items.emplace();
+        for (const std::string& list : lists) {
+            for (const QString& item : QString::fromStdString(list).split(',')) {
+                if (item.trimmed().isEmpty()) {
+                    throw CLI::ValidationError(fmt::format("An item of {} is empty", name));
+                }
+                items->push_back(item.trimmed().toStdString());
+            }
+        }
+    };
+    return verb.add_option_function<std::vector<std::string>>(name, split, description)
+        ->allow_extra_args(false);
 }
 
 CLI::Option* addText(CLI::App& verb, const std::string& name, std::optional<std::string>& text,

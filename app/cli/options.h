@@ -22,7 +22,9 @@ void addReason(CLI::App& verb, std::string& reason, bool required = false);
 CLI::Option* addDuration(CLI::App& verb, const std::string& name, std::optional<Duration>& span,
                          const std::string& description);
 
-/// An option whose value, which may be empty, is kept as it was typed.
+/// An option whose value is a list with commas. It may be given several times.
+CLI::Option* addList(CLI::App& verb, const std::string& name, std::optional<std::vector<std::string>>& items,
+                     const std::string& description);
 CLI::Option* addText(CLI::App& verb, const std::string& name, std::optional<std::string>& text,
                      const std::string& description);
 

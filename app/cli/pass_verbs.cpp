@@ -66,7 +66,7 @@ struct ScheduleOptions {
 void addSchedule(Shell& shell, CLI::App& group) {
     auto& options = shell.make<ScheduleOptions>();
     CLI::App& verb = shell.verb(group, "schedule", "Change when a pass runs", [&] {
-        const Cadence seen = scheduleOf(shell.state(), *options.pass).cadence;
+        const Cadence seen = scheduleOf(shell.stateWithoutBacklog(), *options.pass).cadence;
         shell.report(shell.execute(SetSchedule{*options.pass, options.changed(seen), seen, options.reason}));
     });
     addChoice(verb, "PASS", options.pass, "The pass")->required();

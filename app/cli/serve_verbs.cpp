@@ -46,6 +46,7 @@ void awaitPort(const Service& service) {
 
 void serve(Shell& shell, const std::string& listen) {
     quitOnSignals();
+    shell.config();
     const Installation& installation = shell.installation();
     // A database that is wrong from the start is a mistake to report. One that fails later is waited for.
     orRefuse(PostgresStore(installation.database).identity().mayOperate());
@@ -63,42 +64,19 @@ void serve(Shell& shell, const std::string& listen) {
 }
 
 void showStatus(Shell& shell) {
-    const State& state = shell.state();
-    const Time now = shell.now();
+    const Json status = Json::parse(shell.status());
     if (shell.json()) {
-        Json status{{"environment", shell.installation().label()}};
-        status.update(statusJson(state, now));
-        shell.report({}, status);
+        Json shown{{"environment", shell.installation().label()}};
+        shown.update(status["json"]);
+        shell.report({}, shown);
         return;
     }
-    const auto line = [](std::string_view name, const std::string& text) {
-        say(fmt::format("{:<13}{}", name, text));
+    const auto line = [](const std::string& name, const std::string& text) {
+        say(fmt::format("{:<12} {}", name, text));
     };
-    const auto origin = [&](Knob knob) { return describeOrigin(state, limitOf(state, {knob}), now); };
-    const Load load = state.load();
     line("Environment", shell.installation().label());
-    line("Scheduler",
-         describeLeader(state, now) +
-             (state.lease.alive(now) ? "" : ": nothing starts until headgate serve or a console runs"));
-    line("In progress",
-         fmt::format("{} of {} ({})", load.inProgress, globalCap(state), origin(Knob::GlobalCap)));
-    line("Queued", std::to_string(load.queued));
-    line("Pending", std::to_string(load.pending));
-    if (const Build* oldest = oldestWaiting(state)) {
-        line("Oldest wait", fmt::format("{} ({} · {})", describe(now - oldest->requestedAt),
-                                        state.at(oldest->site).name, oldest->branch));
-    }
-    line("Site cap", fmt::format("{} ({})", limitOf(state, {Knob::SiteCap}).value, origin(Knob::SiteCap)));
-    for (const Gate gate : allOf<Gate>()) {
-        line(capitalised(nameOf(gate)), describe(figuresOf(state, gate, now), now));
-    }
-    for (const auto& [id, control] : state.all<Control>()) {
-        line(fmt::format("Control {}", id.value), describe(control, now));
-    }
-    for (const Diagnosis& diagnosis : diagnose(state, now)) {
-        if (diagnosis.trouble != Trouble::NoScheduler) {
-            line("Trouble", diagnosis.text);
-        }
+    for (const Json& pair : status["lines"]) {
+        line(pair[0], pair[1]);
     }
 }
 

@@ -1,8 +1,11 @@
 #include "app/cli/shell.h"
 
+#include "app/cli/arguments.h"
 #include "app/cli/verbs.h"
+#include "app/files/status.h"
 #include "app/store/postgres_history.h"
 #include "app/store/postgres_store.h"
+#include "models/core/imports.h"
 #include "models/core/text.h"
 #include "models/qt/zones.h"
 
@@ -42,9 +45,23 @@ CLI::App& Shell::verb(CLI::App& parent, const std::string& name, const std::stri
     return *verb;
 }
 
+void Shell::addKeyOption(CLI::App& verb) {
+    verb.add_option("--idempotency-key", key_,
+                    "A repeat with the same key changes nothing, and gets the first answer")
+        ->type_name("KEY")
+        ->check([](const std::string& key) {
+            return plainLine(key, 255) == key ? "" : "Give at most 255 bytes of text";
+        });
+}
+
 int Shell::run(int argc, const char* const* argv) {
     try {
+        const std::span words(argv + 1, argv + argc);
+        checkArguments(root_, words);
         root_.parse(argc, argv);
+        for (const std::string_view word : words) {
+            fingerprint_ += word == "--json" ? "" : plainLine(word) + '\n';
+        }
         if (!chosen_) {
             fmt::print(stderr, "{}", root_.help());
             return 2;
@@ -66,7 +83,7 @@ int Shell::run(int argc, const char* const* argv) {
             {Fault::Unavailable,
              fmt::format("{} The change may have been stored: look before you repeat it.", error.what())},
             1);
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
         return refuse({Fault::Unavailable, error.what()}, 1);
     }
 }
@@ -80,28 +97,50 @@ int Shell::refuse(const Error& error, int status) const {
 }
 
 Home Shell::home() const {
-    return demo_ ? Home::fromEnvironment().demo() : Home::fromEnvironment();
+    const Home own = orRefuse(Home::fromEnvironment());
+    return demo_ ? own.demo() : own;
 }
 
 const Installation& Shell::installation() {
     if (!installation_) {
         installation_ = orRefuse(Installation::open(home()));
+        if (installation_->configFault) {
+            say(fmt::format("headgate: warning: {} Going on without that file.",
+                            installation_->configFault->message),
+                stderr);
+        }
     }
     return *installation_;
 }
 
-Ledger& Shell::ledger() {
-    if (!ledger_) {
-        store_ = std::make_unique<PostgresStore>(installation().database);
-        ledger_.emplace(*store_, systemZoneOffset);
+const Config& Shell::config() {
+    if (!installation_) {
+        installation_ = orRefuse(Installation::open(home()));
     }
-    return *ledger_;
+    if (installation_->configFault) {
+        throw Refusal{*installation_->configFault};
+    }
+    return installation_->config;
+}
+
+PostgresStore& Shell::store() {
+    if (!store_) {
+        store_ = std::make_unique<PostgresStore>(installation().database);
+    }
+    return *store_;
+}
+
+Relay& Shell::relay() {
+    return relay_ ? *relay_ : relay_.emplace(installation().database);
+}
+
+Ledger& Shell::ledger() {
+    return ledger_ ? *ledger_ : ledger_.emplace(store(), systemZoneOffset);
 }
 
 const Identity& Shell::identity() {
     if (!identity_) {
-        ledger();
-        identity_ = store_->identity();
+        identity_ = store().identity();
     }
     return *identity_;
 }
@@ -129,22 +168,81 @@ const State& Shell::state() {
     return *lapsed_;
 }
 
+const State& Shell::stateWithoutBacklog() {
+    if (!withoutBacklog_) {
+        const Update read = store().readWithoutBacklog();
+        now_ = read.now;
+        withoutBacklog_.emplace().apply(read.changes);
+        withoutBacklog_->lease = read.lease;
+        Cycle(*withoutBacklog_, read.now, systemZoneOffset).keep(); // Lapses what is overdue.
+    }
+    return *withoutBacklog_;
+}
+
 Time Shell::now() {
-    state();
-    return ledger().now();
+    if (ledger().loaded()) {
+        return ledger().now();
+    }
+    if (!now_) {
+        relay().hasLeader();
+        now_ = relay().now();
+    }
+    return *now_;
+}
+
+std::string Shell::status() {
+    if (const auto fromLeader = relay().status()) {
+        return *fromLeader;
+    }
+    const State& own = state();
+    return describeStatus(own, now());
 }
 
 Actor Shell::actor() {
     return {identity().user, Channel::CommandLine};
 }
 
-Receipt Shell::execute(Command command) {
+Receipt Shell::relayed(const Command& command, Relay::Mode mode) {
+    return orRefuse(
+        relay().await(relay().post({command}, actor(), mode).front(), [this] { ledger().transact({}); }));
+}
+
+Command Shell::keyed(Command command) {
+    return withKey(std::move(command), key_.empty() ? "" : fmt::format("user {} {}", actor().name, key_),
+                   fingerprint_);
+}
+
+Receipt Shell::checkImport(const Command& import) {
+    State checked = stateWithoutBacklog();
+    Cycle cycle(checked, now(), systemZoneOffset);
+    return {orRefuse(cycle.apply(import, actor()))};
+}
+
+Receipt Shell::execute(Command command, const std::function<void(std::size_t, std::size_t)>& progress) {
     orRefuse(identity().mayOperate());
-    return orRefuse(ledger().execute(std::move(command), actor()));
+    command = keyed(std::move(command));
+    if (relay().hasLeader()) {
+        return needsSlices(command)
+                   ? relay().importInSlices(
+                         command, checkImport(command), actor(), [this] { ledger().transact({}); }, progress)
+                   : relayed(command, Relay::Mode::Apply);
+    }
+    Receipt receipt = orRefuse(ledger().execute(std::move(command), actor()));
+    while (ledger().hasChores() && !ledger().state().lease.alive(ledger().now())) {
+        ledger().transact({});
+    }
+    if (receipt.sweep && !ledger().state().find(*receipt.sweep)) {
+        receipt.sweep.reset();
+    }
+    return receipt;
 }
 
 Receipt Shell::preview(const Command& command) {
-    return orRefuse(ledger().preview(command, actor()));
+    if (needsSlices(command)) {
+        return checkImport(command);
+    }
+    return identity().canOperate && relay().hasLeader() ? relayed(command, Relay::Mode::DryRun)
+                                                        : orRefuse(ledger().preview(command, actor()));
 }
 
 void Shell::report(const Receipt& receipt, const Json& subject) const {

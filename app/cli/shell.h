@@ -3,6 +3,8 @@
 #include "app/cli/listing.h"
 #include "app/engine/ledger.h"
 #include "app/host/installation.h"
+#include "app/store/postgres_store.h"
+#include "app/store/relay.h"
 #include "models/ports/history.h"
 
 #include <CLI/CLI.hpp>
@@ -44,6 +46,9 @@ public:
     CLI::App& verb(CLI::App& parent, const std::string& name, const std::string& description,
                    std::function<void()> action);
 
+    /// Lets a verb that creates something be repeated safely.
+    void addKeyOption(CLI::App& verb);
+
     /// Storage for a verb's options, which lasts as long as the shell.
     template <class Options>
     Options& make() {
@@ -53,16 +58,27 @@ public:
     [[nodiscard]] bool json() const { return json_; }
 
     [[nodiscard]] Home home() const;
+    /// Warns if headgate.toml cannot be read, so that a typo there never stands between an operator and a
+    /// pause.
     const Installation& installation();
+    /// For a verb that needs the configuration: refuses if it cannot be read.
+    const Config& config();
     const Identity& identity();
     History& history();
     Ledger& ledger();
 
     /// As it stands now, with lapsed controls gone even if no scheduler has yet removed them.
     const State& state();
+    /// The same without the deploys that wait, which may be very many.
+    const State& stateWithoutBacklog();
     Time now();
+    /// The text of describeStatus(), from the leader if there is one.
+    std::string status();
 
-    Receipt execute(Command command);
+    /// By the leader if there is one. `progress` hears how far a large import has got.
+    Receipt execute(Command command, const std::function<void(std::size_t, std::size_t)>& progress = {});
+    /// Under the verb's --idempotency-key, if it was given one.
+    Command keyed(Command command);
     Receipt preview(const Command& command);
 
     /// Prints what a command did; as JSON, `subject` if there is one.
@@ -71,6 +87,10 @@ public:
 
 private:
     Actor actor();
+    PostgresStore& store();
+    Relay& relay();
+    Receipt relayed(const Command& command, Relay::Mode mode);
+    Receipt checkImport(const Command& import);
     int refuse(const Error& error, int status) const;
 
     CLI::App root_;
@@ -80,11 +100,16 @@ private:
     std::function<void()> chosen_;
 
     std::optional<Installation> installation_;
-    std::unique_ptr<Store> store_;
+    std::unique_ptr<PostgresStore> store_;
+    std::optional<Relay> relay_;
     std::unique_ptr<History> history_;
     std::optional<Identity> identity_;
     std::optional<Ledger> ledger_;
     std::optional<State> lapsed_;
+    std::optional<State> withoutBacklog_;
+    std::optional<Time> now_;
+    std::string key_;
+    std::string fingerprint_;
 };
 
 } // namespace headgate::cli

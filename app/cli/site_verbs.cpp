@@ -23,16 +23,9 @@ struct SiteOptions {
             "--parallel-branches,!--no-parallel-branches",
             [this](std::int64_t count) { fields.parallelBranches = count > 0; },
             "Its builds publish nothing, so one branch may have several at once");
-        verb.add_option_function<std::vector<std::string>>(
-                "--nightly", [this](const auto& branches) { fields.nightly = branches; },
-                "Branches to build every night")
-            ->delimiter(',')
-            ->allow_extra_args(false);
-        verb.add_option_function<std::vector<std::string>>(
-                "--branches", [this](const auto& patterns) { fields.branches = patterns; },
-                "Build only pushes to these branches, such as main,release/*")
-            ->delimiter(',')
-            ->allow_extra_args(false);
+        addList(verb, "--nightly", fields.nightly, "Branches to build every night");
+        addList(verb, "--branches", fields.branches,
+                "Build only pushes to these branches, such as main,release/*");
         verb.add_flag_callback(
             "--all-branches", [this] { fields.branches.emplace(); }, "Build pushes to every branch");
         verb.add_flag_callback(
@@ -40,14 +33,15 @@ struct SiteOptions {
     }
 };
 
-void warnIfUnrunnable(Shell& shell, const Site& site) {
+void warnIfUnrunnable(Shell& shell, const SiteView& view) {
+    const Site& site = view.site;
     const Installation& installation = shell.installation();
     const BackendConfig* backend = installation.config.backend(site.backend);
     if (backend && backend->kind == BackendKind::Command) {
         if (const auto program = findProgram(installation.home, *backend); !program) {
             say(fmt::format("headgate: its builds will wait, because {}.", program.error().message), stderr);
         }
-    } else if (!backend && !shell.state().backendNamed(site.backend)->configured) {
+    } else if (!backend && !view.backendConfigured) {
         say(fmt::format("headgate: its builds will wait until {} has [backends.{}]. Or use --run COMMAND.",
                         installation.home.configFile().string(), site.backend),
             stderr);
@@ -56,22 +50,21 @@ void warnIfUnrunnable(Shell& shell, const Site& site) {
 
 template <class Kind>
 void saveSite(Shell& shell, const SiteOptions& options) {
+    Kind command{options.fields, shell.config().backendNames()};
     const Installation& installation = shell.installation();
-    Kind command{options.fields, installation.config.backendNames()};
     if (options.run) {
         const BackendConfig backend = orRefuse(backendForCommand(
             installation.home, *options.run, options.fields.name, std::filesystem::current_path()));
         command.site.backend = backend.name;
         command.localBackends.push_back(backend.name);
         orRefuse(shell.identity().mayOperate());
-        shell.preview(command); // So that a site that would be refused leaves the file alone.
+        shell.preview(shell.keyed(command)); // So that a site that would be refused leaves the file alone.
         orRefuse(saveBackend(installation.home, backend));
     }
     const Receipt receipt = shell.execute(command);
-    const Site& site = shell.ledger().state().at(*receipt.site);
-    shell.report(receipt, toJson(shell.ledger().state(), site));
+    shell.report(receipt, toJson(*receipt.siteView));
     if (!options.run) {
-        warnIfUnrunnable(shell, site);
+        warnIfUnrunnable(shell, *receipt.siteView);
     }
 }
 
@@ -89,7 +82,7 @@ void listSites(Shell& shell) {
             notes.push_back(describe(*control, shell.now()));
         }
         const Load load = state.load(id);
-        listing.add(toJson(state, site),
+        listing.add(toJson(viewOf(state, site)),
                     {site.name, site.backend, figure(load.inProgress), figure(load.queued),
                      figure(load.pending), figure(siteCap(state, site)), listed(notes)});
     }
@@ -104,7 +97,9 @@ void addSiteVerbs(Shell& shell) {
 
     CLI::App& site = shell.group("site", "Add, edit or remove a site");
     auto& options = shell.make<SiteOptions>();
-    options.addTo(shell.verb(site, "add", "Add a site", [&] { saveSite<AddSite>(shell, options); }));
+    CLI::App& add = shell.verb(site, "add", "Add a site", [&] { saveSite<AddSite>(shell, options); });
+    options.addTo(add);
+    shell.addKeyOption(add);
     options.addTo(shell.verb(site, "edit", "Change what is given, and keep the rest",
                              [&] { saveSite<EditSite>(shell, options); }));
 

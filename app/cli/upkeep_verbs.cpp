@@ -5,6 +5,7 @@
 #include "app/host/checks.h"
 #include "app/store/administration.h"
 #include "models/core/diagnosis.h"
+#include "models/core/restores.h"
 
 namespace headgate::cli {
 
@@ -16,7 +17,10 @@ public:
         : shell_(shell), listing_(shell.listing({"CHECK", "RESULT", "FINDING"}, "")) {}
 
     void run() {
-        const auto installation = Installation::open(shell_.home());
+        auto installation = Installation::open(shell_.home());
+        if (installation && installation->configFault) {
+            installation = fail(Error(*installation->configFault));
+        }
         note("configuration",
              installation
                  ? Result<std::string>(fmt::format("{} {}.", installation->home.configFile().string(),
@@ -107,6 +111,41 @@ private:
     int faults_ = 0;
 };
 
+void announceRestore(Shell& shell) {
+    shell.ledger().transact({}); // The first write puts the hold in force.
+    const State& state = shell.ledger().state();
+    const auto count = [](auto number, std::string_view noun) {
+        return counted(static_cast<std::size_t>(number), noun);
+    };
+    Receipt receipt{
+        {.summary = fmt::format("Restored {}, with {} unfinished", count(state.all<Site>().size(), "site"),
+                                count(state.all<Build>().size(), "build"))}};
+    const Control* hold = state.restoreHold();
+    if (!hold) {
+        shell.report(receipt); // An operator was quicker.
+        return;
+    }
+    const std::size_t instances = instancesHeldByRestore(state).size();
+    receipt.notes = {
+        fmt::format("Control {} holds back the passes, {} and {}: they may have moved on since the backup.",
+                    hold->id.value, count(state.load().waiting(), "waiting build"),
+                    count(instances, "unclaimed instance")),
+        "New requests run as usual. Cancel the builds that you no longer want, and then:",
+        fmt::format("  headgate control end {}{}", hold->id.value, instances > 0 ? " --keep-claimed" : "")};
+    if (instances > 0) {
+        receipt.notes.emplace_back(
+            "Give --return-to-pool instead if you know that nobody has claimed one since.");
+    }
+    if (state.load().inProgress > 0) {
+        receipt.notes.push_back(fmt::format("In progress in the backup: {}. If a back end no longer knows "
+                                            "one, free its slot with headgate release.",
+                                            count(state.load().inProgress, "build")));
+    }
+    Json json = toJson(receipt);
+    json["control"] = hold->id.value;
+    shell.report(receipt, json);
+}
+
 void addBackup(Shell& shell) {
     auto& file = shell.make<std::string>();
     shell
@@ -121,10 +160,7 @@ void addBackup(Shell& shell) {
         .verb(shell.root(), "restore", "Fill an empty database from a backup",
               [&] {
                   orRefuse(restore(shell.installation().database, file));
-                  shell.report(
-                      {{.summary = fmt::format("Restored {}, with {} unfinished",
-                                               counted(shell.state().all<Site>().size(), "site"),
-                                               counted(shell.state().all<Build>().size(), "build"))}});
+                  announceRestore(shell);
               })
         .add_option("FILE", file, "What headgate backup wrote")
         ->required();

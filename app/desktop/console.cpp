@@ -34,7 +34,7 @@ void write(const QString& file, const QVariantMap& preferences) {
 /// In the order of what needs what.
 struct Console::Opened {
     Opened(const Installation& installation, Keychain& keychain)
-        : history(installation.database), workstation(installation.home, keychain) {}
+        : history(installation.database), workstation(installation.home, installation.database, keychain) {}
 
     PostgresHistory history;
     LocalWorkstation workstation;
@@ -78,9 +78,10 @@ ui::Desk& Console::desk() const {
 
 std::string Console::lastProfile() const {
     const std::string name = preferences_.value("profile").toString().toStdString();
-    const Config config = readConfig(home_.configFile()).value_or(Config{});
-    return qEnvironmentVariableIsEmpty("HEADGATE_DATABASE_URL") &&
-                   std::ranges::count(config.databases, name, &DatabaseProfile::name) > 0
+    const auto config = readConfig(home_.configFile());
+    // While the file cannot be read, another database must not open in the profile's place.
+    return !qEnvironmentVariableIsSet("HEADGATE_DATABASE_URL") &&
+                   (!config || std::ranges::count(config->databases, name, &DatabaseProfile::name) > 0)
                ? name
                : "";
 }
@@ -104,6 +105,10 @@ void Console::open(const ui::Target& target, const std::function<void(const Erro
     };
     if (target.profile.empty()) {
         showOrFail(*installation, installation->database.isEmbedded());
+        return;
+    }
+    if (installation->configFault) {
+        failed(*installation->configFault);
         return;
     }
     const auto profile =
@@ -154,6 +159,10 @@ Result<> Console::show(const ui::Target& target, const Installation& installatio
     next->window.emplace(desk).show();
     connect(&*next->window, &ui::MainWindow::quitting, this, [] { QApplication::exit(0); });
     notifyDesktopOf(next->session, desk.environment);
+    if (installation.configFault) {
+        desk.notices->say(qt(installation.configFault->message), Tone::Danger,
+                          tr("Going on without that file until it is mended."));
+    }
     opened_ = std::move(next);
 
     // Now, so that no webhook or hand-off has to wait for the keyring.

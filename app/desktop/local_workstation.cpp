@@ -10,7 +10,10 @@
 #include "app/host/alert_poster.h"
 #include "app/host/backend_setup.h"
 #include "app/host/checks.h"
+#include "app/store/relay.h"
 #include "models/core/names.h"
+
+#include <thread>
 
 namespace headgate {
 
@@ -44,6 +47,17 @@ Result<Import> LocalWorkstation::readLagoon(const std::string& backend, const st
     const auto current = config();
     HEADGATE_TRY(current);
     return headgate::readLagoon(*current, secrets_, backend, app);
+}
+
+Result<Receipt> LocalWorkstation::importInSlices(const Command& import, const Receipt& checked,
+                                                 const Actor& actor) {
+    try {
+        // With no leader, the console's own engine works the slices off.
+        return Relay(database_).importInSlices(import, checked, actor,
+                                               [] { std::this_thread::sleep_for(50ms); });
+    } catch (const StoreError& error) {
+        return fail({Fault::Unavailable, error.what()});
+    }
 }
 
 Result<Trace> LocalWorkstation::readTrace(const std::string& file, std::optional<Duration> duration) {

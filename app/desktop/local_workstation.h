@@ -2,14 +2,15 @@
 
 #include "app/files/home.h"
 #include "app/files/secret_reader.h"
+#include "app/store/database.h"
 #include "models/ports/workstation.h"
 
 namespace headgate {
 
 class LocalWorkstation final : public Workstation {
 public:
-    LocalWorkstation(Home home, Keychain& keychain)
-        : home_(std::move(home)), secrets_{home_.configFolder, &keychain} {}
+    LocalWorkstation(Home home, Database database, Keychain& keychain)
+        : home_(std::move(home)), database_(std::move(database)), secrets_{home_.configFolder, &keychain} {}
 
     Result<Config> config() override;
     Result<> editConfig(const std::function<void(Config&)>& change) override;
@@ -20,6 +21,8 @@ public:
     Result<Import> readImport(ImportKind kind, const std::string& file,
                               const std::function<void(std::size_t, std::size_t)>& progress) override;
     Result<Import> readLagoon(const std::string& backend, const std::string& app) override;
+    Result<Receipt> importInSlices(const Command& import, const Receipt& checked,
+                                   const Actor& actor) override;
     Result<Trace> readTrace(const std::string& file, std::optional<Duration> duration) override;
     Result<> saveBackend(const BackendConfig& backend) override;
     Result<> saveDatabase(const DatabaseProfile& profile) override;
@@ -33,6 +36,7 @@ public:
 
 private:
     Home home_;
+    Database database_;
     SecretReader secrets_;
 };
 

@@ -1,5 +1,6 @@
 #include "app/desktop/console.h"
 #include "app/host/process_setup.h"
+#include "models/core/context.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -41,6 +42,11 @@ int main(int argc, char** argv) {
                                                     : plainLine(parser.errorText().toStdString()));
             return 2;
         }
+        if (const QString name = parser.value("profile");
+            parser.isSet("profile") && (name.trimmed().isEmpty() || name.startsWith("--"))) {
+            fmt::print(stderr, "headgate-console: {}\n", checkNotEmpty("--profile", "").error().message);
+            return 2;
+        }
         if (parser.isSet("help") || parser.isSet("version")) {
             fmt::print("{}", parser.isSet("help") ? parser.helpText().toStdString()
                                                   : "headgate-console " HEADGATE_VERSION "\n");
@@ -60,7 +66,12 @@ int main(int argc, char** argv) {
     QApplication::setDesktopFileName("headgate");
     QApplication::setQuitOnLastWindowClosed(false);
     quitOnSignals();
-    Console console(Home::fromEnvironment());
+    const auto home = Home::fromEnvironment();
+    if (!home) {
+        reportAndQuit(home.error());
+        return QApplication::exec();
+    }
+    Console console(*home);
     const bool demo = parser.isSet("demo");
     console.open({demo,
                   demo                      ? ""

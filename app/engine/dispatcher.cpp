@@ -1,8 +1,39 @@
 #include "app/engine/dispatcher.h"
 
 #include "models/core/limits.h"
+#include "models/core/restores.h"
 
 namespace headgate {
+
+namespace {
+
+Ownership ownershipOf(const Instance* instance) {
+    if (instance && instance->foreign) {
+        return Ownership::Foreign;
+    }
+    return instance && instance->creation && !instance->lastDeployedAt ? Ownership::Unproven
+                                                                       : Ownership::Ours;
+}
+
+bool mustNotBeSentAgain(const State& state, const Build& build) {
+    if (std::ranges::any_of(state.flaws(),
+                            [&](const auto& entry) { return entry.second.build == build.id; })) {
+        return true;
+    }
+    return !state.all<Control>().empty() &&
+           (isHeldByRestore(state, build) ||
+            (!build.forced && std::ranges::any_of(scopesOf(state, build), [&](const Scope& scope) {
+                return isPaused(state, scope);
+            })));
+}
+
+} // namespace
+
+void Dispatcher::stopSending() {
+    if (std::exchange(allowedUntil_, std::nullopt)) {
+        builders_.allowSending({}, 0ms);
+    }
+}
 
 bool Dispatcher::answersFor(const State& state, const Build& build, bool leading) const {
     // A leader elsewhere cannot see the child processes of this data folder.
@@ -10,8 +41,11 @@ bool Dispatcher::answersFor(const State& state, const Build& build, bool leading
            (leading || (build.node == self_.node && state.lease.holder.node != self_.node));
 }
 
-void Dispatcher::sync(const State& state, bool leading, const Identity& identity,
+void Dispatcher::sync(const State& state, Time now, bool leading, const Identity& identity,
                       std::chrono::steady_clock::time_point readAt) {
+    if (!leading) {
+        stopSending();
+    }
     if (std::exchange(leading_, leading) != leading) {
         builders_.lead(leading, identity.database);
     }
@@ -30,26 +64,30 @@ void Dispatcher::sync(const State& state, bool leading, const Identity& identity
         if (!answersFor(state, build, leading)) {
             continue;
         }
-        const bool paused = !build.forced && !state.all<Control>().empty() &&
-                            std::ranges::any_of(scopesOf(state, build),
-                                                [&](const Scope& scope) { return isPaused(state, scope); });
-        const Told now{build.attempt, build.stop, leading, paused};
-        const auto [told, unseen] = told_.try_emplace(id, now);
-        if (!unseen && told->second == now) {
+        const bool paused = mustNotBeSentAgain(state, build);
+        const Told latest{build.attempt, build.stop, leading, paused, state.lease.term};
+        const auto [told, unseen] = told_.try_emplace(id, latest);
+        if (!unseen && told->second == latest) {
             continue;
         }
-        told->second = now;
+        told->second = latest;
+        const Backend* backend = state.backendNamed(build.backend);
         const Instance* instance = state.find(Instance::idOf(build.site));
         builders_.follow({.build = build,
                           .site = state.at(build.site).name,
                           .app = instance ? state.at(instance->app).name : "",
-                          .backendKind = state.backendNamed(build.backend)->kind,
+                          .backendKind = backend ? backend->kind : "",
                           .database = identity.database,
                           .callbackKey = identity.callbackKey,
                           .fresh = unseen && leading && build.term == state.lease.term,
-                          .sendBy = readAt + 2 * leaseLength,
+                          .ownership = ownershipOf(instance),
                           .leading = leading,
+                          .term = state.lease.term,
                           .paused = paused});
+    }
+    // Last, so that the back ends have heard of what was decided while they could not send.
+    if (leading && std::exchange(allowedUntil_, state.lease.expiresAt) != state.lease.expiresAt) {
+        builders_.allowSending(readAt, state.lease.expiresAt - now);
     }
 }
 

@@ -13,8 +13,11 @@ public:
     Dispatcher(Builders& builders, Candidate self) : builders_(builders), self_(std::move(self)) {}
 
     /// `readAt` is no later than when the state was read from the store.
-    void sync(const State& state, bool leading, const Identity& identity,
+    void sync(const State& state, Time now, bool leading, const Identity& identity,
               std::chrono::steady_clock::time_point readAt);
+
+    /// The lease can no longer be renewed, and may have died with the connection.
+    void stopSending();
 
 private:
     struct Told {
@@ -22,6 +25,7 @@ private:
         Stop stop = Stop::None;
         bool leading = false;
         bool paused = false;
+        std::int64_t term = 0;
 
         bool operator==(const Told&) const = default;
     };
@@ -31,6 +35,7 @@ private:
     Builders& builders_;
     Candidate self_;
     bool leading_ = false;
+    std::optional<Time> allowedUntil_;
     std::map<BuildId, Told> told_;
 };
 

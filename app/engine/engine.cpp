@@ -8,6 +8,17 @@ namespace {
 constexpr Duration heartbeat = 1s;
 constexpr Duration reconnectAfter = 500ms;
 constexpr Duration prunePeriod = 20s;
+constexpr Duration looksAtATime = 20ms;
+
+/// What others give the engine to call must not end it.
+template <class Call>
+void shielded(Call call) {
+    try {
+        call();
+    } catch (const std::exception& error) {
+        spdlog::error("A fault in Headgate was passed over: {}", error.what());
+    }
+}
 
 } // namespace
 
@@ -59,6 +70,7 @@ void Engine::run(const std::stop_token& stop) {
                 parts_.store.wait(*idle);
             }
         } catch (const StoreError& error) {
+            dispatcher_.stopSending();
             spdlog::warn("{}", error.what());
             ledger_.reset();
         }
@@ -71,6 +83,8 @@ void Engine::run(const std::stop_token& stop) {
             spdlog::warn("The lease is left to run out: {}", error.what());
         }
     }
+    dispatcher_.stopSending();
+    ledger_.reset();
     fail({}, "Headgate is shutting down.", false);
 }
 
@@ -78,19 +92,24 @@ std::optional<Duration> Engine::step() {
     std::vector<Order> batch;
     try {
         connect();
-        batch = inbox_.takeOrders();
+        const bool statusWanted = parts_.store.statusWanted();
+        batch = inbox_.takeOrders(suspects_ > 0 ? 1 : Inbox::mostInBatch);
         const auto began = std::chrono::steady_clock::now();
         std::vector<Result<Receipt>> results = exchange(batch);
+        const std::vector<Order> stored = std::exchange(batch, {});
+        suspects_ -= suspects_ > 0 ? 1 : 0;
         noteLeadership();
         if (identity_.canOperate) {
-            dispatcher_.sync(ledger_.state(), leading_, identity_, began);
+            shielded([&] { dispatcher_.sync(ledger_.state(), ledger_.now(), leading_, identity_, began); });
         }
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            if (batch[i].done) {
-                batch[i].done(std::move(results[i]));
+        for (std::size_t i = 0; i < stored.size(); ++i) {
+            if (stored[i].done) {
+                shielded([&] { stored[i].done(std::move(results[i])); });
             }
         }
-        batch.clear();
+        if (statusWanted && leading_ && parts_.describeStatus) {
+            parts_.store.publishStatus(parts_.describeStatus(ledger_.state(), ledger_.now()), ledger_.now());
+        }
         answerLooks();
         if (leading_ && std::chrono::abs(ledger_.now() - prunedAt_) >= prunePeriod) {
             prunedAt_ = ledger_.now();
@@ -99,20 +118,44 @@ std::optional<Duration> Engine::step() {
         if (!std::exchange(trouble_, {}).empty()) {
             spdlog::info("The database answers again");
         }
-    } catch (const StoreError& error) {
-        ledger_.reset();
-        if (std::exchange(trouble_, error.what()) != error.what()) {
-            spdlog::error("{}", error.what());
-        }
-        for (Observer* observer : parts_.observers) {
-            observer->lost(trouble_);
-        }
-        fail(std::move(batch), trouble_, dynamic_cast<const CommitUnknown*>(&error) != nullptr);
+    } catch (const std::exception& error) {
+        recover(std::move(batch), error);
         return std::nullopt;
+    }
+    if (ledger_.hasChores() && identity_.canOperate &&
+        (leading_ || !ledger_.state().lease.alive(ledger_.now()))) {
+        return 0ms;
     }
     const auto deadline =
         nextDeadline(ledger_.state(), ledger_.now(), leading_ ? Duties::leader() : Duties::follower());
     return deadline > ledger_.now() ? std::min(*deadline - ledger_.now(), heartbeat) : heartbeat;
+}
+
+void Engine::recover(std::vector<Order> batch, const std::exception& error) {
+    dispatcher_.stopSending();
+    ledger_.reset();
+    const bool fromStore = dynamic_cast<const StoreError*>(&error) != nullptr;
+    const std::string why =
+        fromStore ? error.what() : fmt::format("There is a fault in Headgate: {}.", error.what());
+    if (std::exchange(trouble_, why) != why) {
+        spdlog::error("{}", why);
+    }
+    for (Observer* observer : parts_.observers) {
+        shielded([&] { observer->lost(trouble_); });
+    }
+    // News from a back end is tried again until it is stored, so one piece that cannot be would stop all
+    // work.
+    if (!fromStore || dynamic_cast<const StoreRefusal*>(&error)) {
+        if (suspects_ > 0 && batch.size() == 1 && !batch.front().done) {
+            if (const auto* report = std::get_if<Report>(&batch.front().command.kind())) {
+                batch.front().command = SetAside{report->build, "News of it could not be stored. " + why};
+            } else {
+                batch.clear();
+            }
+        }
+        suspects_ = std::max(suspects_, batch.size());
+    }
+    fail(std::move(batch), trouble_, dynamic_cast<const CommitUnknown*>(&error) != nullptr);
 }
 
 void Engine::connect() {
@@ -145,6 +188,7 @@ std::vector<Result<Receipt>> Engine::exchange(const std::vector<Order>& batch) {
 bool Engine::hasOwnWork() const {
     const auto lapse = nextDeadline(ledger_.state(), ledger_.now(), Duties::follower());
     return (lapse && lapse <= ledger_.now()) || ledger_.alertsDue(false) ||
+           (ledger_.hasChores() && !ledger_.state().lease.alive(ledger_.now())) ||
            (parts_.mayLead && ledger_.state().lease.claimedBy(parts_.self, ledger_.now()));
 }
 
@@ -182,14 +226,19 @@ void Engine::fail(std::vector<Order> batch, const std::string& why, bool maybeSt
 }
 
 void Engine::answerLooks() {
-    for (const Inbox::Look& look : inbox_.takeLooks()) {
-        look(ledger_.loaded() ? &ledger_.state() : nullptr, ledger_.now());
+    // A crowd of readers must not keep builds from starting, or the lease from being renewed.
+    const auto until = std::chrono::steady_clock::now() + looksAtATime;
+    while (const Inbox::Look look = inbox_.takeLook()) {
+        shielded([&] { look(ledger_.loaded() ? &ledger_.state() : nullptr, ledger_.now()); });
+        if (ledger_.loaded() && std::chrono::steady_clock::now() > until) {
+            return;
+        }
     }
 }
 
 void Engine::publish(const std::shared_ptr<const Update>& update) const {
     for (Observer* observer : parts_.observers) {
-        observer->updated(update);
+        shielded([&] { observer->updated(update); });
     }
 }
 

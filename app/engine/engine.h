@@ -19,6 +19,8 @@ public:
         Candidate self;
         bool mayLead = true;
         std::vector<Observer*> observers;
+        /// What the leader tells a front end that asks how things stand.
+        std::function<std::string(const State&, Time)> describeStatus;
     };
 
     explicit Engine(Parts parts);
@@ -44,6 +46,7 @@ private:
 
     void noteLeadership();
     void fail(std::vector<Order> batch, const std::string& why, bool maybeStored);
+    void recover(std::vector<Order> batch, const std::exception& error);
     void answerLooks();
     void publish(const std::shared_ptr<const Update>& update) const;
 
@@ -55,6 +58,7 @@ private:
     bool leading_ = false;
     std::int64_t term_ = 0;
     std::string trouble_;
+    std::size_t suspects_ = 0; ///< Orders to try one at a time, because one of them fails its transaction.
     Time prunedAt_;
     std::jthread thread_;
 };

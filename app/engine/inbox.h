@@ -45,12 +45,19 @@ public:
         return batch;
     }
 
-    std::vector<Look> takeLooks() {
+    /// Null if there is none.
+    Look takeLook() {
         const std::scoped_lock lock(mutex_);
-        return std::exchange(looks_, {});
+        Look look;
+        if (!looks_.empty()) {
+            look = std::move(looks_.front());
+            looks_.pop_front();
+        }
+        return look;
     }
 
     [[nodiscard]] bool empty() const {
+
         const std::scoped_lock lock(mutex_);
         return orders_.empty() && looks_.empty();
     }
@@ -58,7 +65,7 @@ public:
 private:
     mutable std::mutex mutex_;
     std::deque<Order> orders_;
-    std::vector<Look> looks_;
+    std::deque<Look> looks_;
 };
 
 } // namespace headgate

@@ -37,6 +37,7 @@ void Ledger::absorb(Update read) {
     state_.lease = update->lease;
     sequence_ = update->sequence;
     now_ = update->now;
+    relayedWaiting_ = update->relayedWaiting;
 }
 
 void Ledger::lock() {
@@ -46,8 +47,13 @@ void Ledger::lock() {
     absorb(store_.lock(*sequence_));
 }
 
-Archive Ledger::recall(std::span<const Order> orders) {
+Archive Ledger::recall(std::span<const Order> orders, std::span<const Relayed> relayed) {
     Recall wanted;
+    for (const Relayed& order : relayed) {
+        if (order.command) {
+            wanted.add(state_, *order.command);
+        }
+    }
     for (const Order& order : orders) {
         wanted.add(state_, order.command);
     }
@@ -55,43 +61,83 @@ Archive Ledger::recall(std::span<const Order> orders) {
 }
 
 std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, const Bid* bid) {
+    std::vector<Relayed> relayed;
     try {
-        lock();
-        const Lease before = state_.lease;
-        // The lease is judged under the lock, so a leader that slept through its term starts nothing.
-        const auto won = bid && bid->offer ? before.claimedBy(bid->candidate, now_) : std::nullopt;
-        state_.lease = won.value_or(before);
-        const Archive archive = recall(orders);
-
-        Cycle cycle(state_, now_, zoneOffset_);
-        if (won && announced_ != std::pair(won->term, bid->offer)) {
-            (void)cycle.apply(*bid->offer, Actor::scheduler());
-            announced_ = {won->term, bid->offer};
+        return decide(orders, bid, relayed);
+    } catch (const StoreRefusal& refusal) {
+        reset();
+        // Or the one that caused it would fail every later transaction too.
+        for (const Relayed& order : relayed) {
+            store_.answer(order.id, fail(Fault::Unavailable, "{} Nothing changed.", refusal.what()));
         }
-        std::vector<Result<Outcome>> outcomes;
-        outcomes.reserve(orders.size());
-        for (const Order& order : orders) {
-            outcomes.push_back(cycle.apply(order.command, order.actor, archive));
-        }
-        Duties duties = won ? Duties::leader() : Duties::follower();
-        duties.alerts = bid && alertsDue(won.has_value());
-        reviewedAt_ = duties.alerts ? now_ : reviewedAt_;
-        cycle.settle(duties);
-        const bool sampled = won && sample(cycle.draft());
-
-        std::vector<Result<Receipt>> receipts;
-        receipts.reserve(outcomes.size());
-        for (Result<Outcome>& outcome : outcomes) {
-            receipts.push_back(outcome ? Result<Receipt>(cycle.receiptFor(std::move(*outcome)))
-                                       : fail(outcome.error()));
-        }
-        commit(cycle.keep(), before);
-        sampledSequence_ = sampled ? sequence_ : sampledSequence_;
-        return receipts;
+        throw;
     } catch (const StoreError&) {
         reset();
         throw;
+    } catch (const std::exception&) {
+        reset();
+        store_.rollBack();
+        throw;
     }
+}
+
+std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const Bid* bid,
+                                            std::vector<Relayed>& relayed) {
+    lock();
+    const Lease before = state_.lease;
+    // The lease is judged under the lock, so a leader that slept through its term starts nothing.
+    const auto won = bid && bid->offer ? before.claimedBy(bid->candidate, now_) : std::nullopt;
+    state_.lease = won.value_or(before);
+    const bool chores = won || !before.alive(now_);
+    if (chores && relayedWaiting_) {
+        relayed = store_.takeRelayed();
+    }
+    const Archive archive = recall(orders, relayed);
+
+    Cycle cycle(state_, now_, zoneOffset_);
+    if (won && announced_ != std::pair(won->term, bid->offer)) {
+        (void)cycle.apply(*bid->offer, Actor::scheduler());
+        announced_ = {won->term, bid->offer};
+    }
+    std::vector<Result<Outcome>> outcomes;
+    outcomes.reserve(orders.size() + relayed.size());
+    for (const Order& order : orders) {
+        outcomes.push_back(cycle.apply(order.command, order.actor, archive));
+    }
+    std::vector<std::int64_t> toAnswer;
+    for (const Relayed& order : relayed) {
+        if (!order.command) {
+            store_.answer(order.id, fail(order.command.error()));
+        } else if (order.dryRun) {
+            store_.answer(order.id, tryOut(*order.command, order.actor, archive));
+        } else {
+            outcomes.push_back(cycle.apply(*order.command, order.actor, archive));
+            toAnswer.push_back(order.id);
+        }
+    }
+
+    Duties duties = won ? Duties::leader() : Duties::follower();
+    duties.sweeps = chores;
+    // Half an import could make a pool look larger than it is, and a pass would then destroy instances.
+    duties.passes = duties.passes && std::ranges::none_of(relayed, &Relayed::slice);
+    duties.alerts = bid && alertsDue(won.has_value());
+    reviewedAt_ = duties.alerts ? now_ : reviewedAt_;
+    cycle.settle(duties);
+    const bool sampled = won && sample(cycle.draft());
+
+    std::vector<Result<Receipt>> receipts;
+    receipts.reserve(outcomes.size());
+    for (Result<Outcome>& outcome : outcomes) {
+        receipts.push_back(outcome ? Result<Receipt>(cycle.receiptFor(std::move(*outcome)))
+                                   : fail(outcome.error()));
+    }
+    for (std::size_t i = 0; i < toAnswer.size(); ++i) {
+        store_.answer(toAnswer[i], receipts[orders.size() + i]);
+    }
+    receipts.resize(orders.size());
+    commit(cycle.keep(), before, !relayed.empty());
+    sampledSequence_ = sampled ? sequence_ : sampledSequence_;
+    return receipts;
 }
 
 bool Ledger::sample(Draft& draft) {
@@ -104,8 +150,8 @@ bool Ledger::sample(Draft& draft) {
     return true;
 }
 
-void Ledger::commit(Changes changes, const Lease& before) {
-    if (changes.empty() && state_.lease == before) {
+void Ledger::commit(Changes changes, const Lease& before, bool answered) {
+    if (changes.empty() && state_.lease == before && !answered) {
         store_.rollBack();
         return;
     }
@@ -125,7 +171,10 @@ Result<Receipt> Ledger::execute(Command command, Actor actor) {
 Result<Receipt> Ledger::preview(const Command& command, const Actor& actor) {
     refresh();
     const Order order{command, actor};
-    const Archive archive = recall({&order, 1});
+    return tryOut(command, actor, recall({&order, 1}));
+}
+
+Result<Receipt> Ledger::tryOut(const Command& command, const Actor& actor, const Archive& archive) {
     Cycle cycle(state_, now_, zoneOffset_);
     auto outcome = cycle.apply(command, actor, archive);
     HEADGATE_TRY(outcome);

@@ -43,14 +43,22 @@ public:
 
     /// Alerts are the leader's to review. With no leader they are anyone's, or nobody would hear of that.
     [[nodiscard]] bool alertsDue(bool leading) const;
+
+    /// Whether relayed commands or a large change wait to be worked off. That is the leader's job or, with no
+    /// leader, any writer's.
+    [[nodiscard]] bool hasChores() const { return relayedWaiting_ || !state_.sweeps().empty(); }
+
     [[nodiscard]] bool ledBy(const Candidate& candidate) const;
 
 private:
     void absorb(Update read);
     void lock();
-    Archive recall(std::span<const Order> orders);
+    Archive recall(std::span<const Order> orders, std::span<const Relayed> relayed = {});
+    std::vector<Result<Receipt>> decide(std::span<const Order> orders, const Bid* bid,
+                                        std::vector<Relayed>& relayed);
+    Result<Receipt> tryOut(const Command& command, const Actor& actor, const Archive& archive);
     bool sample(Draft& draft);
-    void commit(Changes changes, const Lease& before);
+    void commit(Changes changes, const Lease& before, bool answered = false);
 
     Store& store_;
     ZoneOffset zoneOffset_;
@@ -58,6 +66,7 @@ private:
     State state_;
     std::optional<std::int64_t> sequence_;
     Time now_;
+    bool relayedWaiting_ = false;
 
     std::pair<std::int64_t, std::shared_ptr<const Announce>> announced_; ///< In which term, and what.
     Time reviewedAt_;

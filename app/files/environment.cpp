@@ -1,5 +1,6 @@
 #include "app/files/environment.h"
 
+#include "models/core/context.h"
 #include "models/core/limits.h"
 #include "models/core/text.h"
 
@@ -19,10 +20,12 @@ Result<std::map<LimitKey, int>> limitsFromEnvironment() {
 
     std::map<LimitKey, int> limits;
     for (const auto& [name, key] : variables) {
-        const QByteArray text = qgetenv(name).trimmed();
-        if (text.isEmpty()) {
+        const auto given = variableNamed(name);
+        HEADGATE_TRY(given);
+        if (!*given) {
             continue;
         }
+        const QByteArray text = QByteArray::fromStdString(**given).trimmed();
         bool isNumber = false;
         const int value = text.toInt(&isNumber);
         if (!isNumber || !checkLimit(key, value)) {
@@ -33,6 +36,15 @@ Result<std::map<LimitKey, int>> limitsFromEnvironment() {
         limits[key] = value;
     }
     return limits;
+}
+
+Result<std::optional<std::string>> variableNamed(const char* name) {
+    if (!qEnvironmentVariableIsSet(name)) {
+        return std::nullopt;
+    }
+    const std::string value = qgetenv(name).toStdString();
+    HEADGATE_TRY(checkNotEmpty(name, value));
+    return value;
 }
 
 } // namespace headgate

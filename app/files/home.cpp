@@ -1,23 +1,27 @@
 #include "app/files/home.h"
 
+#include "app/files/environment.h"
+
 #include <QStandardPaths>
 #include <QUuid>
 
 namespace headgate {
 namespace fs = std::filesystem;
 
-Home Home::fromEnvironment() {
-    if (const QByteArray folder = qgetenv("HEADGATE_HOME"); !folder.isEmpty()) {
-        return at(fs::absolute(folder.toStdString()).lexically_normal());
+Result<Home> Home::fromEnvironment() {
+    const auto folder = variableNamed("HEADGATE_HOME");
+    HEADGATE_TRY(folder);
+    if (*folder) {
+        return at(fs::absolute(**folder).lexically_normal());
     }
     const auto within = [](QStandardPaths::StandardLocation location) {
         return fs::path(QStandardPaths::writableLocation(location).toStdString()) / "headgate";
     };
-    return {within(QStandardPaths::GenericConfigLocation), within(QStandardPaths::GenericDataLocation)};
+    return Home{within(QStandardPaths::GenericConfigLocation), within(QStandardPaths::GenericDataLocation)};
 }
 
 fs::path Home::spoolOf(const std::string& database, const Build& build) const {
-    return logs() / database / fmt::format("{}.{}", build.id.value, build.attempt);
+    return logs() / database / fmt::format("{}.{}", handOffKey(build), build.attempt);
 }
 
 Result<std::string> Home::node() const {

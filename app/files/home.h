@@ -13,7 +13,7 @@ struct Home {
     bool isDemo = false;
 
     /// HEADGATE_HOME, or else the XDG folders.
-    static Home fromEnvironment();
+    static Result<Home> fromEnvironment();
 
     static Home at(const std::filesystem::path& folder) { return {folder, folder}; }
 

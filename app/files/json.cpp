@@ -58,7 +58,7 @@ Json backendJson(const State& state, const Backend& backend, Time now) {
     Json json{{"name", backend.name},
               {"kind", field(backend.kind)},
               {"configured", backend.configured},
-              {"healthy", isUsable(state, backend.name, now) && backend.refusals == 0},
+              {"healthy", isUsable(state, backend.name, now)},
               {"trouble", field(backend.fault.empty() ? backend.lastRefusal : backend.fault)},
               {"cap", limitJson(state, LimitKey::backendCap(backend.name))["value"]},
               {"protected_cap", field(backend.protection.cap)}};
@@ -129,7 +129,9 @@ Json toJson(const Control& control) {
             {"expires_at", field(control.expiresAt)},
             {"drained_at", field(control.drainedAt)},
             {"limit", field(control.knob)},
-            {"value", control.pauses() ? Json() : Json(control.value)}};
+            {"value", control.knob || control.value > 0 ? Json(control.value) : Json()},
+            {"progress",
+             control.sweeps() ? Json{{"done", control.sweep.done}, {"total", control.sweep.total}} : Json()}};
 }
 
 Json toJson(const PassRun& run) {
@@ -162,6 +164,9 @@ Json toJson(const Receipt& receipt) {
     for (const BuildView& view : receipt.views) {
         json["builds"].push_back(toJson(view));
     }
+    if (receipt.sweep) {
+        json["control"] = field(*receipt.sweep);
+    }
     if (!receipt.shed.empty()) {
         json["shed"] = receipt.shed;
     }
@@ -172,25 +177,26 @@ Json toJson(const Receipt& receipt) {
 }
 
 Json toJson(const Error& error) {
-    constexpr auto codes = spelled("invalid", "not_found", "conflict", "forbidden", "unavailable");
+    constexpr auto codes =
+        spelled("invalid", "not_found", "conflict", "forbidden", "unavailable", "too_many");
     return {
         {"error", {{"code", codes.at(static_cast<std::size_t>(error.fault))}, {"message", error.message}}}};
 }
 
-Json toJson(const State& state, const Site& site) {
-    const LimitKey key = LimitKey::siteCap(site.name);
-    const Limit cap = limitOf(state, key);
+Json toJson(const SiteView& view) {
+    const Site& site = view.site;
+    const Limit& cap = view.cap;
     Json json{{"name", site.name},
               {"backend", site.backend},
               {"cap", cap.value},
               {"cap_origin", field(cap.origin)},
               {"cap_inherited", cap.inherited},
-              {"cap_revision", settingOf(state, key).revision},
-              {"paused", isPaused(state, Scope::site(site.name))},
+              {"cap_revision", view.capRevision},
+              {"paused", view.paused},
               {"parallel_branches", site.parallelBranches},
               {"nightly", site.nightly},
               {"branches", site.branches}};
-    addLoad(json, state.load(site.id));
+    addLoad(json, view.load);
     return json;
 }
 

@@ -21,7 +21,7 @@ Json toJson(const Delivery& delivery);
 Json toJson(const Token& token);
 Json toJson(const Receipt& receipt);
 Json toJson(const Error& error);
-Json toJson(const State& state, const Site& site);
+Json toJson(const SiteView& view);
 Json toJson(const State& state, const GateFigures& figures);
 Json toJson(const App& app, const Pool& pool);
 

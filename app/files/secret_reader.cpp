@@ -1,6 +1,7 @@
 #include "app/files/secret_reader.h"
 
 #include "app/files/text_file.h"
+#include "app/masking/masker.h"
 
 #include <QProcess>
 
@@ -58,6 +59,7 @@ Result<std::string> SecretReader::read(const SecretSource& source, const std::st
     if (plainLine(value, 16'000) != value) {
         return fail(Fault::Invalid, "The {} must be one line of text.", key);
     }
+    rememberSecret(value);
     return std::string(value);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/build.h"
 #include "models/core/ids.h"
 
 #include <QMessageAuthenticationCode>
@@ -24,8 +25,16 @@ inline bool sameSecret(std::string_view a, std::string_view b) {
 }
 
 /// What proves that a status callback is from the builder of this build. Any scheduler can work it out.
-inline std::string callbackToken(const std::string& key, BuildId build) {
-    return signatureOf(std::to_string(build.value), key);
+/// It begins with what the hand-off's key has beyond the id, so that it can be checked without the state.
+inline std::string callbackToken(const std::string& key, BuildId build, std::int64_t epoch = 0) {
+    const std::string handOff = handOffKey(build, epoch);
+    return (build.value < epoch ? std::to_string(epoch) + "-" : "") + signatureOf(handOff, key);
+}
+
+/// The epoch that a callback's token names; 0 if it names none.
+inline std::int64_t epochOfToken(std::string_view token) {
+    return token.find('-') == std::string_view::npos ? 0
+                                                     : std::strtoll(std::string(token).c_str(), nullptr, 10);
 }
 
 } // namespace headgate

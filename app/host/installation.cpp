@@ -1,7 +1,9 @@
 #include "app/host/installation.h"
 
 #include "app/files/config_file.h"
+#include "app/files/environment.h"
 #include "app/host/demo.h"
+#include "models/core/text.h"
 
 #include <QByteArray>
 
@@ -12,10 +14,12 @@ Result<Installation> Installation::open(const Home& home) {
         HEADGATE_TRY(writeDemoFiles(home));
     }
     const auto config = readConfig(home.configFile());
-    HEADGATE_TRY(config);
-    const std::string url = home.isDemo ? "" : qgetenv("HEADGATE_DATABASE_URL").trimmed().toStdString();
-    return Installation{home, *config,
-                        url.empty() ? Database::embedded(home.cluster()) : Database::shared(url)};
+    const auto url = home.isDemo ? std::nullopt : variableNamed("HEADGATE_DATABASE_URL");
+    HEADGATE_TRY(url);
+    return Installation{home, config.value_or(Config{}),
+                        *url ? Database::shared(std::string(trimmed(**url)))
+                             : Database::embedded(home.cluster()),
+                        config ? std::nullopt : std::optional(config.error())};
 }
 
 std::string Installation::label() const {

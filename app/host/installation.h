@@ -11,6 +11,9 @@ struct Installation {
     Home home;
     Config config;
     Database database;
+    /// Why headgate.toml cannot be read. The configuration is then the default one, which is enough to watch
+    /// and to pause with.
+    std::optional<Error> configFault;
 
     /// As the environment says. The demo has a home and a database of its own, whatever it says.
     static Result<Installation> open(const Home& home);

@@ -3,6 +3,7 @@
 #include "app/backends/backend_host.h"
 #include "app/engine/engine.h"
 #include "app/files/environment.h"
+#include "app/files/status.h"
 #include "app/host/alert_poster.h"
 #include "app/host/demo.h"
 #include "app/http/api.h"
@@ -28,10 +29,12 @@ struct Service::Parts {
           history(installation.database),
           api(history, {installation.home.configFolder, options.keychain},
               [this] { return currentConfig(); }),
-          alerts({installation.home.configFolder, options.keychain}, [this] { return currentConfig(); }),
+          alerts(
+              {installation.home.configFolder, options.keychain}, [this] { return currentConfig(); },
+              options.pace.outage),
           backends({installation.home, node, installation.config, limits, options.keychain, options.pace,
                     [this](Config read, bool leading) { return adapt(std::move(read), leading); }}),
-          engine({store, backends, systemZoneOffset, self, options.mayLead, observers()}) {
+          engine({store, backends, systemZoneOffset, self, options.mayLead, observers(), describeStatus}) {
         api.attach(engine);
         alerts.attach(engine);
     }

@@ -73,6 +73,13 @@ Api::Admitted Api::route(const Request& head) {
                     respond({200, dump({{"status", "ok"}, {"database", reachable}})});
                 }};
     }
+    if (path == "/readyz" && (head.method == "GET" || head.method == "HEAD")) {
+        if (!reachable_ || !canStore_ || heardLately_.hasExpired() || !lostLately_.hasExpired()) {
+            reject(503, "A request could not be stored now.");
+        }
+        return {0,
+                [](const Request&, const Respond& respond) { respond({200, dump({{"status", "ready"}})}); }};
+    }
     if (!loaded_) {
         reject(503, "Headgate has not reached its database yet.");
     }
@@ -162,17 +169,20 @@ void Api::receive(Forge forge, const Request& request, const Respond& respond) {
 
 Api::Admitted Api::routeCallback(std::string_view idAndToken) {
     const BuildId id{std::strtoll(std::string(idAndToken).c_str(), nullptr, 10)};
+    const std::int64_t epoch = epochOfToken(idAndToken.substr(idAndToken.rfind('/') + 1));
     if (callbackKey_.empty() ||
-        !sameSecret(idAndToken, fmt::format("{}/status/{}", id.value, callbackToken(callbackKey_, id)))) {
+        !sameSecret(idAndToken,
+                    fmt::format("{}/status/{}", id.value, callbackToken(callbackKey_, id, epoch)))) {
         reject(403, "This is not the callback address of that build.");
     }
-    return {mostBodyBytes, [this, id](const Request& request, Respond respond) {
+    return {mostBodyBytes, [this, id, key = handOffKey(id, epoch)](const Request& request, Respond respond) {
                 const auto call =
                     std::make_shared<Call>(resources_, Request{}, Actor::scheduler(), "", std::move(respond));
-                call->inspect([report = orReject(readStatusCallback(id, request))](
+                call->inspect([key, report = orReject(readStatusCallback(id, request))](
                                   Call& self, const State& state, Time) mutable {
                     const Build* build = state.find(report.build);
-                    report.attempt = build ? build->attempt : 0;
+                    // News of a hand-off from before a restore is not about this one.
+                    report.attempt = build && handOffKey(*build) == key ? build->attempt : 0;
                     self.execute(report, 200, [](const Receipt&) { return Json::object(); });
                 });
             }};
@@ -181,11 +191,13 @@ Api::Admitted Api::routeCallback(std::string_view idAndToken) {
 void Api::connected(const Identity& identity) {
     const std::scoped_lock lock(mutex_);
     callbackKey_ = identity.callbackKey;
+    canStore_ = identity.canOperate;
 }
 
 void Api::updated(const std::shared_ptr<const Update>& update) {
     const std::scoped_lock lock(mutex_);
     loaded_ = reachable_ = true;
+    heardLately_.setRemainingTime(leaseLength);
     if (update->snapshot) {
         tokens_.clear();
     }
@@ -201,6 +213,7 @@ void Api::updated(const std::shared_ptr<const Update>& update) {
 void Api::lost(const std::string& /*why*/) {
     const std::scoped_lock lock(mutex_);
     reachable_ = false;
+    lostLately_.setRemainingTime(1s);
 }
 
 } // namespace headgate::http

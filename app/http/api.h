@@ -51,6 +51,9 @@ private:
     std::mutex mutex_;
     bool loaded_ = false;
     bool reachable_ = false;
+    bool canStore_ = false;
+    QDeadlineTimer heardLately_; ///< A database that has gone silent is not reported lost for some time.
+    QDeadlineTimer lostLately_;  ///< With a full disk, reads succeed between the writes that fail.
     std::string callbackKey_;
     std::unordered_map<std::string, Token> tokens_; ///< By hash.
 

@@ -8,29 +8,15 @@ namespace headgate::http {
 
 namespace {
 
-struct Criteria {
-    std::optional<std::string> site;
-    std::optional<std::string> state;
-    std::optional<Source> source;
-
-    explicit Criteria(Fields& fields)
-        : site(fields.text("site")), state(fields.text("state")), source(fields.choice<Source>("source")) {}
-
-    [[nodiscard]] BuildFilter filter(const State& all, std::string_view defaultState) const {
-        return orReject(BuildFilter::of(all, site, state.value_or(std::string(defaultState)), source));
-    }
-};
+BuildCriteria criteriaOf(Fields& fields) {
+    return {fields.text("site"), fields.text("state"), fields.choice<Source>("source")};
+}
 
 void submit(Call& call) {
-    const std::string& key = call.idempotencyKey;
-    if (plainLine(key, 255) != key) {
-        Fields::reject("Idempotency-Key", "text of at most 255 bytes");
-    }
     Fields& fields = call.fields;
     call.execute(Submit{fields.required("site"), fields.required("branch"),
-                        fields.text("commit").value_or(""),
-                        fields.choice<Source>("source").value_or(Source::Api),
-                        key.empty() ? "" : call.actor().name + ' ' + key},
+                        fields.allowingNull("commit").text("commit").value_or(""),
+                        fields.choice<Source>("source").value_or(Source::Api)},
                  202, [](const Receipt& receipt) { return toJson(receipt.views.front()); });
 }
 
@@ -57,13 +43,10 @@ void showOne(Call& call) {
 void gather(Call& call, const State& state, const BuildQuery& query,
             const std::function<void(Call&, const State&, Time, const Table<Build>&)>& use) {
     Table<Build> found;
-    const Table<Build>& live = state.all<Build>();
-    for (auto next = std::reverse_iterator(query.before ? live.lower_bound(*query.before) : live.end());
-         next != live.rend() && std::ssize(found) < query.limit; ++next) {
-        if (query.filter.matches(state, next->second)) {
-            found.insert(*next);
-        }
-    }
+    visitUnfinished(state, query.filter, query.before, [&](const Build& build) {
+        found.emplace(build.id, build);
+        return std::ssize(found) < query.limit;
+    });
     call.read([=](Call& reading, History& history) mutable {
         for (Build& build : history.finishedBuilds(query)) {
             found.insert_or_assign(build.id, std::move(build));
@@ -78,11 +61,11 @@ void gather(Call& call, const State& state, const BuildQuery& query,
 }
 
 void list(Call& call) {
-    const Criteria criteria(call.fields);
+    const BuildCriteria criteria = criteriaOf(call.fields);
     const auto before = call.fields.id("before");
     const int limit = pageSize(call.fields);
     call.inspect([=](Call& self, const State& state, Time) {
-        const BuildQuery query{criteria.filter(state, ""),
+        const BuildQuery query{orReject(BuildFilter::of(state, criteria)),
                                before ? std::optional(BuildId{*before}) : std::nullopt, limit};
         gather(self, state, query, [=](Call& last, const State& all, Time now, const Table<Build>& builds) {
             Json page = Json::array();
@@ -120,25 +103,11 @@ void actOnOne(Call& call) {
 template <class Kind>
 void actOnMany(Call& call) {
     const auto ids = call.fields.builds("ids");
-    const Criteria criteria(call.fields);
-    const std::string reason = call.fields.reason();
-    if (ids.has_value() == (criteria.site || criteria.state || criteria.source)) {
+    const BuildCriteria criteria = criteriaOf(call.fields);
+    if (ids.has_value() == criteria.given()) {
         throw Rejection{refusal(400, "Give either ids, or any of site, state and source.")};
     }
-    if (ids) {
-        call.execute(Kind{*ids, reason});
-        return;
-    }
-    call.inspect([=](Call& self, const State& state, Time) {
-        BuildQuery query{criteria.filter(state, usualTargetsOf<Kind>)};
-        query.limit = query.filter.mayMatchFinished() ? mostFinishedSelected : unlimited;
-        gather(self, state, query, [reason](Call& last, const State&, Time, const Table<Build>& builds) {
-            Kind command{.reason = reason};
-            std::ranges::transform(builds, std::back_inserter(command.builds),
-                                   [](const auto& entry) { return entry.first; });
-            last.execute(std::move(command));
-        });
-    });
+    call.execute(Kind{ids.value_or(std::vector<BuildId>()), call.fields.reason(), criteria});
 }
 
 } // namespace

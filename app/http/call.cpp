@@ -1,15 +1,26 @@
 #include "app/http/call.h"
 
+#include "models/core/context.h"
+
 namespace headgate::http {
 
 Call::Call(Resources& resources, const Request& request, Actor actor, std::string givenArgument,
            Respond respond)
     : fields(request),
       argument(std::move(givenArgument)),
-      idempotencyKey(request.header("idempotency-key")),
       resources_(resources),
       actor_(std::move(actor)),
-      respond_(std::move(respond)) {}
+      respond_(std::move(respond)),
+      route_(request.method + ' ' + plainLine(request.target)) {
+    if (const std::string key = request.header("idempotency-key");
+        request.headers.contains("idempotency-key")) {
+        orReject(checkNotEmpty("Idempotency-Key", key));
+        if (plainLine(key, 255) != key) {
+            Fields::reject("Idempotency-Key", "text of at most 255 bytes");
+        }
+        idempotencyKey_ = actor_.name + ' ' + key;
+    }
+}
 
 std::int64_t Call::id() const {
     bool valid = false;
@@ -27,13 +38,16 @@ void Call::guarded(const std::function<void()>& step) const {
         answer(rejection.response);
     } catch (const StoreError& error) {
         answer(refusal(503, error.what()));
+    } catch (const std::exception& error) {
+        answer(refusal(500, fmt::format("There is a fault in Headgate: {}.", error.what())));
     }
 }
 
 void Call::execute(Command command, int status, const std::function<Json(const Receipt&)>& present) {
     fields.finish();
     resources_.operations->execute(
-        {std::move(command), actor_, [respond = respond_, status, present](const Result<Receipt>& receipt) {
+        {withKey(std::move(command), idempotencyKey_, route_ + ' ' + fields.fingerprint()), actor_,
+         [respond = respond_, status, present](const Result<Receipt>& receipt) {
              respond(receipt ? Response{status, dump(present ? present(*receipt) : toJson(*receipt))}
                              : refusal(receipt.error()));
          }});

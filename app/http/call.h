@@ -25,7 +25,6 @@ public:
 
     Fields fields;
     const std::string argument; ///< What the route's * stood for.
-    const std::string idempotencyKey;
 
     /// The argument as a number.
     [[nodiscard]] std::int64_t id() const;
@@ -50,6 +49,8 @@ private:
     Resources& resources_;
     Actor actor_;
     Respond respond_;
+    std::string route_;
+    std::string idempotencyKey_; ///< After the token's name, so that two clients' keys never meet.
 };
 
 struct Route {

@@ -30,7 +30,7 @@ void setLimit(Call& call) {
         Fields::reject("value", "a number, or null for the default");
     }
     call.execute(SetLimit{{*knob, fields.scope()},
-                          fields.number("value"),
+                          fields.allowingNull("value").number("value"),
                           fields.span("for"),
                           fields.reason(),
                           fields.number("if_revision")});
@@ -52,7 +52,10 @@ void drain(Call& call) {
 }
 
 void end(Call& call) {
-    call.execute(EndControl{{call.id()}, call.fields.number("ramp"), call.fields.reason()});
+    call.execute(EndControl{{call.id()},
+                            call.fields.number("ramp"),
+                            call.fields.reason(),
+                            call.fields.choice<RestoredInstances>("instances")});
 }
 
 void extend(Call& call) {

@@ -1,8 +1,10 @@
 #include "app/http/fields.h"
 
 #include "app/files/json.h"
+#include "models/core/context.h"
 #include "models/core/text.h"
 
+#include <QCryptographicHash>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QUrlQuery>
@@ -13,19 +15,20 @@ Response refusal(int status, const std::string& message) {
     const Fault fault = status == 404                    ? Fault::NotFound
                         : status == 409                  ? Fault::Conflict
                         : status == 401 || status == 403 ? Fault::Forbidden
+                        : status == 429                  ? Fault::TooMany
                         : status >= 500                  ? Fault::Unavailable
                                                          : Fault::Invalid;
     Response response{status, dump(toJson(Error{fault, message}))};
     if (status == 401) {
         response.headers["WWW-Authenticate"] = "Bearer";
-    } else if (status == 503) {
-        response.headers["Retry-After"] = "1";
+    } else if (status == 503 || status == 429) {
+        response.headers["Retry-After"] = status == 429 ? "30" : "1";
     }
     return response;
 }
 
 Response refusal(const Error& error) {
-    return refusal(std::array{400, 404, 409, 403, 503}.at(static_cast<std::size_t>(error.fault)),
+    return refusal(std::array{400, 404, 409, 403, 503, 429}.at(static_cast<std::size_t>(error.fault)),
                    error.message);
 }
 
@@ -61,7 +64,22 @@ void Fields::reject(const QString& name, std::string_view what) {
 
 QJsonValue Fields::take(const QString& name) {
     known_ << name;
-    return values_.contains(name) ? values_.value(name) : QJsonValue();
+    const QJsonValue value = values_.contains(name) ? values_.value(name) : QJsonValue();
+    if (value.isString() || (has(name) && value.isNull() && !nullable_.contains(name))) {
+        orReject(checkNotEmpty(quote(name.toStdString()), value.toString().toStdString()));
+    }
+    return value;
+}
+
+Fields& Fields::allowingNull(const QString& name) {
+    nullable_ << name;
+    return *this;
+}
+
+std::string Fields::fingerprint() const {
+    return QCryptographicHash::hash(QJsonDocument(values_).toJson(), QCryptographicHash::Sha256)
+        .toHex()
+        .toStdString();
 }
 
 std::optional<std::string> Fields::text(const QString& name) {
@@ -147,8 +165,7 @@ Scope Fields::scope() {
     Scope scope;
     for (const ScopeKind kind : {ScopeKind::Site, ScopeKind::Gate, ScopeKind::Backend}) {
         const QString name = QString::fromUtf8(nameOf(kind).data());
-        // A null, as a script's unset variable gives, must not widen a control to all builds.
-        if (const auto given = has(name) ? std::optional(required(name)) : text(name)) {
+        if (const auto given = text(name)) {
             if (scope.kind != ScopeKind::All) {
                 reject(name, "the only one of site, gate and backend");
             }

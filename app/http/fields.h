@@ -30,7 +30,7 @@ T orReject(Result<T> result) {
 Result<QJsonObject> parseObject(std::string_view text);
 
 /// The named values of a request: those of its JSON body or, for a GET, of its query. Each reader gives none
-/// for one that is absent or null, and throws a Rejection for one of the wrong type.
+/// for one that is absent, and throws a Rejection for one that is null, empty or of the wrong type.
 class Fields {
 public:
     explicit Fields(const Request& request);
@@ -51,6 +51,12 @@ public:
 
     [[nodiscard]] bool has(const QString& name) const { return values_.contains(name); }
 
+    /// For the few fields whose null has a documented meaning: it then reads as absent.
+    Fields& allowingNull(const QString& name);
+
+    /// The same for two requests with the same fields, however they were laid out.
+    [[nodiscard]] std::string fingerprint() const;
+
     template <NamedEnum E>
     std::optional<E> choice(const QString& name) {
         const auto word = text(name);
@@ -70,6 +76,7 @@ private:
 
     QJsonObject values_;
     QStringList known_;
+    QStringList nullable_;
     bool fromQuery_;
 };
 

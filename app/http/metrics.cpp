@@ -79,8 +79,7 @@ void serveMetrics(Call& call) {
         }
         for (const auto& [id, backend] : state.all<Backend>()) {
             gauges.set("backend_up", "1 while a back end takes builds.",
-                       isUsable(state, backend.name, now) && backend.refusals == 0 ? 1 : 0,
-                       {{"backend", backend.name}});
+                       isUsable(state, backend.name, now) ? 1 : 0, {{"backend", backend.name}});
         }
         for (const auto& [id, app] : state.all<App>()) {
             if (app.policy.pool) {

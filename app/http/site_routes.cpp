@@ -31,7 +31,7 @@ void listAfter(Call& call, Present present) {
 }
 
 void listSites(Call& call) {
-    listAfter<Site>(call, [](const State& state, const Site& site) { return toJson(state, site); });
+    listAfter<Site>(call, [](const State& state, const Site& site) { return toJson(viewOf(state, site)); });
 }
 
 void listInstances(Call& call) {
@@ -41,7 +41,7 @@ void listInstances(Call& call) {
 
 void showSite(Call& call) {
     call.inspect([](Call& self, const State& state, Time) {
-        self.answer(toJson(state, *orReject(existingSite(state, self.argument))));
+        self.answer(toJson(viewOf(state, *orReject(existingSite(state, self.argument)))));
     });
 }
 

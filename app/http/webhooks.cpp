@@ -1,6 +1,6 @@
 #include "app/http/webhooks.h"
 
-#include "app/files/masking.h"
+#include "app/masking/masker.h"
 #include "app/files/signing.h"
 #include "app/http/fields.h"
 #include "models/core/text.h"
@@ -100,7 +100,7 @@ Result<Report> readStatusCallback(BuildId build, const Request& request) {
         QByteArray::fromBase64(body->value("message").toString().toLatin1()).toStdString();
     return Report{.build = build,
                   .kind = kind->second,
-                  .message = plainLine(withoutCredentials(message)),
+                  .message = plainLine(withoutSecrets(message)),
                   .commit = body->value("commit_sha").toString().toStdString()};
 }
 

@@ -6,7 +6,9 @@
 
 #include <chrono>
 #include <cstdio>
+#include <iostream>
 #include <thread>
+#include <vector>
 
 int main(int argc, char** argv) {
     using headgate::Spool;
@@ -16,6 +18,13 @@ int main(int argc, char** argv) {
         return 2;
     }
     ::close_range(3, ~0U, 0);
+    ::setsid();
+    // What to hide in the log comes on standard input, a line each, where no other process can read it.
+    std::vector<std::string> secrets;
+    for (std::string line; std::getline(std::cin, line);) {
+        secrets.push_back(line);
+    }
+    ::dup2(headgate::Descriptor("/dev/null", O_RDONLY).get(), STDIN_FILENO);
 
     const Spool spool(argv[1]);
     const headgate::Descriptor alive = spool.holdAsRunner();
@@ -25,8 +34,9 @@ int main(int argc, char** argv) {
     }
     std::error_code ignored;
     std::filesystem::create_directory(spool.workFolder(), ignored);
-    const Spool::Result result = headgate::supervise(spool, argv + 2);
-    std::filesystem::remove_all(spool.workFolder(), ignored);
+    const Spool::Result result = headgate::supervise(spool, argv + 2, secrets);
+    headgate::removeTree(spool.workFolder());
+    spool.recreate();
 
     // On a full disk the result waits for room, for as long as its folder exists.
     while (!spool.writeResult(result) && !spool.result() &&

@@ -36,15 +36,20 @@ public:
 
     /// The runner holds this from before its claim until it exits.
     [[nodiscard]] Descriptor holdAsRunner() const;
+    /// Also when its folder has been deleted, or when this one is a copy of it.
     [[nodiscard]] bool runnerAlive() const;
 
+    /// Called by the runner, with the pipe that the build writes to.
+    void recordRunner(int output) const;
     /// Called by the build's first process, the leader of its group.
     void recordOwnGroup() const;
-
-    /// Ends what is left of a build whose runner has died.
-    void killRecordedGroup() const;
+    /// For a build whose runner has gone: kills every process that is provably this build's. Returns whether
+    /// there was any, so that the caller must look again.
+    [[nodiscard]] bool killLeftovers() const;
 
     void requestStop() const;
+    /// Creates the folder again if someone has deleted the logs, but not the data folder that held them.
+    void recreate() const;
     [[nodiscard]] bool stopRequested() const;
 
     [[nodiscard]] bool writeResult(const Result& result) const;
@@ -53,5 +58,8 @@ public:
 private:
     std::filesystem::path folder_;
 };
+
+/// Deletes a folder with all in it, also what a build has made read-only.
+void removeTree(const std::filesystem::path& folder);
 
 } // namespace headgate

@@ -1,6 +1,8 @@
 #include "app/runner/supervisor.h"
 
+#include "app/masking/masker.h"
 #include "app/runner/bounded_log.h"
+#include "app/runner/processes.h"
 
 #include <array>
 #include <chrono>
@@ -54,15 +56,17 @@ Spool::Result resultOf(int status) {
 
 class Supervisor {
 public:
-    Supervisor(const Spool& spool, pid_t group, Descriptor output, Descriptor signalled)
+    Supervisor(const Spool& spool, pid_t group, Descriptor output, Descriptor signalled,
+               const std::vector<std::string>& secrets)
         : spool_(spool),
           group_(group),
           output_(std::move(output)),
           signalled_(std::move(signalled)),
-          log_(spool.log()) {}
+          log_(spool.log()),
+          masker_(secrets) {}
 
     Spool::Result run() {
-        while (!status_ || groupAlive()) {
+        while (!status_ || (cutShort() ? hasChildren_ : groupAlive())) {
             std::array<pollfd, 2> watched{{{output_.get(), POLLIN, 0}, {signalled_.get(), POLLIN, 0}}};
             ::poll(watched.data(), watched.size(), stopCheckMs);
             copyOutput();
@@ -71,22 +75,41 @@ public:
             if (!killAt_ && (status_ || toldToQuit || spool_.stopRequested())) {
                 stopped_ = !status_;
                 killAt_ = Clock::now() + grace;
-                ::kill(-group_, SIGTERM);
-                ::kill(-group_, SIGCONT);
+                signalBuild(SIGTERM);
+                signalBuild(SIGCONT);
             }
             if (killAt_ && Clock::now() >= *killAt_) {
-                ::kill(-group_, SIGKILL);
+                signalBuild(SIGKILL);
             }
         }
         // Bounded, because a daemon that left the group may hold the pipe and keep writing.
         for (int reads = 0; reads < 32 && copyOutput(); ++reads) {
         }
+        log_.add(masker_.finish());
         log_.finish();
         // A command that traps the signal and exits with 0 has still not done its work.
         return stopped_ ? Spool::Result{Spool::End::Stopped, "The build was stopped."} : resultOf(*status_);
     }
 
 private:
+    [[nodiscard]] bool cutShort() const { return stopped_ || (status_ && WIFSIGNALED(*status_)); }
+
+    void signalBuild(int number) const {
+        // The whole group in one step, so that none of its members can fork past the signal.
+        if (!status_ || !cutShort()) {
+            ::kill(-group_, number);
+        }
+        if (!cutShort()) {
+            return;
+        }
+        for (const Process& process :
+             withDescendants(allProcesses(), [](const Process& p) { return p.parent == ::getpid(); })) {
+            if (status_ || process.group != group_) {
+                ::kill(process.id, number);
+            }
+        }
+    }
+
     [[nodiscard]] bool groupAlive() const {
         return ::kill(-group_, 0) == 0 && (!killAt_ || Clock::now() < *killAt_ + grace);
     }
@@ -94,7 +117,7 @@ private:
     bool copyOutput() {
         const auto bytes = ::read(output_.get(), buffer_.data(), buffer_.size());
         if (bytes > 0) {
-            log_.add({buffer_.data(), static_cast<std::size_t>(bytes)});
+            log_.add(masker_.add({buffer_.data(), static_cast<std::size_t>(bytes)}));
         } else if (bytes == 0) {
             output_ = Descriptor();
         }
@@ -111,11 +134,13 @@ private:
 
     void reap() {
         int status = 0;
-        for (pid_t child = 0; (child = ::waitpid(-1, &status, WNOHANG)) > 0;) {
+        pid_t child = 0;
+        while ((child = ::waitpid(-1, &status, WNOHANG)) > 0) {
             if (child == group_) {
                 status_ = status;
             }
         }
+        hasChildren_ = child == 0; // Orphans become our children, so without one there is no descendant.
     }
 
     const Spool& spool_;
@@ -123,10 +148,12 @@ private:
     Descriptor output_;
     Descriptor signalled_;
     BoundedLog log_;
+    Masker masker_;
     std::array<char, 65536> buffer_{};
     std::optional<int> status_;
     std::optional<Clock::time_point> killAt_;
     bool stopped_ = false;
+    bool hasChildren_ = true;
 };
 
 Spool::Result cannotStart() {
@@ -136,7 +163,7 @@ Spool::Result cannotStart() {
 
 } // namespace
 
-Spool::Result supervise(const Spool& spool, char* const* command) {
+Spool::Result supervise(const Spool& spool, char* const* command, const std::vector<std::string>& secrets) {
     // The build's orphans become ours, so that we can tell when the last of them has gone.
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     std::signal(SIGCHLD, SIG_DFL);
@@ -152,6 +179,7 @@ Spool::Result supervise(const Spool& spool, char* const* command) {
     if (!signalled || ::pipe2(ends.data(), O_CLOEXEC) != 0) {
         return cannotStart();
     }
+    spool.recordRunner(ends[1]);
     const pid_t child = ::fork();
     if (child == 0) {
         becomeBuild(spool, command, ends[1]);
@@ -162,7 +190,7 @@ Spool::Result supervise(const Spool& spool, char* const* command) {
     ::setpgid(child, child); // As well as the child: either may come first.
     ::close(ends[1]);
     ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    return Supervisor(spool, child, Descriptor(ends[0]), std::move(signalled)).run();
+    return Supervisor(spool, child, Descriptor(ends[0]), std::move(signalled), secrets).run();
 }
 
 } // namespace headgate

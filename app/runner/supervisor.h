@@ -2,10 +2,14 @@
 
 #include "app/runner/spool.h"
 
+#include <vector>
+
 namespace headgate {
 
-/// Runs a command in a process group of its own, logs its output, and ends the whole group when the
-/// command exits or a stop is requested. Returns once no process of the group is left.
-Spool::Result supervise(const Spool& spool, char* const* command);
+/// Runs a command in a process group of its own, and logs its output without the secrets.
+///
+/// When the command exits, its group is ended, and a server that it has detached stays. When it is stopped or
+/// killed, every descendant is ended, whatever its group or session. Returns once they have gone.
+Spool::Result supervise(const Spool& spool, char* const* command, const std::vector<std::string>& secrets);
 
 } // namespace headgate

@@ -40,6 +40,18 @@ std::string storedMajor(const fs::path& folder) {
     return major;
 }
 
+/// PostgreSQL takes any live process whose id is in a lock file for a server of this folder. After a reboot,
+/// or in a copy of the folder, it is some other process. The rest of the file still guards the shared memory.
+void disownStaleLock(const fs::path& lockFile, const fs::path& data) {
+    std::ifstream stored(lockFile);
+    pid_t process = 0;
+    std::error_code notOurs;
+    if (stored >> process && !fs::equivalent(fmt::format("/proc/{}/cwd", process), data, notOurs)) {
+        const std::string rest(std::istreambuf_iterator<char>(stored), {});
+        std::ofstream(lockFile) << std::numeric_limits<pid_t>::max() << rest;
+    }
+}
+
 std::string lastLines(const fs::path& log) {
     constexpr qint64 tailBytes = 600;
     QFile file(log);
@@ -110,6 +122,12 @@ std::string Cluster::connectionString() const {
                        directory_.get());
 }
 
+std::string Cluster::folderIdentity() const {
+    struct statx status{};
+    ::statx(directory_.get(), "", AT_EMPTY_PATH, STATX_INO | STATX_BTIME, &status);
+    return fmt::format("{} {}.{}", status.stx_ino, status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
+}
+
 bool Cluster::answers() const {
     return PQping(connectionString().c_str()) == PQPING_OK;
 }
@@ -164,6 +182,8 @@ void Cluster::start() const {
     if (answers()) {
         return;
     }
+    disownStaleLock(folder_ / "data/postmaster.pid", folder_ / "data");
+    disownStaleLock(folder_ / ".s.PGSQL.5432.lock", folder_ / "data");
     std::error_code ignored;
     fs::rename(folder_ / "server.log", folder_ / "server.log.old", ignored);
     const std::string options = fmt::format(

@@ -26,6 +26,9 @@ public:
     /// Returns a connection string. Throws StoreError.
     std::string ensureRunning();
 
+    /// Stays the same when the folder is renamed, and differs for a copy. After ensureRunning().
+    [[nodiscard]] std::string folderIdentity() const;
+
 private:
     void join();
     [[nodiscard]] Descriptor takeTurn() const;

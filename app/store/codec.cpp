@@ -20,8 +20,8 @@ T parsed(std::string_view text) {
 } // namespace
 
 void throwUnreadable(std::string_view text) {
-    throw StoreError(fmt::format(
-        "The database holds {}, which Headgate cannot read. Was a table edited by hand?", quote(text)));
+    throw UnreadableValue(
+        fmt::format("It holds the impossible value {}. Was the table edited by hand?", quote(text)));
 }
 
 // "2026-12-30 05:38:07.1234+00": the session's DateStyle and TimeZone fix the form.
@@ -42,11 +42,17 @@ Time Codec<Time>::decode(std::string_view text) {
 }
 
 std::string Codec<std::vector<std::string>>::encode(const std::vector<std::string>& lines) {
-    return lines.empty() ? "[]" : nlohmann::json(lines).dump();
+    return lines.empty()
+               ? "[]"
+               : nlohmann::json(lines).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::vector<std::string> Codec<std::vector<std::string>>::decode(std::string_view text) {
     return parsed<std::vector<std::string>>(text);
+}
+
+std::vector<std::int64_t> decodeNumbers(std::string_view text) {
+    return parsed<std::vector<std::int64_t>>(text);
 }
 
 std::string Codec<Window>::encode(const Window& window) {
@@ -59,7 +65,7 @@ std::string Codec<Window>::encode(const Window& window) {
 
 Window Codec<Window>::decode(std::string_view text) {
     Window window;
-    for (const std::int64_t start : parsed<std::vector<std::int64_t>>(text)) {
+    for (const std::int64_t start : decodeNumbers(text)) {
         window.starts.emplace_back(Duration(start));
     }
     return window;

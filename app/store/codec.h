@@ -4,6 +4,7 @@
 #include "models/core/enums.h"
 #include "models/core/ids.h"
 #include "models/core/window.h"
+#include "models/ports/store.h"
 
 #include <charconv>
 
@@ -12,6 +13,10 @@ namespace headgate {
 /// How a C++ type is named in SQL, and turned into PostgreSQL's text form and back.
 template <class T>
 struct Codec;
+
+struct UnreadableValue : StoreError {
+    using StoreError::StoreError;
+};
 
 [[noreturn]] void throwUnreadable(std::string_view text);
 
@@ -96,6 +101,29 @@ struct Codec<std::vector<std::string>> {
 
     static std::string encode(const std::vector<std::string>& lines);
     static std::vector<std::string> decode(std::string_view text);
+};
+
+std::vector<std::int64_t> decodeNumbers(std::string_view text);
+
+template <class Row>
+struct Codec<std::vector<Id<Row>>> {
+    static constexpr std::string_view sqlType = "jsonb";
+
+    static std::string encode(const std::vector<Id<Row>>& ids) {
+        std::string text;
+        for (const Id<Row> id : ids) {
+            text += (text.empty() ? "" : ",") + std::to_string(id.value);
+        }
+        return '[' + text + ']';
+    }
+
+    static std::vector<Id<Row>> decode(std::string_view text) {
+        std::vector<Id<Row>> ids;
+        for (const std::int64_t number : decodeNumbers(text)) {
+            ids.push_back({number});
+        }
+        return ids;
+    }
 };
 
 /// Milliseconds since 1970.

@@ -1,10 +1,13 @@
 #include "app/store/connection.h"
 
+#include "app/masking/masker.h"
 #include "app/store/watchdog.h"
 #include "models/core/text.h"
 #include "models/ports/store.h"
 
 #include <pqxx/pqxx>
+
+#include <set>
 
 #include <libpq-fe.h>
 
@@ -28,6 +31,10 @@ std::string explain(const pqxx::sql_error& error) {
     if (error.sqlstate() == "53100") {
         return fmt::format("The database's disk is full ({}). Free some space.", cause);
     }
+    if (error.sqlstate() == "26000" ||
+        error.sqlstate() == "42P05") { // A prepared statement is gone, or another's.
+        return poolerAdvice;
+    }
     if (error.sqlstate() == "42501") {
         return fmt::format("The database refused: {}. Ask its owner for a role (headgate roles grant).",
                            cause);
@@ -40,11 +47,15 @@ public:
     Listener(pqxx::connection& connection, const std::string& channel)
         : pqxx::notification_receiver(connection, channel), self_(connection.backendpid()) {}
 
-    void operator()(const std::string& /*payload*/, int sender) override {
+    void operator()(const std::string& payload, int sender) override {
+        if (payloads.size() < 8) {
+            payloads.insert(payload);
+        }
         notified = notified || sender != self_;
     }
 
     bool notified = false;
+    std::set<std::string> payloads;
 
 private:
     int self_;
@@ -114,7 +125,15 @@ struct Connection::Session {
             result = call();
         } catch (const pqxx::sql_error& error) {
             failed = true;
-            throw StoreError(watchdog.disarm() ? silence : explain(error));
+            if (watchdog.disarm()) {
+                throw StoreError(silence);
+            }
+            // A bad value, a broken constraint or a trigger's objection.
+            if (const std::string kind = error.sqlstate().substr(0, 2);
+                kind == "22" || kind == "23" || kind == "P0") {
+                throw StoreRefusal(explain(error));
+            }
+            throw StoreError(explain(error));
         } catch (const std::exception& error) {
             failed = true;
             throw StoreError(watchdog.disarm() ? silence
@@ -167,6 +186,11 @@ void Connection::script(const std::string& sql, const RowReader& read) {
     session_->guarded(sql.size(), read, [&] { return session_->work->exec(sql); });
 }
 
+void Connection::longScript(const std::string& sql) {
+    constexpr std::size_t anHour = 3600 * bytesPerExtraSecond;
+    session_->guarded(anHour, {}, [&] { return session_->work->exec(sql); });
+}
+
 namespace {
 
 std::size_t bytesOf(const Parameters& parameters) {
@@ -181,7 +205,7 @@ std::vector<const char*> pointersTo(const Parameters& parameters) {
     std::vector<const char*> pointers;
     for (const auto& parameter : parameters) {
         if (parameter && parameter->find('\0') != std::string::npos) {
-            throw StoreError(
+            throw StoreRefusal(
                 "Text for the database cannot hold a NUL character."); // libpq would cut it short.
         }
         pointers.push_back(parameter ? parameter->c_str() : nullptr);
@@ -230,6 +254,14 @@ bool Connection::takeNotifications() {
     return std::exchange(session_->listener->notified, false);
 }
 
+bool Connection::heard(const std::string& payload) {
+    return std::exchange(session_->listener->payloads, {}).contains(payload);
+}
+
+int Connection::announcedProcess() const {
+    return session_->connection.backendpid();
+}
+
 int Connection::socket() const {
     return session_->connection.sock();
 }
@@ -240,6 +272,9 @@ std::string connectionStringFor(const std::string& url, const std::string& passw
     keywords.try_emplace("application_name", "headgate");
     if (!password.empty()) {
         keywords["password"] = password;
+    }
+    if (keywords.contains("password")) {
+        rememberSecret(keywords["password"]);
     }
     return spell(keywords);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/core/time.h"
+
 #include <functional>
 #include <memory>
 #include <optional>
@@ -25,6 +27,8 @@ public:
     /// Any number of statements in one round trip. `read` gets the rows of the last.
     void script(const std::string& sql, const RowReader& read = {});
 
+    /// The same for work that may take as long as the database is large.
+    void longScript(const std::string& sql);
     /// One statement, planned for these parameters.
     void run(const std::string& sql, const Parameters& parameters, const RowReader& read = {});
 
@@ -35,12 +39,20 @@ public:
 
     /// Whether another session has notified since the last call. Does not block.
     bool takeNotifications();
+    /// Whether a notification with this payload has been taken since the last call.
+    bool heard(const std::string& payload);
     [[nodiscard]] int socket() const;
+    /// The server process that the connection was told of. Behind a pooler it is not the real one.
+    [[nodiscard]] int announcedProcess() const;
 
 private:
     struct Session;
     std::unique_ptr<Session> session_;
 };
+
+inline constexpr const char* poolerAdvice =
+    "The database is behind a pooler in transaction mode, such as PgBouncer, and Headgate needs sessions. "
+    "Connect directly, or set the pooler's pool_mode to session.";
 
 /// Turns a URL or a list of keywords into a connection string with our defaults, and the password if one is
 /// given apart. Throws StoreError, without repeating what may be a password.

@@ -13,4 +13,10 @@ void checkSchemaVersion(int found);
 /// Brings the schema up to date in one transaction. Safe when several processes start together.
 void migrate(Connection& connection);
 
+/// For psql, within a transaction: brings a schema of any older version up to date, and fails on a newer one.
+std::string migrationScript();
+
+/// Gives a user exactly the rights of a "viewer" or an "operator" on today's tables, or "none".
+void applyRole(Connection& connection, const std::string& user, const std::string& role);
+
 } // namespace headgate

@@ -3,6 +3,7 @@
 #include "app/store/migrate.h"
 #include "app/store/queries.h"
 #include "app/store/row_io.h"
+#include "app/store/wire.h"
 #include "models/ports/retention.h"
 
 #include <poll.h>
@@ -19,17 +20,43 @@ void openSession(Connection& connection) {
                       query("head_advance"));
 }
 
-Changes readSnapshot(Connection& connection) {
+/// Other rows refer to these, so they stay with what could be read. A limit, a control or a token that is
+/// half understood could do harm, and is left out.
+template <class Row>
+constexpr bool keptWithFlaws =
+    std::is_same_v<Row, Site> || std::is_same_v<Row, App> || std::is_same_v<Row, Instance> ||
+    std::is_same_v<Row, Backend> || std::is_same_v<Row, Build> || std::is_same_v<Row, Epoch>;
+
+template <class Row>
+void noteFlaws(Changes& changes, const std::map<Id<Row>, std::string>& flaws) {
+    for (const auto& [id, why] : flaws) {
+        Flaw& flaw =
+            changes.flaws.emplace_back(Flaw{fmt::format("row {} of {}", id.value, Schema<Row>::table), why});
+        if constexpr (std::is_same_v<Row, Build>) {
+            flaw.build = id;
+        }
+    }
+    if (!keptWithFlaws<Row> && !flaws.empty()) {
+        std::erase_if(std::get<Batch<Row>>(changes.batches).rows,
+                      [&](const Row& row) { return flaws.contains(row.id); });
+    }
+}
+
+Changes readSnapshot(Connection& connection, bool backlogToo) {
     Changes changes;
     forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
         connection.script(sqlOf<Row>().lastId, [&](auto fields) { decodeRow(fields, batch.lastId); });
+        const std::string& page =
+            std::is_same_v<Row, Build> && !backlogToo ? query("builds_without_backlog") : sqlOf<Row>().live;
+        std::map<Id<Row>, std::string> flaws;
         bool more = batch.lastId != Id<Row>{} && Schema<Row>::live != AppendOnly::live;
         while (more) {
             const std::size_t before = batch.rows.size();
-            connection.run(sqlOf<Row>().live, with(before == 0 ? Id<Row>{} : batch.rows.back().id),
-                           into(batch.rows));
+            connection.run(page, with(before == 0 ? Id<Row>{} : batch.rows.back().id),
+                           into(batch.rows, &flaws));
             more = batch.rows.size() - before == TableSql::pageRows;
         }
+        noteFlaws(changes, flaws);
     });
     return changes;
 }
@@ -41,7 +68,9 @@ Changes readJournal(Connection& connection, std::int64_t after) {
     Changes changes;
     forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
         if (tables.contains(Schema<Row>::table)) {
-            connection.runPrepared(sqlOf<Row>().changed, with(after), into(batch.rows));
+            std::map<Id<Row>, std::string> flaws;
+            connection.runPrepared(sqlOf<Row>().changed, with(after), into(batch.rows, &flaws));
+            noteFlaws(changes, flaws);
         }
     });
     return changes;
@@ -84,7 +113,7 @@ Identity PostgresStore::identity() {
     return identity;
 }
 
-Update PostgresStore::catchUp(const std::string& begin, std::optional<std::int64_t> after) {
+Update PostgresStore::catchUp(const std::string& begin, std::optional<std::int64_t> after, bool backlogToo) {
     return link_.use([&](Connection& connection) {
         Update update;
         int version = 0;
@@ -92,12 +121,13 @@ Update PostgresStore::catchUp(const std::string& begin, std::optional<std::int64
         connection.script(begin + "EXECUTE head_read", [&](auto fields) {
             Candidate& holder = update.lease.holder;
             decodeRow(fields, version, update.sequence, prunedThrough, update.now, update.lease.term,
-                      holder.process, holder.host, holder.node, holder.rank, update.lease.expiresAt);
+                      holder.process, holder.host, holder.node, holder.rank, update.lease.expiresAt,
+                      update.relayedWaiting);
         });
         checkSchemaVersion(version);
         update.snapshot = !after || after < prunedThrough || after > update.sequence;
         if (update.snapshot) {
-            update.changes = readSnapshot(connection);
+            update.changes = readSnapshot(connection, backlogToo);
         } else if (after != update.sequence) {
             update.changes = readJournal(connection, *after);
         }
@@ -111,6 +141,44 @@ Update PostgresStore::read(std::optional<std::int64_t> after) {
     Update update = catchUp("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;", after);
     rollBack();
     return update;
+}
+
+Update PostgresStore::readWithoutBacklog() {
+    Update update = catchUp("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;", std::nullopt, false);
+    rollBack();
+    return update;
+}
+
+std::vector<Relayed> PostgresStore::takeRelayed() {
+    std::vector<Relayed> taken;
+    link_.use([&](Connection& connection) {
+        connection.runPrepared(query("relayed_take"), {}, [&](auto fields) {
+            Relayed& order = taken.emplace_back();
+            decodeRow(fields, order.id, order.actor.name);
+            order.actor.via = parseEnum<Channel>(*fields[2]).value_or(Channel::CommandLine);
+            order.actor.relayed = order.id;
+            decodeRow(fields.subspan(3), order.dryRun, order.slice);
+            order.command = decodeCommand(*fields[5]);
+        });
+    });
+    return taken;
+}
+
+void PostgresStore::answer(std::int64_t relayed, const Result<Receipt>& result) {
+    link_.use([&](Connection& connection) {
+        connection.runPrepared(query("relayed_answer"), with(relayed, encodeAnswer(result)));
+    });
+}
+
+bool PostgresStore::statusWanted() {
+    return link_.use([](Connection& connection) {
+        connection.takeNotifications();
+        return connection.heard("status");
+    });
+}
+
+void PostgresStore::publishStatus(const std::string& status, Time at) {
+    link_.use([&](Connection& connection) { connection.run(query("status_publish"), with(at, status)); });
 }
 
 Update PostgresStore::lock(std::int64_t after) {
@@ -128,6 +196,19 @@ Archive PostgresStore::recall(const Recall& wanted) {
                 archive.requests.emplace(request.key, request);
                 builds.push_back(request.build);
             }
+        }
+        if (!wanted.answerKeys.empty()) {
+            archive.answers = byId(
+                selectRows<KeptAnswer>(connection, query("kept_answers_by_key"), with(wanted.answerKeys)));
+            for (const auto& [id, answer] : archive.answers) {
+                builds.insert(builds.end(), answer.builds.begin(), answer.builds.end());
+            }
+        }
+        for (const BuildFilter& filter : wanted.filters) {
+            connection.run(query("builds_finished"),
+                           with(filter.site, filter.state, filter.source, std::string(),
+                                std::optional<BuildId>(), mostAtOnce),
+                           [&](auto fields) { decodeRow(fields, builds.emplace_back()); });
         }
         if (!wanted.branches.empty()) {
             ArrayText sites;
@@ -166,8 +247,9 @@ std::int64_t PostgresStore::commit(const Changes& changes, const Lease& lease) {
         forEach(changes.batches, [&](const auto& batch) { writeRows(connection, batch, sequence); });
         if (lease != lease_) {
             const Candidate& holder = lease.holder;
-            connection.runPrepared(query("head_set_lease"), with(lease.term, holder.process, holder.host,
-                                                                 holder.node, holder.rank, lease.expiresAt));
+            connection.runPrepared(query("head_set_lease"),
+                                   with(lease.term, holder.process, holder.host, holder.node, holder.rank,
+                                        lease.expiresAt, std::string(HEADGATE_VERSION)));
         }
         try {
             connection.script(fmt::format("EXECUTE head_advance({}); NOTIFY headgate; COMMIT", sequence));
@@ -206,6 +288,7 @@ void PostgresStore::wake() {
 void PostgresStore::prune(Time now) {
     link_.use([&](Connection& connection) {
         connection.run(query("journal_prune"), with(now - retention::journal));
+        connection.run(query("relayed_prune"), with(now - retention::journal));
         connection.run(query("samples_prune"), with(now - retention::samples));
         connection.run(query("deliveries_prune"), with(now - retention::deliveries));
         connection.run(query("pass_runs_prune"), with(now - retention::passRuns));

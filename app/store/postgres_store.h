@@ -16,13 +16,20 @@ public:
     Archive recall(const Recall& wanted) override;
     std::int64_t commit(const Changes& changes, const Lease& lease) override;
     void rollBack() override;
+    std::vector<Relayed> takeRelayed() override;
+    void answer(std::int64_t relayed, const Result<Receipt>& result) override;
+    bool statusWanted() override;
+    void publishStatus(const std::string& status, Time at) override;
     void wait(Duration most) override;
     void wake() override;
     void prune(Time now) override;
 
+    /// A snapshot without the deploys that wait, for reading or checking what does not depend on them.
+    Update readWithoutBacklog();
+
 private:
     /// Begins a transaction with `begin`, and reads within it.
-    Update catchUp(const std::string& begin, std::optional<std::int64_t> after);
+    Update catchUp(const std::string& begin, std::optional<std::int64_t> after, bool backlogToo = true);
 
     Link link_;
     Descriptor wakeUp_;

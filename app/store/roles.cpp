@@ -1,5 +1,6 @@
 #include "app/store/administration.h"
 #include "app/store/codec.h"
+#include "app/store/migrate.h"
 #include "app/store/queries.h"
 #include "models/core/text.h"
 
@@ -40,8 +41,7 @@ Result<> grantRole(const Database& database, const std::string& user, std::optio
         return fail(Fault::Conflict, "{} owns the tables or is a superuser, so no role could limit them.",
                     user);
     }
-    connection->run(query("roles_choose"), with(user, std::string(role ? nameOf(*role) : "none")));
-    connection->script(query("roles_apply"));
+    applyRole(*connection, user, std::string(role ? nameOf(*role) : "none"));
     return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/store/codec.h"
 #include "app/store/schema.h"
+#include "models/core/flaws.h"
 
 #include <bitset>
 
@@ -48,13 +49,24 @@ const std::string& columnsOf() {
     return sqlOf<Row>().columns;
 }
 
-/// Reads rows that have the table's columns into `rows`.
+/// Reads rows that have the table's columns into `rows`. A value that cannot be read is left at its default,
+/// and its row is noted in `flaws`.
 template <class Row>
-RowReader into(std::vector<Row>& rows) {
-    return [&rows](std::span<const Field> fields) {
+RowReader into(std::vector<Row>& rows, std::map<Id<Row>, std::string>* flaws = nullptr) {
+    return [&rows, flaws](std::span<const Field> fields) {
         std::size_t next = 0;
-        Schema<Row>::columns(rows.emplace_back(),
-                             [&](std::string_view, auto& value) { decodeInto(value, fields[next++]); });
+        std::optional<std::string> flaw;
+        Row& row = rows.emplace_back();
+        Schema<Row>::columns(row, [&](std::string_view, auto& value) {
+            try {
+                decodeInto(value, fields[next++]);
+            } catch (const UnreadableValue& unreadable) {
+                flaw = unreadable.what();
+            }
+        });
+        if (const auto missing = mendFlaw(row); flaws && (flaw || missing)) {
+            flaws->emplace(row.id, flaw ? *flaw : *missing);
+        }
     };
 }
 

@@ -68,6 +68,10 @@ struct Schema<Instance> : AlwaysLive {
         column("trial", row.trial);
         column("beta", row.beta);
         column("failures", row.failures);
+        column("last_deploy_failed", row.lastDeployFailed);
+        column("scheduled_days", row.scheduledDays);
+        column("creation_id", row.creation);
+        column("is_foreign", row.foreign);
     }
 };
 
@@ -90,6 +94,7 @@ struct Schema<Backend> : AlwaysLive {
         column("failed_probes", row.protection.failedProbes);
         column("usual_handoff_ms", row.protection.usualHandOff);
         column("refused_at", row.refusedAt);
+        column("failed_in_a_row", row.failedInARow);
         column("retry_at", row.retryAt);
     }
 };
@@ -129,6 +134,13 @@ struct Schema<Control> {
         column("value", row.value);
         column("starts", row.window);
         column("drained_at", row.drainedAt);
+        column("sweep_source", row.sweep.source);
+        column("sweep_last", row.sweep.last);
+        column("sweep_only", row.sweep.only);
+        column("sweep_spared", row.sweep.spared);
+        column("sweep_reached", row.sweep.reached);
+        column("sweep_total", row.sweep.total);
+        column("sweep_done", row.sweep.done);
     }
 };
 
@@ -193,6 +205,9 @@ struct Schema<Build> {
         column("stop", row.stop);
         column("stop_at", row.stopAt);
         column("message", row.message);
+        column("epoch", row.epoch);
+        column("refused_at", row.refusedAt);
+        column("singled_out", row.singledOut);
     }
 };
 
@@ -229,6 +244,7 @@ struct Schema<AuditEntry> : AppendOnly {
         column("control_id", row.control);
         column("knob", row.knob);
         column("previous", row.previous);
+        column("relayed_id", row.relayed);
         column("value", row.value);
     }
 };
@@ -318,6 +334,52 @@ struct Schema<Alert> {
         column("posted", row.posted);
         column("clear_since", row.clearSince);
         column("ended_at", row.endedAt);
+    }
+};
+
+template <>
+struct Schema<Epoch> : AlwaysLive {
+    static constexpr std::string_view table = "epochs";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("at", row.at);
+        column("last_site_id", row.lastSite);
+        column("copied", row.copied);
+        column("begun", row.begun);
+    }
+};
+
+template <>
+struct Schema<SiteRefusal> {
+    static constexpr std::string_view table = "site_refusals";
+    static constexpr std::string_view live = "NOT is_over";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("backend", row.backend);
+        column("at", row.at);
+        column("words", row.words);
+        column("rounds", row.rounds);
+        column("retry_at", row.retryAt);
+        column("others_accepted", row.othersAccepted);
+        column("is_over", row.over);
+    }
+};
+
+template <>
+struct Schema<KeptAnswer> : AppendOnly {
+    static constexpr std::string_view table = "kept_answers";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("at", row.at);
+        column("key", row.key);
+        column("fingerprint", row.fingerprint);
+        column("summary", row.summary);
+        column("site_id", row.site);
+        column("builds", row.builds);
+        column("undoable", row.undoable);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "models/core/ageing.h"
 
 #include "models/core/limits.h"
+#include "models/core/refusals.h"
 #include "models/core/slots.h"
 
 namespace headgate {
@@ -11,8 +12,8 @@ constexpr int mostAgeingPerGate = 200;
 
 bool heldByCapacityAlone(const State& state, const Build& build, Time now) {
     const Site& site = state.at(build.site);
-    return siteCap(state, site) > 0 && !state.lane(site.id).blockerOf(build) &&
-           isUsable(state, site.backend, now) &&
+    return siteCap(state, site) > 0 && !state.lane(site.id).blockerOf(build) && !isWithheld(state, build) &&
+           !restOf(state, site.id) && isUsable(state, site.backend, now) &&
            std::ranges::none_of(scopesOf(state, build),
                                 [&](const Scope& scope) { return isHeld(state, scope, now); });
 }
@@ -43,6 +44,9 @@ void collectFresh(const State& state, const std::set<Offer>& offers, Gate gate, 
         for (const Place& place : lane.bulk(gate)) {
             if (std::ssize(fresh) >= room) {
                 return;
+            }
+            if (isWithheld(state, state.at(place.id))) {
+                break; // So are those behind it, as a rule, and there may be very many.
             }
             if (const Build& build = state.at(place.id); !build.heldSince && !lane.blockerOf(build)) {
                 fresh.push_back(place.id);

@@ -7,10 +7,22 @@
 namespace headgate {
 
 /// Most urgent first.
-enum class Trouble { NoScheduler, Backend, Stuck, Flood, LongWait, OldPause, PoolEmpty };
+enum class Trouble {
+    NoScheduler,
+    Backend,
+    Stuck,
+    SetAside,
+    Restored,
+    WaitingLimit,
+    Flood,
+    LongWait,
+    OldPause,
+    PoolEmpty
+};
 
 constexpr auto enumNames(Trouble) {
-    return spelled("no_scheduler", "backend", "stuck", "flood", "long_wait", "old_pause", "pool_empty");
+    return spelled("no_scheduler", "backend", "stuck", "set_aside", "restored", "waiting_limit", "flood",
+                   "long_wait", "old_pause", "pool_empty");
 }
 
 /// One spell of one trouble. It is raised once, however often the trouble comes and goes within it.

@@ -4,6 +4,7 @@
 #include "models/core/intake.h"
 #include "models/core/names.h"
 #include "models/core/pools.h"
+#include "models/core/restores.h"
 #include "models/core/sites.h"
 #include "models/core/text.h"
 
@@ -26,6 +27,38 @@ Result<> checkPolicy(const AppPolicy& policy) {
     return checkRange(policy.pool, "the pool's target", 0, 10'000);
 }
 
+/// The oldest sound instance that is idle or, failing that, one whose build has not started.
+std::optional<SiteId> chooseForClaim(const State& state, AppId app) {
+    std::optional<SiteId> notYetBuilding;
+    for (const auto& [createdAt, site] : state.unclaimed(app)) {
+        const Lane& lane = state.lane(site);
+        if (!isSound(state, state.at(Instance::idOf(site))) || !lane.inProgress().empty()) {
+            continue;
+        }
+        if (lane.empty()) {
+            return site;
+        }
+        notYetBuilding = notYetBuilding.value_or(site);
+    }
+    return notYetBuilding;
+}
+
+Result<> checkMayCreateForClaim(const Context& context, const App& app) {
+    const State& state = context.state();
+    if (countWaitingClaims(state)[app.id] >= mostWaitingClaims) {
+        return fail(Fault::TooMany,
+                    "No instance of {} is ready, and {} wait to be created for claims. Try again later.",
+                    app.name, mostWaitingClaims);
+    }
+    if (app.backingOff(context.now()) &&
+        countPools(state, context.now()).at(app.id).failed >= mostFailedInstances) {
+        return fail(Fault::Unavailable,
+                    "No instance of {} is ready, and its creations keep failing. Try again in {}.", app.name,
+                    describe(*app.retryAt - context.now()));
+    }
+    return {};
+}
+
 } // namespace
 
 std::string describe(const AppPolicy& policy) {
@@ -40,7 +73,7 @@ std::string describe(const AppPolicy& policy) {
             text += fmt::format(", {} {}", what, counted(static_cast<std::size_t>(*days), "day"));
         }
     }
-    return fmt::format("{}, back end {}", text, policy.backend);
+    return fmt::format("{}, back end {}, new instances on branch {}", text, policy.backend, policy.branch);
 }
 
 Result<AppId> storeApp(const Context& context, App app, const LocalBackends& local) {
@@ -51,6 +84,9 @@ Result<AppId> storeApp(const Context& context, App app, const LocalBackends& loc
             quote(app.name));
     }
     HEADGATE_TRY(checkPolicy(app.policy));
+    if (!context.state().find(app.id)) {
+        HEADGATE_TRY(checkNewName(app.name));
+    }
     if (const App* stored = context.state().find(app.id);
         !stored || stored->policy.backend != app.policy.backend) {
         const auto backend = chooseBackend(context, app.policy.backend, local);
@@ -71,20 +107,28 @@ Result<Outcome> handle(const Context& context, const SaveApp& command) {
             return fail(Fault::Conflict, "Not saved: while you were editing, someone changed {} to: {}.",
                         app.name, describe(app.policy));
         }
-    } else if (const App* existing = state.appNamed(command.name)) {
+    } else if (const App* existing =
+                   state.appNamed(state.appNamed(command.name) ? command.name : decomposed(command.name))) {
         return fail(Fault::Conflict, "There is already an app named {}. Edit it, or choose another name.",
                     existing->name);
     }
 
     const std::set<SiteId> surplus = surplusOf(state, context.now());
     app.policy = command.policy;
-    app.retryAt.reset(); // The edit may be the cure for what made creations fail.
+    // The edit may be the cure for what made creations fail.
+    app.retryAt.reset();
+    app.failures = 0;
     const auto id = storeApp(context, std::move(app), command.localBackends);
     HEADGATE_TRY(id);
     Outcome outcome =
         context.audited({.action = command.seen ? "app-edit" : "app-add",
-                         .summary = fmt::format("{} app {} ({})", command.seen ? "Saved" : "Added",
-                                                state.at(*id).name, describe(state.at(*id).policy))});
+                         .summary = fmt::format("{} app {} ({}){}", command.seen ? "Saved" : "Added",
+                                                state.at(*id).name, describe(state.at(*id).policy),
+                                                command.seen ? "; it was: " + describe(*command.seen) : "")});
+    if (command.seen &&
+        (command.seen->branch != command.policy.branch || command.seen->backend != command.policy.backend)) {
+        outcome.notes.emplace_back("Existing instances keep their branch and back end.");
+    }
     HEADGATE_TRY(checkShedding(context, surplus, command.confirmShedding, outcome));
     return outcome;
 }
@@ -95,13 +139,14 @@ Result<Outcome> handle(const Context& context, const Claim& command) {
     HEADGATE_TRY(app);
     std::vector<BuildId> builds;
     SiteId site;
-    if (const auto& ready = state.unclaimed((*app)->id); !ready.empty()) {
-        site = ready.begin()->second;
+    if (const auto ready = chooseForClaim(state, (*app)->id)) {
+        site = *ready;
         context.draft.edit(Instance::idOf(site), [&](Instance& instance) {
             instance.status = InstanceStatus::Claimed;
             instance.claimedAt = context.now();
         });
     } else {
+        HEADGATE_TRY(checkMayCreateForClaim(context, **app));
         const auto build = createInstance(context, (*app)->id, Source::Claim);
         HEADGATE_TRY(build);
         site = state.at(*build).site;
@@ -132,8 +177,16 @@ Result<Outcome> handle(const Context& context, const RemoveInstance& command) {
                     "on the command line).",
                     (*site)->name);
     }
-    const auto build =
-        intake(context, {.site = (*site)->id, .branch = instance->branch, .action = Action::Remove});
+    if (isHeldByRestore(context.state(), *instance) && !command.evenIfClaimed) {
+        return fail(Fault::Conflict,
+                    "{} may have been claimed after the backup was made. Confirm that you mean to destroy it "
+                    "(--claimed on the command line).",
+                    (*site)->name);
+    }
+    const auto build = intake(context, {.site = (*site)->id,
+                                        .branch = instance->branch,
+                                        .action = Action::Remove,
+                                        .source = Source::Removal});
     HEADGATE_TRY(build);
     Outcome outcome =
         context.audited({.action = "instance-remove",
@@ -142,6 +195,10 @@ Result<Outcome> handle(const Context& context, const RemoveInstance& command) {
                          .reason = command.reason});
     outcome.site = (*site)->id;
     outcome.builds = {*build};
+    if (instance->foreign) {
+        outcome.notes.emplace_back(
+            "The platform's project of that name is someone else's, and will be left alone.");
+    }
     return outcome;
 }
 

@@ -10,6 +10,13 @@ void Recall::add(const State& state, const Command& command) {
             if constexpr (requires { kind.builds; }) {
                 std::ranges::copy_if(kind.builds, std::back_inserter(builds),
                                      [&](BuildId id) { return !state.find(id); });
+                if (const auto filter = BuildFilter::of(state, kind.criteria, usualTargetsOf<Kind>);
+                    kind.criteria.given() && filter && filter->mayMatchFinished()) {
+                    filters.push_back(*filter);
+                }
+            } else if constexpr (std::is_same_v<Kind, Once>) {
+                answerKeys.push_back(kind.key);
+                add(state, kind.what);
             } else if constexpr (std::is_same_v<Kind, Submit>) {
                 if (!kind.key.empty()) {
                     requestKeys.push_back(kind.key);

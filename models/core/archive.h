@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/commands.h"
+#include "models/core/selection.h"
 #include "models/core/state.h"
 
 namespace headgate {
@@ -12,12 +13,14 @@ struct Recall {
     std::vector<std::string> requestKeys;
     std::set<std::pair<SiteId, std::string>> branches;
     std::vector<std::string> references;
+    std::vector<std::string> answerKeys;
+    std::vector<BuildFilter> filters; ///< The latest `mostAtOnce` finished builds that match each.
 
     void add(const State& state, const Command& command);
 
     [[nodiscard]] bool empty() const {
         return builds.empty() && entries.empty() && requestKeys.empty() && branches.empty() &&
-               references.empty();
+               references.empty() && answerKeys.empty() && filters.empty();
     }
 };
 
@@ -29,6 +32,7 @@ struct Archive {
     std::map<std::string, Request> requests; ///< By key. Their builds are among `builds`.
     Table<Delivery> deliveries;              ///< The latest of each branch.
     std::set<std::string> references;        ///< Those that a build has.
+    Table<KeptAnswer> answers;               ///< Their builds are among `builds`.
 };
 
 } // namespace headgate

@@ -13,6 +13,7 @@ constexpr auto enumNames(Channel) {
 struct Actor {
     std::string name;
     Channel via = Channel::Scheduler;
+    std::optional<std::int64_t> relayed; ///< The order by which another process passed the command on.
 
     static Actor scheduler() { return {"scheduler", Channel::Scheduler}; }
 };
@@ -33,6 +34,8 @@ struct AuditEntry {
     std::optional<Knob> knob;
     std::optional<int> previous;
     std::optional<int> value;
+
+    std::optional<std::int64_t> relayed; ///< Tells PostgreSQL whose user name to fill in.
 
     static bool live() { return false; }
 

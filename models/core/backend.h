@@ -32,11 +32,32 @@ struct Backend {
     std::string lastRefusal;
     std::optional<Time> refusedAt; ///< When the latest round began.
     std::optional<Time> retryAt;
+    int failedInARow = 0; ///< Builds that it refused as bad ones since it last accepted any.
     Protection protection;
 
     [[nodiscard]] bool healthy(Time now) const { return fault.empty() && (!retryAt || *retryAt <= now); }
 
     bool operator==(const Backend&) const = default;
+};
+
+/// A back end has refused a site's build, and accepted none of that site since. It shares the site's id.
+struct SiteRefusal {
+    Id<SiteRefusal> id;
+    std::string backend;
+    Time at;
+    std::string words;
+    int rounds = 0;              ///< Of refusals that may be about this site alone.
+    std::optional<Time> retryAt; ///< While this is set, the site rests.
+    bool othersAccepted = false; ///< The back end has taken another site's build since.
+    bool over = false;
+
+    static Id<SiteRefusal> idOf(SiteId site) { return {site.value}; }
+
+    [[nodiscard]] SiteId site() const { return {id.value}; }
+
+    [[nodiscard]] bool live() const { return !over; }
+
+    bool operator==(const SiteRefusal&) const = default;
 };
 
 } // namespace headgate

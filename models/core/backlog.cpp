@@ -48,6 +48,9 @@ Result<Outcome> handle(const Context& context, const DrainBacklog& command) {
 
 void tendBacklogDrains(const Context& context) {
     const State& state = context.state();
+    if (state.restoreHold()) {
+        return;
+    }
     for (const Control& drain :
          controlsWhere(state, [](const Control& control) { return control.kind == ControlKind::Backlog; })) {
         if (drain.scope == Scope::gate(Gate::Redeploy) && state.load(Gate::Redeploy).waiting() == 0) {

@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace headgate {
 
@@ -23,6 +24,7 @@ enum class Source {
     Redeploy,
     Prewarm,
     Nightly,
+    Removal,
     External
 };
 
@@ -46,7 +48,7 @@ constexpr auto enumNames(Action) {
 
 constexpr auto enumNames(Source) {
     return spelled("push", "manual", "api", "site-created", "site-updated", "domain", "claim", "redeploy",
-                   "prewarm", "nightly", "external");
+                   "prewarm", "nightly", "removal", "external");
 }
 
 constexpr auto enumNames(Stop) {
@@ -59,6 +61,7 @@ constexpr std::optional<Gate> gateOf(Source source) {
     case Source::Redeploy:
         return Gate::Redeploy;
     case Source::Prewarm:
+    case Source::Removal:
         return Gate::Prewarm;
     case Source::Nightly:
         return Gate::Nightly;
@@ -77,6 +80,9 @@ struct Build {
     BuildState state = BuildState::Pending;
     int requests = 1; ///< How many requests this build serves.
     std::optional<BuildId> retryOf;
+    /// The epoch in which it was last asked for or handed off. One from an earlier epoch came out of a
+    /// backup.
+    std::int64_t epoch = 0;
 
     Time requestedAt;
     std::optional<Time> queuedAt;
@@ -95,9 +101,12 @@ struct Build {
     std::string backend;         ///< Where it was handed off; its site may move on meanwhile.
     std::string node;            ///< The data folder of the scheduler that handed it off.
     std::string reference;       ///< The back end's own name for it.
-    std::string builtCommit;     ///< What the back end says that the branch's head was.
+    std::string builtCommit;     ///< What the back end says that it built.
     std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
     Extra extra = Extra::None;
+    /// When it was refused for an unclear cause, if its back end has accepted nothing since.
+    std::optional<Time> refusedAt;
+    int singledOut = 0; ///< How often such a refusal was followed by the acceptance of another build.
     Stop stop = Stop::None;
     std::optional<Time> stopAt;
     std::string message;
@@ -115,6 +124,16 @@ struct Build {
     bool operator==(const Build&) const = default;
 };
 
+/// What a platform knows a build by: its id. A build that waited in a backup may have run since under that
+/// key, so after a restore it gets another.
+inline std::string handOffKey(BuildId id, std::int64_t epoch) {
+    return std::to_string(id.value) + (id.value < epoch ? "-" + std::to_string(epoch) : "");
+}
+
+inline std::string handOffKey(const Build& build) {
+    return handOffKey(build.id, build.epoch);
+}
+
 /// One request as it arrived. Several may be served by one build.
 struct Request {
     Id<Request> id;
@@ -128,6 +147,22 @@ struct Request {
     static bool live() { return false; }
 
     bool operator==(const Request&) const = default;
+};
+
+/// What a command that came with an idempotency key did, so that a repeat gets the same answer.
+struct KeptAnswer {
+    Id<KeptAnswer> id;
+    Time at;
+    std::string key;
+    std::string fingerprint;
+    std::string summary;
+    std::optional<SiteId> site;
+    std::vector<BuildId> builds;
+    std::vector<AuditId> undoable;
+
+    static bool live() { return false; }
+
+    bool operator==(const KeptAnswer&) const = default;
 };
 
 } // namespace headgate

@@ -25,6 +25,15 @@ struct Submit {
     std::string key; ///< A repeat with the same key returns the same build, and records nothing.
 };
 
+/// One branch of several sites.
+struct SubmitMany {
+    static constexpr std::size_t mostSites = 100;
+
+    std::vector<std::string> sites;
+    std::string branch;
+    std::string commit;
+};
+
 /// A forge's webhook, once it has been proved genuine.
 struct Push {
     std::string forge;
@@ -70,29 +79,49 @@ struct TakeAlert {
     Id<Alert> alert;
 };
 
+/// Something unforeseen went wrong with one build.
+struct SetAside {
+    BuildId build;
+    std::string why;
+};
+
+/// Chooses builds by what they are, instead of by id.
+struct BuildCriteria {
+    std::optional<std::string> site;
+    std::optional<std::string> state; ///< A state, or a group of states such as "waiting".
+    std::optional<Source> source;
+
+    [[nodiscard]] bool given() const { return site || state || source; }
+};
+
 struct MoveToFront {
     std::vector<BuildId> builds;
     std::string reason;
+    BuildCriteria criteria;
 };
 
 struct StartNow {
     std::vector<BuildId> builds;
     std::string reason;
+    BuildCriteria criteria;
 };
 
 struct Cancel {
     std::vector<BuildId> builds;
     std::string reason;
+    BuildCriteria criteria;
 };
 
 struct Retry {
     std::vector<BuildId> builds;
     std::string reason;
+    BuildCriteria criteria;
 };
 
 struct ReleaseSlot {
     std::vector<BuildId> builds;
     std::string reason;
+    BuildCriteria criteria;
 };
 
 /// A site's properties; those left out stay as they are.
@@ -153,10 +182,18 @@ struct Resume {
     std::string reason;
 };
 
+/// What becomes of the instances that a backup has as unclaimed. Any of them may have been claimed since.
+enum class RestoredInstances { KeepClaimed, ReturnToPool };
+
+constexpr auto enumNames(RestoredInstances) {
+    return spelled("keep-claimed", "return-to-pool");
+}
+
 struct EndControl {
     ControlId control;
     std::optional<int> ramp;
     std::string reason;
+    std::optional<RestoredInstances> instances; ///< For the hold after a restore.
 };
 
 struct ExtendControl {
@@ -224,6 +261,7 @@ struct ImportSites {
 
     std::vector<Row> rows;
     LocalBackends localBackends;
+    bool slice = false; ///< Part of an import that has been checked and audited as a whole.
 };
 
 struct ImportInstances {
@@ -245,6 +283,7 @@ struct ImportInstances {
     bool addApps = false; ///< Adds unknown apps, with no pool and no cadence, instead of refusing their rows.
     bool confirmShedding = false;
     LocalBackends localBackends;
+    bool slice = false; ///< Part of an import that has been checked and audited as a whole.
 };
 
 struct Command;
@@ -254,17 +293,28 @@ struct Together {
     std::vector<Command> commands;
 };
 
+/// Commands with an idempotency key. A repeat changes nothing, and gets the first answer.
+struct Once {
+    std::string key;
+    std::string fingerprint; ///< Of what was asked, so that a key cannot serve two different requests.
+    Together what;
+};
+
 using CommandKinds =
-    std::variant<Submit, Push, Sighting, CreateToken, RevokeToken, Note, TakeAlert, DrainBacklog, MoveToFront,
-                 StartNow, Cancel, Retry, ReleaseSlot, AddSite, EditSite, RemoveSite, SetLimit, Pause, Resume,
-                 EndControl, ExtendControl, Undo, Report, Announce, SaveApp, Claim, RemoveInstance, RunPass,
-                 SetSchedule, ImportSites, ImportInstances, Together>;
+    std::variant<Submit, SubmitMany, SetAside, Once, Push, Sighting, CreateToken, RevokeToken, Note,
+                 TakeAlert, DrainBacklog, MoveToFront, StartNow, Cancel, Retry, ReleaseSlot, AddSite,
+                 EditSite, RemoveSite, SetLimit, Pause, Resume, EndControl, ExtendControl, Undo, Report,
+                 Announce, SaveApp, Claim, RemoveInstance, RunPass, SetSchedule, ImportSites, ImportInstances,
+                 Together>;
 
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;
 
     [[nodiscard]] const CommandKinds& kind() const { return *this; }
 };
+
+/// The command under an idempotency key; as it is if the key is empty.
+Command withKey(Command command, const std::string& key, const std::string& fingerprint);
 
 /// What a command did.
 struct Outcome {
@@ -276,7 +326,8 @@ struct Outcome {
     std::optional<SiteId> site;
     std::optional<PassRun> run;
     std::optional<Delivery> delivery;
-    std::optional<Build> finished; ///< For a repeated request, its build if that has ended since.
+    std::vector<Build> finished;    ///< For a repeated request, those of its builds that have ended since.
+    std::optional<ControlId> sweep; ///< The control under which a large change is being worked off.
 };
 
 } // namespace headgate

@@ -8,6 +8,7 @@ AuditId Context::audit(AuditEntry entry) const {
     entry.at = now();
     entry.actor = actor.name;
     entry.via = actor.via;
+    entry.relayed = actor.relayed;
     entry.reason = plainLine(trimmed(entry.reason));
     return draft.put(std::move(entry)).id;
 }
@@ -66,6 +67,13 @@ Result<Scope> existingScope(const State& state, const Scope& scope) {
         break;
     }
     return Scope::all();
+}
+
+Result<> checkNotEmpty(std::string_view name, std::string_view value) {
+    if (trimmed(value).empty()) {
+        return fail(Fault::Invalid, "{} is empty. Give it a value, or leave it out.", name);
+    }
+    return {};
 }
 
 Result<> checkReason(std::string_view reason, std::string_view purpose) {

@@ -35,6 +35,10 @@ Result<const App*> existingApp(const State& state, std::string_view name);
 /// Checks that what a scope names exists, and spells it as it is stored.
 Result<Scope> existingScope(const State& state, const Scope& scope);
 
+/// The one rule for every option, field and variable: an empty value is a mistake, such as a script's unset
+/// variable. Taken for "not given", it would widen a command to every site, or build a branch's head.
+Result<> checkNotEmpty(std::string_view name, std::string_view value);
+
 /// `purpose` completes "Give a reason to ...".
 Result<> checkReason(std::string_view reason, std::string_view purpose);
 Result<> checkSpan(std::optional<Duration> span);

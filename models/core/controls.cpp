@@ -3,6 +3,7 @@
 #include "models/core/handlers.h"
 #include "models/core/limits.h"
 #include "models/core/reasons.h"
+#include "models/core/restores.h"
 #include "models/core/settings.h"
 #include "models/core/text.h"
 
@@ -50,13 +51,15 @@ bool hasWorkLeft(const State& state, const Control& ramp, Time now) {
 
 /// Ends controls of one scope.
 Result<Outcome> end(const Context& context, const std::vector<Control>& controls, std::optional<int> ramp,
-                    const std::string& reason) {
+                    const std::string& reason, const std::string& alsoDone = {}) {
+    constexpr std::size_t mostNotes = 10;
     const Control& first = controls.front();
     if (ramp && (!first.pauses() || *ramp < 1 || *ramp > 10'000)) {
         return fail(Fault::Invalid, "A ramp follows a pause, and allows 1 to 10000 starts a minute.");
     }
     Outcome outcome;
     outcome.summary = first.pauses() ? "Resumed " + describe(first.scope) : "Ended " + nounFor(first);
+    outcome.summary += alsoDone.empty() ? "" : ", and " + alsoDone;
     if (ramp) {
         beginRamp(context, first.scope, *ramp, reason);
         outcome.summary += fmt::format(" at {} a minute", counted(static_cast<std::size_t>(*ramp), "start"));
@@ -70,18 +73,21 @@ Result<Outcome> end(const Context& context, const std::vector<Control>& controls
     }
     for (const Scope& scope : std::set{first.scope, Scope::all()}) {
         for (const Control* other : context.state().controlsOn(scope)) {
-            if (first.pauses() && other->pauses()) {
+            if (first.pauses() && other->pauses() && outcome.notes.size() < mostNotes) {
                 outcome.summary = "Ended " + nounFor(first);
                 outcome.notes.push_back("Still in force: " + describe(*other, context.now()));
             }
         }
     }
     for (const Control& control : controls) {
-        outcome.undoable.push_back(context.audit({.action = control.pauses() ? "resume" : "end",
-                                                  .scope = control.scope,
-                                                  .summary = outcome.summary,
-                                                  .reason = reason,
-                                                  .control = control.id}));
+        const AuditId entry = context.audit({.action = control.pauses() ? "resume" : "end",
+                                             .scope = control.scope,
+                                             .summary = outcome.summary,
+                                             .reason = reason,
+                                             .control = control.id});
+        if (control.pauses() || control.knob) {
+            outcome.undoable.push_back(entry);
+        }
     }
     return outcome;
 }
@@ -98,11 +104,45 @@ Control newControl(const Context& context, ControlKind kind, const Scope& scope,
             .expiresAt = span ? std::optional(context.now() + *span) : std::nullopt};
 }
 
+Result<> checkRoomForControl(const Context& context, const Scope& scope, std::optional<Knob> knob) {
+    constexpr int mostOfOneOwner = 20;
+    constexpr int mostOfOneScope = 100;
+    constexpr std::size_t mostInAll = 20'000;
+    int own = 0;
+    int all = 0;
+    for (const Control* control : context.state().controlsOn(scope)) {
+        all += control->knob == knob ? 1 : 0;
+        own += control->knob == knob && control->owner == context.actor.name ? 1 : 0;
+    }
+    if (own >= mostOfOneOwner || all >= mostOfOneScope) {
+        return fail(
+            Fault::TooMany, "{} like this are in force on {} already, which is the most. End or extend one.",
+            counted(static_cast<std::size_t>(own >= mostOfOneOwner ? own : all), "control"), describe(scope));
+    }
+    if (scope.kind == ScopeKind::Site && context.state().all<Control>().size() >= mostInAll) {
+        return fail(Fault::TooMany,
+                    "{} controls are in force, which is the most. End some, or act on all builds.",
+                    mostInAll);
+    }
+    return {};
+}
+
 void endControl(Draft& draft, ControlId id) {
-    draft.edit(id, [&](Control& control) { control.endedAt = draft.now(); });
+    const Control& ended = draft.edit(id, [&](Control& control) { control.endedAt = draft.now(); });
+    if (ended.kind == ControlKind::Cancel) {
+        draft.unsettle(ended.scope);
+    }
 }
 
 std::string nounFor(const Control& control) {
+    if (control.kind == ControlKind::Restore) {
+        return "the hold after the restore";
+    }
+    if (control.sweeps()) {
+        return fmt::format("the {} of waiting builds{}",
+                           control.kind == ControlKind::Cancel ? "cancellation" : "promotion",
+                           control.scope.kind == ScopeKind::All ? "" : " of " + describe(control.scope));
+    }
     return fmt::format(
         "the {} of {}", control.kind == ControlKind::Backlog ? "backlog drain" : nameOf(control.kind),
         control.knob ? describe(LimitKey{*control.knob, control.scope}) : describe(control.scope));
@@ -114,6 +154,7 @@ Result<Outcome> handle(const Context& context, const Pause& command) {
     HEADGATE_TRY(scope);
     HEADGATE_TRY(checkReason(command.reason, command.drain ? "drain" : "pause"));
     HEADGATE_TRY(checkSpan(command.span));
+    HEADGATE_TRY(checkRoomForControl(context, *scope, std::nullopt));
     const ControlKind kind = command.drain ? ControlKind::Drain : ControlKind::Pause;
     const ControlId id =
         context.draft.put(newControl(context, kind, *scope, command.reason, command.span)).id;
@@ -159,6 +200,11 @@ Result<Outcome> handle(const Context& context, const Resume& command) {
                             describe(*scope), control->id.value);
             }
         }
+        if (const Control* hold = state.restoreHold()) {
+            return fail(Fault::Conflict,
+                        "There is no pause of {}. To lift the hold after the restore, end control {}.",
+                        describe(*scope), hold->id.value);
+        }
         for (const Control& other : controlsWhere(state, std::mem_fn(&Control::pauses))) {
             descriptions.push_back(describe(other.scope));
         }
@@ -176,7 +222,18 @@ Result<Outcome> handle(const Context& context, const Resume& command) {
 Result<Outcome> handle(const Context& context, const EndControl& command) {
     const auto control = liveControl(context.state(), command.control);
     HEADGATE_TRY(control);
-    return end(context, {**control}, command.ramp, command.reason);
+    const Control ending = **control;
+    if (ending.kind != ControlKind::Restore && command.instances) {
+        return fail(Fault::Invalid, "Only the hold after a restore has instances to choose about.");
+    }
+    if (ending.kind == ControlKind::Cancel && ending.scope.kind == ScopeKind::Site) {
+        HEADGATE_TRY(
+            existingSite(context.state(), ending.scope.name)); // A removed site's builds must not start.
+    }
+    const auto settled =
+        ending.kind == ControlKind::Restore ? settleRestoredInstances(context, command.instances) : "";
+    HEADGATE_TRY(settled);
+    return end(context, {ending}, command.ramp, command.reason, *settled);
 }
 
 Result<Outcome> handle(const Context& context, const ExtendControl& command) {

@@ -19,6 +19,10 @@ std::vector<Control> controlsWhere(const State& state, Predicate matches) {
 /// A control owned by the actor that begins now; not yet stored.
 Control newControl(const Context& context, ControlKind kind, const Scope& scope, std::string_view reason,
                    std::optional<Duration> span);
+/// Refuses another pause or override where there are too many. Pausing all builds, a gate or a back end is
+/// possible however many sites have a control.
+Result<> checkRoomForControl(const Context& context, const Scope& scope, std::optional<Knob> knob);
+
 void endControl(Draft& draft, ControlId id);
 
 /// "the pause of all builds".

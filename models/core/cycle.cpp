@@ -8,8 +8,12 @@
 #include "models/core/limits.h"
 #include "models/core/passes.h"
 #include "models/core/protection.h"
+#include "models/core/refusals.h"
+#include "models/core/restores.h"
+#include "models/core/set_aside.h"
 #include "models/core/slots.h"
 #include "models/core/starts.h"
+#include "models/core/sweeps.h"
 #include "models/core/text.h"
 #include "models/core/timeouts.h"
 
@@ -39,8 +43,11 @@ void reviewRampedSites(Draft& draft) {
 Result<Outcome> handle(const Context& context, const Together& command) {
     Outcome all;
     for (const Command& part : command.commands) {
-        const auto outcome = dispatch(context, part);
+        auto outcome = dispatch(context, part);
         HEADGATE_TRY(outcome);
+        if (command.commands.size() == 1) {
+            return outcome;
+        }
         if (all.summary.empty()) {
             all.summary = outcome->summary;
         }
@@ -60,6 +67,10 @@ std::vector<std::string> detailsOf(const Outcome& outcome) {
         lines.push_back(
             fmt::format("The pre-warm pass will destroy {}: its pool is above its target.", name));
     }
+    if (outcome.sweep) {
+        lines.push_back(
+            fmt::format("That many take a while. Control {} shows the progress.", outcome.sweep->value));
+    }
     if (outcome.run) {
         append(lines, outcome.run->chosen);
         for (const std::string& line : outcome.run->left) {
@@ -69,7 +80,15 @@ std::vector<std::string> detailsOf(const Outcome& outcome) {
     return lines;
 }
 
+template <class Step>
+void Cycle::attempt(std::string_view name, Step step) {
+    if (const auto failure = failureOf(draft_, [&] { step(asScheduler()); })) {
+        noteFailedStep(asScheduler(), name, *failure);
+    }
+}
+
 Cycle::Cycle(State& state, Time now, ZoneOffset zoneOffset) : draft_(state, now), zoneOffset_(zoneOffset) {
+    beginEpoch(asScheduler());
     lapseControls(asScheduler());
 }
 
@@ -81,35 +100,50 @@ Context Cycle::asScheduler() {
 
 Result<Outcome> Cycle::apply(const Command& command, const Actor& actor, const Archive& archive) {
     const Draft::Mark before = draft_.mark();
-    auto outcome = dispatch({draft_, actor, archive, zoneOffset_}, command);
-    if (!outcome) {
+    try {
+        auto outcome = dispatch({draft_, actor, archive, zoneOffset_}, command);
+        if (!outcome) {
+            draft_.rollBackTo(before);
+        }
+        return outcome;
+    } catch (const std::exception& error) {
         draft_.rollBackTo(before);
+        if (const auto* report = std::get_if<Report>(&command.kind())) {
+            setAside(asScheduler(), report->build, error.what());
+        }
+        return fail(Fault::Unavailable, "Nothing changed, because of a fault in Headgate: {}", error.what());
     }
-    return outcome;
 }
 
 void Cycle::settle(Duties duties) {
     reviewRampedSites(draft_);
+    if (duties.sweeps) {
+        attempt("large changes", workOffSweeps);
+    }
     if (duties.timeouts) {
-        stopOverdueBuilds(asScheduler());
+        attempt("time-outs", stopOverdueBuilds);
     }
     if (duties.passes) {
         runDuePasses(asScheduler());
     }
+    if (duties.starts) {
+        setAsideUnreadable(asScheduler());
+        reviewSiteRefusals(draft_);
+    }
     settleSites(draft_);
     if (duties.starts) {
-        recoverBackends(asScheduler());
-        tendBacklogDrains(asScheduler());
+        attempt("self-protection", recoverBackends);
+        attempt("backlog drains", tendBacklogDrains);
         // Before, so that a build that has just aged competes as such; after, to start the clocks of those
         // left.
         ageBulkBuilds(draft_);
-        startBuilds(draft_);
-        tendBacklogDrains(asScheduler());
+        startBuilds(asScheduler());
+        attempt("backlog drains", tendBacklogDrains);
         ageBulkBuilds(draft_);
     }
-    concludeControls(asScheduler());
+    attempt("controls", concludeControls);
     if (duties.alerts) {
-        reviewAlerts(asScheduler());
+        attempt("alerts", reviewAlerts);
     }
 }
 
@@ -118,8 +152,11 @@ Receipt Cycle::receiptFor(Outcome outcome) const {
     for (const BuildId id : receipt.builds) {
         receipt.views.push_back(viewOf(draft_.state(), draft_.state().at(id), draft_.now()));
     }
-    if (receipt.finished) {
-        receipt.views.push_back(viewOf(draft_.state(), *receipt.finished, draft_.now()));
+    for (const Build& build : receipt.finished) {
+        receipt.views.push_back(viewOf(draft_.state(), build, draft_.now()));
+    }
+    if (receipt.site) {
+        receipt.siteView = viewOf(draft_.state(), draft_.state().at(*receipt.site));
     }
     if (const Instance* instance = draft_.state().find(Instance::idOf(receipt.site.value_or(SiteId{})))) {
         receipt.instance = viewOf(draft_.state(), *instance);
@@ -139,6 +176,9 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
         consider(time > now ? time : std::nullopt);
     };
 
+    if (const Epoch* epoch = state.find(Id<Epoch>{state.epoch()}); epoch && !epoch->begun) {
+        consider(now);
+    }
     for (const auto& [id, control] : state.all<Control>()) {
         if (!control.live()) {
             continue; // Ended in a draft that is still open.
@@ -161,6 +201,9 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
             considerOpening(backend.retryAt);
             considerOpening(backend.protection.raiseAt);
         }
+        for (const auto& [id, refusal] : state.all<SiteRefusal>()) {
+            considerOpening(refusal.retryAt);
+        }
         for (const BuildId id : state.ageing()) {
             considerOpening(*state.at(id).heldSince + ageAfter);
         }
@@ -170,7 +213,7 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
             considerOpening(deadlineOf(state, state.at(id)));
         }
     }
-    if (duties.passes) {
+    if (duties.passes && !state.restoreHold()) {
         for (const auto& [id, schedule] : state.all<Schedule>()) {
             consider(schedule.nextRunAt);
         }

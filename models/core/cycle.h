@@ -11,16 +11,20 @@ struct Duties {
     bool timeouts = false;
     bool passes = false;
     bool alerts = false; ///< This looks at every busy site, so it is not for every cycle.
+    bool sweeps = false;
 
     static constexpr Duties follower() { return {}; }
 
-    static constexpr Duties leader() { return {true, true, true}; }
+    static constexpr Duties leader() {
+        return {.starts = true, .timeouts = true, .passes = true, .sweeps = true};
+    }
 };
 
 /// An Outcome with the rows that it names, as they stood once the cycle had settled.
 struct Receipt : Outcome {
     std::vector<BuildView> views;
     std::optional<InstanceView> instance;
+    std::optional<SiteView> siteView;
 };
 
 /// What an outcome has to say beyond its summary, a line each.
@@ -36,7 +40,7 @@ class Cycle {
 public:
     Cycle(State& state, Time now, ZoneOffset zoneOffset);
 
-    /// A refused command changes nothing.
+    /// A command that is refused, or that throws, changes nothing.
     Result<Outcome> apply(const Command& command, const Actor& actor, const Archive& archive = {});
     void settle(Duties duties);
 
@@ -48,6 +52,10 @@ public:
 
 private:
     [[nodiscard]] Context asScheduler();
+
+    /// Runs one step of the scheduler's own. If it throws, it is taken back and the others go on.
+    template <class Step>
+    void attempt(std::string_view name, Step step);
 
     Draft draft_;
     ZoneOffset zoneOffset_;

@@ -1,6 +1,7 @@
 #include "models/core/diagnosis.h"
 
 #include "models/core/limits.h"
+#include "models/core/pools.h"
 #include "models/core/reasons.h"
 #include "models/core/text.h"
 #include "models/core/timeouts.h"
@@ -27,6 +28,19 @@ void findNoScheduler(const State& state, Time now, Findings& found) {
     }
 }
 
+/// "a, b: HTTP 404"; empty if the back end keeps refusing no site.
+std::string refusedSitesOf(const State& state, const Backend& backend) {
+    std::vector<std::string> names;
+    std::string words;
+    for (const auto& [id, refusal] : state.all<SiteRefusal>()) {
+        if (refusal.live() && refusal.backend == backend.name && refusal.rounds > 1) {
+            names.push_back(state.at(refusal.site()).name);
+            words = refusal.words;
+        }
+    }
+    return names.empty() ? "" : fmt::format("{}: {}", listed(names), words);
+}
+
 void findBackends(const State& state, Time now, Findings& found) {
     for (const auto& [id, backend] : state.all<Backend>()) {
         const Load load = state.load(Scope::backend(backend.name));
@@ -37,6 +51,8 @@ void findBackends(const State& state, Time now, Findings& found) {
             what = "cannot run: " + backend.fault;
         } else if (load.waiting() > 0 && !backend.configured && state.lease.alive(now)) {
             what = "is not in the scheduler's headgate.toml";
+        } else if (const std::string refused = refusedSitesOf(state, backend); !refused.empty()) {
+            what = "is refusing the builds of " + refused;
         } else if (backend.protection.cap && load.waiting() > 0) {
             what = fmt::format("is struggling, so it is given {} at a time", *backend.protection.cap);
         } else {
@@ -80,6 +96,58 @@ void findStuck(const State& state, Time now, Findings& found) {
     }
 }
 
+void findSetAside(const State& state, Time now, Findings& found) {
+    for (const auto& [row, flaw] : state.flaws()) {
+        if (!flaw.build || state.find(*flaw.build)) {
+            found.push_back({Trouble::SetAside, flaw.build ? label(*flaw.build) : row,
+                             fmt::format("Headgate cannot read {}. {}", row, flaw.why), flaw.build});
+        }
+    }
+    for (const auto& [id, alert] : state.all<Alert>()) {
+        if (alert.trouble == Trouble::SetAside && alert.raisedAt == alert.since && now - alert.since < 1h) {
+            found.push_back({Trouble::SetAside, alert.subject, alert.text});
+        }
+    }
+}
+
+void findRestoreHold(const State& state, Time now, Findings& found) {
+    if (const Control* hold = state.restoreHold()) {
+        found.push_back(
+            {Trouble::Restored, "",
+             fmt::format("{}. Check them, then end control {}.", describe(*hold, now), hold->id.value),
+             std::nullopt, hold->id});
+    }
+}
+
+void findFullSites(const State& state, Time /*now*/, Findings& found) {
+    const int limit = limitOf(state, {Knob::WaitingLimit}).value;
+    if (state.load().waiting() < limit) {
+        return;
+    }
+    for (const auto& [id, lane] : state.lanes()) {
+        if (const Site& site = state.at(id); std::ssize(lane.waiting()) >= limit && !site.removed) {
+            found.push_back(
+                {Trouble::WaitingLimit, site.name,
+                 fmt::format("{} has {} waiting, so its requests and pushes for other branches are refused.",
+                             site.name, counted(lane.waiting().size(), "build"))});
+        }
+    }
+}
+
+void findClaimFloods(const State& state, Time /*now*/, Findings& found) {
+    for (const auto& [app, waiting] : countWaitingClaims(state)) {
+        if (std::cmp_greater_equal(waiting, floodSize)) {
+            found.push_back(
+                {.trouble = Trouble::Flood,
+                 .subject = state.at(app).name,
+                 .text = fmt::format("{} is being claimed faster than it can be built: {} creations "
+                                     "wait. Past {}, claims are refused.",
+                                     state.at(app).name, waiting, mostWaitingClaims),
+                 .ofClaims = true});
+        }
+    }
+}
+
 const Build* firstInteractive(const State& state, const Lane& lane) {
     const auto& line = lane.queued().empty() ? lane.pending() : lane.queued();
     return line.empty() ? nullptr : &state.at(line.begin()->id);
@@ -113,8 +181,9 @@ void findSites(const State& state, Time now, Findings& found) {
         if (!first || (!flooding && oldest && oldest->id < first->id)) {
             continue;
         }
-        if (const Site& site = state.at(id);
-            isPaused(state, Scope::site(site.name)) || siteCap(state, site) == 0) {
+        if (const Site& site = state.at(id); isWithheld(state, *first) ||
+                                             isPaused(state, Scope::site(site.name)) ||
+                                             siteCap(state, site) == 0) {
             continue;
         }
         if (flooding) {
@@ -151,15 +220,19 @@ void findOldPauses(const State& state, Time now, Findings& found) {
     }
 }
 
-void findEmptyPools(const State& state, Time now, Findings& found) {
+void findEmptyPools(const State& state, Time /*now*/, Findings& found) {
     for (const auto& [id, app] : state.all<App>()) {
-        const int ready = static_cast<int>(state.unclaimed(id).size());
+        int ready = 0;
+        for (auto next = state.unclaimed(id).begin();
+             next != state.unclaimed(id).end() && ready * 10 < app.policy.pool; ++next) {
+            ready += state.at(Instance::idOf(next->second)).lastDeployFailed ? 0 : 1;
+        }
         if (app.policy.prewarm && ready * 10 < app.policy.pool.value_or(0)) {
             found.push_back(
                 {Trouble::PoolEmpty, app.name,
                  fmt::format("The pool of {} has {} of {} ready, so claims may wait for a build.{}", app.name,
                              ready, *app.policy.pool,
-                             app.backingOff(now) ? " Its creations are failing." : "")});
+                             app.failures > 0 ? " Its creations are failing." : "")});
         }
     }
 }
@@ -168,8 +241,8 @@ void findEmptyPools(const State& state, Time now, Findings& found) {
 
 std::vector<Diagnosis> diagnose(const State& state, Time now) {
     Findings all;
-    for (const auto find :
-         {findNoScheduler, findBackends, findStuck, findSites, findOldPauses, findEmptyPools}) {
+    for (const auto find : {findNoScheduler, findBackends, findStuck, findSetAside, findRestoreHold,
+                            findFullSites, findSites, findClaimFloods, findOldPauses, findEmptyPools}) {
         find(state, now, all);
     }
     std::map<Trouble, std::size_t> counts;

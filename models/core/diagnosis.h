@@ -11,6 +11,7 @@ struct Diagnosis {
     std::string text;
     std::optional<BuildId> build;
     std::optional<ControlId> control;
+    bool ofClaims = false; ///< A flood whose subject is an app, not a site.
 
     /// Whether builds are stopped, rather than slowed.
     [[nodiscard]] bool severe() const { return trouble <= Trouble::Stuck; }

@@ -27,8 +27,8 @@ struct App {
     AppId id;
     std::string name;
     AppPolicy policy;
-    int serial = 0;   ///< The number in the name of its newest instance.
-    int failures = 0; ///< Rounds of failed creations since the last success.
+    std::int64_t serial = 0; ///< The number in the name of its newest instance.
+    int failures = 0;        ///< Rounds of failed creations since the last success.
     std::optional<Time> retryAt;
 
     [[nodiscard]] bool backingOff(Time now) const { return retryAt && now < *retryAt; }
@@ -55,6 +55,10 @@ struct Instance {
     bool trial = false;
     bool beta = false;
     int failures = 0; ///< Redeploys that failed since the last success.
+    bool lastDeployFailed = false;
+    std::optional<int> scheduledDays; ///< The interval that was in force when nextRedeployAt was set.
+    std::optional<BuildId> creation;  ///< The latest build that was to create it; none if it was imported.
+    bool foreign = false; ///< Its creation found that the platform has someone else's project of that name.
 
     static Id<Instance> idOf(SiteId site) { return {site.value}; }
 

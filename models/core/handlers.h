@@ -9,6 +9,14 @@ namespace headgate {
 // intake.cpp
 Result<Outcome> handle(const Context& context, const Submit& command);
 
+Result<Outcome> handle(const Context& context, const SubmitMany& command);
+
+// set_aside.cpp
+Result<Outcome> handle(const Context& context, const SetAside& command);
+
+// once.cpp
+Result<Outcome> handle(const Context& context, const Once& command);
+
 // pushes.cpp
 Result<Outcome> handle(const Context& context, const Push& push);
 

@@ -1,5 +1,8 @@
+#include "models/core/imports.h"
+
 #include "models/core/apps.h"
 #include "models/core/handlers.h"
+#include "models/core/instances.h"
 #include "models/core/intake.h"
 #include "models/core/names.h"
 #include "models/core/pools.h"
@@ -43,6 +46,22 @@ Result<Outcome> importAll(const Context& context, const std::vector<Row>& rows, 
         {.action = "import",
          .summary = fmt::format("Imported {}: {} new, {} updated, {} unchanged", counted(rows.size(), noun),
                                 added, updated, rows.size() - added - updated)});
+}
+
+/// The whole import has been checked. A row that has since become impossible is passed over, and named.
+template <class Row, class ImportRow>
+Outcome importSlice(const Context& context, const std::vector<Row>& rows, ImportRow importRow) {
+    Outcome outcome;
+    for (const Row& row : rows) {
+        const Draft::Mark before = context.draft.mark();
+        if (const Result<bool> changed = importRow(row); !changed) {
+            context.draft.rollBackTo(before);
+            outcome.notes.push_back(
+                fmt::format("Line {} was passed over: {}", row.line, changed.error().message));
+            context.audit({.action = "import", .summary = outcome.notes.back()});
+        }
+    }
+    return outcome;
 }
 
 Result<AppId> appOf(const Context& context, const ImportInstances& command, const std::string& name,
@@ -106,7 +125,9 @@ Result<> importStatus(const Context& context, const ImportInstances::Row& row, I
 Result<bool> importInstance(const Context& context, const ImportInstances& command,
                             const ImportInstances::Row& row, Remarks& remarks) {
     const State& state = context.state();
-    HEADGATE_TRY(checkSiteName(row.name));
+    if (!state.siteNamed(row.name)) {
+        HEADGATE_TRY(checkNewSite(state, row.name));
+    }
     const auto app = appOf(context, command, row.app, remarks);
     HEADGATE_TRY(app);
     const Site* site = state.siteNamed(row.name);
@@ -135,10 +156,16 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
     instance.branch = row.branch.value_or(instance.branch);
     HEADGATE_TRY(checkBranch(instance.branch));
     instance.createdAt = row.createdAt.value_or(instance.createdAt);
-    instance.lastDeployedAt = row.lastDeployedAt ? row.lastDeployedAt : instance.lastDeployedAt;
-    instance.nextRedeployAt = row.nextRedeployAt ? row.nextRedeployAt : instance.nextRedeployAt;
     instance.trial = row.trial.value_or(instance.trial);
     instance.beta = row.beta.value_or(instance.beta);
+    if (row.nextRedeployAt) {
+        instance.nextRedeployAt = row.nextRedeployAt;
+        instance.scheduledDays = redeployDaysOf(state.at(*app), instance);
+    } else if (row.lastDeployedAt > instance.lastDeployedAt && instance.lastDeployedAt) {
+        instance.nextRedeployAt.reset(); // It now follows from the later deploy.
+        instance.failures = 0;
+    }
+    instance.lastDeployedAt = row.lastDeployedAt ? row.lastDeployedAt : instance.lastDeployedAt;
     HEADGATE_TRY(importStatus(context, row, instance, site != nullptr, remarks));
     if (instance.status == InstanceStatus::Removed) {
         context.draft.edit(id, [](Site& removed) { removed.removed = true; });
@@ -149,13 +176,54 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
 } // namespace
 
 Result<Outcome> handle(const Context& context, const ImportSites& command) {
+    const auto importRow = [&](const ImportSites::Row& row) {
+        return saveSite(context, row.site, command.localBackends);
+    };
+    if (command.slice) {
+        return importSlice(context, command.rows, importRow);
+    }
     return importAll(
         context, command.rows, "site",
-        [](const ImportSites::Row& row) -> const std::string& { return row.site.name; },
-        [&](const ImportSites::Row& row) { return saveSite(context, row.site, command.localBackends); });
+        [](const ImportSites::Row& row) -> const std::string& { return row.site.name; }, importRow);
+}
+
+std::vector<Command> slicesOf(const Command& command, const Outcome& checked) {
+    return std::visit(
+        [&]<class Kind>(const Kind& whole) {
+            std::vector<Command> slices;
+            if constexpr (requires { whole.slice; }) {
+                constexpr std::ptrdiff_t sliceRows = 500;
+                Kind part = whole;
+                part.slice = true;
+                slices.emplace_back(Note{"import", checked.summary});
+                for (auto row = whole.rows.begin(); row != whole.rows.end(); row += std::ssize(part.rows)) {
+                    part.rows.assign(row, row + std::min(sliceRows, whole.rows.end() - row));
+                    slices.emplace_back(part);
+                }
+            }
+            return slices;
+        },
+        command.kind());
+}
+
+bool needsSlices(const Command& command) {
+    return std::visit(
+        [](const auto& kind) {
+            if constexpr (requires { kind.slice; }) {
+                return kind.rows.size() > mostAtOnce;
+            } else {
+                return false;
+            }
+        },
+        command.kind());
 }
 
 Result<Outcome> handle(const Context& context, const ImportInstances& command) {
+    if (Remarks saidAlready; command.slice) {
+        return importSlice(context, command.rows, [&](const ImportInstances::Row& row) {
+            return importInstance(context, command, row, saidAlready);
+        });
+    }
     const std::set<SiteId> surplus = surplusOf(context.state(), context.now());
     Remarks remarks;
     auto outcome = importAll(

@@ -9,14 +9,18 @@ namespace {
 
 void markFresh(const Draft& draft, Instance& instance) {
     const State& state = draft.state();
-    if (const auto interval = redeployInterval(state.at(instance.app), instance)) {
-        instance.nextRedeployAt = draft.now() + *interval + jitterOf(state.at(instance.site()).name);
+    if (const auto days = redeployDaysOf(state.at(instance.app), instance)) {
+        instance.nextRedeployAt =
+            draft.now() + std::chrono::days(*days) + jitterOf(state.at(instance.site()).name);
+        instance.scheduledDays = days;
     }
 }
 
 void markDeployed(const Draft& draft, Instance& instance) {
     instance.lastDeployedAt = draft.now();
     instance.failures = 0;
+    instance.lastDeployFailed = false;
+    instance.nextRedeployAt.reset();
     markFresh(draft, instance);
 }
 
@@ -24,17 +28,20 @@ InstanceStatus restingStatus(const Instance& instance) {
     return instance.claimedAt ? InstanceStatus::Claimed : InstanceStatus::Unclaimed;
 }
 
-void endCreation(Draft& draft, const Build& build, Instance& instance) {
+void endCreation(Draft& draft, const Build& build, Instance& instance, bool ran) {
     App app = draft.state().at(instance.app);
     if (build.state == BuildState::Success) {
         instance.status = restingStatus(instance);
         markDeployed(draft, instance);
+        instance.foreign = false;
         app.failures = 0;
         app.retryAt.reset();
     } else {
         instance.status = InstanceStatus::Failed;
+        // A platform may end what it cannot build as cancelled. Only our own cancellation is no failure.
+        const bool failed = build.state == BuildState::Error || (ran && build.stop != Stop::Cancel);
         // A batch that fails together is one round of failure, not ten.
-        if (build.state == BuildState::Error && !app.backingOff(draft.now())) {
+        if (failed && !app.backingOff(draft.now())) {
             app.retryAt = draft.now() + backOff(++app.failures, 2min, 6h);
         }
     }
@@ -51,7 +58,8 @@ void endRemoval(Draft& draft, const Build& build, Instance& instance, bool ran) 
     }
 }
 
-void endDeploy(const Draft& draft, const Build& build, Instance& instance) {
+void endDeploy(const Draft& draft, const Build& build, Instance& instance, bool ran) {
+    instance.lastDeployFailed = instance.lastDeployFailed || (ran && build.branch == instance.branch);
     if (build.state == BuildState::Success && build.branch == instance.branch) {
         markDeployed(draft, instance);
     } else if (build.source == Source::Redeploy && build.attempt > 0) {
@@ -61,12 +69,21 @@ void endDeploy(const Draft& draft, const Build& build, Instance& instance) {
 
 } // namespace
 
-std::optional<Duration> redeployInterval(const App& app, const Instance& instance) {
-    if (!app.policy.redeployDays) {
-        return std::nullopt;
+std::optional<int> redeployDaysOf(const App& app, const Instance& instance) {
+    const AppPolicy& policy = app.policy;
+    return policy.redeployDays && instance.beta && policy.betaDays ? policy.betaDays : policy.redeployDays;
+}
+
+std::optional<Time> nextRedeployOf(const State& state, const Instance& instance) {
+    const auto days = redeployDaysOf(state.at(instance.app), instance);
+    const bool intervalChanged = instance.scheduledDays && instance.scheduledDays != days;
+    // A back-off after failures stands, whatever the interval.
+    if (!instance.lastDeployedAt || instance.failures > 0 || (instance.nextRedeployAt && !intervalChanged)) {
+        return instance.nextRedeployAt;
     }
-    const int days = *app.policy.redeployDays;
-    return std::chrono::days(instance.beta ? app.policy.betaDays.value_or(days) : days);
+    return days ? std::optional(*instance.lastDeployedAt + std::chrono::days(*days) +
+                                jitterOf(state.at(instance.site()).name))
+                : std::nullopt;
 }
 
 Duration jitterOf(std::string_view name) {
@@ -85,6 +102,7 @@ void noteRecorded(Draft& draft, const Build& build) {
     Instance instance = *found;
     if (build.action == Action::Create) {
         instance.status = InstanceStatus::Creating;
+        instance.creation = build.id;
     } else if (instance.status != InstanceStatus::Failed) {
         // A failed instance stays failed, so that cancelling its removal cannot put it in the pool.
         instance.status = InstanceStatus::Removing;
@@ -106,7 +124,7 @@ void noteFinished(Draft& draft, const Build& build, bool ran) {
     Instance instance = *found;
     switch (build.action) {
     case Action::Create:
-        endCreation(draft, build, instance);
+        endCreation(draft, build, instance, ran);
         if (draft.state().lane(build.site).exclusive(Action::Remove)) {
             instance.status =
                 InstanceStatus::Failed == instance.status ? instance.status : InstanceStatus::Removing;
@@ -119,7 +137,7 @@ void noteFinished(Draft& draft, const Build& build, bool ran) {
         }
         break;
     case Action::Deploy:
-        endDeploy(draft, build, instance);
+        endDeploy(draft, build, instance, ran);
         break;
     }
     draft.update(std::move(instance));

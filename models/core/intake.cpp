@@ -2,7 +2,9 @@
 
 #include "models/core/handlers.h"
 #include "models/core/instances.h"
+#include "models/core/limits.h"
 #include "models/core/names.h"
+#include "models/core/sweeps.h"
 #include "models/core/text.h"
 
 namespace headgate {
@@ -32,7 +34,7 @@ Result<Outcome> repeat(const Context& context, const Submit& command, const Requ
     if (live) {
         outcome.builds = {build.id};
     } else {
-        outcome.finished = build;
+        outcome.finished = {build};
     }
     return outcome;
 }
@@ -61,6 +63,12 @@ Result<BuildId> intake(const Context& context, const Ask& ask) {
         return fail(Fault::Conflict, "{} has been removed, so it takes no builds.", site.name);
     }
 
+    if (const Instance* instance = state.find(Instance::idOf(site.id));
+        instance && instance->foreign && ask.action == Action::Deploy) {
+        return fail(Fault::Conflict,
+                    "{} takes no builds: the platform's project of that name is someone else's.", site.name);
+    }
+    sweepAhead(context.draft, site.id, ask.branch, ask.action);
     const auto waiting = state.lane(site.id).waitingOn(ask.branch, ask.action);
     if (const auto removal = state.lane(site.id).exclusive(Action::Remove); removal && removal != waiting) {
         return fail(Fault::Conflict, "{} is being removed by {}, so it takes no more builds.", site.name,
@@ -74,9 +82,17 @@ Result<BuildId> intake(const Context& context, const Ask& ask) {
                        [&](Build& build) {
                            join(build, ask.commit, ask.source);
                            ++build.requests;
+                           build.epoch = state.epoch();
                        })
                  .id;
+        spareFromSweeps(context.draft, id);
     } else {
+        if (ask.action == Action::Deploy && isAtWaitingLimit(state, site.id)) {
+            return fail(Fault::TooMany,
+                        "{} has {} waiting, which is its limit. Cancel some, or raise it: headgate limit set "
+                        "waiting_limit N",
+                        site.name, counted(state.lane(site.id).waiting().size(), "build"));
+        }
         if (ask.action == Action::Remove) {
             cancelWaiting(context.draft, site.id, "The site is being removed.");
         }
@@ -87,6 +103,7 @@ Result<BuildId> intake(const Context& context, const Ask& ask) {
                             .action = ask.action,
                             .source = ask.source,
                             .retryOf = ask.retryOf,
+                            .epoch = state.epoch(),
                             .requestedAt = context.now(),
                             .turn = ask.turn})
                  .id;
@@ -103,7 +120,7 @@ Result<BuildId> intake(const Context& context, const Ask& ask) {
 
 Result<Outcome> handle(const Context& context, const Submit& command) {
     if (command.source == Source::Prewarm || command.source == Source::Claim ||
-        command.source == Source::External) {
+        command.source == Source::Removal || command.source == Source::External) {
         return fail(Fault::Invalid, "Builds from {} are recorded by Headgate itself. Choose another source.",
                     nameOf(command.source));
     }
@@ -122,6 +139,34 @@ Result<Outcome> handle(const Context& context, const Submit& command) {
     return Outcome{.summary = fmt::format("{} {} for {} · {}", joined ? "Joined waiting build" : "Requested",
                                           label(*id), (*site)->name, command.branch),
                    .builds = {*id}};
+}
+
+Result<Outcome> handle(const Context& context, const SubmitMany& command) {
+    if (command.sites.empty() || command.sites.size() > SubmitMany::mostSites) {
+        return fail(Fault::Invalid,
+                    "Choose from 1 to {} sites: these builds pass no gate, and would take every builder.",
+                    SubmitMany::mostSites);
+    }
+    Outcome all;
+    for (const std::string& site : command.sites) {
+        const auto one = handle(context, Submit{site, command.branch, command.commit});
+        HEADGATE_TRY(one);
+        all.summary = one->summary;
+        all.builds.push_back(one->builds.front());
+    }
+    if (command.sites.size() > 1) {
+        all.summary = fmt::format("Requested {} of {}: {}", command.branch,
+                                  counted(command.sites.size(), "site"), listed(command.sites));
+    }
+    return all;
+}
+
+void moveToFront(Draft& draft, BuildId id, Time at) {
+    const State& state = draft.state();
+    draft.edit(id, [&](Build& moved) {
+        moved.frontAt = at;
+        moved.epoch = state.restoreHold() ? moved.epoch : state.epoch();
+    });
 }
 
 void finish(Draft& draft, BuildId id, BuildState state, std::string_view message) {

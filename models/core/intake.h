@@ -27,4 +27,6 @@ void finish(Draft& draft, BuildId id, BuildState state, std::string_view message
 /// Returns how many builds were waiting.
 std::size_t cancelWaiting(Draft& draft, SiteId site, std::string_view message);
 
+void moveToFront(Draft& draft, BuildId id, Time at);
+
 } // namespace headgate

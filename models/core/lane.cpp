@@ -4,14 +4,17 @@ namespace headgate {
 
 bool Place::displaces(const Place& queued) const {
     const auto standing = [](const Place& place) {
-        return std::tuple(place.branchBusy, place.tier, place.tier == Tier::Front ? place.order : 0);
+        return std::tuple(place.branchBusy, place.restored, place.refusedAt, place.tier,
+                          place.tier == Tier::Front ? place.order : 0);
     };
     return standing(*this) < standing(queued);
 }
 
-Lane::Entry Lane::entryOf(const Build& build) {
+Lane::Entry Lane::entryOf(const Build& build) const {
     const bool queued = build.state == BuildState::Queued;
-    Place place{.tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
+    Place place{.restored = build.epoch < epoch_,
+                .refusedAt = build.refusedAt.value_or(Time()),
+                .tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
                 .order = queued ? build.queuedAt->time_since_epoch().count() : 0,
                 .id = build.id};
     if (build.frontAt) {
@@ -19,7 +22,7 @@ Lane::Entry Lane::entryOf(const Build& build) {
         place.order = -build.frontAt->time_since_epoch().count();
     }
     if (build.action == Action::Create) {
-        place.tier = Tier::Create;
+        place = {.tier = Tier::Create, .order = place.order, .id = build.id}; // All others wait for it.
     }
     if (queued) {
         return {queuedLine, place};

@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace headgate {
@@ -17,6 +18,8 @@ enum class Tier { Create, Front, Interactive, Bulk };
 /// A waiting build's rank among those of its site; the least goes first.
 struct Place {
     bool branchBusy = false;
+    bool restored = false; ///< It came out of a backup, and nobody has asked for it since.
+    Time refusedAt;        ///< A build that may be a bad one lets the others of its site try first.
     Tier tier = Tier::Interactive;
     std::int64_t order = 0;
     BuildId id;
@@ -30,10 +33,22 @@ struct Place {
 /// An index of one site's unfinished builds, so that no decision has to look through a backlog.
 class Lane {
 public:
-    explicit Lane(bool parallelBranches) : parallelBranches_(parallelBranches) {}
+    Lane(bool parallelBranches, std::int64_t epoch) : parallelBranches_(parallelBranches), epoch_(epoch) {}
 
     /// Follows a change of one build. Either may be null, for a build that is new or gone.
     void replace(const Build* before, const Build* after);
+
+    template <class BuildOf>
+    void setParallelBranches(bool parallel, BuildOf buildOf) {
+        if (std::exchange(parallelBranches_, parallel) == parallel) {
+            return;
+        }
+        for (const BuildId id : inProgress_) {
+            if (const auto branch = branches_.find(buildOf(id).branch); branch != branches_.end()) {
+                markBusy(branch->second);
+            }
+        }
+    }
 
     [[nodiscard]] const std::set<BuildId>& inProgress() const { return inProgress_; }
 
@@ -76,7 +91,7 @@ private:
         std::vector<BuildId> inProgress;
     };
 
-    static Entry entryOf(const Build& build);
+    [[nodiscard]] Entry entryOf(const Build& build) const;
     void markBusy(Branch& branch);
 
     void joinLine(const Entry& entry) { lines_.at(entry.line).insert(entry.place); }
@@ -84,6 +99,7 @@ private:
     void leaveLine(const Entry& entry) { lines_.at(entry.line).erase(entry.place); }
 
     bool parallelBranches_;
+    std::int64_t epoch_;
     int extras_ = 0;
     std::set<BuildId> inProgress_;
     std::set<BuildId> waiting_;

@@ -1,5 +1,8 @@
 #include "models/core/limits.h"
 
+#include "models/core/restores.h"
+#include "models/core/sweeps.h"
+
 namespace headgate {
 namespace {
 
@@ -19,6 +22,8 @@ int defaultOf(const LimitKey& key) {
         return 15;
     case Knob::SelfProtection:
         return 1;
+    case Knob::WaitingLimit:
+        return 20'000;
     case Knob::KeepFree:
     case Knob::BackendCap:
         break;
@@ -104,6 +109,8 @@ std::string describe(const LimitKey& key) {
         return "lending's reserve";
     case Knob::SelfProtection:
         return "self-protection";
+    case Knob::WaitingLimit:
+        return "the waiting limit";
     case Knob::SiteCap:
     case Knob::BackendCap:
         break;
@@ -129,6 +136,8 @@ std::string_view unitOf(const LimitKey& key) {
         return "idle builders never lent to a site over its cap; unset, none is lent";
     case Knob::SelfProtection:
         return "1 lowers the cap of a struggling back end; 0 does not";
+    case Knob::WaitingLimit:
+        return "waiting builds per site, past which requests are refused";
     case Knob::BuildTimeout:
     case Knob::HandoffTimeout:
         break;
@@ -160,6 +169,8 @@ std::pair<int, int> rangeOf(Knob knob) {
         return {1, 100};
     case Knob::SelfProtection:
         return {0, 1};
+    case Knob::WaitingLimit:
+        return {1, 10'000'000};
     case Knob::BuildTimeout:
     case Knob::HandoffTimeout:
         return {1, 7 * 24 * 60};
@@ -187,6 +198,14 @@ int globalCap(const State& state) {
 
 int siteCap(const State& state, const Site& site) {
     return limitOf(state, LimitKey::siteCap(site.name)).value;
+}
+
+bool isAtWaitingLimit(const State& state, SiteId site) {
+    return std::ssize(state.lane(site).waiting()) >= limitOf(state, {Knob::WaitingLimit}).value;
+}
+
+bool isWithheld(const State& state, const Build& build) {
+    return isHeldByRestore(state, build) || cancellationOf(state, build);
 }
 
 bool isLending(const State& state) {

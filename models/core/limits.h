@@ -47,6 +47,13 @@ Result<> checkLimit(const LimitKey& key, int value);
 int globalCap(const State& state);
 int siteCap(const State& state, const Site& site);
 
+/// Whether a site takes no more builds. A request can still join one that waits.
+bool isAtWaitingLimit(const State& state, SiteId site);
+
+/// Whether this waiting build may not start, whatever there is room for: it is being cancelled, or is held
+/// after a restore.
+bool isWithheld(const State& state, const Build& build);
+
 bool isLending(const State& state);
 
 /// How many bulk builds may be in progress, and how many are.

@@ -3,7 +3,11 @@
 #include "models/core/text.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <optional>
+
+#include <utf8proc.h>
 
 namespace headgate {
 namespace {
@@ -43,6 +47,15 @@ std::optional<std::string> flawOfPath(std::string_view name) {
         return fmt::format("it cannot end with \"{}\"", name.back());
     }
     return std::nullopt;
+}
+
+std::string normalised(std::string_view text, utf8proc_option_t form) {
+    utf8proc_uint8_t* bytes = nullptr;
+    const auto size =
+        utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                     static_cast<utf8proc_option_t>(static_cast<unsigned>(form) | UTF8PROC_STABLE));
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owned(bytes, &std::free);
+    return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
 }
 
 std::optional<std::string> flawOfRef(std::string_view name) {
@@ -105,6 +118,42 @@ Result<> checkBackendName(std::string_view name) {
                     quote(name));
     }
     return {};
+}
+
+Result<> checkNewName(std::string_view name) {
+    if (std::ranges::all_of(name, [](char c) { return static_cast<unsigned char>(c) < 0x80; })) {
+        return {};
+    }
+    for (std::string_view rest = name; !rest.empty();) {
+        utf8proc_int32_t code = 0;
+        const auto bytes =
+            utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest.data()), std::ssize(rest), &code);
+        const utf8proc_property_t* property = utf8proc_get_property(code);
+        if (bytes < 1 || (bytes > 1 && (property->ignorable || property->category == UTF8PROC_CATEGORY_CF ||
+                                        property->category == UTF8PROC_CATEGORY_ZS))) {
+            return fail(Fault::Invalid,
+                        "{} holds a character that cannot be seen (U+{:04X}). Type the name again.",
+                        quote(name), code);
+        }
+        rest.remove_prefix(static_cast<std::size_t>(bytes));
+    }
+    if (const std::string composed = normalised(name, UTF8PROC_COMPOSE); composed != name) {
+        return fail(Fault::Invalid, "{} has an accent apart from its letter. Use the composed spelling, {}.",
+                    quote(name), quote(composed));
+    }
+    return {};
+}
+
+std::string decomposed(std::string_view name) {
+    return normalised(name, UTF8PROC_DECOMPOSE);
+}
+
+bool builtAnotherCommit(const Build& build) {
+    const std::string asked = foldCase(build.commit);
+    const std::string built = foldCase(build.builtCommit);
+    // A tag cannot be compared with a hash.
+    const bool isHash = !asked.empty() && asked.find_first_not_of("0123456789abcdef") == std::string::npos;
+    return isHash && !built.empty() && !built.starts_with(asked) && !asked.starts_with(built);
 }
 
 } // namespace headgate

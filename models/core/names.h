@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/build.h"
 #include "models/core/result.h"
 
 #include <string_view>
@@ -14,6 +15,16 @@ Result<> checkCommit(std::string_view commit);
 
 /// Git's rules again, except that a part may start with a dot, as in `org/.github`.
 Result<> checkSiteName(std::string_view name);
+
+/// For a site or app that is not stored yet. Refuses a name that would look the same as a different one: with
+/// a character that cannot be seen, or with an accent typed apart from its letter.
+Result<> checkNewName(std::string_view name);
+
+/// With each accent apart from its letter, as a name may have been stored before that was refused.
+std::string decomposed(std::string_view name);
+
+/// Whether the back end says that it built something else than the hash that was asked for.
+bool builtAnotherCommit(const Build& build);
 
 Result<> checkBackendName(std::string_view name);
 

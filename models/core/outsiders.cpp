@@ -32,6 +32,7 @@ Result<Outcome> handle(const Context& context, const Sighting& command) {
                                 .branch = plainLine(deployment.branch, 255),
                                 .source = Source::External,
                                 .state = BuildState::Tasked,
+                                .epoch = state.epoch(),
                                 .requestedAt = now,
                                 .startedAt = now,
                                 .attempt = 1,

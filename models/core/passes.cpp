@@ -3,6 +3,7 @@
 #include "models/core/handlers.h"
 #include "models/core/intake.h"
 #include "models/core/limits.h"
+#include "models/core/set_aside.h"
 #include "models/core/slots.h"
 #include "models/core/text.h"
 
@@ -71,7 +72,8 @@ std::string runNightlyPass(const Context& context, PassLog& log) {
                            intake(context, {.site = id, .branch = branch, .source = Source::Nightly})) {
                 log.choose(*build, "Build " + name);
             } else {
-                log.leave("Being removed", name);
+                log.leave(build.error().fault == Fault::TooMany ? "At its waiting limit" : "Being removed",
+                          name);
             }
         }
     }
@@ -126,8 +128,7 @@ std::optional<std::string> obstacleOn(const State& state, const std::string& bac
         return "Back end blocked by a cap of 0";
     }
     // With no leader nothing is known of back ends, and a pass run by hand should still choose.
-    if (state.lease.alive(now) &&
-        (!isUsable(state, backend, now) || state.backendNamed(backend)->refusals > 0)) {
+    if (state.lease.alive(now) && !isUsable(state, backend, now)) {
         return "Back end unhealthy or missing";
     }
     return std::nullopt;
@@ -183,20 +184,33 @@ Outcome runPass(const Context& context, Pass pass) {
 }
 
 void runDuePasses(const Context& context) {
+    if (context.state().restoreHold()) {
+        return;
+    }
     for (const Pass pass : allOf<Pass>()) {
         Schedule schedule = scheduleOf(context.state(), pass);
         if (schedule.nextRunAt > context.now()) {
             continue;
         }
-        if (schedule.nextRunAt || pass != Pass::Nightly) {
-            runPass(context, pass);
+        const auto failure = failureOf(context.draft, [&] {
+            if (schedule.nextRunAt || pass != Pass::Nightly) {
+                runPass(context, pass);
+            }
+            schedule.nextRunAt = nextRun(context, schedule);
+        });
+        if (failure) {
+            noteFailedStep(context, fmt::format("the {} pass", nameOf(pass)), *failure);
+            schedule.nextRunAt = context.now() + 5min;
         }
-        schedule.nextRunAt = nextRun(context, schedule);
         context.draft.put(std::move(schedule));
     }
 }
 
 Result<Outcome> handle(const Context& context, const RunPass& command) {
+    if (const Control* hold = context.state().restoreHold(); hold && command.pass != Pass::Pending) {
+        return fail(Fault::Conflict, "Passes are held since the restore. To run them, end control {}.",
+                    hold->id.value);
+    }
     Outcome outcome = runPass(context, command.pass);
     if (command.seenChoice && command.seenChoice != outcome.run->chosen) {
         return fail(Fault::Conflict,

@@ -3,6 +3,7 @@
 #include "models/core/intake.h"
 #include "models/core/limits.h"
 #include "models/core/names.h"
+#include "models/core/restores.h"
 #include "models/core/text.h"
 
 namespace headgate {
@@ -74,9 +75,24 @@ Result<> checkShedding(const Context& context, const std::set<SiteId>& surplusBe
     return {};
 }
 
+std::map<AppId, int> countWaitingClaims(const State& state) {
+    std::map<AppId, int> counts;
+    for (const BuildId id : state.claimCreations()) {
+        if (const Build& build = state.at(id); build.waiting()) {
+            ++counts[state.at(Instance::idOf(build.site)).app];
+        }
+    }
+    return counts;
+}
+
+bool isSound(const State& state, const Instance& instance) {
+    return !instance.lastDeployFailed && !isHeldByRestore(state, instance);
+}
+
 Result<BuildId> createInstance(const Context& context, AppId app, Source source, std::int64_t turn) {
     std::string name;
     const App& from = context.draft.edit(app, [&](App& numbered) {
+        numbered.serial = std::max(numbered.serial, context.state().epoch());
         do {
             name = fmt::format("{}-{}", slugOf(numbered.name, "instance"), ++numbered.serial);
         } while (context.state().siteNamed(name));

@@ -30,6 +30,18 @@ std::set<SiteId> surplusOf(const State& state, Time now);
 Result<> checkShedding(const Context& context, const std::set<SiteId>& surplusBefore, bool confirmed,
                        Outcome& outcome);
 
+/// Past this many failed instances, an app whose creations keep failing gets no new ones.
+constexpr int mostFailedInstances = 20;
+
+/// Past this many waiting creations, an app's claims are refused.
+constexpr int mostWaitingClaims = 100;
+
+/// By app, the creations that claims asked for and that have not started.
+std::map<AppId, int> countWaitingClaims(const State& state);
+
+/// Whether an unclaimed instance is fit to hand to a customer, now or once its build has ended.
+bool isSound(const State& state, const Instance& instance);
+
 /// Makes a new instance and records its `create` build.
 Result<BuildId> createInstance(const Context& context, AppId app, Source source, std::int64_t turn = 0);
 

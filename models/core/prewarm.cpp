@@ -95,7 +95,9 @@ private:
                 continue;
             }
             // What is removed must be replaceable.
-            if (const auto why = app.policy.pool ? cannotCreate(app) : "No target set") {
+            if (const auto why = !app.policy.pool   ? "No target set"
+                                 : app.failures > 0 ? "Its creations are failing"
+                                                    : cannotCreate(app)) {
                 log_.leave("Not refreshed: " + foldCase(*why), app.name);
             } else {
                 std::copy_n(state_.unclaimed(id).begin(), pools_.at(id).stale,
@@ -136,6 +138,34 @@ private:
         }
     }
 
+    /// Finds out whether creations work again, without making another project.
+    void retryOneCreation(const App& app) {
+        if (pools_.at(app.id).creating > 0) {
+            return;
+        }
+        const Instance* triedLongestAgo = nullptr;
+        for (const auto& [id, instance] : state_.all<Instance>()) {
+            if (instance.app == app.id && instance.status == InstanceStatus::Failed && instance.creation &&
+                !instance.lastDeployedAt && !instance.claimedAt && !instance.foreign &&
+                state_.lane(instance.site()).empty() &&
+                (!triedLongestAgo || instance.creation < triedLongestAgo->creation)) {
+                triedLongestAgo = &instance;
+            }
+        }
+        if (!triedLongestAgo) {
+            return;
+        }
+        const SiteId site = triedLongestAgo->site();
+        if (const auto build = intake(context_, {.site = site,
+                                                 .branch = triedLongestAgo->branch,
+                                                 .action = Action::Create,
+                                                 .source = Source::Prewarm,
+                                                 .retryOf = triedLongestAgo->creation,
+                                                 .turn = takeTurn(app.id)})) {
+            log_.choose(*build, fmt::format("Try again to create {}", state_.at(site).name));
+        }
+    }
+
     void fill(const App& app) {
         const int shortfall = *app.policy.pool - pools_.at(app.id).size();
         if (shortfall <= 0) {
@@ -145,7 +175,13 @@ private:
             log_.leave("Not filled: " + foldCase(*why), app.name);
             return;
         }
-        for (int i = 0; i < std::min(shortfall, batch_); ++i) {
+        const Pool& pool = pools_.at(app.id);
+        const int room = app.failures > 0 ? mostFailedInstances - pool.failed - pool.creating : batch_;
+        if (room <= 0) {
+            log_.leave("Not filled: its creations keep failing", app.name);
+            retryOneCreation(app);
+        }
+        for (int i = 0; i < std::min({shortfall, batch_, room}); ++i) {
             if (const auto build = createInstance(context_, app.id, Source::Prewarm, takeTurn(app.id))) {
                 log_.choose(*build, fmt::format("Create {} for {}", state_.at(state_.at(*build).site).name,
                                                 app.name));

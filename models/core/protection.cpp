@@ -17,6 +17,11 @@ int operatorsCap(const State& state, const std::string& backend) {
     return std::min(globalCap(state), limitOf(state, LimitKey::backendCap(backend)).value);
 }
 
+/// However many deployments others have started, self-protection lets one of ours through.
+int withRoomForOne(const State& state, const std::string& backend, int cap) {
+    return std::max(cap, state.outsidersOn(backend) + 1);
+}
+
 int countAccepted(const State& state, const Build& except) {
     return static_cast<int>(std::ranges::count_if(state.inProgress(), [&](BuildId id) {
         const Build& other = state.at(id);
@@ -65,16 +70,16 @@ void noteHandOff(const Context& context, const Build& build, Duration took) {
     Backend backend = *state.backendNamed(build.backend);
     const int load = state.load(Scope::backend(backend.name)).inProgress;
     const Duration usual = backend.protection.usualHandOff.value_or(0ms);
-    const bool slow = took > std::max(neverSlow, 3 * usual);
-    if (slow && load > 2) {
+    const bool slow = backend.protection.usualHandOff && took > std::max(neverSlow, 3 * usual);
+    if (slow && load - state.outsidersOn(backend.name) > 2) {
         const bool probing = backend.protection.step > 0;
         lower(context, build, probing ? load - 1 : load * 3 / 4,
               fmt::format("A hand-off took {} ms; {} ms is usual", took.count(), usual.count()));
         return;
     }
-    // What is usual is learnt slowly, and under strain only from a back end that is all but idle.
+    // What is usual is learnt slowly, and under strain only once fewer of ours could not help.
     const Duration learnt = backend.protection.usualHandOff ? usual + (took - usual) / (slow ? 2 : 8) : took;
-    if (std::chrono::abs(learnt - usual) >= 10ms) {
+    if (!backend.protection.usualHandOff || std::chrono::abs(learnt - usual) >= 10ms) {
         backend.protection.usualHandOff = learnt;
         context.draft.put(std::move(backend));
     }
@@ -86,7 +91,8 @@ void recoverBackends(const Context& context) {
         if (!backend.protection.cap || (enabled(state) && backend.protection.raiseAt > context.now())) {
             continue;
         }
-        if (enabled(state) && state.load(Scope::backend(backend.name)).inProgress > backend.protection.cap) {
+        if (enabled(state) && state.load(Scope::backend(backend.name)).inProgress >
+                                  withRoomForOne(state, backend.name, *backend.protection.cap)) {
             // The lower cap has not been tried yet: builds from before the cut still run.
             context.draft.edit(
                 id, [&](Backend& shedding) { shedding.protection.raiseAt = context.now() + firstStep; });
@@ -116,7 +122,8 @@ int effectiveCap(const State& state, const std::string& backend, bool forBulk) {
     if (!found || !found->protection.cap) {
         return cap;
     }
-    return std::min(cap, forBulk ? (*found->protection.cap + 1) / 2 : *found->protection.cap);
+    return std::min(cap, withRoomForOne(state, backend,
+                                        forBulk ? (*found->protection.cap + 1) / 2 : *found->protection.cap));
 }
 
 } // namespace headgate

@@ -1,8 +1,12 @@
 #include "models/core/reasons.h"
 
+#include "models/core/controls.h"
 #include "models/core/limits.h"
 #include "models/core/protection.h"
+#include "models/core/refusals.h"
+#include "models/core/restores.h"
 #include "models/core/slots.h"
+#include "models/core/sweeps.h"
 #include "models/core/text.h"
 
 namespace headgate {
@@ -28,6 +32,7 @@ public:
 
     std::vector<Reason> run() && {
         scheduler();
+        withheld();
         backend();
         branch();
         if (!build_.forced) {
@@ -47,6 +52,20 @@ private:
         }
     }
 
+    void withheld() {
+        if (const Control* cancellation = cancellationOf(state_, build_)) {
+            reasons_.push_back({ReasonCode::Cancelling, describe(*cancellation, now_), {}, cancellation->id});
+        }
+        if (isHeldByRestore(state_, build_)) {
+            const ControlId hold = state_.restoreHold()->id;
+            reasons_.push_back(
+                {ReasonCode::Restored,
+                 fmt::format("It waited in the backup, and may have run since: end control {}", hold.value),
+                 {},
+                 hold});
+        }
+    }
+
     void backend() {
         const Backend* backend = state_.backendNamed(site_.backend);
         if (!backend || !backend->configured) {
@@ -63,6 +82,11 @@ private:
                 {ReasonCode::BackendUnhealthy,
                  fmt::format("Back end {} is refusing builds, next try within {}: {}", backend->name,
                              describe(*backend->retryAt - now_ + 1s), backend->lastRefusal)});
+        } else if (const SiteRefusal* rest = restOf(state_, site_.id); rest && !build_.forced) {
+            reasons_.push_back(
+                {ReasonCode::BackendUnhealthy,
+                 fmt::format("Back end {} is refusing this site, next try within {}: {}", backend->name,
+                             describe(*rest->retryAt - now_ + 1s), rest->words)});
         }
     }
 
@@ -78,13 +102,18 @@ private:
 
     void controls() {
         for (const Scope& scope : scopesOf(state_, build_)) {
+            constexpr int mostOfOneScope = 3;
+            int holding = 0;
             for (const Control* control : state_.controlsOn(scope)) {
-                if (control->holds(now_)) {
+                if (control->holds(now_) && ++holding <= mostOfOneScope) {
                     reasons_.push_back({control->pauses() ? ReasonCode::Paused : ReasonCode::Ramp,
                                         describe(*control, now_),
                                         {},
                                         control->id});
                 }
+            }
+            if (holding > mostOfOneScope) {
+                reasons_.back().text += fmt::format(" (and {} more like it)", holding - mostOfOneScope);
             }
         }
     }
@@ -185,6 +214,10 @@ std::string headlineOf(const Control& control) {
         return fmt::format("{} resumed at {} a minute", scope, control.value);
     case ControlKind::Backlog:
         return fmt::format("{} given {} more starts an hour", scope, control.value);
+    case ControlKind::Restore:
+    case ControlKind::Cancel:
+    case ControlKind::Promote:
+        return nounFor(control);
     case ControlKind::Pause:
         break;
     }
@@ -196,7 +229,11 @@ std::string headlineOf(const Control& control) {
 std::string describe(const Control& control, Time now) {
     std::string text =
         fmt::format("{} by {} {} ago", headlineOf(control), control.owner, describe(now - control.createdAt));
-    if (control.scope.kind != ScopeKind::Site || control.kind == ControlKind::Override) {
+    if (control.kind == ControlKind::Restore) {
+        text = fmt::format("Held since a restore {} ago", describe(now - control.createdAt));
+    } else if (control.sweeps()) {
+        text = fmt::format("{}, {} of {} done", capitalised(text), control.sweep.done, control.sweep.total);
+    } else if (control.scope.kind != ScopeKind::Site || control.kind == ControlKind::Override) {
         text = capitalised(text);
     }
     if (control.expiresAt) {

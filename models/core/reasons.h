@@ -6,7 +6,9 @@ namespace headgate {
 
 /// In the order in which they are listed: what needs a person comes before what time will mend.
 enum class ReasonCode {
+    Cancelling,
     NoScheduler,
+    Restored,
     Paused,
     BackendMissing,
     BackendUnhealthy,
@@ -20,8 +22,8 @@ enum class ReasonCode {
 };
 
 constexpr auto enumNames(ReasonCode) {
-    return spelled("no_scheduler", "paused", "backend_missing", "backend_unhealthy", "ramp", "branch_busy",
-                   "site_cap", "gate", "bulk_share", "backend_cap", "global_cap");
+    return spelled("cancelling", "no_scheduler", "restored", "paused", "backend_missing", "backend_unhealthy",
+                   "ramp", "branch_busy", "site_cap", "gate", "bulk_share", "backend_cap", "global_cap");
 }
 
 struct Reason {

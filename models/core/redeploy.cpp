@@ -11,8 +11,8 @@ namespace headgate {
 namespace {
 
 bool isOverdue(const State& state, const Instance& instance, Time now) {
-    return instance.deployed() && !instance.trial && instance.nextRedeployAt <= now &&
-           redeployInterval(state.at(instance.app), instance);
+    return instance.deployed() && !instance.trial && redeployDaysOf(state.at(instance.app), instance) &&
+           nextRedeployOf(state, instance) <= now;
 }
 
 /// Earlier redeploys that wait only for the gate or for shared capacity. One that its own site holds back

@@ -3,6 +3,7 @@
 #include "models/core/limits.h"
 #include "models/core/names.h"
 #include "models/core/protection.h"
+#include "models/core/refusals.h"
 #include "models/core/starts.h"
 #include "models/core/text.h"
 
@@ -10,35 +11,6 @@ namespace headgate {
 namespace {
 
 using Kind = Report::Kind;
-
-void noteRefusal(Draft& draft, const Build& build, const Report& report) {
-    Backend backend = *draft.state().backendNamed(build.backend);
-    // Hand-offs that were already under way when the first was refused belong to the same round.
-    if (!backend.refusedAt || *build.startedAt > *backend.refusedAt ||
-        (report.kind == Kind::Troubled && draft.now() - *backend.refusedAt >= 1s)) {
-        backend.refusedAt = draft.now();
-        backend.retryAt = draft.now() + backOff(++backend.refusals, 1s, 1min);
-    }
-    if (report.retryAfter) {
-        backend.retryAt = std::max(backend.retryAt,
-                                   std::optional(draft.now() + std::min<Duration>(*report.retryAfter, 1h)));
-    }
-    backend.lastRefusal = plainLine(report.message);
-    draft.update(std::move(backend));
-}
-
-/// Only the acceptance of a hand-off shows that the back end has recovered, not news of an older build.
-void noteAnswer(Draft& draft, const Build& build) {
-    const Backend& backend = *draft.state().backendNamed(build.backend);
-    if (backend.refusedAt && !build.heardAt) {
-        draft.edit(backend.id, [](Backend& recovered) {
-            recovered.refusals = 0;
-            recovered.lastRefusal.clear();
-            recovered.refusedAt.reset();
-            recovered.retryAt.reset();
-        });
-    }
-}
 
 void noteProgress(Build& build, const Report& report, Time now) {
     // Its hand-off seemed to time out only because the platform could not be read for a while.
@@ -48,7 +20,9 @@ void noteProgress(Build& build, const Report& report, Time now) {
         build.stopAt.reset();
         build.message.clear();
     }
-    if (!build.heardAt || (report.kind == Kind::Queued && !build.processingAt)) {
+    // The platform's queue stops the clock of our own builds. Others' would hold our builders for good.
+    if (!build.heardAt ||
+        (report.kind == Kind::Queued && !build.processingAt && build.source != Source::External)) {
         build.heardAt = now;
     }
     if (report.kind == Kind::Processing && !build.processingAt) {
@@ -58,15 +32,20 @@ void noteProgress(Build& build, const Report& report, Time now) {
     if (!report.reference.empty()) {
         build.reference = plainLine(report.reference);
     }
-    if (build.commit.empty() && checkCommit(report.commit)) {
-        build.builtCommit = report.commit.empty() ? build.builtCommit : report.commit;
+    if (!report.commit.empty() && checkCommit(report.commit)) {
+        build.builtCommit = report.commit;
     }
 }
 
 void noteEnd(Draft& draft, const Build& build, const Report& report) {
     const std::string ours = build.message;
     if (report.kind == Kind::Succeeded) {
-        finish(draft, build.id, BuildState::Success, report.message);
+        const std::string difference =
+            builtAnotherCommit(build)
+                ? fmt::format("Built {}, not the requested {}. ", build.builtCommit.substr(0, 12),
+                              build.commit.substr(0, 12))
+                : "";
+        finish(draft, build.id, BuildState::Success, trimmed(difference + report.message));
     } else if (build.stop != Stop::None) {
         finish(draft, build.id, build.stop == Stop::Cancel ? BuildState::Cancelled : BuildState::Error, ours);
     } else {
@@ -83,24 +62,26 @@ Result<Outcome> handle(const Context& context, const Report& report) {
     if (!build || !build->inProgress() || build->attempt != report.attempt) {
         return Outcome{};
     }
-    if (report.kind == Kind::Refused || report.kind == Kind::Troubled || report.kind == Kind::Absent) {
+    if (!context.state().backendNamed(build->backend)) {
+        draft.put(
+            Backend{.name = build->backend}); // Only a row that was edited by hand names an unknown one.
+    }
+    if (report.kind == Kind::InDoubt || report.kind == Kind::BuildRefused ||
+        report.kind == Kind::PlatformTrouble || report.kind == Kind::Absent) {
         // A build that the back end is known to have must never be handed off again.
-        if (build->heardAt) {
-            return Outcome{};
-        }
-        if (report.kind != Kind::Absent) {
-            noteRefusal(draft, *build, report);
-            noteStrain(context, *build, report.message);
-        }
-        if (report.kind != Kind::Troubled) {
-            takeBack(draft, build->id);
+        if (!build->heardAt &&
+            report.term.value_or(context.state().lease.term) == context.state().lease.term) {
+            report.kind == Kind::Absent ? takeBack(draft, build->id) : noteRefusal(context, *build, report);
         }
         return Outcome{};
     }
     if (report.handOff) {
         noteHandOff(context, *build, *report.handOff);
     }
-    noteAnswer(draft, *build);
+    // Only the acceptance of a hand-off shows that the back end works, not news of an older build.
+    if (!build->heardAt) {
+        noteAcceptance(draft, *build);
+    }
     draft.edit(build->id, [&](Build& heard) { noteProgress(heard, report, draft.now()); });
     if (report.kind == Kind::Succeeded || report.kind == Kind::Failed || report.kind == Kind::Stopped) {
         noteEnd(draft, *build, report);

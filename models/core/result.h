@@ -7,7 +7,7 @@
 
 namespace headgate {
 
-enum class Fault { Invalid, NotFound, Conflict, Forbidden, Unavailable };
+enum class Fault { Invalid, NotFound, Conflict, Forbidden, Unavailable, TooMany };
 
 /// An expected failure. The message is for a person: it names the cause and, where there is one, the fix.
 struct Error {

@@ -6,6 +6,7 @@
 #include "models/core/build.h"
 #include "models/core/control.h"
 #include "models/core/delivery.h"
+#include "models/core/epoch.h"
 #include "models/core/fleet.h"
 #include "models/core/pass.h"
 #include "models/core/sample.h"
@@ -13,6 +14,7 @@
 #include "models/core/token.h"
 
 #include <map>
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -21,9 +23,10 @@ namespace headgate {
 /// A `Holder` for each kind of row. A row comes after the rows that it refers to.
 template <template <class> class Holder>
 using PerRowKind =
-    std::tuple<Holder<Site>, Holder<App>, Holder<Instance>, Holder<Backend>, Holder<Setting>, Holder<Control>,
-               Holder<GateUse>, Holder<Schedule>, Holder<Build>, Holder<Request>, Holder<AuditEntry>,
-               Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>, Holder<Alert>>;
+    std::tuple<Holder<Epoch>, Holder<Site>, Holder<App>, Holder<Instance>, Holder<Backend>, Holder<Setting>,
+               Holder<Control>, Holder<GateUse>, Holder<Schedule>, Holder<Build>, Holder<Request>,
+               Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>,
+               Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {
@@ -50,9 +53,17 @@ struct Batch {
     Id<Row> lastId;            ///< In a snapshot: the highest id ever given, history included.
 };
 
+/// A stored row that could not be read whole.
+struct Flaw {
+    std::string row; ///< "row 7 of controls".
+    std::string why;
+    std::optional<BuildId> build;
+};
+
 /// The new content of rows, in the order of their ids: all that a transaction wrote, or a snapshot.
 struct Changes {
     PerRowKind<Batch> batches;
+    std::vector<Flaw> flaws;
 
     template <class Row>
     [[nodiscard]] const std::vector<Row>& of() const {

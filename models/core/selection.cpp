@@ -3,6 +3,8 @@
 #include "models/core/context.h"
 #include "models/core/text.h"
 
+#include <iterator>
+
 namespace headgate {
 namespace {
 
@@ -29,15 +31,52 @@ bool containsFolded(std::string_view text, std::string_view folded) {
     return folded.empty() || !std::ranges::search(text, folded, same).empty();
 }
 
-Result<BuildFilter> BuildFilter::of(const State& all, const std::optional<std::string>& site,
-                                    std::string_view state, std::optional<Source> source) {
-    BuildFilter filter{.source = source};
+void visitUnfinished(const State& state, const BuildFilter& filter, std::optional<BuildId> before,
+                     const std::function<bool(const Build&)>& visit) {
+    const BuildId end = before.value_or(BuildId{INT64_MAX});
+    const auto walk = [&](const auto& builds, auto rowOf) {
+        for (auto next = std::reverse_iterator(builds.lower_bound(end)); next != builds.rend(); ++next) {
+            if (const Build& build = rowOf(*next);
+                build.live() && filter.matches(state, build) && !visit(build)) {
+                return;
+            }
+        }
+    };
+    const auto byId = [&](BuildId id) -> const Build& { return state.at(id); };
+    const auto admits = [&](BuildState wanted) {
+        return filter.state ? filter.state == wanted : inPhase(Build{.state = wanted}, filter.phase);
+    };
+
+    if (!admits(BuildState::Pending) && !admits(BuildState::Queued)) {
+        walk(state.inProgress(), byId);
+    } else if (!filter.site) {
+        walk(state.all<Build>(), [](const auto& entry) -> const Build& { return entry.second; });
+    } else {
+        // Few of a site's builds are in progress, so they are woven in among those that wait.
+        const Lane& lane = state.lane(*filter.site);
+        auto waiting = std::reverse_iterator(lane.waiting().lower_bound(end));
+        auto running = std::reverse_iterator(lane.inProgress().lower_bound(end));
+        while (waiting != lane.waiting().rend() || running != lane.inProgress().rend()) {
+            const bool takeWaiting = running == lane.inProgress().rend() ||
+                                     (waiting != lane.waiting().rend() && *waiting > *running);
+            if (const Build& build = state.at(takeWaiting ? *waiting++ : *running++);
+                filter.matches(state, build) && !visit(build)) {
+                return;
+            }
+        }
+    }
+}
+
+Result<BuildFilter> BuildFilter::of(const State& all, const BuildCriteria& criteria,
+                                    std::string_view usualState) {
+    const auto& site = criteria.site;
+    BuildFilter filter{.source = criteria.source};
     if (site && !all.siteNamed(*site)) { // A removed site still has a past.
         HEADGATE_TRY(existingSite(all, *site));
     }
     filter.site = site ? std::optional(all.siteNamed(*site)->id) : std::nullopt;
-    if (!state.empty()) {
-        HEADGATE_TRY(filter.setState(state));
+    if (criteria.state || !usualState.empty()) {
+        HEADGATE_TRY(filter.setState(criteria.state ? *criteria.state : usualState));
     }
     return filter;
 }

@@ -16,12 +16,13 @@ enum class Knob {
     BuildTimeout,
     HandoffTimeout,
     KeepFree,
-    SelfProtection
+    SelfProtection,
+    WaitingLimit
 };
 
 constexpr auto enumNames(Knob) {
     return spelled("global_cap", "site_cap", "backend_cap", "bulk_share", "gate_rate", "build_timeout",
-                   "handoff_timeout", "keep_free", "self_protection");
+                   "handoff_timeout", "keep_free", "self_protection", "waiting_limit");
 }
 
 /// Names one adjustable number. The site cap in the scope of all builds is the default for every site.

@@ -134,6 +134,9 @@ Result<Outcome> handle(const Context& context, const SetLimit& command) {
                     "if you still mean to.",
                     describe(key), setting.lastChange);
     }
+    if (command.span) {
+        HEADGATE_TRY(checkRoomForControl(context, key.scope, key.knob));
+    }
     return command.span ? setOverride(context, key, command) : setLasting(context, key, command);
 }
 

@@ -6,6 +6,7 @@
 #include "models/core/limits.h"
 #include "models/core/names.h"
 #include "models/core/settings.h"
+#include "models/core/sweeps.h"
 #include "models/core/text.h"
 
 namespace headgate {
@@ -63,9 +64,21 @@ Result<std::string> chooseBackend(const Context& context, std::string_view wante
     return std::string(wanted);
 }
 
+Result<> checkNewSite(const State& state, std::string_view name) {
+    HEADGATE_TRY(checkSiteName(name));
+    HEADGATE_TRY(checkNewName(name));
+    if (const Site* twin = state.siteNamed(decomposed(name)); twin && !twin->removed) {
+        return fail(Fault::Conflict, "There is already a site named {}, with its accents typed apart.",
+                    twin->name);
+    }
+    return {};
+}
+
 Result<bool> saveSite(const Context& context, const SiteFields& fields, const LocalBackends& local) {
-    HEADGATE_TRY(checkSiteName(fields.name));
     const Site* existing = context.state().siteNamed(fields.name);
+    if (!existing) {
+        HEADGATE_TRY(checkNewSite(context.state(), fields.name));
+    }
     Site site = existing ? *existing : Site{.name = fields.name};
     if (site.removed && context.state().find(Instance::idOf(site.id))) {
         return fail(Fault::Conflict, "{} is the name of a removed instance. Choose another name.", site.name);
@@ -126,19 +139,30 @@ Result<Outcome> handle(const Context& context, const RemoveSite& command) {
         return fail(Fault::Conflict, "{} has {} in progress. Wait or cancel first.", site.name,
                     counted(running.size(), "build"));
     }
-    const std::size_t cancelled = cancelWaiting(context.draft, site.id, "The site was removed.");
     for (const Control* control : state.controlsOn(Scope::site(site.name))) {
         endControl(context.draft, control->id);
+    }
+    const std::set<BuildId>& waiting = state.lane(site.id).waiting();
+    const std::size_t cancelled = waiting.size();
+    std::optional<ControlId> sweep;
+    if (cancelled > mostAtOnce) {
+        const BuildFilter all{.site = site.id};
+        sweep = beginSweep(context, ControlKind::Cancel, {waiting.begin(), waiting.end()}, &all,
+                           "The site was removed.");
+    } else {
+        cancelWaiting(context.draft, site.id, "The site was removed.");
     }
     if (const LimitKey cap = LimitKey::siteCap(site.name); state.setting(cap)) {
         storeSetting(context, cap, std::nullopt, "removed the site");
     }
     context.draft.edit(site.id, [](Site& removed) { removed.removed = true; });
-    return context.audited({.action = "site-remove",
-                            .scope = Scope::site(site.name),
-                            .summary = fmt::format("Removed {} and cancelled {}", site.name,
-                                                   counted(cancelled, "waiting build")),
-                            .reason = command.reason});
+    Outcome outcome = context.audited({.action = "site-remove",
+                                       .scope = Scope::site(site.name),
+                                       .summary = fmt::format("Removed {} and cancelled {}", site.name,
+                                                              counted(cancelled, "waiting build")),
+                                       .reason = command.reason});
+    outcome.sweep = sweep;
+    return outcome;
 }
 
 } // namespace headgate

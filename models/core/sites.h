@@ -11,4 +11,7 @@ Result<std::string> chooseBackend(const Context& context, std::string_view wante
 /// Adds the site, or updates the one of that name. Returns whether anything changed.
 Result<bool> saveSite(const Context& context, const SiteFields& fields, const LocalBackends& local);
 
+/// Checks the name of a site that is about to be added.
+Result<> checkNewSite(const State& state, std::string_view name);
+
 } // namespace headgate

@@ -1,6 +1,7 @@
 #include "models/core/slots.h"
 
 #include "models/core/limits.h"
+#include "models/core/refusals.h"
 
 namespace headgate {
 namespace {
@@ -33,12 +34,24 @@ void assignSlots(Draft& draft, const Site& site) {
     }
 }
 
-Offer offerOf(const Lane& lane, const Build& build) {
+/// Each creation for a claim has a site of its own. An app's count as one site, or a client that claims in a
+/// loop would always rank first.
+int inProgressBeside(const State& state, const Lane& lane, const Build& build) {
+    if (build.source != Source::Claim) {
+        return static_cast<int>(lane.inProgress().size());
+    }
+    const auto appOf = [&](const Build& creation) { return state.at(Instance::idOf(creation.site)).app; };
+    return static_cast<int>(std::ranges::count_if(state.inProgress(), [&](BuildId id) {
+        return state.at(id).source == Source::Claim && appOf(state.at(id)) == appOf(build);
+    }));
+}
+
+Offer offerOf(const State& state, const Lane& lane, const Build& build) {
     if (build.frontAt) {
         return {.tier = Tier::Front, .since = -build.frontAt->time_since_epoch().count(), .id = build.id};
     }
     return {.tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
-            .siteInProgress = static_cast<int>(lane.inProgress().size()),
+            .siteInProgress = inProgressBeside(state, lane, build),
             .turn = build.turn,
             .since = build.queuedAt.value_or(build.requestedAt).time_since_epoch().count(),
             .id = build.id};
@@ -47,7 +60,7 @@ Offer offerOf(const Lane& lane, const Build& build) {
 std::vector<Lineup::Entry> offersOf(const State& state, const Site& site, Time now) {
     const Lane& lane = state.lane(site.id);
     std::vector<Lineup::Entry> entries;
-    if (lane.waiting().empty() || isHeld(state, Scope::site(site.name), now)) {
+    if (lane.waiting().empty() || isHeld(state, Scope::site(site.name), now) || restOf(state, site.id)) {
         return entries;
     }
     const auto offerHead = [&](const std::set<Place>& line) {
@@ -56,9 +69,9 @@ std::vector<Lineup::Entry> offersOf(const State& state, const Site& site, Time n
         }
         const Build& build = state.at(line.begin()->id);
         const bool queued = build.state == BuildState::Queued;
-        if (!lane.blockerOf(build) && (queued || siteCap(state, site) > 0)) {
+        if (!lane.blockerOf(build) && !isWithheld(state, build) && (queued || siteCap(state, site) > 0)) {
             entries.push_back({{site.backend, build.gate()},
-                               offerOf(lane, build),
+                               offerOf(state, lane, build),
                                queued || (build.gate() && hasSlotFor(state, build))});
         }
     };
@@ -83,7 +96,7 @@ bool hasSlotFor(const State& state, const Build& bulk) {
     }
     // Bulk never holds a slot while it waits, so its claim is to the slot of the last queued build.
     const Build& last = state.at(lane.queued().rbegin()->id);
-    if (lane.blockerOf(last) || bulk.frontAt > last.frontAt) {
+    if (lane.blockerOf(last) || isWithheld(state, last) || bulk.frontAt > last.frontAt) {
         return true;
     }
     return bulk.aged && !last.frontAt && bulk.id < last.id;

@@ -5,7 +5,10 @@
 #include "models/core/intake.h"
 #include "models/core/limits.h"
 #include "models/core/protection.h"
+#include "models/core/refusals.h"
+#include "models/core/set_aside.h"
 #include "models/core/slots.h"
+#include "models/core/sweeps.h"
 #include "models/core/text.h"
 
 namespace headgate {
@@ -38,19 +41,41 @@ bool goesBefore(const Offer& a, const Offer& b, bool sameGate) {
                           std::tie(b.tier, b.siteInProgress, b.since, b.id);
 }
 
+/// A stream's best offer, and when its site was last refused. A back end that is refusing is probed with the
+/// site that it refused longest ago, or one site that it will never take would block all the others.
+std::pair<const Offer*, Time> headOf(const State& state, const Stream& stream, const std::set<Offer>& line) {
+    const Backend* backend = state.backendNamed(stream.backend);
+    std::pair<const Offer*, Time> best{&*line.begin(), Time::max()};
+    for (const Offer& offer : line) {
+        const SiteRefusal* refusal = backend && backend->refusals > 0
+                                         ? state.find(SiteRefusal::idOf(state.at(offer.id).site))
+                                         : nullptr;
+        if (!refusal) {
+            return {&offer, Time()};
+        }
+        best = refusal->at < best.second ? std::pair(&offer, refusal->at) : best;
+    }
+    return best;
+}
+
 /// The best offer of the open streams: among those that have a slot of their site or, for lending, among
 /// the interactive ones that do not.
 std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
     const State& state = draft.state();
     const Offer* best = nullptr;
     std::optional<Gate> bestGate;
+    Time bestRefusedAt;
     for (const auto& [stream, offers] : draft.lineup().streams()) {
         const std::set<Offer>& line = lending ? offers.siteFull : offers.ready;
-        if (!line.empty() && !(lending && stream.gate) &&
-            (!best || goesBefore(*line.begin(), *best, stream.gate == bestGate)) &&
-            isOpen(state, stream, draft.now())) {
-            best = &*line.begin();
+        if (line.empty() || (lending && stream.gate) || !isOpen(state, stream, draft.now())) {
+            continue;
+        }
+        const auto [offer, refusedAt] = headOf(state, stream, line);
+        if (!best || refusedAt < bestRefusedAt ||
+            (refusedAt == bestRefusedAt && goesBefore(*offer, *best, stream.gate == bestGate))) {
+            best = offer;
             bestGate = stream.gate;
+            bestRefusedAt = refusedAt;
         }
     }
     return best ? std::optional(best->id) : std::nullopt;
@@ -99,6 +124,7 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
         build.startedAt = draft.now();
         build.extra = extra;
         ++build.attempt;
+        build.epoch = state.epoch();
         build.term = state.lease.term;
         build.node = state.lease.holder.node;
         build.backend = state.at(build.site).backend;
@@ -113,46 +139,61 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
     }
 }
 
-void startForced(Draft& draft) {
+void startOrSetAside(const Context& context, BuildId id, const Control* drain = nullptr) {
+    if (const auto failure = failureOf(context.draft, [&] { start(context.draft, id, drain); })) {
+        setAside(context, id, *failure);
+    }
+}
+
+void startForced(const Context& context) {
+    const Draft& draft = context.draft;
     const State& state = draft.state();
     for (const BuildId id : std::vector(state.forced().begin(), state.forced().end())) {
         const Build& build = state.at(id);
-        if (!state.lane(build.site).blockerOf(build) &&
+        if (!state.lane(build.site).blockerOf(build) && !isWithheld(state, build) &&
             isUsable(state, state.at(build.site).backend, draft.now())) {
-            start(draft, id);
+            startOrSetAside(context, id);
         }
     }
 }
 
 /// Before the fair order, or on a busy platform a site's drain would never get its rate.
-void startSiteBacklogs(Draft& draft) {
-    const State& state = draft.state();
-    const Time now = draft.now();
+void startSiteBacklogs(const Context& context) {
+    const State& state = context.state();
+    const Time now = context.now();
     for (const Control& drain : controlsWhere(state, [&](const Control& c) {
-             return c.scope.kind == ScopeKind::Site && c.grantsStart(now);
+             return c.scope.kind == ScopeKind::Site && c.grantsStart(now) && state.siteNamed(c.scope.name);
          })) {
         const Site& site = *state.siteNamed(drain.scope.name);
         const Lane& lane = state.lane(site.id);
         if (!lane.pending().empty() && !lane.blockerOf(state.at(lane.pending().begin()->id)) &&
+            !isWithheld(state, state.at(lane.pending().begin()->id)) && !restOf(state, site.id) &&
             siteCap(state, site) > 0 && !isHeld(state, drain.scope, now) && idleBuilders(state, now) > 0 &&
             isOpen(state, {site.backend}, now)) {
-            start(draft, lane.pending().begin()->id, &drain);
+            startOrSetAside(context, lane.pending().begin()->id, &drain);
         }
     }
 }
 
 } // namespace
 
-void startBuilds(Draft& draft) {
+void startBuilds(const Context& context) {
+    Draft& draft = context.draft;
     const State& state = draft.state();
-    startForced(draft);
+    startForced(context);
     settleSites(draft);
-    startSiteBacklogs(draft);
+    startSiteBacklogs(context);
     settleSites(draft);
     while (const auto id = nextToStart(draft)) {
+        // A cancellation of all sites' builds leaves their offers standing, rather than visit each site.
+        if (cancellationOf(state, state.at(*id))) {
+            draft.unsettle(Scope::site(state.at(state.at(*id).site).name));
+            settleSites(draft);
+            continue;
+        }
         const auto gate = state.at(*id).gate();
         const bool overGate = gate && budgetOf(state, *gate, draft.now()).left() == 0;
-        start(draft, *id, overGate ? backlogDrainOf(state, Scope::gate(*gate)) : nullptr);
+        startOrSetAside(context, *id, overGate ? backlogDrainOf(state, Scope::gate(*gate)) : nullptr);
         settleSites(draft);
     }
 }
@@ -163,6 +204,7 @@ void takeBack(Draft& draft, BuildId id) {
     forEachWindow(draft, build, [&](Window& window, Duration) { window.refund(*build.startedAt); });
 
     const bool removing = build.action != Action::Remove && state.lane(build.site).exclusive(Action::Remove);
+    sweepAhead(draft, build.site, build.branch, build.action);
     const auto rival = state.lane(build.site).waitingOn(build.branch, build.action);
     build.state = build.queuedAt ? BuildState::Queued : BuildState::Pending;
     build.startedAt.reset();
@@ -170,6 +212,13 @@ void takeBack(Draft& draft, BuildId id) {
     build.extra = Extra::None;
     draft.put(build);
 
+    // Only the hold after a restore marks an instance as claimed while a pass works on it.
+    if (const Instance* instance = state.find(Instance::idOf(build.site)); instance && instance->claimedAt &&
+                                                                           build.source == Source::Prewarm &&
+                                                                           build.action == Action::Remove) {
+        finish(draft, id, BuildState::Cancelled, "Kept as claimed after a restore.");
+        return;
+    }
     if (build.stop == Stop::Cancel || removing) {
         finish(draft, id, BuildState::Cancelled, removing ? "The site is being removed." : build.message);
         return;
@@ -187,8 +236,10 @@ void takeBack(Draft& draft, BuildId id) {
         const Build& older = draft.edit(std::min(id, *rival), [&](Build& waiting) {
             join(waiting, newer.commit, newer.source);
             waiting.requests += newer.requests;
+            waiting.epoch = std::max(waiting.epoch, newer.epoch);
             waiting.frontAt = std::max(waiting.frontAt, newer.frontAt);
         });
+        spareFromSweeps(draft, older.id);
         finish(draft, newer.id, BuildState::Skipped,
                fmt::format("Merged into {}, which builds the same commit.", label(older.id)));
     }

@@ -22,6 +22,9 @@ int& countOf(Load& load, BuildState state) {
 } // namespace
 
 void State::apply(const Changes& changes) {
+    for (const Flaw& flaw : changes.flaws) {
+        flaws_.insert_or_assign(flaw.row, flaw);
+    }
     forEach(changes.batches, [this]<class Row>(const Batch<Row>& batch) {
         auto& lastId = std::get<Id<Row>>(lastIds_);
         lastId = std::max(lastId, batch.lastId);
@@ -66,7 +69,7 @@ std::vector<const Control*> State::controlsOn(const Scope& scope) const {
 }
 
 const Lane& State::lane(SiteId site) const {
-    static const Lane idle(false);
+    static const Lane idle(false, 0);
     const Lane* found = lanes_.find(site);
     return found ? *found : idle;
 }
@@ -98,28 +101,48 @@ const std::set<std::pair<Time, SiteId>>& State::unclaimed(AppId app) const {
     return valueOrEmpty(unclaimed_, app);
 }
 
+int State::outsidersOn(const std::string& backend) const {
+    return valueOrEmpty(outsiders_, backend);
+}
+
+// An epoch arrives only in a snapshot, before any build, so no lane has to follow it.
+void State::index(const Epoch& epoch, Step step) {
+    const auto raise = [&]<class Row>(Id<Row>& last) {
+        last.value = std::max(last.value, epoch.id.value - 1);
+    };
+    if (step == Step::In) {
+        raise(std::get<BuildId>(lastIds_));
+        raise(std::get<ControlId>(lastIds_));
+        raise(std::get<AuditId>(lastIds_));
+    }
+}
+
+void State::index(const SiteRefusal& refusal, Step /*step*/) {
+    unsettled_.insert(refusal.site());
+}
+
 void State::index(const Site& site, Step step) {
     if (step == Step::In) {
         sitesByName_[foldCase(site.name)] = site.id;
     } else {
         sitesByName_.erase(foldCase(site.name));
     }
+}
 
-    // Its builds are indexed by its back end and by whether its branches run in parallel.
-    Lane* found = lanes_.find(site.id);
-    if (!found) {
+void State::relane(const Site* before, const Site* after) {
+    Lane* lane = before && after ? lanes_.find(after->id) : nullptr;
+    if (!lane) {
         return;
     }
-    Lane rebuilt(site.parallelBranches);
-    for (const BuildId id : found->waiting()) {
-        countOf(backendLoads_[site.backend], at(id).state) += static_cast<int>(step);
-        rebuilt.replace(nullptr, &at(id));
+    if (before->backend != after->backend) {
+        const Load waiting = load(after->id);
+        for (const auto& [backend, sign] : {std::pair{before->backend, -1}, {after->backend, 1}}) {
+            backendLoads_[backend].pending += sign * waiting.pending;
+            backendLoads_[backend].queued += sign * waiting.queued;
+        }
     }
-    for (const BuildId id : found->inProgress()) {
-        rebuilt.replace(nullptr, &at(id));
-    }
-    *found = std::move(rebuilt);
-    unsettled_.insert(site.id);
+    lane->setParallelBranches(after->parallelBranches, [this](BuildId id) -> const Build& { return at(id); });
+    unsettled_.insert(after->id);
 }
 
 void State::index(const App& app, Step step) {
@@ -152,8 +175,13 @@ void State::index(const Control& control, Step step) {
         return;
     }
     setMember(controls_[control.scope], control.id, step == Step::In);
-    if (control.scope.kind == ScopeKind::Site || control.knob == Knob::SiteCap ||
-        control.knob == Knob::KeepFree) {
+    if (control.sweeps()) {
+        setMember(sweeps_, control.id, step == Step::In);
+    } else if (control.kind == ControlKind::Restore) {
+        setMember(holds_, control.id, step == Step::In);
+    }
+    if (control.scope.kind == ScopeKind::Site || control.kind == ControlKind::Restore ||
+        control.knob == Knob::SiteCap || control.knob == Knob::KeepFree) {
         unsettle(control.scope);
     }
 }
@@ -165,7 +193,7 @@ bool State::relane(const Build* before, const Build* after) {
     }
     // News of a build in progress moves nothing.
     const auto standing = [](const Build& build) {
-        return std::tie(build.backend, build.extra, build.source);
+        return std::tie(build.backend, build.extra, build.source, build.refusedAt);
     };
     if (before && after && before->inProgress() && after->inProgress() &&
         standing(*before) == standing(*after)) {
@@ -173,7 +201,7 @@ bool State::relane(const Build* before, const Build* after) {
     }
     const SiteId site = (after ? after : before)->site;
     Lane* lane = lanes_.find(site);
-    lane = lane ? lane : &lanes_.add(site, at(site).parallelBranches);
+    lane = lane ? lane : &lanes_.add(site, at(site).parallelBranches, epoch());
     lane->replace(before, after);
     if (lane->empty()) {
         lanes_.erase(site);
@@ -196,6 +224,19 @@ void State::index(const Build& build, Step step) {
     }
     if (build.inProgress()) {
         setMember(inProgress_, build.id, in);
+    }
+    if (build.source == Source::External) {
+        outsiders_[build.backend] += change;
+    }
+    if (build.refusedAt) {
+        setMember(refused_, build.id, in);
+    }
+    if (build.source == Source::Claim) {
+        setMember(claimCreations_, build.id, in);
+        // They rank by how many of them are in progress.
+        for (const BuildId other : build.inProgress() ? claimCreations_ : std::set<BuildId>()) {
+            unsettled_.insert(at(other).site);
+        }
     }
     if (build.waiting() && build.forced) {
         setMember(forced_, build.id, in);

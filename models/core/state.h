@@ -70,6 +70,30 @@ public:
     /// An app's unclaimed instances, oldest first.
     [[nodiscard]] const std::set<std::pair<Time, SiteId>>& unclaimed(AppId app) const;
 
+    /// Unfinished builds that were refused for an unclear cause, and have not been singled out since.
+    [[nodiscard]] const std::set<BuildId>& refused() const { return refused_; }
+
+    /// The unfinished creations that claims asked for.
+    [[nodiscard]] const std::set<BuildId>& claimCreations() const { return claimCreations_; }
+
+    /// The large cancellations and promotions under way, oldest first.
+    [[nodiscard]] const std::set<ControlId>& sweeps() const { return sweeps_; }
+
+    /// How many of a back end's builds in progress others started.
+    [[nodiscard]] int outsidersOn(const std::string& backend) const;
+
+    /// The id of the latest Epoch; 0 for a database that has never been restored.
+    [[nodiscard]] std::int64_t epoch() const {
+        return all<Epoch>().empty() ? 0 : all<Epoch>().rbegin()->first.value;
+    }
+
+    [[nodiscard]] const Control* restoreHold() const {
+        return holds_.empty() ? nullptr : find(*holds_.rbegin());
+    }
+
+    /// By row.
+    [[nodiscard]] const std::map<std::string, Flaw>& flaws() const { return flaws_; }
+
 private:
     friend class Draft;
 
@@ -109,6 +133,9 @@ private:
                 return;
             }
         }
+        if constexpr (std::is_same_v<Row, Site>) {
+            relane(before, after);
+        }
         if (before) {
             index(*before, Step::Out);
         }
@@ -119,9 +146,12 @@ private:
 
     /// Returns whether the change is one that the indexes see.
     bool relane(const Build* before, const Build* after);
+    void relane(const Site* before, const Site* after);
 
     enum class Step { Out = -1, In = 1 };
 
+    void index(const Epoch& epoch, Step step);
+    void index(const SiteRefusal& refusal, Step step);
     void index(const Site& site, Step step);
     void index(const App& app, Step step);
     void index(const Instance& instance, Step step);
@@ -150,6 +180,12 @@ private:
     std::set<BuildId> inProgress_;
     std::set<BuildId> forced_;
     std::set<BuildId> ageing_;
+    std::set<BuildId> refused_;
+    std::set<BuildId> claimCreations_;
+    std::set<ControlId> sweeps_;
+    std::set<ControlId> holds_;
+    std::map<std::string, int> outsiders_;
+    std::map<std::string, Flaw> flaws_;
 
     Lineup lineup_;
     std::set<SiteId> unsettled_; ///< Sites whose slots and offers may be out of date.

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "models/core/instances.h"
+#include "models/core/limits.h"
 #include "models/core/reasons.h"
+#include "models/core/settings.h"
 
 namespace headgate {
 
@@ -18,12 +21,34 @@ struct InstanceView {
     std::string app;
 };
 
+struct SiteView {
+    Site site;
+    Limit cap;
+    int capRevision = 0;
+    bool paused = false;
+    bool backendConfigured = false;
+    Load load;
+};
+
+inline SiteView viewOf(const State& state, const Site& site) {
+    const LimitKey cap = LimitKey::siteCap(site.name);
+    const Backend* backend = state.backendNamed(site.backend);
+    return {site,
+            limitOf(state, cap),
+            settingOf(state, cap).revision,
+            isPaused(state, Scope::site(site.name)),
+            backend && backend->configured,
+            state.load(site.id)};
+}
+
 inline BuildView viewOf(const State& state, const Build& build, Time now) {
     return {build, state.at(build.site).name, reasonsFor(state, build, now)};
 }
 
 inline InstanceView viewOf(const State& state, const Instance& instance) {
-    return {instance, state.at(instance.site()).name, state.at(instance.app).name};
+    InstanceView view{instance, state.at(instance.site()).name, state.at(instance.app).name};
+    view.instance.nextRedeployAt = nextRedeployOf(state, instance);
+    return view;
 }
 
 /// What a build works on: its branch or, for a whole site, "(create)" or "(remove)".

@@ -7,6 +7,13 @@
 
 namespace headgate {
 
+/// Whether a site's project on the platform is Headgate's to destroy.
+enum class Ownership {
+    Ours,
+    Unproven, ///< Headgate named it, and never finished making it. A project of that name may be anyone's.
+    Foreign,
+};
+
 /// A build in progress, as its back end needs to know it.
 struct Job {
     Build build;
@@ -18,10 +25,10 @@ struct Job {
 
     /// We have just tasked it, so nobody has handed it off. Otherwise its fate must be looked up first.
     bool fresh = false;
-    /// After this, another leader may have given up looking for the hand-off, so it must not be sent.
-    std::chrono::steady_clock::time_point sendBy;
+    Ownership ownership = Ownership::Ours;
     bool leading = false;
-    bool paused = false; ///< Look it up if need be, but do not send it again.
+    std::int64_t term = 0; ///< Of the lease now.
+    bool paused = false;   ///< Look it up if need be, but do not send it again.
 };
 
 /// Tells the engine something. Callable from any thread.
@@ -41,6 +48,9 @@ public:
     /// Only the leader watches platforms for what others start.
     virtual void lead(bool leading, const std::string& database) = 0;
 
+    /// Nothing may be sent to a platform later than `left` after `readAt`, unless this is called again: by
+    /// then another process may lead, and have decided otherwise.
+    virtual void allowSending(std::chrono::steady_clock::time_point readAt, Duration left) = 0;
     /// Sees a job through, and reports on it. Called again if it is to be stopped, or its flags change.
     virtual void follow(const Job& job) = 0;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/archive.h"
+#include "models/core/cycle.h"
 
 #include <stdexcept>
 
@@ -14,6 +15,20 @@ struct StoreError : std::runtime_error {
 /// The connection failed during a commit, which may or may not have happened.
 struct CommitUnknown : StoreError {
     using StoreError::StoreError;
+};
+
+/// The database works, and refused what was written. Writing the same again would fail again.
+struct StoreRefusal : StoreError {
+    using StoreError::StoreError;
+};
+
+/// A command that a front end left in the database, so that it need not load the state to apply it.
+struct Relayed {
+    std::int64_t id = 0;
+    Result<Command> command;
+    Actor actor;
+    bool dryRun = false;
+    bool slice = false; ///< Of a large import. One is applied in each cycle, whether or not its asker waits.
 };
 
 /// Which database this is, and who we are to it.
@@ -39,6 +54,7 @@ struct Update {
     bool snapshot = false; ///< `changes` holds every live row, and replaces what the reader had.
     Changes changes;
     Lease lease;
+    bool relayedWaiting = false;
     Time now; ///< By the database's clock, the only one that decisions use.
 };
 
@@ -57,6 +73,10 @@ public:
     virtual Update lock(std::int64_t after) = 0;
     virtual Archive recall(const Recall& wanted) = 0;
 
+    /// The relayed commands to apply in this transaction, oldest first.
+    virtual std::vector<Relayed> takeRelayed() = 0;
+    /// Becomes visible with the transaction's commit or, outside one, at once.
+    virtual void answer(std::int64_t relayed, const Result<Receipt>& result) = 0;
     /// Returns the new position in the journal.
     virtual std::int64_t commit(const Changes& changes, const Lease& lease) = 0;
     virtual void rollBack() = 0;
@@ -64,6 +84,10 @@ public:
     /// Returns once another process has committed, wake() is called, or the time is up.
     virtual void wait(Duration most) = 0;
     virtual void wake() = 0;
+
+    /// Whether a front end has asked for the leader's status since the last call.
+    virtual bool statusWanted() = 0;
+    virtual void publishStatus(const std::string& status, Time at) = 0;
 
     /// Deletes a bounded amount of what has outlived its retention.
     virtual void prune(Time now) = 0;

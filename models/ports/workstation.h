@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/cycle.h"
 #include "models/core/views.h"
 #include "models/ports/config.h"
 #include "models/ports/history.h"
@@ -29,6 +30,9 @@ public:
 
     /// A Lagoon's projects as sites or, given an app, as its instances.
     virtual Result<Import> readLagoon(const std::string& backend, const std::string& app) = 0;
+    /// Records a large import, which `checked` has previewed, and waits while it is worked off.
+    virtual Result<Receipt> importInSlices(const Command& import, const Receipt& checked,
+                                           const Actor& actor) = 0;
     virtual Result<Trace> readTrace(const std::string& file, std::optional<Duration> duration) = 0;
 
     /// Checks a back end as far as can be done without using it, and writes it to the configuration.

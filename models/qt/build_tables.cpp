@@ -1,3 +1,4 @@
+#include "models/core/names.h"
 #include "models/core/text.h"
 #include "models/qt/tables.h"
 
@@ -7,7 +8,7 @@ namespace {
 using BuildColumn = Column<Build>;
 
 BuildColumn idColumn() {
-    return {{"Build", 8},
+    return {{.title = "Build", .width = 8, .holdsBuildIds = true},
             [](const Scene&, const Build& build) { return Cell{qt(label(build.id)), Tone::Muted}; },
             byId};
 }
@@ -16,7 +17,7 @@ BuildColumn targetColumn(int share) {
     return {{"Site · branch", -share},
             [](const Scene& scene, const Build& build) {
                 const Site* site = scene.state.find(build.site);
-                return nameCell((site ? site->name : "") + " · " + describeWork(build));
+                return nameCell(site ? site->name : "", " · " + describeWork(build));
             },
             [](const Scene& scene, const Build& build) {
                 const Site* site = scene.state.find(build.site);
@@ -134,6 +135,11 @@ TableSpec<Build> buildTable() {
               [](const Scene&, const Build& build) { return SortKey{static_cast<int>(build.source)}; }},
              {{"Commit", 9},
               [](const Scene&, const Build& build) {
+                  if (builtAnotherCommit(build)) {
+                      return Cell{
+                          qt(build.builtCommit.substr(0, 7)), Tone::Warning,
+                          qt(fmt::format("Built {}, not the requested {}", build.builtCommit, build.commit))};
+                  }
                   const std::string& commit = build.commit.empty() ? build.builtCommit : build.commit;
                   return Cell{commit.empty() ? "head" : qt(commit.substr(0, 7)), Tone::Muted, qt(commit)};
               }},

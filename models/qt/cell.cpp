@@ -34,8 +34,8 @@ Cell countCell(int count) {
     return {QString::number(count), count == 0 ? Tone::Muted : Tone::Normal};
 }
 
-Cell nameCell(std::string_view name, Tone tone) {
-    return {.text = qt(name), .tone = tone, .elide = Qt::ElideMiddle};
+Cell nameCell(std::string_view name, std::string_view rest, Tone tone) {
+    return {.text = qt(name) + qt(rest), .tone = tone, .nameLength = qt(name).size()};
 }
 
 Cell dashCell() {

@@ -26,7 +26,8 @@ struct Cell {
     QString tip; ///< The text itself if empty.
     std::optional<Tone> dot;
     std::optional<Slots> blocks;
-    Qt::TextElideMode elide = Qt::ElideRight;
+    /// So many characters at its start are a site's name. Whatever is cut, they never read as another site's.
+    qsizetype nameLength = 0;
 };
 
 inline QString qt(std::string_view text) {
@@ -36,8 +37,8 @@ inline QString qt(std::string_view text) {
 /// Zero is muted, so that what is not zero stands out.
 Cell countCell(int count);
 Cell dashCell();
-/// Names often differ only at their ends, so one that is too long loses its middle.
-Cell nameCell(std::string_view name, Tone tone = Tone::Normal);
+/// A site's name, and then `rest`, which is the first to be cut.
+Cell nameCell(std::string_view name, std::string_view rest = {}, Tone tone = Tone::Normal);
 
 /// "5 min ago", with the exact time as its tip.
 Cell timeCell(std::optional<Time> time, Time now);

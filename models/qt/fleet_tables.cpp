@@ -32,20 +32,24 @@ Cell statusCell(const Scene& scene, const Instance& instance) {
     constexpr std::array dots{Tone::InProgress, Tone::Queued, Tone::Muted,
                               Tone::Pending,    Tone::Muted,  Tone::Danger};
     const bool stale = isStale(scene.state.at(instance.app), instance, scene.now);
-    return {.text = qt(nameOf(instance.status)) + (stale ? ", stale" : ""),
+    return {.text =
+                qt(nameOf(instance.status)) + (instance.deployed() && instance.lastDeployFailed ? ", failing"
+                                               : stale                                          ? ", stale"
+                                                                                                : ""),
             .tone = instance.status == InstanceStatus::Failed ? Tone::Danger : Tone::Normal,
             .dot = dots.at(static_cast<std::size_t>(instance.status))};
 }
 
 Cell nextRedeployCell(const Scene& scene, const Instance& instance) {
-    if (instance.trial || !instance.deployed() || !redeployInterval(scene.state.at(instance.app), instance)) {
+    if (instance.trial || !instance.deployed() || !redeployDaysOf(scene.state.at(instance.app), instance)) {
         return dashCell();
     }
     if (!scene.state.lane(instance.site()).empty()) {
         return {"has a build", Tone::Muted};
     }
-    return isDue(scene.state, instance, scene.now) ? Cell{"due"}
-                                                   : timeCell(instance.nextRedeployAt, scene.now);
+    return isDue(scene.state, instance, scene.now)
+               ? Cell{"due"}
+               : timeCell(nextRedeployOf(scene.state, instance), scene.now);
 }
 
 template <auto Moment>
@@ -80,7 +84,7 @@ TableSpec<App> appTable() {
 TableSpec<Instance> instanceTable() {
     return {.columns = {{{"Instance", -3},
                          [](const Scene& scene, const Instance& instance) {
-                             return Cell{qt(scene.state.at(instance.site()).name)};
+                             return nameCell(scene.state.at(instance.site()).name);
                          },
                          [](const Scene& scene, const Instance& instance) {
                              return SortKey{.text = foldCase(scene.state.at(instance.site()).name)};
@@ -109,8 +113,8 @@ TableSpec<Instance> instanceTable() {
                         timeColumn<&Instance::lastDeployedAt>("Last deployed"),
                         {{"Next redeploy", 14, true},
                          nextRedeployCell,
-                         [](const Scene&, const Instance& instance) {
-                             return timeKey(instance.nextRedeployAt);
+                         [](const Scene& scene, const Instance& instance) {
+                             return timeKey(nextRedeployOf(scene.state, instance));
                          }}},
             .sortColumn = 2};
 }

@@ -37,6 +37,11 @@ Cell effectOf(const Scene& scene, const Control& control) {
         return {qt(fmt::format("{} a minute; {} waiting", control.value, load.waiting()))};
     case ControlKind::Backlog:
         return {qt(fmt::format("{} more an hour; {} waiting", control.value, load.waiting()))};
+    case ControlKind::Restore:
+        return {"Holding what the backup had", Tone::Warning};
+    case ControlKind::Cancel:
+    case ControlKind::Promote:
+        return {qt(fmt::format("{} of {} builds done", control.sweep.done, control.sweep.total))};
     case ControlKind::Pause:
         break;
     }

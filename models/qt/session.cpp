@@ -1,5 +1,6 @@
 #include "models/qt/session.h"
 
+#include "models/core/imports.h"
 #include "models/qt/zones.h"
 
 namespace headgate {
@@ -56,7 +57,18 @@ void Session::execute(Command command, std::function<void(const Result<Receipt>&
         const std::scoped_lock lock(feedMutex_);
         detoured_ > 0 ? analyst_.post(finish) : finish();
     };
-    operations_->execute({std::move(command), {identity_.user, Channel::Console}, deliver});
+    const Actor actor{identity_.user, Channel::Console};
+    if (!needsSlices(command)) {
+        operations_->execute({std::move(command), actor, deliver});
+        return;
+    }
+    analyst_.post([this, actor, deliver, import = std::make_shared<const Command>(std::move(command))] {
+        const auto checked = Cycle(analysed_, analysedAt_, systemZoneOffset).apply(*import, actor);
+        network_.post([=, this] {
+            deliver(checked ? workstation_.importInSlices(*import, {*checked}, actor)
+                            : fail(checked.error()));
+        });
+    });
 }
 
 void Session::preview(Latest& latest, Command command, std::function<void(const Result<Preview>&)> done) {

@@ -10,7 +10,7 @@ SiteColumn nameColumn() {
     return {{"Site", -3},
             [](const Scene& scene, const Site& site) {
                 return isPaused(scene.state, Scope::site(site.name))
-                           ? nameCell(site.name + " (paused)", Tone::Warning)
+                           ? nameCell(site.name, " (paused)", Tone::Warning)
                            : nameCell(site.name);
             },
             [](const Scene&, const Site& site) { return SortKey{.text = foldCase(site.name)}; }};

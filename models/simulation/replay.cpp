@@ -22,12 +22,14 @@ State stateFor(const Trace& trace, const Policy& policy) {
                        .parallelBranches = policy.parallelBranches || policy.parallelSites.contains(name)});
     }
     for (const auto& [key, value] : policy.limits) {
-        if (!policy.fifo || key.knob == Knob::GlobalCap) {
+        if (key.knob != Knob::WaitingLimit && (!policy.fifo || key.knob == Knob::GlobalCap)) {
             const Site* site = key.scope.kind == ScopeKind::Site ? state.siteNamed(key.scope.name) : nullptr;
             draft.put(Setting{
                 .knob = key.knob, .scope = site ? Scope::site(site->name) : key.scope, .value = value});
         }
     }
+    // A replay tells how long each request would wait, so none is refused.
+    draft.put(Setting{.knob = Knob::WaitingLimit, .value = unlimited});
     if (policy.fifo) {
         draft.put(Setting{.knob = Knob::SiteCap, .value = unlimited});
     }

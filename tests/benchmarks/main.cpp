@@ -10,6 +10,9 @@ int main(int argc, char** argv) {
         {"w1-adjacent", [](Rig& rig) { return throughput(rig, true); }},
         {"w2", quietSite},
         {"w3", handOff},
+        {"command", oneCommand},
+        {"cancel", [](Rig& rig) { return largeChange(rig, false); }},
+        {"import", [](Rig& rig) { return largeChange(rig, true); }},
         {"serve", footprint},
         {"api", apiRate},
         {"fleet", fleet},
@@ -23,7 +26,8 @@ int main(int argc, char** argv) {
     parser.add_option("--server", options.server,
                       "A superuser's PostgreSQL URL; by default an embedded cluster");
     parser.add_option("--history", options.history, "Finished builds to store first");
-    parser.add_option("--backlog", options.backlog, "Builds that wait on the noisy site of w2");
+    parser.add_option("--backlog", options.backlog,
+                      "Builds that wait on the noisy site of w2, command and cancel");
     parser.add_option("--runs", options.runs, "Each figure is the median of so many")
         ->check(CLI::PositiveNumber);
     CLI11_PARSE(parser, argc, argv);

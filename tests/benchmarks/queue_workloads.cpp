@@ -1,4 +1,5 @@
 #include "app/engine/engine.h"
+#include "app/files/status.h"
 #include "models/qt/zones.h"
 #include "tests/benchmarks/rig/rig.h"
 
@@ -13,13 +14,16 @@ class NoOpScheduler final : public Builders, public Observer {
 public:
     explicit NoOpScheduler(const Rig& rig)
         : store_(rig.database),
-          engine_({store_, *this, systemZoneOffset, {"bench", "host", "node"}, true, {this}}) {
+          engine_(
+              {store_, *this, systemZoneOffset, {"bench", "host", "node"}, true, {this}, describeStatus}) {
         engine_.start();
     }
 
     void submit(const std::string& site) { engine_.execute({Submit{site, "main"}, {"bench"}}); }
 
     [[nodiscard]] double now() const { return clock_.ms(); }
+
+    [[nodiscard]] std::ptrdiff_t cancelled() const { return cancelled_; }
 
     /// Returns when each build started.
     std::vector<double> awaitStarts(std::size_t count) {
@@ -43,6 +47,8 @@ public:
 
     void drop(BuildId /*build*/) override {}
 
+    void allowSending(std::chrono::steady_clock::time_point /*readAt*/, Duration /*left*/) override {}
+
     void follow(const Job& job) override {
         const std::scoped_lock lock(mutex_);
         starts_.push_back(now());
@@ -58,6 +64,7 @@ public:
     // Waiters are woken here rather than at each start, which would have them compete with the engine.
     void updated(const std::shared_ptr<const Update>& update) override {
         const std::scoped_lock lock(mutex_);
+        cancelled_ += std::ranges::count(update->changes.of<Build>(), BuildState::Cancelled, &Build::state);
         if (const auto ended =
                 std::ranges::count(update->changes.of<Build>(), BuildState::Success, &Build::state)) {
             ends_ += ended;
@@ -73,6 +80,7 @@ private:
     std::vector<double> starts_;
     std::ptrdiff_t ends_ = 0;
     double lastCommit_ = 0;
+    std::atomic<std::ptrdiff_t> cancelled_ = 0;
     Sink sink_;
     std::shared_ptr<const Announce> offer_ =
         std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}});
@@ -94,8 +102,7 @@ Measured throughput(Rig& rig, bool adjacent) {
 }
 
 Measured quietSite(Rig& rig) {
-    rig.seed(1, [](int) { return AddSite{{.name = "noisy"}}; });
-    rig.seed(rig.options.backlog + 2, [](int i) { return Submit{"noisy", fmt::format("b{}", i)}; });
+    rig.seedNoisySite(rig.options.backlog + 2);
     NoOpScheduler scheduler(rig);
     scheduler.awaitStarts(2);
     std::this_thread::sleep_for(500ms);
@@ -118,6 +125,58 @@ Measured handOff(Rig& rig) {
     std::adjacent_difference(gaps.begin(), gaps.end(), gaps.begin());
     gaps.erase(gaps.begin());
     return {{"p50_ms", quantile(gaps, 0.5)}, {"p99_ms", quantile(gaps, 0.99)}};
+}
+
+Measured oneCommand(Rig& rig) {
+    rig.seedNoisySite(rig.options.backlog + 2);
+    NoOpScheduler scheduler(rig);
+    scheduler.awaitStarts(2);
+    Measured figures{{"backlog", rig.options.backlog}};
+    for (const Strings& words :
+         std::vector<Strings>{{"status"}, {"submit", "s0", "main"}, {"pause", "--reason", "bench"}}) {
+        std::vector<double> times;
+        std::vector<double> peaks;
+        for (int i = 0; i < 15; ++i) {
+            const Stopwatch clock;
+            peaks.push_back(rig.runCommand(words));
+            times.push_back(clock.ms());
+        }
+        figures[words.front() + "_ms"] = quantile(times, 0.5);
+        figures[words.front() + "_mb"] = quantile(peaks, 0.5);
+    }
+    return figures;
+}
+
+Measured largeChange(Rig& rig, bool import) {
+    rig.seedNoisySite(import ? 2 : rig.options.backlog + 2);
+    std::string rows = "name,app\n";
+    for (int i = 0; import && i < 100'000; ++i) {
+        rows += fmt::format("instance-{},app-{}\n", i, i % 1000);
+    }
+    const std::string file = rig.box.write("instances.csv", rows);
+    NoOpScheduler scheduler(rig);
+    scheduler.awaitStarts(2);
+    std::this_thread::sleep_for(500ms);
+
+    const Stopwatch clock;
+    std::atomic<double> acknowledged = 0;
+    const std::jthread asker([&] {
+        rig.runCommand(import ? Strings{"import", "instances", file, "--add-apps"}
+                              : Strings{"cancel", "--site", "noisy"});
+        acknowledged = clock.ms();
+    });
+    std::vector<double> waits;
+    for (std::size_t i = 0; acknowledged == 0 || (!import && scheduler.cancelled() < rig.options.backlog);
+         ++i) {
+        const double asked = scheduler.now();
+        scheduler.submit(fmt::format("s{}", i % 1000));
+        waits.push_back(scheduler.awaitStarts(i + 3).back() - asked);
+        std::this_thread::sleep_for(50ms);
+    }
+    return {{"acknowledged_ms", acknowledged.load()},
+            {"done_s", clock.ms() / 1000},
+            {"quiet_site_p50_ms", quantile(waits, 0.5)},
+            {"quiet_site_most_ms", quantile(waits, 1)}};
 }
 
 } // namespace headgate

@@ -7,8 +7,10 @@ namespace {
 constexpr int siteCount = 5;
 
 template <class Row>
-Id<Row> recentId(Dice& dice, const Record& record) {
-    return {std::ssize(record.all<Row>()) - dice.below(12)};
+Id<Row> recentId(Dice& dice, const Record& record, int amongLatest = 12) {
+    const int back = dice.below(amongLatest);
+    return back < std::ssize(record.all<Row>()) ? std::next(record.all<Row>().rbegin(), back)->first
+                                                : Id<Row>{};
 }
 
 std::string anySite(Dice& dice) {
@@ -60,8 +62,10 @@ Command randomCommand(Dice& dice, const Record& record) {
         return Pause{anyScope(dice), "why not", anySpan(dice), dice.chance(30)};
     case 3:
     case 4:
-        return EndControl{{std::ssize(record.all<Control>()) - dice.below(3)},
-                          dice.chance(30) ? std::optional(1 + dice.below(3)) : std::nullopt};
+        return EndControl{recentId<Control>(dice, record, 3),
+                          dice.chance(30) ? std::optional(1 + dice.below(3)) : std::nullopt, "",
+                          dice.chance(20) ? std::optional(static_cast<RestoredInstances>(dice.below(2)))
+                                          : std::nullopt};
     case 5:
         return DrainBacklog{anyScope(dice), 60 + dice.below(600), "why not", anySpan(dice)};
     case 6:
@@ -92,7 +96,10 @@ std::vector<Command> clearingTheWay(const Record& record) {
     std::vector<Command> commands;
     for (const auto& [id, control] : record.all<Control>()) {
         if (control.live()) {
-            commands.emplace_back(EndControl{id});
+            commands.emplace_back(EndControl{.control = id,
+                                             .instances = control.kind == ControlKind::Restore
+                                                              ? std::optional(RestoredInstances::ReturnToPool)
+                                                              : std::nullopt});
         }
     }
     for (const auto& [id, setting] : record.all<Setting>()) {

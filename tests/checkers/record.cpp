@@ -31,7 +31,8 @@ Archive Record::recall(const Recall& wanted) const {
     archive = {.builds = all<Build>(),
                .entries = all<AuditEntry>(),
                .controls = all<Control>(),
-               .deliveries = all<Delivery>()};
+               .deliveries = all<Delivery>(),
+               .answers = all<KeptAnswer>()};
     for (const auto& [id, build] : all<Build>()) {
         archive.references.insert(build.reference);
         for (const BuildId asked : wanted.builds) {

@@ -36,6 +36,29 @@ std::optional<int> SafetyChecker::limit(Knob knob, const Scope& scope) const {
     return std::nullopt;
 }
 
+void SafetyChecker::restore(Id<Epoch> epoch, Time now) {
+    Changes changes;
+    std::get<Batch<Epoch>>(changes.batches).rows = {{epoch, now, {std::ssize(record_.all<Site>())}}};
+    record_.apply(changes);
+    restoredRequests_.clear();
+    restoredUnclaimed_.clear();
+    startedSinceRestore_.clear();
+    for (const auto& [id, build] : record_.all<Build>()) {
+        restoredRequests_[id] = build.requests;
+    }
+    for (const auto& [id, instance] : record_.all<Instance>()) {
+        if (instance.status == InstanceStatus::Unclaimed) {
+            restoredUnclaimed_.insert(id);
+        }
+    }
+}
+
+bool SafetyChecker::holdInForce() const {
+    return std::ranges::any_of(record_.all<Control>(), [](const auto& entry) {
+        return entry.second.kind == ControlKind::Restore && !entry.second.endedAt;
+    });
+}
+
 void SafetyChecker::commit(const Changes& changes, Time now) {
     std::vector<BuildId> started;
     for (const Build& build : changes.of<Build>()) {
@@ -49,6 +72,17 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
     }
     record_.apply(changes);
     starts_ += started.size();
+    startedSinceRestore_.insert(started.begin(), started.end());
+    for (const Instance& instance : changes.of<Instance>()) {
+        if (instance.claimedAt && restoredUnclaimed_.contains(instance.id) && holdInForce()) {
+            throw Violation("a restored instance was handed out under the hold");
+        }
+    }
+    for (const Build& build : changes.of<Build>()) {
+        if (build.forced) {
+            restoredRequests_.erase(build.id); // An operator has confirmed it.
+        }
+    }
     for (const BuildId id : started) {
         checkStart(record_.all<Build>().at(id), started, now);
     }
@@ -62,6 +96,9 @@ void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& s
                 return other.site == site.id && other.id != build.id && clash;
             }) == 0,
             build, "started beside another of its branch");
+    const auto restored = restoredRequests_.find(build.id);
+    require(restored == restoredRequests_.end() || build.requests > restored->second || !holdInForce(), build,
+            "waited in the backup, and started under the hold");
     if (build.forced) {
         return;
     }
@@ -98,7 +135,7 @@ void SafetyChecker::checkBulkStart(const Build& build, Time now) const {
         std::max(1, limit(Knob::GlobalCap, {}).value_or(10) * limit(Knob::BulkShare, {}).value_or(50) / 100);
     require(inProgress([](const Build& other) { return other.gate().has_value(); }) <= share, build,
             "started over the bulk share");
-    if (build.action == Action::Remove) {
+    if (build.action == Action::Remove && build.source == Source::Prewarm) {
         require(!record_.all<Instance>().at(Instance::idOf(build.site)).claimedAt, build,
                 "removes a claimed instance");
     }

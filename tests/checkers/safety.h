@@ -17,12 +17,18 @@ public:
     /// Adds the commit to the record. Throws a Violation.
     void commit(const Changes& changes, Time now);
 
+    /// What has been committed so far becomes a backup that has just been restored.
+    void restore(Id<Epoch> epoch, Time now);
+
+    [[nodiscard]] bool startedSinceRestore(BuildId id) const { return startedSinceRestore_.contains(id); }
+
     [[nodiscard]] const Record& record() const { return record_; }
 
     [[nodiscard]] std::size_t starts() const { return starts_; }
 
 private:
     void checkStart(const Build& build, const std::vector<BuildId>& started, Time now) const;
+    [[nodiscard]] bool holdInForce() const;
     void checkBulkStart(const Build& build, Time now) const;
     [[nodiscard]] std::optional<int> limit(Knob knob, const Scope& scope) const;
     template <class Predicate>
@@ -31,6 +37,9 @@ private:
     Record record_;
     std::set<BuildId> inProgress_;
     std::size_t starts_ = 0;
+    std::map<BuildId, int> restoredRequests_; ///< How many each unfinished build had in the backup.
+    std::set<Id<Instance>> restoredUnclaimed_;
+    std::set<BuildId> startedSinceRestore_;
 };
 
 } // namespace headgate

@@ -1,6 +1,7 @@
 #include "tests/simulation/faulty_world.h"
 
 #include "app/engine/engine.h"
+#include "tests/simulation/flaky_builders.h"
 #include "tests/simulation/platform.h"
 
 namespace headgate {
@@ -27,12 +28,17 @@ public:
         order(0, smallFleet());
         step(0);
         database_.faultPercent = 1 + dice_.below(6);
+        const int outageBegins = dice_.below(600);
+        const int outageEnds = outageBegins + dice_.below(100);
         for (int round = 0; round < 250; ++round) {
+            platform_.refusesEverything = round >= outageBegins && round < outageEnds;
+            tally_.outages += round == outageBegins ? 1 : 0;
             disturb();
             step(static_cast<std::size_t>(dice_.below(3)));
             platform_.step();
         }
         database_.faultPercent = 0;
+        platform_.refusesEverything = false;
         checkProgress();
         tally_.commits += database_.journal.size();
         tally_.starts += database_.checker.starts();
@@ -66,6 +72,7 @@ private:
         Process& stepping = process(index);
         if (stepping.frozenFor > 0) {
             --stepping.frozenFor;
+            stepping.builders.step(); // Only its engine waits for the database.
             return;
         }
         try {
@@ -84,10 +91,27 @@ private:
         if (dice_.chance(2)) {
             process(static_cast<std::size_t>(dice_.below(3))).frozenFor = dice_.below(15);
         }
-        database_.now += 1ms * dice_.below(1200);
+        if (dice_.chance(1)) {
+            backup_&& dice_.chance(60) ? restore() : void(backup_.emplace(database_.checker, acknowledged_));
+        }
+        pass(1ms * dice_.below(1200));
         if (dice_.chance(2)) {
             database_.now += dice_.chance(60) ? 1s * dice_.below(3000) : -1s * dice_.below(120);
         }
+    }
+
+    void pass(Duration span) {
+        database_.now += span;
+        database_.elapsed += span;
+    }
+
+    /// All that happened after the backup is forgotten, but not by the platform.
+    void restore() {
+        std::ranges::for_each(processes_, [](auto& stopped) { stopped.reset(); });
+        std::tie(database_.checker, acknowledged_) = *backup_;
+        database_.checker.restore({++platform_.restores * std::int64_t{1'000'000}}, database_.now);
+        database_.lease.expiresAt = {};
+        ++tally_.restores;
     }
 
     /// Once the faults end, every acknowledged request must be served by a build that ends, and no slot stays
@@ -103,14 +127,15 @@ private:
                 throw Violation(fmt::format("{} never ended: it is {}", label(unfinished()->first),
                                             nameOf(unfinished()->second.state)));
             }
-            for (Command& command : round == 18 ? clearingTheWay(record) : std::vector<Command>()) {
+            for (Command& command :
+                 round >= 18 && round % 20 == 18 ? clearingTheWay(record) : std::vector<Command>()) {
                 order(0, std::move(command));
             }
             for (std::size_t index = 0; index < (round < 20 ? processes_.size() : 1); ++index) {
                 step(index);
             }
             platform_.step();
-            database_.now += round % 20 == 19 ? 5min : 1s;
+            pass(round % 20 == 19 ? 5min : 1s);
         }
         for (const auto& [id, request] : record.all<Request>()) {
             acknowledged_.erase(request.requester);
@@ -119,8 +144,14 @@ private:
             throw Violation(*acknowledged_.begin() + " was acknowledged and lost");
         }
         for (const auto& [id, build] : record.all<Build>()) {
-            if (build.state == BuildState::Success && !platform_.ran(id)) {
+            const bool sinceRestore =
+                platform_.restores > 0 && build.startedAt && database_.checker.startedSinceRestore(id);
+            if (build.state == BuildState::Success &&
+                platform_.ranAfter(build) < (sinceRestore ? platform_.restores : 0)) {
                 throw Violation(label(id) + " succeeded without having run");
+            }
+            if (build.message == Platform::outageWords && platform_.restores == 0) {
+                throw Violation(label(id) + " failed because of the platform's trouble");
             }
         }
     }
@@ -128,7 +159,8 @@ private:
     Dice dice_;
     FaultTally& tally_;
     MemoryDatabase database_{dice_, std::chrono::sys_days(std::chrono::year(2026) / 3 / 1) + 4h};
-    Platform platform_{database_};
+    Platform platform_{database_, dice_.chance(50)};
+    std::optional<std::pair<SafetyChecker, std::set<std::string>>> backup_;
     std::set<std::string> acknowledged_;
     std::array<std::optional<Process>, 3> processes_;
     int births_ = 0;

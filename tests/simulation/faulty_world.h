@@ -10,6 +10,8 @@ struct FaultTally {
     std::size_t starts = 0;
     std::size_t crashes = 0;
     std::size_t leaders = 0;
+    std::size_t restores = 0;
+    std::size_t outages = 0;
 };
 
 /// Runs three real engines on one simulated store and platform, with every fault that the seed chooses, and

@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
             return 1;
         }
     }
-    fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases.\n", count, tally.commits,
-               tally.starts, tally.crashes, tally.leaders);
+    fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases, {} restores, {} outages.\n",
+               count, tally.commits, tally.starts, tally.crashes, tally.leaders, tally.restores,
+               tally.outages);
     return 0;
 }

@@ -13,6 +13,7 @@ struct Crash {};
 struct MemoryDatabase {
     Dice& dice;
     Time now;
+    Duration elapsed{}; ///< By the processes' own steady clocks, which do not jump.
     int faultPercent = 0;
     SafetyChecker checker;
     std::vector<Changes> journal;
@@ -29,7 +30,7 @@ public:
     Update read(std::optional<std::int64_t> after) override {
         mayFail<StoreError>();
         const std::vector<Changes>& journal = database_.journal;
-        Update update{std::ssize(journal), !after, {}, database_.lease, database_.now};
+        Update update{std::ssize(journal), !after, {}, database_.lease, false, database_.now};
         if (!after) {
             update.changes = database_.checker.record().snapshot();
             return update;
@@ -77,6 +78,14 @@ public:
     }
 
     void rollBack() override {}
+
+    std::vector<Relayed> takeRelayed() override { return {}; }
+
+    void answer(std::int64_t /*relayed*/, const Result<Receipt>& /*result*/) override {}
+
+    bool statusWanted() override { return false; }
+
+    void publishStatus(const std::string& /*status*/, Time /*at*/) override {}
 
     void wait(Duration /*most*/) override {}
 

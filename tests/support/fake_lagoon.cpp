@@ -35,12 +35,17 @@ http::Response FakeLagoon::answer(const http::Request& request) {
     const Json body = Json::parse(request.body);
     const QString query = QString::fromStdString(body["query"]);
     const std::string operation = query.section(' ', 1, 1).section('(', 0, 0).toStdString();
+    for (const std::string& failing : {operation, std::string()}) {
+        if (data_.errors.contains(failing)) {
+            return error(data_.errors.at(failing));
+        }
+    }
     if (query.startsWith("mutation")) {
         return operation == "Deploy" ? deploy(body["variables"]["input"])
                                      : change(operation, body["variables"]["input"]);
     }
     if (operation == "Project" && !data_.projects.contains(body["variables"]["name"])) {
-        return error("Unauthorized: You don't have permission to \"view\" on \"project\"");
+        return result(nullptr);
     }
     return result(read(operation, body["variables"]));
 }
@@ -110,13 +115,19 @@ http::Response FakeLagoon::deploy(const Json& input) {
     if (branch.starts_with("unmatched")) {
         return result("Skipped: configured regex '^main$' does not match branchname '" + branch + "'");
     }
+    if (branch == "disabled") {
+        return error("Deployments have been disabled for this project");
+    }
     if (branch == "limit") {
         return error("'limit' would exceed the configured limit of 2 development environments");
     }
     data_.projects.at(project).insert(branch);
     const Deployment& made = data_.deployments.emplace_back(
         Deployment{static_cast<int>(data_.deployments.size()) + 1, project, branch,
-                   input.value("bulkName", ""), input.value("branchRef", "")});
+                   input.value("bulkName", ""), input.value("branchRef", ""), data_.firstStatus});
+    if (mishap == Mishap::ErrorAfterStart) {
+        return error("Lock wait timeout exceeded; try restarting transaction");
+    }
     return mishap == Mishap::ReplyLost ? http::Response{0}
                                        : result(input.value("returnData", false) ? nameOf(made) : "success");
 }

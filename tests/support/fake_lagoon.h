@@ -19,7 +19,7 @@ public:
     };
 
     /// Trouble for the next deployment that is asked for.
-    enum class Mishap { ReplyLost, RequestLost, Busy, ServerError };
+    enum class Mishap { ReplyLost, RequestLost, Busy, ServerError, ErrorAfterStart };
 
     struct Data {
         std::string token = "first-token";
@@ -27,6 +27,9 @@ public:
         std::map<std::string, std::string> gitUrls;
         std::vector<Deployment> deployments;
         std::deque<Mishap> mishaps;
+        /// By operation, or "" for all: the error to answer with, inside HTTP 200, without acting.
+        std::map<std::string, std::string> errors;
+        std::string firstStatus = "new"; ///< "cancelled" is what a failing cluster gives.
         std::set<std::pair<std::string, std::string>> deleting;
     };
 

@@ -1,5 +1,6 @@
 #include "tests/support/world.h"
 
+#include "models/core/diagnosis.h"
 #include "models/qt/zones.h"
 
 namespace headgate {
@@ -91,6 +92,20 @@ void World::restart(Duration downtime) {
     state.apply(record().snapshot());
     now += downtime;
     cycle({}, "scheduler");
+}
+
+ControlId World::restore() {
+    checker_.restore({state.epoch() + 1'000'000}, now);
+    restart();
+    return state.restoreHold()->id;
+}
+
+std::string World::troubles() const {
+    std::vector<std::string_view> codes;
+    for (const Diagnosis& diagnosis : diagnose(state, now)) {
+        codes.push_back(nameOf(diagnosis.trouble));
+    }
+    return fmt::format("{}", fmt::join(codes, " "));
 }
 
 std::string World::reasons(BuildId id) const {

@@ -40,6 +40,9 @@ public:
     /// Forgets all that is not stored, and stays down for a while.
     void restart(Duration downtime = 1s);
 
+    /// The same, as if all that is stored had come out of a backup. Returns the hold.
+    ControlId restore();
+
     [[nodiscard]] const Record& record() const { return checker_.record(); }
 
     [[nodiscard]] const Build& operator[](BuildId id) const { return record().all<Build>().at(id); }
@@ -52,6 +55,8 @@ public:
     [[nodiscard]] std::string reasons(BuildId id) const;
     /// The sites of the builds that were started with this action, joined by spaces.
     [[nodiscard]] std::string startedSites(Action action = Action::Deploy) const;
+    /// The troubles' codes, joined by spaces.
+    [[nodiscard]] std::string troubles() const;
     [[nodiscard]] int audited(const std::string& action) const;
     /// The most starts from this source in any span of that length.
     [[nodiscard]] int busiest(Source source, Duration length) const;

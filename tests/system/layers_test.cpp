@@ -12,15 +12,16 @@ class LayersTest : public QObject {
     static std::map<QString, QString> layers() {
         const QString qtCore =
             R"(models/|fmt/|Q(?!.*(Widget|Application|Dialog|Painter|Layout|Label|Network)))";
-        const QString io = qtCore + "|app/posix|spdlog/|nlohmann/|sys/|[a-z]+[.]h$";
-        return {{"models/core", "fmt/|tl/|fnmatch.h"},
+        const QString io = qtCore + "|app/(posix|masking)|spdlog/|nlohmann/|sys/|[a-z]+[.]h$";
+        return {{"models/core", "fmt/|tl/|fnmatch.h|utf8proc.h"},
                 {"models/simulation", "models/core|fmt/"},
                 {"models/ports", "models/(core|simulation)|fmt/"},
                 {"models/qt", qtCore},
                 {"app/posix", io},
+                {"app/masking", "^$"},
                 {"app/runner", io},
                 {"app/engine", "models/(core|ports)|spdlog/|fmt/"},
-                {"app/store", io + "|pqxx/|libpq-fe"},
+                {"app/store", io + "|pqxx/|libpq-fe|boost/pfr"},
                 {"app/files", io + "|toml|openssl/"},
                 {"app/backends", io + "|app/(files|runner)|QNetwork"},
                 {"app/http", io + "|app/files|boost/|prometheus/|netinet/"},

@@ -18,7 +18,7 @@ void addBuildActions(Desk& desk) {
     desk.actions->addMenu(
         QObject::tr("&Builds"),
         {{"requestBuild", QObject::tr("Request a build…"), "Ctrl+N",
-          [&](const Selection& s) { openRequestBuild(desk, s.sites.empty() ? "" : s.sites.front()); }},
+          [&](const Selection& s) { openRequestBuild(desk, s.sites); }},
          {},
          {"moveToFront", QObject::tr("Move to front"), "Ctrl+Up",
           [&](const Selection& s) { desk.perform(MoveToFront{idsOf(s.builds)}); }, anyBuild(&Build::waiting)},

@@ -5,7 +5,7 @@ namespace headgate::ui {
 
 void addSiteActions(Desk& desk) {
     const auto one = [](const Selection& s) { return s.sites.size() == 1; };
-    const auto any = [](const Selection& s) { return !s.sites.empty(); };
+
     const auto scopes = [](const Selection& s) {
         std::vector<Scope> all;
         std::ranges::transform(s.sites, std::back_inserter(all), Scope::site);
@@ -38,20 +38,18 @@ void addSiteActions(Desk& desk) {
          {"resumeSite",
           QObject::tr("Resume site…"),
           {},
-          [&desk, scopes](const Selection& s) {
-              openResume(desk, pausesOf(desk.session.state(), scopes(s)));
-          },
+          [&desk, scopes](const Selection& s) { openResume(desk, scopes(s)); },
           paused},
          {"drainSite",
           QObject::tr("Drain site…"),
           {},
-          [&desk, scopes](const Selection& s) { openDrain(desk, scopes(s).front()); }},
+          [&desk, scopes](const Selection& s) { openDrain(desk, scopes(s)); }},
          {},
          {"showSiteBuilds",
           QObject::tr("Show its builds"),
           {},
-          [&](const Selection& s) { desk.go({"builds", s.sites.front()}); },
-          any,
+          [&](const Selection& s) { desk.go({"builds", s.current.empty() ? s.sites.front() : s.current}); },
+          [](const Selection& s) { return !s.sites.empty(); },
           false}});
 }
 

@@ -40,13 +40,21 @@ std::vector<BuildId> idsOf(const std::vector<Build>& builds) {
     return ids;
 }
 
-void openRequestBuild(Desk& desk, const std::string& siteName) {
+void openRequestBuild(Desk& desk, const std::vector<std::string>& chosen) {
     const auto& sites = desk.session.state().all<Site>();
-    auto* dialog =
-        new FormDialog(desk, "requestDialog", QObject::tr("Request a build"), QObject::tr("Request"));
-    auto* site =
-        dialog->add("site", QObject::tr("Site"),
-                    new SiteField(desk.session, sites.size() == 1 ? sites.begin()->second.name : siteName));
+    const bool several = chosen.size() > 1;
+    auto* dialog = new FormDialog(desk, "requestDialog",
+                                  several ? QObject::tr("Request builds of %1 sites").arg(chosen.size())
+                                          : QObject::tr("Request a build"),
+                                  QObject::tr("Request"));
+    if (several) {
+        dialog->addText(qt(listed(chosen)), Tone::Normal);
+    }
+    const std::string first = !chosen.empty()     ? chosen.front()
+                              : sites.size() == 1 ? sites.begin()->second.name
+                                                  : "";
+    auto* site = dialog->add("site", QObject::tr("Site"), new SiteField(desk.session, first));
+    dialog->showField(site, !several);
     auto* branch = dialog->add("branch", QObject::tr("Branch"), lineField("main"));
     auto* commit = dialog->add("commit", QObject::tr("Commit"),
                                lineField({}, QObject::tr("The branch's head; or a hash, to roll back")));
@@ -54,7 +62,10 @@ void openRequestBuild(Desk& desk, const std::string& siteName) {
         branch->setFocus();
         branch->selectAll();
     }
-    dialog->describe = [](const Preview& preview) {
+    dialog->describe = [several, forMany = dialog->describe](const Preview& preview) {
+        if (several) {
+            return forMany(preview);
+        }
         const BuildView& view = preview.receipt.views.front();
         if (view.reasons.empty()) {
             return QObject::tr("Starts at once.");
@@ -70,7 +81,7 @@ void openRequestBuild(Desk& desk, const std::string& siteName) {
         if (textOf(site).empty()) {
             return fail(Fault::Invalid, "Name the site.");
         }
-        return Submit{textOf(site), textOf(branch), textOf(commit)};
+        return SubmitMany{several ? chosen : std::vector{textOf(site)}, textOf(branch), textOf(commit)};
     });
 }
 

@@ -1,3 +1,4 @@
+#include "models/core/restores.h"
 #include "models/core/text.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/fields.h"
@@ -19,19 +20,26 @@ QString describeAll(const Session& session, const std::vector<Control>& controls
     return lines.join('\n');
 }
 
-} // namespace
-
-std::vector<Control> pausesOf(const State& state, const std::vector<Scope>& scopes) {
-    std::vector<Control> pauses;
-    for (const Scope& scope : scopes) {
-        for (const Control* control : state.controlsOn(scope)) {
-            if (control->pauses()) {
-                pauses.push_back(*control);
-            }
-        }
-    }
-    return pauses;
+QSpinBox* addRamp(FormDialog* dialog) {
+    auto* ramp = dialog->add("ramp", QObject::tr("Ramp"), numberField(0, 10'000, 0),
+                             QObject::tr("At most this many starts a minute, until the backlog is gone."));
+    ramp->setSpecialValueText(QObject::tr("None: as fast as the caps allow"));
+    return ramp;
 }
+
+std::optional<int> rampOf(const QSpinBox* field) {
+    return field->value() > 0 ? std::optional(field->value()) : std::nullopt;
+}
+
+void addNames(FormDialog* dialog, const std::vector<Scope>& scopes) {
+    std::vector<std::string> names;
+    std::ranges::transform(scopes, std::back_inserter(names), &Scope::name);
+    if (scopes.size() > 1) {
+        dialog->addText(qt(listed(names)), Tone::Normal);
+    }
+}
+
+} // namespace
 
 void openPause(Desk& desk, const std::vector<Scope>& scopes, const QString& suggestion) {
     const bool several = scopes.size() > 1;
@@ -39,6 +47,7 @@ void openPause(Desk& desk, const std::vector<Scope>& scopes, const QString& sugg
                                   several ? QObject::tr("Pause %1 sites").arg(scopes.size())
                                           : QObject::tr("Pause builds"),
                                   QObject::tr("Pause"));
+    addNames(dialog, scopes);
     auto* scope = dialog->add("scope", QObject::tr("Pause"), new ScopeField(desk.session, scopes.front()));
     auto* reason = dialog->add(
         "reason", QObject::tr("Reason"),
@@ -66,9 +75,15 @@ void openPause(Desk& desk, const std::vector<Scope>& scopes, const QString& sugg
     });
 }
 
-void openDrain(Desk& desk, const Scope& initial, bool backlog) {
-    auto* dialog = new FormDialog(desk, "drainDialog", QObject::tr("Drain"), QObject::tr("Drain"));
-    auto* scope = dialog->add("scope", QObject::tr("Drain"), new ScopeField(desk.session, initial));
+void openDrain(Desk& desk, const std::vector<Scope>& scopes, bool backlog) {
+    const bool several = scopes.size() > 1;
+    auto* dialog =
+        new FormDialog(desk, "drainDialog",
+                       several ? QObject::tr("Drain %1 sites").arg(scopes.size()) : QObject::tr("Drain"),
+                       QObject::tr("Drain"));
+    addNames(dialog, scopes);
+    auto* scope = dialog->add("scope", QObject::tr("Drain"), new ScopeField(desk.session, scopes.front()));
+    dialog->showField(scope, !several);
     auto* kind = dialog->add("kind", QObject::tr("How"), new QComboBox);
     kind->addItems({QObject::tr("To idle: start nothing, and say when all have ended"),
                     QObject::tr("The backlog: start more than its own limit allows")});
@@ -89,55 +104,90 @@ void openDrain(Desk& desk, const Scope& initial, bool backlog) {
         HEADGATE_TRY(chosen);
         const auto length = span->span();
         HEADGATE_TRY(length);
-        return kind->currentIndex() == 1
-                   ? Command(DrainBacklog{*chosen, rate->value(), reason->reason(), *length})
-                   : Command(Pause{*chosen, reason->reason(), *length, true});
+        Together all;
+        for (const Scope& each : several ? scopes : std::vector{*chosen}) {
+            if (kind->currentIndex() == 0) {
+                all.commands.emplace_back(Pause{each, reason->reason(), *length, true});
+            } else if (!several || dialog->desk().session.state().load(each).waiting() > 0) {
+                all.commands.emplace_back(DrainBacklog{each, rate->value(), reason->reason(), *length});
+            }
+        }
+        if (all.commands.empty()) {
+            return fail(Fault::Conflict, "None of these sites has a backlog.");
+        }
+        return all;
     });
 }
 
-void openResume(Desk& desk, const std::vector<Control>& controls) {
-    if (controls.empty()) {
-        return;
-    }
-    const bool pauses = std::ranges::all_of(controls, &Control::pauses);
-    auto* dialog = new FormDialog(desk, "resumeDialog",
-                                  pauses ? QObject::tr("Resume")
-                                         : QObject::tr("End %1").arg(qt(counted(controls.size(), "control"))),
-                                  pauses ? QObject::tr("Resume") : QObject::tr("End"));
-    // Where pauses stack, the operator chooses: someone else's is not ended unasked.
-    const std::string& self = desk.session.identity().user;
-    const bool stacked =
-        controls.size() > 1 && controls.size() <= 6 &&
-        std::ranges::all_of(controls, [&](const Control& c) { return c.scope == controls.front().scope; });
-    std::vector<QCheckBox*> chosen;
-    if (stacked) {
-        for (const Control& control : controls) {
-            const QString text =
-                dialog->fontMetrics()
-                    .elidedText(qt(describe(control, desk.session.now())), Qt::ElideRight, 430)
-                    .replace('&', "&&");
-            chosen.push_back(
-                dialog->addCheck("control" + QString::number(control.id.value), text, control.owner == self));
+void openResume(Desk& desk, const std::vector<Scope>& scopes) {
+    std::vector<Scope> paused;
+    std::vector<Control> pauses;
+    for (const Scope& scope : scopes) {
+        for (const Control* control : desk.session.state().controlsOn(scope)) {
+            if (control->pauses()) {
+                pauses.push_back(*control);
+            }
         }
-    } else {
-        dialog->addText(describeAll(desk.session, controls), Tone::Normal);
+        if (isPaused(desk.session.state(), scope)) {
+            paused.push_back(scope);
+        }
     }
-    auto* ramp = dialog->add("ramp", QObject::tr("Ramp"), numberField(0, 10'000, 0),
-                             QObject::tr("At most this many starts a minute, until the backlog is gone."));
-    ramp->setSpecialValueText(QObject::tr("None: as fast as the caps allow"));
+    auto* dialog = new FormDialog(desk, "resumeDialog",
+                                  paused.size() > 1 ? QObject::tr("Resume %1 sites").arg(paused.size())
+                                                    : QObject::tr("Resume"),
+                                  QObject::tr("Resume"));
+    dialog->addText(describeAll(desk.session, pauses), Tone::Normal);
+    if (pauses.size() > paused.size()) {
+        dialog->addText(QObject::tr(
+            "Where several people have paused, this ends only your own. End others' on the Controls page."));
+    }
+    auto* ramp = addRamp(dialog);
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
+    dialog->forecasts = true;
+    dialog->present([=]() -> Result<Command> {
+        Together all;
+        for (const Scope& scope : paused.empty() ? scopes : paused) {
+            all.commands.emplace_back(Resume{scope, rampOf(ramp), reason->reason()});
+        }
+        return all;
+    });
+}
+
+void openEnd(Desk& desk, const std::vector<Control>& controls) {
+    const bool pauses = std::ranges::all_of(controls, &Control::pauses);
+    auto* dialog =
+        new FormDialog(desk, "endDialog", QObject::tr("End %1").arg(qt(counted(controls.size(), "control"))),
+                       QObject::tr("End"));
+    dialog->addText(describeAll(desk.session, controls), Tone::Normal);
+
+    const std::size_t held = std::ranges::count(controls, ControlKind::Restore, &Control::kind) > 0
+                                 ? instancesHeldByRestore(desk.session.state()).size()
+                                 : 0;
+    auto* instances = dialog->add("instances", QObject::tr("Instances"), new QComboBox,
+                                  QObject::tr("The backup has %1. Customers may have claimed some since.")
+                                      .arg(qt(counted(held, "unclaimed instance"))));
+    instances->addItems({QObject::tr("Keep them as claimed: none is handed out or destroyed"),
+                         QObject::tr("Return them to the pool: nobody has claimed one")});
+    instances->setPlaceholderText(QObject::tr("Choose what becomes of them"));
+    instances->setCurrentIndex(-1);
+    dialog->showField(instances, held > 0);
+
+    auto* ramp = addRamp(dialog);
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
     dialog->showField(ramp, pauses);
     dialog->forecasts = true;
     dialog->present([=]() -> Result<Command> {
-        const auto rate = ramp->value() > 0 ? std::optional(ramp->value()) : std::nullopt;
-        Together all;
-        for (std::size_t i = 0; i < controls.size(); ++i) {
-            if (chosen.empty() || chosen[i]->isChecked()) {
-                all.commands.emplace_back(EndControl{controls[i].id, rate, reason->reason()});
-            }
+        if (held > 0 && instances->currentIndex() < 0) {
+            return fail(Fault::Invalid, "Choose what becomes of the instances.");
         }
-        if (all.commands.empty()) {
-            return fail(Fault::Invalid, "Tick what is to end.");
+        Together all;
+        for (const Control& control : controls) {
+            EndControl end{control.id, rampOf(ramp), reason->reason()};
+            if (control.kind == ControlKind::Restore && held > 0) {
+                end.instances =
+                    allOf<RestoredInstances>().at(static_cast<std::size_t>(instances->currentIndex()));
+            }
+            all.commands.emplace_back(end);
         }
         return all;
     });

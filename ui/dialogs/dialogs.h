@@ -8,7 +8,7 @@ namespace headgate::ui {
 // Each of these opens a dialog and returns at once: there are no nested event loops.
 
 // build_dialogs.cpp
-void openRequestBuild(Desk& desk, const std::string& site);
+void openRequestBuild(Desk& desk, const std::vector<std::string>& sites);
 void openStartNow(Desk& desk, const std::vector<Build>& builds);
 void openCancel(Desk& desk, const std::vector<Build>& builds);
 void openReleaseSlot(Desk& desk, const std::vector<Build>& builds);
@@ -23,10 +23,10 @@ void openLimit(Desk& desk, Knob knob, const std::vector<Scope>& scopes, bool tem
 
 // control_dialogs.cpp
 void openPause(Desk& desk, const std::vector<Scope>& scopes, const QString& reason = {});
-void openDrain(Desk& desk, const Scope& scope, bool backlog = false);
-void openResume(Desk& desk, const std::vector<Control>& controls);
+void openDrain(Desk& desk, const std::vector<Scope>& scopes, bool backlog = false);
+void openResume(Desk& desk, const std::vector<Scope>& scopes);
+void openEnd(Desk& desk, const std::vector<Control>& controls);
 void openExtend(Desk& desk, const std::vector<Control>& controls);
-std::vector<Control> pausesOf(const State& state, const std::vector<Scope>& scopes);
 
 // pass_dialogs.cpp
 void openRunPass(Desk& desk, Pass pass);

@@ -123,9 +123,10 @@ SpanField::SpanField(const QString& endless, const QString& initial) : endless_(
 }
 
 Result<std::optional<Duration>> SpanField::span() const {
-    if (!endless_.isEmpty() && (currentText() == endless_ || currentText().trimmed().isEmpty())) {
+    if (!endless_.isEmpty() && currentText() == endless_) {
         return std::nullopt;
     }
+
     const auto span = parseDuration(currentText().toStdString());
     HEADGATE_TRY(span);
     return *span;

@@ -1,3 +1,4 @@
+#include "models/core/restores.h"
 #include "models/core/text.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/fields.h"
@@ -19,7 +20,10 @@ void openApp(Desk& desk, const App* app) {
     dialog->showField(name, !app);
     auto* backend =
         dialog->add("backend", QObject::tr("Back end"), new BackendField(desk.session, before.backend));
-    auto* branch = dialog->add("branch", QObject::tr("Branch"), lineField(qt(before.branch)));
+    auto* branch = dialog->add(
+        "branch", QObject::tr("Branch"), lineField(qt(before.branch)),
+        app ? QObject::tr("Back end and branch apply to new instances. The intervals apply to all.")
+            : QString());
     const std::vector<std::pair<std::optional<int> AppPolicy::*, QLineEdit*>> numbers{
         {&AppPolicy::redeployDays,
          dialog->add("redeployDays", QObject::tr("Redeploy, days (per app)"),
@@ -69,8 +73,13 @@ void openClaim(Desk& desk, const App& app) {
 }
 
 void openRemoveInstances(Desk& desk, const std::vector<InstanceView>& instances) {
-    const auto claimed = std::ranges::count_if(
-        instances, [](const InstanceView& view) { return view.instance.claimedAt.has_value(); });
+    std::set<std::string> maybeClaimed;
+    for (const InstanceView& view : instances) {
+        if (view.instance.claimedAt || isHeldByRestore(desk.session.state(), view.instance)) {
+            maybeClaimed.insert(view.name);
+        }
+    }
+    const std::size_t claimed = maybeClaimed.size();
     auto* dialog = new FormDialog(desk, "removeInstancesDialog",
                                   QObject::tr("Remove %1").arg(qt(counted(instances.size(), "instance"))),
                                   QObject::tr("Destroy"));
@@ -91,8 +100,8 @@ void openRemoveInstances(Desk& desk, const std::vector<InstanceView>& instances)
         Together all;
         for (const InstanceView& view : instances) {
             // One that was claimed after this dialog listed it is not covered by the tick.
-            all.commands.emplace_back(RemoveInstance{view.name, reason->reason(),
-                                                     evenIfClaimed->isChecked() && view.instance.claimedAt});
+            all.commands.emplace_back(RemoveInstance{
+                view.name, reason->reason(), evenIfClaimed->isChecked() && maybeClaimed.contains(view.name)});
         }
         return all;
     });

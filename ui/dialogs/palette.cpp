@@ -106,10 +106,10 @@ private:
                       [&desk, scopes] { openLimit(desk, Knob::SiteCap, scopes); });
                 offer(tr("Pause %1…").arg(qt(name)), [&desk, scopes] { openPause(desk, scopes); });
                 offer(tr("Request a build of %1…").arg(qt(name)),
-                      [&desk, name] { openRequestBuild(desk, name); });
+                      [&desk, name] { openRequestBuild(desk, {name}); });
                 if (isPaused(desk.session.state(), scopes.front())) {
                     offer(tr("Resume %1…").arg(qt(name)),
-                          [&desk, scopes] { openResume(desk, pausesOf(desk.session.state(), scopes)); });
+                          [&desk, scopes] { openResume(desk, scopes); });
                 }
             }
             if (++found == mostPerKind) {

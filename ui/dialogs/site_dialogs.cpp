@@ -45,7 +45,7 @@ public:
         succeeded = [this](const Receipt& receipt) {
             // The first site is added in order to build it.
             if (!editing_ && this->desk().session.state().all<Site>().size() == 1) {
-                openRequestBuild(this->desk(), this->desk().session.state().at(*receipt.site).name);
+                openRequestBuild(this->desk(), {this->desk().session.state().at(*receipt.site).name});
             }
         };
         present();

@@ -30,9 +30,10 @@ public:
 
     [[nodiscard]] Selection selection(std::size_t most) const override {
         Selection selection = selectionOf(waiting_.selected(most));
-        if (const auto sites = sites_.selected(most);
-            !sites.empty() && (lastUsed() == sites_.view || selection.sites.empty())) {
-            selection.sites = selectionOf(sites).sites;
+        if (const Selection sites = selectionOf(sites_, most);
+            !sites.sites.empty() && (lastUsed() == sites_.view || selection.sites.empty())) {
+            selection.sites = sites.sites;
+            selection.current = sites.current;
         }
         return selection;
     }

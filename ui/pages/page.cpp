@@ -107,9 +107,12 @@ Selection Page::selectionOf(std::vector<Build> builds) const {
     return selection;
 }
 
-Selection Page::selectionOf(const std::vector<Site>& sites) {
+Selection Page::selectionOf(const Listing<Site>& sites, std::size_t most) {
     Selection selection;
-    std::ranges::transform(sites, std::back_inserter(selection.sites), &Site::name);
+    std::ranges::transform(sites.selected(most), std::back_inserter(selection.sites), &Site::name);
+    if (const Site* current = sites.model->find(sites.view->currentId())) {
+        selection.current = current->name;
+    }
     return selection;
 }
 

@@ -81,7 +81,7 @@ protected:
     [[nodiscard]] const TableView* lastUsed() const { return lastUsed_; }
 
     [[nodiscard]] Selection selectionOf(std::vector<Build> builds) const;
-    [[nodiscard]] static Selection selectionOf(const std::vector<Site>& sites);
+    [[nodiscard]] static Selection selectionOf(const Listing<Site>& sites, std::size_t most);
 
     Desk& desk;
 

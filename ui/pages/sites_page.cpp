@@ -28,9 +28,7 @@ public:
         filter();
     }
 
-    [[nodiscard]] Selection selection(std::size_t most) const override {
-        return selectionOf(sites_.selected(most));
-    }
+    [[nodiscard]] Selection selection(std::size_t most) const override { return selectionOf(sites_, most); }
 
 private:
     void filter() {

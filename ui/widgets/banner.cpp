@@ -72,17 +72,22 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
     const auto to = [&desk = desk_](const Destination& destination) {
         return [&desk, destination] { desk.go(destination); };
     };
-    switch (diagnosis.trouble) {
+    switch (diagnosis.ofClaims ? Trouble::PoolEmpty : diagnosis.trouble) {
     case Trouble::Backend:
         return {tr("Show back ends"), to({"settings"})};
     case Trouble::Stuck:
     case Trouble::LongWait:
         return {tr("Show build"), to({.page = "builds", .build = diagnosis.build})};
+    case Trouble::SetAside:
+        return {tr("Show activity"), to({"activity"})};
+    case Trouble::Restored:
     case Trouble::OldPause:
         return {tr("Show controls"), to({"controls"})};
+
     case Trouble::PoolEmpty:
         return {tr("Show pools"), to({"pools"})};
     case Trouble::Flood:
+    case Trouble::WaitingLimit:
     case Trouble::NoScheduler:
         break;
     }
@@ -99,6 +104,9 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
             }
         };
     };
+    if (diagnosis.ofClaims) {
+        return {};
+    }
     switch (diagnosis.trouble) {
     case Trouble::NoScheduler:
         return {{tr("Schedule from here"),
@@ -109,16 +117,24 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
                  }}};
     case Trouble::Stuck:
         return {{tr("Release slot…"), onBuild(openReleaseSlot)}, {tr("Cancel…"), onBuild(openCancel)}};
+    case Trouble::SetAside:
+        return diagnosis.build ? std::vector<Remedy>{{tr("Release slot…"), onBuild(openReleaseSlot)}}
+                               : std::vector<Remedy>();
+
+    case Trouble::WaitingLimit:
+        return {{tr("Raise limit…"), [&desk] { openLimit(desk, Knob::WaitingLimit, {Scope::all()}); }}};
     case Trouble::Flood:
         return {
             {tr("Cap site…"), [&desk, site] { openLimit(desk, Knob::SiteCap, site, true); }},
             {tr("Pause site…"), [&desk, site] { openPause(desk, site, tr("It is flooding the queue")); }}};
     case Trouble::LongWait:
         return {{tr("Start now…"), onBuild(openStartNow)}};
+    case Trouble::Restored:
     case Trouble::OldPause:
-        return {{tr("Resume…"), [&desk, id = *diagnosis.control] {
+        return {{diagnosis.trouble == Trouble::Restored ? tr("End hold…") : tr("Resume…"),
+                 [&desk, id = *diagnosis.control] {
                      if (const Control* control = desk.session.state().find(id)) {
-                         openResume(desk, {*control});
+                         openEnd(desk, {*control});
                      }
                  }}};
     case Trouble::PoolEmpty:

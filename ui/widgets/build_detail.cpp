@@ -1,5 +1,6 @@
 #include "ui/widgets/build_detail.h"
 
+#include "models/core/names.h"
 #include "models/qt/tables.h"
 #include "ui/theme.h"
 
@@ -66,6 +67,9 @@ QStringList BuildDetail::facts() const {
     }
     const std::string& commit = build_.commit.empty() ? build_.builtCommit : build_.commit;
     lines << (commit.empty() ? tr("Commit: the branch's head") : tr("Commit: %1").arg(qt(commit)));
+    if (builtAnotherCommit(build_)) {
+        lines << tr("Its back end built another: %1").arg(qt(build_.builtCommit));
+    }
     if (!build_.reference.empty()) {
         lines << tr("Known to %1 as %2").arg(qt(build_.backend), qt(build_.reference));
     }

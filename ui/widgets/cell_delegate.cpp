@@ -52,9 +52,18 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (!cell.blocks || !paintSlots(*painter, area, *cell.blocks, enabled)) {
         painter->setPen(enabled ? theme().of(cell.tone) : theme().faint);
         painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-                          option.fontMetrics.elidedText(cell.text, cell.elide, area.width()));
+                          shortened(cell, option.fontMetrics, area.width()));
     }
     painter->restore();
+}
+
+QString shortened(const Cell& cell, const QFontMetrics& metrics, int width) {
+    const QString fitted = metrics.elidedText(cell.text, Qt::ElideRight, width);
+    // With the mark straight after it, a whole name would look like the start of a longer one.
+    if (cell.nameLength == 0 || fitted == cell.text || fitted.size() > cell.nameLength + 3) {
+        return fitted;
+    }
+    return metrics.elidedText(cell.text.left(cell.nameLength), Qt::ElideMiddle, width);
 }
 
 } // namespace headgate::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/qt/cell.h"
+
 #include <QStyledItemDelegate>
 
 namespace headgate::ui {
@@ -17,5 +19,9 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override;
 };
+
+/// A cell's text as it fits. A site's name stays whole if it can; if not, it loses its middle, since names
+/// often differ only at their ends.
+QString shortened(const Cell& cell, const QFontMetrics& metrics, int width);
 
 } // namespace headgate::ui

@@ -45,6 +45,9 @@ void Notices::report(const Result<Receipt>& result) {
     }
     constexpr std::size_t mostLines = 4;
     std::vector<std::string> lines = result->notes;
+    if (result->sweep) {
+        lines.push_back(tr("That many take a while. The Controls page shows the progress.").toStdString());
+    }
     if (result->views.size() == 1) {
         for (const Reason& reason : result->views.front().reasons) {
             lines.push_back("It waits: " + reason.text);

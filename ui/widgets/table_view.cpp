@@ -62,6 +62,9 @@ TableView::TableView(TableModel* model, const QString& name, const QString& acce
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 12);
     setUpSorting(preferences);
+    // A right click within a selection leaves the current index where it is.
+    connect(this, &QAbstractItemView::pressed, this,
+            [this](const QModelIndex& index) { currentId_ = model_->idAt(index.row()); });
 
     connect(model, &TableModel::aboutToReshape, this, &TableView::beforeReshape);
     connect(model, &TableModel::reshaped, this, &TableView::afterReshape);
@@ -122,6 +125,7 @@ void TableView::selectionChanged(const QItemSelection& selected, const QItemSele
 
 void TableView::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
     if (!reshaping_) {
+        currentId_ = current.isValid() ? model_->idAt(current.row()) : 0;
         QTableView::currentChanged(current, previous);
         viewport()->update();
     }
@@ -190,6 +194,12 @@ void TableView::repaintIfAged() {
                              first + viewport()->height() / verticalHeader()->defaultSectionSize() + 1);
     std::size_t hash = 0;
     for (int line = first; line < end; ++line) {
+        // Ids become long after a restore.
+        if (const auto digits = static_cast<int>(std::to_string(model_->idAt(line)).size());
+            digits > idDigits_) {
+            idDigits_ = digits;
+            fitColumns();
+        }
         for (int column = 0; column < model_->columnCount(); ++column) {
             hash = qHash(model_->cell(model_->idAt(line), column).text, hash);
         }
@@ -204,7 +214,9 @@ void TableView::fitColumns() {
     int spare = viewport()->width();
     int shares = 0;
     const auto fixedWidth = [&](int column) {
-        return model_->look(column).width * digit + 6 + (column == 0 ? CellDelegate::edge : 0);
+        const ColumnLook& look = model_->look(column);
+        return std::max(look.width, look.holdsBuildIds ? idDigits_ + 3 : 0) * digit + 6 +
+               (column == 0 ? CellDelegate::edge : 0);
     };
     for (int column = 0; column < model_->columnCount(); ++column) {
         const int width = model_->look(column).width;

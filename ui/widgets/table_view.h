@@ -19,6 +19,9 @@ public:
     /// Says what to do next when there are no rows.
     void setEmptyText(const QString& text);
 
+    /// Of the selected rows, the one that was last clicked or moved to; 0 if there is none.
+    [[nodiscard]] std::int64_t currentId() const { return selected_.contains(currentId_) ? currentId_ : 0; }
+
     /// Up to `most` of them, in rising order.
     [[nodiscard]] std::vector<std::int64_t> selectedIds(std::size_t most = SIZE_MAX) const;
 
@@ -54,6 +57,8 @@ private:
     std::int64_t wanted_ = 0;
     std::int64_t topId_ = 0;
     bool reshaping_ = false;
+    std::int64_t currentId_ = 0;
+    int idDigits_ = 0;
     std::size_t shownHash_ = 0;
 };
 

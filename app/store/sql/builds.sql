@@ -1,6 +1,10 @@
 -- name: builds_by_id
 SELECT {builds} FROM builds WHERE id = ANY ($1::bigint[]) ORDER BY id;
 
+-- name: builds_without_backlog
+SELECT {builds} FROM builds
+WHERE finished_at IS NULL AND (action <> 'deploy' OR started_at IS NOT NULL) AND id > $1 ORDER BY id LIMIT 10000;
+
 -- name: builds_superseded
 SELECT id FROM builds b
 WHERE id = ANY ($1::bigint[]) AND EXISTS (
@@ -14,7 +18,7 @@ WHERE finished_at IS NOT NULL
   AND ($1::bigint IS NULL OR site_id = $1)
   AND ($2::text IS NULL OR state = $2)
   AND ($3::text IS NULL OR source = $3)
-  AND ($4 = '' OR (id > (SELECT max(id) - 200000 FROM builds)
+  AND ($4 = '' OR (id > coalesce((SELECT id FROM builds ORDER BY id DESC OFFSET 200000 LIMIT 1), 0)
                    AND (strpos(lower(branch COLLATE "C"), $4) > 0 OR starts_with(commit, $4) OR '#' || id IN ($4, '#' || $4)
                         OR site_id IN (SELECT id FROM sites WHERE strpos(lower(name COLLATE "C"), $4) > 0))))
   AND ($5::bigint IS NULL OR id < $5)
@@ -46,6 +50,9 @@ WHERE source = 'external' AND reference IN (SELECT jsonb_array_elements_text($1:
 -- name: requests_by_key
 SELECT {requests} FROM requests
 WHERE key <> '' AND key = ANY (ARRAY (SELECT jsonb_array_elements_text($1::jsonb)));
+
+-- name: kept_answers_by_key
+SELECT {kept_answers} FROM kept_answers WHERE key = ANY (ARRAY (SELECT jsonb_array_elements_text($1::jsonb)));
 
 -- name: requests_served
 SELECT b.site_id, b.branch, r.source, r.at, (date_part('epoch', b.finished_at - b.started_at) * 1000)::bigint

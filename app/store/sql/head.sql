@@ -4,7 +4,8 @@ SELECT schema_version, sequence, pruned_through, clock_timestamp(),
        term, leader_process, leader_host, leader_node, leader_rank,
        CASE WHEN leader_pid = pg_backend_pid() THEN lease_expires_at
             WHEN EXISTS (SELECT FROM pg_stat_get_activity(leader_pid)) THEN lease_expires_at
-            ELSE 'epoch' END
+            ELSE 'epoch' END,
+       EXISTS (SELECT FROM relayed WHERE answer IS NULL)
 FROM head;
 
 -- name: head_lock
@@ -15,7 +16,7 @@ UPDATE head SET sequence = $1;
 
 -- name: head_set_lease
 UPDATE head SET term = $1, leader_process = $2, leader_host = $3, leader_node = $4, leader_rank = $5,
-                lease_expires_at = $6, leader_pid = pg_backend_pid();
+                lease_expires_at = $6, leader_version = $7, leader_pid = pg_backend_pid();
 
 -- name: journal_tables
 SELECT DISTINCT table_name FROM journal WHERE sequence > $1;

@@ -31,16 +31,15 @@ BEGIN
         EXECUTE format('REVOKE ALL ON callback_key FROM %I', who);
     ELSIF wanted = 'operator' THEN
         EXECUTE format('GRANT INSERT, UPDATE ON ALL TABLES IN SCHEMA headgate TO %I', who);
-        EXECUTE format('GRANT DELETE ON journal, samples, pass_runs, deliveries TO %I', who);
-        EXECUTE format('REVOKE UPDATE ON audit, requests, callback_key FROM %I', who);
+        EXECUTE format('GRANT DELETE ON journal, samples, pass_runs, deliveries, site_refusals, relayed TO %I', who);
+        EXECUTE format('REVOKE UPDATE ON audit, requests, kept_answers, callback_key, relayed FROM %I', who);
+        EXECUTE format('GRANT UPDATE (answer, answered_in) ON relayed TO %I', who);
     END IF;
 END $$;
 
--- name: restore_in_use
-SELECT EXISTS (SELECT FROM sites) OR EXISTS (SELECT FROM apps) OR EXISTS (SELECT FROM tokens)
-    OR EXISTS (SELECT FROM audit WHERE via <> 'scheduler'), lease_expires_at > clock_timestamp()
-FROM head;
-
--- name: restore_finish
--- Whoever was following the empty database must read everything anew, and the old leader is no more.
-UPDATE head SET sequence = sequence + 1000000, pruned_through = sequence + 1000000, lease_expires_at = 'epoch', leader_pid = 0;
+-- name: roles_granted
+-- Those who were given a role, as against a few tables by hand.
+SELECT rolname, CASE WHEN has_table_privilege(r.oid, c.oid, 'INSERT') THEN 'operator' ELSE 'viewer' END
+FROM pg_class c, pg_roles r
+WHERE c.oid = 'builds'::regclass AND r.oid <> c.relowner AND r.oid IN (SELECT grantee FROM aclexplode(c.relacl))
+  AND has_table_privilege(r.oid, 'head', 'SELECT') AND has_table_privilege(r.oid, 'tokens', 'SELECT');

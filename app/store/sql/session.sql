@@ -32,6 +32,13 @@ SELECT schema_version FROM headgate.head;
 BEGIN;
 SELECT pg_advisory_xact_lock(hashtext('headgate.migrate'));
 
+-- name: schema_namespace_exists
+SELECT count(*) FROM pg_namespace WHERE nspname = 'headgate';
+
+-- name: schema_owner
+SELECT pg_get_userbyid(relowner), pg_has_role(relowner, 'MEMBER') FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE n.nspname = 'headgate' AND c.relname = 'head';
+
 -- name: schema_set_version
 UPDATE head SET schema_version = $1;
 

@@ -1,3 +1,5 @@
+#include "app/backends/classification.h"
+#include "app/backends/http_driver.h"
 #include "tests/support/served.h"
 
 namespace headgate {
@@ -81,13 +83,13 @@ private Q_SLOTS:
 
     void aWrongTokenOrAddressFailsNoBuild() {
         Sandbox box;
-        const FakeServer builder(inTurn({{401}, {308}}));
+        const FakeServer builder(inTurn({{401}, {308}, {403}, {404}}));
         setUp(box, builder);
         const Served served(box);
         const BuildId id = box.submit("a");
         waitUntil([&] { return box.build(id).heardAt.has_value(); });
         QCOMPARE(box.build(id).state, BuildState::Tasked);
-        QCOMPARE(box.build(id).attempt, 3);
+        QCOMPARE(box.build(id).attempt, 5);
     }
 
     void aRefusedConnectionLeavesTheBuildWaiting() {
@@ -130,6 +132,58 @@ private Q_SLOTS:
         QCOMPARE(box.build(retry).state, BuildState::Pending);
     }
 
+    void aProcessThatCannotRenewItsLeaseSendsNothing() {
+        FakeServer builder([](const http::Request&) { return http::Response{502}; });
+        FakeServer other([](const http::Request&) { return http::Response{502}; });
+        Sandbox box;
+        Sandbox clock; // Its scheduler goes on sending, which shows that time enough has passed.
+        setUp(box, builder);
+        setUp(clock, other);
+        const Served served(box);
+        const Served servedClock(clock);
+        box.submit("a");
+        handOff(builder, 1);
+        box.sql("ALTER TABLE head RENAME sequence TO elsewhere");
+        waitUntil([&] { return fetch("GET", served.url("/readyz")).status == 503; });
+        clock.submit("a");
+        handOff(other, 2);
+        const std::size_t sent = builder.requests().size();
+        handOff(other, 8);
+        QCOMPARE(builder.requests().size(), sent);
+    }
+
+    void aCancellationIsRepeatedUntilAFormerLeaderHasStoppedSending() {
+        Sandbox box;
+        FakeServer builder([](const http::Request& request) {
+            return http::Response{request.method == "DELETE" ? 404 : 502};
+        });
+        setUp(box, builder);
+        Served served(box);
+        const BuildId id = box.submit("a");
+        handOff(builder, 0);
+        served.stop();
+        box.run(Cancel{{id}});
+        served.start();
+        box.await(id, BuildState::Cancelled);
+        QCOMPARE(std::ranges::count(builder.requests(), "DELETE", &http::Request::method), 2);
+    }
+
+    void aFailedCancellationIsRetriedWhileBuildsKeepStarting() {
+        FakeServer builder([](const http::Request& request) {
+            return http::Response{request.method == "DELETE" ? 500 : 200};
+        });
+        SendPermit permit;
+        permit.renew(std::chrono::steady_clock::now() + 1h);
+        HttpDriver driver({}, {.retry = 400ms}, permit, [](const Command&) {});
+        const BackendConfig config{.url = builder.url()};
+        driver.configure(&config, {.listen = "1"});
+        driver.follow({.build = {.id = {1}, .heardAt = Time(), .stop = Stop::Cancel}, .leading = true});
+        waitUntil([&, next = 1]() mutable {
+            driver.follow({.build = {.id = {++next}, .heardAt = Time()}, .leading = true});
+            return builder.requests().size() >= 2;
+        });
+    }
+
     void oneSlowBackEndDelaysNoOther() {
         Sandbox box;
         FakeServer slow([](const http::Request&) { return std::nullopt; });
@@ -147,7 +201,7 @@ private Q_SLOTS:
     void theClientNeverRepeatsARequestByItself() {
         FakeServer server(inTurn({{0}}));
         const WebReply reply = sendAndWait({.url = server.url(), .body = "{}"});
-        QVERIFY(reply.inDoubt());
+        QCOMPARE(Classification::of(reply).kind, Report::Kind::InDoubt);
         QCOMPARE(server.requests().size(), 1U);
     }
 };

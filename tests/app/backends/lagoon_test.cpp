@@ -87,6 +87,91 @@ private Q_SLOTS:
                    "Skipped: configured regex");
         VERIFY_HAS(scene.box.await(scene.box.submit("a", "limit"), BuildState::Error).message,
                    "would exceed the configured limit");
+        VERIFY_HAS(scene.box.await(scene.box.submit("a", "disabled"), BuildState::Error).message,
+                   "have been disabled");
+    }
+
+    void anErrorThatMayPassFailsNoBuild() {
+        Scene scene(sent_);
+        std::size_t deployed = 0;
+        for (const char* words : {"fetch failed", "Unauthorized", "Too many connections"}) {
+            scene.lagoon.with([&](FakeLagoon::Data& data) { data.errors["Deploy"] = words; });
+            const BuildId id = scene.box.submit("a");
+            waitUntil([&] {
+                const Build build = scene.box.build(id);
+                return build.attempt > 0 && build.waiting();
+            });
+            scene.lagoon.with([](FakeLagoon::Data& data) { data.errors.clear(); });
+            scene.awaitDeployments(++deployed);
+            scene.lagoon.setStatus(deployed - 1, "complete");
+            scene.box.await(id, BuildState::Success);
+        }
+    }
+
+    void anErrorAfterTheStartDeploysNothingTwice() {
+        Scene scene(sent_);
+        scene.lagoon.with([](FakeLagoon::Data& data) {
+            data.mishaps = {FakeLagoon::Mishap::ErrorAfterStart};
+            data.firstStatus = "complete";
+        });
+        scene.box.await(scene.box.submit("a"), BuildState::Success);
+        QCOMPARE(scene.lagoon.deployments().size(), 1U);
+    }
+
+    void unauthorizedDoesNotMeanGone() {
+        Scene scene(sent_);
+        const auto whileUnauthorized = [&](BuildId id, const std::function<void(FakeLagoon::Data&)>& also) {
+            scene.lagoon.with([&](FakeLagoon::Data& data) {
+                data.errors = {{"One", "Unauthorized"}, {"Project", "Unauthorized"}};
+                also(data);
+            });
+            waitUntil([&, before = scene.calls("query Project(")] {
+                return scene.calls("query Project(") >= before + 5 || !scene.box.build(id).live();
+            });
+            QVERIFY(scene.box.build(id).inProgress());
+            scene.lagoon.with([](FakeLagoon::Data& data) { data.errors.clear(); });
+        };
+        const BuildId deploy = scene.box.submit("a");
+        waitUntil([&] { return scene.box.build(deploy).heardAt.has_value(); });
+        whileUnauthorized(deploy, [](FakeLagoon::Data& data) { data.deployments[0].status = "complete"; });
+        scene.box.await(deploy, BuildState::Success);
+
+        scene.box.run(ImportInstances{.rows = {{.name = "a", .app = "shop"}}, .addApps = true});
+        scene.lagoon.with([](FakeLagoon::Data& data) { data.errors["DeleteProject"] = "fetch failed"; });
+        const BuildId removal =
+            scene.box
+                .await(scene.box.run(RemoveInstance{"a", "done", true}).builds[0], BuildState::Processing)
+                .id;
+        whileUnauthorized(removal, [](FakeLagoon::Data&) {});
+        scene.box.await(removal, BuildState::Success);
+        QVERIFY(scene.lagoon.with([](FakeLagoon::Data& data) { return data.projects.empty(); }));
+    }
+
+    void aCreationThatLagoonCancelsBacksOff() {
+        Scene scene(sent_, "git_url = \"git@example.org:{app}.git\"\nkubernetes = 1\n");
+        scene.lagoon.with([](FakeLagoon::Data& data) { data.firstStatus = "cancelled"; });
+        scene.box.run(SaveApp{"shop", {}});
+        scene.box.await(scene.box.run(Claim{"shop"}).builds[0], BuildState::Cancelled);
+        QVERIFY(scene.box.state().appNamed("shop")->backingOff(scene.box.now()));
+    }
+
+    void someoneElsesProjectOfAnInstancesNameIsLeftAlone() {
+        Scene scene(sent_, "git_url = \"git@example.org:{app}.git\"\nkubernetes = 1\n");
+        scene.lagoon.with(
+            [](FakeLagoon::Data& data) { data.projects["shop-1"] = data.projects["shop-2"] = {"main"}; });
+        scene.box.run(SaveApp{"shop", {}});
+        scene.box.await(scene.box.run(Claim{"shop"}).builds[0], BuildState::Error);
+        QVERIFY(!scene.box.attempt(Submit{"shop-1", "main"}));
+        // The second creation never reaches Lagoon, so nothing has shown whose that name is.
+        scene.box.run(Together{{Claim{"shop"}, Cancel{{BuildId{2}}}}});
+        for (const char* name : {"shop-1", "shop-2"}) {
+            VERIFY_HAS(
+                scene.box
+                    .await(scene.box.run(RemoveInstance{name, "failed", true}).builds[0], BuildState::Success)
+                    .message,
+                "left alone");
+        }
+        QCOMPARE(scene.calls("mutation Delete"), 0);
     }
 
     void aCancelledBuildKeepsItsSlotUntilLagoonAgrees() {

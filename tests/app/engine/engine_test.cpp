@@ -22,6 +22,8 @@ class EngineTest : public QObject {
 
         void drop(BuildId /*build*/) override {}
 
+        void allowSending(std::chrono::steady_clock::time_point /*readAt*/, Duration /*left*/) override {}
+
         std::shared_ptr<const Announce> announce =
             std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}});
         std::vector<Build> starts;

@@ -149,7 +149,7 @@ private Q_SLOTS:
                     lagoon::importOf(answer.result.toArray(), "local", "shop").command({.addApps = true}));
                 checkStorable(answer.words + deployment.name + deployment.project + deployment.environment +
                               WebReply{500, QByteArray::fromStdString(body)}.words());
-                return answer.kind == lagoon::Answer::Kind::Data;
+                return answer.hasData();
             });
     }
 };

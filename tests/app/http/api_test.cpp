@@ -107,7 +107,7 @@ private Q_SLOTS:
             {"/v1/builds", R"({"site":"org/a","branch":"a\u0000b"})", 400, "branch"},
             {"/v1/builds", R"({"site":"org/a","branch":7})", 400, "must be a string"},
             {"/v1/pause", R"({"sight":"org/a","reason":"typo"})", 400, "is not a field"},
-            {"/v1/pause", R"({"site":null,"reason":"unset"})", 400, "must be given"},
+            {"/v1/pause", R"({"site":null,"reason":"unset"})", 400, "is empty"},
             {"/v1/limits/global_cap", R"({"value":-1})", 400, "out of range"},
             {"/v1/limits/global_cap", R"({"value":1.5})", 400, "whole number"},
             {"/v1/builds/cancel", "{}", 400, "either ids"},
@@ -134,7 +134,7 @@ private Q_SLOTS:
                 documented.insert((verb.captured(1).toUpper() + ' ' + path).toStdString());
             }
         }
-        std::set<std::string> served{"GET /healthz", "POST /v1/webhooks/*", "POST /v0/build/*/status/*"};
+        std::set<std::string> served{"GET /healthz", "GET /readyz", "POST /v1/webhooks/*", "POST /v0/build/*/status/*"};
         for (const http::Route& route : http::Api::routes()) {
             served.insert(fmt::format("{} {}", route.method, route.pattern));
         }

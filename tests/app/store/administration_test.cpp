@@ -81,12 +81,16 @@ private Q_SLOTS:
             Json before = box.start(words).json();
             Json after = box.start(words, moved).json();
             QVERIFY(!before.empty());
+            if (list[0] == "controls" || list[0] == "audit") {
+                VERIFY_HAS(dump(after.back()), "restore");
+                after.erase(after.size() - 1);
+            }
             // Reasons tell of ages, which move on.
             before.back().erase("reasons");
             after.back().erase("reasons");
             COMPARE_JSON(after, before);
         }
-        COMPARE_JSON(box.start({"submit", "a", "next", "--json"}, moved).json()["id"], 3);
+        QVERIFY(box.start({"submit", "a", "next", "--json"}, moved).json()["id"] > 1'000'000);
 
         Program again = box.start({"restore", "all.dump"}, moved);
         QCOMPARE(again.finish(), 1);

@@ -24,8 +24,9 @@ INSERT INTO requests SELECT id, id, requested_at, source, commit, 'github', '' F
 
 constexpr const char* backToTheStart = R"(
 DELETE FROM requests WHERE id > {0}; DELETE FROM builds WHERE id > {0};
-TRUNCATE journal, instances, apps, settings, gates, schedules, pass_runs, samples, tokens, alerts, backends;
-SET session_replication_role = replica; DELETE FROM sites WHERE id > 1000)";
+TRUNCATE relayed, journal, instances, apps, settings, gates, schedules, pass_runs, samples, tokens, alerts, backends;
+SET session_replication_role = replica; DELETE FROM sites WHERE id > 1000;
+UPDATE controls SET ended_at = now() WHERE ended_at IS NULL)";
 
 } // namespace
 
@@ -109,6 +110,29 @@ void Rig::seedCrowd() const {
         return Submit{fmt::format("s{}", i % 10'000), fmt::format("feature/b{}", i / 10'000),
                       fmt::format("{:040x}", i), Source::Push};
     });
+}
+
+void Rig::seedNoisySite(int builds) const {
+    seed(1, [](int) {
+        return Together{{AddSite{{.name = "noisy"}}, SetLimit{{Knob::WaitingLimit}, 10'000'000}}};
+    });
+    seed(builds, [](int i) { return Submit{"noisy", fmt::format("b{}", i)}; });
+}
+
+// Through time(1), because a child of this large process would inherit its peak.
+double Rig::runCommand(const Strings& arguments) const {
+    QStringList words{"--format=%M", "env", QString("HEADGATE_HOME=") + box.home.dataFolder.c_str()};
+    for (const auto& [name, value] : environment) {
+        words << name + '=' + value;
+    }
+    words << HEADGATE_BIN "/headgate";
+    std::ranges::transform(arguments, std::back_inserter(words), &QString::fromStdString);
+    QProcess process;
+    process.start("time", words);
+    if (!process.waitForFinished(-1) || process.exitCode() != 0) {
+        throw std::runtime_error("headgate failed: " + process.readAllStandardError().toStdString());
+    }
+    return process.readAllStandardError().trimmed().toDouble() * 1024 / 1e6;
 }
 
 std::string Rig::token() const {

@@ -44,6 +44,10 @@ public:
     void seed(int count, const std::function<Command(int)>& commandOf) const;
     /// 10,000 sites with ten waiting builds each.
     void seedCrowd() const;
+    /// The site "noisy", with so many builds.
+    void seedNoisySite(int builds) const;
+    /// Runs `headgate` to its end, and returns its peak memory in MB.
+    double runCommand(const Strings& arguments) const; // NOLINT(modernize-use-nodiscard)
     /// A new token that may request builds.
     [[nodiscard]] std::string token() const;
 
@@ -60,6 +64,8 @@ private:
 Measured throughput(Rig& rig, bool adjacent);
 Measured quietSite(Rig& rig);
 Measured handOff(Rig& rig);
+Measured oneCommand(Rig& rig);
+Measured largeChange(Rig& rig, bool import);
 // server_workloads.cpp
 Measured footprint(Rig& rig);
 Measured apiRate(Rig& rig);

@@ -222,7 +222,7 @@ private Q_SLOTS:
                     world.run(
                         Report{.build = id,
                                .attempt = world[id].attempt,
-                               .kind = strained && refuses ? Report::Kind::Refused : Report::Kind::Processing,
+                               .kind = strained && refuses ? Report::Kind::PlatformTrouble : Report::Kind::Processing,
                                .message = "503",
                                .handOff = strained ? 9s : 200ms});
                 }
@@ -249,7 +249,7 @@ private Q_SLOTS:
             world.report(id, Report::Kind::Failed);
         }
         world.set({Knob::SelfProtection}, 0);
-        world.report(world.flood("a", 10).back(), Report::Kind::Refused);
+        world.report(world.flood("a", 10).back(), Report::Kind::PlatformTrouble);
         QCOMPARE(world.audited("protect"), 0);
     }
 };

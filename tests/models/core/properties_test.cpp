@@ -12,7 +12,7 @@ class PropertiesTest : public QObject {
         const auto& running = world.state.inProgress();
         if (dice.chance(30) && !running.empty()) {
             const std::array kinds{Report::Kind::Succeeded,  Report::Kind::Succeeded, Report::Kind::Failed,
-                                   Report::Kind::Processing, Report::Kind::Refused,   Report::Kind::Absent};
+                                   Report::Kind::Processing, Report::Kind::PlatformTrouble,   Report::Kind::Absent};
             world.report(*std::next(running.begin(), dice.below(std::ssize(running))),
                          kinds.at(static_cast<std::size_t>(dice.below(kinds.size()))));
         } else if (dice.chance(15)) {

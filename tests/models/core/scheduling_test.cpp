@@ -167,7 +167,7 @@ private Q_SLOTS:
         World world({"a"});
         const BuildId first = world.submit("a", "main", "c1");
         const BuildId newer = world.submit("a", "main", "c2");
-        world.report(first, Report::Kind::Refused, "429");
+        world.report(first, Report::Kind::PlatformTrouble, "429");
         QCOMPARE(world.reasons(first), "backend_unhealthy");
         QCOMPARE(world[newer].state, Skipped);
         world.advance(1s);

@@ -1,0 +1,98 @@
+#include "app/store/relay.h"
+
+#include "app/store/codec.h"
+#include "app/store/queries.h"
+#include "app/store/wire.h"
+#include "models/core/imports.h"
+
+#include <poll.h>
+
+namespace headgate {
+
+Relay::Relay(const Database& database) : connection_(database.connect()) {
+    connection_->listen("headgate");
+}
+
+bool Relay::hasLeader() {
+    Lease lease;
+    bool present = false;
+    connection_->run(query("relay_standing"), with(std::string(HEADGATE_VERSION)),
+                     [&](auto fields) { decodeRow(fields, now_, lease.expiresAt, present); });
+    return present && lease.alive(now_);
+}
+
+std::vector<std::int64_t> Relay::post(const std::vector<Command>& commands, const Actor& actor, Mode mode) {
+    std::vector<std::int64_t> numbers;
+    connection_->script("BEGIN");
+    for (const Command& command : commands) {
+        connection_->run(
+            query("relayed_post"),
+            with(actor.name, actor.via, mode == Mode::DryRun, mode == Mode::Slices, encodeCommand(command)),
+            [&](auto fields) { decodeRow(fields, numbers.emplace_back()); });
+    }
+    try {
+        // A command's result is made durable by whoever applies it, and that flushes this too.
+        connection_->script(fmt::format("{}NOTIFY headgate; COMMIT",
+                                        mode == Mode::Slices ? "" : "SET LOCAL synchronous_commit = off; "));
+    } catch (const StoreError& error) {
+        throw CommitUnknown(error.what());
+    }
+    return numbers;
+}
+
+void Relay::waitForNews() {
+    constexpr int leaderCheckMs = 200;
+    pollfd socket{connection_->socket(), POLLIN, 0};
+    if (!connection_->takeNotifications()) {
+        ::poll(&socket, 1, leaderCheckMs);
+        connection_->takeNotifications();
+    }
+}
+
+Result<Receipt> Relay::await(std::int64_t number, const std::function<void()>& standIn) {
+    try {
+        for (std::optional<Result<Receipt>> answer;; hasLeader() ? waitForNews() : standIn()) {
+            connection_->run(query("relayed_collect"), with(number),
+                             [&](auto fields) { answer = decodeAnswer(*fields[0]); });
+            if (answer) {
+                return *answer;
+            }
+        }
+    } catch (const StoreError& error) {
+        throw CommitUnknown(error.what());
+    }
+}
+
+Receipt Relay::importInSlices(const Command& import, const Receipt& checked, const Actor& actor,
+                              const std::function<void()>& standIn,
+                              const std::function<void(std::size_t, std::size_t)>& progress) {
+    Receipt receipt = checked;
+    const std::vector<std::int64_t> slices = post(slicesOf(import, checked), actor, Mode::Slices);
+    for (std::size_t done = 0; done < slices.size();) {
+        const Result<Receipt> slice = await(slices[done++], standIn);
+        const auto notes =
+            slice ? slice->notes : std::vector{"Some rows were not imported: " + slice.error().message};
+        receipt.notes.insert(receipt.notes.end(), notes.begin(), notes.end());
+        if (progress) {
+            progress(done, slices.size());
+        }
+    }
+    return receipt;
+}
+
+std::optional<std::string> Relay::status() {
+    std::optional<std::string> status;
+    if (!hasLeader()) {
+        return status;
+    }
+    const Time asked = now_;
+    do {
+        // Asked each time, since the leader may have changed.
+        connection_->script("NOTIFY headgate, 'status'");
+        waitForNews();
+        connection_->run(query("status_since"), with(asked), [&](auto fields) { status = *fields[0]; });
+    } while (!status && hasLeader() && std::chrono::abs(now_ - asked) < 2 * leaseLength);
+    return status;
+}
+
+} // namespace headgate

@@ -1,0 +1,152 @@
+#include "app/store/administration.h"
+#include "app/store/migrate.h"
+#include "app/store/schema.h"
+#include "tests/support/database_proxy.h"
+#include "tests/support/sandbox.h"
+
+namespace headgate {
+
+class UpgradeTest : public QObject {
+    Q_OBJECT
+
+    /// What each release stored. tests/fixtures/make.sh adds one.
+    static std::vector<std::filesystem::path> releases() {
+        std::vector<std::filesystem::path> folders;
+        for (const auto& entry : std::filesystem::directory_iterator(HEADGATE_SOURCE "/tests/fixtures")) {
+            if (entry.is_directory()) {
+                folders.push_back(entry);
+            }
+        }
+        return folders;
+    }
+
+    static void load(const DatabaseProxy& server, const std::filesystem::path& release) {
+        Connection(server.url())
+            .script("CREATE ROLE team LOGIN; CREATE ROLE olga LOGIN; CREATE ROLE vic LOGIN");
+        Connection(server.url()).script("CREATE DATABASE stored OWNER team");
+        Connection(server.url("team", "stored")).script(contentOf(release / "database.sql"));
+    }
+
+    /// By table, as they are stored, and without Headgate's help.
+    static std::map<std::string, Json> rowsAt(const std::string& url) {
+        Connection connection(url);
+        std::map<std::string, Json> rows;
+        connection.script("SELECT tablename FROM pg_tables WHERE schemaname = 'headgate'",
+                          [&](auto fields) { rows[std::string(*fields[0])]; });
+        for (auto& table : rows) {
+            connection.script("SELECT to_jsonb(t) FROM headgate." + table.first + " t",
+                              [&](auto fields) { table.second.push_back(Json::parse(*fields[0])); });
+        }
+        return rows;
+    }
+
+    static void verifyAllIsKept(std::map<std::string, Json> before, const std::string& url) {
+        const auto after = rowsAt(url);
+        before.erase("head"); // It holds the version and the lease.
+        for (auto& [table, rows] : before) {
+            QVERIFY2(!rows.empty() || table == "relayed", table.c_str());
+            for (Json& row : rows) {
+                if (row.value("action", "") == "remove" && row["finished_at"].is_null() &&
+                    row["source"] == "manual") {
+                    row.update({{"source", "removal"}, {"state", "pending"}, {"queued_at", nullptr}});
+                }
+                if (row.value("kind", "") == "override") {
+                    row.erase("ended_at"); // It lapses a year after the release.
+                }
+                const auto holds = [&wanted = row](const Json& stored) {
+                    return std::ranges::all_of(wanted.items(), [&](const auto& field) {
+                        return stored.at(field.key()) == field.value();
+                    });
+                };
+                QVERIFY2(std::ranges::any_of(after.at(table), holds), (table + " lost " + dump(row)).c_str());
+            }
+        }
+    }
+
+    static void verifyAllIsShown(const Sandbox& box, const std::map<std::string, Json>& before,
+                                 const std::string& url) {
+        const auto list = [&](Strings words) {
+            words.emplace_back("--json");
+            return box.start(words, {{"HEADGATE_DATABASE_URL", url.c_str()}}).json();
+        };
+        std::set<std::string> states;
+        for (const Json& build : list({"builds", "--all"})) {
+            states.insert(build["state"]);
+        }
+        QCOMPARE(states.size(), allOf<BuildState>().size());
+        QCOMPARE(list({"builds", "--all"}).size(), before.at("builds").size());
+        QCOMPARE(list({"instances"}).size(), before.at("instances").size());
+        QCOMPARE(list({"deliveries"}).size(), before.at("deliveries").size());
+        QCOMPARE(list({"tokens"}).size(), 2U);
+        QVERIFY(list({"controls"}).size() >= 6);
+        QVERIFY(list({"audit"}).size() >= before.at("audit").size());
+        QCOMPARE(dump(list({"status"})).find("set_aside"), std::string::npos);
+    }
+
+    template <class... Enum>
+    static std::size_t countValues() {
+        return (allOf<Enum>().size() + ...);
+    }
+
+private Q_SLOTS:
+
+    void eachReleasesDatabaseOpensWholeAndKeepsItsRoles() {
+        QVERIFY(!releases().empty());
+        for (const auto& release : releases()) {
+            const Sandbox box;
+            const DatabaseProxy server(box);
+            load(server, release);
+            const auto before = rowsAt(server.url("team", "stored"));
+            const auto as = [&](const char* user) {
+                return Variables{{"HEADGATE_DATABASE_URL", server.url(user, "stored").c_str()}};
+            };
+            if (before.at("head")[0]["schema_version"] != schemaVersion()) {
+                Program early = box.start({"status"}, as("olga"));
+                QCOMPARE(early.finish(), 1);
+                VERIFY_HAS(early.err(), "Its owner, team, upgrades it");
+            }
+
+            QCOMPARE(box.start({"status"}, as("headgate")).finish(),
+                     0); // A superuser, who must not come to own anything.
+            verifyAllIsKept(before, server.url("team", "stored"));
+            verifyAllIsShown(box, before, server.url("vic", "stored"));
+            QCOMPARE(box.start({"claim", "Shop", "--idempotency-key", "k"}, as("olga")).finish(), 0);
+            QCOMPARE(box.start({"pause", "--reason", "why"}, as("vic")).finish(), 1);
+            QCOMPARE(box.start({"roles", "list", "--json"}, as("team")).json().size(), 3U);
+        }
+    }
+
+    void eachReleasesBackupRestoresWhole() {
+        for (const auto& release : releases()) {
+            const Sandbox box;
+            const DatabaseProxy server(box);
+            load(server, release);
+            const auto before = rowsAt(server.url("team", "stored"));
+            QCOMPARE(box.start({"restore", release / "backup.dump"}).finish(), 0);
+            verifyAllIsKept(before, server.url());
+            verifyAllIsShown(box, before, server.url());
+        }
+    }
+
+    void aRunningProgramChangesNothingOnceTheSchemaHasMovedOn() {
+        Sandbox box;
+        box.run(AddSite{{.name = "a"}});
+        box.sql("UPDATE head SET schema_version = schema_version + 1");
+        QVERIFY_THROWS_EXCEPTION(StoreError, (void)box.attempt(Submit{"a", "main"}));
+        QCOMPARE(box.sql("SELECT count(*) FROM builds"), "0");
+    }
+
+    // An older program must refuse a database that may hold a value it cannot read. So when this count
+    // changes, add a migration, if only an empty one, and a line here.
+    void aNewStoredValueRaisesTheFormatsVersion() {
+        const std::map<int, std::size_t> valuesByVersion{{1, 79}, {2, 87}};
+        QCOMPARE((countValues<Action, BuildState, Channel, ControlKind, Extra, Gate, InstanceStatus, Knob,
+                              Pass, Rank, Role, ScopeKind, Source, Stop, Trouble, Verdict>()),
+                 valuesByVersion.at(schemaVersion()));
+    }
+};
+
+} // namespace headgate
+
+HEADGATE_TEST(UpgradeTest)
+#include "upgrade_test.moc"

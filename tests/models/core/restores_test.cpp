@@ -1,0 +1,84 @@
+#include "tests/support/world.h"
+
+namespace headgate {
+
+class RestoresTest : public QObject {
+    Q_OBJECT
+
+    static void addPool(World& world) {
+        world.run(SaveApp{"shop", {.pool = 2, .refreshDays = 1}});
+        world.run(RunPass{Pass::Prewarm});
+        world.report({1});
+        world.report({2});
+    }
+
+private Q_SLOTS:
+
+    void whatWaitedIsHeldAndNewRequestsRun() {
+        World world({"a"});
+        const ControlId pause =
+            world.record().all<AuditEntry>().at(world.run(Pause{{}, "backup"}).undoable[0]).control.value();
+        const std::vector<BuildId> waited = world.flood("a", 4);
+        const ControlId hold = world.restore();
+        world.run(EndControl{pause});
+        QCOMPARE(world.reasons(waited[0]), "restored");
+        QCOMPARE(world.troubles(), "restored");
+        QVERIFY(world.started.empty());
+
+        const BuildId fresh = world.submit("a", "new");
+        QVERIFY(fresh.value >= world.state.epoch() && world[fresh].inProgress());
+        QCOMPARE(world.submit("a", "b3", "abc"), waited[3]);
+        QVERIFY(world[waited[3]].inProgress());
+        QCOMPARE(handOffKey(world[waited[3]]), "4-1000000");
+
+        world.buildsTake = 1min;
+        world.advance(5min);
+        QCOMPARE(world.started.size(), 2U);
+        world.run(EndControl{hold});
+        world.advance(5min);
+        QCOMPARE(world.started.size(), 5U);
+    }
+
+    void noRestoredInstanceIsHandedOutOrRemovedUntilAnOperatorHasChosen() {
+        World world;
+        addPool(world);
+        const ControlId hold = world.restore();
+        world.duties.passes = true;
+        world.buildsTake = 1min;
+        world.advance(48h);
+        QCOMPARE(world.startedSites(Action::Remove), "");
+        QCOMPARE(world.run(Claim{"shop"}).instance->name, "shop-1000001");
+        VERIFY_HAS(refusalOf(world.attempt(RunPass{Pass::Prewarm})), "held since the restore");
+        VERIFY_HAS(refusalOf(world.attempt(RemoveInstance{"shop-1"})), "may have been claimed");
+        VERIFY_HAS(refusalOf(world.attempt(Resume{})), "end control");
+        VERIFY_HAS(refusalOf(world.attempt(EndControl{hold})), "--keep-claimed");
+
+        world.run(EndControl{.control = hold, .instances = RestoredInstances::KeepClaimed});
+        world.advance(1h);
+        QCOMPARE(world.instance("shop-1").status, InstanceStatus::Claimed);
+        QCOMPARE(world.startedSites(Action::Remove), "");
+        QCOMPARE(world.state.unclaimed({1}).size(), 2U);
+    }
+
+    void instancesCanBeReturnedToTheirPool() {
+        World world;
+        addPool(world);
+        world.run(EndControl{.control = world.restore(), .instances = RestoredInstances::ReturnToPool});
+        QCOMPARE(world.run(Claim{"shop"}).instance->name, "shop-1");
+    }
+
+    void keepingAsClaimedCancelsTheRemovalsThatWaited() {
+        World world;
+        addPool(world);
+        world.run(Pause{Scope::site("shop-1"), "backup", 1min});
+        const BuildId removal = world.run(RemoveInstance{"shop-1"}).builds[0];
+        world.run(EndControl{.control = world.restore(), .instances = RestoredInstances::KeepClaimed});
+        QCOMPARE(world[removal].state, BuildState::Cancelled);
+        QCOMPARE(world.instance("shop-1").status, InstanceStatus::Claimed);
+    }
+};
+
+} // namespace headgate
+
+HEADGATE_TEST(RestoresTest)
+#include "restores_test.moc"
