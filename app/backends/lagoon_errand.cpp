@@ -139,7 +139,8 @@ bool Errand::madeByUs(const QJsonValue& project) const {
 }
 
 void Errand::existingProjectRead(const Answer& answer) {
-    const bool retrying = job_.build.attempt > 1 || job_.build.retryOf;
+    const bool waitedInABackup = job_.build.id.value < job_.build.epoch;
+    const bool retrying = job_.build.attempt > 1 || job_.build.retryOf || waitedInABackup;
     if (retrying && !answer.hasData()) {
         refuse(answer);
     } else if (retrying && madeByUs(answer.result)) {

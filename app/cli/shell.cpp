@@ -223,8 +223,8 @@ Receipt Shell::execute(Command command, const std::function<void(std::size_t, st
     command = keyed(std::move(command));
     if (relay().hasLeader()) {
         return needsSlices(command)
-                   ? relay().importInSlices(
-                         command, checkImport(command), actor(), [this] { ledger().transact({}); }, progress)
+                   ? orRefuse(relay().importInSlices(
+                         command, checkImport(command), actor(), [this] { ledger().transact({}); }, progress))
                    : relayed(command, Relay::Mode::Apply);
     }
     Receipt receipt = orRefuse(ledger().execute(std::move(command), actor()));

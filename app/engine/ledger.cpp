@@ -66,10 +66,12 @@ std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, con
         return decide(orders, bid, relayed);
     } catch (const StoreRefusal& refusal) {
         reset();
-        // Or the one that caused it would fail every later transaction too.
-        for (const Relayed& order : relayed) {
-            store_.answer(order.id, fail(Fault::Unavailable, "{} Nothing changed.", refusal.what()));
+        // Unanswered, the command that caused it would fail every later transaction too.
+        if (relayed.size() == 1 && orders.empty()) {
+            store_.answer(relayed.front().id,
+                          fail(Fault::Unavailable, "{} Nothing changed.", refusal.what()));
         }
+        relayedSuspects_ = std::max(relayedSuspects_, relayed.size());
         throw;
     } catch (const StoreError&) {
         reset();
@@ -89,9 +91,23 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
     const auto won = bid && bid->offer ? before.claimedBy(bid->candidate, now_) : std::nullopt;
     state_.lease = won.value_or(before);
     const bool chores = won || !before.alive(now_);
-    if (chores && relayedWaiting_) {
+    const bool tookRelayed = chores && relayedWaiting_;
+    if (tookRelayed) {
         relayed = store_.takeRelayed();
     }
+    // Half an import could make a pool look larger than it is, and a pass would then destroy instances.
+    const bool importing = std::ranges::any_of(relayed, &Relayed::slice);
+    if (relayedSuspects_ > 0 && !relayed.empty()) {
+        --relayedSuspects_;
+        relayed.resize(1);
+    }
+    const auto applyInTurn = [&](Cycle& cycle, const Command& command, const Actor& actor,
+                                 const Archive& past) -> Result<Outcome> {
+        if (importing && std::holds_alternative<RunPass>(command.kind())) {
+            return fail(Fault::Conflict, "An import is being applied. Run the pass once it has finished.");
+        }
+        return cycle.apply(command, actor, past);
+    };
     const Archive archive = recall(orders, relayed);
 
     Cycle cycle(state_, now_, zoneOffset_);
@@ -102,7 +118,7 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
     std::vector<Result<Outcome>> outcomes;
     outcomes.reserve(orders.size() + relayed.size());
     for (const Order& order : orders) {
-        outcomes.push_back(cycle.apply(order.command, order.actor, archive));
+        outcomes.push_back(applyInTurn(cycle, order.command, order.actor, archive));
     }
     std::vector<std::int64_t> toAnswer;
     for (const Relayed& order : relayed) {
@@ -111,15 +127,14 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
         } else if (order.dryRun) {
             store_.answer(order.id, tryOut(*order.command, order.actor, archive));
         } else {
-            outcomes.push_back(cycle.apply(*order.command, order.actor, archive));
+            outcomes.push_back(applyInTurn(cycle, *order.command, order.actor, archive));
             toAnswer.push_back(order.id);
         }
     }
 
     Duties duties = won ? Duties::leader() : Duties::follower();
     duties.sweeps = chores;
-    // Half an import could make a pool look larger than it is, and a pass would then destroy instances.
-    duties.passes = duties.passes && std::ranges::none_of(relayed, &Relayed::slice);
+    duties.passes = duties.passes && !importing;
     duties.alerts = bid && alertsDue(won.has_value());
     reviewedAt_ = duties.alerts ? now_ : reviewedAt_;
     cycle.settle(duties);
@@ -135,7 +150,7 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
         store_.answer(toAnswer[i], receipts[orders.size() + i]);
     }
     receipts.resize(orders.size());
-    commit(cycle.keep(), before, !relayed.empty());
+    commit(cycle.keep(), before, tookRelayed);
     sampledSequence_ = sampled ? sequence_ : sampledSequence_;
     return receipts;
 }

@@ -67,6 +67,8 @@ private:
     std::optional<std::int64_t> sequence_;
     Time now_;
     bool relayedWaiting_ = false;
+    std::size_t relayedSuspects_ =
+        0; ///< To take one at a time, because one of them may fail its transaction.
 
     std::pair<std::int64_t, std::shared_ptr<const Announce>> announced_; ///< In which term, and what.
     Time reviewedAt_;

@@ -20,12 +20,13 @@ void openSession(Connection& connection) {
                       query("head_advance"));
 }
 
-/// Other rows refer to these, so they stay with what could be read. A limit, a control or a token that is
-/// half understood could do harm, and is left out.
+/// Other rows refer to these, or they hold builds back, so they stay with what could be read. A limit or a
+/// token that is half understood could do harm, and is left out.
 template <class Row>
 constexpr bool keptWithFlaws =
     std::is_same_v<Row, Site> || std::is_same_v<Row, App> || std::is_same_v<Row, Instance> ||
-    std::is_same_v<Row, Backend> || std::is_same_v<Row, Build> || std::is_same_v<Row, Epoch>;
+    std::is_same_v<Row, Backend> || std::is_same_v<Row, Build> || std::is_same_v<Row, Epoch> ||
+    std::is_same_v<Row, Control>;
 
 template <class Row>
 void noteFlaws(Changes& changes, const std::map<Id<Row>, std::string>& flaws) {

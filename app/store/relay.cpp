@@ -5,6 +5,8 @@
 #include "app/store/wire.h"
 #include "models/core/imports.h"
 
+#include <thread>
+
 #include <poll.h>
 
 namespace headgate {
@@ -51,11 +53,24 @@ void Relay::waitForNews() {
 
 Result<Receipt> Relay::await(std::int64_t number, const std::function<void()>& standIn) {
     try {
-        for (std::optional<Result<Receipt>> answer;; hasLeader() ? waitForNews() : standIn()) {
-            connection_->run(query("relayed_collect"), with(number),
-                             [&](auto fields) { answer = decodeAnswer(*fields[0]); });
+        for (;;) {
+            std::optional<Result<Receipt>> answer;
+            bool stored = false;
+            connection_->run(query("relayed_collect"), with(number), [&](auto fields) {
+                stored = true;
+                answer = fields[0] ? std::optional(decodeAnswer(*fields[0])) : std::nullopt;
+            });
             if (answer) {
                 return *answer;
+            }
+            if (!stored) {
+                throw StoreError("The scheduler's answer is no longer there.");
+            }
+            if (hasLeader()) {
+                waitForNews();
+            } else {
+                standIn();
+                std::this_thread::sleep_for(10ms); // A leader of another version leaves it nothing to do.
             }
         }
     } catch (const StoreError& error) {
@@ -63,19 +78,26 @@ Result<Receipt> Relay::await(std::int64_t number, const std::function<void()>& s
     }
 }
 
-Receipt Relay::importInSlices(const Command& import, const Receipt& checked, const Actor& actor,
-                              const std::function<void()>& standIn,
-                              const std::function<void(std::size_t, std::size_t)>& progress) {
+Result<Receipt> Relay::importInSlices(const Command& import, const Receipt& checked, const Actor& actor,
+                                      const std::function<void()>& standIn,
+                                      const std::function<void(std::size_t, std::size_t)>& progress) {
     Receipt receipt = checked;
+    std::optional<Error> failure;
     const std::vector<std::int64_t> slices = post(slicesOf(import, checked), actor, Mode::Slices);
     for (std::size_t done = 0; done < slices.size();) {
         const Result<Receipt> slice = await(slices[done++], standIn);
-        const auto notes =
-            slice ? slice->notes : std::vector{"Some rows were not imported: " + slice.error().message};
-        receipt.notes.insert(receipt.notes.end(), notes.begin(), notes.end());
+        if (slice) {
+            receipt.notes.insert(receipt.notes.end(), slice->notes.begin(), slice->notes.end());
+        } else {
+            failure = slice.error();
+        }
         if (progress) {
             progress(done, slices.size());
         }
+    }
+    if (failure) {
+        return fail(failure->fault, "Some rows were not imported, so import the file again. {}",
+                    failure->message);
     }
     return receipt;
 }

@@ -28,9 +28,9 @@ public:
 
     /// Records a large import, which `checked` has previewed, and waits while it is worked off. `progress`
     /// hears how many of its slices are done.
-    Receipt importInSlices(const Command& import, const Receipt& checked, const Actor& actor,
-                           const std::function<void()>& standIn,
-                           const std::function<void(std::size_t, std::size_t)>& progress = {});
+    Result<Receipt> importInSlices(const Command& import, const Receipt& checked, const Actor& actor,
+                                   const std::function<void()>& standIn,
+                                   const std::function<void(std::size_t, std::size_t)>& progress = {});
 
     /// The leader's status, from after this call; none if no leader gives it.
     std::optional<std::string> status();

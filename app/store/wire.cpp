@@ -107,13 +107,16 @@ Result<T> readText(std::string_view text, Read read) {
 } // namespace
 
 std::string encodeCommand(const Command& command) {
-    return textOf(pack(command));
+    return textOf(Tree::array({HEADGATE_VERSION, pack(command)}));
 }
 
 Result<Command> decodeCommand(std::string_view text) {
     return readText<Command>(text, [](const Tree& tree) {
+        if (tree.at(0) != HEADGATE_VERSION) {
+            throw std::out_of_range("another version");
+        }
         Command command;
-        unpack(tree, command);
+        unpack(tree.at(1), command);
         return command;
     });
 }

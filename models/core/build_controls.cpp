@@ -235,6 +235,12 @@ Result<Outcome> handle(const Context& context, const StartNow& command) {
             if (!build.waiting()) {
                 return movedOn(build);
             }
+            if (build.action != Action::Deploy && isHeldByRestore(context.state(), build) &&
+                isHeldByRestore(context.state(), context.state().at(Instance::idOf(build.site)))) {
+                return fail(Fault::Conflict,
+                            "{} could wipe a site that was claimed after the backup. End control {} first.",
+                            label(build.id), context.state().restoreHold()->id.value);
+            }
             const auto reasons = reasonsFor(context.state(), build, context.now());
             for (const Reason& reason : reasons) {
                 if (reason.code == ReasonCode::Cancelling || reason.code == ReasonCode::BranchBusy ||

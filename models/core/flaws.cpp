@@ -20,11 +20,17 @@ std::optional<std::string> mendFlaw(Build& build) {
 
 std::optional<std::string> mendFlaw(Control& control) {
     const bool paced = control.kind == ControlKind::Ramp || control.kind == ControlKind::Backlog;
-    if ((control.scope.kind == ScopeKind::Gate && !parseEnum<Gate>(control.scope.name)) ||
-        (paced && control.value < 1)) {
-        return "Its scope or its rate is impossible.";
+    const bool noScope = (control.scope.kind == ScopeKind::Gate && !parseEnum<Gate>(control.scope.name)) ||
+                         (control.scope.kind == ScopeKind::All && !control.scope.name.empty());
+    if (!noScope && !(paced && control.value < 1) &&
+        (control.kind == ControlKind::Override) == control.knob.has_value()) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    // Whatever it was meant to hold back stays held, until an operator ends it.
+    control.kind = ControlKind::Pause;
+    control.knob.reset();
+    control.scope = noScope ? Scope::all() : control.scope;
+    return "It counts as a pause, because its scope or its value is impossible.";
 }
 
 std::optional<std::string> mendFlaw(Setting& setting) {

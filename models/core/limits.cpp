@@ -201,7 +201,11 @@ int siteCap(const State& state, const Site& site) {
 }
 
 bool isAtWaitingLimit(const State& state, SiteId site) {
-    return std::ssize(state.lane(site).waiting()) >= limitOf(state, {Knob::WaitingLimit}).value;
+    const std::set<BuildId>& waiting = state.lane(site).waiting();
+    // A site whose flood is being cancelled is about to have room.
+    return std::ssize(waiting) >= limitOf(state, {Knob::WaitingLimit}).value &&
+           std::ranges::none_of(state.controlsOn(Scope::site(state.at(site).name)),
+                                [](const Control* control) { return control->kind == ControlKind::Cancel; });
 }
 
 bool isWithheld(const State& state, const Build& build) {

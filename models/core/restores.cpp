@@ -33,8 +33,9 @@ bool isHeldByRestore(const State& state, const Build& build) {
 }
 
 bool isHeldByRestore(const State& state, const Instance& instance) {
-    return state.restoreHold() && !instance.claimedAt &&
-           (instance.pooled() || instance.status == InstanceStatus::Removing) &&
+    return state.restoreHold() &&
+           (instance.status == InstanceStatus::Creating ||
+            (!instance.claimedAt && (instance.pooled() || instance.status == InstanceStatus::Removing))) &&
            instance.site() <= state.at(Id<Epoch>{state.epoch()}).lastSite;
 }
 
@@ -67,17 +68,27 @@ Result<std::string> settleRestoredInstances(const Context& context, std::optiona
     if (choice == RestoredInstances::ReturnToPool) {
         return fmt::format("returned {} to the pools", instances);
     }
+    const std::string kept = "Kept as claimed after a restore.";
     for (const SiteId site : held) {
         context.draft.edit(Instance::idOf(site), [&](Instance& instance) {
-            instance.claimedAt = context.now();
+            instance.claimedAt = instance.claimedAt.value_or(context.now());
             instance.status =
                 instance.status == InstanceStatus::Unclaimed ? InstanceStatus::Claimed : instance.status;
         });
         // Creating it again would wipe a customer's site as surely as removing it.
         for (const Action action : {Action::Remove, Action::Create}) {
-            if (const auto build = state.lane(site).waitingOn({}, action);
-                build && isHeldByRestore(state, state.at(*build))) {
-                finish(context.draft, *build, BuildState::Cancelled, "Kept as claimed after a restore.");
+            const auto id = state.lane(site).exclusive(action);
+            if (!id || !isHeldByRestore(state, state.at(*id))) {
+                continue;
+            }
+            if (state.at(*id).waiting()) {
+                finish(context.draft, *id, BuildState::Cancelled, kept);
+            } else if (!state.at(*id).heardAt) { // Its hand-off would be sent again once the hold has ended.
+                context.draft.edit(*id, [&](Build& build) {
+                    build.stop = Stop::Cancel;
+                    build.stopAt = context.now();
+                    build.message = kept;
+                });
             }
         }
     }

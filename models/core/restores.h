@@ -13,7 +13,7 @@ void beginEpoch(const Context& context);
 /// Whether the hold covers this waiting build.
 bool isHeldByRestore(const State& state, const Build& build);
 
-/// Whether the hold covers this instance, which someone may have claimed after the backup.
+/// Whether the hold covers this instance, which may have become a customer's live site after the backup.
 bool isHeldByRestore(const State& state, const Instance& instance);
 
 std::vector<SiteId> instancesHeldByRestore(const State& state);

@@ -212,13 +212,6 @@ void takeBack(Draft& draft, BuildId id) {
     build.extra = Extra::None;
     draft.put(build);
 
-    // Only the hold after a restore marks an instance as claimed while a pass works on it.
-    if (const Instance* instance = state.find(Instance::idOf(build.site)); instance && instance->claimedAt &&
-                                                                           build.source == Source::Prewarm &&
-                                                                           build.action == Action::Remove) {
-        finish(draft, id, BuildState::Cancelled, "Kept as claimed after a restore.");
-        return;
-    }
     if (build.stop == Stop::Cancel || removing) {
         finish(draft, id, BuildState::Cancelled, removing ? "The site is being removed." : build.message);
         return;

@@ -2,6 +2,7 @@
 
 #include "models/core/controls.h"
 #include "models/core/intake.h"
+#include "models/core/set_aside.h"
 #include "models/core/text.h"
 
 #include <algorithm>
@@ -133,9 +134,17 @@ void workOffSweeps(const Context& context) {
     if (state.sweeps().empty()) {
         return;
     }
-    const ControlId id = *state.sweeps().begin();
+    const ControlId id = std::ranges::min(state.sweeps(), {}, [&](ControlId sweep) {
+        return state.at(sweep).sweep.total - state.at(sweep).sweep.done;
+    });
     const auto slice = nextSlice(state, state.at(id));
-    applySweep(context.draft, id, slice.first);
+    if (const auto failure = failureOf(context.draft, [&] { applySweep(context.draft, id, slice.first); })) {
+        // One at a time, so that a build that cannot be changed does not hold up the rest for good.
+        noteFailedStep(context, nounFor(state.at(id)), *failure);
+        for (const BuildId build : slice.first) {
+            (void)failureOf(context.draft, [&] { applySweep(context.draft, id, {build}); });
+        }
+    }
     const Control& control =
         context.draft.edit(id, [&](Control& moved) { moved.sweep.reached = slice.second; });
     if (control.sweep.reached == control.sweep.last) {

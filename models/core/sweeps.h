@@ -22,7 +22,7 @@ void sweepAhead(Draft& draft, SiteId site, const std::string& branch, Action act
 /// Keeps a build that a request has just joined out of the cancellations that began before.
 void spareFromSweeps(Draft& draft, BuildId id);
 
-/// Works off one slice of the oldest sweep.
+/// Works off one slice of the sweep that has least left.
 void workOffSweeps(const Context& context);
 
 /// "Cancelled by ana: runaway bot".

@@ -17,7 +17,8 @@ UPDATE relayed SET answer = $2, answered_in = pg_current_xact_id() WHERE id = $1
 INSERT INTO relayed (actor, via, dry_run, slice, command) VALUES ($1, $2, $3, $4, $5) RETURNING id;
 
 -- name: relayed_collect
-DELETE FROM relayed WHERE id = $1 AND answer IS NOT NULL RETURNING answer;
+WITH collected AS (DELETE FROM relayed WHERE id = $1 AND answer IS NOT NULL)
+SELECT answer FROM relayed WHERE id = $1;
 
 -- name: relayed_prune
 DELETE FROM relayed WHERE answer IS NOT NULL AND at < $1;

@@ -24,7 +24,7 @@ INSERT INTO epochs (id, at, last_site_id, copied, begun)
 SELECT greatest((date_part('epoch', clock_timestamp() - '2026-01-01Z') * 1000)::bigint,
                 (SELECT max(id) + 1 FROM builds), (SELECT max(id) + 1 FROM audit), (SELECT max(id) + 1 FROM epochs)),
        clock_timestamp(), (SELECT coalesce(max(id), 0) FROM sites), current_setting('headgate.copied')::boolean, false;
-DELETE FROM relayed WHERE NOT slice;
+DELETE FROM relayed;
 DELETE FROM status;
 -- Whoever was following must read everything anew, and the old leader is no more.
 UPDATE head SET sequence = sequence + 1000000, pruned_through = sequence + 1000000, lease_expires_at = 'epoch', leader_pid = 0, folder = '';

@@ -73,7 +73,7 @@ private Q_SLOTS:
         Relay(box.database).post({Pause{{}, "given up"}}, {"ana"}, Relay::Mode::Apply);
         waitUntil(
             [&] { return box.sql("SELECT count(*) FROM relayed, pg_stat_get_activity(asker_pid)") == "0"; });
-        const Served served(box);
+        box.run(Together{}); // It changes nothing else.
         QCOMPARE(box.sql("SELECT count(*) FROM relayed"), "0");
         QVERIFY(box.state().all<Control>().empty());
     }

@@ -72,8 +72,12 @@ private Q_SLOTS:
         addPool(world);
         world.run(Pause{Scope::site("shop-1"), "backup", 1min});
         const BuildId removal = world.run(RemoveInstance{"shop-1"}).builds[0];
-        world.run(EndControl{.control = world.restore(), .instances = RestoredInstances::KeepClaimed});
+        const BuildId inDoubt = world.run(RemoveInstance{"shop-2"}).builds[0];
+        const ControlId hold = world.restore();
+        VERIFY_HAS(refusalOf(world.attempt(StartNow{{removal}, "hurry"})), "could wipe");
+        world.run(EndControl{.control = hold, .instances = RestoredInstances::KeepClaimed});
         QCOMPARE(world[removal].state, BuildState::Cancelled);
+        QCOMPARE(world[inDoubt].stop, Stop::Cancel);
         QCOMPARE(world.instance("shop-1").status, InstanceStatus::Claimed);
     }
 };
