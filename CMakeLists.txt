@@ -42,10 +42,15 @@ add_compile_options(-fno-semantic-interposition)
 add_compile_definitions(QT_NO_KEYWORDS _GLIBCXX_ASSERTIONS HEADGATE_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}")
 
-# One folder, one target: a library of every source file in and under FOLDER.
-function(headgate_library name folder)
+# A library of every source file in and under FOLDERS. Folders share one where a precompiled header of their own
+# would cost more than it saves; tests/system/layers_test.cpp keeps them apart.
+function(headgate_library name folders)
     cmake_parse_arguments(PARSE_ARGV 2 arg "MOC" "" "PUBLIC;PRIVATE;PRECOMPILE")
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+    set(sources "")
+    foreach(folder IN LISTS folders)
+        file(GLOB_RECURSE found CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+        list(APPEND sources ${found})
+    endforeach()
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(${name} STATIC ${sources})
     set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC})

@@ -19,11 +19,11 @@ headgate_library(headgate_supervision runner PRIVATE headgate_masking)
 add_executable(headgate-runner runner/main.cpp)
 target_link_libraries(headgate-runner PRIVATE headgate_supervision)
 
-headgate_library(headgate_files files PUBLIC headgate_masking headgate_qt_models nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE tomlplusplus::tomlplusplus csv
+headgate_library(headgate_formats "system;wire;import" PUBLIC headgate_masking headgate_support nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE csv
     PRECOMPILE <QFile> <QDateTime> <nlohmann/json.hpp>)
-headgate_library(headgate_backends backends PUBLIC headgate_files headgate_supervision Qt6::Network PRIVATE spdlog::spdlog
+headgate_library(headgate_backends "web;backends;config" PUBLIC headgate_formats headgate_supervision Qt6::Network PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus
     PRECOMPILE <QNetworkReply> <QProcess> <QTimer> <nlohmann/json.hpp>)
-headgate_library(headgate_http http PUBLIC headgate_files PRIVATE Boost::headers PkgConfig::prometheus
+headgate_library(headgate_http http PUBLIC headgate_formats PRIVATE Boost::headers PkgConfig::prometheus
     PRECOMPILE <QJsonObject> <QThreadPool> <nlohmann/json.hpp>)
 headgate_library(headgate_host host PUBLIC headgate_backends headgate_engine headgate_http headgate_store PRIVATE spdlog::spdlog
     PRECOMPILE <QTimer> <QDateTime>)

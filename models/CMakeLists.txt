@@ -8,4 +8,8 @@ headgate_library(headgate_simulation simulation PUBLIC headgate_core)
 add_library(headgate_ports INTERFACE)
 target_link_libraries(headgate_ports INTERFACE headgate_simulation)
 
-headgate_library(headgate_qt_models qt MOC PUBLIC headgate_ports Qt6::Core PRECOMPILE <QAbstractTableModel> <QDateTime> <QTimer>)
+headgate_library(headgate_support support PUBLIC headgate_ports Qt6::Core)
+
+if(HEADGATE_CONSOLE)
+    headgate_library(headgate_qt_models qt MOC PUBLIC headgate_support PRECOMPILE <QAbstractTableModel> <QDateTime> <QTimer>)
+endif()

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/core/alerts.h"
-#include "models/core/lease.h"
+#include "models/core/insight/alerts.h"
+#include "models/core/records/lease.h"
 #include "models/ports/builders.h"
 #include "models/ports/config.h"
 

@@ -2,7 +2,7 @@
 #include "app/cli/shell.h"
 #include "app/cli/verbs.h"
 #include "app/store/administration.h"
-#include "models/qt/secrets.h"
+#include "models/support/secrets.h"
 
 namespace headgate::cli {
 

@@ -1,6 +1,6 @@
 #include "app/cli/arguments.h"
 
-#include "models/core/context.h"
+#include "models/core/commands/context.h"
 
 namespace headgate::cli {
 

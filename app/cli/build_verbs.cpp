@@ -1,8 +1,8 @@
-#include "app/backends/log_files.h"
+#include "app/backends/command/log_files.h"
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
-#include "models/core/names.h"
-#include "models/core/text.h"
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
 
 #include <thread>
 

@@ -1,7 +1,7 @@
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
-#include "app/files/exports.h"
-#include "models/core/text.h"
+#include "app/wire/exports.h"
+#include "models/core/base/text.h"
 
 #include <thread>
 

@@ -1,8 +1,8 @@
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
-#include "app/files/import_file.h"
 #include "app/host/checks.h"
-#include "models/core/apps.h"
+#include "app/import/import_file.h"
+#include "models/core/fleet/apps.h"
 
 #include <unistd.h>
 

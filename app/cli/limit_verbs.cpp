@@ -1,6 +1,6 @@
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 
 namespace headgate::cli {
 namespace {

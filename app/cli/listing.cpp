@@ -1,6 +1,6 @@
 #include "app/cli/listing.h"
 
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/files/json.h"
+#include "app/wire/json.h"
 
 namespace headgate::cli {
 

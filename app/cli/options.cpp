@@ -1,6 +1,6 @@
 #include "app/cli/options.h"
 
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 
 #include <QString>
 #include <QStringList>

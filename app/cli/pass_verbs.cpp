@@ -1,7 +1,7 @@
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
-#include "models/core/passes.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
+#include "models/core/fleet/passes.h"
 
 #include <QTime>
 

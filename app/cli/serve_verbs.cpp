@@ -3,8 +3,8 @@
 #include "app/host/process_setup.h"
 #include "app/host/service.h"
 #include "app/store/postgres_store.h"
-#include "models/core/diagnosis.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
+#include "models/core/insight/diagnosis.h"
 
 #include <QCoreApplication>
 

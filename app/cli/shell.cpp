@@ -2,12 +2,12 @@
 
 #include "app/cli/arguments.h"
 #include "app/cli/verbs.h"
-#include "app/files/status.h"
 #include "app/store/postgres_history.h"
 #include "app/store/postgres_store.h"
-#include "models/core/imports.h"
-#include "models/core/text.h"
-#include "models/qt/zones.h"
+#include "app/wire/status.h"
+#include "models/core/base/text.h"
+#include "models/core/fleet/imports.h"
+#include "models/support/zones.h"
 
 namespace headgate::cli {
 

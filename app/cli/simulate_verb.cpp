@@ -1,7 +1,7 @@
 #include "app/cli/options.h"
 #include "app/cli/shell.h"
 #include "app/cli/verbs.h"
-#include "app/files/trace_file.h"
+#include "app/import/trace_file.h"
 #include "models/simulation/replay.h"
 
 namespace headgate::cli {

@@ -1,8 +1,8 @@
-#include "app/backends/command_driver.h"
+#include "app/backends/command/command_driver.h"
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
 #include "app/host/backend_setup.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 
 namespace headgate::cli {
 namespace {

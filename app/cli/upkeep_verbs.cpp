@@ -1,11 +1,11 @@
 #include "app/cli/options.h"
 #include "app/cli/shell.h"
 #include "app/cli/verbs.h"
-#include "app/files/environment.h"
 #include "app/host/checks.h"
 #include "app/store/administration.h"
-#include "models/core/diagnosis.h"
-#include "models/core/restores.h"
+#include "app/system/environment.h"
+#include "models/core/controls/restores.h"
+#include "models/core/insight/diagnosis.h"
 
 namespace headgate::cli {
 

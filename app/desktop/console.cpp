@@ -1,15 +1,15 @@
 #include "app/desktop/console.h"
 
+#include "app/config/config_file.h"
 #include "app/desktop/local_workstation.h"
 #include "app/desktop/notifications.h"
-#include "app/files/config_file.h"
 #include "app/host/service.h"
 #include "app/store/postgres_history.h"
-#include "models/qt/cell.h"
+#include "models/qt/tables/cell.h"
+#include "ui/context/notices.h"
 #include "ui/dialogs/settings_dialogs.h"
-#include "ui/main_window.h"
-#include "ui/theme.h"
-#include "ui/widgets/notices.h"
+#include "ui/widgets/theme.h"
+#include "ui/window/main_window.h"
 
 #include <QApplication>
 #include <QSettings>

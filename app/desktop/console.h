@@ -2,7 +2,7 @@
 
 #include "app/desktop/desktop_keychain.h"
 #include "app/host/installation.h"
-#include "ui/desk.h"
+#include "ui/context/console_context.h"
 
 namespace headgate {
 

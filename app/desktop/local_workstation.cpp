@@ -1,17 +1,17 @@
 #include "app/desktop/local_workstation.h"
 
-#include "app/backends/log_files.h"
-#include "app/files/config_edit.h"
-#include "app/files/config_file.h"
-#include "app/files/exports.h"
-#include "app/files/import_file.h"
-#include "app/files/text_file.h"
-#include "app/files/trace_file.h"
+#include "app/backends/command/log_files.h"
+#include "app/config/config_edit.h"
+#include "app/config/config_file.h"
 #include "app/host/alert_poster.h"
 #include "app/host/backend_setup.h"
 #include "app/host/checks.h"
+#include "app/import/import_file.h"
+#include "app/import/trace_file.h"
 #include "app/store/relay.h"
-#include "models/core/names.h"
+#include "app/system/text_file.h"
+#include "app/wire/exports.h"
+#include "models/core/base/names.h"
 
 #include <thread>
 

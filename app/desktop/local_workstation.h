@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/files/home.h"
-#include "app/files/secret_reader.h"
 #include "app/store/database.h"
+#include "app/system/home.h"
+#include "app/system/secret_reader.h"
 #include "models/ports/workstation.h"
 
 namespace headgate {

@@ -1,6 +1,6 @@
 #include "app/desktop/console.h"
 #include "app/host/process_setup.h"
-#include "models/core/context.h"
+#include "models/core/commands/context.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/qt/session.h"
+#include "models/qt/session/session.h"
 
 namespace headgate {
 

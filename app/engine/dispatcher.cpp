@@ -1,7 +1,7 @@
 #include "app/engine/dispatcher.h"
 
-#include "models/core/limits.h"
-#include "models/core/restores.h"
+#include "models/core/controls/restores.h"
+#include "models/core/state/limits.h"
 
 namespace headgate {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/state.h"
+#include "models/core/state/state.h"
 #include "models/ports/builders.h"
 #include "models/ports/store.h"
 

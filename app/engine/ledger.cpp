@@ -1,7 +1,7 @@
 #include "app/engine/ledger.h"
 
-#include "models/core/alerts.h"
-#include "models/core/sampling.h"
+#include "models/core/insight/alerts.h"
+#include "models/core/insight/sampling.h"
 
 namespace headgate {
 

@@ -1,8 +1,8 @@
 #include "app/host/alert_poster.h"
 
-#include "app/backends/classification.h"
-#include "app/files/json.h"
-#include "models/core/limits.h"
+#include "app/web/classification.h"
+#include "app/wire/json.h"
+#include "models/core/state/limits.h"
 #include "models/ports/keychain.h"
 
 #include <spdlog/spdlog.h>

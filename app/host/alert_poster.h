@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/files/secret_reader.h"
+#include "app/system/secret_reader.h"
 #include "models/ports/config.h"
 #include "models/ports/operations.h"
-#include "models/qt/worker.h"
+#include "models/support/worker.h"
 
 #include <condition_variable>
 #include <mutex>

@@ -1,11 +1,11 @@
 #include "app/host/backend_setup.h"
 
-#include "app/backends/command_driver.h"
-#include "app/files/config_edit.h"
-#include "app/files/config_file.h"
-#include "models/core/names.h"
-#include "models/core/text.h"
-#include "models/qt/command_line.h"
+#include "app/backends/command/command_driver.h"
+#include "app/config/config_edit.h"
+#include "app/config/config_file.h"
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
+#include "models/support/command_line.h"
 
 namespace headgate {
 namespace {

@@ -1,10 +1,10 @@
 #include "app/host/checks.h"
 
-#include "app/backends/command_driver.h"
-#include "app/backends/lagoon_client.h"
-#include "app/files/signing.h"
+#include "app/backends/command/command_driver.h"
+#include "app/backends/lagoon/lagoon_client.h"
 #include "app/store/migrate.h"
 #include "app/store/postgres_store.h"
+#include "app/system/signing.h"
 
 namespace headgate {
 

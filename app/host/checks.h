@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/files/secret_reader.h"
 #include "app/host/installation.h"
+#include "app/system/secret_reader.h"
 #include "models/ports/import.h"
 
 namespace headgate {

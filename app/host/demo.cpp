@@ -1,6 +1,6 @@
 #include "app/host/demo.h"
 
-#include "app/files/text_file.h"
+#include "app/system/text_file.h"
 
 #include <condition_variable>
 

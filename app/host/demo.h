@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/files/home.h"
+#include "app/system/home.h"
 #include "models/ports/operations.h"
 
 #include <random>

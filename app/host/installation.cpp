@@ -1,9 +1,9 @@
 #include "app/host/installation.h"
 
-#include "app/files/config_file.h"
-#include "app/files/environment.h"
+#include "app/config/config_file.h"
 #include "app/host/demo.h"
-#include "models/core/text.h"
+#include "app/system/environment.h"
+#include "models/core/base/text.h"
 
 #include <QByteArray>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/files/home.h"
 #include "app/store/database.h"
+#include "app/system/home.h"
 #include "models/ports/config.h"
 
 namespace headgate {

@@ -1,16 +1,16 @@
 #include "app/host/service.h"
 
-#include "app/backends/backend_host.h"
 #include "app/engine/engine.h"
-#include "app/files/environment.h"
-#include "app/files/status.h"
 #include "app/host/alert_poster.h"
+#include "app/host/backend_host.h"
 #include "app/host/demo.h"
 #include "app/http/api.h"
 #include "app/http/server.h"
 #include "app/store/postgres_history.h"
 #include "app/store/postgres_store.h"
-#include "models/qt/zones.h"
+#include "app/system/environment.h"
+#include "app/wire/status.h"
+#include "models/support/zones.h"
 
 #include <QSysInfo>
 #include <QUuid>

@@ -1,7 +1,7 @@
 #include "app/http/api.h"
 
-#include "app/files/signing.h"
-#include "models/qt/secrets.h"
+#include "app/system/signing.h"
+#include "models/support/secrets.h"
 
 namespace headgate::http {
 

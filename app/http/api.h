@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/files/secret_reader.h"
 #include "app/http/call.h"
 #include "app/http/webhooks.h"
+#include "app/system/secret_reader.h"
 
 #include <QDeadlineTimer>
 

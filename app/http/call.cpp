@@ -1,6 +1,6 @@
 #include "app/http/call.h"
 
-#include "models/core/context.h"
+#include "models/core/commands/context.h"
 
 namespace headgate::http {
 

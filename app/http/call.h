@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/files/json.h"
 #include "app/http/fields.h"
+#include "app/wire/json.h"
 #include "models/ports/config.h"
 #include "models/ports/history.h"
 #include "models/ports/operations.h"
-#include "models/qt/worker.h"
+#include "models/support/worker.h"
 
 namespace headgate::http {
 

@@ -1,5 +1,5 @@
-#include "app/files/exports.h"
 #include "app/http/call.h"
+#include "app/wire/exports.h"
 
 namespace headgate::http {
 

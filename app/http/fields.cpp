@@ -1,8 +1,8 @@
 #include "app/http/fields.h"
 
-#include "app/files/json.h"
-#include "models/core/context.h"
-#include "models/core/text.h"
+#include "app/wire/json.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/context.h"
 
 #include <QCryptographicHash>
 #include <QJsonArray>

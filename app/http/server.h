@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/http/message.h"
-#include "models/core/time.h"
+#include "models/core/base/time.h"
 #include "models/ports/endpoint.h"
 
 #include <memory>

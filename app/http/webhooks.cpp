@@ -1,9 +1,9 @@
 #include "app/http/webhooks.h"
 
-#include "app/masking/masker.h"
-#include "app/files/signing.h"
 #include "app/http/fields.h"
-#include "models/core/text.h"
+#include "app/masking/masker.h"
+#include "app/system/signing.h"
+#include "models/core/base/text.h"
 
 namespace headgate::http {
 

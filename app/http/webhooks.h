@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/http/message.h"
-#include "models/core/commands.h"
+#include "models/core/commands/commands.h"
 
 namespace headgate::http {
 

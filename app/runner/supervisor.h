@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/runner/spool.h"
+#include "app/runner/hand_off_folder.h"
 
 #include <vector>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/store/database.h"
-#include "models/core/result.h"
-#include "models/core/token.h"
+#include "models/core/base/result.h"
+#include "models/core/records/token.h"
 
 namespace headgate {
 

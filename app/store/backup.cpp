@@ -2,7 +2,7 @@
 #include "app/store/codec.h"
 #include "app/store/migrate.h"
 #include "app/store/queries.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 
 #include <QDir>
 #include <QProcess>

@@ -1,6 +1,6 @@
 #include "app/store/codec.h"
 
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 #include "models/ports/store.h"
 
 #include <nlohmann/json.hpp>

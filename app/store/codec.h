@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/store/connection.h"
-#include "models/core/enums.h"
-#include "models/core/ids.h"
-#include "models/core/window.h"
+#include "models/core/base/enums.h"
+#include "models/core/base/ids.h"
+#include "models/core/records/rolling_window.h"
 #include "models/ports/store.h"
 
 #include <charconv>

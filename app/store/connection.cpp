@@ -2,7 +2,7 @@
 
 #include "app/masking/masker.h"
 #include "app/store/watchdog.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 #include "models/ports/store.h"
 
 #include <pqxx/pqxx>

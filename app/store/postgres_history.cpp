@@ -2,7 +2,7 @@
 
 #include "app/store/queries.h"
 #include "app/store/row_io.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 #include "models/ports/store.h"
 
 namespace headgate {

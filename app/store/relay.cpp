@@ -3,7 +3,7 @@
 #include "app/store/codec.h"
 #include "app/store/queries.h"
 #include "app/store/wire.h"
-#include "models/core/imports.h"
+#include "models/core/fleet/imports.h"
 
 #include <thread>
 

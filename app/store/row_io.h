@@ -2,7 +2,7 @@
 
 #include "app/store/codec.h"
 #include "app/store/schema.h"
-#include "models/core/flaws.h"
+#include "models/core/state/flaws.h"
 
 #include <bitset>
 

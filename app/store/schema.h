@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/rows.h"
+#include "models/core/records/rows.h"
 
 namespace headgate {
 

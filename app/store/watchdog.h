@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/time.h"
+#include "models/core/base/time.h"
 
 #include <condition_variable>
 #include <mutex>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/commands.h"
+#include "models/core/commands/commands.h"
 
 #include <functional>
 #include <memory>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/enums.h"
+#include "models/core/base/enums.h"
 #include "models/ports/endpoint.h"
 
 #include <optional>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/core/result.h"
-#include "models/core/text.h"
+#include "models/core/base/result.h"
+#include "models/core/base/text.h"
 
 #include <charconv>
 

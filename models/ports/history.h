@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/selection.h"
+#include "models/core/commands/selection.h"
 #include "models/simulation/trace.h"
 
 namespace headgate {

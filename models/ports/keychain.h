@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/result.h"
+#include "models/core/base/result.h"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/cycle.h"
+#include "models/core/cycle/cycle.h"
 #include "models/ports/store.h"
 
 #include <functional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/time.h"
+#include "models/core/base/time.h"
 
 /// How long things are kept. Builds, their requests and the audit log are kept for good.
 namespace headgate::retention {

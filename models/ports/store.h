@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/core/archive.h"
-#include "models/core/cycle.h"
+#include "models/core/commands/history_rows.h"
+#include "models/core/cycle/cycle.h"
 
 #include <stdexcept>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/core/cycle.h"
-#include "models/core/views.h"
+#include "models/core/cycle/cycle.h"
+#include "models/core/insight/views.h"
 #include "models/ports/config.h"
 #include "models/ports/history.h"
 #include "models/ports/import.h"

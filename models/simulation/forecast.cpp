@@ -1,9 +1,9 @@
 #include "models/simulation/forecast.h"
 
-#include "models/core/limits.h"
-#include "models/core/passes.h"
-#include "models/core/redeploy.h"
-#include "models/core/settings.h"
+#include "models/core/controls/settings.h"
+#include "models/core/fleet/passes.h"
+#include "models/core/fleet/redeploy.h"
+#include "models/core/state/limits.h"
 
 #include <future>
 

@@ -1,4 +1,4 @@
-#include "models/core/limits.h"
+#include "models/core/state/limits.h"
 #include "models/simulation/replay.h"
 
 namespace headgate {

@@ -1,7 +1,7 @@
 #include "models/simulation/replay.h"
 
-#include "models/core/intake.h"
-#include "models/core/limits.h"
+#include "models/core/scheduling/intake.h"
+#include "models/core/state/limits.h"
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/core/state.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
+#include "models/core/state/state.h"
 
 namespace headgate {
 

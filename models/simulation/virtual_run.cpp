@@ -1,6 +1,6 @@
 #include "models/simulation/virtual_run.h"
 
-#include "models/core/handlers.h"
+#include "models/core/commands/handlers.h"
 
 namespace headgate {
 

@@ -2,8 +2,8 @@
 
 #include "tests/benchmarks/rig/rig.h"
 #include "tests/support/web.h"
-#include "ui/main_window.h"
 #include "ui/widgets/table_view.h"
+#include "ui/window/main_window.h"
 
 #include <QApplication>
 #include <QHeaderView>

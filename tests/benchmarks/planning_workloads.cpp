@@ -1,7 +1,7 @@
-#include "app/files/trace_file.h"
-#include "models/qt/zones.h"
+#include "app/import/trace_file.h"
 #include "models/simulation/forecast.h"
 #include "models/simulation/replay.h"
+#include "models/support/zones.h"
 #include "tests/benchmarks/rig/rig.h"
 #include "tests/checkers/random_operator.h"
 

@@ -1,6 +1,6 @@
 #include "app/engine/engine.h"
-#include "app/files/status.h"
-#include "models/qt/zones.h"
+#include "app/wire/status.h"
+#include "models/support/zones.h"
 #include "tests/benchmarks/rig/rig.h"
 
 #include <condition_variable>

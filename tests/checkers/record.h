@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/archive.h"
+#include "models/core/commands/history_rows.h"
 
 namespace headgate {
 

@@ -1,6 +1,6 @@
 #include "tests/checkers/safety.h"
 
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 
 #include <ranges>
 

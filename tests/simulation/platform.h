@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 #include "models/ports/builders.h"
 #include "tests/simulation/memory_store.h"
 

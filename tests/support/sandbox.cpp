@@ -1,9 +1,9 @@
 #include "tests/support/sandbox.h"
 
-#include "app/files/config_file.h"
-#include "app/files/text_file.h"
-#include "app/runner/spool.h"
-#include "models/qt/zones.h"
+#include "app/config/config_file.h"
+#include "app/runner/hand_off_folder.h"
+#include "app/system/text_file.h"
+#include "models/support/zones.h"
 
 #include <QRegularExpression>
 

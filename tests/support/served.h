@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/host/service.h"
-#include "models/qt/secrets.h"
+#include "models/support/secrets.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/web.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/core/enums.h"
-#include "models/core/ids.h"
-#include "models/core/result.h"
-#include "models/core/time.h"
+#include "models/core/base/enums.h"
+#include "models/core/base/ids.h"
+#include "models/core/base/result.h"
+#include "models/core/base/time.h"
 
 #include <QTest>
 

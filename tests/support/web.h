@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/backends/web_client.h"
-#include "app/files/json.h"
 #include "app/http/server.h"
+#include "app/web/web_client.h"
+#include "app/wire/json.h"
 #include "tests/support/test.h"
 
 #include <mutex>

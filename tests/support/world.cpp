@@ -1,7 +1,7 @@
 #include "tests/support/world.h"
 
-#include "models/core/diagnosis.h"
-#include "models/qt/zones.h"
+#include "models/core/insight/diagnosis.h"
+#include "models/support/zones.h"
 
 namespace headgate {
 

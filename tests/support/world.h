@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/core/cycle.h"
-#include "models/core/limits.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
+#include "models/core/cycle/cycle.h"
+#include "models/core/state/limits.h"
 #include "tests/checkers/safety.h"
 #include "tests/support/test.h"
 

@@ -1,4 +1,4 @@
-#include "models/qt/zones.h"
+#include "models/support/zones.h"
 #include "tests/checkers/random_operator.h"
 #include "tests/support/database_proxy.h"
 

@@ -1,5 +1,5 @@
 #include "tests/support/web.h"
-#include "tests/ui/seat.h"
+#include "tests/ui/console_driver.h"
 
 #include <QDBusConnection>
 #include <QDBusConnectionInterface>

@@ -1,4 +1,4 @@
-#include "tests/ui/seat.h"
+#include "tests/ui/console_driver.h"
 
 namespace headgate {
 

@@ -1,5 +1,5 @@
 #include "tests/support/database_proxy.h"
-#include "tests/ui/seat.h"
+#include "tests/ui/console_driver.h"
 
 namespace headgate {
 

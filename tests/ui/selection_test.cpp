@@ -1,5 +1,5 @@
 #include "app/store/administration.h"
-#include "tests/ui/seat.h"
+#include "tests/ui/console_driver.h"
 #include "ui/widgets/cell_delegate.h"
 
 #include <QAction>

@@ -1,8 +1,8 @@
-#include "models/qt/command_line.h"
+#include "models/support/command_line.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/fields.h"
-#include "ui/dialogs/form_dialog.h"
 #include "ui/dialogs/settings_dialogs.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
 
 #include <QCheckBox>
 

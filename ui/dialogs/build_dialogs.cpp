@@ -1,7 +1,7 @@
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/fields.h"
-#include "ui/dialogs/form_dialog.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
 
 namespace headgate::ui {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/simulation/replay.h"
-#include "ui/desk.h"
+#include "ui/context/console_context.h"
 
 namespace headgate::ui {
 

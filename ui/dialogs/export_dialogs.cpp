@@ -1,8 +1,8 @@
-#include "models/core/text.h"
+#include "models/core/base/text.h"
+#include "ui/context/notices.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/fields.h"
-#include "ui/dialogs/form_dialog.h"
-#include "ui/widgets/notices.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
 
 namespace headgate::ui {
 namespace {

@@ -1,9 +1,9 @@
-#include "models/core/restores.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
+#include "models/core/controls/restores.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/fields.h"
-#include "ui/dialogs/form_dialog.h"
-#include "ui/dialogs/shedding.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
+#include "ui/forms/shedding.h"
 
 #include <QCheckBox>
 

@@ -1,6 +1,6 @@
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/fields.h"
-#include "ui/dialogs/shedding.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/shedding.h"
 
 #include <QProgressBar>
 

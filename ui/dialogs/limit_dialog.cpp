@@ -1,8 +1,8 @@
-#include "models/core/settings.h"
-#include "models/core/text.h"
+#include "models/core/base/text.h"
+#include "models/core/controls/settings.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/fields.h"
-#include "ui/dialogs/form_dialog.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
 
 #include <QCheckBox>
 

@@ -1,6 +1,6 @@
-#include "models/core/selection.h"
-#include "models/core/text.h"
-#include "ui/actions/actions.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/selection.h"
+#include "ui/context/actions.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/widgets/card.h"
 
@@ -108,8 +108,7 @@ private:
                 offer(tr("Request a build of %1…").arg(qt(name)),
                       [&desk, name] { openRequestBuild(desk, {name}); });
                 if (isPaused(desk.session.state(), scopes.front())) {
-                    offer(tr("Resume %1…").arg(qt(name)),
-                          [&desk, scopes] { openResume(desk, scopes); });
+                    offer(tr("Resume %1…").arg(qt(name)), [&desk, scopes] { openResume(desk, scopes); });
                 }
             }
             if (++found == mostPerKind) {

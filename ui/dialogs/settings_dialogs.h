@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/desk.h"
+#include "ui/context/console_context.h"
 
 namespace headgate::ui {
 

@@ -1,8 +1,8 @@
-#include "ui/dialogs/fields.h"
-#include "ui/dialogs/form_dialog.h"
+#include "ui/context/notices.h"
 #include "ui/dialogs/settings_dialogs.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
 #include "ui/widgets/card.h"
-#include "ui/widgets/notices.h"
 
 #include <QPointer>
 #include <QPushButton>

@@ -1,7 +1,7 @@
-#include "models/qt/secrets.h"
-#include "ui/dialogs/fields.h"
-#include "ui/dialogs/form_dialog.h"
+#include "models/support/secrets.h"
 #include "ui/dialogs/settings_dialogs.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

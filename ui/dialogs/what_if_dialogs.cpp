@@ -1,7 +1,7 @@
 #include "models/simulation/replay.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/fields.h"
-#include "ui/dialogs/form_dialog.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
 #include "ui/widgets/card.h"
 
 #include <QGridLayout>

@@ -1,8 +1,8 @@
+#include "ui/context/notices.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/fields.h"
+#include "ui/forms/fields.h"
 #include "ui/pages/pages.h"
-#include "ui/widgets/build_detail.h"
-#include "ui/widgets/notices.h"
+#include "ui/panels/build_detail.h"
 
 #include <QSplitter>
 

@@ -1,6 +1,6 @@
-#include "models/core/passes.h"
+#include "models/core/fleet/passes.h"
 #include "ui/pages/pages.h"
-#include "ui/widgets/gate_gauge.h"
+#include "ui/panels/gate_gauge.h"
 #include "ui/widgets/text_pane.h"
 
 #include <QCheckBox>

@@ -1,10 +1,10 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/pages/pages.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/gate_gauge.h"
-#include "ui/widgets/load_chart.h"
+#include "ui/panels/banner.h"
+#include "ui/panels/gate_gauge.h"
+#include "ui/panels/load_chart.h"
+#include "ui/panels/welcome.h"
 #include "ui/widgets/tile.h"
-#include "ui/widgets/welcome.h"
 
 #include <QSplitter>
 #include <QStackedLayout>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/qt/tables.h"
-#include "ui/actions/actions.h"
-#include "ui/desk.h"
+#include "models/qt/tables/tables.h"
+#include "ui/context/actions.h"
+#include "ui/context/console_context.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/table_view.h"
 

@@ -1,4 +1,4 @@
-#include "ui/dialogs/fields.h"
+#include "ui/forms/fields.h"
 #include "ui/pages/pages.h"
 
 #include <QSplitter>

@@ -1,10 +1,10 @@
-#include "models/qt/command_line.h"
-#include "ui/dialogs/fields.h"
+#include "models/support/command_line.h"
+#include "ui/context/notices.h"
 #include "ui/dialogs/settings_dialogs.h"
+#include "ui/forms/fields.h"
 #include "ui/pages/pages.h"
-#include "ui/theme.h"
-#include "ui/widgets/notices.h"
 #include "ui/widgets/setting_list.h"
+#include "ui/widgets/theme.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -1,6 +1,6 @@
-#include "ui/dialogs/fields.h"
+#include "ui/forms/fields.h"
 #include "ui/pages/pages.h"
-#include "ui/widgets/load_chart.h"
+#include "ui/panels/load_chart.h"
 
 #include <QSplitter>
 

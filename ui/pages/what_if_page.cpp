@@ -1,6 +1,6 @@
 #include "models/simulation/replay.h"
 #include "ui/dialogs/dialogs.h"
-#include "ui/dialogs/fields.h"
+#include "ui/forms/fields.h"
 #include "ui/pages/pages.h"
 #include "ui/widgets/comparison.h"
 

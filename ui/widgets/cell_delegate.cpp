@@ -1,7 +1,7 @@
 #include "ui/widgets/cell_delegate.h"
 
-#include "models/qt/table_model.h"
-#include "ui/theme.h"
+#include "models/qt/tables/table_model.h"
+#include "ui/widgets/theme.h"
 
 #include <QAbstractItemView>
 #include <QPainter>

@@ -1,6 +1,6 @@
 #include "ui/widgets/comparison.h"
 
-#include "models/core/text.h"
+#include "models/core/base/text.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/plot.h"
 

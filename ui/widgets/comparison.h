@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/simulation/outlook.h"
+#include "models/simulation/simulation_result.h"
 #include "ui/widgets/labels.h"
 
 namespace headgate::ui {

@@ -1,6 +1,6 @@
 #include "ui/widgets/labels.h"
 
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QHelpEvent>
 #include <QPainter>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/qt/cell.h"
+#include "models/qt/tables/cell.h"
 
 #include <QLabel>
 #include <QToolButton>

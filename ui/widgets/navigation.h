@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/theme.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/theme.h"
 
 #include <QListWidget>
 #include <QPainter>

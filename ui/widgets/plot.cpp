@@ -1,6 +1,6 @@
 #include "ui/widgets/plot.h"
 
-#include "ui/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QAreaSeries>
 #include <QGraphicsLayout>

@@ -1,7 +1,7 @@
 #include "ui/widgets/table_view.h"
 
-#include "ui/theme.h"
 #include "ui/widgets/cell_delegate.h"
+#include "ui/widgets/theme.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/qt/table_model.h"
+#include "models/qt/tables/table_model.h"
 
 #include <QTableView>
 

@@ -1,6 +1,6 @@
 #include "app/engine/engine.h"
-#include "models/qt/zones.h"
 #include "models/simulation/replay.h"
+#include "models/support/zones.h"
 #include "tests/checkers/random_operator.h"
 #include "tests/support/served.h"
 

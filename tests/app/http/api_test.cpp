@@ -134,7 +134,8 @@ private Q_SLOTS:
                 documented.insert((verb.captured(1).toUpper() + ' ' + path).toStdString());
             }
         }
-        std::set<std::string> served{"GET /healthz", "GET /readyz", "POST /v1/webhooks/*", "POST /v0/build/*/status/*"};
+        std::set<std::string> served{"GET /healthz", "GET /readyz", "POST /v1/webhooks/*",
+                                     "POST /v0/build/*/status/*"};
         for (const http::Route& route : http::Api::routes()) {
             served.insert(fmt::format("{} {}", route.method, route.pattern));
         }

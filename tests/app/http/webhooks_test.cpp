@@ -1,4 +1,4 @@
-#include "app/files/signing.h"
+#include "app/system/signing.h"
 #include "tests/support/served.h"
 
 namespace headgate {

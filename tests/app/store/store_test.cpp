@@ -1,6 +1,6 @@
 #include "app/store/cluster.h"
 #include "app/store/migrate.h"
-#include "models/qt/zones.h"
+#include "models/support/zones.h"
 #include "tests/checkers/random_operator.h"
 #include "tests/support/sandbox.h"
 

@@ -1,7 +1,7 @@
 #include "tests/benchmarks/rig/rig.h"
 
-#include "models/qt/secrets.h"
-#include "models/qt/zones.h"
+#include "models/support/secrets.h"
+#include "models/support/zones.h"
 
 #include <QEventLoop>
 #include <QTimer>

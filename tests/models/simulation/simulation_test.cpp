@@ -1,4 +1,4 @@
-#include "app/files/trace_file.h"
+#include "app/import/trace_file.h"
 #include "tests/support/estimate_score.h"
 #include "tests/support/world.h"
 

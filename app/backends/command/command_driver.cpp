@@ -1,0 +1,243 @@
+#include "app/backends/command/command_driver.h"
+
+#include "app/masking/masker.h"
+#include "app/posix/descriptor.h"
+#include "models/core/base/text.h"
+
+#include <QFileInfo>
+#include <QProcess>
+#include <QStandardPaths>
+
+#include <cstring>
+
+#include <sys/mman.h>
+
+namespace headgate {
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr Duration pollPeriod = 40ms;
+constexpr Duration launchPatience = 30s;
+
+fs::path runnerProgram() {
+    return fs::read_symlink("/proc/self/exe").parent_path() / "headgate-runner";
+}
+
+/// Ours, without Headgate's own variables, libpq's, and any that the configuration names as a secret.
+QProcessEnvironment environmentWithout(std::set<std::string> secrets) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const QString& name : environment.keys()) {
+        if (name.startsWith("HEADGATE_")) {
+            environment.remove(name);
+        }
+    }
+    secrets.insert(
+        {"PGPASSWORD", "PGPASSFILE", "PGSERVICE", "PGSERVICEFILE", "PGSSLKEY", "CREDENTIALS_DIRECTORY"});
+    for (const std::string& name : secrets) {
+        environment.remove(QString::fromStdString(name));
+    }
+    return environment;
+}
+
+Report reportOf(const Job& job, const Spool::Result& result) {
+    if (result.end == Spool::End::Succeeded) {
+        return reportOn(job, Report::Kind::Succeeded);
+    }
+    // A stop that we did not ask for, such as a shutdown of the machine, is a failure rather than a
+    // cancellation.
+    const bool interrupted = result.end == Spool::End::Stopped && job.build.stop == Stop::None;
+    return reportOn(job, Report::Kind::Failed,
+                    interrupted ? "The build was stopped by a signal from outside Headgate."
+                                : result.message);
+}
+
+} // namespace
+
+Result<fs::path> findProgram(const Home& home, const BackendConfig& config) {
+    const fs::path directory = home.configFolder / config.directory;
+    if (!config.directory.empty() && !QFileInfo(directory).isDir()) {
+        return fail(Fault::NotFound,
+                    "the folder {} does not exist. Create it, or change the back end's directory",
+                    directory.string());
+    }
+    const std::string& name = config.run.front();
+    if (name.find('/') == std::string::npos) {
+        const QString found = QStandardPaths::findExecutable(QString::fromStdString(name));
+        if (found.isEmpty()) {
+            return fail(Fault::NotFound,
+                        "the program {} is not on the PATH. Install it, or give its full path", quote(name));
+        }
+        return fs::path(found.toStdString());
+    }
+    fs::path program = (directory / name).lexically_normal();
+    if (!QFileInfo(program).isFile()) {
+        return fail(Fault::NotFound, "the program {} does not exist. Create it, or correct the command",
+                    program.string());
+    }
+    if (!QFileInfo(program).isExecutable()) {
+        return fail(Fault::Invalid, "the program {} is not executable. Run chmod +x on it", program.string());
+    }
+    return program;
+}
+
+CommandDriver::CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables,
+                             Sink sink)
+    : home_(std::move(home)),
+      node_(std::move(node)),
+      secretVariables_(secretVariables),
+      sink_(std::move(sink)) {
+    timer_.setInterval(pollPeriod);
+    timer_.callOnTimeout([this] { poll(); });
+}
+
+void CommandDriver::configure(const BackendConfig* config, const Config& /*whole*/) {
+    config_ = config ? std::optional(*config) : std::nullopt;
+    environment_ = environmentWithout(secretVariables_);
+    for (const std::string& name : secretVariables_) {
+        rememberSecret(trimmed(qgetenv(name.c_str()).toStdString()));
+    }
+    rememberSecret(qgetenv("PGPASSWORD").toStdString());
+}
+
+std::string CommandDriver::fault() const {
+    if (!config_) {
+        return "it is no longer in headgate.toml";
+    }
+    if (!QFileInfo(runnerProgram()).isExecutable()) {
+        return fmt::format("{} is missing. Reinstall Headgate", runnerProgram().string());
+    }
+    const auto program = findProgram(home_, *config_);
+    return program ? "" : program.error().message;
+}
+
+void CommandDriver::follow(const Job& job) {
+    if (job.build.node != node_) {
+        return; // Its process is on another machine, whose own scheduler reports on it.
+    }
+    const auto [position, unseen] =
+        followed_.try_emplace(job.build.id, Followed{job, Spool(home_.spoolOf(job.database, job.build))});
+    Followed& followed = position->second;
+    followed.job = job;
+    if (unseen && job.fresh && job.build.stop == Stop::None) {
+        if (const auto launched = launch(job, followed.spool)) {
+            followed.claimBy.setRemainingTime(launchPatience);
+            followed.launchFault = "Its runner did not start.";
+        } else {
+            followed.launchFault = launched.error().message;
+            followed.neverLaunched = true;
+        }
+    }
+    if (!timer_.isActive()) {
+        timer_.start();
+    }
+}
+
+void CommandDriver::drop(BuildId build) {
+    followed_.erase(build);
+    if (followed_.empty()) {
+        timer_.stop();
+    }
+}
+
+Result<> CommandDriver::launch(const Job& job, const Spool& spool) const {
+    if (const std::string why = fault(); !why.empty()) {
+        return fail(Fault::Unavailable, "{}.", capitalised(why));
+    }
+    if (const std::error_code problem = spool.create()) {
+        return fail(Fault::Unavailable, "Cannot create {}: {}.", spool.folder().string(), problem.message());
+    }
+    QProcessEnvironment environment = environment_;
+    const std::map<QString, std::string> variables{{"BUILD_ID", std::to_string(job.build.id.value)},
+                                                   {"SITE", job.site},
+                                                   {"APP", job.app},
+                                                   {"BRANCH", job.build.branch},
+                                                   {"COMMIT", job.build.commit},
+                                                   {"ACTION", std::string(nameOf(job.build.action))},
+                                                   {"SOURCE", std::string(nameOf(job.build.source))},
+                                                   {"WORK_DIR", spool.workFolder()}};
+    for (const auto& [name, value] : variables) {
+        environment.insert("HEADGATE_" + name, QString::fromStdString(value));
+    }
+    QStringList arguments{QString::fromStdString(spool.folder())};
+    for (const std::string& word : config_->run) {
+        arguments << QString::fromStdString(word);
+    }
+
+    const Descriptor secrets(::memfd_create("secrets", MFD_CLOEXEC));
+    if (!secrets.writeAll(fmt::format("{}\n", fmt::join(knownSecrets(), "\n")))) {
+        return fail(Fault::Unavailable, "Cannot start a process: {}.", std::strerror(errno));
+    }
+
+    QProcess runner;
+    runner.setProgram(QString::fromStdString(runnerProgram()));
+    runner.setArguments(arguments);
+    runner.setProcessEnvironment(environment);
+    runner.setWorkingDirectory(QString::fromStdString(home_.configFolder / config_->directory));
+    runner.setStandardInputFile(QStringLiteral("/proc/self/fd/%1").arg(secrets.get()));
+    runner.setStandardOutputFile(QProcess::nullDevice());
+    runner.setStandardErrorFile(QProcess::nullDevice());
+    if (!runner.startDetached()) {
+        return fail(Fault::Unavailable, "Cannot start a process: {}.", runner.errorString().toStdString());
+    }
+    return {};
+}
+
+void CommandDriver::poll() {
+    for (auto& [id, followed] : followed_) {
+        if (const auto report = followed.over ? std::nullopt : look(followed)) {
+            followed.over = report->kind != Report::Kind::Processing;
+            sink_(*report);
+        }
+    }
+}
+
+std::optional<Report> CommandDriver::look(Followed& followed) {
+    const Job& job = followed.job;
+    const Spool& spool = followed.spool;
+    const bool stopping = job.build.stop != Stop::None;
+    const bool known = followed.seenRunning || job.build.heardAt;
+
+    Spool::Claim claim = known ? Spool::Claim::Runner : spool.standingClaim();
+    if (claim == Spool::Claim::None && (stopping || followed.claimBy.hasExpired())) {
+        // Voiding the hand-off fences out a runner that is still on its way, perhaps from a frozen leader.
+        std::ignore = spool.create();
+        claim = spool.claim(Spool::Claim::Void);
+        if (claim == Spool::Claim::None && followed.neverLaunched) {
+            claim = Spool::Claim::Void; // Nothing can be written here, but we know that nothing was launched.
+        }
+    }
+    if (claim == Spool::Claim::None) {
+        return std::nullopt;
+    }
+    // In this order: a runner writes its result before it lets go of its lock.
+    const bool alive = spool.runnerAlive();
+    const auto result = spool.result();
+    // The runner's own claim may have been deleted with the logs, so a void one counts only once none is
+    // left.
+    if (claim == Spool::Claim::Void && !alive && !result) {
+        const bool refused = !stopping && !followed.launchFault.empty();
+        return reportOn(job, refused ? Report::Kind::PlatformTrouble : Report::Kind::Absent,
+                        followed.launchFault);
+    }
+    if (result && result->end != Spool::End::Stopped) {
+        return reportOf(job, *result);
+    }
+    if (result || !alive) {
+        if (spool.killLeftovers()) {
+            return std::nullopt;
+        }
+        removeTree(spool.workFolder());
+        return result ? reportOf(job, *result)
+                      : reportOn(job, Report::Kind::Failed,
+                                 "The build's process died without reporting a result.");
+    }
+    if (stopping) {
+        spool.requestStop();
+    }
+    return claim == Spool::Claim::Void || std::exchange(followed.seenRunning, true)
+               ? std::nullopt
+               : std::optional(reportOn(job, Report::Kind::Processing));
+}
+
+} // namespace headgate

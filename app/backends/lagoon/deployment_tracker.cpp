@@ -1,0 +1,306 @@
+#include "app/backends/lagoon/deployment_tracker.h"
+
+namespace headgate::lagoon {
+
+using Kind = Report::Kind;
+
+constexpr const char* leftAlone = "Lagoon's project of this name was left alone: Headgate did not make it.";
+
+Errand::Errand(Job job, Client& client, const Pace& pace, const Sink& sink)
+    : job_(std::move(job)),
+      client_(client),
+      pace_(pace),
+      sink_(sink),
+      deployment_{.name = job_.build.reference} {
+    if (job_.build.action == Action::Remove) {
+        stage_ = Stage::Remove;
+    } else if (!deployment_.name.empty()) {
+        stage_ = Stage::Follow;
+    } else if (!job_.fresh) {
+        stage_ = Stage::LookUp;
+    } else {
+        stage_ = job_.build.action == Action::Create ? Stage::AddProject : Stage::Deploy;
+    }
+}
+
+std::string Errand::mark() const {
+    return markPrefix(job_.database) + handOffKey(job_.build);
+}
+
+QString Errand::gitUrl() const {
+    return QString::fromStdString(client_.config().gitUrl)
+        .replace("{app}", QString::fromStdString(slugOf(job_.app, "app")));
+}
+
+QJsonObject Errand::projectName() const {
+    return {{"name", QString::fromStdString(job_.site)}};
+}
+
+void Errand::call(const char* operation, const QJsonObject& variables, Then then) {
+    calling_ = true;
+    callClock_.start();
+    client_.call(operation, variables, [weak = weak_from_this(), then](const Answer& answer) {
+        if (const auto self = weak.lock(); self && self->stage_ != Stage::Over) {
+            self->calling_ = false;
+            ((*self).*then)(answer);
+        }
+    });
+}
+
+void Errand::report(Kind kind, const std::string& message, const Answer* answer) {
+    Report news = reportOn(job_, kind, message);
+    news.reference = deployment_.name;
+    news.unclear = answer && answer->unclear;
+    news.nameTaken = nameTaken_;
+    news.retryAfter = answer ? answer->retryAfter : std::nullopt;
+    news.handOff =
+        answer && kind == Kind::Accepted ? std::optional(Duration(callClock_.elapsed())) : std::nullopt;
+    if (kind != Kind::Accepted && kind != Kind::Queued && kind != Kind::Processing && kind != Kind::InDoubt) {
+        stage_ = Stage::Over;
+    }
+    said_ = kind;
+    sink_(news);
+}
+
+void Errand::refuse(const Answer& answer) {
+    report(answer.kind == Kind::InDoubt ? Kind::PlatformTrouble : answer.kind, answer.words, &answer);
+}
+
+void Errand::advance() {
+    if (calling_ || !client_.maySend() || !nextCall_.hasExpired()) {
+        return;
+    }
+    // A hand-off has not timed out if Lagoon has it queued or running. Our report of that lifts the stop.
+    const bool reprieved = job_.build.stop == Stop::Timeout && !job_.build.processingAt &&
+                           (deployment_.status == "queued" || deployment_.status == "running");
+    const bool stopping = job_.build.stop != Stop::None && !reprieved;
+    if (stage_ == Stage::AddProject || stage_ == Stage::Deploy) {
+        stopping ? report(Kind::Absent) : begin();
+    } else if (stage_ == Stage::LookUp) {
+        call(project, projectName(), &Errand::lookedUp);
+    } else if (stage_ == Stage::Remove && stopping) {
+        report(Kind::Stopped);
+    } else if (stage_ == Stage::Remove && job_.ownership == Ownership::Foreign) {
+        report(Kind::Succeeded, leftAlone);
+    } else if (stage_ == Stage::Remove) {
+        call(project, projectName(), &Errand::removalRead);
+    } else if (stage_ == Stage::Follow && std::exchange(left_, false)) {
+        const QJsonObject input{{"project", QString::fromStdString(job_.site)},
+                                {"environment", QString::fromStdString(job_.build.branch)},
+                                {"name", QString::fromStdString(deployment_.name)}};
+        call(one, {{"input", input}}, &Errand::deploymentRead);
+    } else if (stage_ == Stage::Follow && stopping && deployment_.id != 0 && nextCancel_.hasExpired()) {
+        call(cancel, {{"input", QJsonObject{{"deployment", QJsonObject{{"id", deployment_.id}}}}}},
+             &Errand::cancelRequested);
+    }
+}
+
+void Errand::begin() {
+    const QString branch = QString::fromStdString(job_.build.branch);
+    if (stage_ == Stage::Deploy) {
+        QJsonObject input{{"project", projectName()},
+                          {"branchName", branch},
+                          {"bulkName", QString::fromStdString(mark())},
+                          {"returnData", true}};
+        if (!job_.build.commit.empty()) {
+            input["branchRef"] = QString::fromStdString(job_.build.commit);
+        }
+        call(deploy, {{"input", input}}, &Errand::deployed);
+    } else if (const auto target = client_.config().kubernetes; target && !gitUrl().isEmpty()) {
+        const QJsonObject input{{"name", QString::fromStdString(job_.site)},
+                                {"gitUrl", gitUrl()},
+                                {"productionEnvironment", branch},
+                                {"kubernetes", *target}};
+        call(addProject, {{"input", input}}, &Errand::projectAdded);
+    } else {
+        report(Kind::BuildRefused,
+               "To create projects, give the back end a git_url and a kubernetes in headgate.toml.");
+    }
+}
+
+void Errand::projectAdded(const Answer& answer) {
+    if (answer.hasData()) {
+        stage_ = Stage::Deploy;
+        advance();
+    } else if (answer.words.find("Project already exists") != std::string::npos) {
+        call(project, projectName(), &Errand::existingProjectRead);
+    } else {
+        refuse(answer); // Even in doubt nothing was deployed, and the next hand-off finds the project if it
+                        // was made.
+    }
+}
+
+bool Errand::madeByUs(const QJsonValue& project) const {
+    return job_.ownership != Ownership::Foreign && project["gitUrl"] == gitUrl() &&
+           std::ranges::all_of(project["environments"].toArray(), [&](const QJsonValue& environment) {
+               return Deployment::from(environment["deployments"][0])
+                   .mark.starts_with(markPrefix(job_.database));
+           });
+}
+
+void Errand::existingProjectRead(const Answer& answer) {
+    const bool waitedInABackup = job_.build.id.value < job_.build.epoch;
+    const bool retrying = job_.build.attempt > 1 || job_.build.retryOf || waitedInABackup;
+    if (retrying && !answer.hasData()) {
+        refuse(answer);
+    } else if (retrying && madeByUs(answer.result)) {
+        stage_ = Stage::Deploy;
+        advance();
+    } else {
+        nameTaken_ = true;
+        report(Kind::BuildRefused,
+               "Project already exists, and Headgate did not make it. Remove this instance: "
+               "the project will be left alone.");
+    }
+}
+
+void Errand::deployed(const Answer& answer) {
+    if (stage_ == Stage::Follow) {
+        return; // The list of live deployments showed it first.
+    }
+    if (answer.hasData() && answer.result.isString() && answer.result != "success") {
+        deployment_.name = plainLine(answer.result.toString().toStdString(), 255);
+        stage_ = Stage::Follow;
+        report(Kind::Accepted, {}, &answer);
+    } else if (answer.unknownError) {
+        stage_ = Stage::LookUp;
+        unknownError_ = answer;
+        advance();
+    } else if (answer.kind == Kind::BuildRefused || answer.kind == Kind::PlatformTrouble) {
+        refuse(answer);
+    } else {
+        stage_ = Stage::LookUp;
+        nextCall_.setRemainingTime(pace_.lookAgain);
+        report(Kind::InDoubt, answer.words, &answer);
+    }
+}
+
+bool Errand::seeOwnDeployment(const QJsonValue& project) {
+    for (const QJsonValue environment : project["environments"].toArray()) {
+        for (const QJsonValue json : environment["deployments"].toArray()) {
+            if (const Deployment deployment = Deployment::from(json);
+                deployment_.name.empty() ? deployment.mark == mark() : deployment.name == deployment_.name) {
+                see(deployment);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void Errand::lookedUp(const Answer& answer) {
+    if (seeOwnDeployment(answer.result) || stage_ != Stage::LookUp) {
+        return;
+    }
+    nextCall_.setRemainingTime(pace_.lookAgain);
+    if (!answer.hasData()) {
+        report(Kind::InDoubt, answer.words, &answer);
+    } else if (unknownError_) {
+        refuse(*unknownError_); // Lagoon had finished with the request, so one look is enough.
+    } else if (++absences_ >= lookUpsBeforeAbsent) {
+        report(Kind::Absent);
+    }
+}
+
+void Errand::observe(const std::vector<Deployment>& live) {
+    if (stage_ == Stage::Over || stage_ == Stage::Remove) {
+        return;
+    }
+    const auto found = std::ranges::find_if(live, [&](const Deployment& d) {
+        return deployment_.name.empty() ? d.mark == mark() : d.name == deployment_.name;
+    });
+    left_ = found == live.end() && stage_ == Stage::Follow;
+    if (found != live.end()) {
+        see(*found);
+    }
+}
+
+void Errand::see(const Deployment& deployment) {
+    const bool changed = deployment.status != deployment_.status;
+    deployment_ = deployment;
+    stage_ = Stage::Follow;
+    absences_ = 0;
+    nextCall_ = {};
+    if (deployment.status == "complete") {
+        report(Kind::Succeeded);
+    } else if (deployment.status == "failed" || deployment.status == "error") {
+        report(Kind::Failed,
+               fmt::format("Lagoon says that {} ended as {}.", deployment.name, deployment.status));
+    } else if (deployment.status == "cancelled") {
+        report(Kind::Stopped, fmt::format("{} was cancelled on Lagoon.", deployment.name));
+    } else if (deployment.status == "queued") {
+        report(Kind::Queued); // Each time, because that is what keeps its time-out from running.
+    } else if (changed) {
+        report(deployment.status == "running" ? Kind::Processing : Kind::Accepted);
+    }
+}
+
+void Errand::deploymentRead(const Answer& answer) {
+    if (answer.result.isObject()) {
+        see(Deployment::from(answer.result));
+    } else {
+        call(project, projectName(), &Errand::lostDeploymentSought);
+    }
+}
+
+// An error may pass. Only the project's own list, or its absence, shows that a deployment is gone.
+void Errand::lostDeploymentSought(const Answer& answer) {
+    if (seeOwnDeployment(answer.result)) {
+        return;
+    }
+    nextCall_.setRemainingTime(pace_.lookAgain);
+    if (answer.hasData() && ++absences_ >= lookUpsBeforeAbsent) {
+        report(Kind::Failed, fmt::format("Lagoon no longer knows of {}.", deployment_.name));
+    }
+}
+
+// "success" only means that it was asked for. The polling shows whether it happened.
+void Errand::cancelRequested(const Answer& /*answer*/) {
+    nextCancel_.setRemainingTime(pace_.lookAgain);
+}
+
+void Errand::removalRead(const Answer& answer) {
+    nextCall_.setRemainingTime(pace_.poll);
+    const bool begun = said_ == Kind::Processing || job_.build.heardAt;
+    if (answer.absent()) {
+        report(Kind::Succeeded);
+    } else if (!answer.hasData()) {
+        job_.fresh && !begun ? refuse(answer)
+                             : report(begun ? Kind::Processing : Kind::InDoubt, answer.words, &answer);
+    } else if (!begun && job_.ownership == Ownership::Unproven && !madeByUs(answer.result)) {
+        report(Kind::Succeeded, leftAlone);
+    } else if (begun || job_.fresh || !job_.paused) {
+        requestRemoval(answer.result);
+    }
+}
+
+void Errand::requestRemoval(const QJsonValue& project) {
+    const QString site = QString::fromStdString(job_.site);
+    const QJsonArray environments = project["environments"].toArray();
+    if (environments.empty()) {
+        call(deleteProject, {{"input", QJsonObject{{"project", site}}}}, &Errand::removalRequested);
+    }
+    // Deleting an environment is answered before it happens, and the project can go only afterwards.
+    for (const QJsonValue environment : environments) {
+        if (!calling_ && deleted_.insert(environment["name"].toString()).second) {
+            call(deleteEnvironment,
+                 {{"input", QJsonObject{{"project", site}, {"name", environment["name"]}}}},
+                 &Errand::removalRequested);
+        }
+    }
+}
+
+void Errand::removalRequested(const Answer& answer) {
+    const bool untouched = job_.fresh && said_ != Kind::Processing;
+    const bool certainlyRefused = !answer.hasData() && answer.kind != Kind::InDoubt && !answer.unknownError;
+    if (!answer.hasData()) {
+        deleted_.clear();
+    }
+    if (untouched && certainlyRefused) {
+        refuse(answer);
+    } else {
+        report(answer.kind == Kind::BuildRefused ? Kind::Failed : Kind::Processing, answer.words);
+    }
+}
+
+} // namespace headgate::lagoon

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "app/backends/driver.h"
+#include "app/web/bearer_client.h"
+#include "app/web/classification.h"
+#include "models/ports/import.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace headgate {
+
+/// Every operation that Headgate sends to Lagoon.
+namespace lagoon {
+
+#define HEADGATE_DEPLOYMENT "{ id name status bulkName environment { name project { name } } }"
+
+// No environmentType, which would silently keep one deployment per environment.
+constexpr const char* live = "query Live { result: deploymentsByFilter(deploymentStatus: [NEW, PENDING, "
+                             "QUEUED, RUNNING]) " HEADGATE_DEPLOYMENT " }";
+constexpr const char* one =
+    "query One($input: DeploymentByNameInput) { result: deploymentByName(input: $input) " HEADGATE_DEPLOYMENT
+    " }";
+constexpr const char* project = "query Project($name: String!) { result: projectByName(name: $name) { gitUrl "
+                                "environments { name deployments(limit: 25) " HEADGATE_DEPLOYMENT " } } }";
+constexpr const char* projects =
+    "query Projects { result: allProjects { name created productionEnvironment environments(type: "
+    "PRODUCTION) { name deployments(limit: 5) { status completed } } } }";
+constexpr const char* deploy = "mutation Deploy($input: DeployEnvironmentBranchInput!) { result: "
+                               "deployEnvironmentBranch(input: $input) }";
+constexpr const char* cancel =
+    "mutation Cancel($input: CancelDeploymentInput!) { result: cancelDeployment(input: $input) }";
+constexpr const char* addProject =
+    "mutation AddProject($input: AddProjectInput!) { result: addProject(input: $input) { name } }";
+constexpr const char* deleteEnvironment = "mutation DeleteEnvironment($input: DeleteEnvironmentInput!) { "
+                                          "result: deleteEnvironment(input: $input) }";
+constexpr const char* deleteProject =
+    "mutation DeleteProject($input: DeleteProjectInput!) { result: deleteProject(input: $input) }";
+
+#undef HEADGATE_DEPLOYMENT
+
+struct Deployment {
+    int id = 0;
+    std::string name;
+    std::string status;
+    std::string mark; ///< Its bulkName, which carries our build's id.
+    std::string project;
+    std::string environment;
+
+    static Deployment from(const QJsonValue& json);
+};
+
+struct Answer : Classification {
+    QJsonValue result;
+    std::string words;
+    std::optional<Duration> retryAfter;
+    /// It is an error that we do not know, which Lagoon may have met before or after it acted.
+    bool unknownError = false;
+
+    [[nodiscard]] bool hasData() const { return kind == Report::Kind::Accepted; }
+
+    /// Only a null says that a thing does not exist. "Unauthorized" also comes of a failed permission
+    /// look-up.
+    [[nodiscard]] bool absent() const { return hasData() && result.isNull(); }
+
+    static Answer from(const WebReply& reply);
+};
+
+class Client {
+public:
+    using Done = std::function<void(const Answer&)>;
+
+    /// Without a permit it can only read.
+    Client(SecretReader secrets, Duration patience, const SendPermit* permit = nullptr)
+        : bearer_(std::move(secrets)), patience_(patience), permit_(permit) {}
+
+    [[nodiscard]] bool maySend() const { return permit_ && permit_->valid(); }
+
+    void configure(const BackendConfig& config);
+
+    [[nodiscard]] const BackendConfig& config() const { return config_; }
+
+    void useToken(std::string token) { bearer_.useToken(std::move(token)); }
+
+    /// While the back end only watches, a mutation is declined here and never sent.
+    void call(const char* operation, const QJsonObject& variables, Done done);
+    /// Blocks; for a thread without an event loop.
+    Result<QJsonValue> ask(const char* operation);
+
+private:
+    BearerClient bearer_;
+    BackendConfig config_;
+    Duration patience_;
+    const SendPermit* permit_;
+};
+
+/// The answer to `projects` as sites or, given an app, as its instances.
+Import importOf(const QJsonArray& projects, const std::string& backend, const std::string& app);
+
+} // namespace lagoon
+} // namespace headgate

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/backends/lagoon/deployment_tracker.h"
+
+#include <QTimer>
+
+namespace headgate {
+
+/// Polls Lagoon with one call for all live deployments, ours and others', and keeps an Errand for each build.
+class LagoonDriver final : public Driver {
+public:
+    LagoonDriver(SecretReader secrets, Pace pace, const SendPermit& permit, Sink sink);
+
+    void configure(const BackendConfig* config, const Config& whole) override;
+    [[nodiscard]] std::string fault() const override;
+    void lead(const std::optional<std::string>& database) override;
+    void proceed() override;
+    void follow(const Job& job) override;
+    void drop(BuildId build) override;
+
+private:
+    void poll();
+    void listed(const lagoon::Answer& answer);
+
+    Pace pace_;
+    Sink sink_;
+    bool configured_ = false;
+    std::optional<std::string> database_;
+    bool polling_ = false;
+    bool heard_ = false;
+    int failures_ = 0;
+    std::string trouble_;
+    QDeadlineTimer nextPoll_;
+    std::set<std::string> sighted_;
+    QTimer timer_;
+    lagoon::Client client_;
+    std::map<BuildId, std::shared_ptr<lagoon::Errand>> errands_;
+};
+
+} // namespace headgate

@@ -1,0 +1,190 @@
+#include "app/host/backend_host.h"
+
+#include "app/backends/command/command_driver.h"
+#include "app/backends/command/log_files.h"
+#include "app/backends/http/http_driver.h"
+#include "app/backends/lagoon/lagoon_driver.h"
+#include "app/config/config_file.h"
+
+#include <QTimer>
+
+#include <spdlog/spdlog.h>
+
+namespace headgate {
+
+BackendHost::BackendHost(Setup setup) : setup_(std::move(setup)) {
+    thread_.setObjectName("back ends");
+    anchor_.moveToThread(&thread_);
+    thread_.start();
+    post(
+        [this] {
+            inEffect_ = setup_.adapt(setup_.config, false);
+            configure();
+            publishOffer();
+            const auto every = [this](Duration period, auto work) {
+                auto* timer = new QTimer(&anchor_);
+                timer->callOnTimeout(work);
+                timer->start(period);
+            };
+            every(500ms, [this] { reload(); });
+            every(1min, [this] { pruneLogs(setup_.home); });
+        },
+        Qt::BlockingQueuedConnection);
+}
+
+BackendHost::~BackendHost() {
+    post(
+        [this] {
+            qDeleteAll(anchor_.findChildren<QTimer*>(Qt::FindDirectChildrenOnly));
+            drivers_.clear();
+        },
+        Qt::BlockingQueuedConnection);
+    thread_.quit();
+    thread_.wait();
+}
+
+void BackendHost::reportTo(Sink sink) {
+    const std::scoped_lock lock(mutex_);
+    sink_ = std::move(sink);
+}
+
+void BackendHost::report(Command command) {
+    const std::scoped_lock lock(mutex_);
+    if (sink_) {
+        sink_(std::move(command));
+    }
+}
+
+std::shared_ptr<const Announce> BackendHost::offer() const {
+    const std::scoped_lock lock(mutex_);
+    return offer_;
+}
+
+void BackendHost::lead(bool leading, const std::string& database) {
+    post([this, leading, database] {
+        leadingIn_ = leading ? std::optional(database) : std::nullopt;
+        configure();
+    });
+}
+
+void BackendHost::allowSending(std::chrono::steady_clock::time_point readAt, Duration left) {
+    post([this, until = readAt + left] {
+        const bool wasValid = permit_.valid();
+        permit_.renew(until);
+        for (const auto& [key, driver] : drivers_) {
+            if (!wasValid) {
+                driver->proceed();
+            }
+        }
+    });
+}
+
+void BackendHost::follow(const Job& job) {
+    post([this, job] {
+        try {
+            Driver*& route = routes_[job.build.id];
+            if (!route) {
+                route = &driverFor({job.build.backend,
+                                    parseEnum<BackendKind>(job.backendKind).value_or(BackendKind::Command)});
+            }
+            route->follow(job);
+        } catch (const std::exception& error) {
+            report(SetAside{job.build.id, error.what()});
+        }
+    });
+}
+
+void BackendHost::drop(BuildId build) {
+    post([this, build] {
+        if (const auto route = routes_.extract(build)) {
+            route.mapped()->drop(build);
+        }
+    });
+}
+
+Driver& BackendHost::driverFor(const DriverKey& key) {
+    std::unique_ptr<Driver>& driver = drivers_[key];
+    if (driver) {
+        return *driver;
+    }
+    const Sink sink = [this](Command command) { report(std::move(command)); };
+    const SecretReader secrets{setup_.home.configFolder, setup_.keychain};
+    switch (key.second) {
+    case BackendKind::Command:
+        driver = std::make_unique<CommandDriver>(setup_.home, setup_.node, secretVariables_, sink);
+        break;
+    case BackendKind::Http:
+        driver = std::make_unique<HttpDriver>(secrets, setup_.pace, permit_, sink);
+        break;
+    case BackendKind::Lagoon:
+        driver = std::make_unique<LagoonDriver>(secrets, setup_.pace, permit_, sink);
+        break;
+    }
+    return *driver;
+}
+
+void BackendHost::reload() {
+    const auto config = readConfig(setup_.home.configFile());
+    const std::string fault = config ? "" : config.error().message;
+    if (std::exchange(configFault_, fault) != fault && !config) {
+        spdlog::error("{} The last good configuration stays in use.", fault);
+    }
+    if (config && *config != setup_.config) {
+        spdlog::info("Reloaded {}", setup_.home.configFile().string());
+        setup_.config = *config;
+    }
+    if (Config adapted = setup_.adapt(setup_.config, leadingIn_.has_value()); adapted != inEffect_) {
+        inEffect_ = std::move(adapted);
+        configure();
+    }
+    publishOffer();
+}
+
+void BackendHost::configure() {
+    secretVariables_.insert({inEffect_.webhookSecret.variable, inEffect_.alertUrl.variable});
+    for (const BackendConfig& backend : inEffect_.backends) {
+        secretVariables_.insert(backend.token.variable);
+        driverFor({backend.name, backend.kind});
+    }
+    // Read now, so that they are known, and hidden in the log of a build that prints one of those files.
+    std::vector sources{inEffect_.webhookSecret, inEffect_.alertUrl};
+    std::ranges::transform(inEffect_.backends, std::back_inserter(sources), &BackendConfig::token);
+    for (const SecretSource& source : sources) {
+        if (!source.file.empty()) {
+            (void)SecretReader{setup_.home.configFolder}.read(source, {});
+        }
+    }
+    // A driver outlives its entry in the file, so that its builds in progress are still seen through.
+    for (const auto& [key, driver] : drivers_) {
+        const BackendConfig* backend = inEffect_.backend(key.first);
+        driver->configure(backend && backend->kind == key.second ? backend : nullptr, inEffect_);
+        driver->lead(leadingIn_);
+    }
+}
+
+void BackendHost::publishOffer() {
+    Announce announce{.limits = setup_.limits};
+    for (const BackendConfig& backend : setup_.config.backends) {
+        announce.backends.push_back({backend.name, std::string(nameOf(backend.kind)),
+                                     driverFor({backend.name, backend.kind}).fault()});
+        if (backend.cap) {
+            announce.limits[LimitKey::backendCap(backend.name)] = *backend.cap;
+        }
+    }
+    {
+        const std::scoped_lock lock(mutex_);
+        if (offer_ && *offer_ == announce) {
+            return;
+        }
+        for (const Announce::Offered& backend : announce.backends) {
+            if (!backend.fault.empty() && backend.fault != startingUp &&
+                (!offer_ || std::ranges::count(offer_->backends, backend) == 0)) {
+                spdlog::warn("Back end {} cannot run, so its builds wait: {}.", backend.name, backend.fault);
+            }
+        }
+        offer_ = std::make_shared<const Announce>(std::move(announce));
+    }
+    report(Together{}); // An empty command, which wakes the engine.
+}
+
+} // namespace headgate

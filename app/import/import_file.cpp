@@ -1,0 +1,111 @@
+#include "app/import/import_file.h"
+
+#include "app/import/row_reader.h"
+#include "app/system/text_file.h"
+#include "models/core/base/text.h"
+
+#include <QRegularExpression>
+
+namespace headgate {
+namespace {
+
+constexpr std::size_t mostRows = 250'000;
+
+std::vector<Heading> headingsOf(ImportKind kind) {
+    if (kind == ImportKind::Sites) {
+        return {{"name", true, {"site", "site name", "repository"}},
+                {"cap", false, {"site cap"}},
+                {"backend"},
+                {"nightly", false, {"nightly branches"}}};
+    }
+    return {{"name", true, {"instance", "instance name", "site", "project"}},
+            {"app", true, {"app name"}},
+            {"branch"},
+            {"status", false, {"state"}},
+            {"created_at", false, {"created", "created on"}},
+            {"last_deployed_at", false, {"last deployed", "last deployed on", "last deploy"}},
+            {"next_redeploy_at", false, {"next redeploy", "next redeploy on"}},
+            {"trial", false, {"is trial"}},
+            {"beta", false, {"is beta"}}};
+}
+
+/// Yes, for the branch `main`; no; or the names of branches.
+std::optional<std::vector<std::string>> readNightly(std::string_view cell) {
+    if (const auto flag = readFlag(cell)) {
+        return *flag ? std::optional(std::vector<std::string>(**flag ? 1 : 0, "main")) : std::nullopt;
+    }
+    static const QRegularExpression separators(R"([\s,;|]+)");
+    std::vector<std::string> branches;
+    for (const QString& branch :
+         QString::fromUtf8(cell.data(), std::ssize(cell)).split(separators, Qt::SkipEmptyParts)) {
+        branches.push_back(branch.toStdString());
+    }
+    return branches;
+}
+
+Result<std::optional<InstanceStatus>> readStatus(std::string_view cell) {
+    const auto status = parseEnum<InstanceStatus>(foldCase(cell));
+    if (!status && !isBlank(cell)) {
+        return fail(Fault::Invalid, "{} is not a status. Use claimed, unclaimed, failed or removed.",
+                    quote(cell));
+    }
+    return status;
+}
+
+ImportSites::Row readSite(RowReader& reader, int line) {
+    return {line,
+            {.name = reader.required("name"),
+             .backend = isBlank(reader.cell("backend")) ? std::nullopt : reader.text("backend"),
+             .cap = reader.value("cap", readWholeNumber),
+             .nightly = readNightly(reader.cell("nightly"))}};
+}
+
+ImportInstances::Row readInstance(RowReader& reader, int line) {
+    return {.line = line,
+            .name = reader.required("name"),
+            .app = reader.required("app"),
+            .branch = isBlank(reader.cell("branch")) ? std::nullopt : reader.text("branch"),
+            .status = reader.value("status", readStatus),
+            .createdAt = reader.date("created_at"),
+            .lastDeployedAt = reader.date("last_deployed_at"),
+            .nextRedeployAt = reader.date("next_redeploy_at"),
+            .trial = reader.value("trial", readFlag),
+            .beta = reader.value("beta", readFlag)};
+}
+
+template <class Kind, class ReadRow>
+Result<Import> readRows(const Sheet& sheet, ReadRow readRow, const Progress& progress) {
+    Kind import;
+    RowReader reader(sheet, {"created_at", "last_deployed_at", "next_redeploy_at"});
+    const auto read = reader.forEachRow([&](int line) {
+        import.rows.push_back(readRow(reader, line));
+        if (progress && import.rows.size() % 1000 == 0) {
+            progress(import.rows.size(), sheet.rows().size());
+        }
+    });
+    if (!read) {
+        return fail(Fault::Invalid, "Nothing was imported.\n{}", read.error().message);
+    }
+    Import result{std::move(import)};
+    if (!sheet.ignored().empty()) {
+        result.notes.push_back("Columns that were not used: " + listed(sheet.ignored()));
+    }
+    return result;
+}
+
+} // namespace
+
+Result<Import> parseImport(ImportKind kind, std::string_view text, const Progress& progress) {
+    const auto sheet = Sheet::parse(text, headingsOf(kind), mostRows);
+    HEADGATE_TRY(sheet);
+    return kind == ImportKind::Sites ? readRows<ImportSites>(*sheet, readSite, progress)
+                                     : readRows<ImportInstances>(*sheet, readInstance, progress);
+}
+
+Result<Import> readImport(ImportKind kind, const std::filesystem::path& file, const Progress& progress) {
+    const auto text = readTextFile(file, 64);
+    HEADGATE_TRY(text);
+    return parseImport(kind, *text, progress);
+}
+
+} // namespace headgate

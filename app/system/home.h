@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/core/records/build.h"
+
+#include <filesystem>
+
+namespace headgate {
+
+/// Where Headgate keeps its files on this machine.
+struct Home {
+    std::filesystem::path configFolder;
+    std::filesystem::path dataFolder;
+    bool isDemo = false;
+
+    /// HEADGATE_HOME, or else the XDG folders.
+    static Result<Home> fromEnvironment();
+
+    static Home at(const std::filesystem::path& folder) { return {folder, folder}; }
+
+    /// A home of its own inside this one.
+    [[nodiscard]] Home demo() const { return {dataFolder / "demo", dataFolder / "demo", true}; }
+
+    [[nodiscard]] std::filesystem::path configFile() const { return configFolder / "headgate.toml"; }
+
+    [[nodiscard]] std::filesystem::path cluster() const { return dataFolder / "postgres"; }
+
+    [[nodiscard]] std::filesystem::path logs() const { return dataFolder / "logs"; }
+
+    /// The folder of a build's latest hand-off. Build ids are unique only within one database.
+    [[nodiscard]] std::filesystem::path spoolOf(const std::string& database, const Build& build) const;
+
+    /// What tells this data folder from any other; made on first use.
+    [[nodiscard]] Result<std::string> node() const;
+};
+
+} // namespace headgate

@@ -1,0 +1,136 @@
+#include "app/web/web_client.h"
+
+#include "models/core/base/text.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QNetworkReply>
+#include <QTimer>
+
+namespace headgate {
+
+namespace {
+
+constexpr qint64 mostReplyBytes = 64 << 20;
+
+/// Qt sends a request again by itself when the connection closes before an answer, even a POST. A body that
+/// cannot be rewound prevents that, and with it a second deployment that nobody asked for.
+class OneShotBody final : public QIODevice {
+public:
+    OneShotBody(QByteArray bytes, std::function<bool()> allowed)
+        : bytes_(std::move(bytes)), allowed_(std::move(allowed)) {
+        open(ReadOnly | Unbuffered);
+    }
+
+    [[nodiscard]] bool isSequential() const override { return true; }
+
+    [[nodiscard]] qint64 bytesAvailable() const override {
+        return bytes_.size() + QIODevice::bytesAvailable();
+    }
+
+    bool reset() override { return false; }
+
+protected:
+    qint64 readData(char* data, qint64 most) override {
+        if (auto* reply = qobject_cast<QNetworkReply*>(parent());
+            reply && allowed_ && !bytes_.isEmpty() && !allowed_()) {
+            QTimer::singleShot(0, reply, &QNetworkReply::abort);
+            return 0;
+        }
+        const qint64 count = std::min<qint64>(most, bytes_.size());
+        std::copy_n(bytes_.constData(), count, data);
+        bytes_.remove(0, count);
+        return count > 0 ? count : -1;
+    }
+
+    qint64 writeData(const char* /*data*/, qint64 /*size*/) override { return -1; }
+
+private:
+    QByteArray bytes_;
+    std::function<bool()> allowed_;
+};
+
+std::optional<Duration> retryAfterOf(const QByteArray& header) {
+    bool numeric = false;
+    if (const uint seconds = header.toUInt(&numeric); numeric) {
+        return std::chrono::seconds(seconds);
+    }
+    const auto date =
+        QDateTime::fromString(QString::fromLatin1(header).replace("GMT", "+0000"), Qt::RFC2822Date);
+    return date.isValid() ? std::optional(Duration(QDateTime::currentDateTimeUtc().msecsTo(date)))
+                          : std::nullopt;
+}
+
+WebReply summaryOf(QNetworkReply& reply) {
+    using enum QNetworkReply::NetworkError;
+    WebReply result{.status = reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt(),
+                    .retryAfter = retryAfterOf(reply.rawHeader("Retry-After"))};
+    const auto error = reply.error();
+    // Errors from 200 up stand for an HTTP status. Those below mean that the answer was cut short, or never
+    // came.
+    if (result.status == 0 || (error != NoError && error < ContentAccessDenied)) {
+        result.status = 0;
+        result.neverSent = error == ConnectionRefusedError || error == HostNotFoundError ||
+                           error == SslHandshakeFailedError || error == ProxyConnectionRefusedError;
+        result.problem = error == OperationCanceledError ? "no whole answer came in time"
+                         : error == ContentReSendError   ? "the connection closed without an answer"
+                                                         : reply.errorString().toStdString();
+    } else {
+        result.body = reply.readAll();
+    }
+    return result;
+}
+
+} // namespace
+
+std::string WebReply::words() const {
+    if (status == 0) {
+        return withoutSecrets(problem);
+    }
+    const QJsonObject json = QJsonDocument::fromJson(body.left(100'000)).object();
+    const QString said = json["message"].toString(
+        json["error"].toString(json["errors"][0]["message"].toString(QString::fromUtf8(body.left(2000)))));
+    return fmt::format("HTTP {}{}{}", status, said.isEmpty() ? "" : ": ",
+                       plainLine(withoutSecrets(said.simplified().toStdString()), 300));
+}
+
+WebClient::~WebClient() {
+    for (QNetworkReply* reply : manager_.findChildren<QNetworkReply*>()) {
+        reply->disconnect(&manager_);
+    }
+}
+
+void WebClient::send(const WebRequest& request, Done done) {
+    QNetworkRequest message(QUrl(QString::fromStdString(request.url)));
+    message.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+    message.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    message.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
+    message.setRawHeader("User-Agent", "headgate/" HEADGATE_VERSION);
+    message.setRawHeader("Connection",
+                         "close"); // One that had gone stale would put the next request in doubt.
+    for (const auto& [name, value] : request.headers) {
+        message.setRawHeader(name, QByteArray::fromStdString(value));
+    }
+    OneShotBody* body = nullptr;
+    if (!request.body.isEmpty()) {
+        message.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
+        message.setHeader(QNetworkRequest::ContentLengthHeader, request.body.size());
+        body = new OneShotBody(request.body, request.stillAllowed);
+    }
+    QNetworkReply* reply = manager_.sendCustomRequest(message, request.verb, body);
+    if (body) {
+        body->setParent(reply);
+    }
+    QTimer::singleShot(request.patience, reply, &QNetworkReply::abort);
+    QObject::connect(reply, &QNetworkReply::downloadProgress, reply, [reply](qint64 received) {
+        if (received > mostReplyBytes) {
+            reply->abort();
+        }
+    });
+    QObject::connect(reply, &QNetworkReply::finished, &manager_, [reply, done = std::move(done)] {
+        reply->deleteLater();
+        done(summaryOf(*reply));
+    });
+}
+
+} // namespace headgate

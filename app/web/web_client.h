@@ -1,0 +1,72 @@
+#pragma once
+
+#include "app/masking/masker.h"
+#include "models/core/base/result.h"
+#include "models/core/base/time.h"
+
+#include <QEventLoop>
+#include <QNetworkAccessManager>
+
+#include <functional>
+#include <map>
+
+namespace headgate {
+
+struct WebRequest {
+    QByteArray verb = "POST";
+    std::string url;
+    std::map<QByteArray, std::string> headers;
+    QByteArray body; ///< JSON.
+    Duration patience = 30s;
+    /// Asked just before the body leaves, which may be long after send(). If not, the request is abandoned.
+    std::function<bool()> stillAllowed;
+};
+
+struct WebReply {
+    int status = 0; ///< 0 if there was no whole answer.
+    QByteArray body;
+    std::string problem;
+    bool neverSent = false;
+    std::optional<Duration> retryAfter;
+
+    [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
+
+    /// What went wrong, in the other side's own words if it has any.
+    [[nodiscard]] std::string words() const;
+};
+
+/// Sends each request exactly once, and follows no redirect, which could carry a token elsewhere.
+class WebClient {
+public:
+    using Done = std::function<void(const WebReply&)>;
+
+    ~WebClient();
+
+    /// `done` runs later on this thread, unless the client is destroyed first.
+    void send(const WebRequest& request, Done done);
+
+private:
+    QNetworkAccessManager manager_;
+};
+
+/// Blocks until `start` calls the function that it is given. For threads that run no event loop of their own.
+template <class Value, class Start>
+Value waitFor(Start start) {
+    QEventLoop loop;
+    std::optional<Value> result;
+    start([&](const Value& value) {
+        result = value;
+        loop.quit();
+    });
+    if (!result) {
+        loop.exec();
+    }
+    return result.value_or(Value{});
+}
+
+inline WebReply sendAndWait(const WebRequest& request) {
+    WebClient client;
+    return waitFor<WebReply>([&](auto done) { client.send(request, done); });
+}
+
+} // namespace headgate

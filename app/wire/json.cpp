@@ -1,0 +1,286 @@
+#include "app/wire/json.h"
+
+#include "models/core/controls/settings.h"
+#include "models/core/fleet/passes.h"
+#include "models/core/insight/diagnosis.h"
+
+namespace headgate {
+namespace {
+
+Json field(Time time) {
+    return formatTime(time);
+}
+
+Json field(int number) {
+    return number;
+}
+
+/// Empty text stands for none.
+Json field(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+template <class Row>
+Json field(Id<Row> id) {
+    return id.value;
+}
+
+template <NamedEnum E>
+Json field(E value) {
+    return nameOf(value);
+}
+
+Json field(const Scope& scope) {
+    return {{"kind", field(scope.kind)}, {"name", field(scope.name)}};
+}
+
+template <class T>
+Json field(const std::optional<T>& value) {
+    return value ? field(*value) : Json();
+}
+
+template <class Row>
+Json field(const std::vector<Id<Row>>& ids) {
+    Json array = Json::array();
+    for (const Id<Row> id : ids) {
+        array.push_back(id.value);
+    }
+    return array;
+}
+
+void addLoad(Json& json, const Load& load) {
+    json["in_progress"] = load.inProgress;
+    json["queued"] = load.queued;
+    json["pending"] = load.pending;
+}
+
+Json backendJson(const State& state, const Backend& backend, Time now) {
+    Json json{{"name", backend.name},
+              {"kind", field(backend.kind)},
+              {"configured", backend.configured},
+              {"healthy", isUsable(state, backend.name, now)},
+              {"trouble", field(backend.fault.empty() ? backend.lastRefusal : backend.fault)},
+              {"cap", limitJson(state, LimitKey::backendCap(backend.name))["value"]},
+              {"protected_cap", field(backend.protection.cap)}};
+    addLoad(json, state.load(Scope::backend(backend.name)));
+    return json;
+}
+
+} // namespace
+
+Json toJson(const BuildView& view) {
+    const Build& build = view.build;
+    Json reasons = Json::array();
+    for (const Reason& reason : view.reasons) {
+        reasons.push_back({{"code", field(reason.code)},
+                           {"text", reason.text},
+                           {"builds", field(reason.builds)},
+                           {"control", field(reason.control)}});
+    }
+    return {{"id", field(build.id)},
+            {"site", view.site},
+            {"branch", build.branch},
+            {"commit", field(build.commit)},
+            {"source", field(build.source)},
+            {"action", field(build.action)},
+            {"state", field(build.state)},
+            {"reasons", std::move(reasons)},
+            {"requested_at", field(build.requestedAt)},
+            {"started_at", field(build.startedAt)},
+            {"finished_at", field(build.finishedAt)},
+            {"requests", build.requests},
+            {"retry_of", field(build.retryOf)},
+            {"backend", field(build.backend)},
+            {"reference", field(build.reference)},
+            {"built_commit", field(build.builtCommit)},
+            {"stopping", build.inProgress() && build.stop != Stop::None},
+            {"message", field(build.message)}};
+}
+
+Json toJson(const InstanceView& view) {
+    const Instance& instance = view.instance;
+    return {{"name", view.name},
+            {"app", view.app},
+            {"status", field(instance.status)},
+            {"branch", instance.branch},
+            {"created_at", field(instance.createdAt)},
+            {"claimed_at", field(instance.claimedAt)},
+            {"last_deployed_at", field(instance.lastDeployedAt)},
+            {"next_redeploy_at", field(instance.nextRedeployAt)},
+            {"trial", instance.trial},
+            {"beta", instance.beta}};
+}
+
+Json toJson(const AuditEntry& entry) {
+    return {{"id", field(entry.id)},         {"at", field(entry.at)},
+            {"actor", entry.actor},          {"database_user", entry.databaseUser},
+            {"via", field(entry.via)},       {"action", entry.action},
+            {"scope", field(entry.scope)},   {"summary", entry.summary},
+            {"reason", field(entry.reason)}, {"control", field(entry.control)}};
+}
+
+Json toJson(const Control& control) {
+    return {{"id", field(control.id)},
+            {"kind", field(control.kind)},
+            {"scope", field(control.scope)},
+            {"owner", control.owner},
+            {"reason", field(control.reason)},
+            {"created_at", field(control.createdAt)},
+            {"expires_at", field(control.expiresAt)},
+            {"drained_at", field(control.drainedAt)},
+            {"limit", field(control.knob)},
+            {"value", control.knob || control.value > 0 ? Json(control.value) : Json()},
+            {"progress",
+             control.sweeps() ? Json{{"done", control.sweep.done}, {"total", control.sweep.total}} : Json()}};
+}
+
+Json toJson(const PassRun& run) {
+    return {{"pass", field(run.pass)}, {"at", field(run.at)},  {"actor", run.actor},
+            {"summary", run.summary},  {"chosen", run.chosen}, {"left", run.left}};
+}
+
+Json toJson(const Delivery& delivery) {
+    return {{"at", field(delivery.at)},
+            {"forge", delivery.forge},
+            {"repository", field(delivery.repository)},
+            {"branch", field(delivery.branch)},
+            {"verdict", field(delivery.verdict)},
+            {"result", delivery.result},
+            {"build", field(delivery.build)}};
+}
+
+Json toJson(const Token& token) {
+    return {{"name", token.name},
+            {"role", field(token.role)},
+            {"created_by", token.createdBy},
+            {"created_at", field(token.createdAt)}};
+}
+
+Json toJson(const Receipt& receipt) {
+    Json json{{"summary", receipt.summary},
+              {"notes", receipt.notes},
+              {"builds", Json::array()},
+              {"undo", field(receipt.undoable)}};
+    for (const BuildView& view : receipt.views) {
+        json["builds"].push_back(toJson(view));
+    }
+    if (receipt.sweep) {
+        json["control"] = field(*receipt.sweep);
+    }
+    if (!receipt.shed.empty()) {
+        json["shed"] = receipt.shed;
+    }
+    if (receipt.run) {
+        json.update(toJson(*receipt.run));
+    }
+    return json;
+}
+
+Json toJson(const Error& error) {
+    constexpr auto codes =
+        spelled("invalid", "not_found", "conflict", "forbidden", "unavailable", "too_many");
+    return {
+        {"error", {{"code", codes.at(static_cast<std::size_t>(error.fault))}, {"message", error.message}}}};
+}
+
+Json toJson(const SiteView& view) {
+    const Site& site = view.site;
+    const Limit& cap = view.cap;
+    Json json{{"name", site.name},
+              {"backend", site.backend},
+              {"cap", cap.value},
+              {"cap_origin", field(cap.origin)},
+              {"cap_inherited", cap.inherited},
+              {"cap_revision", view.capRevision},
+              {"paused", view.paused},
+              {"parallel_branches", site.parallelBranches},
+              {"nightly", site.nightly},
+              {"branches", site.branches}};
+    addLoad(json, view.load);
+    return json;
+}
+
+Json toJson(const State& state, const GateFigures& figures) {
+    const Pass pass = passOf(figures.gate);
+    return {{"name", field(figures.gate)},
+            {"rate", limitJson(state, LimitKey::gateRate(figures.gate))},
+            {"used", figures.budget.used},
+            {"opens_at", field(figures.budget.opensAt)},
+            {"paused", figures.paused},
+            {"in_progress", figures.load.inProgress},
+            {"waiting", figures.load.waiting()},
+            {"due", figures.due},
+            {"schedule", describe(pass, scheduleOf(state, pass).cadence)},
+            {"next_pass_at", field(figures.nextPassAt)}};
+}
+
+Json toJson(const App& app, const Pool& pool) {
+    const AppPolicy& policy = app.policy;
+    return {{"name", app.name},
+            {"backend", policy.backend},
+            {"branch", policy.branch},
+            {"redeploy_days", field(policy.redeployDays)},
+            {"beta_days", field(policy.betaDays)},
+            {"pool", field(policy.pool)},
+            {"refresh_days", field(policy.refreshDays)},
+            {"prewarm", policy.prewarm},
+            {"ready", pool.ready},
+            {"creating", pool.creating},
+            {"stale", pool.stale},
+            {"claimed", pool.claimed},
+            {"removing", pool.removing},
+            {"failed", pool.failed},
+            {"backing_off_until", field(app.retryAt)}};
+}
+
+Json limitJson(const State& state, const LimitKey& key) {
+    const Limit limit = limitOf(state, key);
+    return {{"value", limit.value == unlimited ? Json() : Json(limit.value)},
+            {"origin", field(limit.origin)},
+            {"unit", unitOf(key)},
+            {"revision", settingOf(state, key).revision}};
+}
+
+Json statusJson(const State& state, Time now) {
+    const Lease& lease = state.lease;
+    const Build* oldest = oldestWaiting(state);
+    Json json{{"now", field(now)},
+              {"leader", lease.alive(now) ? Json{{"host", lease.holder.host},
+                                                 {"kind", field(lease.holder.rank)},
+                                                 {"term", lease.term}}
+                                          : Json()}};
+    addLoad(json, state.load());
+    json["oldest_wait_s"] = oldest ? Json((now - oldest->requestedAt) / 1s) : Json();
+    json["paused"] = isPaused(state, Scope::all());
+    json["global_cap"] = globalCap(state);
+    json["site_cap"] = limitOf(state, {Knob::SiteCap}).value;
+    for (const LimitKey& key : sharedLimits(state)) {
+        if (key.scope == Scope::all()) {
+            json["limits"][std::string(nameOf(key.knob))] = limitJson(state, key);
+        }
+    }
+    for (const char* list : {"gates", "backends", "controls", "troubles"}) {
+        json[list] = Json::array();
+    }
+    for (const Diagnosis& diagnosis : diagnose(state, now)) {
+        json["troubles"].push_back({{"code", field(diagnosis.trouble)},
+                                    {"subject", field(diagnosis.subject)},
+                                    {"text", diagnosis.text}});
+    }
+    for (const Gate gate : allOf<Gate>()) {
+        json["gates"].push_back(toJson(state, figuresOf(state, gate, now)));
+    }
+    for (const auto& [id, backend] : state.all<Backend>()) {
+        json["backends"].push_back(backendJson(state, backend, now));
+    }
+    for (const auto& [id, control] : state.all<Control>()) {
+        json["controls"].push_back(toJson(control));
+    }
+    return json;
+}
+
+std::string dump(const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+} // namespace headgate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/core/cycle/cycle.h"
+#include "models/core/fleet/pools.h"
+#include "models/core/insight/figures.h"
+
+#include <nlohmann/json.hpp>
+
+namespace headgate {
+
+// The JSON that scripts see, on the command line and over HTTP alike.
+
+using Json = nlohmann::ordered_json;
+
+Json toJson(const BuildView& view);
+Json toJson(const InstanceView& view);
+Json toJson(const AuditEntry& entry);
+Json toJson(const Control& control);
+Json toJson(const PassRun& run);
+Json toJson(const Delivery& delivery);
+Json toJson(const Token& token);
+Json toJson(const Receipt& receipt);
+Json toJson(const Error& error);
+Json toJson(const SiteView& view);
+Json toJson(const State& state, const GateFigures& figures);
+Json toJson(const App& app, const Pool& pool);
+
+Json limitJson(const State& state, const LimitKey& key);
+Json statusJson(const State& state, Time now);
+
+/// Bytes that are not UTF-8 are replaced, not thrown about.
+std::string dump(const Json& json, int indent = -1);
+
+} // namespace headgate

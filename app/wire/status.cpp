@@ -1,0 +1,49 @@
+#include "app/wire/status.h"
+
+#include "models/core/base/text.h"
+#include "models/core/insight/diagnosis.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+
+std::string describeStatus(const State& state, Time now) {
+    constexpr std::size_t mostControls = 50;
+    Json lines = Json::array();
+    const auto line = [&](const std::string& name, const std::string& text) {
+        lines.push_back(Json::array({name, text}));
+    };
+    const auto origin = [&](Knob knob) { return describeOrigin(state, limitOf(state, {knob}), now); };
+    const Load load = state.load();
+    line("Scheduler",
+         describeLeader(state, now) +
+             (state.lease.alive(now) ? "" : ": nothing starts until headgate serve or a console runs"));
+    line("In progress",
+         fmt::format("{} of {} ({})", load.inProgress, globalCap(state), origin(Knob::GlobalCap)));
+    line("Queued", std::to_string(load.queued));
+    line("Pending", std::to_string(load.pending));
+    if (const Build* oldest = oldestWaiting(state)) {
+        line("Oldest wait", fmt::format("{} ({} · {})", describe(now - oldest->requestedAt),
+                                        state.at(oldest->site).name, oldest->branch));
+    }
+    line("Site cap", fmt::format("{} ({})", limitOf(state, {Knob::SiteCap}).value, origin(Knob::SiteCap)));
+    for (const Gate gate : allOf<Gate>()) {
+        line(capitalised(nameOf(gate)), describe(figuresOf(state, gate, now), now));
+    }
+    std::size_t shown = 0;
+    for (const auto& [id, control] : state.all<Control>()) {
+        if (++shown > mostControls) {
+            line("Controls",
+                 fmt::format("{} more: see headgate controls", state.all<Control>().size() - mostControls));
+            break;
+        }
+        line(fmt::format("Control {}", id.value), describe(control, now));
+    }
+    for (const Diagnosis& diagnosis : diagnose(state, now)) {
+        if (diagnosis.trouble != Trouble::NoScheduler) {
+            line("Trouble", diagnosis.text);
+        }
+    }
+    return dump({{"json", statusJson(state, now)}, {"lines", lines}});
+}
+
+} // namespace headgate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/core/base/result.h"
+#include "models/core/records/build.h"
+
+#include <string_view>
+
+namespace headgate {
+
+/// Accepts what `git check-ref-format --branch` accepts, if it is printable UTF-8 of at most 255 bytes.
+Result<> checkBranch(std::string_view name);
+
+/// A commit's hash or a tag. Empty stands for the branch's head.
+Result<> checkCommit(std::string_view commit);
+
+/// Git's rules again, except that a part may start with a dot, as in `org/.github`.
+Result<> checkSiteName(std::string_view name);
+
+/// For a site or app that is not stored yet. Refuses a name that would look the same as a different one: with
+/// a character that cannot be seen, or with an accent typed apart from its letter.
+Result<> checkNewName(std::string_view name);
+
+/// With each accent apart from its letter, as a name may have been stored before that was refused.
+std::string decomposed(std::string_view name);
+
+/// Whether the back end says that it built something else than the hash that was asked for.
+bool builtAnotherCommit(const Build& build);
+
+Result<> checkBackendName(std::string_view name);
+
+/// Lower-case letters, digits and single dashes: a name that Lagoon, DNS and git all accept.
+std::string slugOf(std::string_view name, std::string_view ifEmpty);
+
+} // namespace headgate

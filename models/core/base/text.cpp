@@ -1,0 +1,125 @@
+#include "models/core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace headgate {
+namespace {
+
+constexpr char32_t malformed = 0xFFFFFFFF;
+
+struct Character {
+    char32_t code;
+    std::size_t bytes;
+};
+
+Character firstCharacter(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
+    if (bytes == 0) {
+        return {lead, 1};
+    }
+    if (bytes == 1 || bytes > 4 || bytes > text.size()) {
+        return {malformed, 1};
+    }
+    char32_t code = lead & (0x7FU >> bytes);
+    for (const char byte : text.substr(1, bytes - 1)) {
+        if (std::countl_one(static_cast<unsigned char>(byte)) != 1) {
+            return {malformed, 1};
+        }
+        code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
+    }
+    constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+    const bool valid = code >= least.at(bytes) && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+    return valid ? Character{code, bytes} : Character{malformed, 1};
+}
+
+/// Includes the line separators and the marks that reverse the direction of the text after them.
+bool isControl(char32_t code) {
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+} // namespace
+
+std::string plainLine(std::string_view text, std::size_t maxBytes) {
+    std::string line;
+    while (!text.empty() && line.size() < maxBytes) {
+        const auto [code, bytes] = firstCharacter(text);
+        if (code == malformed) {
+            line += "\uFFFD";
+        } else {
+            line += isControl(code) ? " " : text.substr(0, bytes);
+        }
+        text.remove_prefix(bytes);
+    }
+    return text.empty() ? line : line + "…";
+}
+
+std::string plainLog(std::string_view text) {
+    std::string log;
+    while (!text.empty()) {
+        auto [code, bytes] = firstCharacter(text);
+        if (text.starts_with("\x1b[")) {
+            bytes = std::min(text.find_first_not_of("0123456789;?", 2), text.size() - 1) + 1;
+        } else if (code == malformed) {
+            log += "\uFFFD";
+        } else if (code == '\r') {
+            log += text.starts_with("\r\n") ? "" : "\n";
+        } else if (!isControl(code) || code == '\n' || code == '\t') {
+            log += text.substr(0, bytes);
+        }
+        text.remove_prefix(bytes);
+    }
+    return log;
+}
+
+std::string quote(std::string_view text) {
+    return '"' + plainLine(text, 80) + '"';
+}
+
+std::string foldCase(std::string_view text) {
+    std::string folded(text);
+    for (char& letter : folded) {
+        if (letter >= 'A' && letter <= 'Z') {
+            letter = static_cast<char>(letter - 'A' + 'a');
+        }
+    }
+    return folded;
+}
+
+std::string capitalised(std::string_view text) {
+    std::string result(text);
+    if (!result.empty() && result.front() >= 'a' && result.front() <= 'z') {
+        result.front() = static_cast<char>(result.front() - 'a' + 'A');
+    }
+    return result;
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view space = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
+    return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string listed(const std::vector<std::string>& names, std::size_t total) {
+    constexpr std::size_t most = 10;
+    const std::size_t shown = std::min(names.size(), most);
+    const std::size_t others = std::max(total, names.size()) - shown;
+    const std::string text =
+        fmt::format("{}", fmt::join(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(shown), ", "));
+    return others == 0 ? text : fmt::format("{} and {} more", text, others);
+}
+
+std::string label(BuildId id) {
+    return fmt::format("#{}", id.value);
+}
+
+} // namespace headgate

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/core/base/ids.h"
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace headgate {
+
+/// One line of valid UTF-8 of about `maxBytes` at most. Control characters become spaces, so that the
+/// result is safe in PostgreSQL and in a terminal.
+std::string plainLine(std::string_view text, std::size_t maxBytes = 1000);
+
+/// A build's output as plain text: lines and tabs stay, colours and other terminal commands go.
+std::string plainLog(std::string_view text);
+
+/// Someone's input, shortened and in quotes, for a message.
+std::string quote(std::string_view text);
+
+/// Lower-cases ASCII letters: how forges compare repository names.
+std::string foldCase(std::string_view text);
+std::string capitalised(std::string_view text);
+std::string_view trimmed(std::string_view text);
+
+/// "1 build", "3 builds".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// "a, b, c and 4 more", where `names` are the first of `total`.
+std::string listed(const std::vector<std::string>& names, std::size_t total = 0);
+
+/// "#12".
+std::string label(BuildId id);
+
+} // namespace headgate

@@ -1,0 +1,93 @@
+#include "models/core/commands/context.h"
+
+#include "models/core/base/text.h"
+
+namespace headgate {
+
+AuditId Context::audit(AuditEntry entry) const {
+    entry.at = now();
+    entry.actor = actor.name;
+    entry.via = actor.via;
+    entry.relayed = actor.relayed;
+    entry.reason = plainLine(trimmed(entry.reason));
+    return draft.put(std::move(entry)).id;
+}
+
+Outcome Context::audited(AuditEntry entry) const {
+    return {.summary = state().at(audit(std::move(entry))).summary};
+}
+
+Outcome Context::undoable(AuditEntry entry) const {
+    const AuditId id = audit(std::move(entry));
+    return {.summary = state().at(id).summary, .undoable = {id}};
+}
+
+Result<const Site*> existingSite(const State& state, std::string_view name) {
+    const Site* site = state.siteNamed(name);
+    if (!site) {
+        return fail(Fault::NotFound, "There is no site named {}. Check the spelling, or add the site first.",
+                    quote(name));
+    }
+    if (site->removed) {
+        return fail(Fault::NotFound, "{} has been removed. Add it again to use it.", site->name);
+    }
+    return site;
+}
+
+Result<const App*> existingApp(const State& state, std::string_view name) {
+    const App* app = state.appNamed(name);
+    if (!app) {
+        return fail(Fault::NotFound, "There is no app named {}. Check the spelling, or add the app first.",
+                    quote(name));
+    }
+    return app;
+}
+
+Result<Scope> existingScope(const State& state, const Scope& scope) {
+    switch (scope.kind) {
+    case ScopeKind::Site: {
+        const auto site = existingSite(state, scope.name);
+        HEADGATE_TRY(site);
+        return Scope::site((*site)->name);
+    }
+    case ScopeKind::Gate:
+        if (const auto gate = parseEnum<Gate>(foldCase(scope.name))) {
+            return Scope::gate(*gate);
+        }
+        return fail(Fault::NotFound,
+                    "There is no gate named {}. The gates are redeploy, prewarm and nightly.",
+                    quote(scope.name));
+    case ScopeKind::Backend:
+        if (!state.backendNamed(scope.name)) {
+            return fail(Fault::NotFound, "There is no back end named {}. Check the spelling.",
+                        quote(scope.name));
+        }
+        return scope;
+    case ScopeKind::All:
+        break;
+    }
+    return Scope::all();
+}
+
+Result<> checkNotEmpty(std::string_view name, std::string_view value) {
+    if (trimmed(value).empty()) {
+        return fail(Fault::Invalid, "{} is empty. Give it a value, or leave it out.", name);
+    }
+    return {};
+}
+
+Result<> checkReason(std::string_view reason, std::string_view purpose) {
+    if (trimmed(reason).empty()) {
+        return fail(Fault::Invalid, "Give a reason to {}: the next operator will read it.", purpose);
+    }
+    return {};
+}
+
+Result<> checkSpan(std::optional<Duration> span) {
+    if (span && (*span < 1s || *span > longestDuration)) {
+        return fail(Fault::Invalid, "Give a duration from 1 second to 365 days.");
+    }
+    return {};
+}
+
+} // namespace headgate

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/core/commands/history_rows.h"
+#include "models/core/state/draft.h"
+
+namespace headgate {
+
+/// A zone's offset from UTC at a moment; none for an unknown zone.
+using ZoneOffset = std::optional<Duration> (*)(const std::string& zone, Time at);
+
+/// What a rule works with.
+struct Context {
+    Draft& draft;
+    const Actor& actor;
+    const Archive& archive;
+    ZoneOffset zoneOffset;
+
+    [[nodiscard]] const State& state() const { return draft.state(); }
+
+    [[nodiscard]] Time now() const { return draft.now(); }
+
+    /// Stamps an entry with the actor and the time, and adds it to the audit log.
+    AuditId audit(AuditEntry entry) const;
+
+    /// Audits an entry, and returns its summary as the outcome.
+    [[nodiscard]] Outcome audited(AuditEntry entry) const;
+
+    /// The same for a change that Undo can reverse.
+    [[nodiscard]] Outcome undoable(AuditEntry entry) const;
+};
+
+Result<const Site*> existingSite(const State& state, std::string_view name);
+Result<const App*> existingApp(const State& state, std::string_view name);
+
+/// Checks that what a scope names exists, and spells it as it is stored.
+Result<Scope> existingScope(const State& state, const Scope& scope);
+
+/// The one rule for every option, field and variable: an empty value is a mistake, such as a script's unset
+/// variable. Taken for "not given", it would widen a command to every site, or build a branch's head.
+Result<> checkNotEmpty(std::string_view name, std::string_view value);
+
+/// `purpose` completes "Give a reason to ...".
+Result<> checkReason(std::string_view reason, std::string_view purpose);
+Result<> checkSpan(std::optional<Duration> span);
+
+} // namespace headgate

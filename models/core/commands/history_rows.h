@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/core/commands/commands.h"
+#include "models/core/commands/selection.h"
+#include "models/core/state/state.h"
+
+namespace headgate {
+
+/// The history that some commands refer to. The core does no I/O, so it is fetched for them first.
+struct Recall {
+    std::vector<BuildId> builds;
+    std::vector<AuditId> entries;
+    std::vector<std::string> requestKeys;
+    std::set<std::pair<SiteId, std::string>> branches;
+    std::vector<std::string> references;
+    std::vector<std::string> answerKeys;
+    std::vector<BuildFilter> filters; ///< The latest `mostAtOnce` finished builds that match each.
+
+    void add(const State& state, const Command& command);
+
+    [[nodiscard]] bool empty() const {
+        return builds.empty() && entries.empty() && requestKeys.empty() && branches.empty() &&
+               references.empty() && answerKeys.empty() && filters.empty();
+    }
+};
+
+struct Archive {
+    Table<Build> builds;
+    std::set<BuildId> superseded; ///< Those of `builds` whose branch has a later successful build.
+    Table<AuditEntry> entries;
+    Table<Control> controls;                 ///< Those that `entries` name.
+    std::map<std::string, Request> requests; ///< By key. Their builds are among `builds`.
+    Table<Delivery> deliveries;              ///< The latest of each branch.
+    std::set<std::string> references;        ///< Those that a build has.
+    Table<KeptAnswer> answers;               ///< Their builds are among `builds`.
+};
+
+} // namespace headgate

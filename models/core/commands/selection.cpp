@@ -1,0 +1,119 @@
+#include "models/core/commands/selection.h"
+
+#include "models/core/base/text.h"
+#include "models/core/commands/context.h"
+
+#include <iterator>
+
+namespace headgate {
+namespace {
+
+bool inPhase(const Build& build, BuildFilter::Phase phase) {
+    switch (phase) {
+    case BuildFilter::Phase::Unfinished:
+        return build.live();
+    case BuildFilter::Phase::Waiting:
+        return build.waiting();
+    case BuildFilter::Phase::InProgress:
+        return build.inProgress();
+    case BuildFilter::Phase::Finished:
+        return !build.live();
+    case BuildFilter::Phase::Any:
+        break;
+    }
+    return true;
+}
+
+} // namespace
+
+bool containsFolded(std::string_view text, std::string_view folded) {
+    const auto same = [](char a, char b) { return (a >= 'A' && a <= 'Z' ? a - 'A' + 'a' : a) == b; };
+    return folded.empty() || !std::ranges::search(text, folded, same).empty();
+}
+
+void visitUnfinished(const State& state, const BuildFilter& filter, std::optional<BuildId> before,
+                     const std::function<bool(const Build&)>& visit) {
+    const BuildId end = before.value_or(BuildId{INT64_MAX});
+    const auto walk = [&](const auto& builds, auto rowOf) {
+        for (auto next = std::reverse_iterator(builds.lower_bound(end)); next != builds.rend(); ++next) {
+            if (const Build& build = rowOf(*next);
+                build.live() && filter.matches(state, build) && !visit(build)) {
+                return;
+            }
+        }
+    };
+    const auto byId = [&](BuildId id) -> const Build& { return state.at(id); };
+    const auto admits = [&](BuildState wanted) {
+        return filter.state ? filter.state == wanted : inPhase(Build{.state = wanted}, filter.phase);
+    };
+
+    if (!admits(BuildState::Pending) && !admits(BuildState::Queued)) {
+        walk(state.inProgress(), byId);
+    } else if (!filter.site) {
+        walk(state.all<Build>(), [](const auto& entry) -> const Build& { return entry.second; });
+    } else {
+        // Few of a site's builds are in progress, so they are woven in among those that wait.
+        const Lane& lane = state.lane(*filter.site);
+        auto waiting = std::reverse_iterator(lane.waiting().lower_bound(end));
+        auto running = std::reverse_iterator(lane.inProgress().lower_bound(end));
+        while (waiting != lane.waiting().rend() || running != lane.inProgress().rend()) {
+            const bool takeWaiting = running == lane.inProgress().rend() ||
+                                     (waiting != lane.waiting().rend() && *waiting > *running);
+            if (const Build& build = state.at(takeWaiting ? *waiting++ : *running++);
+                filter.matches(state, build) && !visit(build)) {
+                return;
+            }
+        }
+    }
+}
+
+Result<BuildFilter> BuildFilter::of(const State& all, const BuildCriteria& criteria,
+                                    std::string_view usualState) {
+    const auto& site = criteria.site;
+    BuildFilter filter{.source = criteria.source};
+    if (site && !all.siteNamed(*site)) { // A removed site still has a past.
+        HEADGATE_TRY(existingSite(all, *site));
+    }
+    filter.site = site ? std::optional(all.siteNamed(*site)->id) : std::nullopt;
+    if (criteria.state || !usualState.empty()) {
+        HEADGATE_TRY(filter.setState(criteria.state ? *criteria.state : usualState));
+    }
+    return filter;
+}
+
+Result<> BuildFilter::setState(std::string_view name) {
+    static const std::map<std::string, Phase> phases{{"waiting", Phase::Waiting},
+                                                     {"in-progress", Phase::InProgress},
+                                                     {"in_progress", Phase::InProgress},
+                                                     {"unfinished", Phase::Unfinished},
+                                                     {"finished", Phase::Finished}};
+    const std::string word = foldCase(name);
+    state = parseEnum<BuildState>(word);
+    if (!state && !phases.contains(word)) {
+        return fail(Fault::Invalid,
+                    "{} is not a state. Use pending, queued, tasked, processing, success, error, cancelled, "
+                    "skipped, waiting, in-progress or finished.",
+                    quote(name));
+    }
+    phase = state ? Phase::Any : phases.at(word);
+    return {};
+}
+
+bool BuildFilter::matches(const State& all, const Build& build) const {
+    if ((site && site != build.site) || (state && state != build.state) ||
+        (source && source != build.source) || !inPhase(build, phase)) {
+        return false;
+    }
+    const bool numeric =
+        !text.empty() && (text.front() == '#' || (text.front() >= '0' && text.front() <= '9'));
+    return containsFolded(build.branch, text) || build.commit.starts_with(text) ||
+           containsFolded(all.at(build.site).name, text) ||
+           (numeric &&
+            std::to_string(build.id.value) == std::string_view(text).substr(text.front() == '#' ? 1 : 0));
+}
+
+bool BuildFilter::mayMatchFinished() const {
+    return state ? !Build{.state = *state}.live() : phase == Phase::Any || phase == Phase::Finished;
+}
+
+} // namespace headgate

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/core/commands/commands.h"
+#include "models/core/state/state.h"
+
+#include <functional>
+
+namespace headgate {
+
+/// Which builds a list shows, or a bulk action takes.
+struct BuildFilter {
+    enum class Phase { Any, Unfinished, Waiting, InProgress, Finished };
+
+    std::optional<SiteId> site;
+    Phase phase = Phase::Any;
+    std::optional<BuildState> state;
+    std::optional<Source> source;
+    std::string text; ///< In lower case. Part of a site or branch, the start of a commit, or an id.
+
+    /// From words as people give them. Without a state they mean `usualState`; if that is empty, any.
+    static Result<BuildFilter> of(const State& all, const BuildCriteria& criteria,
+                                  std::string_view usualState = {});
+
+    /// Takes a state's name, or "waiting", "in-progress", "unfinished" or "finished".
+    Result<> setState(std::string_view name);
+
+    [[nodiscard]] bool matches(const State& all, const Build& build) const;
+    [[nodiscard]] bool mayMatchFinished() const;
+
+    bool operator==(const BuildFilter&) const = default;
+};
+
+/// The state of the builds that a command takes when a filter names none.
+template <class Kind>
+inline constexpr std::string_view usualTargetsOf = "waiting";
+template <>
+inline constexpr std::string_view usualTargetsOf<struct Retry> = "error";
+template <>
+inline constexpr std::string_view usualTargetsOf<struct ReleaseSlot> = "in-progress";
+/// The most builds that one command changes at once. Of finished builds, a filter takes the latest so many.
+constexpr int mostAtOnce = 1000;
+
+/// Visits the unfinished builds that match, newest first and below `before`, until `visit` returns false.
+/// It looks only where they can be, so a filter for a quiet site costs nothing beside a long backlog.
+void visitUnfinished(const State& state, const BuildFilter& filter, std::optional<BuildId> before,
+                     const std::function<bool(const Build&)>& visit);
+
+/// Whether `text` holds `folded`, which is in lower case, in any case.
+bool containsFolded(std::string_view text, std::string_view folded);
+
+} // namespace headgate

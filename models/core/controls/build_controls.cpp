@@ -1,0 +1,335 @@
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/commands/selection.h"
+#include "models/core/controls/restores.h"
+#include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/reasons.h"
+#include "models/core/scheduling/sweeps.h"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+namespace headgate {
+namespace {
+
+struct Verb {
+    std::string_view action;
+    std::string_view pastTense;
+    std::string_view ending;
+    const std::string& reason;
+};
+
+tl::unexpected<Error> movedOn(const Build& build) {
+    if (build.inProgress()) {
+        return fail(Fault::Conflict, "{} is already in progress.", label(build.id));
+    }
+    return fail(Fault::Conflict, "{} had already ended ({}).", label(build.id), nameOf(build.state));
+}
+
+const Build* lookUp(const Context& context, BuildId id) {
+    if (const Build* build = context.state().find(id)) {
+        return build;
+    }
+    const auto found = context.archive.builds.find(id);
+    return found == context.archive.builds.end() ? nullptr : &found->second;
+}
+
+/// Applies `act` to each selected build that it still fits, and names the others. `act` returns the build
+/// that results, and may add notes. With no build fit, the whole command is refused.
+template <class Act>
+Result<Outcome> forSelection(const Context& context, const Verb& verb, const std::vector<BuildId>& builds,
+                             Act act) {
+    Outcome outcome;
+    std::vector<std::string> done;
+    std::set<SiteId> sites;
+    Error refusal{Fault::Invalid, "No build was chosen."};
+    for (const BuildId id : builds) {
+        const Build* build = lookUp(context, id);
+        const Result<BuildId> result =
+            build ? act(*build, outcome.notes) : fail(Fault::NotFound, "There is no build {}.", label(id));
+        if (result) {
+            outcome.builds.push_back(*result);
+            done.push_back(label(id));
+            sites.insert(build->site);
+        } else {
+            refusal = result.error();
+            outcome.notes.push_back(refusal.message);
+        }
+    }
+    if (done.empty()) {
+        return outcome.notes.size() > 1 ? fail(refusal.fault, "Nothing changed. {}", listed(outcome.notes))
+                                        : fail(refusal);
+    }
+    outcome.summary = fmt::format("{} {}{}", verb.pastTense, listed(done), verb.ending);
+    context.audit(
+        {.action = std::string(verb.action),
+         .scope = sites.size() == 1 ? Scope::site(context.state().at(*sites.begin()).name) : Scope::all(),
+         .summary = outcome.summary,
+         .reason = verb.reason});
+    return outcome;
+}
+
+/// The builds that a command names or whose criteria they meet, in the order of their ids.
+template <class Kind>
+Result<std::vector<BuildId>> chosenBy(const Context& context, const Kind& command) {
+    if (command.criteria.given() && !command.builds.empty()) {
+        return fail(Fault::Invalid, "Give either the ids of builds, or a site, state or source.");
+    }
+    std::vector<BuildId> chosen = command.builds;
+    if (command.criteria.given()) {
+        const State& state = context.state();
+        const auto filter = BuildFilter::of(state, command.criteria, usualTargetsOf<Kind>);
+        HEADGATE_TRY(filter);
+        for (const auto& [id, build] : context.archive.builds | std::views::reverse) {
+            if (!build.live() && chosen.size() < mostAtOnce && filter->matches(state, build)) {
+                chosen.push_back(id);
+            }
+        }
+        visitUnfinished(state, *filter, {}, [&](const Build& build) {
+            chosen.push_back(build.id);
+            return true;
+        });
+        std::ranges::reverse(chosen);
+    }
+    if (!std::ranges::is_sorted(chosen)) {
+        std::ranges::sort(chosen);
+    }
+    chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+    return chosen;
+}
+
+/// For a command that cannot be worked off in slices.
+template <class Kind>
+Result<std::vector<BuildId>> fewChosenBy(const Context& context, const Kind& command, std::size_t most) {
+    auto chosen = chosenBy(context, command);
+    if (chosen && chosen->size() > most) {
+        return fail(Fault::Invalid, "That is {} builds, and this takes at most {} at once. Choose fewer.",
+                    chosen->size(), most);
+    }
+    return chosen;
+}
+
+/// Acts on the chosen builds at once or, where many wait, on those in a sweep.
+template <class Kind, class Act>
+Result<Outcome> actOrSweep(const Context& context, const Kind& command, ControlKind kind, Verb verb,
+                           Act act) {
+    const State& state = context.state();
+    auto chosen = chosenBy(context, command);
+    HEADGATE_TRY(chosen);
+    std::vector<BuildId> waiting;
+    if (chosen->size() > mostAtOnce) {
+        std::erase_if(*chosen, [&](BuildId id) {
+            const Build* build = state.find(id);
+            if (build && build->waiting() && !cancellationOf(state, *build)) {
+                waiting.push_back(id);
+            }
+            return !build || !build->inProgress();
+        });
+    }
+    if (waiting.size() <= mostAtOnce) {
+        chosen->insert(chosen->end(), waiting.begin(), waiting.end());
+        return forSelection(context, verb, *chosen, act);
+    }
+    Outcome outcome =
+        chosen->empty() ? Outcome{} : forSelection(context, verb, *chosen, act).value_or(Outcome{});
+    const auto filter = BuildFilter::of(state, command.criteria, usualTargetsOf<Kind>);
+    outcome.sweep =
+        beginSweep(context, kind, waiting, command.criteria.given() ? &*filter : nullptr, command.reason);
+    outcome.summary =
+        fmt::format("{} {}{}", verb.pastTense, counted(waiting.size(), "waiting build"), verb.ending);
+    context.audit({.action = std::string(verb.action),
+                   .scope = state.at(*outcome.sweep).scope,
+                   .summary = outcome.summary,
+                   .reason = command.reason});
+    return outcome;
+}
+
+/// Why building this commit again could publish it over a newer one.
+std::optional<std::string> supersession(const Context& context, const Build& failed,
+                                        const std::vector<BuildId>& justSucceeded) {
+    const State& state = context.state();
+    const Lane& lane = state.lane(failed.site);
+    if (const auto waiting = lane.waitingOn(failed.branch, failed.action)) {
+        return label(*waiting) + " is already waiting";
+    }
+    if (const auto deploying = lane.deployingOn(failed.branch);
+        !deploying.empty() && deploying.back() > failed.id) {
+        return label(deploying.back()) + " is in progress";
+    }
+    const auto succeededLater = [&](BuildId id) {
+        const Build& other = state.at(id);
+        return id > failed.id && other.site == failed.site && other.branch == failed.branch;
+    };
+    if (context.archive.superseded.contains(failed.id) ||
+        std::ranges::any_of(justSucceeded, succeededLater)) {
+        return "a later build has succeeded";
+    }
+    return std::nullopt;
+}
+
+Result<BuildId> retry(const Context& context, const Build& failed, const std::vector<BuildId>& justSucceeded,
+                      std::vector<std::string>& notes) {
+    const State& state = context.state();
+    if (failed.state != BuildState::Error && failed.state != BuildState::Cancelled) {
+        return fail(Fault::Conflict, "{} is {}: only a failed or cancelled build can be retried.",
+                    label(failed.id), nameOf(failed.state));
+    }
+    if (failed.source == Source::External) {
+        return fail(Fault::Conflict, "{} was not started by Headgate. Request a build instead.",
+                    label(failed.id));
+    }
+    if (const Instance* instance = state.find(Instance::idOf(failed.site));
+        failed.action != Action::Deploy &&
+        (instance->status != InstanceStatus::Failed || !state.lane(failed.site).empty())) {
+        return fail(Fault::Conflict, "{} cannot be retried: {} has moved on, and is {}.", label(failed.id),
+                    state.at(failed.site).name, nameOf(instance->status));
+    }
+    // Bulk work stays behind its gate, or retrying a failed batch would be the very flood that gates prevent.
+    const Source source = failed.action == Action::Remove                   ? Source::Removal
+                          : failed.gate() || failed.source == Source::Claim ? failed.source
+                                                                            : Source::Manual;
+    if (const auto why =
+            failed.action == Action::Deploy ? supersession(context, failed, justSucceeded) : std::nullopt) {
+        notes.push_back(
+            fmt::format("The retry of {} was skipped: on {}, {}. To roll back, request the commit itself.",
+                        label(failed.id), failed.branch, *why));
+        return context.draft
+            .put(Build{.site = failed.site,
+                       .branch = failed.branch,
+                       .commit = failed.commit,
+                       .source = source,
+                       .state = BuildState::Skipped,
+                       .retryOf = failed.id,
+                       .requestedAt = context.now(),
+                       .finishedAt = context.now(),
+                       .message = notes.back()})
+            .id;
+    }
+    return intake(context,
+                  {failed.site, failed.branch, failed.commit, failed.action, source, failed.id, failed.turn});
+}
+
+} // namespace
+
+Result<Outcome> handle(const Context& context, const MoveToFront& command) {
+    const Verb verb{"move-to-front", "Moved", " to the front", command.reason};
+    return actOrSweep(context, command, ControlKind::Promote, verb,
+                      [&](const Build& build, auto&) -> Result<BuildId> {
+                          if (!build.waiting()) {
+                              return movedOn(build);
+                          }
+                          moveToFront(context.draft, build.id, context.now());
+                          return build.id;
+                      });
+}
+
+Result<Outcome> handle(const Context& context, const StartNow& command) {
+    constexpr std::size_t mostOverEveryLimit = 100;
+    const auto chosen = fewChosenBy(context, command, mostOverEveryLimit);
+    HEADGATE_TRY(chosen);
+    HEADGATE_TRY(checkReason(command.reason, "start a build over its limits"));
+    const Verb verb{"start-now", "Starting", " now", command.reason};
+    return forSelection(
+        context, verb, *chosen, [&](const Build& build, std::vector<std::string>& notes) -> Result<BuildId> {
+            if (!build.waiting()) {
+                return movedOn(build);
+            }
+            if (build.action != Action::Deploy && isHeldByRestore(context.state(), build) &&
+                isHeldByRestore(context.state(), context.state().at(Instance::idOf(build.site)))) {
+                return fail(Fault::Conflict,
+                            "{} could wipe a site that was claimed after the backup. End control {} first.",
+                            label(build.id), context.state().restoreHold()->id.value);
+            }
+            const auto reasons = reasonsFor(context.state(), build, context.now());
+            for (const Reason& reason : reasons) {
+                if (reason.code == ReasonCode::Cancelling || reason.code == ReasonCode::BranchBusy ||
+                    reason.code == ReasonCode::BackendMissing ||
+                    reason.code == ReasonCode::BackendUnhealthy) {
+                    return fail(Fault::Conflict, "{} cannot start now. {}.", label(build.id), reason.text);
+                }
+            }
+            for (const Reason& reason : reasons) {
+                notes.push_back(fmt::format(
+                    "{} {}: {}", label(build.id),
+                    reason.code == ReasonCode::NoScheduler ? "still waits" : "overrules", reason.text));
+            }
+            return context.draft
+                .edit(build.id,
+                      [&](Build& forced) {
+                          forced.forced = true;
+                          forced.epoch = context.state().epoch();
+                      })
+                .id;
+        });
+}
+
+Result<Outcome> handle(const Context& context, const Cancel& command) {
+    const Verb verb{"cancel", "Cancelled", "", command.reason};
+    const std::string message = signedBy("Cancelled", context.actor.name, command.reason);
+    return actOrSweep(context, command, ControlKind::Cancel, verb,
+                      [&](const Build& build, std::vector<std::string>& notes) -> Result<BuildId> {
+                          if (build.waiting()) {
+                              finish(context.draft, build.id, BuildState::Cancelled, message);
+                              return build.id;
+                          }
+                          if (!build.inProgress()) {
+                              return movedOn(build);
+                          }
+                          notes.push_back(label(build.id) +
+                                          " keeps its slot until its back end has stopped it.");
+                          return context.draft
+                              .edit(build.id,
+                                    [&](Build& stopping) {
+                                        stopping.stop = Stop::Cancel;
+                                        stopping.stopAt = stopping.stopAt.value_or(context.now());
+                                        stopping.message = message;
+                                    })
+                              .id;
+                      });
+}
+
+Result<Outcome> handle(const Context& context, const Retry& command) {
+    const Verb verb{"retry", "Asked to retry", "", command.reason};
+    const auto chosen = fewChosenBy(context, command, mostAtOnce);
+    HEADGATE_TRY(chosen);
+    std::vector<BuildId> justSucceeded = context.draft.written<Build>();
+    std::erase_if(justSucceeded,
+                  [&](BuildId id) { return context.state().at(id).state != BuildState::Success; });
+    // Of two failures on one branch, only the newer may be retried.
+    std::map<std::pair<SiteId, std::string>, BuildId> newest;
+    for (const BuildId id : *chosen) {
+        if (const Build* build = lookUp(context, id);
+            build && (build->state == BuildState::Error || build->state == BuildState::Cancelled)) {
+            BuildId& latest = newest[{build->site, build->branch}];
+            latest = std::max(latest, id);
+        }
+    }
+    return forSelection(
+        context, verb, *chosen, [&](const Build& build, std::vector<std::string>& notes) -> Result<BuildId> {
+            if (const BuildId latest = newest[{build.site, build.branch}]; latest > build.id) {
+                return fail(Fault::Conflict, "{} was left: {} is a later build of its branch.",
+                            label(build.id), label(latest));
+            }
+            return retry(context, build, justSucceeded, notes);
+        });
+}
+
+Result<Outcome> handle(const Context& context, const ReleaseSlot& command) {
+    HEADGATE_TRY(checkReason(command.reason, "release a slot"));
+    const Verb verb{"release-slot", "Released the slot of", "", command.reason};
+    const auto chosen = fewChosenBy(context, command, mostAtOnce);
+    HEADGATE_TRY(chosen);
+    return forSelection(context, verb, *chosen, [&](const Build& build, auto&) -> Result<BuildId> {
+        if (!build.inProgress()) {
+            return build.waiting()
+                       ? fail(Fault::Conflict, "{} has not started: cancel it instead.", label(build.id))
+                       : movedOn(build);
+        }
+        finish(context.draft, build.id, BuildState::Error,
+               signedBy("Its slot was released", context.actor.name, command.reason));
+        return build.id;
+    });
+}
+
+} // namespace headgate

@@ -1,0 +1,294 @@
+#include "models/core/controls/controls.h"
+
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/controls/restores.h"
+#include "models/core/controls/settings.h"
+#include "models/core/scheduling/reasons.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+namespace {
+
+Result<const Control*> liveControl(const State& state, ControlId id) {
+    const Control* control = state.find(id);
+    if (!control || !control->live()) {
+        return fail(Fault::NotFound, "Control {} is not in force: it has ended, or never was.", id.value);
+    }
+    return control;
+}
+
+void beginRamp(const Context& context, const Scope& scope, int startsAMinute, const std::string& reason) {
+    Control ramp = newControl(context, ControlKind::Ramp, scope, reason, std::nullopt);
+    ramp.value = startsAMinute;
+    for (const Control* older : context.state().controlsOn(scope)) {
+        if (older->kind == ControlKind::Ramp) {
+            ramp.window = older->window;
+            endControl(context.draft, older->id);
+        }
+    }
+    context.draft.put(std::move(ramp));
+}
+
+/// A ramp of many sites must not outlast its backlog for the sake of builds that something else has shut in.
+bool hasWorkLeft(const State& state, const Control& ramp, Time now) {
+    if (ramp.scope.kind == ScopeKind::Site || ramp.scope.kind == ScopeKind::Gate) {
+        return state.load(ramp.scope).waiting() > 0;
+    }
+    return std::ranges::any_of(state.lanes(), [&](const auto& entry) {
+        const Site& site = state.at(entry.first);
+        const Lane& lane = entry.second;
+        const auto passes = [&](Gate gate) {
+            return !lane.bulk(gate).empty() && !isPaused(state, Scope::gate(gate)) &&
+                   budgetOf(state, gate, now).left() > 0;
+        };
+        return (ramp.scope.kind == ScopeKind::All || ramp.scope.name == site.backend) &&
+               (!lane.queued().empty() || !lane.pending().empty() ||
+                std::ranges::any_of(allOf<Gate>(), passes)) &&
+               siteCap(state, site) > 0 && !isPaused(state, Scope::site(site.name));
+    });
+}
+
+/// Ends controls of one scope.
+Result<Outcome> end(const Context& context, const std::vector<Control>& controls, std::optional<int> ramp,
+                    const std::string& reason, const std::string& alsoDone = {}) {
+    constexpr std::size_t mostNotes = 10;
+    const Control& first = controls.front();
+    if (ramp && (!first.pauses() || *ramp < 1 || *ramp > 10'000)) {
+        return fail(Fault::Invalid, "A ramp follows a pause, and allows 1 to 10000 starts a minute.");
+    }
+    Outcome outcome;
+    outcome.summary = first.pauses() ? "Resumed " + describe(first.scope) : "Ended " + nounFor(first);
+    outcome.summary += alsoDone.empty() ? "" : ", and " + alsoDone;
+    if (ramp) {
+        beginRamp(context, first.scope, *ramp, reason);
+        outcome.summary += fmt::format(" at {} a minute", counted(static_cast<std::size_t>(*ramp), "start"));
+    }
+    for (const Control& control : controls) {
+        endControl(context.draft, control.id);
+        if (control.knob) {
+            const LimitKey key{*control.knob, control.scope};
+            storeSetting(context, key, settingOf(context.state(), key).value, "ended its override");
+        }
+    }
+    for (const Scope& scope : std::set{first.scope, Scope::all()}) {
+        for (const Control* other : context.state().controlsOn(scope)) {
+            if (first.pauses() && other->pauses() && outcome.notes.size() < mostNotes) {
+                outcome.summary = "Ended " + nounFor(first);
+                outcome.notes.push_back("Still in force: " + describe(*other, context.now()));
+            }
+        }
+    }
+    for (const Control& control : controls) {
+        const AuditId entry = context.audit({.action = control.pauses() ? "resume" : "end",
+                                             .scope = control.scope,
+                                             .summary = outcome.summary,
+                                             .reason = reason,
+                                             .control = control.id});
+        if (control.pauses() || control.knob) {
+            outcome.undoable.push_back(entry);
+        }
+    }
+    return outcome;
+}
+
+} // namespace
+
+Control newControl(const Context& context, ControlKind kind, const Scope& scope, std::string_view reason,
+                   std::optional<Duration> span) {
+    return {.kind = kind,
+            .scope = scope,
+            .owner = context.actor.name,
+            .reason = plainLine(trimmed(reason)),
+            .createdAt = context.now(),
+            .expiresAt = span ? std::optional(context.now() + *span) : std::nullopt};
+}
+
+Result<> checkRoomForControl(const Context& context, const Scope& scope, std::optional<Knob> knob) {
+    constexpr int mostOfOneOwner = 20;
+    constexpr int mostOfOneScope = 100;
+    constexpr std::size_t mostInAll = 20'000;
+    int own = 0;
+    int all = 0;
+    for (const Control* control : context.state().controlsOn(scope)) {
+        all += control->knob == knob ? 1 : 0;
+        own += control->knob == knob && control->owner == context.actor.name ? 1 : 0;
+    }
+    if (own >= mostOfOneOwner || all >= mostOfOneScope) {
+        return fail(
+            Fault::TooMany, "{} like this are in force on {} already, which is the most. End or extend one.",
+            counted(static_cast<std::size_t>(own >= mostOfOneOwner ? own : all), "control"), describe(scope));
+    }
+    if (scope.kind == ScopeKind::Site && context.state().all<Control>().size() >= mostInAll) {
+        return fail(Fault::TooMany,
+                    "{} controls are in force, which is the most. End some, or act on all builds.",
+                    mostInAll);
+    }
+    return {};
+}
+
+void endControl(Draft& draft, ControlId id) {
+    const Control& ended = draft.edit(id, [&](Control& control) { control.endedAt = draft.now(); });
+    if (ended.kind == ControlKind::Cancel) {
+        draft.unsettle(ended.scope);
+    }
+}
+
+std::string nounFor(const Control& control) {
+    if (control.kind == ControlKind::Restore) {
+        return "the hold after the restore";
+    }
+    if (control.sweeps()) {
+        return fmt::format("the {} of waiting builds{}",
+                           control.kind == ControlKind::Cancel ? "cancellation" : "promotion",
+                           control.scope.kind == ScopeKind::All ? "" : " of " + describe(control.scope));
+    }
+    return fmt::format(
+        "the {} of {}", control.kind == ControlKind::Backlog ? "backlog drain" : nameOf(control.kind),
+        control.knob ? describe(LimitKey{*control.knob, control.scope}) : describe(control.scope));
+}
+
+Result<Outcome> handle(const Context& context, const Pause& command) {
+    const State& state = context.state();
+    const auto scope = existingScope(state, command.scope);
+    HEADGATE_TRY(scope);
+    HEADGATE_TRY(checkReason(command.reason, command.drain ? "drain" : "pause"));
+    HEADGATE_TRY(checkSpan(command.span));
+    HEADGATE_TRY(checkRoomForControl(context, *scope, std::nullopt));
+    const ControlKind kind = command.drain ? ControlKind::Drain : ControlKind::Pause;
+    const ControlId id =
+        context.draft.put(newControl(context, kind, *scope, command.reason, command.span)).id;
+
+    // Nothing starts once a pause is acknowledged, not even by an earlier Start now that has yet to happen.
+    for (const BuildId forced : std::vector(state.forced().begin(), state.forced().end())) {
+        if (std::ranges::count(scopesOf(state, state.at(forced)), *scope) > 0) {
+            context.draft.edit(forced, [](Build& build) { build.forced = false; });
+        }
+    }
+
+    Outcome outcome = context.undoable(
+        {.action = std::string(nameOf(kind)),
+         .scope = *scope,
+         .summary = fmt::format("{} {}{}", command.drain ? "Draining" : "Paused", describe(*scope),
+                                command.span ? " for " + describe(*command.span) : ""),
+         .reason = command.reason,
+         .control = id});
+    const Load load = state.load(*scope);
+    outcome.notes.push_back(
+        fmt::format("{} in progress will finish; {} waiting will be held.", load.inProgress, load.waiting()));
+    return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const Resume& command) {
+    const State& state = context.state();
+    const auto scope = existingScope(state, command.scope);
+    HEADGATE_TRY(scope);
+    std::map<std::string, std::vector<Control>> byOwner;
+    std::vector<std::string> descriptions;
+    for (const Control* control : state.controlsOn(*scope)) {
+        if (control->pauses()) {
+            byOwner[control->owner].push_back(*control);
+            descriptions.push_back(
+                fmt::format("control {} ({})", control->id.value, describe(*control, context.now())));
+        }
+    }
+    if (byOwner.empty()) {
+        for (const Control* control : state.controlsOn(*scope)) {
+            if (control->kind == ControlKind::Ramp) {
+                return fail(Fault::Conflict,
+                            "There is no pause of {}, but a ramp. To lift it, end control {}.",
+                            describe(*scope), control->id.value);
+            }
+        }
+        if (const Control* hold = state.restoreHold()) {
+            return fail(Fault::Conflict,
+                        "There is no pause of {}. To lift the hold after the restore, end control {}.",
+                        describe(*scope), hold->id.value);
+        }
+        for (const Control& other : controlsWhere(state, std::mem_fn(&Control::pauses))) {
+            descriptions.push_back(describe(other.scope));
+        }
+        return fail(Fault::Conflict, "There is no pause of {}.{}", describe(*scope),
+                    descriptions.empty() ? "" : " Paused now: " + listed(descriptions) + ".");
+    }
+    const auto chosen = byOwner.size() == 1 ? byOwner.begin() : byOwner.find(context.actor.name);
+    if (chosen == byOwner.end()) {
+        return fail(Fault::Conflict, "Several people have paused {}. End each pause by its number: {}.",
+                    describe(*scope), listed(descriptions));
+    }
+    return end(context, chosen->second, command.ramp, command.reason);
+}
+
+Result<Outcome> handle(const Context& context, const EndControl& command) {
+    const auto control = liveControl(context.state(), command.control);
+    HEADGATE_TRY(control);
+    const Control ending = **control;
+    if (ending.kind != ControlKind::Restore && command.instances) {
+        return fail(Fault::Invalid, "Only the hold after a restore has instances to choose about.");
+    }
+    if (ending.kind == ControlKind::Cancel && ending.scope.kind == ScopeKind::Site) {
+        HEADGATE_TRY(
+            existingSite(context.state(), ending.scope.name)); // A removed site's builds must not start.
+    }
+    const auto settled =
+        ending.kind == ControlKind::Restore ? settleRestoredInstances(context, command.instances) : "";
+    HEADGATE_TRY(settled);
+    return end(context, {ending}, command.ramp, command.reason, *settled);
+}
+
+Result<Outcome> handle(const Context& context, const ExtendControl& command) {
+    const auto control = liveControl(context.state(), command.control);
+    HEADGATE_TRY(control);
+    HEADGATE_TRY(checkSpan(command.span));
+    if (!(*control)->expiresAt) {
+        return fail(Fault::Conflict, "{} has no end to extend.", capitalised(nounFor(**control)));
+    }
+    const Control& extended =
+        context.draft.edit(command.control, [&](Control& c) { *c.expiresAt += command.span; });
+    return context.audited(
+        {.action = "extend",
+         .scope = extended.scope,
+         .summary = fmt::format("Extended {} by {}; {} left", nounFor(extended), describe(command.span),
+                                describe(*extended.expiresAt - context.now())),
+         .reason = command.reason});
+}
+
+void lapseControls(const Context& context) {
+    const auto expired = [&](const Control& control) {
+        return control.expiresAt && *control.expiresAt <= context.now();
+    };
+    for (const Control& control : controlsWhere(context.state(), expired)) {
+        endControl(context.draft, control.id);
+        context.audit(
+            {.action = "lapse",
+             .scope = control.scope,
+             .summary = fmt::format("{} by {} lapsed", capitalised(nounFor(control)), control.owner)});
+    }
+}
+
+void concludeControls(const Context& context) {
+    const State& state = context.state();
+    const auto concluded = [&](const Control& control) {
+        return (control.kind == ControlKind::Drain && !control.drainedAt &&
+                state.load(control.scope).inProgress == 0) ||
+               (control.kind == ControlKind::Ramp && !isPaused(state, control.scope) &&
+                !hasWorkLeft(state, control, context.now()));
+    };
+    for (const Control& control : controlsWhere(state, concluded)) {
+        if (control.kind == ControlKind::Drain) {
+            context.draft.edit(control.id, [&](Control& drain) { drain.drainedAt = context.now(); });
+            context.audit(
+                {.action = "drained",
+                 .scope = control.scope,
+                 .summary = fmt::format("Drained {}: nothing is in progress", describe(control.scope))});
+        } else {
+            endControl(context.draft, control.id);
+            context.audit(
+                {.action = "lapse",
+                 .scope = control.scope,
+                 .summary = capitalised(nounFor(control)) + " ended: it has no more builds to let through"});
+        }
+    }
+}
+
+} // namespace headgate

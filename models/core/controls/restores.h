@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/core/commands/context.h"
+
+namespace headgate {
+
+// After a restore, what the backup has as waiting may have run since, and what it has as unclaimed may be a
+// customer's. A control holds both back, and the passes, until an operator ends it.
+
+/// Puts the hold in force, if the database has been restored since the last cycle.
+void beginEpoch(const Context& context);
+
+/// Whether the hold covers this waiting build.
+bool isHeldByRestore(const State& state, const Build& build);
+
+/// Whether the hold covers this instance, which may have become a customer's live site after the backup.
+bool isHeldByRestore(const State& state, const Instance& instance);
+
+std::vector<SiteId> instancesHeldByRestore(const State& state);
+
+/// Does with the held instances what the operator chose. Returns what it did, or asks for the choice.
+Result<std::string> settleRestoredInstances(const Context& context, std::optional<RestoredInstances> choice);
+
+} // namespace headgate

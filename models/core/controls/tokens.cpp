@@ -1,0 +1,53 @@
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+
+namespace headgate {
+namespace {
+
+const Token* tokenNamed(const State& state, std::string_view name) {
+    for (const auto& [id, token] : state.all<Token>()) {
+        if (token.live() && token.name == name) {
+            return &token;
+        }
+    }
+    return nullptr;
+}
+
+} // namespace
+
+Result<Outcome> handle(const Context& context, const CreateToken& command) {
+    if (!checkBackendName(command.name)) {
+        return fail(Fault::Invalid,
+                    "{} is not a valid token name: use letters, digits, dots, dashes and underscores.",
+                    quote(command.name));
+    }
+    if (tokenNamed(context.state(), command.name)) {
+        return fail(Fault::Conflict, "There is already a token named {}. Revoke it, or choose another name.",
+                    command.name);
+    }
+    context.draft.put(Token{.name = command.name,
+                            .role = command.role,
+                            .hash = command.hash,
+                            .createdBy = context.actor.name,
+                            .createdAt = context.now()});
+    return context.audited(
+        {.action = "token-create",
+         .summary = fmt::format("Created the {} token {}", nameOf(command.role), command.name)});
+}
+
+Result<Outcome> handle(const Context& context, const Note& command) {
+    return context.audited({.action = command.action, .summary = plainLine(command.summary)});
+}
+
+Result<Outcome> handle(const Context& context, const RevokeToken& command) {
+    const Token* token = tokenNamed(context.state(), command.name);
+    if (!token) {
+        return fail(Fault::NotFound, "There is no token named {}.", quote(command.name));
+    }
+    context.draft.edit(token->id, [&](Token& revoked) { revoked.revokedAt = context.now(); });
+    return context.audited(
+        {.action = "token-revoke", .summary = "Revoked the token " + command.name, .reason = command.reason});
+}
+
+} // namespace headgate

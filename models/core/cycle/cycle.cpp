@@ -1,0 +1,224 @@
+#include "models/core/cycle/cycle.h"
+
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/controls/controls.h"
+#include "models/core/controls/restores.h"
+#include "models/core/fleet/backlog.h"
+#include "models/core/fleet/passes.h"
+#include "models/core/insight/alerts.h"
+#include "models/core/scheduling/ageing.h"
+#include "models/core/scheduling/protection.h"
+#include "models/core/scheduling/refusals.h"
+#include "models/core/scheduling/set_aside.h"
+#include "models/core/scheduling/slots.h"
+#include "models/core/scheduling/starts.h"
+#include "models/core/scheduling/sweeps.h"
+#include "models/core/scheduling/timeouts.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+namespace {
+
+Result<Outcome> dispatch(const Context& context, const Command& command) {
+    return std::visit([&](const auto& kind) { return handle(context, kind); }, command.kind());
+}
+
+template <class T>
+void append(std::vector<T>& to, const std::vector<T>& from) {
+    to.insert(to.end(), from.begin(), from.end());
+}
+
+/// A ramp opens with time alone, which no changed row announces.
+void reviewRampedSites(Draft& draft) {
+    for (const auto& [id, control] : draft.state().all<Control>()) {
+        if (control.kind == ControlKind::Ramp && control.scope.kind == ScopeKind::Site) {
+            draft.unsettle(control.scope);
+        }
+    }
+}
+
+} // namespace
+
+Result<Outcome> handle(const Context& context, const Together& command) {
+    Outcome all;
+    for (const Command& part : command.commands) {
+        auto outcome = dispatch(context, part);
+        HEADGATE_TRY(outcome);
+        if (command.commands.size() == 1) {
+            return outcome;
+        }
+        if (all.summary.empty()) {
+            all.summary = outcome->summary;
+        }
+        append(all.notes, outcome->notes);
+        append(all.builds, outcome->builds);
+        append(all.undoable, outcome->undoable);
+    }
+    if (command.commands.size() > 1) {
+        all.summary += fmt::format(", and {}", counted(command.commands.size() - 1, "more change"));
+    }
+    return all;
+}
+
+std::vector<std::string> detailsOf(const Outcome& outcome) {
+    std::vector<std::string> lines = outcome.notes;
+    for (const std::string& name : outcome.shed) {
+        lines.push_back(
+            fmt::format("The pre-warm pass will destroy {}: its pool is above its target.", name));
+    }
+    if (outcome.sweep) {
+        lines.push_back(
+            fmt::format("That many take a while. Control {} shows the progress.", outcome.sweep->value));
+    }
+    if (outcome.run) {
+        append(lines, outcome.run->chosen);
+        for (const std::string& line : outcome.run->left) {
+            lines.push_back("Left: " + line);
+        }
+    }
+    return lines;
+}
+
+template <class Step>
+void Cycle::attempt(std::string_view name, Step step) {
+    if (const auto failure = failureOf(draft_, [&] { step(asScheduler()); })) {
+        noteFailedStep(asScheduler(), name, *failure);
+    }
+}
+
+Cycle::Cycle(State& state, Time now, ZoneOffset zoneOffset) : draft_(state, now), zoneOffset_(zoneOffset) {
+    beginEpoch(asScheduler());
+    lapseControls(asScheduler());
+}
+
+Context Cycle::asScheduler() {
+    static const Actor scheduler = Actor::scheduler();
+    static const Archive nothing;
+    return {draft_, scheduler, nothing, zoneOffset_};
+}
+
+Result<Outcome> Cycle::apply(const Command& command, const Actor& actor, const Archive& archive) {
+    const Draft::Mark before = draft_.mark();
+    try {
+        auto outcome = dispatch({draft_, actor, archive, zoneOffset_}, command);
+        if (!outcome) {
+            draft_.rollBackTo(before);
+        }
+        return outcome;
+    } catch (const std::exception& error) {
+        draft_.rollBackTo(before);
+        if (const auto* report = std::get_if<Report>(&command.kind())) {
+            setAside(asScheduler(), report->build, error.what());
+        }
+        return fail(Fault::Unavailable, "Nothing changed, because of a fault in Headgate: {}", error.what());
+    }
+}
+
+void Cycle::settle(Duties duties) {
+    reviewRampedSites(draft_);
+    if (duties.sweeps) {
+        attempt("large changes", workOffSweeps);
+    }
+    if (duties.timeouts) {
+        attempt("time-outs", stopOverdueBuilds);
+    }
+    if (duties.passes) {
+        runDuePasses(asScheduler());
+    }
+    if (duties.starts) {
+        setAsideUnreadable(asScheduler());
+        reviewSiteRefusals(draft_);
+    }
+    settleSites(draft_);
+    if (duties.starts) {
+        attempt("self-protection", recoverBackends);
+        attempt("backlog drains", tendBacklogDrains);
+        // Before, so that a build that has just aged competes as such; after, to start the clocks of those
+        // left.
+        ageBulkBuilds(draft_);
+        startBuilds(asScheduler());
+        attempt("backlog drains", tendBacklogDrains);
+        ageBulkBuilds(draft_);
+    }
+    attempt("controls", concludeControls);
+    if (duties.alerts) {
+        attempt("alerts", reviewAlerts);
+    }
+}
+
+Receipt Cycle::receiptFor(Outcome outcome) const {
+    Receipt receipt{std::move(outcome)};
+    for (const BuildId id : receipt.builds) {
+        receipt.views.push_back(viewOf(draft_.state(), draft_.state().at(id), draft_.now()));
+    }
+    for (const Build& build : receipt.finished) {
+        receipt.views.push_back(viewOf(draft_.state(), build, draft_.now()));
+    }
+    if (receipt.site) {
+        receipt.siteView = viewOf(draft_.state(), draft_.state().at(*receipt.site));
+    }
+    if (const Instance* instance = draft_.state().find(Instance::idOf(receipt.site.value_or(SiteId{})))) {
+        receipt.instance = viewOf(draft_.state(), *instance);
+    }
+    return receipt;
+}
+
+std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
+    std::optional<Time> next;
+    const auto consider = [&](std::optional<Time> time) {
+        if (time && (!next || time < next)) {
+            next = time;
+        }
+    };
+    // An opening that has passed has had its cycle, and leaves nothing to wake for.
+    const auto considerOpening = [&](std::optional<Time> time) {
+        consider(time > now ? time : std::nullopt);
+    };
+
+    if (const Epoch* epoch = state.find(Id<Epoch>{state.epoch()}); epoch && !epoch->begun) {
+        consider(now);
+    }
+    for (const auto& [id, control] : state.all<Control>()) {
+        if (!control.live()) {
+            continue; // Ended in a draft that is still open.
+        }
+        consider(control.expiresAt);
+        if (duties.starts && control.kind == ControlKind::Ramp) {
+            considerOpening(control.window.opensAt(control.value, rampWindow));
+        }
+        if (duties.starts && control.kind == ControlKind::Backlog) {
+            considerOpening(control.window.opensAt(1, control.pace()));
+        }
+    }
+    if (duties.starts) {
+        for (const Gate gate : allOf<Gate>()) {
+            if (state.load(gate).waiting() > 0) {
+                considerOpening(budgetOf(state, gate, now).opensAt);
+            }
+        }
+        for (const auto& [id, backend] : state.all<Backend>()) {
+            considerOpening(backend.retryAt);
+            considerOpening(backend.protection.raiseAt);
+        }
+        for (const auto& [id, refusal] : state.all<SiteRefusal>()) {
+            considerOpening(refusal.retryAt);
+        }
+        for (const BuildId id : state.ageing()) {
+            considerOpening(*state.at(id).heldSince + ageAfter);
+        }
+    }
+    if (duties.timeouts) {
+        for (const BuildId id : state.inProgress()) {
+            considerOpening(deadlineOf(state, state.at(id)));
+        }
+    }
+    if (duties.passes && !state.restoreHold()) {
+        for (const auto& [id, schedule] : state.all<Schedule>()) {
+            consider(schedule.nextRunAt);
+        }
+    }
+    return next;
+}
+
+} // namespace headgate

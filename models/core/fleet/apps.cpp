@@ -1,0 +1,205 @@
+#include "models/core/fleet/apps.h"
+
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/controls/restores.h"
+#include "models/core/fleet/pools.h"
+#include "models/core/fleet/sites.h"
+#include "models/core/scheduling/intake.h"
+
+namespace headgate {
+namespace {
+
+Result<> checkRange(std::optional<int> value, std::string_view what, int least, int most) {
+    if (value && (*value < least || *value > most)) {
+        return fail(Fault::Invalid, "{} is out of range for {}. Give a number from {} to {}.", *value, what,
+                    least, most);
+    }
+    return {};
+}
+
+Result<> checkPolicy(const AppPolicy& policy) {
+    HEADGATE_TRY(checkBranch(policy.branch));
+    HEADGATE_TRY(checkRange(policy.redeployDays, "the days between redeploys", 1, 3650));
+    HEADGATE_TRY(checkRange(policy.betaDays, "the days between beta redeploys", 1, 3650));
+    HEADGATE_TRY(checkRange(policy.refreshDays, "the days until an instance is stale", 1, 3650));
+    return checkRange(policy.pool, "the pool's target", 0, 10'000);
+}
+
+/// The oldest sound instance that is idle or, failing that, one whose build has not started.
+std::optional<SiteId> chooseForClaim(const State& state, AppId app) {
+    std::optional<SiteId> notYetBuilding;
+    for (const auto& [createdAt, site] : state.unclaimed(app)) {
+        const Lane& lane = state.lane(site);
+        if (!isSound(state, state.at(Instance::idOf(site))) || !lane.inProgress().empty()) {
+            continue;
+        }
+        if (lane.empty()) {
+            return site;
+        }
+        notYetBuilding = notYetBuilding.value_or(site);
+    }
+    return notYetBuilding;
+}
+
+Result<> checkMayCreateForClaim(const Context& context, const App& app) {
+    const State& state = context.state();
+    if (countWaitingClaims(state)[app.id] >= mostWaitingClaims) {
+        return fail(Fault::TooMany,
+                    "No instance of {} is ready, and {} wait to be created for claims. Try again later.",
+                    app.name, mostWaitingClaims);
+    }
+    if (app.backingOff(context.now()) &&
+        countPools(state, context.now()).at(app.id).failed >= mostFailedInstances) {
+        return fail(Fault::Unavailable,
+                    "No instance of {} is ready, and its creations keep failing. Try again in {}.", app.name,
+                    describe(*app.retryAt - context.now()));
+    }
+    return {};
+}
+
+} // namespace
+
+std::string describe(const AppPolicy& policy) {
+    std::string text = policy.pool ? fmt::format("pool of {}", *policy.pool) : "no pool";
+    if (!policy.prewarm) {
+        text += ", cannot be pre-warmed";
+    }
+    for (const auto& [what, days] : {std::pair{"stale after", policy.refreshDays},
+                                     {"redeployed every", policy.redeployDays},
+                                     {"betas every", policy.betaDays}}) {
+        if (days) {
+            text += fmt::format(", {} {}", what, counted(static_cast<std::size_t>(*days), "day"));
+        }
+    }
+    return fmt::format("{}, back end {}, new instances on branch {}", text, policy.backend, policy.branch);
+}
+
+Result<AppId> storeApp(const Context& context, App app, const LocalBackends& local) {
+    if (app.name.empty() || trimmed(app.name) != app.name || plainLine(app.name, 100) != app.name) {
+        return fail(
+            Fault::Invalid,
+            "{} is not a valid app name: use one line of up to 100 bytes, with no space at either end.",
+            quote(app.name));
+    }
+    HEADGATE_TRY(checkPolicy(app.policy));
+    if (!context.state().find(app.id)) {
+        HEADGATE_TRY(checkNewName(app.name));
+    }
+    if (const App* stored = context.state().find(app.id);
+        !stored || stored->policy.backend != app.policy.backend) {
+        const auto backend = chooseBackend(context, app.policy.backend, local);
+        HEADGATE_TRY(backend);
+        app.policy.backend = *backend;
+    }
+    return context.draft.put(std::move(app)).id;
+}
+
+Result<Outcome> handle(const Context& context, const SaveApp& command) {
+    const State& state = context.state();
+    App app{.name = command.name};
+    if (command.seen) {
+        const auto existing = existingApp(state, command.name);
+        HEADGATE_TRY(existing);
+        app = **existing;
+        if (app.policy != command.seen) {
+            return fail(Fault::Conflict, "Not saved: while you were editing, someone changed {} to: {}.",
+                        app.name, describe(app.policy));
+        }
+    } else if (const App* existing =
+                   state.appNamed(state.appNamed(command.name) ? command.name : decomposed(command.name))) {
+        return fail(Fault::Conflict, "There is already an app named {}. Edit it, or choose another name.",
+                    existing->name);
+    }
+
+    const std::set<SiteId> surplus = surplusOf(state, context.now());
+    app.policy = command.policy;
+    // The edit may be the cure for what made creations fail.
+    app.retryAt.reset();
+    app.failures = 0;
+    const auto id = storeApp(context, std::move(app), command.localBackends);
+    HEADGATE_TRY(id);
+    Outcome outcome =
+        context.audited({.action = command.seen ? "app-edit" : "app-add",
+                         .summary = fmt::format("{} app {} ({}){}", command.seen ? "Saved" : "Added",
+                                                state.at(*id).name, describe(state.at(*id).policy),
+                                                command.seen ? "; it was: " + describe(*command.seen) : "")});
+    if (command.seen &&
+        (command.seen->branch != command.policy.branch || command.seen->backend != command.policy.backend)) {
+        outcome.notes.emplace_back("Existing instances keep their branch and back end.");
+    }
+    HEADGATE_TRY(checkShedding(context, surplus, command.confirmShedding, outcome));
+    return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const Claim& command) {
+    const State& state = context.state();
+    const auto app = existingApp(state, command.app);
+    HEADGATE_TRY(app);
+    std::vector<BuildId> builds;
+    SiteId site;
+    if (const auto ready = chooseForClaim(state, (*app)->id)) {
+        site = *ready;
+        context.draft.edit(Instance::idOf(site), [&](Instance& instance) {
+            instance.status = InstanceStatus::Claimed;
+            instance.claimedAt = context.now();
+        });
+    } else {
+        HEADGATE_TRY(checkMayCreateForClaim(context, **app));
+        const auto build = createInstance(context, (*app)->id, Source::Claim);
+        HEADGATE_TRY(build);
+        site = state.at(*build).site;
+        builds.push_back(*build);
+    }
+    const std::string& name = state.at(site).name;
+    Outcome outcome = context.audited(
+        {.action = "claim",
+         .scope = Scope::site(name),
+         .summary = fmt::format(
+             "Claimed {} of {}{}", name, (*app)->name,
+             builds.empty() ? "" : "; none was ready, so " + label(builds.front()) + " creates it")});
+    outcome.site = site;
+    outcome.builds = builds;
+    return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const RemoveInstance& command) {
+    const auto site = existingSite(context.state(), command.name);
+    HEADGATE_TRY(site);
+    const Instance* instance = context.state().find(Instance::idOf((*site)->id));
+    if (!instance) {
+        return fail(Fault::Invalid, "{} is a site, not an instance of an app.", (*site)->name);
+    }
+    if (instance->claimedAt && !command.evenIfClaimed) {
+        return fail(Fault::Conflict,
+                    "{} is claimed: removing it destroys someone's site. Confirm that you mean to (--claimed "
+                    "on the command line).",
+                    (*site)->name);
+    }
+    if (isHeldByRestore(context.state(), *instance) && !command.evenIfClaimed) {
+        return fail(Fault::Conflict,
+                    "{} may have been claimed after the backup was made. Confirm that you mean to destroy it "
+                    "(--claimed on the command line).",
+                    (*site)->name);
+    }
+    const auto build = intake(context, {.site = (*site)->id,
+                                        .branch = instance->branch,
+                                        .action = Action::Remove,
+                                        .source = Source::Removal});
+    HEADGATE_TRY(build);
+    Outcome outcome =
+        context.audited({.action = "instance-remove",
+                         .scope = Scope::site((*site)->name),
+                         .summary = fmt::format("Removing {} with {}", (*site)->name, label(*build)),
+                         .reason = command.reason});
+    outcome.site = (*site)->id;
+    outcome.builds = {*build};
+    if (instance->foreign) {
+        outcome.notes.emplace_back(
+            "The platform's project of that name is someone else's, and will be left alone.");
+    }
+    return outcome;
+}
+
+} // namespace headgate

@@ -1,0 +1,247 @@
+#include "models/core/fleet/passes.h"
+
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/set_aside.h"
+#include "models/core/scheduling/slots.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+namespace {
+
+constexpr int minutesADay = 24 * 60;
+
+Cadence defaultCadence(Pass pass) {
+    switch (pass) {
+    case Pass::Pending:
+        return {.everyMinutes = 5};
+    case Pass::Redeploy:
+        return {.everyMinutes = 60};
+    case Pass::Prewarm:
+        return {.everyMinutes = 1};
+    case Pass::Nightly:
+        break;
+    }
+    return {.minuteOfDay = 5 * 60};
+}
+
+/// Each local day has exactly one run: the first moment at which its clocks show the time or later. So an
+/// hour that happens twice runs once, and one that is skipped runs just after the jump.
+Time nextDaily(const Context& context, const Cadence& cadence) {
+    const auto offset = [&](Time at) { return context.zoneOffset(cadence.zone, at).value_or(0ms); };
+    const Time now = context.now();
+    for (Time local = std::chrono::floor<std::chrono::days>(now + offset(now)) +
+                      std::chrono::minutes(cadence.minuteOfDay);
+         ; local += 24h) {
+        const auto [early, late] = std::minmax({local - offset(local - 24h), local - offset(local + 24h)});
+        const Time moment = early + offset(early) >= local ? early : late;
+        if (moment > now) {
+            return moment;
+        }
+    }
+}
+
+Time nextRun(const Context& context, const Schedule& schedule) {
+    return schedule.pass == Pass::Nightly
+               ? nextDaily(context, schedule.cadence)
+               : context.now() + std::chrono::minutes(schedule.cadence.everyMinutes);
+}
+
+std::string runPendingPass(const Context& context) {
+    settleSites(context.draft);
+    const int before = context.state().load().queued;
+    context.draft.unsettle(Scope::all());
+    settleSites(context.draft);
+    const Load after = context.state().load();
+    return fmt::format("Checked {}; {} more queued, {} still pending",
+                       counted(context.state().lanes().size(), "site"), after.queued - before, after.pending);
+}
+
+std::string runNightlyPass(const Context& context, PassLog& log) {
+    const State& state = context.state();
+    for (const auto& [id, site] : state.all<Site>()) {
+        if (site.removed) {
+            continue;
+        }
+        for (const std::string& branch : site.nightly) {
+            const std::string name = fmt::format("{} · {}", site.name, branch);
+            if (state.lane(id).waitingOn(branch, Action::Deploy)) {
+                log.leave("A build is waiting already", name);
+            } else if (const auto build =
+                           intake(context, {.site = id, .branch = branch, .source = Source::Nightly})) {
+                log.choose(*build, "Build " + name);
+            } else {
+                log.leave(build.error().fault == Fault::TooMany ? "At its waiting limit" : "Being removed",
+                          name);
+            }
+        }
+    }
+    return "Recorded " + counted(log.builds().size(), "nightly build");
+}
+
+Result<> checkCadence(const Context& context, Pass pass, const Cadence& cadence) {
+    if (pass != Pass::Nightly) {
+        if (cadence.everyMinutes < 1 || cadence.everyMinutes > 7 * minutesADay) {
+            return fail(Fault::Invalid, "The {} pass runs at an interval, from 1 minute to 7 days.",
+                        nameOf(pass));
+        }
+    } else if (cadence.everyMinutes != 0 || cadence.minuteOfDay < 0 || cadence.minuteOfDay >= minutesADay) {
+        return fail(Fault::Invalid, "The nightly pass runs at a time of day, from 00:00 to 23:59.");
+    }
+    if (!context.zoneOffset(cadence.zone, context.now())) {
+        return fail(Fault::Invalid, "{} is not a time zone. Use a name such as UTC or America/New_York.",
+                    quote(cadence.zone));
+    }
+    return {};
+}
+
+} // namespace
+
+void PassLog::choose(BuildId build, std::string line) {
+    builds_.push_back(build);
+    chosen_.push_back(std::move(line));
+}
+
+void PassLog::leave(const std::string& why, std::string_view name) {
+    constexpr std::size_t mostNamed = 10;
+    Group& group = left_[why];
+    if (++group.count <= mostNamed) {
+        group.firstNames.emplace_back(name);
+    }
+}
+
+std::vector<std::string> PassLog::left() const {
+    std::vector<std::string> lines;
+    lines.reserve(left_.size());
+    for (const auto& [why, group] : left_) {
+        lines.push_back(fmt::format("{} ({}): {}", why, group.count, listed(group.firstNames, group.count)));
+    }
+    return lines;
+}
+
+std::optional<std::string> obstacleOn(const State& state, const std::string& backend, Time now) {
+    if (isPaused(state, Scope::backend(backend))) {
+        return "Back end paused";
+    }
+    if (limitOf(state, LimitKey::backendCap(backend)).value == 0) {
+        return "Back end blocked by a cap of 0";
+    }
+    // With no leader nothing is known of back ends, and a pass run by hand should still choose.
+    if (state.lease.alive(now) && !isUsable(state, backend, now)) {
+        return "Back end unhealthy or missing";
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> obstacleOn(const State& state, const Site& site, Time now) {
+    if (isPaused(state, Scope::site(site.name))) {
+        return "Site paused";
+    }
+    if (siteCap(state, site) == 0) {
+        return "Site blocked by a cap of 0";
+    }
+    return obstacleOn(state, site.backend, now);
+}
+
+Schedule scheduleOf(const State& state, Pass pass) {
+    const Schedule* stored = state.find(Schedule::idOf(pass));
+    return stored ? *stored : Schedule{Schedule::idOf(pass), pass, defaultCadence(pass)};
+}
+
+std::string describe(Pass pass, const Cadence& cadence) {
+    if (pass == Pass::Nightly) {
+        return fmt::format("daily at {:02}:{:02} {}", cadence.minuteOfDay / 60, cadence.minuteOfDay % 60,
+                           cadence.zone);
+    }
+    return "every " + describe(std::chrono::minutes(cadence.everyMinutes));
+}
+
+Outcome runPass(const Context& context, Pass pass) {
+    PassLog log;
+    std::string summary;
+    switch (pass) {
+    case Pass::Pending:
+        summary = runPendingPass(context);
+        break;
+    case Pass::Redeploy:
+        summary = runRedeployPass(context, log);
+        break;
+    case Pass::Prewarm:
+        summary = runPrewarmPass(context, log);
+        break;
+    case Pass::Nightly:
+        summary = runNightlyPass(context, log);
+        break;
+    }
+    const PassRun& record = context.draft.put(PassRun{.pass = pass,
+                                                      .at = context.now(),
+                                                      .actor = context.actor.name,
+                                                      .summary = summary,
+                                                      .chosen = log.chosen(),
+                                                      .left = log.left()});
+    return {.summary = summary, .run = record};
+}
+
+void runDuePasses(const Context& context) {
+    if (context.state().restoreHold()) {
+        return;
+    }
+    for (const Pass pass : allOf<Pass>()) {
+        Schedule schedule = scheduleOf(context.state(), pass);
+        if (schedule.nextRunAt > context.now()) {
+            continue;
+        }
+        const auto failure = failureOf(context.draft, [&] {
+            if (schedule.nextRunAt || pass != Pass::Nightly) {
+                runPass(context, pass);
+            }
+            schedule.nextRunAt = nextRun(context, schedule);
+        });
+        if (failure) {
+            noteFailedStep(context, fmt::format("the {} pass", nameOf(pass)), *failure);
+            schedule.nextRunAt = context.now() + 5min;
+        }
+        context.draft.put(std::move(schedule));
+    }
+}
+
+Result<Outcome> handle(const Context& context, const RunPass& command) {
+    if (const Control* hold = context.state().restoreHold(); hold && command.pass != Pass::Pending) {
+        return fail(Fault::Conflict, "Passes are held since the restore. To run them, end control {}.",
+                    hold->id.value);
+    }
+    Outcome outcome = runPass(context, command.pass);
+    if (command.seenChoice && command.seenChoice != outcome.run->chosen) {
+        return fail(Fault::Conflict,
+                    "Not run: the pass would now choose differently. Look at the new choice first.");
+    }
+    const auto gate = parseEnum<Gate>(nameOf(command.pass));
+    context.audit({.action = "pass-run",
+                   .scope = gate ? Scope::gate(*gate) : Scope::all(),
+                   .summary = fmt::format("Ran the {} pass. {}", nameOf(command.pass), outcome.summary)});
+    return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const SetSchedule& command) {
+    HEADGATE_TRY(checkCadence(context, command.pass, command.cadence));
+    Schedule schedule = scheduleOf(context.state(), command.pass);
+    const std::string before = describe(command.pass, schedule.cadence);
+    if (command.seen && command.seen != schedule.cadence) {
+        return fail(Fault::Conflict, "Not saved: while you were editing, someone set the pass to run {}.",
+                    before);
+    }
+    schedule.cadence = command.cadence;
+    schedule.nextRunAt = nextRun(context, schedule);
+    Outcome outcome =
+        context.audited({.action = "schedule",
+                         .summary = fmt::format("The {} pass now runs {} (was {})", nameOf(command.pass),
+                                                describe(command.pass, command.cadence), before),
+                         .reason = command.reason});
+    outcome.notes.push_back(
+        fmt::format("Its next run is in {}.", describe(*schedule.nextRunAt - context.now())));
+    context.draft.put(std::move(schedule));
+    return outcome;
+}
+
+} // namespace headgate

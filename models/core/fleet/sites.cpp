@@ -1,0 +1,168 @@
+#include "models/core/fleet/sites.h"
+
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/controls/controls.h"
+#include "models/core/controls/settings.h"
+#include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/sweeps.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+namespace {
+
+constexpr std::string_view firstBackend = "local";
+
+std::string describeSite(const State& state, const Site& site) {
+    const Limit cap = limitOf(state, LimitKey::siteCap(site.name));
+    return fmt::format("{} (back end {}, cap {}{}{}{}{})", site.name, site.backend, cap.value,
+                       cap.control ? " while an override lasts" : "",
+                       site.parallelBranches ? ", parallel branches" : "",
+                       site.nightly.empty() ? "" : ", nightly " + listed(site.nightly),
+                       site.branches.empty() ? "" : ", pushes to " + listed(site.branches));
+}
+
+Outcome recordSaved(const Context& context, std::string action, std::string_view pastTense,
+                    std::string_view name) {
+    const Site& site = *context.state().siteNamed(name);
+    Outcome outcome =
+        context.audited({.action = std::move(action),
+                         .scope = Scope::site(site.name),
+                         .summary = fmt::format("{} {}", pastTense, describeSite(context.state(), site))});
+    outcome.site = site.id;
+    return outcome;
+}
+
+} // namespace
+
+Result<std::string> chooseBackend(const Context& context, std::string_view wanted,
+                                  const LocalBackends& local) {
+    std::set<std::string, std::less<>> known(local.begin(), local.end());
+    for (const auto& [id, backend] : context.state().all<Backend>()) {
+        if (backend.configured) {
+            known.insert(backend.name);
+        }
+    }
+    const std::vector names(known.begin(), known.end());
+    if (wanted.empty() && known.size() > 1) {
+        return fail(Fault::Invalid, "There are several back ends ({}). Say which one to use.", listed(names));
+    }
+    if (wanted.empty()) {
+        wanted = known.empty() ? firstBackend : names.front();
+    }
+    HEADGATE_TRY(checkBackendName(wanted));
+    // With none known yet any name will do: sites may be added before a scheduler is set up.
+    if (!known.empty() && !known.contains(wanted)) {
+        return fail(Fault::NotFound,
+                    "There is no back end named {}. Use one of {}, or add it to headgate.toml.",
+                    quote(wanted), listed(names));
+    }
+    if (!context.state().backendNamed(wanted)) {
+        context.draft.put(Backend{.name = std::string(wanted)});
+    }
+    return std::string(wanted);
+}
+
+Result<> checkNewSite(const State& state, std::string_view name) {
+    HEADGATE_TRY(checkSiteName(name));
+    HEADGATE_TRY(checkNewName(name));
+    if (const Site* twin = state.siteNamed(decomposed(name)); twin && !twin->removed) {
+        return fail(Fault::Conflict, "There is already a site named {}, with its accents typed apart.",
+                    twin->name);
+    }
+    return {};
+}
+
+Result<bool> saveSite(const Context& context, const SiteFields& fields, const LocalBackends& local) {
+    const Site* existing = context.state().siteNamed(fields.name);
+    if (!existing) {
+        HEADGATE_TRY(checkNewSite(context.state(), fields.name));
+    }
+    Site site = existing ? *existing : Site{.name = fields.name};
+    if (site.removed && context.state().find(Instance::idOf(site.id))) {
+        return fail(Fault::Conflict, "{} is the name of a removed instance. Choose another name.", site.name);
+    }
+    if (site.removed) {
+        site = {.id = site.id, .name = site.name};
+    }
+    if (site.backend.empty() || (fields.backend && fields.backend != site.backend)) {
+        const auto backend = chooseBackend(context, fields.backend.value_or(""), local);
+        HEADGATE_TRY(backend);
+        site.backend = *backend;
+    }
+    site.parallelBranches = fields.parallelBranches.value_or(site.parallelBranches);
+    site.nightly = fields.nightly.value_or(site.nightly);
+    site.branches = fields.branches.value_or(site.branches);
+    for (std::string pattern : site.branches) {
+        std::ranges::replace(pattern, '*', 'x');
+        HEADGATE_TRY(checkBranch(pattern));
+    }
+    for (const std::string& branch : site.nightly) {
+        HEADGATE_TRY(checkBranch(branch));
+    }
+    const LimitKey cap = LimitKey::siteCap(site.name);
+    bool changed = context.draft.update(std::move(site));
+    if (fields.cap && settingOf(context.state(), cap).value != fields.cap) {
+        HEADGATE_TRY(checkLimit(cap, *fields.cap));
+        storeSetting(context, cap, fields.cap, fmt::format("set it to {}", *fields.cap));
+        changed = true;
+    }
+    return changed;
+}
+
+Result<Outcome> handle(const Context& context, const AddSite& command) {
+    if (const Site* site = context.state().siteNamed(command.site.name); site && !site->removed) {
+        return fail(Fault::Conflict, "There is already a site named {}. Edit it, or choose another name.",
+                    site->name);
+    }
+    HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
+    return recordSaved(context, "site-add", "Added", command.site.name);
+}
+
+Result<Outcome> handle(const Context& context, const EditSite& command) {
+    HEADGATE_TRY(existingSite(context.state(), command.site.name));
+    HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
+    return recordSaved(context, "site-edit", "Saved", command.site.name);
+}
+
+Result<Outcome> handle(const Context& context, const RemoveSite& command) {
+    const State& state = context.state();
+    const auto found = existingSite(state, command.name);
+    HEADGATE_TRY(found);
+    const Site site = **found;
+    if (state.find(Instance::idOf(site.id))) {
+        return fail(Fault::Conflict,
+                    "{} is an instance of an app. Remove it as an instance, which destroys it.", site.name);
+    }
+    if (const auto& running = state.lane(site.id).inProgress(); !running.empty()) {
+        return fail(Fault::Conflict, "{} has {} in progress. Wait or cancel first.", site.name,
+                    counted(running.size(), "build"));
+    }
+    for (const Control* control : state.controlsOn(Scope::site(site.name))) {
+        endControl(context.draft, control->id);
+    }
+    const std::set<BuildId>& waiting = state.lane(site.id).waiting();
+    const std::size_t cancelled = waiting.size();
+    std::optional<ControlId> sweep;
+    if (cancelled > mostAtOnce) {
+        const BuildFilter all{.site = site.id};
+        sweep = beginSweep(context, ControlKind::Cancel, {waiting.begin(), waiting.end()}, &all,
+                           "The site was removed.");
+    } else {
+        cancelWaiting(context.draft, site.id, "The site was removed.");
+    }
+    if (const LimitKey cap = LimitKey::siteCap(site.name); state.setting(cap)) {
+        storeSetting(context, cap, std::nullopt, "removed the site");
+    }
+    context.draft.edit(site.id, [](Site& removed) { removed.removed = true; });
+    Outcome outcome = context.audited({.action = "site-remove",
+                                       .scope = Scope::site(site.name),
+                                       .summary = fmt::format("Removed {} and cancelled {}", site.name,
+                                                              counted(cancelled, "waiting build")),
+                                       .reason = command.reason});
+    outcome.sweep = sweep;
+    return outcome;
+}
+
+} // namespace headgate

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/core/commands/context.h"
+
+namespace headgate {
+
+/// The back end that was asked for, or the only one there is.
+Result<std::string> chooseBackend(const Context& context, std::string_view wanted,
+                                  const LocalBackends& local);
+
+/// Adds the site, or updates the one of that name. Returns whether anything changed.
+Result<bool> saveSite(const Context& context, const SiteFields& fields, const LocalBackends& local);
+
+/// Checks the name of a site that is about to be added.
+Result<> checkNewSite(const State& state, std::string_view name);
+
+} // namespace headgate

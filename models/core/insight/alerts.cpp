@@ -1,0 +1,77 @@
+#include "models/core/insight/alerts.h"
+
+#include "models/core/commands/handlers.h"
+#include "models/core/insight/diagnosis.h"
+
+namespace headgate {
+namespace {
+
+void raise(const Context& context, Alert& alert, const std::string& text) {
+    alert.raisedAt = context.now();
+    alert.text = text;
+    context.audit({.action = "alert", .summary = text});
+}
+
+void review(const Context& context, Alert alert, const Diagnosis* present) {
+    const Time now = context.now();
+    if (present) {
+        alert.clearSince.reset();
+        if (!alert.raisedAt && now - alert.since >= raiseAfter) {
+            raise(context, alert, present->text);
+        }
+    } else if (!alert.raisedAt) {
+        alert.endedAt = now;
+    } else if (!alert.clearSince) {
+        alert.clearSince = now;
+    } else if (now - *alert.clearSince >= clearAfter) {
+        alert.endedAt = now;
+        context.audit({.action = "alert-over", .summary = "Over: " + alert.text});
+    }
+    context.draft.update(std::move(alert));
+}
+
+} // namespace
+
+void reviewAlerts(const Context& context) {
+    std::vector<Diagnosis> unmatched = diagnose(context.state(), context.now());
+    // With nothing to start, a stopped scheduler is no reason to wake anyone.
+    std::erase_if(unmatched, [&](const Diagnosis& diagnosis) {
+        return diagnosis.trouble == Trouble::NoScheduler && context.state().load() == Load{};
+    });
+
+    std::map<Trouble, std::size_t> open;
+    for (const auto& [id, alert] : Table<Alert>(context.state().all<Alert>())) {
+        const auto match = std::ranges::find_if(unmatched, [&](const Diagnosis& d) {
+            return d.trouble == alert.trouble && d.subject == alert.subject;
+        });
+        review(context, alert, match == unmatched.end() ? nullptr : &*match);
+        ++open[alert.trouble];
+        if (match != unmatched.end()) {
+            unmatched.erase(match);
+        }
+    }
+    for (const Diagnosis& diagnosis : unmatched) {
+        if (open[diagnosis.trouble]++ < 2 * mostOfOneTrouble) {
+            context.draft.put(
+                Alert{.trouble = diagnosis.trouble, .subject = diagnosis.subject, .since = context.now()});
+        }
+    }
+}
+
+void raiseAlert(const Context& context, Trouble trouble, const std::string& subject,
+                const std::string& text) {
+    Alert alert{.trouble = trouble, .subject = subject, .since = context.now()};
+    raise(context, alert, text);
+    context.draft.put(std::move(alert));
+}
+
+Result<Outcome> handle(const Context& context, const TakeAlert& command) {
+    const Alert* alert = context.state().find(command.alert);
+    if (!alert || !alert->raisedAt || alert->posted) {
+        return fail(Fault::Conflict, "Another process has sent that alert.");
+    }
+    return Outcome{.summary =
+                       context.draft.edit(command.alert, [](Alert& taken) { taken.posted = true; }).text};
+}
+
+} // namespace headgate

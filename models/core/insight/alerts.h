@@ -1,0 +1,18 @@
+#pragma once
+
+#include "models/core/commands/context.h"
+
+namespace headgate {
+
+constexpr Duration alertPeriod = 5s;
+constexpr Duration raiseAfter = 15s;
+constexpr Duration clearAfter = 5min;
+
+/// Raises an alert for each trouble that has lasted `raiseAfter`, and ends it once it has been absent for
+/// `clearAfter`.
+void reviewAlerts(const Context& context);
+
+/// For an event rather than a condition: raised at once.
+void raiseAlert(const Context& context, Trouble trouble, const std::string& subject, const std::string& text);
+
+} // namespace headgate

@@ -1,0 +1,254 @@
+#include "models/core/insight/diagnosis.h"
+
+#include "models/core/base/text.h"
+#include "models/core/fleet/pools.h"
+#include "models/core/scheduling/reasons.h"
+#include "models/core/scheduling/timeouts.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+namespace {
+
+constexpr std::size_t floodSize = 20;
+constexpr Duration longWait = 15min;
+constexpr Duration oldPause = 1h;
+constexpr Duration slowStop = 2min;
+constexpr Duration slowHandOff = 5min;
+
+using Findings = std::vector<Diagnosis>;
+
+void findNoScheduler(const State& state, Time now, Findings& found) {
+    const Load load = state.load();
+    if (!state.lease.alive(now)) {
+        found.push_back(
+            {Trouble::NoScheduler, "",
+             fmt::format("No scheduler is running, so nothing starts{}. Start headgate serve, or schedule "
+                         "from a console.",
+                         load.waiting() > 0 ? fmt::format(" ({} waiting)", load.waiting()) : "")});
+    }
+}
+
+/// "a, b: HTTP 404"; empty if the back end keeps refusing no site.
+std::string refusedSitesOf(const State& state, const Backend& backend) {
+    std::vector<std::string> names;
+    std::string words;
+    for (const auto& [id, refusal] : state.all<SiteRefusal>()) {
+        if (refusal.live() && refusal.backend == backend.name && refusal.rounds > 1) {
+            names.push_back(state.at(refusal.site()).name);
+            words = refusal.words;
+        }
+    }
+    return names.empty() ? "" : fmt::format("{}: {}", listed(names), words);
+}
+
+void findBackends(const State& state, Time now, Findings& found) {
+    for (const auto& [id, backend] : state.all<Backend>()) {
+        const Load load = state.load(Scope::backend(backend.name));
+        std::string what;
+        if (backend.refusals > 1 && load != Load{}) {
+            what = "is failing: " + backend.lastRefusal;
+        } else if (load.waiting() > 0 && !backend.fault.empty()) {
+            what = "cannot run: " + backend.fault;
+        } else if (load.waiting() > 0 && !backend.configured && state.lease.alive(now)) {
+            what = "is not in the scheduler's headgate.toml";
+        } else if (const std::string refused = refusedSitesOf(state, backend); !refused.empty()) {
+            what = "is refusing the builds of " + refused;
+        } else if (backend.protection.cap && load.waiting() > 0) {
+            what = fmt::format("is struggling, so it is given {} at a time", *backend.protection.cap);
+        } else {
+            continue;
+        }
+        found.push_back(
+            {Trouble::Backend, backend.name,
+             fmt::format("Back end {} {}{} {} waiting.", backend.name, what, what.ends_with('.') ? "" : ".",
+                         counted(static_cast<std::size_t>(load.waiting()), "build"))});
+    }
+}
+
+std::string whyStuck(const State& state, const Build& build, Time now) {
+    if (build.stop != Stop::None) {
+        return now - *build.stopAt > slowStop
+                   ? fmt::format("was told to stop {} ago, and its back end has not confirmed it",
+                                 describe(now - *build.stopAt))
+                   : "";
+    }
+    if (!build.processingAt) {
+        const Duration silent = now - build.heardAt.value_or(*build.startedAt);
+        return silent > slowHandOff
+                   ? fmt::format("was handed off {} ago and has not begun", describe(now - *build.startedAt))
+                   : "";
+    }
+    const Duration left = deadlineOf(state, build) - now;
+    const Duration run = now - *build.processingAt;
+    return run > 4 * left ? fmt::format("has run for {}, and times out in {}", describe(run), describe(left))
+                          : "";
+}
+
+void findStuck(const State& state, Time now, Findings& found) {
+    for (const BuildId id : state.inProgress()) {
+        const Build& build = state.at(id);
+        if (const std::string why = whyStuck(state, build, now); !why.empty()) {
+            found.push_back(
+                {Trouble::Stuck, label(id),
+                 fmt::format("{} ({} · {}) {}.", label(id), state.at(build.site).name, build.branch, why),
+                 id});
+        }
+    }
+}
+
+void findSetAside(const State& state, Time now, Findings& found) {
+    for (const auto& [row, flaw] : state.flaws()) {
+        if (!flaw.build || state.find(*flaw.build)) {
+            found.push_back({Trouble::SetAside, flaw.build ? label(*flaw.build) : row,
+                             fmt::format("Headgate cannot read {}. {}", row, flaw.why), flaw.build});
+        }
+    }
+    for (const auto& [id, alert] : state.all<Alert>()) {
+        if (alert.trouble == Trouble::SetAside && alert.raisedAt == alert.since && now - alert.since < 1h) {
+            found.push_back({Trouble::SetAside, alert.subject, alert.text});
+        }
+    }
+}
+
+void findRestoreHold(const State& state, Time now, Findings& found) {
+    if (const Control* hold = state.restoreHold()) {
+        found.push_back(
+            {Trouble::Restored, "",
+             fmt::format("{}. Check them, then end control {}.", describe(*hold, now), hold->id.value),
+             std::nullopt, hold->id});
+    }
+}
+
+void findFullSites(const State& state, Time /*now*/, Findings& found) {
+    const int limit = limitOf(state, {Knob::WaitingLimit}).value;
+    if (state.load().waiting() < limit) {
+        return;
+    }
+    for (const auto& [id, lane] : state.lanes()) {
+        if (const Site& site = state.at(id); std::ssize(lane.waiting()) >= limit && !site.removed) {
+            found.push_back(
+                {Trouble::WaitingLimit, site.name,
+                 fmt::format("{} has {} waiting, so its requests and pushes for other branches are refused.",
+                             site.name, counted(lane.waiting().size(), "build"))});
+        }
+    }
+}
+
+void findClaimFloods(const State& state, Time /*now*/, Findings& found) {
+    for (const auto& [app, waiting] : countWaitingClaims(state)) {
+        if (std::cmp_greater_equal(waiting, floodSize)) {
+            found.push_back(
+                {.trouble = Trouble::Flood,
+                 .subject = state.at(app).name,
+                 .text = fmt::format("{} is being claimed faster than it can be built: {} creations "
+                                     "wait. Past {}, claims are refused.",
+                                     state.at(app).name, waiting, mostWaitingClaims),
+                 .ofClaims = true});
+        }
+    }
+}
+
+const Build* firstInteractive(const State& state, const Lane& lane) {
+    const auto& line = lane.queued().empty() ? lane.pending() : lane.queued();
+    return line.empty() ? nullptr : &state.at(line.begin()->id);
+}
+
+std::string describeFlood(const State& state, SiteId id, const Build* otherWaiter, Time now) {
+    const Site& site = state.at(id);
+    const Lane& lane = state.lane(id);
+    const Duration span =
+        state.at(*lane.waiting().rbegin()).requestedAt - state.at(*lane.waiting().begin()).requestedAt;
+    const Load load = state.load(id);
+    const int cap = globalCap(state);
+    std::string effect = fmt::format("Its cap of {} is holding", siteCap(state, site));
+    if (load.inProgress * 2 > cap && state.load().inProgress >= cap) {
+        effect = fmt::format("It holds {} of the {} builders", load.inProgress, cap);
+    }
+    return fmt::format("{} has {} builds waiting, sent within {}. {}: {}.", site.name, lane.waiting().size(),
+                       describe(std::max<Duration>(span, 1s)), effect,
+                       otherWaiter
+                           ? "other sites have waited up to " + describe(now - otherWaiter->requestedAt)
+                           : "no other site is waiting");
+}
+
+/// A paused or blocked site is left out: someone has dealt with it, and an old pause has its own alert.
+void findSites(const State& state, Time now, Findings& found) {
+    std::set<std::pair<std::size_t, SiteId>, std::greater<>> floods;
+    const Build* oldest = nullptr;
+    for (const auto& [id, lane] : state.lanes()) {
+        const Build* first = firstInteractive(state, lane);
+        const bool flooding = lane.pending().size() >= floodSize || lane.queued().size() >= floodSize;
+        if (!first || (!flooding && oldest && oldest->id < first->id)) {
+            continue;
+        }
+        if (const Site& site = state.at(id); isWithheld(state, *first) ||
+                                             isPaused(state, Scope::site(site.name)) ||
+                                             siteCap(state, site) == 0) {
+            continue;
+        }
+        if (flooding) {
+            floods.emplace(lane.waiting().size(), id);
+        } else {
+            oldest = first;
+        }
+    }
+    std::size_t shown = 0;
+    for (auto flood = floods.begin(); flood != floods.end() && shown < mostOfOneTrouble; ++flood, ++shown) {
+        found.push_back(
+            {Trouble::Flood, state.at(flood->second).name, describeFlood(state, flood->second, oldest, now)});
+    }
+    if (oldest && now - oldest->requestedAt >= longWait) {
+        const auto reasons = reasonsFor(state, *oldest, now);
+        if (!reasons.empty() && !reasons.front().unusual()) {
+            found.push_back(
+                {Trouble::LongWait, "",
+                 fmt::format("{} · {} has waited {}. {}.", state.at(oldest->site).name, oldest->branch,
+                             describe(now - oldest->requestedAt), reasons.front().text),
+                 oldest->id});
+        }
+    }
+}
+
+void findOldPauses(const State& state, Time now, Findings& found) {
+    for (const auto& [id, control] : state.all<Control>()) {
+        if (control.live() && control.pauses() && !control.expiresAt && now - control.createdAt >= oldPause) {
+            found.push_back({Trouble::OldPause, std::to_string(id.value),
+                             fmt::format("Is this pause still needed? {} ({} waiting).",
+                                         describe(control, now), state.load(control.scope).waiting()),
+                             std::nullopt, id});
+        }
+    }
+}
+
+void findEmptyPools(const State& state, Time /*now*/, Findings& found) {
+    for (const auto& [id, app] : state.all<App>()) {
+        int ready = 0;
+        for (auto next = state.unclaimed(id).begin();
+             next != state.unclaimed(id).end() && ready * 10 < app.policy.pool; ++next) {
+            ready += state.at(Instance::idOf(next->second)).lastDeployFailed ? 0 : 1;
+        }
+        if (app.policy.prewarm && ready * 10 < app.policy.pool.value_or(0)) {
+            found.push_back(
+                {Trouble::PoolEmpty, app.name,
+                 fmt::format("The pool of {} has {} of {} ready, so claims may wait for a build.{}", app.name,
+                             ready, *app.policy.pool,
+                             app.failures > 0 ? " Its creations are failing." : "")});
+        }
+    }
+}
+
+} // namespace
+
+std::vector<Diagnosis> diagnose(const State& state, Time now) {
+    Findings all;
+    for (const auto find : {findNoScheduler, findBackends, findStuck, findSetAside, findRestoreHold,
+                            findFullSites, findSites, findClaimFloods, findOldPauses, findEmptyPools}) {
+        find(state, now, all);
+    }
+    std::map<Trouble, std::size_t> counts;
+    std::erase_if(all,
+                  [&](const Diagnosis& diagnosis) { return ++counts[diagnosis.trouble] > mostOfOneTrouble; });
+    return all;
+}
+
+} // namespace headgate

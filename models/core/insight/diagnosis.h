@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/core/state/state.h"
+
+namespace headgate {
+
+/// Something that is wrong now, in plain words, with what an operator would act on.
+struct Diagnosis {
+    Trouble trouble = Trouble::NoScheduler;
+    std::string subject; ///< A site, back end or app by name, or a build or control by id.
+    std::string text;
+    std::optional<BuildId> build;
+    std::optional<ControlId> control;
+    bool ofClaims = false; ///< A flood whose subject is an app, not a site.
+
+    /// Whether builds are stopped, rather than slowed.
+    [[nodiscard]] bool severe() const { return trouble <= Trouble::Stuck; }
+
+    bool operator==(const Diagnosis&) const = default;
+};
+
+constexpr std::size_t mostOfOneTrouble = 5;
+
+/// Most urgent first, and the worst few of each trouble. Looks at every busy site once.
+std::vector<Diagnosis> diagnose(const State& state, Time now);
+
+} // namespace headgate

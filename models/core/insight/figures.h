@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/core/state/limits.h"
+
+namespace headgate {
+
+/// A gate at a glance.
+struct GateFigures {
+    Gate gate = Gate::Redeploy;
+    GateBudget budget;
+    Load load;
+    int due = 0; ///< Redeploys that no pass has recorded yet.
+    bool paused = false;
+    std::optional<Time> nextPassAt;
+    std::optional<Time> nextRefreshAt;
+    std::optional<Duration>
+        clearsIn; ///< At the gate's rate; none if paused, blocked or not limited by a rate.
+
+    [[nodiscard]] int backlog() const { return load.waiting() + due; }
+};
+
+/// Looks at every instance.
+GateFigures figuresOf(const State& state, Gate gate, Time now);
+
+/// "Scheduled redeploys".
+std::string_view titleOf(Gate gate);
+
+/// "7 of 10 this hour · 212 due · clears in 21 h".
+std::string describe(const GateFigures& figures, Time now);
+
+/// "ops-1 (serve)", or "none".
+std::string describeLeader(const State& state, Time now);
+
+} // namespace headgate

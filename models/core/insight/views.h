@@ -1,0 +1,74 @@
+#pragma once
+
+#include "models/core/controls/settings.h"
+#include "models/core/scheduling/instances.h"
+#include "models/core/scheduling/reasons.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+
+// Rows with their references spelled out, so that they can be shown away from the State.
+
+struct BuildView {
+    Build build;
+    std::string site;
+    std::vector<Reason> reasons;
+};
+
+struct InstanceView {
+    Instance instance;
+    std::string name;
+    std::string app;
+};
+
+struct SiteView {
+    Site site;
+    Limit cap;
+    int capRevision = 0;
+    bool paused = false;
+    bool backendConfigured = false;
+    Load load;
+};
+
+inline SiteView viewOf(const State& state, const Site& site) {
+    const LimitKey cap = LimitKey::siteCap(site.name);
+    const Backend* backend = state.backendNamed(site.backend);
+    return {site,
+            limitOf(state, cap),
+            settingOf(state, cap).revision,
+            isPaused(state, Scope::site(site.name)),
+            backend && backend->configured,
+            state.load(site.id)};
+}
+
+inline BuildView viewOf(const State& state, const Build& build, Time now) {
+    return {build, state.at(build.site).name, reasonsFor(state, build, now)};
+}
+
+inline InstanceView viewOf(const State& state, const Instance& instance) {
+    InstanceView view{instance, state.at(instance.site()).name, state.at(instance.app).name};
+    view.instance.nextRedeployAt = nextRedeployOf(state, instance);
+    return view;
+}
+
+/// What a build works on: its branch or, for a whole site, "(create)" or "(remove)".
+inline std::string describeWork(const Build& build) {
+    return build.action == Action::Deploy ? build.branch : fmt::format("({})", nameOf(build.action));
+}
+
+/// The build that has waited longest; null if none waits.
+inline const Build* oldestWaiting(const State& state) {
+    for (const auto& [id, build] : state.all<Build>()) {
+        if (build.waiting()) {
+            return &build;
+        }
+    }
+    return nullptr;
+}
+
+inline const Build* oldestWaiting(const State& state, SiteId site) {
+    const auto& waiting = state.lane(site).waiting();
+    return waiting.empty() ? nullptr : &state.at(*waiting.begin());
+}
+
+} // namespace headgate

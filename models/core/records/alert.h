@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/core/records/scope.h"
+
+#include <optional>
+
+namespace headgate {
+
+/// Most urgent first.
+enum class Trouble {
+    NoScheduler,
+    Backend,
+    Stuck,
+    SetAside,
+    Restored,
+    WaitingLimit,
+    Flood,
+    LongWait,
+    OldPause,
+    PoolEmpty
+};
+
+constexpr auto enumNames(Trouble) {
+    return spelled("no_scheduler", "backend", "stuck", "set_aside", "restored", "waiting_limit", "flood",
+                   "long_wait", "old_pause", "pool_empty");
+}
+
+/// One spell of one trouble. It is raised once, however often the trouble comes and goes within it.
+struct Alert {
+    Id<Alert> id;
+    Trouble trouble = Trouble::NoScheduler;
+    std::string subject;
+    std::string text;
+    Time since;
+    std::optional<Time> raisedAt;
+    bool posted = false; ///< Some process has taken on sending it to the alert webhook.
+    std::optional<Time> clearSince;
+    std::optional<Time> endedAt;
+
+    [[nodiscard]] bool live() const { return !endedAt; }
+
+    bool operator==(const Alert&) const = default;
+};
+
+} // namespace headgate

@@ -1,0 +1,168 @@
+#pragma once
+
+#include "models/core/base/enums.h"
+#include "models/core/base/ids.h"
+#include "models/core/base/time.h"
+#include "models/core/records/gate.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace headgate {
+
+enum class BuildState { Pending, Queued, Tasked, Processing, Success, Error, Cancelled, Skipped };
+enum class Action { Deploy, Create, Remove };
+enum class Source {
+    Push,
+    Manual,
+    Api,
+    SiteCreated,
+    SiteUpdated,
+    Domain,
+    Claim,
+    Redeploy,
+    Prewarm,
+    Nightly,
+    Removal,
+    External
+};
+
+/// Why a build in progress is being stopped. It keeps its slots until the back end confirms the stop.
+enum class Stop { None, Cancel, Timeout };
+
+/// Which limit a backlog drain started a build above. The build does not count against that one.
+enum class Extra { None, Site, Gate };
+
+constexpr auto enumNames(Extra) {
+    return spelled("none", "site", "gate");
+}
+
+constexpr auto enumNames(BuildState) {
+    return spelled("pending", "queued", "tasked", "processing", "success", "error", "cancelled", "skipped");
+}
+
+constexpr auto enumNames(Action) {
+    return spelled("deploy", "create", "remove");
+}
+
+constexpr auto enumNames(Source) {
+    return spelled("push", "manual", "api", "site-created", "site-updated", "domain", "claim", "redeploy",
+                   "prewarm", "nightly", "removal", "external");
+}
+
+constexpr auto enumNames(Stop) {
+    return spelled("none", "cancel", "timeout");
+}
+
+/// The gate that a bulk source stands behind; none for an interactive one.
+constexpr std::optional<Gate> gateOf(Source source) {
+    switch (source) {
+    case Source::Redeploy:
+        return Gate::Redeploy;
+    case Source::Prewarm:
+    case Source::Removal:
+        return Gate::Prewarm;
+    case Source::Nightly:
+        return Gate::Nightly;
+    default:
+        return std::nullopt;
+    }
+}
+
+struct Build {
+    BuildId id;
+    SiteId site;
+    std::string branch;
+    std::string commit; ///< Empty for the branch's head.
+    Action action = Action::Deploy;
+    Source source = Source::Manual;
+    BuildState state = BuildState::Pending;
+    int requests = 1; ///< How many requests this build serves.
+    std::optional<BuildId> retryOf;
+    /// The epoch in which it was last asked for or handed off. One from an earlier epoch came out of a
+    /// backup.
+    std::int64_t epoch = 0;
+
+    Time requestedAt;
+    std::optional<Time> queuedAt;
+    std::optional<Time> startedAt;
+    std::optional<Time> processingAt;
+    std::optional<Time> finishedAt;
+
+    std::optional<Time> frontAt;   ///< When an operator moved it to the front.
+    bool forced = false;           ///< An operator asked to start it now, over every limit.
+    std::optional<Time> heldSince; ///< Since when capacity alone has held this bulk build.
+    bool aged = false;
+    std::int64_t turn = 0; ///< Its round at the pre-warm gate, where apps take turns.
+
+    int attempt = 0;             ///< Counts hand-offs, so that news of an earlier one is recognised.
+    std::int64_t term = 0;       ///< The lease under which it was last handed off.
+    std::string backend;         ///< Where it was handed off; its site may move on meanwhile.
+    std::string node;            ///< The data folder of the scheduler that handed it off.
+    std::string reference;       ///< The back end's own name for it.
+    std::string builtCommit;     ///< What the back end says that it built.
+    std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
+    Extra extra = Extra::None;
+    /// When it was refused for an unclear cause, if its back end has accepted nothing since.
+    std::optional<Time> refusedAt;
+    int singledOut = 0; ///< How often such a refusal was followed by the acceptance of another build.
+    Stop stop = Stop::None;
+    std::optional<Time> stopAt;
+    std::string message;
+
+    [[nodiscard]] bool waiting() const { return state == BuildState::Pending || state == BuildState::Queued; }
+
+    [[nodiscard]] bool inProgress() const {
+        return state == BuildState::Tasked || state == BuildState::Processing;
+    }
+
+    [[nodiscard]] bool live() const { return waiting() || inProgress(); }
+
+    [[nodiscard]] std::optional<Gate> gate() const { return gateOf(source); }
+
+    bool operator==(const Build&) const = default;
+};
+
+/// What a platform knows a build by: its id. A build that waited in a backup may have run since under that
+/// key, so after a restore it gets another.
+inline std::string handOffKey(BuildId id, std::int64_t epoch) {
+    return std::to_string(id.value) + (id.value < epoch ? "-" + std::to_string(epoch) : "");
+}
+
+inline std::string handOffKey(const Build& build) {
+    return handOffKey(build.id, build.epoch);
+}
+
+/// One request as it arrived. Several may be served by one build.
+struct Request {
+    Id<Request> id;
+    BuildId build;
+    Time at;
+    Source source = Source::Manual;
+    std::string commit;
+    std::string requester;
+    std::string key; ///< The asker's idempotency key, if any.
+
+    static bool live() { return false; }
+
+    bool operator==(const Request&) const = default;
+};
+
+/// What a command that came with an idempotency key did, so that a repeat gets the same answer.
+struct KeptAnswer {
+    Id<KeptAnswer> id;
+    Time at;
+    std::string key;
+    std::string fingerprint;
+    std::string summary;
+    std::optional<SiteId> site;
+    std::vector<BuildId> builds;
+    std::vector<AuditId> undoable;
+
+    static bool live() { return false; }
+
+    bool operator==(const KeptAnswer&) const = default;
+};
+
+} // namespace headgate

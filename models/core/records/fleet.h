@@ -1,0 +1,79 @@
+#pragma once
+
+#include "models/core/base/enums.h"
+#include "models/core/base/ids.h"
+#include "models/core/base/time.h"
+
+#include <optional>
+#include <string>
+
+namespace headgate {
+
+/// What an operator decides about an app.
+struct AppPolicy {
+    std::string backend;
+    std::string branch = "main";     ///< Of new instances.
+    std::optional<int> redeployDays; ///< None: never redeployed on schedule.
+    std::optional<int> betaDays;     ///< None: beta instances follow redeployDays.
+    std::optional<int> pool;         ///< The target. None: the pool is neither filled nor shed.
+    std::optional<int> refreshDays;  ///< None: unclaimed instances never go stale.
+    bool prewarm = true;             ///< Whether instances can be created ahead of a claim.
+
+    bool operator==(const AppPolicy&) const = default;
+};
+
+/// A template from which instances are made.
+struct App {
+    AppId id;
+    std::string name;
+    AppPolicy policy;
+    std::int64_t serial = 0; ///< The number in the name of its newest instance.
+    int failures = 0;        ///< Rounds of failed creations since the last success.
+    std::optional<Time> retryAt;
+
+    [[nodiscard]] bool backingOff(Time now) const { return retryAt && now < *retryAt; }
+
+    bool operator==(const App&) const = default;
+};
+
+enum class InstanceStatus { Creating, Unclaimed, Claimed, Removing, Removed, Failed };
+
+constexpr auto enumNames(InstanceStatus) {
+    return spelled("creating", "unclaimed", "claimed", "removing", "removed", "failed");
+}
+
+/// What a site made from an app has beyond any other site. It shares the site's id.
+struct Instance {
+    Id<Instance> id;
+    AppId app;
+    InstanceStatus status = InstanceStatus::Claimed;
+    std::string branch;
+    Time createdAt;
+    std::optional<Time> claimedAt; ///< Once set, someone's content may be in it: it never joins a pool again.
+    std::optional<Time> lastDeployedAt;
+    std::optional<Time> nextRedeployAt;
+    bool trial = false;
+    bool beta = false;
+    int failures = 0; ///< Redeploys that failed since the last success.
+    bool lastDeployFailed = false;
+    std::optional<int> scheduledDays; ///< The interval that was in force when nextRedeployAt was set.
+    std::optional<BuildId> creation;  ///< The latest build that was to create it; none if it was imported.
+    bool foreign = false; ///< Its creation found that the platform has someone else's project of that name.
+
+    static Id<Instance> idOf(SiteId site) { return {site.value}; }
+
+    [[nodiscard]] SiteId site() const { return {id.value}; }
+
+    [[nodiscard]] bool deployed() const {
+        return status == InstanceStatus::Unclaimed || status == InstanceStatus::Claimed;
+    }
+
+    /// Counts towards its app's target.
+    [[nodiscard]] bool pooled() const {
+        return status == InstanceStatus::Unclaimed || (status == InstanceStatus::Creating && !claimedAt);
+    }
+
+    bool operator==(const Instance&) const = default;
+};
+
+} // namespace headgate

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/core/base/enums.h"
+#include "models/core/base/ids.h"
+#include "models/core/records/rolling_window.h"
+
+namespace headgate {
+
+enum class Gate { Redeploy, Prewarm, Nightly };
+
+constexpr auto enumNames(Gate) {
+    return spelled("redeploy", "prewarm", "nightly");
+}
+
+constexpr std::size_t gateCount = allOf<Gate>().size();
+constexpr Duration gateWindow = 1h;
+
+/// What a gate has let through lately.
+struct GateUse {
+    Id<GateUse> id;
+    Gate gate = Gate::Redeploy;
+    Window window; ///< Starts. The pre-warm gate limits builds in progress instead, and counts refresh
+                   ///< batches here.
+
+    static Id<GateUse> idOf(Gate gate) { return {static_cast<std::int64_t>(gate) + 1}; }
+
+    bool operator==(const GateUse&) const = default;
+};
+
+} // namespace headgate

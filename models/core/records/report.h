@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/core/base/ids.h"
+#include "models/core/base/time.h"
+
+#include <optional>
+#include <string>
+
+namespace headgate {
+
+/// What a back end says about a build. Reports may be late, doubled or out of order.
+struct Report {
+    enum class Kind {
+        Accepted, ///< The back end has the build.
+        Queued,   ///< It waits in the platform's own queue, which does not count against the time-out.
+        Processing,
+        Succeeded,
+        Failed,
+        Stopped, ///< It ended before its time, at our request or someone else's.
+        // The four answers to a hand-off are Accepted and these three.
+        InDoubt,         ///< It may have arrived, or not. It is being looked into.
+        BuildRefused,    ///< The back end works, and will not take this build.
+        PlatformTrouble, ///< It was certainly not accepted, and the back end needs a rest.
+        Absent,          ///< The hand-off never arrived, and now never will.
+    };
+
+    BuildId build;
+    int attempt = 0;
+    Kind kind = Kind::Accepted;
+    std::string message;
+    std::string reference;
+    std::string commit; ///< What was built.
+    std::optional<Duration> retryAfter;
+    std::optional<Duration> handOff; ///< With Accepted: how long the back end took to accept.
+    /// With a refusal: a bad build and a broken platform can both give this answer, so the kind is a guess.
+    bool unclear = false;
+    /// With a refusal of a hand-off that a later leader would send again: the term in which it holds.
+    std::optional<std::int64_t> term;
+    bool nameTaken = false; ///< With a refused creation: the project of that name is someone else's.
+};
+
+} // namespace headgate

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "models/core/records/alert.h"
+#include "models/core/records/audit.h"
+#include "models/core/records/backend.h"
+#include "models/core/records/build.h"
+#include "models/core/records/control.h"
+#include "models/core/records/delivery.h"
+#include "models/core/records/epoch.h"
+#include "models/core/records/fleet.h"
+#include "models/core/records/pass.h"
+#include "models/core/records/sample.h"
+#include "models/core/records/site.h"
+#include "models/core/records/token.h"
+
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace headgate {
+
+/// A `Holder` for each kind of row. A row comes after the rows that it refers to.
+template <template <class> class Holder>
+using PerRowKind =
+    std::tuple<Holder<Epoch>, Holder<Site>, Holder<App>, Holder<Instance>, Holder<Backend>, Holder<Setting>,
+               Holder<Control>, Holder<GateUse>, Holder<Schedule>, Holder<Build>, Holder<Request>,
+               Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>,
+               Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>>;
+
+template <class Tuple, class Visitor>
+void forEach(Tuple& tuple, Visitor visit) {
+    std::apply([&](auto&... element) { (visit(element), ...); }, tuple);
+}
+
+/// Whether decisions still depend on a row. The others are history, and only the database keeps them.
+template <class Row>
+bool isLive(const Row& row) {
+    if constexpr (requires { row.live(); }) {
+        return row.live();
+    } else {
+        return true;
+    }
+}
+
+template <class Row>
+using Table = std::map<Id<Row>, Row>;
+
+template <class Row>
+struct Batch {
+    std::vector<Row> rows;
+    std::vector<Row> replaced; ///< For the store: what those of `rows` that are not new held before.
+    Id<Row> lastId;            ///< In a snapshot: the highest id ever given, history included.
+};
+
+/// A stored row that could not be read whole.
+struct Flaw {
+    std::string row; ///< "row 7 of controls".
+    std::string why;
+    std::optional<BuildId> build;
+};
+
+/// The new content of rows, in the order of their ids: all that a transaction wrote, or a snapshot.
+struct Changes {
+    PerRowKind<Batch> batches;
+    std::vector<Flaw> flaws;
+
+    template <class Row>
+    [[nodiscard]] const std::vector<Row>& of() const {
+        return std::get<Batch<Row>>(batches).rows;
+    }
+
+    [[nodiscard]] std::size_t size() const {
+        std::size_t total = 0;
+        forEach(batches, [&](const auto& batch) { total += batch.rows.size(); });
+        return total;
+    }
+
+    [[nodiscard]] bool empty() const { return size() == 0; }
+};
+
+} // namespace headgate

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "models/core/records/scope.h"
+
+#include <optional>
+#include <string>
+
+namespace headgate {
+
+enum class Knob {
+    GlobalCap,
+    SiteCap,
+    BackendCap,
+    BulkShare,
+    GateRate,
+    BuildTimeout,
+    HandoffTimeout,
+    KeepFree,
+    SelfProtection,
+    WaitingLimit
+};
+
+constexpr auto enumNames(Knob) {
+    return spelled("global_cap", "site_cap", "backend_cap", "bulk_share", "gate_rate", "build_timeout",
+                   "handoff_timeout", "keep_free", "self_protection", "waiting_limit");
+}
+
+/// Names one adjustable number. The site cap in the scope of all builds is the default for every site.
+struct LimitKey {
+    Knob knob = Knob::GlobalCap;
+    Scope scope;
+
+    static LimitKey siteCap(std::string site) { return {Knob::SiteCap, Scope::site(std::move(site))}; }
+
+    static LimitKey backendCap(std::string name) {
+        return {Knob::BackendCap, Scope::backend(std::move(name))};
+    }
+
+    static LimitKey gateRate(Gate gate) { return {Knob::GateRate, Scope::gate(gate)}; }
+
+    auto operator<=>(const LimitKey&) const = default;
+};
+
+/// The lasting values of one limit. A temporary override is a Control.
+struct Setting {
+    SettingId id;
+    Knob knob = Knob::GlobalCap;
+    Scope scope;
+    std::optional<int> value;       ///< An operator's.
+    std::optional<int> environment; ///< The leader's.
+    int revision = 0;               ///< Rises with each operator's change, so that a stale edit is noticed.
+    std::string lastChange;
+
+    bool operator==(const Setting&) const = default;
+};
+
+} // namespace headgate

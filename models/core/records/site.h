@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/core/base/ids.h"
+
+#include <string>
+#include <vector>
+
+namespace headgate {
+
+struct Site {
+    SiteId id;
+    std::string name; ///< Unique whatever its letter case, and never changed.
+    std::string backend;
+    bool parallelBranches =
+        false; ///< Its builds publish nothing, so one branch may have several in progress.
+    std::vector<std::string> nightly; ///< The branches that the nightly pass builds.
+    std::vector<std::string>
+        branches;         ///< Patterns of the branches whose pushes build; all do if there are none.
+    bool removed = false; ///< Kept so that its past builds still have a name.
+
+    bool operator==(const Site&) const = default;
+};
+
+} // namespace headgate

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/core/base/enums.h"
+#include "models/core/base/ids.h"
+#include "models/core/base/time.h"
+
+#include <optional>
+#include <string>
+
+namespace headgate {
+
+enum class Role { Submitter, Viewer, Operator };
+
+constexpr auto enumNames(Role) {
+    return spelled("submitter", "viewer", "operator");
+}
+
+/// A key to the HTTP API. Only its hash is kept.
+struct Token {
+    Id<Token> id;
+    std::string name;
+    Role role = Role::Viewer;
+    std::string hash;
+    std::string createdBy;
+    Time createdAt;
+    std::optional<Time> revokedAt;
+
+    [[nodiscard]] bool live() const { return !revokedAt; }
+
+    bool operator==(const Token&) const = default;
+};
+
+} // namespace headgate

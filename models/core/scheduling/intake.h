@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/core/commands/context.h"
+
+namespace headgate {
+
+struct Ask {
+    SiteId site;
+    std::string branch;
+    std::string commit;
+    Action action = Action::Deploy;
+    Source source = Source::Manual;
+    std::optional<BuildId> retryOf;
+    std::int64_t turn = 0;
+    std::string key;
+};
+
+/// The one way in for a build, whatever its source: joins the branch's waiting build, or records a new one.
+Result<BuildId> intake(const Context& context, const Ask& ask);
+
+/// Merges a newer request into a waiting build.
+void join(Build& waiting, const std::string& commit, Source source);
+
+/// Makes a build final, which frees its slots, and tells its instance.
+void finish(Draft& draft, BuildId id, BuildState state, std::string_view message);
+
+/// Returns how many builds were waiting.
+std::size_t cancelWaiting(Draft& draft, SiteId site, std::string_view message);
+
+void moveToFront(Draft& draft, BuildId id, Time at);
+
+} // namespace headgate

@@ -1,0 +1,46 @@
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+
+namespace headgate {
+
+// These are not requests: they are running already, and are recorded so that they count against the caps.
+Result<Outcome> handle(const Context& context, const Sighting& command) {
+    const State& state = context.state();
+    std::set<std::string> known = context.archive.references;
+    for (const auto& ids : {std::vector(state.inProgress().begin(), state.inProgress().end()),
+                            context.draft.written<Build>()}) {
+        for (const BuildId id : ids) {
+            known.insert(state.at(id).reference);
+        }
+    }
+    for (const Sighting::Deployment& deployment : command.deployments) {
+        if (!state.backendNamed(command.backend) || !checkSiteName(deployment.site) ||
+            !known.insert(deployment.reference).second) {
+            continue;
+        }
+        const Site* site = state.siteNamed(deployment.site);
+        if (!site) {
+            site = &context.draft.put(Site{.name = deployment.site, .backend = command.backend});
+            context.audit(
+                {.action = "site-add",
+                 .scope = Scope::site(site->name),
+                 .summary = fmt::format("Added {}, which is deploying on {}", site->name, command.backend)});
+        }
+        const Time now = context.now();
+        context.draft.put(Build{.site = site->id,
+                                .branch = plainLine(deployment.branch, 255),
+                                .source = Source::External,
+                                .state = BuildState::Tasked,
+                                .epoch = state.epoch(),
+                                .requestedAt = now,
+                                .startedAt = now,
+                                .attempt = 1,
+                                .backend = command.backend,
+                                .reference = deployment.reference,
+                                .heardAt = now});
+    }
+    return Outcome{};
+}
+
+} // namespace headgate

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/core/commands/context.h"
+
+namespace headgate {
+
+// Self-protection: a back end that refuses builds, or is slow to take them, is given fewer at a time.
+// How a build itself ends is never a signal.
+
+/// A hand-off failed for a passing reason.
+void noteStrain(const Context& context, const Build& build, std::string_view symptom);
+
+/// A hand-off was accepted after `took`.
+void noteHandOff(const Context& context, const Build& build, Duration took);
+
+/// Raises lowered caps a step at a time.
+void recoverBackends(const Context& context);
+
+/// How many builds the back end may have in progress: the operator's cap, or less. Bulk work is cut first.
+int effectiveCap(const State& state, const std::string& backend, bool forBulk);
+
+} // namespace headgate

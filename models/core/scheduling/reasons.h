@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/core/state/state.h"
+
+namespace headgate {
+
+/// In the order in which they are listed: what needs a person comes before what time will mend.
+enum class ReasonCode {
+    Cancelling,
+    NoScheduler,
+    Restored,
+    Paused,
+    BackendMissing,
+    BackendUnhealthy,
+    Ramp,
+    BranchBusy,
+    SiteCap,
+    Gate,
+    BulkShare,
+    BackendCap,
+    GlobalCap
+};
+
+constexpr auto enumNames(ReasonCode) {
+    return spelled("cancelling", "no_scheduler", "restored", "paused", "backend_missing", "backend_unhealthy",
+                   "ramp", "branch_busy", "site_cap", "gate", "bulk_share", "backend_cap", "global_cap");
+}
+
+struct Reason {
+    ReasonCode code = ReasonCode::NoScheduler;
+    std::string text;
+    std::vector<BuildId> builds; ///< The first few of the builds responsible.
+    std::optional<ControlId> control;
+
+    /// Whether this is trouble or someone's decision, rather than a limit doing its ordinary work.
+    [[nodiscard]] bool unusual() const { return code <= ReasonCode::BackendUnhealthy; }
+};
+
+/// Everything that holds a waiting build.
+std::vector<Reason> reasonsFor(const State& state, const Build& build, Time now);
+
+/// "Paused by ana 5 min ago, 25 min left: database upgrade".
+std::string describe(const Control& control, Time now);
+
+} // namespace headgate

@@ -1,0 +1,92 @@
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/protection.h"
+#include "models/core/scheduling/refusals.h"
+#include "models/core/scheduling/starts.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+namespace {
+
+using Kind = Report::Kind;
+
+void noteProgress(Build& build, const Report& report, Time now) {
+    // Its hand-off seemed to time out only because the platform could not be read for a while.
+    if (build.stop == Stop::Timeout && !build.processingAt && !report.reference.empty() &&
+        (report.kind == Kind::Queued || report.kind == Kind::Processing)) {
+        build.stop = Stop::None;
+        build.stopAt.reset();
+        build.message.clear();
+    }
+    // The platform's queue stops the clock of our own builds. Others' would hold our builders for good.
+    if (!build.heardAt ||
+        (report.kind == Kind::Queued && !build.processingAt && build.source != Source::External)) {
+        build.heardAt = now;
+    }
+    if (report.kind == Kind::Processing && !build.processingAt) {
+        build.state = BuildState::Processing;
+        build.processingAt = now;
+    }
+    if (!report.reference.empty()) {
+        build.reference = plainLine(report.reference);
+    }
+    if (!report.commit.empty() && checkCommit(report.commit)) {
+        build.builtCommit = report.commit;
+    }
+}
+
+void noteEnd(Draft& draft, const Build& build, const Report& report) {
+    const std::string ours = build.message;
+    if (report.kind == Kind::Succeeded) {
+        const std::string difference =
+            builtAnotherCommit(build)
+                ? fmt::format("Built {}, not the requested {}. ", build.builtCommit.substr(0, 12),
+                              build.commit.substr(0, 12))
+                : "";
+        finish(draft, build.id, BuildState::Success, trimmed(difference + report.message));
+    } else if (build.stop != Stop::None) {
+        finish(draft, build.id, build.stop == Stop::Cancel ? BuildState::Cancelled : BuildState::Error, ours);
+    } else {
+        finish(draft, build.id, report.kind == Kind::Stopped ? BuildState::Cancelled : BuildState::Error,
+               report.message);
+    }
+}
+
+} // namespace
+
+Result<Outcome> handle(const Context& context, const Report& report) {
+    Draft& draft = context.draft;
+    const Build* build = context.state().find(report.build);
+    if (!build || !build->inProgress() || build->attempt != report.attempt) {
+        return Outcome{};
+    }
+    if (!context.state().backendNamed(build->backend)) {
+        draft.put(
+            Backend{.name = build->backend}); // Only a row that was edited by hand names an unknown one.
+    }
+    if (report.kind == Kind::InDoubt || report.kind == Kind::BuildRefused ||
+        report.kind == Kind::PlatformTrouble || report.kind == Kind::Absent) {
+        // A build that the back end is known to have must never be handed off again.
+        if (!build->heardAt &&
+            report.term.value_or(context.state().lease.term) == context.state().lease.term) {
+            report.kind == Kind::Absent ? takeBack(draft, build->id) : noteRefusal(context, *build, report);
+        }
+        return Outcome{};
+    }
+    if (report.handOff) {
+        noteHandOff(context, *build, *report.handOff);
+    }
+    // Only the acceptance of a hand-off shows that the back end works, not news of an older build.
+    if (!build->heardAt) {
+        noteAcceptance(draft, *build);
+    }
+    draft.edit(build->id, [&](Build& heard) { noteProgress(heard, report, draft.now()); });
+    if (report.kind == Kind::Succeeded || report.kind == Kind::Failed || report.kind == Kind::Stopped) {
+        noteEnd(draft, *build, report);
+    }
+    return Outcome{};
+}
+
+} // namespace headgate

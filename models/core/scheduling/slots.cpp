@@ -1,0 +1,116 @@
+#include "models/core/scheduling/slots.h"
+
+#include "models/core/scheduling/refusals.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+namespace {
+
+void setQueued(Draft& draft, BuildId id, bool queued) {
+    draft.edit(id, [&](Build& build) {
+        build.state = queued ? BuildState::Queued : BuildState::Pending;
+        build.queuedAt = queued ? std::optional(draft.now()) : std::nullopt;
+    });
+}
+
+void assignSlots(Draft& draft, const Site& site) {
+    const State& state = draft.state();
+    if (state.lane(site.id).waiting().empty()) {
+        return;
+    }
+    const int room = std::max(0, siteCap(state, site) - state.lane(site.id).slotsInProgress());
+    for (;;) {
+        const Lane& lane = state.lane(site.id);
+        const auto held = std::ssize(lane.queued());
+        const bool anyPending = !lane.pending().empty();
+        if (anyPending && held < room) {
+            setQueued(draft, lane.pending().begin()->id, true);
+        } else if (held > room ||
+                   (anyPending && held > 0 && lane.pending().begin()->displaces(*lane.queued().rbegin()))) {
+            setQueued(draft, lane.queued().rbegin()->id, false);
+        } else {
+            return;
+        }
+    }
+}
+
+/// Each creation for a claim has a site of its own. An app's count as one site, or a client that claims in a
+/// loop would always rank first.
+int inProgressBeside(const State& state, const Lane& lane, const Build& build) {
+    if (build.source != Source::Claim) {
+        return static_cast<int>(lane.inProgress().size());
+    }
+    const auto appOf = [&](const Build& creation) { return state.at(Instance::idOf(creation.site)).app; };
+    return static_cast<int>(std::ranges::count_if(state.inProgress(), [&](BuildId id) {
+        return state.at(id).source == Source::Claim && appOf(state.at(id)) == appOf(build);
+    }));
+}
+
+Offer offerOf(const State& state, const Lane& lane, const Build& build) {
+    if (build.frontAt) {
+        return {.tier = Tier::Front, .since = -build.frontAt->time_since_epoch().count(), .id = build.id};
+    }
+    return {.tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
+            .siteInProgress = inProgressBeside(state, lane, build),
+            .turn = build.turn,
+            .since = build.queuedAt.value_or(build.requestedAt).time_since_epoch().count(),
+            .id = build.id};
+}
+
+std::vector<Lineup::Entry> offersOf(const State& state, const Site& site, Time now) {
+    const Lane& lane = state.lane(site.id);
+    std::vector<Lineup::Entry> entries;
+    if (lane.waiting().empty() || isHeld(state, Scope::site(site.name), now) || restOf(state, site.id)) {
+        return entries;
+    }
+    const auto offerHead = [&](const std::set<Place>& line) {
+        if (line.empty()) {
+            return;
+        }
+        const Build& build = state.at(line.begin()->id);
+        const bool queued = build.state == BuildState::Queued;
+        if (!lane.blockerOf(build) && !isWithheld(state, build) && (queued || siteCap(state, site) > 0)) {
+            entries.push_back({{site.backend, build.gate()},
+                               offerOf(state, lane, build),
+                               queued || (build.gate() && hasSlotFor(state, build))});
+        }
+    };
+    offerHead(lane.queued());
+    if (!lane.pending().empty() && isLending(state) &&
+        limitOf(state, LimitKey::siteCap(site.name)).origin != Origin::Override) {
+        offerHead(lane.pending());
+    }
+    for (const Gate gate : allOf<Gate>()) {
+        offerHead(lane.bulk(gate));
+    }
+    return entries;
+}
+
+} // namespace
+
+bool hasSlotFor(const State& state, const Build& bulk) {
+    const Lane& lane = state.lane(bulk.site);
+    const int room = siteCap(state, state.at(bulk.site)) - lane.slotsInProgress();
+    if (room <= 0 || std::ssize(lane.queued()) < room) {
+        return room > 0;
+    }
+    // Bulk never holds a slot while it waits, so its claim is to the slot of the last queued build.
+    const Build& last = state.at(lane.queued().rbegin()->id);
+    if (lane.blockerOf(last) || isWithheld(state, last) || bulk.frontAt > last.frontAt) {
+        return true;
+    }
+    return bulk.aged && !last.frontAt && bulk.id < last.id;
+}
+
+void settleSites(Draft& draft) {
+    draft.settleEach([&](SiteId id) {
+        const Site* site = draft.state().find(id);
+        if (site) {
+            assignSlots(draft, *site);
+        }
+        draft.lineup().replace(id, site ? offersOf(draft.state(), *site, draft.now())
+                                        : std::vector<Lineup::Entry>());
+    });
+}
+
+} // namespace headgate

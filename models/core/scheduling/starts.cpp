@@ -1,0 +1,241 @@
+#include "models/core/scheduling/starts.h"
+
+#include "models/core/base/text.h"
+#include "models/core/controls/controls.h"
+#include "models/core/scheduling/instances.h"
+#include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/protection.h"
+#include "models/core/scheduling/refusals.h"
+#include "models/core/scheduling/set_aside.h"
+#include "models/core/scheduling/slots.h"
+#include "models/core/scheduling/sweeps.h"
+#include "models/core/state/limits.h"
+
+namespace headgate {
+namespace {
+
+bool gateLetsThrough(const State& state, Gate gate, Time now) {
+    const Control* drain = backlogDrainOf(state, Scope::gate(gate));
+    return !isHeld(state, Scope::gate(gate), now) &&
+           (budgetOf(state, gate, now).left() > 0 || (drain && drain->grantsStart(now)));
+}
+
+int idleBuilders(const State& state, Time now) {
+    return isHeld(state, Scope::all(), now) ? 0 : globalCap(state) - state.load().inProgress;
+}
+
+bool isOpen(const State& state, const Stream& stream, Time now) {
+    const Scope backend = Scope::backend(stream.backend);
+    if (!isUsable(state, stream.backend, now) || isHeld(state, backend, now) ||
+        state.load(backend).inProgress >= effectiveCap(state, stream.backend, stream.gate.has_value())) {
+        return false;
+    }
+    return !stream.gate ||
+           (gateLetsThrough(state, *stream.gate, now) && bulkInProgress(state) < bulkCap(state));
+}
+
+/// Turns order the builds of the pre-warm gate, and mean nothing against those of another.
+bool goesBefore(const Offer& a, const Offer& b, bool sameGate) {
+    return sameGate ? a < b
+                    : std::tie(a.tier, a.siteInProgress, a.since, a.id) <
+                          std::tie(b.tier, b.siteInProgress, b.since, b.id);
+}
+
+/// A stream's best offer, and when its site was last refused. A back end that is refusing is probed with the
+/// site that it refused longest ago, or one site that it will never take would block all the others.
+std::pair<const Offer*, Time> headOf(const State& state, const Stream& stream, const std::set<Offer>& line) {
+    const Backend* backend = state.backendNamed(stream.backend);
+    std::pair<const Offer*, Time> best{&*line.begin(), Time::max()};
+    for (const Offer& offer : line) {
+        const SiteRefusal* refusal = backend && backend->refusals > 0
+                                         ? state.find(SiteRefusal::idOf(state.at(offer.id).site))
+                                         : nullptr;
+        if (!refusal) {
+            return {&offer, Time()};
+        }
+        best = refusal->at < best.second ? std::pair(&offer, refusal->at) : best;
+    }
+    return best;
+}
+
+/// The best offer of the open streams: among those that have a slot of their site or, for lending, among
+/// the interactive ones that do not.
+std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
+    const State& state = draft.state();
+    const Offer* best = nullptr;
+    std::optional<Gate> bestGate;
+    Time bestRefusedAt;
+    for (const auto& [stream, offers] : draft.lineup().streams()) {
+        const std::set<Offer>& line = lending ? offers.siteFull : offers.ready;
+        if (line.empty() || (lending && stream.gate) || !isOpen(state, stream, draft.now())) {
+            continue;
+        }
+        const auto [offer, refusedAt] = headOf(state, stream, line);
+        if (!best || refusedAt < bestRefusedAt ||
+            (refusedAt == bestRefusedAt && goesBefore(*offer, *best, stream.gate == bestGate))) {
+            best = offer;
+            bestGate = stream.gate;
+            bestRefusedAt = refusedAt;
+        }
+    }
+    return best ? std::optional(best->id) : std::nullopt;
+}
+
+std::optional<BuildId> nextToStart(Draft& draft) {
+    const int idle = idleBuilders(draft.state(), draft.now());
+    if (idle <= 0) {
+        return std::nullopt;
+    }
+    const auto best = bestOffer(draft, false);
+    return !best && idle > limitOf(draft.state(), {Knob::KeepFree}).value ? bestOffer(draft, true) : best;
+}
+
+/// Applies `change` to each rolling window that counts this build's start.
+template <class Change>
+void forEachWindow(Draft& draft, const Build& build, Change change) {
+    const State& state = draft.state();
+    if (const auto gate = build.gate(); gate && gate != Gate::Prewarm && build.extra != Extra::Gate) {
+        GateUse use = useOf(state, *gate);
+        change(use.window, gateWindow);
+        draft.update(std::move(use));
+    }
+    if (state.all<Control>().empty()) {
+        return;
+    }
+    for (const Scope& scope : scopesOf(state, build)) {
+        for (const Control* control : state.controlsOn(scope)) {
+            if (control->kind == ControlKind::Ramp) {
+                draft.edit(control->id, [&](Control& ramp) { change(ramp.window, rampWindow); });
+            }
+        }
+    }
+}
+
+/// `drain` is the backlog drain whose allowance the start uses, if any.
+void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
+    const State& state = draft.state();
+    Extra extra = Extra::None;
+    if (drain) {
+        extra = drain->scope.kind == ScopeKind::Site ? Extra::Site : Extra::Gate;
+        draft.edit(drain->id, [&](Control& used) { used.window.record(draft.now(), used.pace()); });
+    }
+    const Build& started = draft.edit(id, [&](Build& build) {
+        build.state = BuildState::Tasked;
+        build.startedAt = draft.now();
+        build.extra = extra;
+        ++build.attempt;
+        build.epoch = state.epoch();
+        build.term = state.lease.term;
+        build.node = state.lease.holder.node;
+        build.backend = state.at(build.site).backend;
+    });
+    forEachWindow(draft, started,
+                  [&](Window& window, Duration length) { window.record(draft.now(), length); });
+    noteStarted(draft, started);
+
+    // A back end that has been refusing gets one build as a probe, not the whole backlog.
+    if (const Backend* backend = state.backendNamed(started.backend); backend->refusals > 0) {
+        draft.edit(backend->id, [&](Backend& probed) { probed.retryAt = draft.now() + 1min; });
+    }
+}
+
+void startOrSetAside(const Context& context, BuildId id, const Control* drain = nullptr) {
+    if (const auto failure = failureOf(context.draft, [&] { start(context.draft, id, drain); })) {
+        setAside(context, id, *failure);
+    }
+}
+
+void startForced(const Context& context) {
+    const Draft& draft = context.draft;
+    const State& state = draft.state();
+    for (const BuildId id : std::vector(state.forced().begin(), state.forced().end())) {
+        const Build& build = state.at(id);
+        if (!state.lane(build.site).blockerOf(build) && !isWithheld(state, build) &&
+            isUsable(state, state.at(build.site).backend, draft.now())) {
+            startOrSetAside(context, id);
+        }
+    }
+}
+
+/// Before the fair order, or on a busy platform a site's drain would never get its rate.
+void startSiteBacklogs(const Context& context) {
+    const State& state = context.state();
+    const Time now = context.now();
+    for (const Control& drain : controlsWhere(state, [&](const Control& c) {
+             return c.scope.kind == ScopeKind::Site && c.grantsStart(now) && state.siteNamed(c.scope.name);
+         })) {
+        const Site& site = *state.siteNamed(drain.scope.name);
+        const Lane& lane = state.lane(site.id);
+        if (!lane.pending().empty() && !lane.blockerOf(state.at(lane.pending().begin()->id)) &&
+            !isWithheld(state, state.at(lane.pending().begin()->id)) && !restOf(state, site.id) &&
+            siteCap(state, site) > 0 && !isHeld(state, drain.scope, now) && idleBuilders(state, now) > 0 &&
+            isOpen(state, {site.backend}, now)) {
+            startOrSetAside(context, lane.pending().begin()->id, &drain);
+        }
+    }
+}
+
+} // namespace
+
+void startBuilds(const Context& context) {
+    Draft& draft = context.draft;
+    const State& state = draft.state();
+    startForced(context);
+    settleSites(draft);
+    startSiteBacklogs(context);
+    settleSites(draft);
+    while (const auto id = nextToStart(draft)) {
+        // A cancellation of all sites' builds leaves their offers standing, rather than visit each site.
+        if (cancellationOf(state, state.at(*id))) {
+            draft.unsettle(Scope::site(state.at(state.at(*id).site).name));
+            settleSites(draft);
+            continue;
+        }
+        const auto gate = state.at(*id).gate();
+        const bool overGate = gate && budgetOf(state, *gate, draft.now()).left() == 0;
+        startOrSetAside(context, *id, overGate ? backlogDrainOf(state, Scope::gate(*gate)) : nullptr);
+        settleSites(draft);
+    }
+}
+
+void takeBack(Draft& draft, BuildId id) {
+    const State& state = draft.state();
+    Build build = state.at(id);
+    forEachWindow(draft, build, [&](Window& window, Duration) { window.refund(*build.startedAt); });
+
+    const bool removing = build.action != Action::Remove && state.lane(build.site).exclusive(Action::Remove);
+    sweepAhead(draft, build.site, build.branch, build.action);
+    const auto rival = state.lane(build.site).waitingOn(build.branch, build.action);
+    build.state = build.queuedAt ? BuildState::Queued : BuildState::Pending;
+    build.startedAt.reset();
+    build.forced = false;
+    build.extra = Extra::None;
+    draft.put(build);
+
+    if (build.stop == Stop::Cancel || removing) {
+        finish(draft, id, BuildState::Cancelled, removing ? "The site is being removed." : build.message);
+        return;
+    }
+    draft.edit(id, [](Build& waiting) {
+        waiting.stop = Stop::None;
+        waiting.stopAt.reset();
+        waiting.message.clear();
+    });
+
+    // A request that came meanwhile could not join a build in progress. Now the two become one, in the
+    // older's place.
+    if (rival) {
+        const Build newer = state.at(std::max(id, *rival));
+        const Build& older = draft.edit(std::min(id, *rival), [&](Build& waiting) {
+            join(waiting, newer.commit, newer.source);
+            waiting.requests += newer.requests;
+            waiting.epoch = std::max(waiting.epoch, newer.epoch);
+            waiting.frontAt = std::max(waiting.frontAt, newer.frontAt);
+        });
+        spareFromSweeps(draft, older.id);
+        finish(draft, newer.id, BuildState::Skipped,
+               fmt::format("Merged into {}, which builds the same commit.", label(older.id)));
+    }
+}
+
+} // namespace headgate

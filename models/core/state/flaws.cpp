@@ -1,0 +1,42 @@
+#include "models/core/state/flaws.h"
+
+#include "models/core/state/limits.h"
+
+namespace headgate {
+
+std::optional<std::string> mendFlaw(Build& build) {
+    std::optional<std::string> flaw;
+    const auto require = [&](bool needed, std::optional<Time>& time) {
+        if (needed && !time) {
+            time = build.requestedAt;
+            flaw = "It lacks a time that its state requires.";
+        }
+    };
+    require(build.state == BuildState::Queued, build.queuedAt);
+    require(build.inProgress(), build.startedAt);
+    require(build.stop != Stop::None, build.stopAt);
+    return flaw;
+}
+
+std::optional<std::string> mendFlaw(Control& control) {
+    const bool paced = control.kind == ControlKind::Ramp || control.kind == ControlKind::Backlog;
+    const bool noScope = (control.scope.kind == ScopeKind::Gate && !parseEnum<Gate>(control.scope.name)) ||
+                         (control.scope.kind == ScopeKind::All && !control.scope.name.empty());
+    if (!noScope && !(paced && control.value < 1) &&
+        (control.kind == ControlKind::Override) == control.knob.has_value()) {
+        return std::nullopt;
+    }
+    // Whatever it was meant to hold back stays held, until an operator ends it.
+    control.kind = ControlKind::Pause;
+    control.knob.reset();
+    control.scope = noScope ? Scope::all() : control.scope;
+    return "It counts as a pause, because its scope or its value is impossible.";
+}
+
+std::optional<std::string> mendFlaw(Setting& setting) {
+    const auto checked =
+        checkLimit({setting.knob, setting.scope}, setting.value.value_or(rangeOf(setting.knob).first));
+    return checked ? std::nullopt : std::optional(checked.error().message);
+}
+
+} // namespace headgate

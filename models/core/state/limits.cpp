@@ -1,0 +1,288 @@
+#include "models/core/state/limits.h"
+
+#include "models/core/controls/restores.h"
+#include "models/core/scheduling/sweeps.h"
+
+namespace headgate {
+namespace {
+
+int defaultOf(const LimitKey& key) {
+    switch (key.knob) {
+    case Knob::GlobalCap:
+        return 10;
+    case Knob::SiteCap:
+        return 2;
+    case Knob::BulkShare:
+        return 50;
+    case Knob::GateRate:
+        return key.scope == Scope::gate(Gate::Nightly) ? 60 : 10;
+    case Knob::BuildTimeout:
+        return 45;
+    case Knob::HandoffTimeout:
+        return 15;
+    case Knob::SelfProtection:
+        return 1;
+    case Knob::WaitingLimit:
+        return 20'000;
+    case Knob::KeepFree:
+    case Knob::BackendCap:
+        break;
+    }
+    return unlimited;
+}
+
+bool fitsScope(const LimitKey& key) {
+    switch (key.knob) {
+    case Knob::SiteCap:
+        return key.scope.kind == ScopeKind::Site || key.scope.kind == ScopeKind::All;
+    case Knob::BackendCap:
+        return key.scope.kind == ScopeKind::Backend;
+    case Knob::GateRate:
+        return key.scope.kind == ScopeKind::Gate;
+    default:
+        return key.scope.kind == ScopeKind::All;
+    }
+}
+
+} // namespace
+
+std::vector<const Control*> overridesOf(const State& state, const LimitKey& key) {
+    auto controls = state.controlsOn(key.scope);
+    std::erase_if(controls, [&](const Control* control) { return control->knob != key.knob; });
+    return controls;
+}
+
+const Control* overrideOf(const State& state, const LimitKey& key) {
+    const auto overrides = overridesOf(state, key);
+    return overrides.empty() ? nullptr : overrides.back();
+}
+
+Limit limitOf(const State& state, const LimitKey& key) {
+    if (const Control* control = overrideOf(state, key)) {
+        return {.value = control->value, .origin = Origin::Override, .control = control->id};
+    }
+    const Setting* setting = state.setting(key);
+    if (setting && setting->value) {
+        return {*setting->value, Origin::Setting};
+    }
+    if (setting && setting->environment) {
+        return {*setting->environment, Origin::Environment};
+    }
+    if (key.knob == Knob::SiteCap && key.scope.kind == ScopeKind::Site) {
+        Limit limit = limitOf(state, {Knob::SiteCap});
+        limit.inherited = true;
+        return limit;
+    }
+    return {defaultOf(key)};
+}
+
+std::vector<LimitKey> sharedLimits(const State& state) {
+    std::vector<LimitKey> keys;
+    for (const Knob knob : allOf<Knob>()) {
+        if (fitsScope({knob})) {
+            keys.push_back({knob});
+        }
+    }
+    for (const Gate gate : allOf<Gate>()) {
+        keys.push_back(LimitKey::gateRate(gate));
+    }
+    for (const auto& [id, backend] : state.all<Backend>()) {
+        keys.push_back(LimitKey::backendCap(backend.name));
+    }
+    return keys;
+}
+
+std::string describe(const LimitKey& key) {
+    switch (key.knob) {
+    case Knob::GlobalCap:
+        return "the global cap";
+    case Knob::BulkShare:
+        return "the bulk share";
+    case Knob::GateRate:
+        return key.scope == Scope::gate(Gate::Prewarm) ? "the pre-warm batch"
+                                                       : "the rate of " + describe(key.scope);
+    case Knob::BuildTimeout:
+        return "the build time-out";
+    case Knob::HandoffTimeout:
+        return "the hand-off time-out";
+    case Knob::KeepFree:
+        return "lending's reserve";
+    case Knob::SelfProtection:
+        return "self-protection";
+    case Knob::WaitingLimit:
+        return "the waiting limit";
+    case Knob::SiteCap:
+    case Knob::BackendCap:
+        break;
+    }
+    return key.scope.kind == ScopeKind::All ? "the default site cap" : "the cap of " + describe(key.scope);
+}
+
+std::string_view unitOf(const LimitKey& key) {
+    switch (key.knob) {
+    case Knob::GlobalCap:
+        return "builds at once, all sites together";
+    case Knob::SiteCap:
+        return "builds queued or in progress, per site";
+    case Knob::BackendCap:
+        return "builds at once on the back end";
+    case Knob::BulkShare:
+        return "% of the global cap, all gates together";
+    case Knob::GateRate:
+        return key.scope == Scope::gate(Gate::Prewarm)
+                   ? "at once, all apps together; also creations a pass, per app"
+                   : "starts in any 60 minutes, all apps and sites together";
+    case Knob::KeepFree:
+        return "idle builders never lent to a site over its cap; unset, none is lent";
+    case Knob::SelfProtection:
+        return "1 lowers the cap of a struggling back end; 0 does not";
+    case Knob::WaitingLimit:
+        return "waiting builds per site, past which requests are refused";
+    case Knob::BuildTimeout:
+    case Knob::HandoffTimeout:
+        break;
+    }
+    return "minutes, per build";
+}
+
+std::string describeOrigin(const State& state, const Limit& limit, Time now) {
+    if (limit.control) {
+        const Control& control = state.at(*limit.control);
+        return fmt::format("override by {}, {} left", control.owner, describe(*control.expiresAt - now));
+    }
+    if (limit.inherited) {
+        return "default site cap";
+    }
+    switch (limit.origin) {
+    case Origin::Setting:
+        return "set by an operator";
+    case Origin::Environment:
+        return "scheduler's environment";
+    default:
+        return "default";
+    }
+}
+
+std::pair<int, int> rangeOf(Knob knob) {
+    switch (knob) {
+    case Knob::BulkShare:
+        return {1, 100};
+    case Knob::SelfProtection:
+        return {0, 1};
+    case Knob::WaitingLimit:
+        return {1, 10'000'000};
+    case Knob::BuildTimeout:
+    case Knob::HandoffTimeout:
+        return {1, 7 * 24 * 60};
+    default:
+        return {0, 100'000};
+    }
+}
+
+Result<> checkLimit(const LimitKey& key, int value) {
+    if (!fitsScope(key)) {
+        return fail(Fault::Invalid, "{} cannot be set for {}.", nameOf(key.knob), describe(key.scope));
+    }
+    const auto [least, most] = rangeOf(key.knob);
+    if (value < least || value > most) {
+        return fail(Fault::Invalid, "{} is out of range for {}. Give a number from {} to {}{}.", value,
+                    describe(key), least, most,
+                    least == 0 && key.knob < Knob::KeepFree ? "; 0 blocks builds" : "");
+    }
+    return {};
+}
+
+int globalCap(const State& state) {
+    return limitOf(state, {Knob::GlobalCap}).value;
+}
+
+int siteCap(const State& state, const Site& site) {
+    return limitOf(state, LimitKey::siteCap(site.name)).value;
+}
+
+bool isAtWaitingLimit(const State& state, SiteId site) {
+    const std::set<BuildId>& waiting = state.lane(site).waiting();
+    // A site whose flood is being cancelled is about to have room.
+    return std::ssize(waiting) >= limitOf(state, {Knob::WaitingLimit}).value &&
+           std::ranges::none_of(state.controlsOn(Scope::site(state.at(site).name)),
+                                [](const Control* control) { return control->kind == ControlKind::Cancel; });
+}
+
+bool isWithheld(const State& state, const Build& build) {
+    return isHeldByRestore(state, build) || cancellationOf(state, build);
+}
+
+bool isLending(const State& state) {
+    return limitOf(state, {Knob::KeepFree}).value != unlimited;
+}
+
+int bulkCap(const State& state) {
+    return std::max(1, globalCap(state) * limitOf(state, {Knob::BulkShare}).value / 100);
+}
+
+int bulkInProgress(const State& state) {
+    int total = 0;
+    for (const Gate gate : allOf<Gate>()) {
+        total += state.load(gate).inProgress;
+    }
+    return total;
+}
+
+GateUse useOf(const State& state, Gate gate) {
+    const GateUse* use = state.find(GateUse::idOf(gate));
+    return use ? *use : GateUse{GateUse::idOf(gate), gate};
+}
+
+GateBudget budgetOf(const State& state, Gate gate, Time now) {
+    GateBudget budget{.limit = limitOf(state, LimitKey::gateRate(gate)).value};
+    if (gate == Gate::Prewarm) {
+        budget.used = state.load(gate).inProgress;
+        if (backlogDrainOf(state, Scope::gate(gate))) {
+            budget.used -= static_cast<int>(std::ranges::count_if(state.inProgress(), [&](BuildId id) {
+                return state.at(id).gate() == gate && state.at(id).extra == Extra::Gate;
+            }));
+        }
+    } else if (const GateUse* use = state.find(GateUse::idOf(gate))) {
+        budget.used = use->window.used(now, gateWindow);
+        if (budget.left() == 0) {
+            budget.opensAt = use->window.opensAt(budget.limit, gateWindow);
+        }
+    }
+    return budget;
+}
+
+const Control* backlogDrainOf(const State& state, const Scope& scope) {
+    const auto controls = state.controlsOn(scope);
+    const auto found = std::ranges::find(controls, ControlKind::Backlog, &Control::kind);
+    return found == controls.end() ? nullptr : *found;
+}
+
+bool isPaused(const State& state, const Scope& scope) {
+    return std::ranges::any_of(state.controlsOn(scope), &Control::pauses);
+}
+
+bool isHeld(const State& state, const Scope& scope, Time now) {
+    return std::ranges::any_of(state.controlsOn(scope),
+                               [now](const Control* control) { return control->holds(now); });
+}
+
+std::vector<Scope> scopesOf(const State& state, const Build& build) {
+    const Site& site = state.at(build.site);
+    std::vector scopes{Scope::all(), Scope::site(site.name),
+                       Scope::backend(build.inProgress() ? build.backend : site.backend)};
+    if (const auto gate = build.gate()) {
+        scopes.push_back(Scope::gate(*gate));
+    }
+    return scopes;
+}
+
+bool isUsable(const State& state, std::string_view backend, Time now) {
+    const Backend* found = state.backendNamed(backend);
+    return found && found->configured && found->healthy(now);
+}
+
+Duration backOff(int failures, Duration first, Duration most) {
+    return std::min(most, first * (std::int64_t{1} << std::clamp(failures - 1, 0, 20)));
+}
+
+} // namespace headgate

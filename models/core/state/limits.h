@@ -1,0 +1,89 @@
+#pragma once
+
+#include "models/core/state/state.h"
+
+#include <limits>
+
+namespace headgate {
+
+constexpr int unlimited = std::numeric_limits<int>::max();
+
+/// Strongest last.
+enum class Origin { Default, Environment, Setting, Override };
+
+constexpr auto enumNames(Origin) {
+    return spelled("default", "environment", "setting", "override");
+}
+
+/// The value in force, and where it comes from.
+struct Limit {
+    int value = 0;
+    Origin origin = Origin::Default;
+    bool inherited = false; ///< A site's cap that is the default for every site.
+    std::optional<ControlId> control;
+};
+
+Limit limitOf(const State& state, const LimitKey& key);
+/// Oldest first. They stack: the newest counts, and the others hold again when it ends.
+std::vector<const Control*> overridesOf(const State& state, const LimitKey& key);
+const Control* overrideOf(const State& state, const LimitKey& key);
+
+/// Every limit but the caps of single sites.
+std::vector<LimitKey> sharedLimits(const State& state);
+
+/// "the global cap", "the cap of agency/cms".
+std::string describe(const LimitKey& key);
+
+/// What the number counts: "builds at once, all sites together".
+std::string_view unitOf(const LimitKey& key);
+
+/// "override by ana, 12 min left", "default site cap".
+std::string describeOrigin(const State& state, const Limit& limit, Time now);
+
+/// The least and the most that a limit may be set to.
+std::pair<int, int> rangeOf(Knob knob);
+Result<> checkLimit(const LimitKey& key, int value);
+
+int globalCap(const State& state);
+int siteCap(const State& state, const Site& site);
+
+/// Whether a site takes no more builds. A request can still join one that waits.
+bool isAtWaitingLimit(const State& state, SiteId site);
+
+/// Whether this waiting build may not start, whatever there is room for: it is being cancelled, or is held
+/// after a restore.
+bool isWithheld(const State& state, const Build& build);
+
+bool isLending(const State& state);
+
+/// How many bulk builds may be in progress, and how many are.
+int bulkCap(const State& state);
+int bulkInProgress(const State& state);
+
+struct GateBudget {
+    int limit = 0;
+    int used = 0;
+    std::optional<Time> opensAt; ///< For a closed gate that time alone will open.
+
+    [[nodiscard]] int left() const { return std::max(0, limit - used); }
+};
+
+GateUse useOf(const State& state, Gate gate);
+GateBudget budgetOf(const State& state, Gate gate, Time now);
+
+const Control* backlogDrainOf(const State& state, const Scope& scope);
+bool isPaused(const State& state, const Scope& scope);
+
+/// Paused, or under a ramp that has used this minute's starts.
+bool isHeld(const State& state, const Scope& scope, Time now);
+
+/// Every scope that a build falls in.
+std::vector<Scope> scopesOf(const State& state, const Build& build);
+
+/// Whether the leader has this back end's configuration, and it is fit to take a build.
+bool isUsable(const State& state, std::string_view backend, Time now);
+
+/// Doubles from `first` with each failure, up to `most`.
+Duration backOff(int failures, Duration first, Duration most);
+
+} // namespace headgate

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "models/core/state/site_queue.h"
+
+#include <map>
+
+namespace headgate {
+
+/// A site's best build for one kind of work, ranked against those of other sites; the least goes first.
+struct Offer {
+    Tier tier = Tier::Interactive;
+    int siteInProgress = 0;
+    std::int64_t turn = 0;
+    std::int64_t since = 0;
+    BuildId id;
+
+    auto operator<=>(const Offer&) const = default;
+};
+
+/// Builds that are held or let through together: those of one back end behind one gate, or behind none.
+struct Stream {
+    std::string backend;
+    std::optional<Gate> gate;
+
+    auto operator<=>(const Stream&) const = default;
+};
+
+/// Every site's offers, by stream. Choosing a build looks only at the head of each stream, so a closed
+/// gate or a full site costs nothing however much waits behind it.
+class Lineup {
+public:
+    struct Entry {
+        Stream stream;
+        Offer offer;
+        /// Without one a bulk build can only age, and an interactive one only be lent a builder.
+        bool hasSlot = true;
+
+        bool operator==(const Entry&) const = default;
+    };
+
+    struct Offers {
+        std::set<Offer> ready;
+        std::set<Offer> siteFull;
+    };
+
+    void replace(SiteId site, std::vector<Entry> entries) {
+        std::vector<Entry>& old = bySite_.findOrAdd(site);
+        if (old == entries) {
+            return;
+        }
+        for (const Entry& entry : old) {
+            setOf(entry).erase(entry.offer);
+        }
+        for (const Entry& entry : entries) {
+            setOf(entry).insert(entry.offer);
+        }
+        old = std::move(entries);
+    }
+
+    [[nodiscard]] const std::map<Stream, Offers>& streams() const { return streams_; }
+
+private:
+    std::set<Offer>& setOf(const Entry& entry) {
+        Offers& offers = streams_[entry.stream];
+        return entry.hasSlot ? offers.ready : offers.siteFull;
+    }
+
+    std::map<Stream, Offers> streams_;
+    IdMap<SiteId, std::vector<Entry>> bySite_;
+};
+
+} // namespace headgate

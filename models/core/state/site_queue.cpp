@@ -1,0 +1,123 @@
+#include "models/core/state/site_queue.h"
+
+namespace headgate {
+
+bool Place::displaces(const Place& queued) const {
+    const auto standing = [](const Place& place) {
+        return std::tuple(place.branchBusy, place.restored, place.refusedAt, place.tier,
+                          place.tier == Tier::Front ? place.order : 0);
+    };
+    return standing(*this) < standing(queued);
+}
+
+Lane::Entry Lane::entryOf(const Build& build) const {
+    const bool queued = build.state == BuildState::Queued;
+    Place place{.restored = build.epoch < epoch_,
+                .refusedAt = build.refusedAt.value_or(Time()),
+                .tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
+                .order = queued ? build.queuedAt->time_since_epoch().count() : 0,
+                .id = build.id};
+    if (build.frontAt) {
+        place.tier = Tier::Front;
+        place.order = -build.frontAt->time_since_epoch().count();
+    }
+    if (build.action == Action::Create) {
+        place = {.tier = Tier::Create, .order = place.order, .id = build.id}; // All others wait for it.
+    }
+    if (queued) {
+        return {queuedLine, place};
+    }
+    return {build.gate() ? static_cast<std::size_t>(*build.gate()) : pendingLine, place};
+}
+
+void Lane::replace(const Build* before, const Build* after) {
+    const Build& build = after ? *after : *before;
+    const bool waited = before && before->waiting();
+    const bool waits = after && after->waiting();
+    const bool ran = before && before->inProgress();
+    const bool runs = after && after->inProgress();
+    if (waited != waits) {
+        setMember(waiting_, build.id, waits);
+    }
+    if (ran != runs) {
+        setMember(inProgress_, build.id, runs);
+    }
+    extras_ += int{runs && after->extra == Extra::Site} - int{ran && before->extra == Extra::Site};
+
+    if (build.action != Action::Deploy) {
+        if (waited) {
+            leaveLine(entryOf(*before));
+        }
+        if (waits) {
+            joinLine(entryOf(*after));
+        }
+        setMember(exclusive_, {build.action, build.id}, waits || runs);
+        return;
+    }
+
+    const auto position = branches_.try_emplace(build.branch).first;
+    Branch& branch = position->second;
+    if (waited) {
+        const auto entry =
+            std::ranges::find(branch.waiting, build.id, [](const Entry& e) { return e.place.id; });
+        leaveLine(*entry);
+        branch.waiting.erase(entry);
+    }
+    if (waits) {
+        joinLine(branch.waiting.emplace_back(entryOf(*after)));
+    }
+    std::erase(branch.inProgress, build.id);
+    if (runs) {
+        branch.inProgress.insert(std::ranges::upper_bound(branch.inProgress, build.id), build.id);
+    }
+    markBusy(branch);
+    if (branch.waiting.empty() && branch.inProgress.empty()) {
+        branches_.erase(position);
+    }
+}
+
+void Lane::markBusy(Branch& branch) {
+    const bool busy = !parallelBranches_ && !branch.inProgress.empty();
+    for (Entry& entry : branch.waiting) {
+        if (entry.place.branchBusy != busy) {
+            leaveLine(entry);
+            entry.place.branchBusy = busy;
+            joinLine(entry);
+        }
+    }
+}
+
+std::optional<BuildId> Lane::exclusive(Action action) const {
+    const auto found = exclusive_.lower_bound({action, {}});
+    return found != exclusive_.end() && found->first == action ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<BuildId> Lane::waitingOn(const std::string& branch, Action action) const {
+    if (action != Action::Deploy) {
+        const auto id = exclusive(action);
+        return id && waiting_.contains(*id) ? id : std::nullopt;
+    }
+    const auto found = branches_.find(branch);
+    if (found == branches_.end() || found->second.waiting.empty()) {
+        return std::nullopt;
+    }
+    return found->second.waiting.front().place.id;
+}
+
+std::span<const BuildId> Lane::deployingOn(const std::string& branch) const {
+    const auto found = branches_.find(branch);
+    return found == branches_.end() ? std::span<const BuildId>() : found->second.inProgress;
+}
+
+std::optional<BuildId> Lane::blockerOf(const Build& build) const {
+    if (build.action != Action::Deploy) {
+        return inProgress_.empty() ? std::nullopt : std::optional(*inProgress_.begin());
+    }
+    if (!exclusive_.empty()) {
+        return exclusive_.begin()->second;
+    }
+    const auto deploying = deployingOn(build.branch);
+    return parallelBranches_ || deploying.empty() ? std::nullopt : std::optional(deploying.front());
+}
+
+} // namespace headgate

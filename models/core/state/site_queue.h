@@ -1,0 +1,111 @@
+#pragma once
+
+#include "models/core/base/containers.h"
+#include "models/core/records/build.h"
+
+#include <array>
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace headgate {
+
+/// An aged bulk build ranks as Interactive.
+enum class Tier { Create, Front, Interactive, Bulk };
+
+/// A waiting build's rank among those of its site; the least goes first.
+struct Place {
+    bool branchBusy = false;
+    bool restored = false; ///< It came out of a backup, and nobody has asked for it since.
+    Time refusedAt;        ///< A build that may be a bad one lets the others of its site try first.
+    Tier tier = Tier::Interactive;
+    std::int64_t order = 0;
+    BuildId id;
+
+    /// Age alone never takes a slot from a build that holds one.
+    [[nodiscard]] bool displaces(const Place& queued) const;
+
+    auto operator<=>(const Place&) const = default;
+};
+
+/// An index of one site's unfinished builds, so that no decision has to look through a backlog.
+class Lane {
+public:
+    Lane(bool parallelBranches, std::int64_t epoch) : parallelBranches_(parallelBranches), epoch_(epoch) {}
+
+    /// Follows a change of one build. Either may be null, for a build that is new or gone.
+    void replace(const Build* before, const Build* after);
+
+    template <class BuildOf>
+    void setParallelBranches(bool parallel, BuildOf buildOf) {
+        if (std::exchange(parallelBranches_, parallel) == parallel) {
+            return;
+        }
+        for (const BuildId id : inProgress_) {
+            if (const auto branch = branches_.find(buildOf(id).branch); branch != branches_.end()) {
+                markBusy(branch->second);
+            }
+        }
+    }
+
+    [[nodiscard]] const std::set<BuildId>& inProgress() const { return inProgress_; }
+
+    /// The builds in progress that hold a slot of the site: all but those that its backlog drain started.
+    [[nodiscard]] int slotsInProgress() const { return static_cast<int>(inProgress_.size()) - extras_; }
+
+    [[nodiscard]] const std::set<BuildId>& waiting() const { return waiting_; }
+
+    [[nodiscard]] const std::set<Place>& queued() const { return lines_.at(queuedLine); }
+
+    /// Interactive builds only: bulk builds wait in the line of their gate.
+    [[nodiscard]] const std::set<Place>& pending() const { return lines_.at(pendingLine); }
+
+    [[nodiscard]] const std::set<Place>& bulk(Gate gate) const {
+        return lines_.at(static_cast<std::size_t>(gate));
+    }
+
+    /// The site's unfinished `create` or `remove` build.
+    [[nodiscard]] std::optional<BuildId> exclusive(Action action) const;
+    [[nodiscard]] std::optional<BuildId> waitingOn(const std::string& branch, Action action) const;
+    [[nodiscard]] std::span<const BuildId> deployingOn(const std::string& branch) const;
+
+    /// The build that must end before this waiting one may start, whatever the caps.
+    [[nodiscard]] std::optional<BuildId> blockerOf(const Build& build) const;
+
+    [[nodiscard]] bool empty() const { return inProgress_.empty() && waiting_.empty(); }
+
+private:
+    static constexpr std::size_t queuedLine = gateCount;
+    static constexpr std::size_t pendingLine = gateCount + 1;
+
+    struct Entry {
+        std::size_t line = 0;
+        Place place;
+    };
+
+    /// The deploys of one branch. Only in the middle of a change are two waiting.
+    struct Branch {
+        std::vector<Entry> waiting;
+        std::vector<BuildId> inProgress;
+    };
+
+    [[nodiscard]] Entry entryOf(const Build& build) const;
+    void markBusy(Branch& branch);
+
+    void joinLine(const Entry& entry) { lines_.at(entry.line).insert(entry.place); }
+
+    void leaveLine(const Entry& entry) { lines_.at(entry.line).erase(entry.place); }
+
+    bool parallelBranches_;
+    std::int64_t epoch_;
+    int extras_ = 0;
+    std::set<BuildId> inProgress_;
+    std::set<BuildId> waiting_;
+    std::array<std::set<Place>, gateCount + 2> lines_;
+    std::unordered_map<std::string, Branch> branches_;
+    std::set<std::pair<Action, BuildId>> exclusive_;
+};
+
+} // namespace headgate

@@ -1,0 +1,259 @@
+#include "models/core/state/state.h"
+
+#include "models/core/base/text.h"
+
+namespace headgate {
+namespace {
+
+template <class Map, class Key>
+const auto& valueOrEmpty(const Map& map, const Key& key) {
+    static const typename Map::mapped_type empty{};
+    const auto found = map.find(key);
+    return found == map.end() ? empty : found->second;
+}
+
+int& countOf(Load& load, BuildState state) {
+    if (state == BuildState::Pending) {
+        return load.pending;
+    }
+    return state == BuildState::Queued ? load.queued : load.inProgress;
+}
+
+} // namespace
+
+void State::apply(const Changes& changes) {
+    for (const Flaw& flaw : changes.flaws) {
+        flaws_.insert_or_assign(flaw.row, flaw);
+    }
+    forEach(changes.batches, [this]<class Row>(const Batch<Row>& batch) {
+        auto& lastId = std::get<Id<Row>>(lastIds_);
+        lastId = std::max(lastId, batch.lastId);
+        for (const Row& row : batch.rows) {
+            lastId = std::max(lastId, row.id);
+            if (isLive(row)) {
+                store(Row(row));
+            } else {
+                erase(row.id);
+            }
+        }
+    });
+}
+
+const Site* State::siteNamed(std::string_view name) const {
+    return find(valueOrEmpty(sitesByName_, foldCase(name)));
+}
+
+const App* State::appNamed(std::string_view name) const {
+    return find(valueOrEmpty(appsByName_, foldCase(name)));
+}
+
+const Backend* State::backendNamed(std::string_view name) const {
+    for (const auto& [id, backend] : all<Backend>()) {
+        if (backend.name == name) {
+            return &backend;
+        }
+    }
+    return nullptr;
+}
+
+const Setting* State::setting(const LimitKey& key) const {
+    return find(valueOrEmpty(settings_, key));
+}
+
+std::vector<const Control*> State::controlsOn(const Scope& scope) const {
+    std::vector<const Control*> controls;
+    for (const ControlId id : valueOrEmpty(controls_, scope)) {
+        controls.push_back(&at(id));
+    }
+    return controls;
+}
+
+const Lane& State::lane(SiteId site) const {
+    static const Lane idle(false, 0);
+    const Lane* found = lanes_.find(site);
+    return found ? *found : idle;
+}
+
+Load State::load(const Scope& scope) const {
+    switch (scope.kind) {
+    case ScopeKind::Site: {
+        const Site* site = siteNamed(scope.name);
+        return site ? load(site->id) : Load{};
+    }
+    case ScopeKind::Gate:
+        return load(parseEnum<Gate>(scope.name).value());
+    case ScopeKind::Backend:
+        return valueOrEmpty(backendLoads_, scope.name);
+    case ScopeKind::All:
+        break;
+    }
+    return total_;
+}
+
+Load State::load(SiteId site) const {
+    const Lane& builds = lane(site);
+    return {.pending = static_cast<int>(builds.waiting().size() - builds.queued().size()),
+            .queued = static_cast<int>(builds.queued().size()),
+            .inProgress = static_cast<int>(builds.inProgress().size())};
+}
+
+const std::set<std::pair<Time, SiteId>>& State::unclaimed(AppId app) const {
+    return valueOrEmpty(unclaimed_, app);
+}
+
+int State::outsidersOn(const std::string& backend) const {
+    return valueOrEmpty(outsiders_, backend);
+}
+
+// An epoch arrives only in a snapshot, before any build, so no lane has to follow it.
+void State::index(const Epoch& epoch, Step step) {
+    const auto raise = [&]<class Row>(Id<Row>& last) {
+        last.value = std::max(last.value, epoch.id.value - 1);
+    };
+    if (step == Step::In) {
+        raise(std::get<BuildId>(lastIds_));
+        raise(std::get<ControlId>(lastIds_));
+        raise(std::get<AuditId>(lastIds_));
+    }
+}
+
+void State::index(const SiteRefusal& refusal, Step /*step*/) {
+    unsettled_.insert(refusal.site());
+}
+
+void State::index(const Site& site, Step step) {
+    if (step == Step::In) {
+        sitesByName_[foldCase(site.name)] = site.id;
+    } else {
+        sitesByName_.erase(foldCase(site.name));
+    }
+}
+
+void State::relane(const Site* before, const Site* after) {
+    Lane* lane = before && after ? lanes_.find(after->id) : nullptr;
+    if (!lane) {
+        return;
+    }
+    if (before->backend != after->backend) {
+        const Load waiting = load(after->id);
+        for (const auto& [backend, sign] : {std::pair{before->backend, -1}, {after->backend, 1}}) {
+            backendLoads_[backend].pending += sign * waiting.pending;
+            backendLoads_[backend].queued += sign * waiting.queued;
+        }
+    }
+    lane->setParallelBranches(after->parallelBranches, [this](BuildId id) -> const Build& { return at(id); });
+    unsettled_.insert(after->id);
+}
+
+void State::index(const App& app, Step step) {
+    if (step == Step::In) {
+        appsByName_[foldCase(app.name)] = app.id;
+    } else {
+        appsByName_.erase(foldCase(app.name));
+    }
+}
+
+void State::index(const Instance& instance, Step step) {
+    if (instance.status == InstanceStatus::Unclaimed) {
+        setMember(unclaimed_[instance.app], {instance.createdAt, instance.site()}, step == Step::In);
+    }
+}
+
+void State::index(const Setting& setting, Step step) {
+    if (step == Step::In) {
+        settings_[{setting.knob, setting.scope}] = setting.id;
+    } else {
+        settings_.erase({setting.knob, setting.scope});
+    }
+    if (setting.knob == Knob::SiteCap || setting.knob == Knob::KeepFree) {
+        unsettle(setting.scope);
+    }
+}
+
+void State::index(const Control& control, Step step) {
+    if (!control.live()) {
+        return;
+    }
+    setMember(controls_[control.scope], control.id, step == Step::In);
+    if (control.sweeps()) {
+        setMember(sweeps_, control.id, step == Step::In);
+    } else if (control.kind == ControlKind::Restore) {
+        setMember(holds_, control.id, step == Step::In);
+    }
+    if (control.scope.kind == ScopeKind::Site || control.kind == ControlKind::Restore ||
+        control.knob == Knob::SiteCap || control.knob == Knob::KeepFree) {
+        unsettle(control.scope);
+    }
+}
+
+bool State::relane(const Build* before, const Build* after) {
+    const bool wasLive = before && before->live();
+    if (!wasLive && !(after && after->live())) {
+        return false;
+    }
+    // News of a build in progress moves nothing.
+    const auto standing = [](const Build& build) {
+        return std::tie(build.backend, build.extra, build.source, build.refusedAt);
+    };
+    if (before && after && before->inProgress() && after->inProgress() &&
+        standing(*before) == standing(*after)) {
+        return false;
+    }
+    const SiteId site = (after ? after : before)->site;
+    Lane* lane = lanes_.find(site);
+    lane = lane ? lane : &lanes_.add(site, at(site).parallelBranches, epoch());
+    lane->replace(before, after);
+    if (lane->empty()) {
+        lanes_.erase(site);
+    }
+    unsettled_.insert(site);
+    return true;
+}
+
+void State::index(const Build& build, Step step) {
+    if (!build.live()) {
+        return;
+    }
+    const bool in = step == Step::In;
+    const int change = static_cast<int>(step);
+    countOf(total_, build.state) += change;
+    countOf(backendLoads_[build.inProgress() ? build.backend : at(build.site).backend], build.state) +=
+        change;
+    if (const auto gate = build.gate()) {
+        countOf(gateLoads_.at(static_cast<std::size_t>(*gate)), build.state) += change;
+    }
+    if (build.inProgress()) {
+        setMember(inProgress_, build.id, in);
+    }
+    if (build.source == Source::External) {
+        outsiders_[build.backend] += change;
+    }
+    if (build.refusedAt) {
+        setMember(refused_, build.id, in);
+    }
+    if (build.source == Source::Claim) {
+        setMember(claimCreations_, build.id, in);
+        // They rank by how many of them are in progress.
+        for (const BuildId other : build.inProgress() ? claimCreations_ : std::set<BuildId>()) {
+            unsettled_.insert(at(other).site);
+        }
+    }
+    if (build.waiting() && build.forced) {
+        setMember(forced_, build.id, in);
+    }
+    if (build.waiting() && build.heldSince) {
+        setMember(ageing_, build.id, in);
+    }
+}
+
+void State::unsettle(const Scope& scope) {
+    if (scope.kind == ScopeKind::All) {
+        for (const auto& [id, lane] : lanes()) {
+            unsettled_.insert(id);
+        }
+    } else if (const Site* site = siteNamed(scope.name); site && lanes_.find(site->id)) {
+        unsettled_.insert(site->id);
+    }
+}
+
+} // namespace headgate

@@ -1,0 +1,194 @@
+#pragma once
+
+#include "models/core/records/lease.h"
+#include "models/core/records/rows.h"
+#include "models/core/state/ready_index.h"
+
+namespace headgate {
+
+struct Load {
+    int pending = 0;
+    int queued = 0;
+    int inProgress = 0;
+
+    [[nodiscard]] int waiting() const { return pending + queued; }
+
+    bool operator==(const Load&) const = default;
+};
+
+/// Every live row, with the indexes that decisions need. The indexes follow from the rows alone, so a
+/// process that applies another's Changes holds the same State. Rules change it through a Draft.
+class State {
+public:
+    Lease lease;
+
+    void apply(const Changes& changes);
+
+    template <class Row>
+    [[nodiscard]] const Table<Row>& all() const {
+        return std::get<Rows<Row>>(tables_).ordered();
+    }
+
+    template <class Row>
+    [[nodiscard]] const Row* find(Id<Row> id) const {
+        return std::get<Rows<Row>>(tables_).find(id);
+    }
+
+    template <class Row>
+    [[nodiscard]] const Row& at(Id<Row> id) const {
+        const Row* row = find(id);
+        return row ? *row : throw std::out_of_range("No live row has that id.");
+    }
+
+    /// In any letter case; removed sites too.
+    [[nodiscard]] const Site* siteNamed(std::string_view name) const;
+    [[nodiscard]] const App* appNamed(std::string_view name) const;
+    [[nodiscard]] const Backend* backendNamed(std::string_view name) const;
+    [[nodiscard]] const Setting* setting(const LimitKey& key) const;
+
+    /// The live controls with exactly this scope, oldest first.
+    [[nodiscard]] std::vector<const Control*> controlsOn(const Scope& scope) const;
+
+    /// Empty for a site with no unfinished build.
+    [[nodiscard]] const Lane& lane(SiteId site) const;
+
+    [[nodiscard]] const std::map<SiteId, Lane>& lanes() const { return lanes_.ordered(); }
+
+    [[nodiscard]] Load load(const Scope& scope = {}) const;
+    [[nodiscard]] Load load(SiteId site) const;
+
+    [[nodiscard]] Load load(Gate gate) const { return gateLoads_.at(static_cast<std::size_t>(gate)); }
+
+    [[nodiscard]] const std::set<BuildId>& inProgress() const { return inProgress_; }
+
+    /// Waiting builds that an operator asked to start now.
+    [[nodiscard]] const std::set<BuildId>& forced() const { return forced_; }
+
+    /// Waiting bulk builds that are aged, or on their way to it.
+    [[nodiscard]] const std::set<BuildId>& ageing() const { return ageing_; }
+
+    /// An app's unclaimed instances, oldest first.
+    [[nodiscard]] const std::set<std::pair<Time, SiteId>>& unclaimed(AppId app) const;
+
+    /// Unfinished builds that were refused for an unclear cause, and have not been singled out since.
+    [[nodiscard]] const std::set<BuildId>& refused() const { return refused_; }
+
+    /// The unfinished creations that claims asked for.
+    [[nodiscard]] const std::set<BuildId>& claimCreations() const { return claimCreations_; }
+
+    /// The large cancellations and promotions under way, oldest first.
+    [[nodiscard]] const std::set<ControlId>& sweeps() const { return sweeps_; }
+
+    /// How many of a back end's builds in progress others started.
+    [[nodiscard]] int outsidersOn(const std::string& backend) const;
+
+    /// The id of the latest Epoch; 0 for a database that has never been restored.
+    [[nodiscard]] std::int64_t epoch() const {
+        return all<Epoch>().empty() ? 0 : all<Epoch>().rbegin()->first.value;
+    }
+
+    [[nodiscard]] const Control* restoreHold() const {
+        return holds_.empty() ? nullptr : find(*holds_.rbegin());
+    }
+
+    /// By row.
+    [[nodiscard]] const std::map<std::string, Flaw>& flaws() const { return flaws_; }
+
+private:
+    friend class Draft;
+
+    template <class Row>
+    using Rows = IdMap<Id<Row>, Row>;
+
+    /// What open Drafts wrote, oldest first, each with the row that was there before.
+    template <class Row>
+    using Log = std::vector<std::pair<Id<Row>, std::optional<Row>>>;
+
+    /// Stores `row`, and returns the row that was there.
+    template <class Row>
+    std::optional<Row> store(Row&& row) {
+        Row* stored = std::get<Rows<Row>>(tables_).find(row.id);
+        if (!stored) {
+            reindex<Row>(nullptr, &std::get<Rows<Row>>(tables_).add(row.id, std::forward<Row>(row)));
+            return std::nullopt;
+        }
+        std::optional<Row> before = std::exchange(*stored, std::forward<Row>(row));
+        reindex(&*before, stored);
+        return before;
+    }
+
+    template <class Row>
+    void erase(Id<Row> id) {
+        if (const Row* row = find(id)) {
+            reindex<Row>(row, nullptr);
+            std::get<Rows<Row>>(tables_).erase(id);
+        }
+    }
+
+    /// Either may be null, for a row that is new or gone.
+    template <class Row>
+    void reindex(const Row* before, const Row* after) {
+        if constexpr (std::is_same_v<Row, Build>) {
+            if (!relane(before, after)) {
+                return;
+            }
+        }
+        if constexpr (std::is_same_v<Row, Site>) {
+            relane(before, after);
+        }
+        if (before) {
+            index(*before, Step::Out);
+        }
+        if (after) {
+            index(*after, Step::In);
+        }
+    }
+
+    /// Returns whether the change is one that the indexes see.
+    bool relane(const Build* before, const Build* after);
+    void relane(const Site* before, const Site* after);
+
+    enum class Step { Out = -1, In = 1 };
+
+    void index(const Epoch& epoch, Step step);
+    void index(const SiteRefusal& refusal, Step step);
+    void index(const Site& site, Step step);
+    void index(const App& app, Step step);
+    void index(const Instance& instance, Step step);
+    void index(const Setting& setting, Step step);
+    void index(const Control& control, Step step);
+    void index(const Build& build, Step step);
+
+    template <class Row>
+    void index(const Row& /*row*/, Step /*step*/) {}
+
+    void unsettle(const Scope& scope);
+
+    PerRowKind<Rows> tables_;
+    PerRowKind<Log> logs_;
+    PerRowKind<Id> lastIds_;
+
+    std::unordered_map<std::string, SiteId> sitesByName_;
+    std::unordered_map<std::string, AppId> appsByName_;
+    std::map<AppId, std::set<std::pair<Time, SiteId>>> unclaimed_;
+    std::map<LimitKey, SettingId> settings_;
+    std::map<Scope, std::set<ControlId>> controls_;
+    IdMap<SiteId, Lane> lanes_;
+    Load total_;
+    std::array<Load, gateCount> gateLoads_;
+    std::map<std::string, Load> backendLoads_;
+    std::set<BuildId> inProgress_;
+    std::set<BuildId> forced_;
+    std::set<BuildId> ageing_;
+    std::set<BuildId> refused_;
+    std::set<BuildId> claimCreations_;
+    std::set<ControlId> sweeps_;
+    std::set<ControlId> holds_;
+    std::map<std::string, int> outsiders_;
+    std::map<std::string, Flaw> flaws_;
+
+    Lineup lineup_;
+    std::set<SiteId> unsettled_; ///< Sites whose slots and offers may be out of date.
+};
+
+} // namespace headgate

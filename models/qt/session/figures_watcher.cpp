@@ -1,0 +1,89 @@
+#include "models/qt/session/figures_watcher.h"
+
+namespace headgate {
+
+FiguresWatcher::FiguresWatcher(Session& session)
+    : session_(session),
+      figuresThrottle_(400ms, [this] { computeFigures(); }),
+      recentThrottle_(2s, [this] { fetchRecent(); }) {
+    connect(&session, &Session::replaced, this, [this] {
+        estimatesStale_ = true;
+        figuresThrottle_.poke();
+        recentThrottle_.poke();
+    });
+    connect(&session, &Session::changed, this, [this](const Changes& changes) {
+        estimatesStale_ = estimatesStale_ || changes.size() > changes.of<Sample>().size() +
+                                                                  changes.of<PassRun>().size() +
+                                                                  changes.of<Schedule>().size();
+        figuresThrottle_.poke();
+        if (!std::ranges::all_of(changes.of<Build>(), &Build::live)) {
+            recentThrottle_.poke();
+        }
+    });
+    // Losing or gaining a leader changes no row.
+    connect(&session, &Session::refreshed, this, [this] {
+        const bool diagnosed =
+            std::ranges::count(figures_->diagnoses, Trouble::NoScheduler, &Diagnosis::trouble) > 0;
+        if (diagnosed == session_.state().lease.alive(session_.now())) {
+            estimatesStale_ = true;
+            figuresThrottle_.poke();
+        }
+    });
+    for (const auto& [period, throttle] : {std::pair{5s, &figuresThrottle_}, {60s, &recentThrottle_}}) {
+        auto* timer = new QTimer(this);
+        timer->callOnTimeout([throttle] { throttle->poke(); });
+        timer->start(period);
+    }
+}
+
+void FiguresWatcher::computeFigures() {
+    if (!session_.loaded() || computing_.busy()) {
+        figuresThrottle_.poke();
+        return;
+    }
+    // With no change, estimates go out of date only as builds outlast them.
+    const Duration age = std::chrono::abs(session_.now() - estimatedAt_);
+    const bool estimate = age >= (estimatesStale_ ? 0s : 30s);
+    if (estimate) {
+        estimatesStale_ = false;
+        estimatedAt_ = session_.now();
+    }
+    const auto work = [estimate, earlier = figures_->estimates, durations = durations_](State& state,
+                                                                                        Time now) {
+        auto figures = std::make_shared<Figures>(
+            Figures{.diagnoses = diagnose(state, now), .pools = countPools(state, now)});
+        for (const Gate gate : allOf<Gate>()) {
+            figures->gates.push_back(figuresOf(state, gate, now));
+        }
+        if (state.lease.alive(now)) {
+            figures->estimates =
+                estimate ? std::make_shared<Estimates>(estimateStarts(state, now, *durations)) : earlier;
+        }
+        return figures;
+    };
+    session_.analyse(computing_, work, [this](std::shared_ptr<Figures> figures) {
+        figures_ = std::move(figures);
+        Q_EMIT updated();
+    });
+}
+
+void FiguresWatcher::fetchRecent() {
+    if (!session_.live() || fetching_.busy()) {
+        recentThrottle_.poke();
+        return;
+    }
+    const auto work = [since = session_.now() - 1h](History& history) {
+        return std::pair(std::make_shared<const RecentBySite>(history.recent(since)),
+                         std::make_shared<const Durations>(history.durations()));
+    };
+    session_.fetch(fetching_, work, [this](const auto& recent) {
+        recent_ = recent ? recent->first : nullptr;
+        if (recent && std::exchange(durations_, recent->second)->known() != durations_->known()) {
+            estimatesStale_ = true;
+            figuresThrottle_.poke();
+        }
+        Q_EMIT updated();
+    });
+}
+
+} // namespace headgate

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "models/core/fleet/pools.h"
+#include "models/core/insight/diagnosis.h"
+#include "models/core/insight/figures.h"
+#include "models/qt/session/session.h"
+#include "models/simulation/forecast.h"
+
+namespace headgate {
+
+/// What takes too long to work out while painting.
+struct Figures {
+    std::vector<Diagnosis> diagnoses;
+    std::vector<GateFigures> gates; ///< Empty until they are known.
+    std::map<AppId, Pool> pools;
+    std::shared_ptr<const Estimates> estimates = std::make_shared<Estimates>();
+};
+
+/// All that a cell or a sort key may depend on. A background thread makes its own, around its own state.
+struct Scene {
+    const State& state;
+    Time now;
+    std::shared_ptr<const Figures> figures;
+    std::shared_ptr<const RecentBySite> recent; ///< Of the last hour; null until it is known.
+};
+
+/// Keeps the figures up to date in the background.
+class FiguresWatcher final : public QObject {
+    Q_OBJECT
+
+public:
+    explicit FiguresWatcher(Session& session);
+
+    [[nodiscard]] Session& session() const { return session_; }
+
+    [[nodiscard]] Scene scene() const { return {session_.state(), session_.now(), figures_, recent_}; }
+
+    [[nodiscard]] std::shared_ptr<const Durations> durations() const { return durations_; }
+
+Q_SIGNALS:
+    void updated();
+
+private:
+    void computeFigures();
+    void fetchRecent();
+
+    Session& session_;
+    std::shared_ptr<const Figures> figures_ = std::make_shared<Figures>();
+    std::shared_ptr<const RecentBySite> recent_;
+    std::shared_ptr<const Durations> durations_ = std::make_shared<Durations>();
+    Throttle figuresThrottle_;
+    Throttle recentThrottle_;
+    bool estimatesStale_ = true;
+    Time estimatedAt_;
+    Latest computing_;
+    Latest fetching_;
+};
+
+} // namespace headgate

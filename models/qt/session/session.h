@@ -1,0 +1,191 @@
+#pragma once
+
+#include "models/ports/operations.h"
+#include "models/ports/workstation.h"
+#include "models/simulation/virtual_run.h"
+#include "models/support/throttle.h"
+#include "models/support/worker.h"
+
+#include <QElapsedTimer>
+
+#include <mutex>
+
+namespace headgate {
+
+/// What a command would do.
+struct Preview {
+    Receipt receipt;
+    int starts = 0; ///< Builds that would start at once because of it.
+};
+
+/// The console's view of one database, and its way to everything that takes time.
+///
+/// The GUI thread reads its own copy of the state, and does no I/O. A second copy lives on the analyst's
+/// thread, for work that looks at every row: sorting, filtering, previews and figures.
+class Session final : public QObject, public Observer {
+    Q_OBJECT
+
+public:
+    static constexpr Duration staleAfter = 6s;
+
+    Session(History& history, Workstation& workstation);
+    ~Session() override;
+
+    /// `self` is the process that `operations` belongs to.
+    void attach(Operations& operations, Candidate self);
+
+    [[nodiscard]] const State& state() const { return state_; }
+
+    [[nodiscard]] Time now() const;
+
+    [[nodiscard]] const Identity& identity() const { return identity_; }
+
+    [[nodiscard]] bool leading() const;
+
+    /// Whether there is any data yet, whether it is current, and why not.
+    [[nodiscard]] bool loaded() const { return heard_.isValid(); }
+
+    [[nodiscard]] bool live() const { return live_; }
+
+    [[nodiscard]] Duration age() const { return Duration(heard_.elapsed()); }
+
+    [[nodiscard]] const QString& trouble() const { return trouble_; }
+
+    /// `done` runs on the GUI thread, once the state shows the change.
+    void execute(Command command, std::function<void(const Result<Receipt>&)> done);
+    void preview(Latest& latest, Command command, std::function<void(const Result<Preview>&)> done);
+
+    /// Runs `work(State&, Time)` on the analyst's thread. It sees the state as it is now, or newer; by the
+    /// time that `done` runs, the GUI's copy has caught up with what it saw.
+    template <class Work, class Done>
+    void analyse(Latest& latest, Work work, Done done) {
+        const std::scoped_lock lock(feedMutex_);
+        const Latest::Ticket ticket = latest.next();
+        analyst_.run(
+            ticket,
+            [this, work = std::move(work), now = now()]() mutable {
+                return work(analysed_, std::max(now, analysedAt_));
+            },
+            [this, ticket, done = std::move(done)](auto&& result) {
+                *ticket = Latest::Stage::Running;
+                absorbPending();
+                if (*ticket == Latest::Stage::Running) {
+                    *ticket = Latest::Stage::Delivered;
+                    done(std::forward<decltype(result)>(result));
+                }
+            });
+    }
+
+    /// Runs `work(State, Time, Cancelled)` on a copy of the state and a thread of its own, so that a long
+    /// simulation holds up nothing else. It is cancelled once its result is no longer wanted.
+    template <class Work, class Done>
+    void simulate(Latest& latest, Work work, Done done) {
+        analyst_.post(
+            [this, ticket = latest.next(), work = std::move(work), done = std::move(done), now = now()] {
+                const Cancelled cancelled = [ticket] { return *ticket == Latest::Stage::Dropped; };
+                if (!cancelled()) {
+                    simulator_.run(
+                        ticket,
+                        [=, copy = std::make_shared<State>(analysed_)] {
+                            return work(std::move(*copy), now, cancelled);
+                        },
+                        done);
+                }
+            });
+    }
+
+    /// Runs `work(Workstation&)`, which may wait on a network, without holding up files and logs.
+    template <class Work, class Done>
+    void remote(Latest& latest, Work work, Done done) {
+        network_.run(
+            latest.next(), [this, work = std::move(work)] { return work(workstation_); }, std::move(done));
+    }
+
+    /// Runs `work(History&)` in the background; `done` gets a Result.
+    template <class Work, class Done>
+    void fetch(Latest& latest, Work work, Done done) {
+        using Value = decltype(work(history_));
+        reader_.run(
+            latest.next(),
+            [this, work = std::move(work)]() -> Result<Value> {
+                try {
+                    return work(history_);
+                } catch (const StoreError& error) {
+                    return fail({Fault::Unavailable, error.what()});
+                }
+            },
+            std::move(done));
+    }
+
+    /// Runs `work(Workstation&)` in the background.
+    template <class Work, class Done>
+    void local(Latest& latest, Work work, Done done) {
+        files_.run(
+            latest.next(), [this, work = std::move(work)] { return work(workstation_); }, std::move(done));
+    }
+
+    /// Only for use in background work.
+    [[nodiscard]] Workstation& workstation() const { return workstation_; }
+
+    template <class T>
+    void dispose(T large) {
+        analyst_.dispose(std::move(large));
+    }
+
+    // Observer, on the engine's thread.
+    void connected(const Identity& identity) override;
+    void updated(const std::shared_ptr<const Update>& update) override;
+    void lost(const std::string& why) override;
+
+Q_SIGNALS:
+    void changed(const headgate::Changes& changes);
+
+    /// The state was replaced whole.
+    void replaced();
+
+    /// After either of the above, and each second: whatever shows a figure or an age should look again.
+    void refreshed();
+
+    /// Loaded, live, the trouble or the identity changed.
+    void statusChanged();
+
+private:
+    /// An update or, in place of one too large to apply without a stall, the state that results.
+    struct Arrival {
+        std::shared_ptr<const Update> update;
+        std::shared_ptr<State> state;
+    };
+
+    void arrive(Arrival arrival);
+    void absorbPending();
+    void tick();
+    void setStatus(bool live, const QString& trouble);
+
+    History& history_;
+    Workstation& workstation_;
+    Operations* operations_ = nullptr;
+    Candidate self_;
+
+    State state_;
+    Time heardAt_;
+    QElapsedTimer heard_;
+    Identity identity_;
+    bool live_ = false;
+    QString trouble_;
+    QTimer clock_;
+    Throttle absorber_;
+
+    std::mutex feedMutex_;
+    std::vector<Arrival> pending_;
+    int detoured_ = 0; ///< Updates on their way through the analyst, which later ones must not overtake.
+
+    State analysed_;
+    Time analysedAt_;
+    Worker simulator_;
+    Worker analyst_;
+    Worker network_;
+    Worker reader_;
+    Worker files_;
+};
+
+} // namespace headgate

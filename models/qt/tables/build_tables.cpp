@@ -1,0 +1,161 @@
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
+#include "models/qt/tables/tables.h"
+
+namespace headgate {
+namespace {
+
+using BuildColumn = Column<Build>;
+
+BuildColumn idColumn() {
+    return {{.title = "Build", .width = 8, .holdsBuildIds = true},
+            [](const Scene&, const Build& build) { return Cell{qt(label(build.id)), Tone::Muted}; },
+            byId};
+}
+
+BuildColumn targetColumn(int share) {
+    return {{"Site · branch", -share},
+            [](const Scene& scene, const Build& build) {
+                const Site* site = scene.state.find(build.site);
+                return nameCell(site ? site->name : "", " · " + describeWork(build));
+            },
+            [](const Scene& scene, const Build& build) {
+                const Site* site = scene.state.find(build.site);
+                return SortKey{.text = (site ? foldCase(site->name) : "") + ' ' + build.branch};
+            }};
+}
+
+/// In progress, then what will start soonest, then the past from the newest back.
+SortKey progressKey(const Scene& /*scene*/, const Build& build) {
+    if (!build.live()) {
+        return {5, -build.id.value};
+    }
+    if (build.inProgress()) {
+        return {0, build.id.value};
+    }
+    if (build.frontAt) {
+        return {1, -build.frontAt->time_since_epoch().count()};
+    }
+    return {build.state == BuildState::Queued ? 2 : 3 + int{build.gate() && !build.aged}, build.id.value};
+}
+
+BuildColumn stateColumn(int width = 12) {
+    return {{"State", width},
+            [](const Scene&, const Build& build) {
+                return Cell{.text = build.inProgress() && build.stop != Stop::None ? "stopping"
+                                                                                   : qt(nameOf(build.state)),
+                            .tone = build.state == BuildState::Error ? Tone::Danger : Tone::Normal,
+                            .dot = toneOf(build.state)};
+            },
+            progressKey};
+}
+
+BuildColumn ageColumn() {
+    return {{"Waited", 10, true},
+            [](const Scene& scene, const Build& build) {
+                return Cell{qt(describe(build.startedAt.value_or(build.finishedAt.value_or(scene.now)) -
+                                        build.requestedAt)),
+                            Tone::Muted, "Requested " + exactTime(build.requestedAt)};
+            },
+            [](const Scene&, const Build& build) {
+                // A wait that is still growing is ranked by when it began, which does not change.
+                return build.waiting()
+                           ? SortKey{1, -build.id.value}
+                           : SortKey{
+                                 0,
+                                 (build.startedAt.value_or(build.requestedAt) - build.requestedAt).count()};
+            }};
+}
+
+BuildColumn estimateColumn() {
+    return {{"Starts in", 10, true}, [](const Scene& scene, const Build& build) {
+                return build.waiting() ? estimateOf(scene, build) : Cell{};
+            }};
+}
+
+Cell waitingStatus(const Scene& scene, const Build& build) {
+    const auto reasons = reasonsFor(scene.state, build, scene.now);
+    QStringList texts;
+    for (const Reason& reason : reasons) {
+        texts << qt(reason.text);
+    }
+    Cell cell{reasons.empty() ? "About to start" : texts.front(),
+              !reasons.empty() && reasons.front().unusual() ? Tone::Warning : Tone::Normal, texts.join('\n')};
+    if (reasons.size() > 1) {
+        cell.text += QStringLiteral(" · %1 more").arg(reasons.size() - 1);
+    }
+    if (build.frontAt) {
+        cell.text.prepend("At the front · ");
+    }
+    if (build.requests > 1) {
+        cell.text += QStringLiteral(" · %1 requests merged").arg(build.requests);
+    }
+    return cell;
+}
+
+} // namespace
+
+Cell estimateOf(const Scene& scene, const Build& build) {
+    const auto found = scene.figures->estimates->find(build.id.value);
+    if (found == scene.figures->estimates->end()) {
+        return {dashCell().text, Tone::Muted,
+                "No estimate: it waits for someone to act, is far back in the line, or no build has finished "
+                "yet"};
+    }
+    const StartRange& range = found->second;
+    return {qt(describe(range, scene.now)), Tone::Muted,
+            "Judging by recent builds, between " + exactTime(range.earliest) + " and " +
+                exactTime(range.latest)};
+}
+
+Cell statusOf(const Scene& scene, const Build& build) {
+    if (build.waiting()) {
+        return waitingStatus(scene, build);
+    }
+    if (build.inProgress()) {
+        return build.stop != Stop::None ? Cell{qt(build.message), Tone::Warning}
+                                        : Cell{qt(fmt::format("On {} for {}", build.backend,
+                                                              describe(scene.now - *build.startedAt)))};
+    }
+    std::string text = build.message.empty() && build.startedAt
+                           ? "Took " + describe(*build.finishedAt - *build.startedAt)
+                           : build.message;
+    return {qt(fmt::format("{} · {}", describeRelative(*build.finishedAt, scene.now), text)), Tone::Muted,
+            exactTime(*build.finishedAt) + '\n' + qt(text)};
+}
+
+TableSpec<Build> buildTable() {
+    return {
+        .columns =
+            {idColumn(),
+             targetColumn(4),
+             stateColumn(),
+             {{"Source", 10},
+              [](const Scene&, const Build& build) { return Cell{qt(nameOf(build.source)), Tone::Muted}; },
+              [](const Scene&, const Build& build) { return SortKey{static_cast<int>(build.source)}; }},
+             {{"Commit", 9},
+              [](const Scene&, const Build& build) {
+                  if (builtAnotherCommit(build)) {
+                      return Cell{
+                          qt(build.builtCommit.substr(0, 7)), Tone::Warning,
+                          qt(fmt::format("Built {}, not the requested {}", build.builtCommit, build.commit))};
+                  }
+                  const std::string& commit = build.commit.empty() ? build.builtCommit : build.commit;
+                  return Cell{commit.empty() ? "head" : qt(commit.substr(0, 7)), Tone::Muted, qt(commit)};
+              }},
+             {{"Status", -6}, statusOf},
+             ageColumn(),
+             estimateColumn()},
+        .sortColumn = 2};
+}
+
+TableSpec<Build> waitingTable() {
+    return {.columns = {idColumn(),
+                        targetColumn(5),
+                        stateColumn(10),
+                        {{"Why it waits", -6}, statusOf},
+                        estimateColumn()},
+            .sortColumn = 2};
+}
+
+} // namespace headgate

@@ -1,0 +1,70 @@
+#include "models/qt/tables/cell.h"
+
+#include "models/support/zones.h"
+
+#include <QTimeZone>
+
+namespace headgate {
+namespace {
+
+QTimeZone& zoneInUse() {
+    static QTimeZone zone = QTimeZone::utc();
+    return zone;
+}
+
+} // namespace
+
+Tone toneOf(BuildState state) {
+    switch (state) {
+    case BuildState::Pending:
+        return Tone::Pending;
+    case BuildState::Queued:
+        return Tone::Queued;
+    case BuildState::Tasked:
+    case BuildState::Processing:
+        return Tone::InProgress;
+    case BuildState::Error:
+        return Tone::Danger;
+    default:
+        return Tone::Muted;
+    }
+}
+
+Cell countCell(int count) {
+    return {QString::number(count), count == 0 ? Tone::Muted : Tone::Normal};
+}
+
+Cell nameCell(std::string_view name, std::string_view rest, Tone tone) {
+    return {.text = qt(name) + qt(rest), .tone = tone, .nameLength = qt(name).size()};
+}
+
+Cell dashCell() {
+    return {QStringLiteral("–"), Tone::Muted};
+}
+
+Cell timeCell(std::optional<Time> time, Time now) {
+    return time ? Cell{qt(describeRelative(*time, now)), Tone::Muted, exactTime(*time)} : dashCell();
+}
+
+void setDisplayZone(const QString& zone) {
+    const QTimeZone chosen = zone.isEmpty() ? QTimeZone::systemTimeZone() : QTimeZone(zone.toUtf8());
+    zoneInUse() = chosen.isValid() ? chosen : QTimeZone::utc();
+}
+
+QString displayZone() {
+    return QString::fromUtf8(zoneInUse().id());
+}
+
+QString formatClock(Time time, const QString& format) {
+    return toDateTime(time).toTimeZone(zoneInUse()).toString(format);
+}
+
+QString exactTime(Time time) {
+    return formatClock(time, "yyyy-MM-dd HH:mm:ss t");
+}
+
+QString plainTip(const QString& text) {
+    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+} // namespace headgate

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "models/core/state/state.h"
+
+#include <QMetaType>
+#include <QString>
+
+namespace headgate {
+
+/// What a colour means. The theme decides which colour it is.
+enum class Tone { Normal, Muted, InProgress, Queued, Pending, Warning, Danger };
+
+Tone toneOf(BuildState state);
+
+/// A site's slots, drawn as blocks.
+struct Slots {
+    int inProgress = 0;
+    int queued = 0;
+    int cap = 0;
+};
+
+/// All that a table shows of one value. Its text and tip are plain text.
+struct Cell {
+    QString text;
+    Tone tone = Tone::Normal;
+    QString tip; ///< The text itself if empty.
+    std::optional<Tone> dot;
+    std::optional<Slots> blocks;
+    /// So many characters at its start are a site's name. Whatever is cut, they never read as another site's.
+    qsizetype nameLength = 0;
+};
+
+inline QString qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), std::ssize(text));
+}
+
+/// Zero is muted, so that what is not zero stands out.
+Cell countCell(int count);
+Cell dashCell();
+/// A site's name, and then `rest`, which is the first to be cut.
+Cell nameCell(std::string_view name, std::string_view rest = {}, Tone tone = Tone::Normal);
+
+/// "5 min ago", with the exact time as its tip.
+Cell timeCell(std::optional<Time> time, Time now);
+
+/// The zone in which the console shows times. GUI thread only.
+void setDisplayZone(const QString& zone);
+QString displayZone();
+QString formatClock(Time time, const QString& format);
+QString exactTime(Time time);
+
+/// Makes text safe for a tooltip, which would otherwise guess that it is HTML.
+QString plainTip(const QString& text);
+
+} // namespace headgate
+
+Q_DECLARE_METATYPE(headgate::Cell)

@@ -1,0 +1,127 @@
+#include "models/core/base/text.h"
+#include "models/qt/tables/tables.h"
+
+namespace headgate {
+namespace {
+
+template <class Row>
+Column<Row> whenColumn() {
+    return {
+        {"When", 15}, [](const Scene& scene, const Row& row) { return timeCell(row.at, scene.now); }, byId};
+}
+
+template <class Row, std::string Row::* Text>
+Column<Row> textColumn(const QString& title, int width) {
+    return {{title, width},
+            [](const Scene&, const Row& row) { return Cell{qt(row.*Text)}; },
+            [](const Scene&, const Row& row) { return SortKey{.text = foldCase(row.*Text)}; }};
+}
+
+template <class Row, auto Value>
+Column<Row> enumColumn(const QString& title, int width) {
+    return {{title, width},
+            [](const Scene&, const Row& row) { return Cell{qt(nameOf(row.*Value))}; },
+            [](const Scene&, const Row& row) { return SortKey{static_cast<int>(row.*Value)}; }};
+}
+
+Cell effectOf(const Scene& scene, const Control& control) {
+    const Load load = scene.state.load(control.scope);
+    switch (control.kind) {
+    case ControlKind::Drain:
+        return load.inProgress == 0
+                   ? Cell{qt(fmt::format("Idle; {} waiting", load.waiting())), Tone::Warning}
+                   : Cell{qt(fmt::format("{} still in progress", load.inProgress)), Tone::Warning};
+    case ControlKind::Override:
+        return {qt(fmt::format("Set to {}", control.value))};
+    case ControlKind::Ramp:
+        return {qt(fmt::format("{} a minute; {} waiting", control.value, load.waiting()))};
+    case ControlKind::Backlog:
+        return {qt(fmt::format("{} more an hour; {} waiting", control.value, load.waiting()))};
+    case ControlKind::Restore:
+        return {"Holding what the backup had", Tone::Warning};
+    case ControlKind::Cancel:
+    case ControlKind::Promote:
+        return {qt(fmt::format("{} of {} builds done", control.sweep.done, control.sweep.total))};
+    case ControlKind::Pause:
+        break;
+    }
+    return {qt(fmt::format("Holding {}", counted(static_cast<std::size_t>(load.waiting()), "build"))),
+            Tone::Warning};
+}
+
+} // namespace
+
+TableSpec<Control> controlTable() {
+    return {.columns = {enumColumn<Control, &Control::kind>("Kind", 10),
+                        {{"Of", -3},
+                         [](const Scene&, const Control& control) {
+                             return Cell{qt(control.knob ? describe(LimitKey{*control.knob, control.scope})
+                                                         : describe(control.scope))};
+                         }},
+                        {{"Effect", -3}, effectOf},
+                        textColumn<Control, &Control::owner>("Owner", 12),
+                        textColumn<Control, &Control::reason>("Reason", -4),
+                        {{"Began", 14, true},
+                         [](const Scene& scene, const Control& control) {
+                             return timeCell(control.createdAt, scene.now);
+                         },
+                         byId},
+                        {{"Time left", 11, true},
+                         [](const Scene& scene, const Control& control) {
+                             return control.expiresAt ? Cell{qt(describe(*control.expiresAt - scene.now)),
+                                                             Tone::Normal, exactTime(*control.expiresAt)}
+                                                      : Cell{"no end", Tone::Muted};
+                         },
+                         [](const Scene&, const Control& control) { return timeKey(control.expiresAt); }}},
+            .sortColumn = 5,
+            .showsPast = false};
+}
+
+TableSpec<AuditEntry> auditTable() {
+    return {.columns = {whenColumn<AuditEntry>(),
+                        {{"Who", 16},
+                         [](const Scene&, const AuditEntry& entry) {
+                             return Cell{qt(whoOf(entry)), Tone::Normal,
+                                         qt(fmt::format("{}, by {}", whoOf(entry), nameOf(entry.via)))};
+                         },
+                         [](const Scene&, const AuditEntry& entry) { return SortKey{.text = entry.actor}; }},
+                        {{"Action", 14},
+                         [](const Scene&, const AuditEntry& entry) {
+                             return Cell{qt(entry.action),
+                                         entry.action == "alert" ? Tone::Warning : Tone::Muted};
+                         },
+                         [](const Scene&, const AuditEntry& entry) { return SortKey{.text = entry.action}; }},
+                        textColumn<AuditEntry, &AuditEntry::summary>("What", -7),
+                        textColumn<AuditEntry, &AuditEntry::reason>("Why", -3)},
+            .sortOrder = Qt::DescendingOrder};
+}
+
+TableSpec<PassRun> passRunTable() {
+    return {.columns = {whenColumn<PassRun>(), enumColumn<PassRun, &PassRun::pass>("Pass", 10),
+                        textColumn<PassRun, &PassRun::actor>("By", 11),
+                        textColumn<PassRun, &PassRun::summary>("Result", -1)},
+            .sortOrder = Qt::DescendingOrder};
+}
+
+TableSpec<Delivery> deliveryTable() {
+    return {.columns = {whenColumn<Delivery>(), textColumn<Delivery, &Delivery::forge>("From", 8),
+                        textColumn<Delivery, &Delivery::repository>("Repository", -2),
+                        textColumn<Delivery, &Delivery::branch>("Branch", -2),
+                        enumColumn<Delivery, &Delivery::verdict>("Verdict", 9),
+                        textColumn<Delivery, &Delivery::result>("Result", -5)},
+            .sortOrder = Qt::DescendingOrder};
+}
+
+TableSpec<Token> tokenTable() {
+    return {.columns = {textColumn<Token, &Token::name>("Name", -2),
+                        enumColumn<Token, &Token::role>("Role", 11),
+                        textColumn<Token, &Token::createdBy>("Created by", -2),
+                        {{"Created", 15, true},
+                         [](const Scene& scene, const Token& token) {
+                             return timeCell(token.createdAt, scene.now);
+                         },
+                         byId}},
+            .showsPast = false};
+}
+
+} // namespace headgate

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/qt/tables/live_model.h"
+
+namespace headgate {
+
+// The console's tables. Each column is declared once, in the file of its kind of row.
+
+TableSpec<Build> buildTable();
+TableSpec<Build> waitingTable();
+
+TableSpec<Site> siteTable();
+TableSpec<Site> pressureTable();
+
+TableSpec<App> appTable();
+TableSpec<Instance> instanceTable();
+
+TableSpec<Control> controlTable();
+TableSpec<AuditEntry> auditTable();
+TableSpec<PassRun> passRunTable();
+TableSpec<Delivery> deliveryTable();
+TableSpec<Token> tokenTable();
+
+/// What holds a waiting build, or how any other stands, in a line.
+Cell statusOf(const Scene& scene, const Build& build);
+/// When a waiting build is expected to start.
+Cell estimateOf(const Scene& scene, const Build& build);
+
+template <class Row>
+SortKey byId(const Scene& /*scene*/, const Row& row) {
+    return {row.id.value};
+}
+
+inline SortKey timeKey(std::optional<Time> time) {
+    return {time.value_or(Time()).time_since_epoch().count()};
+}
+
+} // namespace headgate

@@ -1,0 +1,86 @@
+#include "ui/context/actions.h"
+
+#include "ui/widgets/labels.h"
+
+#include <QMenu>
+#include <QMenuBar>
+#include <QToolButton>
+
+namespace headgate::ui {
+
+Actions::Actions(Desk& desk, QMenuBar* menuBar, SelectionSource selection)
+    : QObject(desk.window), desk_(desk), menuBar_(menuBar), selection_(std::move(selection)) {
+    connect(&desk.session, &Session::statusChanged, this, &Actions::updateEnabled);
+    connect(&desk.session, &Session::refreshed, this, &Actions::updateEnabled);
+}
+
+void Actions::addMenu(const QString& title, const std::vector<ActionSpec>& specs) {
+    QMenu* menu = menuBar_->addMenu(title);
+    for (const ActionSpec& spec : specs) {
+        if (spec.name.isEmpty()) {
+            menu->addSeparator();
+            continue;
+        }
+        QAction* action = menu->addAction(spec.text);
+        action->setObjectName(spec.name);
+        action->setShortcut(spec.shortcut);
+        action->setEnabled(!spec.changesState && !spec.applies);
+        connect(action, &QAction::triggered, this, [this, run = spec.run] { run(selection_(SIZE_MAX)); });
+        entries_.emplace_back(action, spec);
+        byName_[spec.name] = action;
+    }
+}
+
+QList<QAction*> Actions::actions(const QStringList& names) const {
+    QList<QAction*> found;
+    for (const QString& name : names) {
+        found << action(name);
+    }
+    return found;
+}
+
+QList<QAction*> Actions::all() const {
+    QList<QAction*> found;
+    for (const auto& entry : entries_) {
+        found << entry.first;
+    }
+    return found;
+}
+
+QToolButton* Actions::button(const QString& name, const QString& text) const {
+    QAction* source = action(name);
+    QToolButton* button =
+        plainButton(name, text.isEmpty() ? source->text() : text, [source] { source->trigger(); });
+    button->setToolTip(source->shortcut().toString(QKeySequence::NativeText));
+    button->setEnabled(source->isEnabled());
+    connect(source, &QAction::enabledChanged, button, &QWidget::setEnabled);
+
+    return button;
+}
+
+QToolButton* Actions::button(const QString& name, const QString& text,
+                             const std::function<void()>& run) const {
+    QToolButton* button = plainButton(name, text, run);
+    button->setEnabled(mayOperate());
+    connect(this, &Actions::permissionChanged, button, &QWidget::setEnabled);
+
+    return button;
+}
+
+bool Actions::mayOperate() const {
+    return desk_.session.live() && desk_.session.identity().canOperate;
+}
+
+void Actions::updateEnabled() {
+    constexpr std::size_t enoughToJudge = 100;
+    const Selection selection = selection_(enoughToJudge);
+    for (const auto& [action, spec] : entries_) {
+        action->setEnabled((!spec.changesState || mayOperate()) &&
+                           (!spec.applies || spec.applies(selection)));
+    }
+    if (std::exchange(permitted_, mayOperate()) != mayOperate()) {
+        Q_EMIT permissionChanged(permitted_);
+    }
+}
+
+} // namespace headgate::ui

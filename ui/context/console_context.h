@@ -1,0 +1,64 @@
+#pragma once
+
+#include "models/ports/keychain.h"
+#include "models/qt/session/figures_watcher.h"
+
+#include <QVariantMap>
+
+class QWidget;
+
+namespace headgate::ui {
+
+class Actions;
+class Notices;
+
+/// What is selected on the page in view. Actions work on it.
+struct Selection {
+    std::vector<Build> builds;
+    std::vector<std::string> sites;
+    std::string current; ///< Of several sites, the one that was clicked or has the cursor.
+
+    std::optional<AppId> app;
+    std::vector<InstanceView> instances;
+    std::vector<Control> controls;
+    std::optional<AuditEntry> entry;
+    std::vector<Token> tokens;
+};
+
+enum class Errand { None, Export, AddDatabase, AddLagoon, ActOnBanner, Filter };
+
+/// Where to go in the console, and what to do there.
+struct Destination {
+    QString page;
+    std::string site;
+    std::optional<BuildId> build;
+    Errand errand = Errand::None;
+};
+
+/// Which database a window shows.
+struct Target {
+    bool demo = false;
+    std::string profile;   ///< Empty for the one that the environment gives.
+    bool schedule = false; ///< Even in a shared database, whose profile does not say so.
+};
+
+/// What every page, action and dialog of one window works with.
+struct Desk {
+    Session& session;
+    FiguresWatcher& figures;
+    QVariantMap& preferences; ///< Layout and filters. The program stores them.
+    Keychain& keychain;
+    QString environment;
+    Target target;
+
+    QWidget* window = nullptr;
+    Actions* actions = nullptr;
+    Notices* notices = nullptr;
+    std::function<void(const Destination&)> go;
+    std::function<void(const Target&)> reopen;
+
+    /// Executes a command, and shows what came of it as a notice.
+    void perform(Command command) const;
+};
+
+} // namespace headgate::ui

@@ -1,0 +1,112 @@
+#include "ui/context/notices.h"
+
+#include "models/core/base/text.h"
+#include "ui/widgets/card.h"
+
+#include <QAccessible>
+#include <QEvent>
+#include <QToolButton>
+
+namespace headgate::ui {
+
+Notices::Notices(Desk& desk, QWidget* over)
+    : QFrame(over),
+      desk_(desk),
+      text_((new Label)->named("noticeText")->wrapped()),
+      detail_((new Label({}, Tone::Muted))->named("noticeDetail")->wrapped()),
+      undo_(named(new QToolButton, "noticeUndo", tr("Undo"))) {
+    setObjectName("notice");
+    undo_->setText(tr("Undo"));
+    undo_->setToolTip("Ctrl+Z");
+    auto* close = named(new QToolButton, "noticeClose", tr("Dismiss"));
+    close->setText("×");
+    close->setProperty("role", "flat");
+    auto* layout = row({undo_, close});
+    layout->insertLayout(0, column({text_, detail_}, 3), 1);
+    layout->setContentsMargins(16, 10, 10, 10);
+    setLayout(layout);
+    hide();
+
+    timer_.callOnTimeout(this, [this] {
+        if (!underMouse()) {
+            hide();
+            timer_.stop();
+        }
+    });
+    connect(close, &QToolButton::clicked, this, &QWidget::hide);
+    connect(undo_, &QToolButton::clicked, this, &Notices::undo);
+    over->installEventFilter(this);
+}
+
+void Notices::report(const Result<Receipt>& result) {
+    if (!result) {
+        say(qt(result.error().message), Tone::Danger);
+        return;
+    }
+    constexpr std::size_t mostLines = 4;
+    std::vector<std::string> lines = result->notes;
+    if (result->sweep) {
+        lines.push_back(tr("That many take a while. The Controls page shows the progress.").toStdString());
+    }
+    if (result->views.size() == 1) {
+        for (const Reason& reason : result->views.front().reasons) {
+            lines.push_back("It waits: " + reason.text);
+        }
+    }
+    QStringList detail;
+    for (std::size_t i = 0; i < std::min(lines.size(), mostLines); ++i) {
+        detail << qt(lines[i]);
+    }
+    if (lines.size() > mostLines) {
+        detail << tr("And %1 more.").arg(lines.size() - mostLines);
+    }
+    say(qt(result->summary), Tone::Normal, detail.join('\n'));
+    if (!result->undoable.empty()) {
+        undoable_ = result->undoable;
+        undo_->show();
+    }
+    place();
+}
+
+void Notices::say(const QString& text, Tone tone, const QString& detail) {
+    text_->setText(text);
+    text_->setTone(tone);
+    detail_->setText(detail);
+    detail_->setVisible(!detail.isEmpty());
+    undo_->hide();
+    setAccessibleName(text);
+    show();
+    place();
+    timer_.start(tone == Tone::Normal ? 8s : 15s);
+    QAccessibleEvent announcement(this, QAccessible::Alert);
+    QAccessible::updateAccessibility(&announcement);
+}
+
+void Notices::undo() {
+    Together all;
+    for (const AuditId entry : std::exchange(undoable_, {})) {
+        all.commands.emplace_back(Undo{entry});
+    }
+    if (!all.commands.empty()) {
+        desk_.perform(std::move(all));
+    }
+}
+
+void Notices::place() {
+    layout()->activate();
+    const int wanted = std::max(text_->fontMetrics().boundingRect({}, 0, text_->text()).width(),
+                                detail_->fontMetrics().boundingRect({}, 0, detail_->text()).width());
+    const int size = std::min({wanted + (undo_->isHidden() ? 80 : 150), 680, parentWidget()->width() - 40});
+    resize(size, layout()->heightForWidth(size));
+    move((parentWidget()->width() - size) / 2, parentWidget()->height() - height() - 22);
+    raise();
+}
+
+bool Notices::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Resize && isVisible()) {
+        place();
+    }
+    return false;
+}
+
+} // namespace headgate::ui

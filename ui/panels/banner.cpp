@@ -1,0 +1,146 @@
+#include "ui/panels/banner.h"
+
+#include "ui/context/actions.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/widgets/card.h"
+
+#include <QToolButton>
+
+namespace headgate::ui {
+
+Banner::Banner(Desk& desk)
+    : desk_(desk),
+      text_((new Label)->named("bannerText")->wrapped()),
+      next_(named(new QToolButton, "bannerNext", tr("Next trouble"))),
+      remedies_(row({}, 6)) {
+    named(this, "banner", tr("What is wrong"));
+    next_->setProperty("role", "flat");
+    auto* layout = row({text_, next_});
+    layout->setStretch(0, 1);
+    layout->addLayout(remedies_);
+    layout->setContentsMargins(14, 6, 8, 6);
+    setLayout(layout);
+    hide();
+    connect(next_, &QToolButton::clicked, this, [this] {
+        ++index_;
+        refresh();
+    });
+}
+
+void Banner::refresh() {
+    const auto figures = desk_.figures.scene().figures;
+    const std::vector<Diagnosis>& all = figures->diagnoses;
+    setVisible(!all.empty());
+    index_ = index_ < all.size() ? index_ : 0;
+    if (all.empty()) {
+        shown_.reset();
+        return;
+    }
+    const Diagnosis& diagnosis = all[index_];
+    setStyleProperty(this, "banner", diagnosis.severe() ? "danger" : "warning");
+    text_->setText(qt(diagnosis.text));
+    next_->setText(tr("%1 of %2 ›").arg(index_ + 1).arg(all.size()));
+    next_->setVisible(all.size() > 1);
+    const std::pair identity{diagnosis.trouble,
+                             diagnosis.subject + label(diagnosis.build.value_or(BuildId{}))};
+    if (std::exchange(shown_, identity) != identity) {
+        offer(diagnosis);
+    }
+}
+
+void Banner::act() {
+    if (isVisible()) {
+        static_cast<QToolButton*>(remedies_->itemAt(remedies_->count() - 1)->widget())->click();
+    }
+}
+
+void Banner::offer(const Diagnosis& diagnosis) {
+    while (const std::unique_ptr<QLayoutItem> old{remedies_->takeAt(0)}) {
+        old->widget()->setParent(nullptr);
+        old->widget()->deleteLater();
+    }
+    const Remedy look = looking(diagnosis);
+    remedies_->addWidget(plainButton("bannerShow", look.text, look.run));
+    for (const Remedy& remedy : remediesFor(diagnosis)) {
+        remedies_->addWidget(desk_.actions->button("banner" + remedy.text.section(' ', 0, 0).remove("…"),
+                                                   remedy.text, remedy.run));
+    }
+    remedies_->itemAt(remedies_->count() - 1)->widget()->setToolTip("Ctrl+B");
+}
+
+Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
+    const auto to = [&desk = desk_](const Destination& destination) {
+        return [&desk, destination] { desk.go(destination); };
+    };
+    switch (diagnosis.ofClaims ? Trouble::PoolEmpty : diagnosis.trouble) {
+    case Trouble::Backend:
+        return {tr("Show back ends"), to({"settings"})};
+    case Trouble::Stuck:
+    case Trouble::LongWait:
+        return {tr("Show build"), to({.page = "builds", .build = diagnosis.build})};
+    case Trouble::SetAside:
+        return {tr("Show activity"), to({"activity"})};
+    case Trouble::Restored:
+    case Trouble::OldPause:
+        return {tr("Show controls"), to({"controls"})};
+
+    case Trouble::PoolEmpty:
+        return {tr("Show pools"), to({"pools"})};
+    case Trouble::Flood:
+    case Trouble::WaitingLimit:
+    case Trouble::NoScheduler:
+        break;
+    }
+    return {tr("Show builds"), to({"builds", diagnosis.subject})};
+}
+
+std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) const {
+    Desk& desk = desk_;
+    const std::vector site{Scope::site(diagnosis.subject)};
+    const auto onBuild = [&](void (*open)(Desk&, const std::vector<Build>&)) {
+        return [&desk, open, id = *diagnosis.build] {
+            if (const Build* build = desk.session.state().find(id)) {
+                open(desk, {*build});
+            }
+        };
+    };
+    if (diagnosis.ofClaims) {
+        return {};
+    }
+    switch (diagnosis.trouble) {
+    case Trouble::NoScheduler:
+        return {{tr("Schedule from here"),
+                 [&desk] { desk.reopen({desk.target.demo, desk.target.profile, true}); }}};
+    case Trouble::Backend:
+        return {{tr("Pause back end…"), [&desk, name = diagnosis.subject] {
+                     openPause(desk, {Scope::backend(name)}, tr("The back end is failing"));
+                 }}};
+    case Trouble::Stuck:
+        return {{tr("Release slot…"), onBuild(openReleaseSlot)}, {tr("Cancel…"), onBuild(openCancel)}};
+    case Trouble::SetAside:
+        return diagnosis.build ? std::vector<Remedy>{{tr("Release slot…"), onBuild(openReleaseSlot)}}
+                               : std::vector<Remedy>();
+
+    case Trouble::WaitingLimit:
+        return {{tr("Raise limit…"), [&desk] { openLimit(desk, Knob::WaitingLimit, {Scope::all()}); }}};
+    case Trouble::Flood:
+        return {
+            {tr("Cap site…"), [&desk, site] { openLimit(desk, Knob::SiteCap, site, true); }},
+            {tr("Pause site…"), [&desk, site] { openPause(desk, site, tr("It is flooding the queue")); }}};
+    case Trouble::LongWait:
+        return {{tr("Start now…"), onBuild(openStartNow)}};
+    case Trouble::Restored:
+    case Trouble::OldPause:
+        return {{diagnosis.trouble == Trouble::Restored ? tr("End hold…") : tr("Resume…"),
+                 [&desk, id = *diagnosis.control] {
+                     if (const Control* control = desk.session.state().find(id)) {
+                         openEnd(desk, {*control});
+                     }
+                 }}};
+    case Trouble::PoolEmpty:
+        break;
+    }
+    return {{tr("Run pass…"), [&desk] { openRunPass(desk, Pass::Prewarm); }}};
+}
+
+} // namespace headgate::ui

@@ -1,0 +1,162 @@
+#include "ui/panels/build_detail.h"
+
+#include "models/core/base/names.h"
+#include "models/qt/tables/tables.h"
+#include "ui/widgets/theme.h"
+
+#include <QFontDatabase>
+
+namespace headgate::ui {
+
+namespace {
+
+/// Small enough for one piece to be laid out without a stall.
+constexpr std::int64_t pieceBytes = 16'000;
+constexpr int mostLines = 50'000;
+
+} // namespace
+
+BuildDetail::BuildDetail(Desk& desk)
+    : Card({}),
+      desk_(desk),
+      facts_(new TextPane("buildFacts", tr("Timeline and reasons"))),
+      log_(new TextPane("buildLog", tr("Log"))) {
+    named(this, "buildDetail", tr("Build details"));
+    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    fixed.setPointSizeF(fontOf(0.92).pointSizeF());
+    log_->setFont(fixed);
+    log_->setMaximumBlockCount(mostLines);
+    auto* panes = row({facts_, log_}, gap);
+    panes->setStretch(0, 4);
+    panes->setStretch(1, 5);
+    body()->addLayout(panes);
+    following_.callOnTimeout(this, &BuildDetail::readLog);
+}
+
+void BuildDetail::setBuild(const Build& build) {
+    const Build before = std::exchange(build_, build);
+    if (build.id != before.id || build.attempt != before.attempt) {
+        reading_.drop();
+        log_->clear();
+        offset_ = 0;
+        unfinishedLine_.clear();
+        logComplete_ = false;
+    }
+    if (build.id != before.id || build.requests != before.requests) {
+        requests_.clear();
+        fetchRequests();
+    }
+    title()->setText(qt(fmt::format("{}  {} · {}", label(build.id), desk_.session.state().at(build.site).name,
+                                    describeWork(build))));
+    facts_->setLines(facts());
+    readLog();
+}
+
+QStringList BuildDetail::facts() const {
+    const Scene scene = desk_.figures.scene();
+    QStringList lines;
+    if (build_.waiting()) {
+        lines << tr("It is %1, and waits because:").arg(qt(nameOf(build_.state)));
+        for (const Reason& reason : reasonsFor(scene.state, build_, scene.now)) {
+            lines << qt("• " + reason.text);
+        }
+        const Cell estimate = estimateOf(scene, build_);
+        lines << (estimate.text == dashCell().text ? estimate.tip : tr("Starts in %1").arg(estimate.text));
+    } else {
+        lines << qt(capitalised(nameOf(build_.state))) + ": " + statusOf(scene, build_).text;
+    }
+    const std::string& commit = build_.commit.empty() ? build_.builtCommit : build_.commit;
+    lines << (commit.empty() ? tr("Commit: the branch's head") : tr("Commit: %1").arg(qt(commit)));
+    if (builtAnotherCommit(build_)) {
+        lines << tr("Its back end built another: %1").arg(qt(build_.builtCommit));
+    }
+    if (!build_.reference.empty()) {
+        lines << tr("Known to %1 as %2").arg(qt(build_.backend), qt(build_.reference));
+    }
+
+    std::multimap<Time, QString> events{
+        {build_.requestedAt,
+         build_.retryOf ? tr("Requested, to retry %1").arg(qt(label(*build_.retryOf))) : tr("Requested")}};
+    for (auto request = requests_.rbegin(); request != requests_.rend(); ++request) {
+        const QString who =
+            qt(fmt::format(" by {} ({}{})", request->requester, nameOf(request->source),
+                           request->commit.empty() ? "" : ", " + request->commit.substr(0, 10)));
+        if (request == requests_.rbegin() && std::ssize(requests_) >= build_.requests) {
+            events.begin()->second += who;
+        } else {
+            events.emplace(request->at, tr("Merged: a request") + who);
+        }
+    }
+    for (const auto& [time, text] : {std::pair{build_.queuedAt, tr("Queued")},
+                                     {build_.frontAt, tr("Moved to the front")},
+                                     {build_.startedAt, tr("Handed to %1").arg(qt(build_.backend))},
+                                     {build_.processingAt, tr("Began to run")},
+                                     {build_.stopAt, tr("Told to stop")},
+                                     {build_.finishedAt, tr("Ended: %1").arg(qt(nameOf(build_.state)))}}) {
+        if (time) {
+            events.emplace(*time, text);
+        }
+    }
+    lines << QString() << formatClock(build_.requestedAt, "dddd d MMMM, t");
+    for (const auto& [time, text] : events) {
+        lines << formatClock(time, "HH:mm:ss") + "  " + text;
+    }
+    return lines;
+}
+
+void BuildDetail::fetchRequests() {
+    desk_.session.fetch(
+        fetching_, [id = build_.id](History& history) { return history.requests(id); },
+        [this](const Result<std::vector<Request>>& requests) {
+            requests_ = requests.value_or(std::vector<Request>());
+            facts_->setLines(facts());
+        });
+}
+
+void BuildDetail::readLog() {
+    following_.stop();
+    if (logComplete_ || reading_.busy() || !isVisible()) {
+        return;
+    }
+    const auto work = [database = desk_.session.identity().database, build = build_,
+                       offset = offset_](Workstation& workstation) {
+        return workstation.readLog(database, build, offset, pieceBytes);
+    };
+    desk_.session.local(reading_, work, [this, ended = !build_.live()](const Result<std::string>& piece) {
+        const bool more = piece && std::ssize(*piece) == pieceBytes;
+        logComplete_ = ended && !more;
+        log_->setPlaceholderText(piece
+                                     ? (ended ? tr("The build printed nothing.") : tr("Nothing printed yet."))
+                                     : qt(piece.error().message));
+        log_->viewport()->update();
+        append(piece.value_or(""), logComplete_);
+        if (!logComplete_ && !build_.waiting()) {
+            following_.start(more ? 1ms : 250ms);
+        }
+    });
+}
+
+void BuildDetail::append(const std::string& piece, bool last) {
+    offset_ += std::ssize(piece);
+    unfinishedLine_ += piece;
+    // A piece may end inside a character, so a line is held back until it ends, grows long, or stands still.
+    const bool whole = last || piece.empty() || std::ssize(unfinishedLine_) > pieceBytes;
+    const std::size_t lineEnd = unfinishedLine_.rfind('\n') + 1;
+    const std::size_t ready = whole && (last || lineEnd == 0) ? unfinishedLine_.size() : lineEnd;
+    if (ready == 0) {
+        return;
+    }
+    QScrollBar* bar = log_->verticalScrollBar();
+    const bool atEnd = bar->value() == bar->maximum();
+    QTextCursor end(log_->document());
+    end.movePosition(QTextCursor::End);
+    // Laying out a paragraph takes time that grows with its square, so a very long line is broken.
+    end.insertText((end.positionInBlock() > pieceBytes / 2 ? "\n" : "") +
+                   qt(plainLog(std::string_view(unfinishedLine_).substr(0, ready))));
+    unfinishedLine_.erase(0, ready);
+    if (atEnd) {
+        bar->setValue(bar->maximum());
+    }
+}
+
+} // namespace headgate::ui

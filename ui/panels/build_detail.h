@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/context/console_context.h"
+#include "ui/widgets/card.h"
+#include "ui/widgets/text_pane.h"
+
+namespace headgate::ui {
+
+/// One build: what holds it, its timeline, the requests merged into it, and its log as it grows.
+class BuildDetail final : public Card {
+    Q_OBJECT
+
+public:
+    explicit BuildDetail(Desk& desk);
+
+    /// Again whenever the build may have changed.
+    void setBuild(const Build& build);
+
+private:
+    [[nodiscard]] QStringList facts() const;
+    void fetchRequests();
+    void readLog();
+    void append(const std::string& piece, bool last);
+
+    Desk& desk_;
+    TextPane* facts_;
+    TextPane* log_;
+    Build build_;
+    std::vector<Request> requests_;
+    std::int64_t offset_ = 0;
+    std::string unfinishedLine_;
+    bool logComplete_ = false;
+    QTimer following_;
+    Latest fetching_;
+    Latest reading_;
+};
+
+} // namespace headgate::ui

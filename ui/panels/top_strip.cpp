@@ -1,0 +1,68 @@
+#include "ui/panels/top_strip.h"
+
+#include "ui/context/actions.h"
+#include "ui/widgets/card.h"
+
+namespace headgate::ui {
+
+TopStrip::TopStrip(Desk& desk)
+    : desk_(desk),
+      status_((new Label({}, Tone::Muted))->named("status")->elided()),
+      pause_((new Label({}, Tone::Warning))->named("pauseStatus")->strong()),
+      pauseAll_(desk.actions->button("pauseAll")),
+      resumeAll_(desk.actions->button("resumeAll")) {
+    named(this, "topStrip", tr("Status"));
+    pauseAll_->setProperty("role", "warning");
+    auto* environment = (new Label(desk.environment, desk.target.demo ? Tone::Warning : Tone::Normal))
+                            ->named("environment")
+                            ->strong(0.92);
+    environment->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    auto* layout = row({(new Label("Headgate"))->strong(1.2), environment, status_, pause_,
+                        desk.actions->button("find", tr("Find or run…  Ctrl+K")),
+                        desk.actions->button("drain"), resumeAll_, pauseAll_},
+                       10);
+    layout->setStretch(2, 1);
+    layout->setContentsMargins(18, 4, 14, 8);
+    setLayout(layout);
+    connect(&desk.session, &Session::refreshed, this, &TopStrip::refresh);
+    connect(&desk.session, &Session::statusChanged, this, &TopStrip::refresh);
+    refresh();
+}
+
+void TopStrip::refresh() {
+    const Session& session = desk_.session;
+    const Time now = session.now();
+    const std::string you = fmt::format("You: {} ({})", session.identity().user,
+                                        session.identity().canOperate ? "operator" : "viewer");
+    if (!session.loaded()) {
+        status_->setText(session.trouble().isEmpty() ? tr("Connecting…") : tr("Not connected"));
+    } else if (!session.live()) {
+        status_->setText(
+            qt(fmt::format("Scheduler: unknown · Stale, updated {} ago · {}", describe(session.age()), you)));
+    } else {
+        status_->setText(
+            qt(fmt::format("Scheduler: {} · Live, updated {} ago · {}",
+                           session.leading() ? "this console" : describeLeader(session.state(), now),
+                           session.age() < 2s ? "under 2 s" : describe(session.age()), you)));
+    }
+    status_->setTone(session.trouble().isEmpty() ? Tone::Muted : Tone::Danger);
+
+    QStringList all;
+    std::string headline;
+    for (const Control* control : session.state().controlsOn(Scope::all())) {
+        if (control->pauses()) {
+            const int left = session.state().load().inProgress;
+            all << qt(describe(*control, now));
+            headline = control->kind == ControlKind::Pause ? "All paused by " + plainLine(control->owner, 16)
+                       : left > 0                          ? fmt::format("Draining: {} left", left)
+                                                           : "Drained";
+        }
+    }
+    pause_->setText(qt(headline));
+    pause_->setToolTip(plainTip(all.join('\n')));
+    pause_->setVisible(!all.isEmpty());
+    resumeAll_->setVisible(!all.isEmpty());
+    pauseAll_->setVisible(all.isEmpty());
+}
+
+} // namespace headgate::ui

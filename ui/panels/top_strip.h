@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/context/console_context.h"
+#include "ui/widgets/labels.h"
+
+namespace headgate::ui {
+
+/// What is always in view: where we are, who leads, how old the data is, and the two emergency stops.
+class TopStrip final : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit TopStrip(Desk& desk);
+
+private:
+    void refresh();
+
+    Desk& desk_;
+    Label* status_;
+    Label* pause_;
+    QToolButton* pauseAll_;
+    QToolButton* resumeAll_;
+};
+
+} // namespace headgate::ui

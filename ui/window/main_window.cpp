@@ -1,0 +1,210 @@
+#include "ui/window/main_window.h"
+
+#include "ui/context/notices.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/forms/form_dialog.h"
+#include "ui/pages/pages.h"
+#include "ui/panels/top_strip.h"
+#include "ui/widgets/navigation.h"
+
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QStackedWidget>
+#include <QSystemTrayIcon>
+
+namespace headgate::ui {
+
+MainWindow::MainWindow(Desk& desk)
+    : desk_(desk),
+      navigation_(new Navigation),
+      pages_(new QStackedWidget),
+      staleBanner_(named(new QFrame, "staleBanner", tr("The data is not current"))),
+      staleText_((new Label)->named("staleText")->wrapped()) {
+    setObjectName("mainWindow");
+    setWindowTitle(tr("Headgate · %1").arg(desk.environment));
+    setCentralWidget(new QWidget);
+    desk.window = this;
+    desk.go = [this](const Destination& destination) { go(destination); };
+    desk.reopen = [this, reopen = desk.reopen](const Target& target) {
+        confirmReopen([=] { reopen(target); });
+    };
+    desk.notices = new Notices(desk, centralWidget());
+    desk.actions = new Actions(desk, menuBar(), [this](std::size_t most) {
+        return pages_->count() == 0 ? Selection{} : page(pages_->currentIndex())->selection(most);
+    });
+    addBuildActions(desk);
+    addSiteActions(desk);
+    addBulkActions(desk);
+    addControlActions(desk);
+    addSettingsActions(desk);
+    addPages();
+    addViewActions();
+    addTray();
+
+    staleBanner_->setProperty("banner", "danger");
+    staleBanner_->setLayout(row({staleText_}));
+    staleBanner_->layout()->setContentsMargins(14, 10, 10, 10);
+    auto* content = column({staleBanner_, pages_}, gap);
+    content->setStretch(1, 1);
+    content->setContentsMargins(14, gap, 14, gap);
+    auto* body = row({navigation_}, 0);
+    body->addLayout(content, 1);
+    auto* whole = column({new TopStrip(desk)}, 0);
+    whole->addLayout(body, 1);
+    centralWidget()->setLayout(whole);
+
+    connect(&desk.session, &Session::statusChanged, this, &MainWindow::showStatus);
+    connect(&desk.session, &Session::refreshed, this, &MainWindow::showStatus);
+    showStatus();
+    if (!restoreGeometry(desk.preferences.value("geometry").toByteArray())) {
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    }
+    go({"overview"}); // Whatever was open last: whoever was paged must first see what is wrong.
+}
+
+Page* MainWindow::page(int index) const {
+    return static_cast<Page*>(pages_->widget(index));
+}
+
+void MainWindow::addPages() {
+    for (const auto make : {makeOverviewPage, makeBuildsPage, makeSitesPage, makeGatesPage, makePoolsPage,
+                            makeControlsPage, makeWhatIfPage, makeActivityPage, makeSettingsPage}) {
+        Page* added = make(desk_);
+        pages_->addWidget(added);
+        navigation_->addItem(added->accessibleName());
+    }
+    connect(navigation_, &QListWidget::currentRowChanged, this, [this](int index) {
+        pages_->setCurrentIndex(index);
+        desk_.actions->updateEnabled();
+    });
+    connect(navigation_, &QListWidget::clicked, this,
+            [this](const QModelIndex& index) { go({page(index.row())->objectName()}); });
+}
+
+void MainWindow::addViewActions() {
+    std::vector<ActionSpec> specs{
+        {"find", tr("Find or run…"), "Ctrl+K", [this](const Selection&) { openPalette(desk_); }},
+        {"filter", tr("Filter this page"), "Ctrl+F",
+         [this](const Selection&) { page(pages_->currentIndex())->arrive({.errand = Errand::Filter}); }},
+        {"actOnBanner", tr("Deal with what is wrong…"), "Ctrl+B",
+         [this](const Selection&) { go({.page = "overview", .errand = Errand::ActOnBanner}); }},
+        {}};
+    for (int i = 0; i < pages_->count(); ++i) {
+        const QString name = page(i)->objectName();
+        specs.push_back({name + "Page", tr("Go to %1").arg(page(i)->accessibleName().replace('&', "&&")),
+                         QStringLiteral("Ctrl+%1").arg(i + 1),
+                         [this, name](const Selection&) { go({name}); }});
+    }
+    specs.insert(specs.end(), {{}, {"quit", tr("Quit"), "Ctrl+Q", [this](const Selection&) { close(); }}});
+    for (ActionSpec& spec : specs) {
+        spec.changesState = false;
+    }
+    desk_.actions->addMenu(tr("&View"), specs);
+}
+
+void MainWindow::addTray() {
+    if (!QSystemTrayIcon::isSystemTrayAvailable()) {
+        return;
+    }
+    const auto bringBack = [this] {
+        showNormal();
+        activateWindow();
+    };
+    auto* menu = new QMenu(this);
+    menu->addAction(tr("Show Headgate"), this, bringBack);
+    menu->addAction(tr("Pause all…"), this, [this, bringBack] {
+        bringBack();
+        desk_.actions->action("pauseAll")->trigger();
+    });
+    menu->addAction(tr("Quit"), this, [this, bringBack] {
+        bringBack();
+        close();
+    });
+    tray_ = new QSystemTrayIcon(windowIcon(), this);
+    tray_->setContextMenu(menu);
+    connect(tray_, &QSystemTrayIcon::activated, this, [bringBack](QSystemTrayIcon::ActivationReason reason) {
+        if (reason != QSystemTrayIcon::Context) {
+            bringBack();
+        }
+    });
+    tray_->show();
+}
+
+void MainWindow::go(const Destination& destination) {
+    Page* wanted = pages_->findChild<Page*>(destination.page, Qt::FindDirectChildrenOnly);
+    navigation_->setCurrentRow(pages_->indexOf(wanted));
+    wanted->arrive(destination);
+}
+
+void MainWindow::showStatus() {
+    const Session& session = desk_.session;
+    staleBanner_->setVisible(!session.trouble().isEmpty());
+    staleText_->setText(session.trouble() + ' ' +
+                        (session.loaded()
+                             ? tr("What you see is %1 old, and controls are off. Headgate keeps trying.")
+                                   .arg(qt(describe(session.age())))
+                             : tr("Headgate keeps trying.")));
+    for (int i = 0; i < pages_->count(); ++i) {
+        page(i)->setEnabled(session.live() || page(i)->objectName() == "settings");
+        navigation_->setCount(i, session.live() ? page(i)->count() : 0);
+    }
+    if (tray_) {
+        const Load load = session.state().load();
+        tray_->setToolTip(
+            session.live()
+                ? tr("Headgate: %1 in progress, %2 waiting").arg(load.inProgress).arg(load.waiting())
+                : tr("Headgate: not connected"));
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    desk_.preferences["geometry"] = saveGeometry();
+    if (othersRelyOnIt()) {
+        event->ignore();
+        confirmQuit();
+    } else {
+        Q_EMIT quitting();
+    }
+}
+
+bool MainWindow::othersRelyOnIt() const {
+    return desk_.session.live() && desk_.session.leading() && !desk_.target.demo &&
+           !desk_.session.state().all<Site>().empty();
+}
+
+FormDialog* MainWindow::warnOfLeaving(const QString& name, const QString& verb, const QString& leaving) {
+    const Load load = desk_.session.state().load();
+    auto* dialog = new FormDialog(desk_, name, tr("This console is the scheduler"), verb);
+    dialog->showEffect(leaving + tr(", no build starts and no pass runs until a console or headgate serve "
+                                    "takes over, and its webhooks go unanswered. "
+                                    "The %1 in progress carry on; the %2 waiting stay where they are.")
+                                     .arg(load.inProgress)
+                                     .arg(load.waiting()));
+    return dialog;
+}
+
+void MainWindow::confirmReopen(const std::function<void()>& reopen) {
+    if (!othersRelyOnIt()) {
+        reopen();
+        return;
+    }
+    auto* dialog = warnOfLeaving("reopenDialog", tr("Open anyway"), tr("If it opens another database"));
+    dialog->submit = [dialog, reopen] {
+        dialog->accept();
+        reopen();
+    };
+    dialog->present();
+}
+
+void MainWindow::confirmQuit() {
+    auto* dialog =
+        warnOfLeaving("quitDialog", tray_ ? tr("Stay in the tray") : tr("Minimise"), tr("If it quits"));
+    dialog->addButton("quit", tr("Quit anyway"), [this] { Q_EMIT quitting(); });
+    dialog->submit = [this, dialog] {
+        dialog->accept();
+        tray_ ? hide() : showMinimized();
+    };
+    dialog->present();
+}
+
+} // namespace headgate::ui
