@@ -11,7 +11,7 @@ namespace headgate {
 constexpr std::string_view startingUp = "it is being contacted for the first time";
 
 /// How a driver spaces its calls to a platform.
-struct Pace {
+struct DriverTimings {
     Duration retry = 1s; ///< After a first failure. It doubles from there.
     Duration poll = 5s;
     Duration patience = 30s;             ///< For one answer.

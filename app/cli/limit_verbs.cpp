@@ -35,10 +35,11 @@ void addCap(Shell& shell) {
             "--site", [&](const std::string& name) { keys.push_back(LimitKey::siteCap(name)); },
             "One site's cap");
         verb.add_flag_callback(
-            "--default", [&] { keys.push_back({Knob::SiteCap}); },
+            "--default", [&] { keys.push_back({LimitKind::SiteCap}); },
             "The cap of every site that has none of its own");
         verb.add_flag_callback(
-            "--global", [&] { keys.push_back({Knob::GlobalCap}); }, "Builds in progress, all sites together");
+            "--global", [&] { keys.push_back({LimitKind::GlobalCap}); },
+            "Builds in progress, all sites together");
         verb.add_option_function<std::string>(
             "--backend", [&](const std::string& name) { keys.push_back(LimitKey::backendCap(name)); },
             "Builds in progress on one back end");
@@ -61,15 +62,15 @@ void addGate(Shell& shell) {
         [&gate](CLI::App& verb) {
             verb.add_option("GATE", gate, "redeploy, prewarm or nightly")->required();
         },
-        [&gate] { return LimitKey{Knob::GateRate, {ScopeKind::Gate, gate}}; });
+        [&gate] { return LimitKey{LimitKind::GateRate, {ScopeKind::Gate, gate}}; });
 }
 
 void addLimit(Shell& shell) {
-    auto& knob = shell.make<std::optional<Knob>>();
+    auto& limitKind = shell.make<std::optional<LimitKind>>();
     addSetAndReset(
         shell, shell.group("limit", "Set any limit that `headgate limits` lists for all builds"), "The value",
-        [&knob](CLI::App& verb) { addChoice(verb, "NAME", knob, "The limit")->required(); },
-        [&knob] { return LimitKey{*knob}; });
+        [&limitKind](CLI::App& verb) { addChoice(verb, "NAME", limitKind, "The limit")->required(); },
+        [&limitKind] { return LimitKey{*limitKind}; });
 }
 
 void listLimits(Shell& shell) {
@@ -77,9 +78,9 @@ void listLimits(Shell& shell) {
     Listing listing = shell.listing({"LIMIT", "OF", ">VALUE", "UNIT", "FROM"}, "");
     for (const LimitKey& key : sharedLimits(state)) {
         const Limit limit = limitOf(state, key);
-        Json json{{"name", nameOf(key.knob)}, {"of", describe(key.scope)}};
+        Json json{{"name", nameOf(key.limitKind)}, {"of", describe(key.scope)}};
         json.update(limitJson(state, key));
-        listing.add(json, {std::string(nameOf(key.knob)), describe(key.scope), figure(limit.value),
+        listing.add(json, {std::string(nameOf(key.limitKind)), describe(key.scope), figure(limit.value),
                            std::string(unitOf(key)), describeOrigin(state, limit, shell.now())});
     }
     listing.print();

@@ -19,15 +19,15 @@ Json toJson(const Waits& waits) {
             {"max", secondsOf(waits.max)}};
 }
 
-Json toJson(const Outlook& outlook) {
-    return {{"requests", outlook.requests},
-            {"builds", outlook.builds},
-            {"never_started", outlook.unserved},
-            {"peak_in_progress", outlook.curve.peakInProgress()},
-            {"peak_waiting", outlook.curve.peakWaiting()},
-            {"clears_at", outlook.clearsAt ? Json(formatTime(*outlook.clearsAt)) : Json()},
-            {"wait_s", toJson(outlook.waits)},
-            {"wait_s_without_busiest_site", toJson(outlook.othersWaits)}};
+Json toJson(const SimulationResult& simulated) {
+    return {{"requests", simulated.requests},
+            {"builds", simulated.builds},
+            {"never_started", simulated.unserved},
+            {"peak_in_progress", simulated.curve.peakInProgress()},
+            {"peak_waiting", simulated.curve.peakWaiting()},
+            {"clears_at", simulated.clearsAt ? Json(formatTime(*simulated.clearsAt)) : Json()},
+            {"wait_s", toJson(simulated.waits)},
+            {"wait_s_without_busiest_site", toJson(simulated.othersWaits)}};
 }
 
 std::vector<std::string> cellsOf(std::string name, std::size_t requests, const Waits& waits) {
@@ -39,7 +39,7 @@ void printReplay(Shell& shell, const Trace& trace, const Replay& run) {
     if (shell.json()) {
         Json json = toJson(run);
         json["notes"] = trace.notes;
-        for (const Outlook::OfSite& site : run.sites) {
+        for (const SimulationResult::OfSite& site : run.sites) {
             json["sites"].push_back(
                 {{"name", site.name}, {"requests", site.requests}, {"wait_s", toJson(site.waits)}});
         }
@@ -65,7 +65,8 @@ void printReplay(Shell& shell, const Trace& trace, const Replay& run) {
         people < run.requests) {
         listing.add({}, cellsOf("All but bulk work", people, run.interactiveWaits));
     }
-    for (const Outlook::OfSite& site : std::span(run.sites).first(std::min(run.sites.size(), mostSites))) {
+    for (const SimulationResult::OfSite& site :
+         std::span(run.sites).first(std::min(run.sites.size(), mostSites))) {
         listing.add({}, cellsOf(site.name, site.requests, site.waits));
     }
     listing.print();
@@ -83,10 +84,10 @@ void printRecommendation(Shell& shell, const Recommendation& recommendation) {
                   {"keep_free", trial.keepFree ? Json(*trial.keepFree) : Json()},
                   {"suggested", suggested},
                   {"mean_site_wait_s", secondsOf(trial.siteMean)}};
-        json.update(toJson(trial.outlook));
+        json.update(toJson(trial.simulated));
         listing.add(json, {figure(trial.siteCap), figure(trial.keepFree), describe(trial.siteMean),
-                           describe(trial.outlook.othersWaits.p95),
-                           describe(trial.outlook.sites.front().waits.p95), suggested ? "suggested" : ""});
+                           describe(trial.simulated.othersWaits.p95),
+                           describe(trial.simulated.sites.front().waits.p95), suggested ? "suggested" : ""});
     }
     listing.print();
 }
@@ -148,11 +149,11 @@ void addSimulateVerb(Shell& shell) {
                 "Replay this much of the database's past, such as 7d, from today's limits");
     verb.add_flag("--incident", options.incident, "Replay an invented bulk flood");
     addDuration(verb, "--duration", options.duration, "How long a build takes where the file does not say");
-    addNumber(verb, "--global-cap", options.limits[{Knob::GlobalCap}], "The platform's capacity");
-    addNumber(verb, "--site-cap", options.limits[{Knob::SiteCap}], "The default site cap");
-    addNumber(verb, "--keep-free", options.limits[{Knob::KeepFree}],
+    addNumber(verb, "--global-cap", options.limits[{LimitKind::GlobalCap}], "The platform's capacity");
+    addNumber(verb, "--site-cap", options.limits[{LimitKind::SiteCap}], "The default site cap");
+    addNumber(verb, "--keep-free", options.limits[{LimitKind::KeepFree}],
               "Lend builders while more than this many are idle");
-    addNumber(verb, "--bulk-share", options.limits[{Knob::BulkShare}], "Percent of the global cap");
+    addNumber(verb, "--bulk-share", options.limits[{LimitKind::BulkShare}], "Percent of the global cap");
     for (const Gate gate : allOf<Gate>()) {
         addNumber(verb, fmt::format("--{}-rate", nameOf(gate)), options.limits[LimitKey::gateRate(gate)],
                   std::string(unitOf(LimitKey::gateRate(gate))));

@@ -52,7 +52,7 @@ public:
     bool flag(const std::string& key) { return value<bool>(key, "true or false").value_or(false); }
 
     std::optional<int> number(const std::string& key) {
-        const auto [least, most] = rangeOf(Knob::BackendCap);
+        const auto [least, most] = rangeOf(LimitKind::BackendCap);
         const std::string what = fmt::format("a whole number from {} to {}", least, most);
         const auto number = value<std::int64_t>(key, what);
         require(!number || (number >= least && number <= most), key, what);

@@ -41,7 +41,7 @@ struct Console::Opened {
     Session session{history, workstation};
     FiguresWatcher figures{session};
     std::unique_ptr<Service> service;
-    std::optional<ui::Desk> desk;
+    std::optional<ui::ConsoleContext> context;
     std::optional<ui::MainWindow> window;
 };
 
@@ -72,8 +72,8 @@ ui::MainWindow* Console::window() const {
     return opened_ && opened_->window ? &*opened_->window : nullptr;
 }
 
-ui::Desk& Console::desk() const {
-    return *opened_->desk;
+ui::ConsoleContext& Console::context() const {
+    return *opened_->context;
 }
 
 std::string Console::lastProfile() const {
@@ -144,24 +144,24 @@ Result<> Console::show(const ui::Target& target, const Installation& installatio
         preferences_["profile"] = qt(target.profile);
     }
 
-    ui::Desk& desk = next->desk.emplace(
-        ui::Desk{next->session, next->figures, preferences_, keychain_, qt(installation.label()), target});
-    desk.reopen = [this](const ui::Target& other) {
+    ui::ConsoleContext& context = next->context.emplace(ui::ConsoleContext{
+        next->session, next->figures, preferences_, keychain_, qt(installation.label()), target});
+    context.reopen = [this](const ui::Target& other) {
         QMetaObject::invokeMethod(
             this,
             [this, other] {
                 open(other, [this](const Error& error) {
-                    this->desk().notices->say(qt(error.message), Tone::Danger);
+                    this->context().notices->say(qt(error.message), Tone::Danger);
                 });
             },
             Qt::QueuedConnection);
     };
-    next->window.emplace(desk).show();
+    next->window.emplace(context).show();
     connect(&*next->window, &ui::MainWindow::quitting, this, [] { QApplication::exit(0); });
-    notifyDesktopOf(next->session, desk.environment);
+    notifyDesktopOf(next->session, context.environment);
     if (installation.configFault) {
-        desk.notices->say(qt(installation.configFault->message), Tone::Danger,
-                          tr("Going on without that file until it is mended."));
+        context.notices->say(qt(installation.configFault->message), Tone::Danger,
+                             tr("Going on without that file until it is mended."));
     }
     opened_ = std::move(next);
 

@@ -24,7 +24,7 @@ public:
 
     /// Null until one is open.
     [[nodiscard]] ui::MainWindow* window() const;
-    [[nodiscard]] ui::Desk& desk() const;
+    [[nodiscard]] ui::ConsoleContext& context() const;
 
 private:
     struct Opened;

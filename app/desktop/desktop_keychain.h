@@ -14,10 +14,10 @@ namespace headgate {
 class DesktopKeychain final : public QObject, public Keychain {
 public:
     using Answer = std::function<void(std::optional<std::string>)>;
-    using Ask = std::function<void(const std::string& key, const std::string& why, Answer answer)>;
+    using BuildRequest = std::function<void(const std::string& key, const std::string& why, Answer answer)>;
 
     /// `space` keeps apart the secrets of different configuration folders.
-    DesktopKeychain(std::string space, Ask ask) : space_(std::move(space)), ask_(std::move(ask)) {}
+    DesktopKeychain(std::string space, BuildRequest ask) : space_(std::move(space)), ask_(std::move(ask)) {}
 
     Result<std::string> lookUp(const std::string& key) override;
     void store(const std::string& key, const std::string& secret,
@@ -37,7 +37,7 @@ private:
     [[nodiscard]] QString nameOf(const std::string& key) const;
 
     std::string space_;
-    Ask ask_;
+    BuildRequest ask_;
     std::mutex mutex_;
     std::map<std::string, Entry> entries_;
 };

@@ -181,7 +181,7 @@ std::vector<Result<Receipt>> Engine::exchange(const std::vector<Order>& batch) {
             return {};
         }
     }
-    const Bid bid{parts_.self, parts_.mayLead ? parts_.builders.offer() : nullptr};
+    const LeadershipBid bid{parts_.self, parts_.mayLead ? parts_.builders.offer() : nullptr};
     return ledger_.transact(batch, &bid);
 }
 

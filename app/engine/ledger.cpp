@@ -47,8 +47,8 @@ void Ledger::lock() {
     absorb(store_.lock(*sequence_));
 }
 
-Archive Ledger::recall(std::span<const Order> orders, std::span<const Relayed> relayed) {
-    Recall wanted;
+HistoryRows Ledger::fetch(std::span<const Order> orders, std::span<const Relayed> relayed) {
+    HistoryRequest wanted;
     for (const Relayed& order : relayed) {
         if (order.command) {
             wanted.add(state_, *order.command);
@@ -57,10 +57,10 @@ Archive Ledger::recall(std::span<const Order> orders, std::span<const Relayed> r
     for (const Order& order : orders) {
         wanted.add(state_, order.command);
     }
-    return wanted.empty() ? Archive{} : store_.recall(wanted);
+    return wanted.empty() ? HistoryRows{} : store_.fetch(wanted);
 }
 
-std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, const Bid* bid) {
+std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, const LeadershipBid* bid) {
     std::vector<Relayed> relayed;
     try {
         return decide(orders, bid, relayed);
@@ -83,7 +83,7 @@ std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, con
     }
 }
 
-std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const Bid* bid,
+std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const LeadershipBid* bid,
                                             std::vector<Relayed>& relayed) {
     lock();
     const Lease before = state_.lease;
@@ -102,13 +102,13 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
         relayed.resize(1);
     }
     const auto applyInTurn = [&](Cycle& cycle, const Command& command, const Actor& actor,
-                                 const Archive& past) -> Result<Outcome> {
+                                 const HistoryRows& past) -> Result<Outcome> {
         if (importing && std::holds_alternative<RunPass>(command.kind())) {
             return fail(Fault::Conflict, "An import is being applied. Run the pass once it has finished.");
         }
         return cycle.apply(command, actor, past);
     };
-    const Archive archive = recall(orders, relayed);
+    const HistoryRows history = fetch(orders, relayed);
 
     Cycle cycle(state_, now_, zoneOffset_);
     if (won && announced_ != std::pair(won->term, bid->offer)) {
@@ -118,16 +118,16 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
     std::vector<Result<Outcome>> outcomes;
     outcomes.reserve(orders.size() + relayed.size());
     for (const Order& order : orders) {
-        outcomes.push_back(applyInTurn(cycle, order.command, order.actor, archive));
+        outcomes.push_back(applyInTurn(cycle, order.command, order.actor, history));
     }
     std::vector<std::int64_t> toAnswer;
     for (const Relayed& order : relayed) {
         if (!order.command) {
             store_.answer(order.id, fail(order.command.error()));
         } else if (order.dryRun) {
-            store_.answer(order.id, tryOut(*order.command, order.actor, archive));
+            store_.answer(order.id, tryOut(*order.command, order.actor, history));
         } else {
-            outcomes.push_back(applyInTurn(cycle, *order.command, order.actor, archive));
+            outcomes.push_back(applyInTurn(cycle, *order.command, order.actor, history));
             toAnswer.push_back(order.id);
         }
     }
@@ -186,12 +186,12 @@ Result<Receipt> Ledger::execute(Command command, Actor actor) {
 Result<Receipt> Ledger::preview(const Command& command, const Actor& actor) {
     refresh();
     const Order order{command, actor};
-    return tryOut(command, actor, recall({&order, 1}));
+    return tryOut(command, actor, fetch({&order, 1}));
 }
 
-Result<Receipt> Ledger::tryOut(const Command& command, const Actor& actor, const Archive& archive) {
+Result<Receipt> Ledger::tryOut(const Command& command, const Actor& actor, const HistoryRows& history) {
     Cycle cycle(state_, now_, zoneOffset_);
-    auto outcome = cycle.apply(command, actor, archive);
+    auto outcome = cycle.apply(command, actor, history);
     HEADGATE_TRY(outcome);
     cycle.settle(Duties::follower());
     return cycle.receiptFor(std::move(*outcome));

@@ -7,7 +7,7 @@
 namespace headgate {
 
 /// A process's bid to lead, with what it would announce.
-struct Bid {
+struct LeadershipBid {
     Candidate candidate;
     std::shared_ptr<const Announce> offer; ///< Null for a process that stays, but will not lead.
 };
@@ -23,7 +23,7 @@ public:
     void refresh();
 
     /// Locks, catches up, applies the orders, leads if the bid wins, and commits. Returns a result per order.
-    std::vector<Result<Receipt>> transact(std::span<const Order> orders, const Bid* bid = nullptr);
+    std::vector<Result<Receipt>> transact(std::span<const Order> orders, const LeadershipBid* bid = nullptr);
     Result<Receipt> execute(Command command, Actor actor);
 
     /// What the command would do, with nothing stored.
@@ -53,10 +53,10 @@ public:
 private:
     void absorb(Update read);
     void lock();
-    Archive recall(std::span<const Order> orders, std::span<const Relayed> relayed = {});
-    std::vector<Result<Receipt>> decide(std::span<const Order> orders, const Bid* bid,
+    HistoryRows fetch(std::span<const Order> orders, std::span<const Relayed> relayed = {});
+    std::vector<Result<Receipt>> decide(std::span<const Order> orders, const LeadershipBid* bid,
                                         std::vector<Relayed>& relayed);
-    Result<Receipt> tryOut(const Command& command, const Actor& actor, const Archive& archive);
+    Result<Receipt> tryOut(const Command& command, const Actor& actor, const HistoryRows& history);
     bool sample(Draft& draft);
     void commit(Changes changes, const Lease& before, bool answered = false);
 

@@ -114,10 +114,10 @@ Driver& BackendHost::driverFor(const DriverKey& key) {
         driver = std::make_unique<CommandDriver>(setup_.home, setup_.node, secretVariables_, sink);
         break;
     case BackendKind::Http:
-        driver = std::make_unique<HttpDriver>(secrets, setup_.pace, permit_, sink);
+        driver = std::make_unique<HttpDriver>(secrets, setup_.timings, permit_, sink);
         break;
     case BackendKind::Lagoon:
-        driver = std::make_unique<LagoonDriver>(secrets, setup_.pace, permit_, sink);
+        driver = std::make_unique<LagoonDriver>(secrets, setup_.timings, permit_, sink);
         break;
     }
     return *driver;

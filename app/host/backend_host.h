@@ -20,7 +20,7 @@ public:
         Config config;
         std::map<LimitKey, int> limits; ///< From the environment.
         Keychain* keychain = nullptr;
-        Pace pace;
+        DriverTimings timings;
         /// Hears the file's content twice a second, on the back ends' thread, and returns what is in effect.
         std::function<Config(Config, bool leading)> adapt = [](Config same, bool) { return same; };
     };

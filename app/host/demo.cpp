@@ -95,7 +95,7 @@ void Demo::tick(const State& state, Time now) {
 
 void Demo::seed(Time now) {
     const std::string backend = "demo";
-    Together all{{SetLimit{.key = {Knob::GlobalCap},
+    Together all{{SetLimit{.key = {LimitKind::GlobalCap},
                            .value = 8,
                            .reason = "A small platform, so that the demo has a queue"},
                   AddSite{{.name = std::string(noisySite), .backend = backend}}}};

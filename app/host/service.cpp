@@ -31,8 +31,8 @@ struct Service::Parts {
               [this] { return currentConfig(); }),
           alerts(
               {installation.home.configFolder, options.keychain}, [this] { return currentConfig(); },
-              options.pace.outage),
-          backends({installation.home, node, installation.config, limits, options.keychain, options.pace,
+              options.timings.outage),
+          backends({installation.home, node, installation.config, limits, options.keychain, options.timings,
                     [this](Config read, bool leading) { return adapt(std::move(read), leading); }}),
           engine({store, backends, systemZoneOffset, self, options.mayLead, observers(), describeStatus}) {
         api.attach(engine);

@@ -17,7 +17,7 @@ public:
         std::vector<Observer*> observers;
         std::string listen; ///< Instead of the configuration's.
         Keychain* keychain = nullptr;
-        Pace pace;
+        DriverTimings timings;
     };
 
     /// Returns at once. The engine connects on its own thread, and keeps trying.

@@ -21,15 +21,16 @@ void listControls(Call& call) {
 
 void setLimit(Call& call) {
     Fields& fields = call.fields;
-    const auto knob = parseEnum<Knob>(call.argument);
-    if (!knob) {
-        throw Rejection{refusal(404, fmt::format("There is no limit named {}. The limits are {}.",
-                                                 quote(call.argument), fmt::join(enumNames(Knob{}), ", ")))};
+    const auto limitKind = parseEnum<LimitKind>(call.argument);
+    if (!limitKind) {
+        throw Rejection{
+            refusal(404, fmt::format("There is no limit named {}. The limits are {}.", quote(call.argument),
+                                     fmt::join(enumNames(LimitKind{}), ", ")))};
     }
     if (!fields.has("value")) {
         Fields::reject("value", "a number, or null for the default");
     }
-    call.execute(SetLimit{{*knob, fields.scope()},
+    call.execute(SetLimit{{*limitKind, fields.scope()},
                           fields.allowingNull("value").number("value"),
                           fields.span("for"),
                           fields.reason(),

@@ -44,8 +44,8 @@ private:
 void addBusiestSites(Gauges& gauges, const State& state) {
     constexpr std::size_t mostSites = 100;
     std::vector<std::pair<std::size_t, SiteId>> busy;
-    for (const auto& [site, lane] : state.lanes()) {
-        busy.emplace_back(lane.waiting().size() + lane.inProgress().size(), site);
+    for (const auto& [site, queue] : state.queues()) {
+        busy.emplace_back(queue.waiting().size() + queue.inProgress().size(), site);
     }
     std::ranges::sort(busy, std::greater());
     for (const auto& [count, site] : std::span(busy).first(std::min(busy.size(), mostSites))) {

@@ -68,7 +68,7 @@ bool syncFolder(const fs::path& folder) {
 
 } // namespace
 
-std::error_code Spool::create() const {
+std::error_code HandOffFolder::create() const {
     std::error_code problem;
     if (fs::create_directories(folder_, problem)) {
         fs::permissions(folder_, fs::perms::owner_all, problem);
@@ -76,7 +76,7 @@ std::error_code Spool::create() const {
     return problem;
 }
 
-Spool::Claim Spool::claim(Claim wanted) const {
+HandOffFolder::Claim HandOffFolder::claim(Claim wanted) const {
     // Made durable before anything runs: a power cut must not make a build that ran look as if it never had.
     if (createNote(folder_ / "claim", wanted == Claim::Runner ? "runner" : "void")) {
         syncFolder(folder_);
@@ -84,7 +84,7 @@ Spool::Claim Spool::claim(Claim wanted) const {
     return standingClaim();
 }
 
-Spool::Claim Spool::standingClaim() const {
+HandOffFolder::Claim HandOffFolder::standingClaim() const {
     const std::string note = readNote(folder_ / "claim");
     if (note.empty()) {
         return Claim::None;
@@ -92,12 +92,12 @@ Spool::Claim Spool::standingClaim() const {
     return note == "runner" ? Claim::Runner : Claim::Void;
 }
 
-Descriptor Spool::holdAsRunner() const {
+Descriptor HandOffFolder::holdAsRunner() const {
     Descriptor folder(folder_, O_RDONLY);
     return folder.lock(LOCK_EX) ? std::move(folder) : Descriptor();
 }
 
-bool Spool::runnerAlive() const {
+bool HandOffFolder::runnerAlive() const {
     const Descriptor folder(folder_, O_RDONLY);
     // A folder that cannot be opened just now, for want of descriptors say, is no proof of death.
     if (folder ? !folder.lock(LOCK_SH | LOCK_NB) : errno != ENOENT) {
@@ -113,16 +113,16 @@ bool Spool::runnerAlive() const {
     });
 }
 
-void Spool::recordRunner(int output) const {
+void HandOffFolder::recordRunner(int output) const {
     createNote(folder_ / "runner", Recorded::self() + " " + std::to_string(inodeOf(folder_)) + " " +
                                        std::to_string(inodeOf("/proc/self/fd/" + std::to_string(output))));
 }
 
-void Spool::recordOwnGroup() const {
+void HandOffFolder::recordOwnGroup() const {
     createNote(folder_ / "group", Recorded::self());
 }
 
-bool Spool::killLeftovers() const {
+bool HandOffFolder::killLeftovers() const {
     const Recorded runner(folder_ / "runner");
     const Recorded first(folder_ / "group");
     if (runner.id != 0 && runner.folder != inodeOf(folder_)) {
@@ -148,29 +148,29 @@ bool Spool::killLeftovers() const {
     return !ours.empty();
 }
 
-void Spool::recreate() const {
+void HandOffFolder::recreate() const {
     if (std::error_code ignored; fs::exists(folder_.parent_path().parent_path().parent_path(), ignored)) {
         std::ignore = create();
     }
 }
 
-void Spool::requestStop() const {
+void HandOffFolder::requestStop() const {
     recreate();
     createNote(folder_ / "stop", "please");
 }
 
-bool Spool::stopRequested() const {
+bool HandOffFolder::stopRequested() const {
     return !readNote(folder_ / "stop").empty();
 }
 
-bool Spool::writeResult(const Result& result) const {
+bool HandOffFolder::writeResult(const Result& result) const {
     constexpr std::size_t longestMessage = 900;
     return createNote(folder_ / "result", std::to_string(static_cast<int>(result.end)) +
                                               result.message.substr(0, longestMessage)) &&
            syncFolder(folder_);
 }
 
-std::optional<Spool::Result> Spool::result() const {
+std::optional<HandOffFolder::Result> HandOffFolder::result() const {
     const std::string note = readNote(folder_ / "result");
     if (note.empty()) {
         return std::nullopt;

@@ -9,7 +9,7 @@ namespace headgate {
 
 /// The folder of one hand-off of one build. It is all that a runner and a scheduler share, so either may
 /// die and a later scheduler still learns what happened.
-class Spool {
+class HandOffFolder {
 public:
     /// Whoever makes the claim first decides, for good, whether this hand-off runs.
     enum class Claim { None, Runner, Void };
@@ -20,7 +20,7 @@ public:
         std::string message;
     };
 
-    explicit Spool(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    explicit HandOffFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 int main(int argc, char** argv) {
-    using headgate::Spool;
+    using headgate::HandOffFolder;
     if (argc < 3 || argv[1][0] != '/') {
         std::fputs("headgate-runner is started by Headgate, once for each build. See `headgate --help`.\n",
                    stderr);
@@ -26,21 +26,21 @@ int main(int argc, char** argv) {
     }
     ::dup2(headgate::Descriptor("/dev/null", O_RDONLY).get(), STDIN_FILENO);
 
-    const Spool spool(argv[1]);
-    const headgate::Descriptor alive = spool.holdAsRunner();
-    if (!alive || spool.standingClaim() != Spool::Claim::None ||
-        spool.claim(Spool::Claim::Runner) != Spool::Claim::Runner) {
+    const HandOffFolder handOff(argv[1]);
+    const headgate::Descriptor alive = handOff.holdAsRunner();
+    if (!alive || handOff.standingClaim() != HandOffFolder::Claim::None ||
+        handOff.claim(HandOffFolder::Claim::Runner) != HandOffFolder::Claim::Runner) {
         return 1;
     }
     std::error_code ignored;
-    std::filesystem::create_directory(spool.workFolder(), ignored);
-    const Spool::Result result = headgate::supervise(spool, argv + 2, secrets);
-    headgate::removeTree(spool.workFolder());
-    spool.recreate();
+    std::filesystem::create_directory(handOff.workFolder(), ignored);
+    const HandOffFolder::Result result = headgate::supervise(handOff, argv + 2, secrets);
+    headgate::removeTree(handOff.workFolder());
+    handOff.recreate();
 
     // On a full disk the result waits for room, for as long as its folder exists.
-    while (!spool.writeResult(result) && !spool.result() &&
-           std::filesystem::exists(spool.folder(), ignored)) {
+    while (!handOff.writeResult(result) && !handOff.result() &&
+           std::filesystem::exists(handOff.folder(), ignored)) {
         std::this_thread::sleep_for(std::chrono::seconds(1));
     }
     return 0;

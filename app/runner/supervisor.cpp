@@ -23,9 +23,9 @@ constexpr auto grace = std::chrono::seconds(5);
 constexpr int stopCheckMs = 100;
 constexpr int cannotRun = 127;
 
-[[noreturn]] void becomeBuild(const Spool& spool, char* const* command, int output) {
+[[noreturn]] void becomeBuild(const HandOffFolder& handOff, char* const* command, int output) {
     ::setpgid(0, 0);
-    spool.recordOwnGroup();
+    handOff.recordOwnGroup();
     sigset_t none;
     sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -40,39 +40,39 @@ constexpr int cannotRun = 127;
     ::_exit(cannotRun);
 }
 
-Spool::Result resultOf(int status) {
+HandOffFolder::Result resultOf(int status) {
     if (WIFSIGNALED(status)) {
-        return {Spool::End::Failed, "The build's process was killed by signal " +
-                                        std::to_string(WTERMSIG(status)) + " (" +
-                                        ::strsignal(WTERMSIG(status)) + ")."};
+        return {HandOffFolder::End::Failed, "The build's process was killed by signal " +
+                                                std::to_string(WTERMSIG(status)) + " (" +
+                                                ::strsignal(WTERMSIG(status)) + ")."};
     }
     if (WEXITSTATUS(status) == 0) {
-        return {Spool::End::Succeeded, ""};
+        return {HandOffFolder::End::Succeeded, ""};
     }
-    return {Spool::End::Failed,
+    return {HandOffFolder::End::Failed,
             "The command exited with status " + std::to_string(WEXITSTATUS(status)) +
                 (WEXITSTATUS(status) == cannotRun ? ": a program was not found. Its log says which." : ".")};
 }
 
 class Supervisor {
 public:
-    Supervisor(const Spool& spool, pid_t group, Descriptor output, Descriptor signalled,
+    Supervisor(const HandOffFolder& handOff, pid_t group, Descriptor output, Descriptor signalled,
                const std::vector<std::string>& secrets)
-        : spool_(spool),
+        : handOff_(handOff),
           group_(group),
           output_(std::move(output)),
           signalled_(std::move(signalled)),
-          log_(spool.log()),
+          log_(handOff.log()),
           masker_(secrets) {}
 
-    Spool::Result run() {
+    HandOffFolder::Result run() {
         while (!status_ || (cutShort() ? hasChildren_ : groupAlive())) {
             std::array<pollfd, 2> watched{{{output_.get(), POLLIN, 0}, {signalled_.get(), POLLIN, 0}}};
             ::poll(watched.data(), watched.size(), stopCheckMs);
             copyOutput();
             const bool toldToQuit = takeSignals();
             reap();
-            if (!killAt_ && (status_ || toldToQuit || spool_.stopRequested())) {
+            if (!killAt_ && (status_ || toldToQuit || handOff_.stopRequested())) {
                 stopped_ = !status_;
                 killAt_ = Clock::now() + grace;
                 signalBuild(SIGTERM);
@@ -88,7 +88,8 @@ public:
         log_.add(masker_.finish());
         log_.finish();
         // A command that traps the signal and exits with 0 has still not done its work.
-        return stopped_ ? Spool::Result{Spool::End::Stopped, "The build was stopped."} : resultOf(*status_);
+        return stopped_ ? HandOffFolder::Result{HandOffFolder::End::Stopped, "The build was stopped."}
+                        : resultOf(*status_);
     }
 
 private:
@@ -143,7 +144,7 @@ private:
         hasChildren_ = child == 0; // Orphans become our children, so without one there is no descendant.
     }
 
-    const Spool& spool_;
+    const HandOffFolder& handOff_;
     pid_t group_;
     Descriptor output_;
     Descriptor signalled_;
@@ -156,14 +157,15 @@ private:
     bool hasChildren_ = true;
 };
 
-Spool::Result cannotStart() {
-    return {Spool::End::Failed,
+HandOffFolder::Result cannotStart() {
+    return {HandOffFolder::End::Failed,
             std::string("The build's process could not be started: ") + std::strerror(errno) + "."};
 }
 
 } // namespace
 
-Spool::Result supervise(const Spool& spool, char* const* command, const std::vector<std::string>& secrets) {
+HandOffFolder::Result supervise(const HandOffFolder& handOff, char* const* command,
+                                const std::vector<std::string>& secrets) {
     // The build's orphans become ours, so that we can tell when the last of them has gone.
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     std::signal(SIGCHLD, SIG_DFL);
@@ -179,10 +181,10 @@ Spool::Result supervise(const Spool& spool, char* const* command, const std::vec
     if (!signalled || ::pipe2(ends.data(), O_CLOEXEC) != 0) {
         return cannotStart();
     }
-    spool.recordRunner(ends[1]);
+    handOff.recordRunner(ends[1]);
     const pid_t child = ::fork();
     if (child == 0) {
-        becomeBuild(spool, command, ends[1]);
+        becomeBuild(handOff, command, ends[1]);
     }
     if (child < 0) {
         return cannotStart();
@@ -190,7 +192,7 @@ Spool::Result supervise(const Spool& spool, char* const* command, const std::vec
     ::setpgid(child, child); // As well as the child: either may come first.
     ::close(ends[1]);
     ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    return Supervisor(spool, child, Descriptor(ends[0]), std::move(signalled), secrets).run();
+    return Supervisor(handOff, child, Descriptor(ends[0]), std::move(signalled), secrets).run();
 }
 
 } // namespace headgate

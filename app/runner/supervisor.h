@@ -10,6 +10,7 @@ namespace headgate {
 ///
 /// When the command exits, its group is ended, and a server that it has detached stays. When it is stopped or
 /// killed, every descendant is ended, whatever its group or session. Returns once they have gone.
-Spool::Result supervise(const Spool& spool, char* const* command, const std::vector<std::string>& secrets);
+HandOffFolder::Result supervise(const HandOffFolder& handOff, char* const* command,
+                                const std::vector<std::string>& secrets);
 
 } // namespace headgate

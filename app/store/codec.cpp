@@ -55,7 +55,7 @@ std::vector<std::int64_t> decodeNumbers(std::string_view text) {
     return parsed<std::vector<std::int64_t>>(text);
 }
 
-std::string Codec<Window>::encode(const Window& window) {
+std::string Codec<RollingWindow>::encode(const RollingWindow& window) {
     nlohmann::json starts = nlohmann::json::array();
     for (const Time start : window.starts) {
         starts.push_back(start.time_since_epoch().count());
@@ -63,8 +63,8 @@ std::string Codec<Window>::encode(const Window& window) {
     return starts.dump();
 }
 
-Window Codec<Window>::decode(std::string_view text) {
-    Window window;
+RollingWindow Codec<RollingWindow>::decode(std::string_view text) {
+    RollingWindow window;
     for (const std::int64_t start : decodeNumbers(text)) {
         window.starts.emplace_back(Duration(start));
     }

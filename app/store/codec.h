@@ -128,11 +128,11 @@ struct Codec<std::vector<Id<Row>>> {
 
 /// Milliseconds since 1970.
 template <>
-struct Codec<Window> {
+struct Codec<RollingWindow> {
     static constexpr std::string_view sqlType = "jsonb";
 
-    static std::string encode(const Window& window);
-    static Window decode(std::string_view text);
+    static std::string encode(const RollingWindow& window);
+    static RollingWindow decode(std::string_view text);
 };
 
 template <class T>

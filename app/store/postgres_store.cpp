@@ -187,21 +187,21 @@ Update PostgresStore::lock(std::int64_t after) {
     return catchUp("BEGIN; EXECUTE head_lock;", after);
 }
 
-Archive PostgresStore::recall(const Recall& wanted) {
+HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
     return link_.use([&](Connection& connection) {
-        Archive archive;
+        HistoryRows history;
         std::vector<BuildId> builds = wanted.builds;
         if (!wanted.requestKeys.empty()) {
             for (const Request& request :
                  selectRows<Request>(connection, query("requests_by_key"), with(wanted.requestKeys))) {
-                archive.requests.emplace(request.key, request);
+                history.requests.emplace(request.key, request);
                 builds.push_back(request.build);
             }
         }
         if (!wanted.answerKeys.empty()) {
-            archive.answers = byId(
+            history.answers = byId(
                 selectRows<KeptAnswer>(connection, query("kept_answers_by_key"), with(wanted.answerKeys)));
-            for (const auto& [id, answer] : archive.answers) {
+            for (const auto& [id, answer] : history.answers) {
                 builds.insert(builds.end(), answer.builds.begin(), answer.builds.end());
             }
         }
@@ -218,27 +218,27 @@ Archive PostgresStore::recall(const Recall& wanted) {
                 sites.add(site);
                 names.add(name);
             }
-            archive.deliveries =
+            history.deliveries =
                 byId(selectRows<Delivery>(connection, query("deliveries_of_branches"),
                                           {std::move(sites).finish(), std::move(names).finish()}));
         }
         if (!wanted.references.empty()) {
             connection.run(query("builds_known_references"), with(wanted.references),
-                           [&](auto fields) { archive.references.emplace(*fields[0]); });
+                           [&](auto fields) { history.references.emplace(*fields[0]); });
         }
         if (!builds.empty()) {
             const Parameters ids = with(builds);
-            archive.builds = byId(selectRows<Build>(connection, query("builds_by_id"), ids));
+            history.builds = byId(selectRows<Build>(connection, query("builds_by_id"), ids));
             connection.run(query("builds_superseded"), ids, [&](auto fields) {
-                archive.superseded.insert(Codec<BuildId>::decode(*fields[0]));
+                history.superseded.insert(Codec<BuildId>::decode(*fields[0]));
             });
         }
         if (!wanted.entries.empty()) {
             const Parameters ids = with(wanted.entries);
-            archive.entries = byId(selectRows<AuditEntry>(connection, query("audit_by_id"), ids));
-            archive.controls = byId(selectRows<Control>(connection, query("controls_of_audit"), ids));
+            history.entries = byId(selectRows<AuditEntry>(connection, query("audit_by_id"), ids));
+            history.controls = byId(selectRows<Control>(connection, query("controls_of_audit"), ids));
         }
-        return archive;
+        return history;
     });
 }
 

@@ -13,7 +13,7 @@ public:
     Identity identity() override;
     Update read(std::optional<std::int64_t> after) override;
     Update lock(std::int64_t after) override;
-    Archive recall(const Recall& wanted) override;
+    HistoryRows fetch(const HistoryRequest& wanted) override;
     std::int64_t commit(const Changes& changes, const Lease& lease) override;
     void rollBack() override;
     std::vector<Relayed> takeRelayed() override;

@@ -105,7 +105,7 @@ struct Schema<Setting> : AlwaysLive {
 
     static void columns(auto& row, auto column) {
         column("id", row.id);
-        column("knob", row.knob);
+        column("knob", row.limitKind);
         column("scope_kind", row.scope.kind);
         column("scope_name", row.scope.name);
         column("value", row.value);
@@ -130,7 +130,7 @@ struct Schema<Control> {
         column("created_at", row.createdAt);
         column("expires_at", row.expiresAt);
         column("ended_at", row.endedAt);
-        column("knob", row.knob);
+        column("knob", row.limitKind);
         column("value", row.value);
         column("starts", row.window);
         column("drained_at", row.drainedAt);
@@ -201,7 +201,7 @@ struct Schema<Build> {
         column("reference", row.reference);
         column("built_commit", row.builtCommit);
         column("heard_at", row.heardAt);
-        column("extra", row.extra);
+        column("extra", row.allowance);
         column("stop", row.stop);
         column("stop_at", row.stopAt);
         column("message", row.message);
@@ -242,7 +242,7 @@ struct Schema<AuditEntry> : AppendOnly {
         column("summary", row.summary);
         column("reason", row.reason);
         column("control_id", row.control);
-        column("knob", row.knob);
+        column("knob", row.limitKind);
         column("previous", row.previous);
         column("relayed_id", row.relayed);
         column("value", row.value);

@@ -15,8 +15,8 @@ Result<std::map<LimitKey, int>> limitsFromEnvironment() {
         {"POLYDOCK_PREWARM_BATCH", LimitKey::gateRate(Gate::Prewarm)},
         {"HEADGATE_DEPLOY_MAX_PER_RUN", LimitKey::gateRate(Gate::Redeploy)},
         {"HEADGATE_PREWARM_BATCH", LimitKey::gateRate(Gate::Prewarm)},
-        {"HEADGATE_SITE_CAP", {Knob::SiteCap}},
-        {"HEADGATE_GLOBAL_CAP", {Knob::GlobalCap}}};
+        {"HEADGATE_SITE_CAP", {LimitKind::SiteCap}},
+        {"HEADGATE_GLOBAL_CAP", {LimitKind::GlobalCap}}};
 
     std::map<LimitKey, int> limits;
     for (const auto& [name, key] : variables) {
@@ -29,7 +29,7 @@ Result<std::map<LimitKey, int>> limitsFromEnvironment() {
         bool isNumber = false;
         const int value = text.toInt(&isNumber);
         if (!isNumber || !checkLimit(key, value)) {
-            const auto [least, most] = rangeOf(key.knob);
+            const auto [least, most] = rangeOf(key.limitKind);
             return fail(Fault::Invalid, "{} is {}. Set it to a whole number from {} to {}, or unset it.",
                         name, quote(text.toStdString()), least, most);
         }

@@ -20,7 +20,7 @@ Result<Home> Home::fromEnvironment() {
     return Home{within(QStandardPaths::GenericConfigLocation), within(QStandardPaths::GenericDataLocation)};
 }
 
-fs::path Home::spoolOf(const std::string& database, const Build& build) const {
+fs::path Home::handOffFolderOf(const std::string& database, const Build& build) const {
     return logs() / database / fmt::format("{}.{}", handOffKey(build), build.attempt);
 }
 

@@ -27,7 +27,8 @@ struct Home {
     [[nodiscard]] std::filesystem::path logs() const { return dataFolder / "logs"; }
 
     /// The folder of a build's latest hand-off. Build ids are unique only within one database.
-    [[nodiscard]] std::filesystem::path spoolOf(const std::string& database, const Build& build) const;
+    [[nodiscard]] std::filesystem::path handOffFolderOf(const std::string& database,
+                                                        const Build& build) const;
 
     /// What tells this data folder from any other; made on first use.
     [[nodiscard]] Result<std::string> node() const;

@@ -32,7 +32,7 @@ private:
     QDeadlineTimer renewAt_;
     std::vector<WithToken> waiting_;
     WebClient client_;
-    Latest fetching_;
+    LatestJob fetching_;
     Worker fetcher_;
 };
 

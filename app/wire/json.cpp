@@ -128,8 +128,8 @@ Json toJson(const Control& control) {
             {"created_at", field(control.createdAt)},
             {"expires_at", field(control.expiresAt)},
             {"drained_at", field(control.drainedAt)},
-            {"limit", field(control.knob)},
-            {"value", control.knob || control.value > 0 ? Json(control.value) : Json()},
+            {"limit", field(control.limitKind)},
+            {"value", control.limitKind || control.value > 0 ? Json(control.value) : Json()},
             {"progress",
              control.sweeps() ? Json{{"done", control.sweep.done}, {"total", control.sweep.total}} : Json()}};
 }
@@ -253,10 +253,10 @@ Json statusJson(const State& state, Time now) {
     json["oldest_wait_s"] = oldest ? Json((now - oldest->requestedAt) / 1s) : Json();
     json["paused"] = isPaused(state, Scope::all());
     json["global_cap"] = globalCap(state);
-    json["site_cap"] = limitOf(state, {Knob::SiteCap}).value;
+    json["site_cap"] = limitOf(state, {LimitKind::SiteCap}).value;
     for (const LimitKey& key : sharedLimits(state)) {
         if (key.scope == Scope::all()) {
-            json["limits"][std::string(nameOf(key.knob))] = limitJson(state, key);
+            json["limits"][std::string(nameOf(key.limitKind))] = limitJson(state, key);
         }
     }
     for (const char* list : {"gates", "backends", "controls", "troubles"}) {

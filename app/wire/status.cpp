@@ -12,20 +12,23 @@ std::string describeStatus(const State& state, Time now) {
     const auto line = [&](const std::string& name, const std::string& text) {
         lines.push_back(Json::array({name, text}));
     };
-    const auto origin = [&](Knob knob) { return describeOrigin(state, limitOf(state, {knob}), now); };
+    const auto origin = [&](LimitKind limitKind) {
+        return describeOrigin(state, limitOf(state, {limitKind}), now);
+    };
     const Load load = state.load();
     line("Scheduler",
          describeLeader(state, now) +
              (state.lease.alive(now) ? "" : ": nothing starts until headgate serve or a console runs"));
     line("In progress",
-         fmt::format("{} of {} ({})", load.inProgress, globalCap(state), origin(Knob::GlobalCap)));
+         fmt::format("{} of {} ({})", load.inProgress, globalCap(state), origin(LimitKind::GlobalCap)));
     line("Queued", std::to_string(load.queued));
     line("Pending", std::to_string(load.pending));
     if (const Build* oldest = oldestWaiting(state)) {
         line("Oldest wait", fmt::format("{} ({} · {})", describe(now - oldest->requestedAt),
                                         state.at(oldest->site).name, oldest->branch));
     }
-    line("Site cap", fmt::format("{} ({})", limitOf(state, {Knob::SiteCap}).value, origin(Knob::SiteCap)));
+    line("Site cap",
+         fmt::format("{} ({})", limitOf(state, {LimitKind::SiteCap}).value, origin(LimitKind::SiteCap)));
     for (const Gate gate : allOf<Gate>()) {
         line(capitalised(nameOf(gate)), describe(figuresOf(state, gate, now), now));
     }

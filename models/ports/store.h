@@ -71,7 +71,7 @@ public:
 
     /// As read(), but first becomes the one writer, until commit() or rollBack().
     virtual Update lock(std::int64_t after) = 0;
-    virtual Archive recall(const Recall& wanted) = 0;
+    virtual HistoryRows fetch(const HistoryRequest& wanted) = 0;
 
     /// The relayed commands to apply in this transaction, oldest first.
     virtual std::vector<Relayed> takeRelayed() = 0;

@@ -60,8 +60,8 @@ std::string describeIdle(const State& state, Time now, const Durations& duration
 
 } // namespace
 
-Result<Outlook> forecast(State state, Time now, const Durations& durations, const Scope& scope,
-                         const Command* change, const Cancelled& cancelled) {
+Result<SimulationResult> forecast(State state, Time now, const Durations& durations, const Scope& scope,
+                                  const Command* change, const Cancelled& cancelled) {
     if (change) {
         HEADGATE_TRY(applyTo(state, now, *change));
     }
@@ -69,7 +69,7 @@ Result<Outlook> forecast(State state, Time now, const Durations& durations, cons
     const auto backlog =
         static_cast<std::size_t>(state.load(scope).waiting() + (redeploys ? countDue(state, now) : 0));
 
-    Outlook outlook{.from = now, .clearsAt = now};
+    SimulationResult outlook{.from = now, .clearsAt = now};
     IdMap<SiteId, std::vector<Duration>> waits;
     VirtualRun run(state, now, VirtualRun::Mode::Keep, [&](const Build& build) {
         if (isIn(state, build, scope)) {
@@ -97,10 +97,10 @@ Result<Outlook> forecast(State state, Time now, const Durations& durations, cons
         outlook.curve.add(next, state.load(scope));
     }
 
-    std::vector<std::pair<Outlook::OfSite, std::vector<Duration>>> bySite;
+    std::vector<std::pair<SimulationResult::OfSite, std::vector<Duration>>> bySite;
     bySite.reserve(waits.ordered().size());
     for (const auto& [site, served] : waits.ordered()) {
-        bySite.emplace_back(Outlook::OfSite{state.at(site).name, served.size()}, served);
+        bySite.emplace_back(SimulationResult::OfSite{state.at(site).name, served.size()}, served);
     }
     outlook.summarise(std::move(bySite));
     outlook.requests = std::max(backlog, outlook.builds);
@@ -109,9 +109,9 @@ Result<Outlook> forecast(State state, Time now, const Durations& durations, cons
     return outlook;
 }
 
-Result<std::pair<Outlook, Outlook>> compareForecasts(State state, Time now, const Durations& durations,
-                                                     const Scope& scope, const Command& change,
-                                                     const Cancelled& cancelled) {
+Result<std::pair<SimulationResult, SimulationResult>>
+compareForecasts(State state, Time now, const Durations& durations, const Scope& scope, const Command& change,
+                 const Cancelled& cancelled) {
     auto unchanged =
         std::async(std::launch::async, forecast, state, now, std::cref(durations), scope, nullptr, cancelled);
     const auto after = forecast(std::move(state), now, durations, scope, &change, cancelled);
@@ -146,9 +146,9 @@ std::string describeEffect(State state, Time now, const Durations& durations, co
     if (!runs || runs->first.requests == 0) {
         return {};
     }
-    const Outlook* before = &runs->first;
-    const Outlook* after = &runs->second;
-    const auto when = [now](const Outlook& outlook) {
+    const SimulationResult* before = &runs->first;
+    const SimulationResult* after = &runs->second;
+    const auto when = [now](const SimulationResult& outlook) {
         return outlook.clearsAt ? describe(*outlook.clearsAt - now) : std::string();
     };
     if (!after->clearsAt) {

@@ -49,13 +49,13 @@ constexpr Duration forecastHorizon = std::chrono::days(30);
 
 /// Runs until nothing in `scope` waits; for the redeploy gate that includes the instances that are due.
 /// `change`, if any, is applied first.
-Result<Outlook> forecast(State state, Time now, const Durations& durations, const Scope& scope,
-                         const Command* change, const Cancelled& cancelled = {});
+Result<SimulationResult> forecast(State state, Time now, const Durations& durations, const Scope& scope,
+                                  const Command* change, const Cancelled& cancelled = {});
 
 /// The forecast as things are, and the one with a change, made side by side.
-Result<std::pair<Outlook, Outlook>> compareForecasts(State state, Time now, const Durations& durations,
-                                                     const Scope& scope, const Command& change,
-                                                     const Cancelled& cancelled = {});
+Result<std::pair<SimulationResult, SimulationResult>>
+compareForecasts(State state, Time now, const Durations& durations, const Scope& scope, const Command& change,
+                 const Cancelled& cancelled = {});
 
 /// The command that puts these values in force: for `span`, or lastingly, which ends any override in the way.
 Command settingLimits(const State& state, const std::map<LimitKey, int>& limits, std::optional<Duration> span,

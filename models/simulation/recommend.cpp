@@ -8,11 +8,11 @@ namespace {
 Recommendation::Trial tryOut(const Trace& trace, Policy policy, int cap, std::optional<int> keepFree,
                              const Cancelled& cancelled) {
     policy.fifo = false;
-    policy.limits[{Knob::SiteCap}] = cap;
-    policy.limits[{Knob::KeepFree}] = keepFree.value_or(unlimited);
+    policy.limits[{LimitKind::SiteCap}] = cap;
+    policy.limits[{LimitKind::KeepFree}] = keepFree.value_or(unlimited);
     const Replay run = replay(trace, policy, cancelled);
-    Recommendation::Trial trial{cap, keepFree, static_cast<const Outlook&>(run)};
-    for (const Outlook::OfSite& site : run.sites) {
+    Recommendation::Trial trial{cap, keepFree, static_cast<const SimulationResult&>(run)};
+    for (const SimulationResult::OfSite& site : run.sites) {
         trial.siteMean += site.waits.mean;
     }
     trial.siteMean /= std::max<std::ptrdiff_t>(1, std::ssize(run.sites));
@@ -22,7 +22,7 @@ Recommendation::Trial tryOut(const Trace& trace, Policy policy, int cap, std::op
 } // namespace
 
 Recommendation recommend(const Trace& trace, const Policy& policy, const Cancelled& cancelled) {
-    const auto given = policy.limits.find({Knob::GlobalCap});
+    const auto given = policy.limits.find({LimitKind::GlobalCap});
     const int capacity = std::max(1, given == policy.limits.end() ? globalCap(State()) : given->second);
 
     // The plainest first: no lending before lending, and a low cap before a high one.

@@ -22,16 +22,18 @@ State stateFor(const Trace& trace, const Policy& policy) {
                        .parallelBranches = policy.parallelBranches || policy.parallelSites.contains(name)});
     }
     for (const auto& [key, value] : policy.limits) {
-        if (key.knob != Knob::WaitingLimit && (!policy.fifo || key.knob == Knob::GlobalCap)) {
+        if (key.limitKind != LimitKind::WaitingLimit &&
+            (!policy.fifo || key.limitKind == LimitKind::GlobalCap)) {
             const Site* site = key.scope.kind == ScopeKind::Site ? state.siteNamed(key.scope.name) : nullptr;
-            draft.put(Setting{
-                .knob = key.knob, .scope = site ? Scope::site(site->name) : key.scope, .value = value});
+            draft.put(Setting{.limitKind = key.limitKind,
+                              .scope = site ? Scope::site(site->name) : key.scope,
+                              .value = value});
         }
     }
     // A replay tells how long each request would wait, so none is refused.
-    draft.put(Setting{.knob = Knob::WaitingLimit, .value = unlimited});
+    draft.put(Setting{.limitKind = LimitKind::WaitingLimit, .value = unlimited});
     if (policy.fifo) {
-        draft.put(Setting{.knob = Knob::SiteCap, .value = unlimited});
+        draft.put(Setting{.limitKind = LimitKind::SiteCap, .value = unlimited});
     }
     draft.keep();
     return state;
@@ -87,10 +89,11 @@ private:
     BuildId request(const Context& context, std::size_t index) {
         const Trace::Item& item = items_[index];
         ++bySite_[item.site].first.requests;
-        const auto build = intake(context, fifo_ ? Ask{.site = {1}, .branch = std::to_string(index)}
-                                                 : Ask{.site = {static_cast<std::int64_t>(item.site) + 1},
-                                                       .branch = item.branch,
-                                                       .source = item.source});
+        const auto build =
+            intake(context, fifo_ ? BuildRequest{.site = {1}, .branch = std::to_string(index)}
+                                  : BuildRequest{.site = {static_cast<std::int64_t>(item.site) + 1},
+                                                 .branch = item.branch,
+                                                 .source = item.source});
         if (build) {
             earlier_[index] = std::exchange(latest_.at(static_cast<std::size_t>(build->value)), index);
         }
@@ -117,7 +120,7 @@ private:
     State state_;
     std::vector<std::size_t> earlier_; ///< By item: the one before it that the same build serves.
     std::vector<std::size_t> latest_;  ///< By build id: the last item that it serves.
-    std::vector<std::pair<Outlook::OfSite, std::vector<Duration>>> bySite_;
+    std::vector<std::pair<SimulationResult::OfSite, std::vector<Duration>>> bySite_;
     std::vector<Duration> interactive_;
     Replay result_;
 };
@@ -127,7 +130,7 @@ private:
 Policy Policy::of(const State& state) {
     Policy policy;
     for (const auto& [id, setting] : state.all<Setting>()) {
-        const LimitKey key{setting.knob, setting.scope};
+        const LimitKey key{setting.limitKind, setting.scope};
         if (const Limit limit = limitOf(state, key); !limit.inherited && limit.value != unlimited) {
             policy.limits[key] = limit.value;
         }

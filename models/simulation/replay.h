@@ -17,7 +17,7 @@ struct Policy {
     static Policy of(const State& state);
 };
 
-struct Replay : Outlook {
+struct Replay : SimulationResult {
     struct Start {
         BuildId build;
         std::size_t item = 0; ///< The last that it serves.
@@ -40,7 +40,7 @@ struct Recommendation {
     struct Trial {
         int siteCap = 0;
         std::optional<int> keepFree;
-        Outlook outlook;
+        SimulationResult outlook;
         Duration siteMean{}; ///< The mean of the sites' mean waits, in which every site counts the same.
     };
 

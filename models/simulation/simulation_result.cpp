@@ -57,7 +57,7 @@ int Curve::peakWaiting() const {
                            [](int most, const Span& span) { return std::max(most, span.peak.waiting); });
 }
 
-void Outlook::summarise(std::vector<std::pair<OfSite, std::vector<Duration>>> bySite) {
+void SimulationResult::summarise(std::vector<std::pair<OfSite, std::vector<Duration>>> bySite) {
     std::ranges::stable_sort(bySite, std::greater(), [](const auto& entry) { return entry.first.requests; });
     std::vector<Duration> all;
     for (const auto& [site, served] : bySite) {

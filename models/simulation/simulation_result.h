@@ -43,7 +43,7 @@ private:
 };
 
 /// What came of a simulated run. A wait is that of a request, until the build that serves it starts.
-struct Outlook {
+struct SimulationResult {
     struct OfSite {
         std::string name;
         std::size_t requests = 0;

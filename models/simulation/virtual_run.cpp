@@ -45,7 +45,7 @@ void VirtualRun::step(Time at, const std::function<void(const Context&)>& act) {
 
 void VirtualRun::advance(Cycle& cycle, const std::function<void(const Context&)>& act) {
     static const Actor actor{"simulation"};
-    static const Archive nothing;
+    static const HistoryRows nothing;
     const Context context{cycle.draft(), actor, nothing, noOffset};
 
     for (; !ends_.empty() && ends_.top().first <= now_; ends_.pop()) {

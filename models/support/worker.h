@@ -10,17 +10,17 @@ namespace headgate {
 
 /// Stands for the newest of a series of background jobs. Starting another, or destroying this, drops the
 /// older one's result, so an outdated answer never reaches the screen, nor a callback a dead widget.
-class Latest {
+class LatestJob {
 public:
     enum class Stage { Running, Delivered, Dropped };
     using Ticket = std::shared_ptr<std::atomic<Stage>>;
 
-    Latest() = default;
+    LatestJob() = default;
 
-    ~Latest() { drop(); }
+    ~LatestJob() { drop(); }
 
-    Latest(const Latest&) = delete;
-    Latest& operator=(const Latest&) = delete;
+    LatestJob(const LatestJob&) = delete;
+    LatestJob& operator=(const LatestJob&) = delete;
 
     Ticket next() {
         drop();
@@ -55,17 +55,17 @@ public:
     void post(std::function<void()> work) { pool_.start(std::move(work)); }
 
     template <class Work, class Done>
-    void run(const Latest::Ticket& ticket, Work work, Done done) {
+    void run(const LatestJob::Ticket& ticket, Work work, Done done) {
         post([this, ticket, work = std::move(work), done = std::move(done)]() mutable {
-            if (*ticket == Latest::Stage::Dropped) {
+            if (*ticket == LatestJob::Stage::Dropped) {
                 return;
             }
             const auto result = std::make_shared<decltype(work())>(work());
             QMetaObject::invokeMethod(
                 &home_,
                 [ticket, result, done = std::move(done)] {
-                    if (*ticket == Latest::Stage::Running) {
-                        *ticket = Latest::Stage::Delivered;
+                    if (*ticket == LatestJob::Stage::Running) {
+                        *ticket = LatestJob::Stage::Delivered;
                         done(std::move(*result));
                     }
                 },

@@ -96,14 +96,14 @@ private:
     void timeCommits() {
         std::vector<double> delays;
         const auto* model = static_cast<TableModel*>(find<ui::TableView>("waitingTable")->model());
-        const State& state = console_->desk().session.state();
+        const State& state = console_->context().session.state();
         for (int i = 0; i < 50; ++i) {
             const std::string branch = fmt::format("probe-{}", i);
             const Stopwatch clock;
             (void)request("s1", branch);
             spinUntil([&] {
                 return model->contains(
-                    state.lane({2}).waitingOn(branch, Action::Deploy).value_or(BuildId{}).value);
+                    state.queue({2}).waitingOn(branch, Action::Deploy).value_or(BuildId{}).value);
             });
             delays.push_back(clock.ms());
             QTest::qWait(130);
@@ -114,12 +114,12 @@ private:
 
     void open(const char* page) {
         const Stopwatch clock;
-        console_->desk().go({page});
+        console_->context().go({page});
         // The reader takes its work in order, so this returns after all that the page asked of the
         // database.
-        Latest read;
-        Latest sorted;
-        Session& session = console_->desk().session;
+        LatestJob read;
+        LatestJob sorted;
+        Session& session = console_->context().session;
         session.fetch(
             read, [](History&) { return 0; },
             [&](const auto&) { session.analyse(sorted, [](State&, Time) { return 0; }, [](int) {}); });
@@ -134,7 +134,7 @@ private:
             open(page);
         }
         for (const auto& [page, table] : {std::pair{"builds", "buildTable"}, {"sites", "siteTable"}}) {
-            console_->desk().go({page});
+            console_->context().go({page});
             for (const int column : {0, 1, 3, 5, 6, 2}) {
                 Q_EMIT find<ui::TableView>(table)->horizontalHeader()->sectionClicked(column);
                 QTest::qWait(400);

@@ -59,7 +59,7 @@ Measured simulation(Rig& rig) {
     }
     const Trace trace = must(parseTrace(csv, {}));
     const Stopwatch replaying;
-    (void)replay(trace, {.limits = {{{Knob::GlobalCap}, 100}}});
+    (void)replay(trace, {.limits = {{{LimitKind::GlobalCap}, 100}}});
     return {{"simulate_ms", replaying.ms()},
             {"whole_command_ms",
              runTime(rig, {"simulate", rig.box.write("trace.csv", csv), "--global-cap", "100"})}};
@@ -68,7 +68,8 @@ Measured simulation(Rig& rig) {
 Measured preview(Rig& rig) {
     rig.seedCrowd();
     rig.seed(1, [](int) {
-        return Together{{SetLimit{{Knob::GlobalCap}, 50}, Announce{.backends = {{"local", "command", ""}}}}};
+        return Together{
+            {SetLimit{{LimitKind::GlobalCap}, 50}, Announce{.backends = {{"local", "command", ""}}}}};
     });
     State state;
     const Update snapshot = PostgresStore(rig.database).read({});
@@ -84,7 +85,8 @@ Measured preview(Rig& rig) {
     const Durations durations(recent);
 
     const Stopwatch previewing;
-    const std::string line = describeEffect(state, snapshot.now, durations, SetLimit{{Knob::GlobalCap}, 100});
+    const std::string line =
+        describeEffect(state, snapshot.now, durations, SetLimit{{LimitKind::GlobalCap}, 100});
     const double previewed = previewing.ms();
     fmt::print(stderr, "{}\n", line);
     const Stopwatch estimating;

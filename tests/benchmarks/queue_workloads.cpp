@@ -92,7 +92,7 @@ private:
 
 Measured throughput(Rig& rig, bool adjacent) {
     constexpr int jobs = 20'000;
-    rig.seed(1, [](int) { return SetLimit{{Knob::GlobalCap}, 100}; });
+    rig.seed(1, [](int) { return SetLimit{{LimitKind::GlobalCap}, 100}; });
     rig.seed(jobs, [=](int i) {
         return Submit{fmt::format("s{}", adjacent ? i / 20 : i % 1000), fmt::format("b{}", i)};
     });

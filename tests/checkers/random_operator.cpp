@@ -24,10 +24,10 @@ Scope anyScope(Dice& dice) {
 }
 
 LimitKey anyLimit(Dice& dice) {
-    const std::array keys{LimitKey{Knob::GlobalCap},
-                          LimitKey{Knob::GlobalCap},
-                          LimitKey{Knob::SiteCap},
-                          LimitKey{Knob::KeepFree},
+    const std::array keys{LimitKey{LimitKind::GlobalCap},
+                          LimitKey{LimitKind::GlobalCap},
+                          LimitKey{LimitKind::SiteCap},
+                          LimitKey{LimitKind::KeepFree},
                           LimitKey::siteCap(anySite(dice)),
                           LimitKey::backendCap("local"),
                           LimitKey::gateRate(static_cast<Gate>(dice.below(gateCount)))};
@@ -41,7 +41,7 @@ std::optional<Duration> anySpan(Dice& dice) {
 } // namespace
 
 Command smallFleet() {
-    Together all{{SetLimit{{Knob::GlobalCap}, 4},
+    Together all{{SetLimit{{LimitKind::GlobalCap}, 4},
                   SaveApp{"app", {.backend = "local", .redeployDays = 1, .pool = 2, .refreshDays = 1}}}};
     for (int i = 0; i < siteCount; ++i) {
         all.commands.emplace_back(AddSite{{.name = fmt::format("site-{}", i),
@@ -103,8 +103,8 @@ std::vector<Command> clearingTheWay(const Record& record) {
         }
     }
     for (const auto& [id, setting] : record.all<Setting>()) {
-        if (setting.value && (setting.value == 0 || setting.knob == Knob::GateRate)) {
-            commands.emplace_back(SetLimit{{setting.knob, setting.scope}});
+        if (setting.value && (setting.value == 0 || setting.limitKind == LimitKind::GateRate)) {
+            commands.emplace_back(SetLimit{{setting.limitKind, setting.scope}});
         }
     }
     return commands;

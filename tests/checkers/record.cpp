@@ -23,30 +23,30 @@ Changes Record::snapshot() const {
     return changes;
 }
 
-Archive Record::recall(const Recall& wanted) const {
-    Archive archive;
+HistoryRows Record::fetch(const HistoryRequest& wanted) const {
+    HistoryRows history;
     if (wanted.empty()) {
-        return archive;
+        return history;
     }
-    archive = {.builds = all<Build>(),
+    history = {.builds = all<Build>(),
                .entries = all<AuditEntry>(),
                .controls = all<Control>(),
                .deliveries = all<Delivery>(),
                .answers = all<KeptAnswer>()};
     for (const auto& [id, build] : all<Build>()) {
-        archive.references.insert(build.reference);
+        history.references.insert(build.reference);
         for (const BuildId asked : wanted.builds) {
             if (const auto earlier = all<Build>().find(asked);
                 asked < id && earlier != all<Build>().end() && build.state == BuildState::Success &&
                 build.site == earlier->second.site && build.branch == earlier->second.branch) {
-                archive.superseded.insert(asked);
+                history.superseded.insert(asked);
             }
         }
     }
     for (const auto& [id, request] : all<Request>()) {
-        archive.requests.emplace(request.key, request);
+        history.requests.emplace(request.key, request);
     }
-    return archive;
+    return history;
 }
 
 } // namespace headgate

@@ -15,7 +15,7 @@ public:
     }
 
     [[nodiscard]] Changes snapshot() const;
-    [[nodiscard]] Archive recall(const Recall& wanted) const;
+    [[nodiscard]] HistoryRows fetch(const HistoryRequest& wanted) const;
 
 private:
     PerRowKind<Table> tables_;

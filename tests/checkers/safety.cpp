@@ -22,14 +22,14 @@ int SafetyChecker::inProgress(Predicate matches) const {
         std::ranges::count_if(inProgress_, [&](BuildId id) { return matches(record_.all<Build>().at(id)); }));
 }
 
-std::optional<int> SafetyChecker::limit(Knob knob, const Scope& scope) const {
+std::optional<int> SafetyChecker::limit(LimitKind limitKind, const Scope& scope) const {
     for (const auto& [id, control] : record_.all<Control>() | std::views::reverse) {
-        if (!control.endedAt && control.knob == knob && control.scope == scope) {
+        if (!control.endedAt && control.limitKind == limitKind && control.scope == scope) {
             return control.value;
         }
     }
     for (const auto& [id, setting] : record_.all<Setting>()) {
-        if (setting.knob == knob && setting.scope == scope) {
+        if (setting.limitKind == limitKind && setting.scope == scope) {
             return setting.value ? setting.value : setting.environment;
         }
     }
@@ -102,21 +102,22 @@ void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& s
     if (build.forced) {
         return;
     }
-    require(inProgress([](const Build&) { return true; }) <= limit(Knob::GlobalCap, {}).value_or(10), build,
-            "started over the global cap");
+    require(inProgress([](const Build&) { return true; }) <= limit(LimitKind::GlobalCap, {}).value_or(10),
+            build, "started over the global cap");
     require(inProgress([&](const Build& other) { return other.backend == build.backend; }) <=
-                limit(Knob::BackendCap, Scope::backend(build.backend)).value_or(INT32_MAX),
+                limit(LimitKind::BackendCap, Scope::backend(build.backend)).value_or(INT32_MAX),
             build, "started over its back end's cap");
     const int cap =
-        limit(Knob::SiteCap, Scope::site(site.name)).value_or(limit(Knob::SiteCap, {}).value_or(2));
+        limit(LimitKind::SiteCap, Scope::site(site.name)).value_or(limit(LimitKind::SiteCap, {}).value_or(2));
     // Lending comes last in a commit, so what it started does not count against the other starts.
     const auto justLent = [&](const Build& other) {
-        return limit(Knob::KeepFree, {}) && !other.gate() && !other.queuedAt &&
+        return limit(LimitKind::KeepFree, {}) && !other.gate() && !other.queuedAt &&
                std::ranges::count(started, other.id) > 0;
     };
-    const bool excused = cap > 0 && (build.extra == Extra::Site || justLent(build));
+    const bool excused = cap > 0 && (build.allowance == DrainAllowance::Site || justLent(build));
     require(excused || inProgress([&](const Build& other) {
-                           return other.site == site.id && other.extra != Extra::Site && !justLent(other);
+                           return other.site == site.id && other.allowance != DrainAllowance::Site &&
+                                  !justLent(other);
                        }) <= cap,
             build, "started over its site's cap");
     for (const auto& [id, control] : record_.all<Control>()) {
@@ -131,8 +132,8 @@ void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& s
 }
 
 void SafetyChecker::checkBulkStart(const Build& build, Time now) const {
-    const int share =
-        std::max(1, limit(Knob::GlobalCap, {}).value_or(10) * limit(Knob::BulkShare, {}).value_or(50) / 100);
+    const int share = std::max(1, limit(LimitKind::GlobalCap, {}).value_or(10) *
+                                      limit(LimitKind::BulkShare, {}).value_or(50) / 100);
     require(inProgress([](const Build& other) { return other.gate().has_value(); }) <= share, build,
             "started over the bulk share");
     if (build.action == Action::Remove && build.source == Source::Prewarm) {
@@ -142,11 +143,12 @@ void SafetyChecker::checkBulkStart(const Build& build, Time now) const {
     const Gate gate = *build.gate();
     const auto used = std::ranges::count_if(record_.all<Build>(), [&](const auto& entry) {
         const Build& other = entry.second;
-        return other.gate() == gate && other.extra != Extra::Gate &&
+        return other.gate() == gate && other.allowance != DrainAllowance::Gate &&
                (gate == Gate::Prewarm ? other.inProgress() : other.startedAt > now - 1h);
     });
-    require(build.extra == Extra::Gate ||
-                used <= limit(Knob::GateRate, Scope::gate(gate)).value_or(gate == Gate::Nightly ? 60 : 10),
+    require(build.allowance == DrainAllowance::Gate ||
+                used <=
+                    limit(LimitKind::GateRate, Scope::gate(gate)).value_or(gate == Gate::Nightly ? 60 : 10),
             build, "started over its gate");
 }
 

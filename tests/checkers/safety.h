@@ -30,7 +30,7 @@ private:
     void checkStart(const Build& build, const std::vector<BuildId>& started, Time now) const;
     [[nodiscard]] bool holdInForce() const;
     void checkBulkStart(const Build& build, Time now) const;
-    [[nodiscard]] std::optional<int> limit(Knob knob, const Scope& scope) const;
+    [[nodiscard]] std::optional<int> limit(LimitKind limitKind, const Scope& scope) const;
     template <class Predicate>
     [[nodiscard]] int inProgress(Predicate matches) const;
 

@@ -51,9 +51,9 @@ public:
 
     Update lock(std::int64_t after) override { return read(after); }
 
-    Archive recall(const Recall& wanted) override {
+    HistoryRows fetch(const HistoryRequest& wanted) override {
         mayFail<StoreError>();
-        return database_.checker.record().recall(wanted);
+        return database_.checker.record().fetch(wanted);
     }
 
     std::int64_t commit(const Changes& changes, const Lease& lease) override {

@@ -24,8 +24,8 @@ Program::Program(const fs::path& home, const Strings& arguments, const Variables
     std::ranges::transform(arguments, std::back_inserter(words), &QString::fromStdString);
     process_.setProcessEnvironment(environment);
     process_.setWorkingDirectory(home.c_str());
-    process_.setStandardOutputFile(streams_.filePath("out"));
-    process_.setStandardErrorFile(streams_.filePath("err"));
+    process_.setStandardOutputFile(groups_.filePath("out"));
+    process_.setStandardErrorFile(groups_.filePath("err"));
     process_.start(HEADGATE_BIN "/headgate", words);
     process_.waitForStarted();
 }
@@ -46,11 +46,11 @@ int Program::finish() {
 }
 
 std::string Program::out() {
-    return contentOf(streams_.filePath("out").toStdString());
+    return contentOf(groups_.filePath("out").toStdString());
 }
 
 std::string Program::err() {
-    return contentOf(streams_.filePath("err").toStdString());
+    return contentOf(groups_.filePath("err").toStdString());
 }
 
 Json Program::json() {
@@ -78,16 +78,17 @@ Sandbox::Sandbox(const QString& parent)
     : folder_(parent + "/headgate-test-XXXXXX"), ledger_(store_, systemZoneOffset) {}
 
 Sandbox::~Sandbox() {
-    std::vector<Spool> spools;
+    std::vector<HandOffFolder> handOffs;
     std::error_code ignored;
     for (const fs::path& logs : {home.logs(), home.demo().logs()}) {
         for (const auto& stored : fs::directory_iterator(logs, ignored)) {
             for (const auto& folder : fs::directory_iterator(stored, ignored)) {
-                spools.emplace_back(folder).requestStop();
+                handOffs.emplace_back(folder).requestStop();
             }
         }
     }
-    (void)QTest::qWaitFor([&] { return std::ranges::none_of(spools, &Spool::runnerAlive); }, 15'000);
+    (void)QTest::qWaitFor([&] { return std::ranges::none_of(handOffs, &HandOffFolder::runnerAlive); },
+                          15'000);
 }
 
 fs::path Sandbox::write(const std::string& name, const std::string& content) const {

@@ -36,7 +36,7 @@ public:
 
 private:
     QProcess process_;
-    QTemporaryDir streams_; ///< Files, because a full pipe would stall the program.
+    QTemporaryDir groups_; ///< Files, because a full pipe would stall the program.
 };
 
 /// A data folder of its own with a real embedded PostgreSQL. No build or server outlives it.

@@ -13,8 +13,8 @@ public:
     explicit Served(Sandbox& sandbox) : sandbox_(sandbox) { start(); }
 
     void start() {
-        service_ = must(Service::start(sandbox_.installation(),
-                                       {.listen = listen_, .pace = {20ms, 50ms, 10s, 100ms, 300ms, 500ms}}));
+        service_ = must(Service::start(
+            sandbox_.installation(), {.listen = listen_, .timings = {20ms, 50ms, 10s, 100ms, 300ms, 500ms}}));
         waitUntil([this] { return sandbox_.state().lease.holder == service_->self(); });
         listen_ = must(service_->listening());
     }

@@ -14,15 +14,15 @@ World::World(const Strings& sites, Time start) : now(start) {
 
 std::vector<Result<Receipt>> World::cycle(const std::vector<Command>& commands, const std::string& who) {
     state.lease = {1, {"test", "host", "node"}, now + leaseLength};
-    Recall wanted;
+    HistoryRequest wanted;
     for (const Command& command : commands) {
         wanted.add(state, command);
     }
-    const Archive archive = record().recall(wanted);
+    const HistoryRows history = record().fetch(wanted);
     Cycle step(state, now, systemZoneOffset);
     std::vector<Result<Outcome>> outcomes;
     std::ranges::transform(commands, std::back_inserter(outcomes), [&](const Command& command) {
-        return step.apply(command, {who, Channel::Console}, archive);
+        return step.apply(command, {who, Channel::Console}, history);
     });
     step.settle(duties);
     std::vector<Result<Receipt>> receipts;

@@ -7,12 +7,12 @@
 
 namespace headgate {
 
-Seat::Seat(const Sandbox& sandbox, const ui::Target& target) : console(sandbox.home) {
+ConsoleDriver::ConsoleDriver(const Sandbox& sandbox, const ui::Target& target) : console(sandbox.home) {
     console.open(target, [](const Error& error) { abandon(error.message); });
     settle();
 }
 
-void Seat::settle() {
+void ConsoleDriver::settle() {
     waitUntil([this] { return console.window() && session().live(); });
     for (auto* model : console.window()->findChildren<TableModel*>()) {
         new QAbstractItemModelTester(model, model);
@@ -21,7 +21,7 @@ void Seat::settle() {
 }
 
 // There is no window manager to do it.
-void Seat::focusWindow() const {
+void ConsoleDriver::focusWindow() const {
     QWidget* top = dialog() ? static_cast<QWidget*>(dialog()) : console.window();
     waitUntil([top] {
         top->activateWindow();
@@ -29,14 +29,14 @@ void Seat::focusWindow() const {
     });
 }
 
-QDialog* Seat::dialog() const {
+QDialog* ConsoleDriver::dialog() const {
     const auto dialogs = console.window()->findChildren<QDialog*>();
     const auto open =
         std::find_if(dialogs.rbegin(), dialogs.rend(), [](const QDialog* d) { return d->isVisible(); });
     return open == dialogs.rend() ? nullptr : *open;
 }
 
-QWidget* Seat::findWidget(const QString& name, std::source_location where) const {
+QWidget* ConsoleDriver::findWidget(const QString& name, std::source_location where) const {
     QWidget* found = nullptr;
     waitUntil(
         [&] {
@@ -50,18 +50,18 @@ QWidget* Seat::findWidget(const QString& name, std::source_location where) const
     return found;
 }
 
-void Seat::click(const QString& name, std::source_location where) const {
+void ConsoleDriver::click(const QString& name, std::source_location where) const {
     waitUntil([&] { return findWidget(name, where)->isEnabled(); }, 40s, where);
     QWidget* widget = findWidget(name, where);
     QTest::mouseClick(widget, Qt::LeftButton, {}, {8, widget->height() / 2});
 }
 
-void Seat::press(const QKeySequence& keys) const {
+void ConsoleDriver::press(const QKeySequence& keys) const {
     focusWindow();
     QTest::keySequence(QApplication::activeWindow()->windowHandle(), keys);
 }
 
-void Seat::type(const QString& name, const QString& text, std::source_location where) const {
+void ConsoleDriver::type(const QString& name, const QString& text, std::source_location where) const {
     QWidget* field = findWidget(name, where);
     QLineEdit* line =
         qobject_cast<QLineEdit*>(field) ? qobject_cast<QLineEdit*>(field) : field->findChild<QLineEdit*>();
@@ -69,7 +69,7 @@ void Seat::type(const QString& name, const QString& text, std::source_location w
     QTest::keyClicks(field->focusProxy() ? field->focusProxy() : field, text);
 }
 
-void Seat::accept(std::source_location where) const {
+void ConsoleDriver::accept(std::source_location where) const {
     const QPointer<QWidget> open = findWidget("accept", where)->window();
     click("accept", where);
     waitUntil([&] { return !open || !open->isVisible() || open->findChild<QLabel*>("error")->isVisible(); },
@@ -79,14 +79,14 @@ void Seat::accept(std::source_location where) const {
     }
 }
 
-void Seat::run(const QString& words) const {
+void ConsoleDriver::run(const QString& words) const {
     press(QKeySequence("Ctrl+K"));
     type("paletteInput", words);
     press(Qt::Key_Return);
     QCoreApplication::processEvents();
 }
 
-void Seat::clickRow(const QString& table, std::int64_t id, Qt::KeyboardModifiers modifiers) const {
+void ConsoleDriver::clickRow(const QString& table, std::int64_t id, Qt::KeyboardModifiers modifiers) const {
     auto* view = find<ui::TableView>(table);
     const auto* model = static_cast<const TableModel*>(view->model());
     waitUntil([&] { return model->contains(id); });
@@ -95,7 +95,7 @@ void Seat::clickRow(const QString& table, std::int64_t id, Qt::KeyboardModifiers
     QTest::mouseClick(view->viewport(), Qt::LeftButton, modifiers, view->visualRect(index).center());
 }
 
-std::string Seat::textOf(const QString& name) const {
+std::string ConsoleDriver::textOf(const QString& name) const {
     QWidget* widget = find(name);
     if (const auto* pane = qobject_cast<QPlainTextEdit*>(widget)) {
         return pane->toPlainText().toStdString();
@@ -113,7 +113,8 @@ std::string Seat::textOf(const QString& name) const {
     return text.toStdString();
 }
 
-void Seat::awaitText(const QString& name, const std::string& part, std::source_location where) const {
+void ConsoleDriver::awaitText(const QString& name, const std::string& part,
+                              std::source_location where) const {
     (void)findWidget(name, where);
     if (!QTest::qWaitFor([&] { return textOf(name).find(part) != std::string::npos; }, 40'000)) {
         abandon(fmt::format("No \"{}\" in: {}", part, textOf(name)), where);

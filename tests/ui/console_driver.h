@@ -12,14 +12,14 @@
 namespace headgate {
 
 /// The real console on a sandbox, worked as an operator would. Every item model is under the model tester.
-class Seat {
+class ConsoleDriver {
 public:
-    explicit Seat(const Sandbox& sandbox, const ui::Target& target = {});
+    explicit ConsoleDriver(const Sandbox& sandbox, const ui::Target& target = {});
 
     /// Waits until the window shows a database, as after opening another.
     void settle();
 
-    [[nodiscard]] Session& session() const { return console.desk().session; }
+    [[nodiscard]] Session& session() const { return console.context().session; }
 
     /// Waits for a widget of this name to be in view; in the open dialog, if there is one.
     template <class Widget = QWidget>

@@ -51,7 +51,7 @@ private Q_SLOTS:
                 bus.registerVirtualObject("/org/freedesktop/Notifications", &notifier));
         Sandbox box;
         box.run(AddSite{{.name = "<b>a"}});
-        const Seat seat(box);
+        const ConsoleDriver driver(box);
         box.run(Pause{Scope::site("<b>a"), "why", {}, true});
         waitUntil([&] { return !notifier.shown().isEmpty(); });
         VERIFY_HAS(notifier.shown().join('\n').toStdString(), "&lt;b&gt;a");
@@ -62,10 +62,10 @@ private Q_SLOTS:
         Sandbox box;
         FakeServer builder;
         setUpBuilder(box, builder, "token_keychain = true\n");
-        const Seat seat(box);
-        seat.awaitText("why", "no keyring");
-        seat.type("secret", "sesame");
-        seat.click("accept");
+        const ConsoleDriver driver(box);
+        driver.awaitText("why", "no keyring");
+        driver.type("secret", "sesame");
+        driver.click("accept");
         box.submit("a");
         QCOMPARE(tokenSentTo(builder), "Bearer sesame");
         QCOMPARE(QProcess::execute("grep", {"-rq", "sesame", box.home.dataFolder.c_str()}), 1);
@@ -94,17 +94,17 @@ private Q_SLOTS:
         FakeServer builder;
         setUpBuilder(box, builder);
         {
-            const Seat seat(box);
-            seat.press(QKeySequence("Ctrl+9"));
+            const ConsoleDriver driver(box);
+            driver.press(QKeySequence("Ctrl+9"));
             const std::string before = contentOf(box.home.dataFolder / "keyrings/login.keyring");
-            seat.click("edit-farButton");
-            seat.type("token", "sesame");
-            seat.accept();
+            driver.click("edit-farButton");
+            driver.type("token", "sesame");
+            driver.accept();
             waitUntil([&] {
                 return contentOf(box.home.dataFolder / "keyrings/login.keyring").size() > before.size() + 100;
             });
         }
-        const Seat seat(box);
+        const ConsoleDriver driver(box);
         box.submit("a");
         QCOMPARE(tokenSentTo(builder), "Bearer sesame");
         QCOMPARE(QProcess::execute("grep", {"-rq", "sesame", box.home.dataFolder.c_str()}), 1);

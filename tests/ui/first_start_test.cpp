@@ -20,44 +20,44 @@ private Q_SLOTS:
                  "git add .; git -c user.name=Test -c user.email=test@example.org commit -qm First",
                  box.home.dataFolder.c_str()}),
             0);
-        const Seat seat(box);
-        seat.click("addSiteButton");
-        seat.type("name", "org/blog");
-        seat.type("command", "sh build.sh && more");
-        seat.click("accept");
-        seat.awaitText("error", "needs a shell");
-        seat.type("command", "sh build.sh");
-        seat.type("folder", box.home.dataFolder.c_str());
-        seat.accept();
+        const ConsoleDriver driver(box);
+        driver.click("addSiteButton");
+        driver.type("name", "org/blog");
+        driver.type("command", "sh build.sh && more");
+        driver.click("accept");
+        driver.awaitText("error", "needs a shell");
+        driver.type("command", "sh build.sh");
+        driver.type("folder", box.home.dataFolder.c_str());
+        driver.accept();
 
-        seat.awaitText("effect", "Starts at once");
-        seat.accept();
-        seat.awaitText("buildLog", "rendered 3 pages");
-        seat.awaitText("buildTable", "processing");
+        driver.awaitText("effect", "Starts at once");
+        driver.accept();
+        driver.awaitText("buildLog", "rendered 3 pages");
+        driver.awaitText("buildTable", "processing");
         box.write("go", "");
-        seat.awaitText("buildLog", "published");
-        seat.awaitText("buildFacts", "Success");
+        driver.awaitText("buildLog", "published");
+        driver.awaitText("buildFacts", "Success");
 
-        seat.console.window()->close();
-        seat.awaitText("effect", "no build starts");
-        QVERIFY(seat.console.window()->isVisible());
+        driver.console.window()->close();
+        driver.awaitText("effect", "no build starts");
+        QVERIFY(driver.console.window()->isVisible());
     }
 
     void theDemoIsOneClickAwayAndEveryPageIsNamed() {
         const Sandbox box;
-        Seat seat(box);
-        seat.click("tryDemoButton");
-        waitUntil([&] { return seat.console.desk().target.demo; });
-        seat.settle();
-        QCOMPARE(seat.textOf("environment"), "demo");
-        seat.awaitText("bannerText", "agency/cms has");
-        seat.console.window()->resize(1280, 690);
+        ConsoleDriver driver(box);
+        driver.click("tryDemoButton");
+        waitUntil([&] { return driver.console.context().target.demo; });
+        driver.settle();
+        QCOMPARE(driver.textOf("environment"), "demo");
+        driver.awaitText("bannerText", "agency/cms has");
+        driver.console.window()->resize(1280, 690);
         for (int page = 1; page <= 9; ++page) {
-            seat.press(QKeySequence(QStringLiteral("Ctrl+%1").arg(page)));
+            driver.press(QKeySequence(QStringLiteral("Ctrl+%1").arg(page)));
             QTest::qWait(0);
-            QVERIFY(seat.console.window()->minimumSizeHint().width() <= 1280 &&
-                    seat.console.window()->minimumSizeHint().height() <= 690);
-            for (const QWidget* widget : seat.console.window()->findChildren<QWidget*>()) {
+            QVERIFY(driver.console.window()->minimumSizeHint().width() <= 1280 &&
+                    driver.console.window()->minimumSizeHint().height() <= 690);
+            for (const QWidget* widget : driver.console.window()->findChildren<QWidget*>()) {
                 const auto* label = qobject_cast<const QLabel*>(widget);
                 QVERIFY(!label || label->textFormat() == Qt::PlainText);
                 const bool control = widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 &&
@@ -72,17 +72,17 @@ private Q_SLOTS:
         Sandbox box;
         box.run(Together{{AddSite{{.name = "alpha"}}, AddSite{{.name = "beta"}}}});
         {
-            const Seat seat(box);
-            seat.press(QKeySequence("Ctrl+3"));
-            seat.type("sitesFilter", "BET");
-            seat.press(QKeySequence("Ctrl+9"));
-            QTest::keyClicks(seat.find("theme"), "Dark");
+            const ConsoleDriver driver(box);
+            driver.press(QKeySequence("Ctrl+3"));
+            driver.type("sitesFilter", "BET");
+            driver.press(QKeySequence("Ctrl+9"));
+            QTest::keyClicks(driver.find("theme"), "Dark");
         }
-        const Seat seat(box);
-        seat.press(QKeySequence("Ctrl+3"));
-        seat.awaitText("siteTable", "beta");
-        QCOMPARE(seat.textOf("siteTable").find("alpha"), std::string::npos);
-        QVERIFY(seat.console.window()->palette().window().color().lightness() < 60);
+        const ConsoleDriver driver(box);
+        driver.press(QKeySequence("Ctrl+3"));
+        driver.awaitText("siteTable", "beta");
+        QCOMPARE(driver.textOf("siteTable").find("alpha"), std::string::npos);
+        QVERIFY(driver.console.window()->palette().window().color().lightness() < 60);
     }
 };
 

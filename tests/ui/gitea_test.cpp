@@ -39,7 +39,7 @@ private Q_SLOTS:
         box.buildWith(markingScript(untilReleased),
                       fmt::format("[http]\nlisten = \"{}\"\n[webhooks]\nsecret_file = \"secret\"\n", ours));
         box.run(AddSite{{.name = "tester/site"}});
-        const Seat seat(box);
+        const ConsoleDriver driver(box);
 
         const QTemporaryDir folder;
         const int port = freePort();
@@ -87,9 +87,9 @@ private Q_SLOTS:
             0);
 
         waitUntil([&] { return box.state().load().pending == 28; }, 2min);
-        seat.awaitText("pressureTable", "tester/site|2 of 2|2|0|28|");
+        driver.awaitText("pressureTable", "tester/site|2 of 2|2|0|28|");
         box.write("go", "");
-        seat.awaitText("failedTileRemark", "of 30 finished");
+        driver.awaitText("failedTileRemark", "of 30 finished");
         const Marks marks(box);
         QCOMPARE(marks.ends, 30);
         QCOMPARE(marks.peak, 2);

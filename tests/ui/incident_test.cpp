@@ -21,14 +21,14 @@ private Q_SLOTS:
     void aFloodIsStoppedWithTwoKeysAndTheStopUndone() {
         Sandbox box;
         flood(box, 30);
-        const Seat seat(box);
-        seat.awaitText("bannerText", "<b>noisy has 28 builds waiting");
-        seat.press(QKeySequence("Ctrl+B"));
-        seat.find("reason");
-        seat.press(Qt::Key_Return);
-        seat.awaitText("pressureTable", "<b>noisy (paused)");
+        const ConsoleDriver driver(box);
+        driver.awaitText("bannerText", "<b>noisy has 28 builds waiting");
+        driver.press(QKeySequence("Ctrl+B"));
+        driver.find("reason");
+        driver.press(Qt::Key_Return);
+        driver.awaitText("pressureTable", "<b>noisy (paused)");
         QVERIFY(isPaused(box.state(), Scope::site("<b>noisy")));
-        seat.click("noticeUndo");
+        driver.click("noticeUndo");
         waitUntil([&] { return box.state().all<Control>().empty(); });
         QCOMPARE(box.history.audit({}).front().via, Channel::Console);
     }
@@ -36,41 +36,41 @@ private Q_SLOTS:
     void aCapIsPreviewedAndAStaleEditRefused() {
         Sandbox box;
         flood(box, 8);
-        const Seat seat(box);
-        seat.awaitText("inProgressTile", "2 / 10");
-        seat.run("cap of noisy");
-        seat.type("value", "5");
+        const ConsoleDriver driver(box);
+        driver.awaitText("inProgressTile", "2 / 10");
+        driver.run("cap of noisy");
+        driver.type("value", "5");
         // Not 15 min, less however long the first two have run.
-        seat.awaitText("effect", "Starts 3 builds now. The backlog of 6 clears in 5 min, not 1");
+        driver.awaitText("effect", "Starts 3 builds now. The backlog of 6 clears in 5 min, not 1");
         must(box.attempt(SetLimit{LimitKey::siteCap("<b>noisy"), 1}, "xavier"));
-        seat.click("accept");
-        seat.awaitText("error", "xavier");
-        seat.type("span", "30 min");
-        seat.accept();
-        seat.awaitText("inProgressTile", "5 / 10");
-        seat.press(QKeySequence("Ctrl+6"));
-        seat.awaitText("controlTable", "Set to 5");
+        driver.click("accept");
+        driver.awaitText("error", "xavier");
+        driver.type("span", "30 min");
+        driver.accept();
+        driver.awaitText("inProgressTile", "5 / 10");
+        driver.press(QKeySequence("Ctrl+6"));
+        driver.awaitText("controlTable", "Set to 5");
     }
 
     void aBuildHeldTwiceShowsBothReasonsAndNoStartTime() {
         Sandbox box;
         flood(box, 4);
         box.write("go-1", "");
-        const Seat seat(box);
-        seat.press(QKeySequence("Ctrl+2"));
+        const ConsoleDriver driver(box);
+        driver.press(QKeySequence("Ctrl+2"));
         box.await({3}, BuildState::Processing);
-        seat.clickRow("buildTable", 4);
-        seat.awaitText("buildFacts", "Starts in ");
+        driver.clickRow("buildTable", 4);
+        driver.awaitText("buildFacts", "Starts in ");
         must(box.attempt(Pause{{}, "upgrade"}, "xavier"));
-        seat.awaitText("pauseStatus", "xavier");
+        driver.awaitText("pauseStatus", "xavier");
         for (const char* part :
              {"paused by xavier", "upgrade", "Site at its cap, 2 of 2 (#2, #3)", "No estimate"}) {
-            seat.awaitText("buildFacts", part);
+            driver.awaitText("buildFacts", part);
         }
-        seat.click("startNowButton");
-        seat.awaitText("details", "overrules: All builds paused");
-        seat.type("reason", "hotfix");
-        seat.accept();
+        driver.click("startNowButton");
+        driver.awaitText("details", "overrules: All builds paused");
+        driver.type("reason", "hotfix");
+        driver.accept();
         box.await({4}, BuildState::Processing);
     }
 
@@ -78,15 +78,15 @@ private Q_SLOTS:
         Sandbox box;
         flood(box, 10);
         box.run(MoveToFront{{{7}}});
-        const Seat seat(box);
-        seat.press(QKeySequence("Ctrl+2"));
-        seat.clickRow("buildTable", 7);
-        seat.clickRow("buildTable", 9, Qt::ControlModifier);
+        const ConsoleDriver driver(box);
+        driver.press(QKeySequence("Ctrl+2"));
+        driver.clickRow("buildTable", 7);
+        driver.clickRow("buildTable", 9, Qt::ControlModifier);
         box.write("go-7", "");
-        seat.awaitText("buildTable", "success");
-        seat.click("cancelButton");
-        seat.accept();
-        seat.awaitText("noticeDetail", "#7 had already ended");
+        driver.awaitText("buildTable", "success");
+        driver.click("cancelButton");
+        driver.accept();
+        driver.awaitText("noticeDetail", "#7 had already ended");
         QCOMPARE(
             box.sql(
                 "SELECT string_agg(id::text, ' ') FROM builds WHERE state = 'cancelled' OR stop <> 'none'"),
@@ -98,17 +98,17 @@ private Q_SLOTS:
         flood(box, 1);
         DatabaseProxy proxy(box);
         box.write("headgate.toml", fmt::format("[databases.team]\nurl = \"{}\"\n", proxy.url()));
-        const Seat seat(box, {.profile = "team"});
-        seat.awaitText("bannerText", "No scheduler");
+        const ConsoleDriver driver(box, {.profile = "team"});
+        driver.awaitText("bannerText", "No scheduler");
         proxy.swallowing = true;
         box.submit("<b>noisy", "missed");
-        seat.awaitText("staleText", "stopped answering");
+        driver.awaitText("staleText", "stopped answering");
         static_assert(Session::staleAfter + 1s <= 10s);
-        QVERIFY(!seat.find("pauseAllButton")->isEnabled() && !seat.find("waitingTable")->isEnabled());
-        QCOMPARE(seat.textOf("queuedTile"), "1");
+        QVERIFY(!driver.find("pauseAllButton")->isEnabled() && !driver.find("waitingTable")->isEnabled());
+        QCOMPARE(driver.textOf("queuedTile"), "1");
         proxy.swallowing = false;
-        seat.awaitText("waitingTable", "missed");
-        QVERIFY(seat.find("pauseAllButton")->isEnabled());
+        driver.awaitText("waitingTable", "missed");
+        QVERIFY(driver.find("pauseAllButton")->isEnabled());
     }
 
     void aViewerSeesEverythingAndCanChangeNothing() {
@@ -120,43 +120,43 @@ private Q_SLOTS:
                      .finish(),
                  0);
         box.write("headgate.toml", fmt::format("[databases.team]\nurl = \"{}\"\n", proxy.url("vic")));
-        const Seat seat(box, {.profile = "team"});
-        seat.awaitText("status", "vic (viewer)");
-        seat.clickRow("waitingTable", 1);
-        QVERIFY(!seat.find("pauseAllButton")->isEnabled() && !seat.find("cancelButton")->isEnabled());
+        const ConsoleDriver driver(box, {.profile = "team"});
+        driver.awaitText("status", "vic (viewer)");
+        driver.clickRow("waitingTable", 1);
+        QVERIFY(!driver.find("pauseAllButton")->isEnabled() && !driver.find("cancelButton")->isEnabled());
     }
 
     void aDrainARampAndTheTimelineNeedOnlyTheKeyboard() {
         Sandbox box;
         flood(box, 6);
-        const Seat seat(box);
-        seat.awaitText("inProgressTile", "2 / 10");
-        seat.press(QKeySequence("Ctrl+D"));
-        seat.press(Qt::Key_Return);
-        seat.awaitText("pauseStatus", "Draining: 2 left");
+        const ConsoleDriver driver(box);
+        driver.awaitText("inProgressTile", "2 / 10");
+        driver.press(QKeySequence("Ctrl+D"));
+        driver.press(Qt::Key_Return);
+        driver.awaitText("pauseStatus", "Draining: 2 left");
         box.write("go-1", "");
         box.write("go-2", "");
-        seat.awaitText("pauseStatus", "Drained");
-        seat.press(QKeySequence("Ctrl+Shift+R"));
-        seat.press(Qt::Key_1);
-        seat.awaitText("effect", "Starts 1 build now");
-        seat.press(Qt::Key_Return);
-        seat.awaitText("inProgressTile", "1 / 10");
-        seat.press(QKeySequence("Ctrl+E"));
-        seat.type("file", (box.home.dataFolder / "incident.md").c_str());
-        seat.press(Qt::Key_Return);
-        seat.awaitText("noticeText", "Saved");
+        driver.awaitText("pauseStatus", "Drained");
+        driver.press(QKeySequence("Ctrl+Shift+R"));
+        driver.press(Qt::Key_1);
+        driver.awaitText("effect", "Starts 1 build now");
+        driver.press(Qt::Key_Return);
+        driver.awaitText("inProgressTile", "1 / 10");
+        driver.press(QKeySequence("Ctrl+E"));
+        driver.type("file", (box.home.dataFolder / "incident.md").c_str());
+        driver.press(Qt::Key_Return);
+        driver.awaitText("noticeText", "Saved");
         VERIFY_HAS(contentOf(box.home.dataFolder / "incident.md"), "| drained |");
     }
 
     void theOnlySchedulerAsksBeforeItOpensAnotherDatabase() {
         Sandbox box;
         flood(box, 3);
-        const Seat seat(box);
-        seat.awaitText("inProgressTile", "2 / 10");
-        seat.console.desk().reopen({.demo = true});
-        seat.awaitText("effect", "no build starts");
-        seat.click("reject");
+        const ConsoleDriver driver(box);
+        driver.awaitText("inProgressTile", "2 / 10");
+        driver.console.context().reopen({.demo = true});
+        driver.awaitText("effect", "no build starts");
+        driver.click("reject");
         box.write("go-1", "");
         box.await({3}, BuildState::Processing);
     }
@@ -164,20 +164,20 @@ private Q_SLOTS:
     void aPolicyIsTriedAndThenApplied() {
         Sandbox box;
         flood(box, 14);
-        const Seat seat(box);
-        seat.awaitText("inProgressTile", "2 / 10");
-        seat.press(QKeySequence("Ctrl+7"));
-        seat.type("site_cap", "7");
-        seat.awaitText("peakChanged", "7");
-        QCOMPARE(seat.textOf("peakToday"), "2");
+        const ConsoleDriver driver(box);
+        driver.awaitText("inProgressTile", "2 / 10");
+        driver.press(QKeySequence("Ctrl+7"));
+        driver.type("site_cap", "7");
+        driver.awaitText("peakChanged", "7");
+        QCOMPARE(driver.textOf("peakToday"), "2");
         QCOMPARE(box.state().load().inProgress, 2);
-        seat.click("applyButton");
-        seat.accept();
+        driver.click("applyButton");
+        driver.accept();
         QCOMPARE(box.state().load().inProgress, 7);
 
-        QTest::keyClick(seat.find("whatIfWork"), Qt::Key_End); // The invented incident.
-        seat.click("whatIfFifo");
-        seat.awaitText("peakChanged", "10");
+        QTest::keyClick(driver.find("whatIfWork"), Qt::Key_End); // The invented incident.
+        driver.click("whatIfFifo");
+        driver.awaitText("peakChanged", "10");
     }
 };
 

@@ -17,10 +17,10 @@ class SelectionTest : public QObject {
         }
     }
 
-    static void selectAllSites(const Seat& seat, int count) {
-        seat.press(QKeySequence("Ctrl+3"));
-        seat.clickRow("siteTable", 1);
-        seat.clickRow("siteTable", count, Qt::ShiftModifier);
+    static void selectAllSites(const ConsoleDriver& driver, int count) {
+        driver.press(QKeySequence("Ctrl+3"));
+        driver.clickRow("siteTable", 1);
+        driver.clickRow("siteTable", count, Qt::ShiftModifier);
     }
 
 private Q_SLOTS:
@@ -28,45 +28,45 @@ private Q_SLOTS:
     void anActionTakesAllSelectedSitesOrTheOneClicked() {
         Sandbox box;
         addSites(box, 18);
-        const Seat seat(box);
-        selectAllSites(seat, 18);
-        seat.click("drainSiteButton");
-        seat.accept();
+        const ConsoleDriver driver(box);
+        selectAllSites(driver, 18);
+        driver.click("drainSiteButton");
+        driver.accept();
         QCOMPARE(box.state().all<Control>().size(), 18U);
 
-        auto* table = seat.find<ui::TableView>("siteTable");
+        auto* table = driver.find<ui::TableView>("siteTable");
         const QModelIndex twelfth = table->model()->index(11, 0);
         table->scrollTo(twelfth);
         QTest::mouseClick(table->viewport(), Qt::RightButton, {}, table->visualRect(twelfth).center());
-        seat.click("requestBuildButton");
-        seat.accept();
+        driver.click("requestBuildButton");
+        driver.accept();
         QCOMPARE(box.state().load().waiting(), 18);
 
-        seat.press(QKeySequence("Ctrl+3"));
-        seat.console.window()->findChild<QAction*>("showSiteBuilds")->trigger();
-        waitUntil([&] { return std::ranges::count(seat.textOf("buildTable"), '\n') == 1; });
-        VERIFY_HAS(seat.textOf("buildTable"), "site12");
+        driver.press(QKeySequence("Ctrl+3"));
+        driver.console.window()->findChild<QAction*>("showSiteBuilds")->trigger();
+        waitUntil([&] { return std::ranges::count(driver.textOf("buildTable"), '\n') == 1; });
+        VERIFY_HAS(driver.textOf("buildTable"), "site12");
     }
 
     void resumingSeveralSitesEndsWhatTheCommandLineWould() {
         Sandbox box;
         addSites(box, 2);
-        const Seat seat(box);
-        for (const std::string& who : {seat.session().identity().user, std::string("bo")}) {
+        const ConsoleDriver driver(box);
+        for (const std::string& who : {driver.session().identity().user, std::string("bo")}) {
             must(box.attempt(
                 Together{{Pause{Scope::site("site01"), "why"}, Pause{Scope::site("site02"), "why"}}}, who));
         }
-        waitUntil([&] { return seat.session().state().all<Control>().size() == 4; });
-        selectAllSites(seat, 2);
-        seat.click("resumeSiteButton");
-        seat.accept();
+        waitUntil([&] { return driver.session().state().all<Control>().size() == 4; });
+        selectAllSites(driver, 2);
+        driver.click("resumeSiteButton");
+        driver.accept();
         QCOMPARE(box.sql("SELECT string_agg(owner, ' ') FROM controls WHERE ended_at IS NULL"), "bo bo");
     }
 
     void anEmptiedFieldWidensNothing() {
         Sandbox box;
         addSites(box, 1);
-        const Seat seat(box);
+        const ConsoleDriver driver(box);
         for (const auto& [action, field] :
              std::vector<std::pair<QString, QString>>{{"pauseAll", "span"},
                                                       {"drain", "span"},
@@ -76,14 +76,14 @@ private Q_SLOTS:
                                                       {"requestBuild", "branch"},
                                                       {"addApp", "name"},
                                                       {"addSite", "name"}}) {
-            seat.console.window()->findChild<QAction*>(action)->trigger();
-            QWidget* widget = seat.find(field);
+            driver.console.window()->findChild<QAction*>(action)->trigger();
+            QWidget* widget = driver.find(field);
             (widget->inherits("QLineEdit") ? qobject_cast<QLineEdit*>(widget)
                                            : widget->findChild<QLineEdit*>())
                 ->clear();
-            seat.click("accept");
-            seat.find("error");
-            seat.click("reject");
+            driver.click("accept");
+            driver.find("error");
+            driver.click("reject");
         }
         QCOMPARE(box.sql("SELECT count(*) FROM audit WHERE via = 'console'") +
                      box.sql("SELECT count(*) FROM builds"),
@@ -98,23 +98,23 @@ private Q_SLOTS:
         must(backUp(original.database, original.home.dataFolder / "all.dump"));
         Sandbox box;
         must(restore(box.database, original.home.dataFolder / "all.dump"));
-        const Seat seat(box);
-        seat.awaitText("bannerText", "Held since a restore");
-        seat.click("bannerEndButton");
-        seat.click("accept");
-        seat.awaitText("error", "Choose");
-        seat.find<QComboBox>("instances")->setCurrentIndex(0);
-        seat.accept();
+        const ConsoleDriver driver(box);
+        driver.awaitText("bannerText", "Held since a restore");
+        driver.click("bannerEndButton");
+        driver.click("accept");
+        driver.awaitText("error", "Choose");
+        driver.find<QComboBox>("instances")->setCurrentIndex(0);
+        driver.accept();
         QCOMPARE(box.sql("SELECT status FROM instances"), "claimed");
     }
 
     void aTypoInTheConfigurationLeavesTheConsoleUsable() {
         Sandbox box;
         box.write("headgate.toml", "[backends.local");
-        const Seat seat(box);
-        seat.awaitText("noticeText", "headgate.toml");
-        seat.press(QKeySequence("Ctrl+P"));
-        seat.accept();
+        const ConsoleDriver driver(box);
+        driver.awaitText("noticeText", "headgate.toml");
+        driver.press(QKeySequence("Ctrl+P"));
+        driver.accept();
         QVERIFY(isPaused(box.state(), {}));
     }
 

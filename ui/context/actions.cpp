@@ -8,10 +8,10 @@
 
 namespace headgate::ui {
 
-Actions::Actions(Desk& desk, QMenuBar* menuBar, SelectionSource selection)
-    : QObject(desk.window), desk_(desk), menuBar_(menuBar), selection_(std::move(selection)) {
-    connect(&desk.session, &Session::statusChanged, this, &Actions::updateEnabled);
-    connect(&desk.session, &Session::refreshed, this, &Actions::updateEnabled);
+Actions::Actions(ConsoleContext& context, QMenuBar* menuBar, SelectionSource selection)
+    : QObject(context.window), context_(context), menuBar_(menuBar), selection_(std::move(selection)) {
+    connect(&context.session, &Session::statusChanged, this, &Actions::updateEnabled);
+    connect(&context.session, &Session::refreshed, this, &Actions::updateEnabled);
 }
 
 void Actions::addMenu(const QString& title, const std::vector<ActionSpec>& specs) {
@@ -68,7 +68,7 @@ QToolButton* Actions::button(const QString& name, const QString& text,
 }
 
 bool Actions::mayOperate() const {
-    return desk_.session.live() && desk_.session.identity().canOperate;
+    return context_.session.live() && context_.session.identity().canOperate;
 }
 
 void Actions::updateEnabled() {

@@ -27,7 +27,7 @@ public:
     /// Gives the selection, with at most so many rows of each kind.
     using SelectionSource = std::function<Selection(std::size_t most)>;
 
-    Actions(Desk& desk, QMenuBar* menuBar, SelectionSource selection);
+    Actions(ConsoleContext& context, QMenuBar* menuBar, SelectionSource selection);
 
     /// A spec without a name is a separator.
     void addMenu(const QString& title, const std::vector<ActionSpec>& specs);
@@ -52,7 +52,7 @@ Q_SIGNALS:
     void permissionChanged(bool mayOperate);
 
 private:
-    Desk& desk_;
+    ConsoleContext& context_;
     QMenuBar* menuBar_;
     SelectionSource selection_;
     std::vector<std::pair<QAction*, ActionSpec>> entries_;
@@ -61,10 +61,10 @@ private:
 };
 
 // Each menu has a file of its own.
-void addBuildActions(Desk& desk);
-void addSiteActions(Desk& desk);
-void addBulkActions(Desk& desk);
-void addControlActions(Desk& desk);
-void addSettingsActions(Desk& desk);
+void addBuildActions(ConsoleContext& context);
+void addSiteActions(ConsoleContext& context);
+void addBulkActions(ConsoleContext& context);
+void addControlActions(ConsoleContext& context);
+void addSettingsActions(ConsoleContext& context);
 
 } // namespace headgate::ui

@@ -6,7 +6,7 @@
 
 namespace headgate::ui {
 
-void Desk::perform(Command command) const {
+void ConsoleContext::perform(Command command) const {
     session.execute(std::move(command), [target = QPointer(notices)](const Result<Receipt>& result) {
         if (target) {
             target->report(result);

@@ -25,14 +25,14 @@ struct Selection {
     std::vector<Token> tokens;
 };
 
-enum class Errand { None, Export, AddDatabase, AddLagoon, ActOnBanner, Filter };
+enum class PageIntent { None, Export, AddDatabase, AddLagoon, ActOnBanner, Filter };
 
 /// Where to go in the console, and what to do there.
 struct Destination {
     QString page;
     std::string site;
     std::optional<BuildId> build;
-    Errand errand = Errand::None;
+    PageIntent intent = PageIntent::None;
 };
 
 /// Which database a window shows.
@@ -43,7 +43,7 @@ struct Target {
 };
 
 /// What every page, action and dialog of one window works with.
-struct Desk {
+struct ConsoleContext {
     Session& session;
     FiguresWatcher& figures;
     QVariantMap& preferences; ///< Layout and filters. The program stores them.

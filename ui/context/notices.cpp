@@ -9,9 +9,9 @@
 
 namespace headgate::ui {
 
-Notices::Notices(Desk& desk, QWidget* over)
+Notices::Notices(ConsoleContext& context, QWidget* over)
     : QFrame(over),
-      desk_(desk),
+      context_(context),
       text_((new Label)->named("noticeText")->wrapped()),
       detail_((new Label({}, Tone::Muted))->named("noticeDetail")->wrapped()),
       undo_(named(new QToolButton, "noticeUndo", tr("Undo"))) {
@@ -88,7 +88,7 @@ void Notices::undo() {
         all.commands.emplace_back(Undo{entry});
     }
     if (!all.commands.empty()) {
-        desk_.perform(std::move(all));
+        context_.perform(std::move(all));
     }
 }
 

@@ -16,7 +16,7 @@ class Notices final : public QFrame {
     Q_OBJECT
 
 public:
-    Notices(Desk& desk, QWidget* over);
+    Notices(ConsoleContext& context, QWidget* over);
 
     void report(const Result<Receipt>& result);
     void say(const QString& text, Tone tone = Tone::Normal, const QString& detail = {});
@@ -32,7 +32,7 @@ protected:
 private:
     void place();
 
-    Desk& desk_;
+    ConsoleContext& context_;
     Label* text_;
     Label* detail_;
     QToolButton* undo_;

@@ -12,8 +12,8 @@ namespace {
 
 class BackendDialog final : public FormDialog {
 public:
-    BackendDialog(Desk& desk, const BackendConfig& before, const Saved& saved)
-        : FormDialog(desk, "backendDialog",
+    BackendDialog(ConsoleContext& context, const BackendConfig& before, const Saved& saved)
+        : FormDialog(context, "backendDialog",
                      before.name.empty() ? tr("Add a back end") : tr("Edit back end %1").arg(qt(before.name)),
                      tr("Save")),
           before_(before) {
@@ -136,30 +136,30 @@ private:
 
 } // namespace
 
-void openBackend(Desk& desk, const BackendConfig& backend, const Saved& saved) {
-    new BackendDialog(desk, backend, saved);
+void openBackend(ConsoleContext& context, const BackendConfig& backend, const Saved& saved) {
+    new BackendDialog(context, backend, saved);
 }
 
-void openLagoonImport(Desk& desk, const std::string& backend) {
+void openLagoonImport(ConsoleContext& context, const std::string& backend) {
     auto* dialog =
-        new FormDialog(desk, "lagoonImportDialog", QObject::tr("Import the projects of %1").arg(qt(backend)),
-                       QObject::tr("Preview…"));
+        new FormDialog(context, "lagoonImportDialog",
+                       QObject::tr("Import the projects of %1").arg(qt(backend)), QObject::tr("Preview…"));
     auto* app = dialog->add("app", QObject::tr("As instances of"),
                             lineField({}, QObject::tr("No app: as plain sites")),
                             QObject::tr("Instances are imported as claimed, so no pass ever removes them."));
-    dialog->submit = [=, &desk] {
+    dialog->submit = [=, &context] {
         dialog->setBusy(true);
         const std::string name = textOf(app);
-        desk.session.remote(
+        context.session.remote(
             dialog->job,
             [backend, name](Workstation& workstation) { return workstation.readLagoon(backend, name); },
-            [=, &desk](Result<Import> import) {
+            [=, &context](Result<Import> import) {
                 if (!import) {
                     dialog->showError(import.error());
                     return;
                 }
                 dialog->accept();
-                openImport(desk, name.empty() ? ImportKind::Sites : ImportKind::Instances,
+                openImport(context, name.empty() ? ImportKind::Sites : ImportKind::Instances,
                            std::make_shared<const Import>(std::move(*import)));
             });
     };

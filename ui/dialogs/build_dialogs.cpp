@@ -25,7 +25,8 @@ QStringList targetsOf(const State& state, const std::vector<Build>& builds) {
 
 template <class Kind>
 void askReasonAndPresent(FormDialog* dialog, const std::vector<Build>& builds) {
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(dialog->desk().preferences));
+    auto* reason =
+        dialog->add("reason", QObject::tr("Reason"), new ReasonField(dialog->context().preferences));
     dialog->succeeded = [reason](const Receipt&) { reason->remember(); };
     // The preview must list what is in the way before there is a reason, so it is lent one.
     dialog->submit = [=, ids = idsOf(builds)] { dialog->execute(Kind{ids, reason->reason()}); };
@@ -40,10 +41,10 @@ std::vector<BuildId> idsOf(const std::vector<Build>& builds) {
     return ids;
 }
 
-void openRequestBuild(Desk& desk, const std::vector<std::string>& chosen) {
-    const auto& sites = desk.session.state().all<Site>();
+void openRequestBuild(ConsoleContext& context, const std::vector<std::string>& chosen) {
+    const auto& sites = context.session.state().all<Site>();
     const bool several = chosen.size() > 1;
-    auto* dialog = new FormDialog(desk, "requestDialog",
+    auto* dialog = new FormDialog(context, "requestDialog",
                                   several ? QObject::tr("Request builds of %1 sites").arg(chosen.size())
                                           : QObject::tr("Request a build"),
                                   QObject::tr("Request"));
@@ -53,7 +54,7 @@ void openRequestBuild(Desk& desk, const std::vector<std::string>& chosen) {
     const std::string first = !chosen.empty()     ? chosen.front()
                               : sites.size() == 1 ? sites.begin()->second.name
                                                   : "";
-    auto* site = dialog->add("site", QObject::tr("Site"), new SiteField(desk.session, first));
+    auto* site = dialog->add("site", QObject::tr("Site"), new SiteField(context.session, first));
     dialog->showField(site, !several);
     auto* branch = dialog->add("branch", QObject::tr("Branch"), lineField("main"));
     auto* commit = dialog->add("commit", QObject::tr("Commit"),
@@ -74,8 +75,8 @@ void openRequestBuild(Desk& desk, const std::vector<std::string>& chosen) {
                                         : QObject::tr("It will wait: ")) +
                qt(view.reasons.front().text);
     };
-    dialog->succeeded = [&desk](const Receipt& receipt) {
-        desk.go({.page = "builds", .build = receipt.builds.front()});
+    dialog->succeeded = [&context](const Receipt& receipt) {
+        context.go({.page = "builds", .build = receipt.builds.front()});
     };
     dialog->present([=]() -> Result<Command> {
         if (textOf(site).empty()) {
@@ -85,18 +86,18 @@ void openRequestBuild(Desk& desk, const std::vector<std::string>& chosen) {
     });
 }
 
-void openStartNow(Desk& desk, const std::vector<Build>& builds) {
-    auto* dialog = new FormDialog(desk, "startNowDialog", QObject::tr("Start %1 now").arg(countOf(builds)),
+void openStartNow(ConsoleContext& context, const std::vector<Build>& builds) {
+    auto* dialog = new FormDialog(context, "startNowDialog", QObject::tr("Start %1 now").arg(countOf(builds)),
                                   QObject::tr("Start now"));
-    dialog->addText(targetsOf(desk.session.state(), builds).mid(0, 3).join('\n'), Tone::Normal);
+    dialog->addText(targetsOf(context.session.state(), builds).mid(0, 3).join('\n'), Tone::Normal);
     dialog->addText(
         QObject::tr("This overrules every cap, gate and pause listed below, and then counts against them."));
     askReasonAndPresent<StartNow>(dialog, builds);
 }
 
-void openCancel(Desk& desk, const std::vector<Build>& builds) {
+void openCancel(ConsoleContext& context, const std::vector<Build>& builds) {
     auto* dialog =
-        new FormDialog(desk, "cancelDialog", QObject::tr("Cancel %1").arg(countOf(builds)),
+        new FormDialog(context, "cancelDialog", QObject::tr("Cancel %1").arg(countOf(builds)),
                        builds.size() == 1 ? QObject::tr("Cancel build") : QObject::tr("Cancel builds"));
     dialog->previews = false;
     dialog->showEffect(
@@ -104,19 +105,19 @@ void openCancel(Desk& desk, const std::vector<Build>& builds) {
             "Cancels %1 waiting and stops %2 in progress. This cannot be undone, but builds can be retried.")
             .arg(std::ranges::count_if(builds, &Build::waiting))
             .arg(std::ranges::count_if(builds, &Build::inProgress)));
-    dialog->showDetails(targetsOf(desk.session.state(), builds));
+    dialog->showDetails(targetsOf(context.session.state(), builds));
     askReasonAndPresent<Cancel>(dialog, builds);
 }
 
-void openReleaseSlot(Desk& desk, const std::vector<Build>& builds) {
+void openReleaseSlot(ConsoleContext& context, const std::vector<Build>& builds) {
     auto* dialog =
-        new FormDialog(desk, "releaseDialog", QObject::tr("Release the slot of %1").arg(countOf(builds)),
+        new FormDialog(context, "releaseDialog", QObject::tr("Release the slot of %1").arg(countOf(builds)),
                        QObject::tr("Release"));
     dialog->previews = false;
     dialog->showEffect(QObject::tr("Ends the build as an error without asking its back end, where it may "
                                    "still be running. Use this only when Cancel gets no answer."),
                        Tone::Warning);
-    dialog->showDetails(targetsOf(desk.session.state(), builds));
+    dialog->showDetails(targetsOf(context.session.state(), builds));
     askReasonAndPresent<ReleaseSlot>(dialog, builds);
 }
 

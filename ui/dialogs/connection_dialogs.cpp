@@ -9,9 +9,9 @@
 
 namespace headgate::ui {
 
-void openDatabase(Desk& desk, const DatabaseProfile& before, const Saved& saved) {
+void openDatabase(ConsoleContext& context, const DatabaseProfile& before, const Saved& saved) {
     const bool adding = before.name.empty();
-    auto* dialog = new FormDialog(desk, "databaseDialog",
+    auto* dialog = new FormDialog(context, "databaseDialog",
                                   adding ? QObject::tr("Connect to a shared database")
                                          : QObject::tr("Edit %1").arg(qt(before.name)),
                                   adding ? QObject::tr("Save and connect") : QObject::tr("Save"));
@@ -35,19 +35,19 @@ void openDatabase(Desk& desk, const DatabaseProfile& before, const Saved& saved)
         runTest(dialog, [typed = profile(), secret = password->text().toStdString()](
                             Workstation& workstation) { return workstation.testDatabase(typed, secret); });
     });
-    dialog->submit = [=, &desk] {
+    dialog->submit = [=, &context] {
         const DatabaseProfile typed = profile();
         saveWithSecret(
             dialog, [typed](Workstation& workstation) { return workstation.saveDatabase(typed); },
             databaseKey(typed.name), password->text().toStdString(),
-            adding ? [&desk, typed] { desk.reopen({.profile = typed.name}); } : saved);
+            adding ? [&context, typed] { context.reopen({.profile = typed.name}); } : saved);
     };
     dialog->present();
 }
 
-void openListening(Desk& desk, const Config& config, const Saved& saved) {
+void openListening(ConsoleContext& context, const Config& config, const Saved& saved) {
     auto* dialog =
-        new FormDialog(desk, "listenDialog", QObject::tr("Webhooks and the API"), QObject::tr("Save"));
+        new FormDialog(context, "listenDialog", QObject::tr("Webhooks and the API"), QObject::tr("Save"));
     auto* listen = dialog->add(
         "listen", QObject::tr("Listen on"),
         lineField(qt(config.listen), QObject::tr("Off; or, say, 127.0.0.1:8470")),
@@ -79,9 +79,9 @@ void openListening(Desk& desk, const Config& config, const Saved& saved) {
     dialog->present();
 }
 
-void openAlertAddress(Desk& desk, const Saved& saved) {
+void openAlertAddress(ConsoleContext& context, const Saved& saved) {
     auto* dialog =
-        new FormDialog(desk, "alertDialog", QObject::tr("Send alerts to a chat"), QObject::tr("Save"));
+        new FormDialog(context, "alertDialog", QObject::tr("Send alerts to a chat"), QObject::tr("Save"));
     auto* url = dialog->add("url", QObject::tr("Address"), secretField(QObject::tr("Empty to send none")),
                             QObject::tr("An incoming webhook of Slack, or of a chat that takes the same. It "
                                         "is a secret, and goes in the keychain."));
@@ -96,10 +96,10 @@ void openAlertAddress(Desk& desk, const Saved& saved) {
     dialog->present();
 }
 
-void openRemoval(Desk& desk, const QString& what, const QString& consequence,
+void openRemoval(ConsoleContext& context, const QString& what, const QString& consequence,
                  const std::function<void(Config&)>& remove, const Saved& saved) {
     auto* dialog =
-        new FormDialog(desk, "removalDialog", QObject::tr("Remove %1").arg(what), QObject::tr("Remove"));
+        new FormDialog(context, "removalDialog", QObject::tr("Remove %1").arg(what), QObject::tr("Remove"));
     dialog->showEffect(consequence);
     dialog->submit = [=] {
         saveWithSecret(

@@ -41,17 +41,17 @@ void addNames(FormDialog* dialog, const std::vector<Scope>& scopes) {
 
 } // namespace
 
-void openPause(Desk& desk, const std::vector<Scope>& scopes, const QString& suggestion) {
+void openPause(ConsoleContext& context, const std::vector<Scope>& scopes, const QString& suggestion) {
     const bool several = scopes.size() > 1;
-    auto* dialog = new FormDialog(desk, "pauseDialog",
+    auto* dialog = new FormDialog(context, "pauseDialog",
                                   several ? QObject::tr("Pause %1 sites").arg(scopes.size())
                                           : QObject::tr("Pause builds"),
                                   QObject::tr("Pause"));
     addNames(dialog, scopes);
-    auto* scope = dialog->add("scope", QObject::tr("Pause"), new ScopeField(desk.session, scopes.front()));
+    auto* scope = dialog->add("scope", QObject::tr("Pause"), new ScopeField(context.session, scopes.front()));
     auto* reason = dialog->add(
         "reason", QObject::tr("Reason"),
-        new ReasonField(desk.preferences,
+        new ReasonField(context.preferences,
                         suggestion.isEmpty() ? QObject::tr("Investigating an incident") : suggestion));
     auto* span = dialog->add("span", QObject::tr("For"), new SpanField(QObject::tr("Until it is resumed")));
     dialog->showField(scope, !several);
@@ -75,14 +75,14 @@ void openPause(Desk& desk, const std::vector<Scope>& scopes, const QString& sugg
     });
 }
 
-void openDrain(Desk& desk, const std::vector<Scope>& scopes, bool backlog) {
+void openDrain(ConsoleContext& context, const std::vector<Scope>& scopes, bool backlog) {
     const bool several = scopes.size() > 1;
     auto* dialog =
-        new FormDialog(desk, "drainDialog",
+        new FormDialog(context, "drainDialog",
                        several ? QObject::tr("Drain %1 sites").arg(scopes.size()) : QObject::tr("Drain"),
                        QObject::tr("Drain"));
     addNames(dialog, scopes);
-    auto* scope = dialog->add("scope", QObject::tr("Drain"), new ScopeField(desk.session, scopes.front()));
+    auto* scope = dialog->add("scope", QObject::tr("Drain"), new ScopeField(context.session, scopes.front()));
     dialog->showField(scope, !several);
     auto* kind = dialog->add("kind", QObject::tr("How"), new QComboBox);
     kind->addItems({QObject::tr("To idle: start nothing, and say when all have ended"),
@@ -90,9 +90,9 @@ void openDrain(Desk& desk, const std::vector<Scope>& scopes, bool backlog) {
     kind->setCurrentIndex(backlog ? 1 : 0);
     auto* rate = dialog->add("rate", QObject::tr("Extra starts"), numberField(1, 100'000, 30),
                              QObject::tr("An hour, evenly spaced, until nothing is left."));
-    auto* reason = dialog->add(
-        "reason", QObject::tr("Reason"),
-        new ReasonField(desk.preferences, backlog ? QObject::tr("Catching up") : QObject::tr("Maintenance")));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"),
+                               new ReasonField(context.preferences, backlog ? QObject::tr("Catching up")
+                                                                            : QObject::tr("Maintenance")));
     auto* span = dialog->add("span", QObject::tr("For"), new SpanField(QObject::tr("Until it is ended")));
     dialog->forecasts = true;
     (backlog ? static_cast<QWidget*>(rate) : reason)->setFocus(Qt::TabFocusReason);
@@ -108,7 +108,7 @@ void openDrain(Desk& desk, const std::vector<Scope>& scopes, bool backlog) {
         for (const Scope& each : several ? scopes : std::vector{*chosen}) {
             if (kind->currentIndex() == 0) {
                 all.commands.emplace_back(Pause{each, reason->reason(), *length, true});
-            } else if (!several || dialog->desk().session.state().load(each).waiting() > 0) {
+            } else if (!several || dialog->context().session.state().load(each).waiting() > 0) {
                 all.commands.emplace_back(DrainBacklog{each, rate->value(), reason->reason(), *length});
             }
         }
@@ -119,30 +119,30 @@ void openDrain(Desk& desk, const std::vector<Scope>& scopes, bool backlog) {
     });
 }
 
-void openResume(Desk& desk, const std::vector<Scope>& scopes) {
+void openResume(ConsoleContext& context, const std::vector<Scope>& scopes) {
     std::vector<Scope> paused;
     std::vector<Control> pauses;
     for (const Scope& scope : scopes) {
-        for (const Control* control : desk.session.state().controlsOn(scope)) {
+        for (const Control* control : context.session.state().controlsOn(scope)) {
             if (control->pauses()) {
                 pauses.push_back(*control);
             }
         }
-        if (isPaused(desk.session.state(), scope)) {
+        if (isPaused(context.session.state(), scope)) {
             paused.push_back(scope);
         }
     }
-    auto* dialog = new FormDialog(desk, "resumeDialog",
+    auto* dialog = new FormDialog(context, "resumeDialog",
                                   paused.size() > 1 ? QObject::tr("Resume %1 sites").arg(paused.size())
                                                     : QObject::tr("Resume"),
                                   QObject::tr("Resume"));
-    dialog->addText(describeAll(desk.session, pauses), Tone::Normal);
+    dialog->addText(describeAll(context.session, pauses), Tone::Normal);
     if (pauses.size() > paused.size()) {
         dialog->addText(QObject::tr(
             "Where several people have paused, this ends only your own. End others' on the Controls page."));
     }
     auto* ramp = addRamp(dialog);
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     dialog->forecasts = true;
     dialog->present([=]() -> Result<Command> {
         Together all;
@@ -153,15 +153,15 @@ void openResume(Desk& desk, const std::vector<Scope>& scopes) {
     });
 }
 
-void openEnd(Desk& desk, const std::vector<Control>& controls) {
+void openEnd(ConsoleContext& context, const std::vector<Control>& controls) {
     const bool pauses = std::ranges::all_of(controls, &Control::pauses);
-    auto* dialog =
-        new FormDialog(desk, "endDialog", QObject::tr("End %1").arg(qt(counted(controls.size(), "control"))),
-                       QObject::tr("End"));
-    dialog->addText(describeAll(desk.session, controls), Tone::Normal);
+    auto* dialog = new FormDialog(context, "endDialog",
+                                  QObject::tr("End %1").arg(qt(counted(controls.size(), "control"))),
+                                  QObject::tr("End"));
+    dialog->addText(describeAll(context.session, controls), Tone::Normal);
 
     const std::size_t held = std::ranges::count(controls, ControlKind::Restore, &Control::kind) > 0
-                                 ? instancesHeldByRestore(desk.session.state()).size()
+                                 ? instancesHeldByRestore(context.session.state()).size()
                                  : 0;
     auto* instances = dialog->add("instances", QObject::tr("Instances"), new QComboBox,
                                   QObject::tr("The backup has %1. Customers may have claimed some since.")
@@ -173,7 +173,7 @@ void openEnd(Desk& desk, const std::vector<Control>& controls) {
     dialog->showField(instances, held > 0);
 
     auto* ramp = addRamp(dialog);
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     dialog->showField(ramp, pauses);
     dialog->forecasts = true;
     dialog->present([=]() -> Result<Command> {
@@ -193,13 +193,13 @@ void openEnd(Desk& desk, const std::vector<Control>& controls) {
     });
 }
 
-void openExtend(Desk& desk, const std::vector<Control>& controls) {
-    auto* dialog = new FormDialog(desk, "extendDialog",
+void openExtend(ConsoleContext& context, const std::vector<Control>& controls) {
+    auto* dialog = new FormDialog(context, "extendDialog",
                                   QObject::tr("Extend %1").arg(qt(counted(controls.size(), "control"))),
                                   QObject::tr("Extend"));
-    dialog->addText(describeAll(desk.session, controls), Tone::Normal);
+    dialog->addText(describeAll(context.session, controls), Tone::Normal);
     auto* span = dialog->add("span", QObject::tr("By"), new SpanField({}, "30 min"));
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     dialog->describe = [](const Preview&) { return QString(); };
     dialog->present([=]() -> Result<Command> {
         const auto length = span->span();

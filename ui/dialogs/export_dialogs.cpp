@@ -9,7 +9,8 @@ namespace {
 
 /// A new name each time, so that Enter alone never replaces an earlier export.
 PathField* addFile(FormDialog* dialog, const QString& stem, const QString& ending, const QString& hint) {
-    const QString path = "~/" + stem + formatClock(dialog->desk().session.now(), "-yyyyMMdd-HHmmss") + ending;
+    const QString path =
+        "~/" + stem + formatClock(dialog->context().session.now(), "-yyyyMMdd-HHmmss") + ending;
     return dialog->add("file", QObject::tr("Save as"), new PathField(PathField::Use::Save, path), hint);
 }
 
@@ -18,15 +19,15 @@ void conclude(FormDialog* dialog, const Result<>& result, const std::string& pat
         dialog->showError(result.error());
         return;
     }
-    dialog->desk().notices->say(QObject::tr("Saved %1").arg(qt(path)));
+    dialog->context().notices->say(QObject::tr("Saved %1").arg(qt(path)));
     dialog->accept();
 }
 
 } // namespace
 
-void openExportBuilds(Desk& desk, std::vector<BuildId> live, std::vector<Build> past) {
+void openExportBuilds(ConsoleContext& context, std::vector<BuildId> live, std::vector<Build> past) {
     auto* dialog = new FormDialog(
-        desk, "exportBuildsDialog",
+        context, "exportBuildsDialog",
         QObject::tr("Export %1").arg(qt(counted(live.size() + past.size(), "build"))), QObject::tr("Export"));
     auto* file =
         addFile(dialog, "builds", ".csv",
@@ -42,10 +43,10 @@ void openExportBuilds(Desk& desk, std::vector<BuildId> live, std::vector<Build> 
                                [&](const Build& build) { return viewOf(state, build, now); });
         return views;
     };
-    dialog->submit = [=, &desk] {
+    dialog->submit = [=, &context] {
         dialog->setBusy(true);
-        desk.session.analyse(dialog->job, gather, [=, &desk, path = file->path()](const auto& views) {
-            desk.session.local(
+        context.session.analyse(dialog->job, gather, [=, &context, path = file->path()](const auto& views) {
+            context.session.local(
                 dialog->job, [=](Workstation& workstation) { return workstation.exportBuilds(*views, path); },
                 [=](const Result<>& result) { conclude(dialog, result, path); });
         });
@@ -53,26 +54,26 @@ void openExportBuilds(Desk& desk, std::vector<BuildId> live, std::vector<Build> 
     dialog->present();
 }
 
-void openExportTimeline(Desk& desk) {
-    auto* dialog = new FormDialog(desk, "timelineDialog", QObject::tr("Export an incident timeline"),
+void openExportTimeline(ConsoleContext& context) {
+    auto* dialog = new FormDialog(context, "timelineDialog", QObject::tr("Export an incident timeline"),
                                   QObject::tr("Export"));
     dialog->addText(QObject::tr("What happened, who did what and why, and the peak figures."));
     auto* span = dialog->add("span", QObject::tr("The last"), new SpanField({}, "4 h"));
     auto* file = addFile(
         dialog, "incident", ".md",
         QObject::tr("Markdown or, for a name that ends in .csv, CSV. A file of that name is replaced."));
-    dialog->submit = [=, &desk] {
+    dialog->submit = [=, &context] {
         const auto length = span->span();
         if (!length) {
             dialog->showError(length.error());
             return;
         }
         dialog->setBusy(true);
-        const auto work = [&workstation = desk.session.workstation(), to = desk.session.now() + 2s,
+        const auto work = [&workstation = context.session.workstation(), to = context.session.now() + 2s,
                            length = **length, path = file->path()](History& history) {
             return std::make_shared<Result<>>(workstation.exportTimeline(history, to - length, to, path));
         };
-        desk.session.fetch(dialog->job, work, [=, path = file->path()](const auto& result) {
+        context.session.fetch(dialog->job, work, [=, path = file->path()](const auto& result) {
             conclude(dialog, result ? **result : Result<>(fail(result.error())), path);
         });
     };

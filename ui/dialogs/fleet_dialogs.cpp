@@ -9,17 +9,17 @@
 
 namespace headgate::ui {
 
-void openApp(Desk& desk, const App* app) {
+void openApp(ConsoleContext& context, const App* app) {
     const auto seen =
         std::make_shared<std::optional<AppPolicy>>(app ? std::optional(app->policy) : std::nullopt);
     const AppPolicy before = seen->value_or(AppPolicy{});
-    auto* dialog = new FormDialog(desk, "appDialog",
+    auto* dialog = new FormDialog(context, "appDialog",
                                   app ? QObject::tr("Edit %1").arg(qt(app->name)) : QObject::tr("Add an app"),
                                   app ? QObject::tr("Save") : QObject::tr("Add app"));
     auto* name = dialog->add("name", QObject::tr("Name"), lineField(app ? qt(app->name) : QString()));
     dialog->showField(name, !app);
     auto* backend =
-        dialog->add("backend", QObject::tr("Back end"), new BackendField(desk.session, before.backend));
+        dialog->add("backend", QObject::tr("Back end"), new BackendField(context.session, before.backend));
     auto* branch = dialog->add(
         "branch", QObject::tr("Branch"), lineField(qt(before.branch)),
         app ? QObject::tr("Back end and branch apply to new instances. The intervals apply to all.")
@@ -52,17 +52,18 @@ void openApp(Desk& desk, const App* app) {
         }
         return SaveApp{textOf(name), policy, *seen, confirmed, backend->local()};
     };
-    dialog->refused = [&desk, seen, name](const Error&) {
-        if (const App* current = desk.session.state().appNamed(textOf(name)); current && *seen) {
+    dialog->refused = [&context, seen, name](const Error&) {
+        if (const App* current = context.session.state().appNamed(textOf(name)); current && *seen) {
             *seen = current->policy;
         }
     };
     presentWithShedding(dialog, compose, [](const Preview&) { return QString(); });
 }
 
-void openClaim(Desk& desk, const App& app) {
-    auto* dialog = new FormDialog(
-        desk, "claimDialog", QObject::tr("Claim an instance of %1").arg(qt(app.name)), QObject::tr("Claim"));
+void openClaim(ConsoleContext& context, const App& app) {
+    auto* dialog =
+        new FormDialog(context, "claimDialog", QObject::tr("Claim an instance of %1").arg(qt(app.name)),
+                       QObject::tr("Claim"));
     dialog->addText(QObject::tr("A claimed instance leaves the pool for good, and no pass ever removes it."));
     dialog->describe = [](const Preview& preview) {
         return (preview.receipt.builds.empty() ? QObject::tr("%1 is ready, and would be handed out.")
@@ -72,18 +73,18 @@ void openClaim(Desk& desk, const App& app) {
     dialog->present([name = app.name]() -> Result<Command> { return Claim{name}; });
 }
 
-void openRemoveInstances(Desk& desk, const std::vector<InstanceView>& instances) {
+void openRemoveInstances(ConsoleContext& context, const std::vector<InstanceView>& instances) {
     std::set<std::string> maybeClaimed;
     for (const InstanceView& view : instances) {
-        if (view.instance.claimedAt || isHeldByRestore(desk.session.state(), view.instance)) {
+        if (view.instance.claimedAt || isHeldByRestore(context.session.state(), view.instance)) {
             maybeClaimed.insert(view.name);
         }
     }
     const std::size_t claimed = maybeClaimed.size();
-    auto* dialog = new FormDialog(desk, "removeInstancesDialog",
+    auto* dialog = new FormDialog(context, "removeInstancesDialog",
                                   QObject::tr("Remove %1").arg(qt(counted(instances.size(), "instance"))),
                                   QObject::tr("Destroy"));
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     auto* evenIfClaimed = dialog->addCheck(
         "claimed", QObject::tr("Destroy the %1 claimed too: each is someone's site").arg(claimed));
     dialog->showField(evenIfClaimed, claimed > 0);

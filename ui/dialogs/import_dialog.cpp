@@ -9,8 +9,8 @@ namespace {
 
 class ImportDialog final : public FormDialog {
 public:
-    ImportDialog(Desk& desk, ImportKind kind, std::shared_ptr<const Import> rows)
-        : FormDialog(desk, "importDialog", tr("Import %1").arg(qt(nameOf(kind))), tr("Import")),
+    ImportDialog(ConsoleContext& context, ImportKind kind, std::shared_ptr<const Import> rows)
+        : FormDialog(context, "importDialog", tr("Import %1").arg(qt(nameOf(kind))), tr("Import")),
           kind_(kind),
           progress_(named(new QProgressBar, "progress", tr("Progress"))) {
         file_ = add(
@@ -38,7 +38,7 @@ public:
             typing_.start(300ms);
         });
         watching_.callOnTimeout(this, [this] { progress_->setValue(*percent_); });
-        desk.session.local(
+        context.session.local(
             readingConfig_, [](Workstation& workstation) { return workstation.config(); },
             [this](const Result<Config>& config) {
                 localBackends_ = config ? config->backendNames() : LocalBackends();
@@ -74,7 +74,7 @@ private:
                 *percent = static_cast<int>(100 * done / total);
             });
         };
-        desk().session.local(job, work, [this](Result<Import> import) {
+        context().session.local(job, work, [this](Result<Import> import) {
             watching_.stop();
             showProgress(false, 100);
             if (import) {
@@ -101,13 +101,13 @@ private:
     std::shared_ptr<std::atomic<int>> percent_;
     QTimer typing_;
     QTimer watching_;
-    Latest readingConfig_;
+    LatestJob readingConfig_;
 };
 
 } // namespace
 
-void openImport(Desk& desk, ImportKind kind, std::shared_ptr<const Import> rows) {
-    new ImportDialog(desk, kind, std::move(rows));
+void openImport(ConsoleContext& context, ImportKind kind, std::shared_ptr<const Import> rows) {
+    new ImportDialog(context, kind, std::move(rows));
 }
 
 } // namespace headgate::ui

@@ -9,38 +9,41 @@
 namespace headgate::ui {
 namespace {
 
-QString titleOf(Knob knob, const std::vector<Scope>& scopes) {
+QString titleOf(LimitKind limitKind, const std::vector<Scope>& scopes) {
     if (scopes.size() > 1) {
         return QObject::tr("Set the cap of %1 sites").arg(scopes.size());
     }
     return scopes.front() == Scope::site("")
                ? QObject::tr("Set a site's cap")
-               : QObject::tr("Set %1").arg(qt(describe(LimitKey{knob, scopes.front()})));
+               : QObject::tr("Set %1").arg(qt(describe(LimitKey{limitKind, scopes.front()})));
 }
 
 class LimitDialog final : public FormDialog {
 public:
-    LimitDialog(Desk& desk, Knob knob, const std::vector<Scope>& scopes, bool temporary)
-        : FormDialog(desk, "limitDialog", titleOf(knob, scopes), tr("Apply")), knob_(knob), scopes_(scopes) {
-        const LimitKey first{knob, scopes.front()};
-        const auto [least, most] = rangeOf(knob);
-        const int current = limitOf(desk.session.state(), first).value;
+    LimitDialog(ConsoleContext& context, LimitKind limitKind, const std::vector<Scope>& scopes,
+                bool temporary)
+        : FormDialog(context, "limitDialog", titleOf(limitKind, scopes), tr("Apply")),
+          knob_(limitKind),
+          scopes_(scopes) {
+        const LimitKey first{limitKind, scopes.front()};
+        const auto [least, most] = rangeOf(limitKind);
+        const int current = limitOf(context.session.state(), first).value;
 
-        site_ = add("site", tr("Site"), new SiteField(desk.session, ""));
+        site_ = add("site", tr("Site"), new SiteField(context.session, ""));
         showField(site_, first.scope == Scope::site(""));
         current_ = addText({})->named("current");
         value_ = add("value", tr("New value"), numberField(least, most, current == unlimited ? 2 : current),
                      qt(capitalised(unitOf(first))) + '.');
         span_ = add("span", tr("For"), new SpanField(tr("Until it is changed"), temporary ? "30 min" : ""));
-        reason_ = add("reason", tr("Reason"), new ReasonField(desk.preferences));
+        reason_ = add("reason", tr("Reason"), new ReasonField(context.preferences));
         reset_ = addCheck("reset", tr("Instead, go back to the default"));
         showField(reset_, std::ranges::any_of(scopes, [&](const Scope& scope) {
-                      return settingOf(desk.session.state(), {knob, scope}).value.has_value();
+                      return settingOf(context.session.state(), {limitKind, scope}).value.has_value();
                   }));
         look();
 
         connect(site_, &QLineEdit::textChanged, this, [this] {
-            const Site* site = this->desk().session.state().siteNamed(textOf(site_));
+            const Site* site = this->context().session.state().siteNamed(textOf(site_));
             scopes_ = {Scope::site(site ? site->name : textOf(site_))};
             look();
         });
@@ -57,7 +60,7 @@ public:
 private:
     /// Notes the values that the operator is now editing from.
     void look() {
-        const Session& session = desk().session;
+        const Session& session = context().session;
         for (const Scope& scope : scopes_) {
             revisions_[scope] = settingOf(session.state(), {knob_, scope}).revision;
         }
@@ -90,7 +93,7 @@ private:
         return all;
     }
 
-    Knob knob_;
+    LimitKind knob_;
     std::vector<Scope> scopes_;
     std::map<Scope, int> revisions_;
     SiteField* site_;
@@ -103,8 +106,9 @@ private:
 
 } // namespace
 
-void openLimit(Desk& desk, Knob knob, const std::vector<Scope>& scopes, bool temporary) {
-    new LimitDialog(desk, knob, scopes, temporary);
+void openLimit(ConsoleContext& context, LimitKind limitKind, const std::vector<Scope>& scopes,
+               bool temporary) {
+    new LimitDialog(context, limitKind, scopes, temporary);
 }
 
 } // namespace headgate::ui

@@ -16,7 +16,7 @@ namespace {
 /// Finds or runs anything: each typed word must be part of an entry, in any order.
 class Palette final : public QDialog {
 public:
-    explicit Palette(Desk& desk) : QDialog(desk.window), desk_(desk) {
+    explicit Palette(ConsoleContext& context) : QDialog(context.window), context_(context) {
         setObjectName("palette");
         setWindowTitle(tr("Find or run"));
         setAttribute(Qt::WA_DeleteOnClose);
@@ -63,7 +63,7 @@ private:
         for (const QString& word : input_->text().split(' ', Qt::SkipEmptyParts)) {
             words_.push_back(foldCase(word.toStdString()));
         }
-        for (QAction* action : desk_.actions->all()) {
+        for (QAction* action : context_.actions->all()) {
             if (action->isEnabled() && action->objectName() != "find") {
                 offer(
                     action->text().replace("&&", "&"), [action] { action->trigger(); },
@@ -92,23 +92,25 @@ private:
     }
 
     void offerSites() {
-        Desk& desk = desk_;
+        ConsoleContext& context = context_;
         int found = 0;
-        for (const auto& [id, site] : desk.session.state().all<Site>()) {
+        for (const auto& [id, site] : context.session.state().all<Site>()) {
             if (site.removed || !names("show the builds of set cap pause resume request a", site.name)) {
                 continue;
             }
             const std::string name = site.name;
             const std::vector scopes{Scope::site(name)};
-            offer(tr("Show the builds of %1").arg(qt(name)), [&desk, name] { desk.go({"builds", name}); });
-            if (desk.actions->mayOperate()) {
+            offer(tr("Show the builds of %1").arg(qt(name)),
+                  [&context, name] { context.go({"builds", name}); });
+            if (context.actions->mayOperate()) {
                 offer(tr("Set the cap of %1…").arg(qt(name)),
-                      [&desk, scopes] { openLimit(desk, Knob::SiteCap, scopes); });
-                offer(tr("Pause %1…").arg(qt(name)), [&desk, scopes] { openPause(desk, scopes); });
+                      [&context, scopes] { openLimit(context, LimitKind::SiteCap, scopes); });
+                offer(tr("Pause %1…").arg(qt(name)), [&context, scopes] { openPause(context, scopes); });
                 offer(tr("Request a build of %1…").arg(qt(name)),
-                      [&desk, name] { openRequestBuild(desk, {name}); });
-                if (isPaused(desk.session.state(), scopes.front())) {
-                    offer(tr("Resume %1…").arg(qt(name)), [&desk, scopes] { openResume(desk, scopes); });
+                      [&context, name] { openRequestBuild(context, {name}); });
+                if (isPaused(context.session.state(), scopes.front())) {
+                    offer(tr("Resume %1…").arg(qt(name)),
+                          [&context, scopes] { openResume(context, scopes); });
                 }
             }
             if (++found == mostPerKind) {
@@ -118,17 +120,17 @@ private:
     }
 
     void offerBuilds() {
-        Desk& desk = desk_;
-        const State& state = desk.session.state();
+        ConsoleContext& context = context_;
+        const State& state = context.session.state();
         const auto offerBuild = [&](const Build& build) {
             const QString what = qt(
                 fmt::format("{} {} · {}", label(build.id), state.at(build.site).name, describeWork(build)));
             offer(tr("Show %1").arg(what),
-                  [&desk, id = build.id] { desk.go({.page = "builds", .build = id}); });
-            if (build.waiting() && desk.actions->mayOperate()) {
-                offer(tr("Start now: %1…").arg(what), [&desk, build] { openStartNow(desk, {build}); });
+                  [&context, id = build.id] { context.go({.page = "builds", .build = id}); });
+            if (build.waiting() && context.actions->mayOperate()) {
+                offer(tr("Start now: %1…").arg(what), [&context, build] { openStartNow(context, {build}); });
                 offer(tr("Move to front: %1").arg(what),
-                      [&desk, id = build.id] { desk.perform(MoveToFront{{id}}); });
+                      [&context, id = build.id] { context.perform(MoveToFront{{id}}); });
             }
         };
         for (const std::string& word : words_) {
@@ -153,13 +155,13 @@ private:
     void choose() {
         if (const int chosen = list_->currentRow(); chosen >= 0) {
             // Later, so that what it opens gets the focus that this dialog gives back.
-            QMetaObject::invokeMethod(desk_.window, runs_.at(static_cast<std::size_t>(chosen)),
+            QMetaObject::invokeMethod(context_.window, runs_.at(static_cast<std::size_t>(chosen)),
                                       Qt::QueuedConnection);
             accept();
         }
     }
 
-    Desk& desk_;
+    ConsoleContext& context_;
     QLineEdit* input_ = named(new QLineEdit, "paletteInput", tr("Find or run"));
     QListWidget* list_ = named(new QListWidget, "paletteList", tr("Matches"));
     std::vector<std::string> words_;
@@ -168,8 +170,8 @@ private:
 
 } // namespace
 
-void openPalette(Desk& desk) {
-    new Palette(desk);
+void openPalette(ConsoleContext& context) {
+    new Palette(context);
 }
 
 } // namespace headgate::ui

@@ -8,8 +8,8 @@
 
 namespace headgate::ui {
 
-void openRunPass(Desk& desk, Pass pass) {
-    auto* dialog = new FormDialog(desk, "passDialog", QObject::tr("Run the %1 pass").arg(qt(nameOf(pass))),
+void openRunPass(ConsoleContext& context, Pass pass) {
+    auto* dialog = new FormDialog(context, "passDialog", QObject::tr("Run the %1 pass").arg(qt(nameOf(pass))),
                                   QObject::tr("Run pass"));
     dialog->addText(
         pass == Pass::Pending
@@ -33,10 +33,10 @@ void openRunPass(Desk& desk, Pass pass) {
     dialog->present([pass]() -> Result<Command> { return RunPass{pass}; });
 }
 
-void openSchedule(Desk& desk, Pass pass) {
-    const auto seen = std::make_shared<Cadence>(scheduleOf(desk.session.state(), pass).cadence);
+void openSchedule(ConsoleContext& context, Pass pass) {
+    const auto seen = std::make_shared<Cadence>(scheduleOf(context.session.state(), pass).cadence);
     auto* dialog =
-        new FormDialog(desk, "scheduleDialog", QObject::tr("Schedule the %1 pass").arg(qt(nameOf(pass))),
+        new FormDialog(context, "scheduleDialog", QObject::tr("Schedule the %1 pass").arg(qt(nameOf(pass))),
                        QObject::tr("Save"));
     dialog->addText(
         QObject::tr("It now runs %1, for all apps and sites together.").arg(qt(describe(pass, *seen))));
@@ -47,14 +47,14 @@ void openSchedule(Desk& desk, Pass pass) {
     at->setDisplayFormat("HH:mm");
     QObject::connect(at, &QTimeEdit::timeChanged, dialog, &FormDialog::edited);
     auto* zone = dialog->add("zone", QObject::tr("Time zone"), lineField(qt(seen->zone), "America/New_York"));
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     const bool daily = pass == Pass::Nightly;
     dialog->showField(every, !daily);
     dialog->showField(at, daily);
     dialog->showField(zone, daily);
     dialog->describe = [](const Preview&) { return QString(); };
-    dialog->refused = [&desk, seen, pass](const Error&) {
-        *seen = scheduleOf(desk.session.state(), pass).cadence;
+    dialog->refused = [&context, seen, pass](const Error&) {
+        *seen = scheduleOf(context.session.state(), pass).cadence;
     };
     dialog->present([=]() -> Result<Command> {
         const Cadence cadence = daily ? Cadence{0, at->time().hour() * 60 + at->time().minute(), textOf(zone)}

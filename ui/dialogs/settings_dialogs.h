@@ -10,19 +10,19 @@ class FormDialog;
 using Saved = std::function<void()>;
 
 // backend_dialog.cpp; a back end without a name is a new one
-void openBackend(Desk& desk, const BackendConfig& backend, const Saved& saved);
-void openLagoonImport(Desk& desk, const std::string& backend);
+void openBackend(ConsoleContext& context, const BackendConfig& backend, const Saved& saved);
+void openLagoonImport(ConsoleContext& context, const std::string& backend);
 
 // connection_dialogs.cpp; a profile without a name is a new one
-void openDatabase(Desk& desk, const DatabaseProfile& profile, const Saved& saved);
-void openListening(Desk& desk, const Config& config, const Saved& saved);
-void openAlertAddress(Desk& desk, const Saved& saved);
-void openRemoval(Desk& desk, const QString& what, const QString& consequence,
+void openDatabase(ConsoleContext& context, const DatabaseProfile& profile, const Saved& saved);
+void openListening(ConsoleContext& context, const Config& config, const Saved& saved);
+void openAlertAddress(ConsoleContext& context, const Saved& saved);
+void openRemoval(ConsoleContext& context, const QString& what, const QString& consequence,
                  const std::function<void(Config&)>& remove, const Saved& saved);
 
 // token_dialogs.cpp
-void openNewToken(Desk& desk);
-void openRevokeTokens(Desk& desk, const std::vector<Token>& tokens);
+void openNewToken(ConsoleContext& context);
+void openRevokeTokens(ConsoleContext& context, const std::vector<Token>& tokens);
 
 // settings_forms.cpp
 /// Asks for a secret that the keychain could not give. `done` gets none if the user declines.

@@ -42,7 +42,7 @@ void askForSecret(QWidget* parent, const QString& key, const QString& why,
 void runTest(FormDialog* dialog, const std::function<Result<std::string>(Workstation&)>& test) {
     dialog->setBusy(true);
     dialog->showEffect(QObject::tr("Testing…"), Tone::Muted);
-    dialog->desk().session.remote(dialog->job, test, [dialog](const Result<std::string>& found) {
+    dialog->context().session.remote(dialog->job, test, [dialog](const Result<std::string>& found) {
         dialog->setBusy(false);
         Q_EMIT dialog->edited();
         found ? dialog->showEffect(qt(*found)) : dialog->showError(found.error());
@@ -51,20 +51,21 @@ void runTest(FormDialog* dialog, const std::function<Result<std::string>(Worksta
 
 void saveWithSecret(FormDialog* dialog, const std::function<Result<>(Workstation&)>& save,
                     const std::string& key, const std::string& secret, const Saved& saved) {
-    Desk& desk = dialog->desk();
+    ConsoleContext& context = dialog->context();
     dialog->setBusy(true);
-    desk.session.local(dialog->job, save, [=, &desk](const Result<>& written) {
+    context.session.local(dialog->job, save, [=, &context](const Result<>& written) {
         if (!written) {
             dialog->showError(written.error());
             return;
         }
-        desk.notices->say(QObject::tr("Saved in headgate.toml"));
+        context.notices->say(QObject::tr("Saved in headgate.toml"));
         if (!secret.empty()) {
-            desk.keychain.store(key, secret, [notices = QPointer(desk.notices)](const Result<>& stored) {
-                if (!stored && notices) {
-                    notices->say(qt(stored.error().message), Tone::Warning);
-                }
-            });
+            context.keychain.store(key, secret,
+                                   [notices = QPointer(context.notices)](const Result<>& stored) {
+                                       if (!stored && notices) {
+                                           notices->say(qt(stored.error().message), Tone::Warning);
+                                       }
+                                   });
         }
         dialog->accept();
         saved();

@@ -11,22 +11,23 @@ namespace {
 
 class SiteDialog final : public FormDialog {
 public:
-    SiteDialog(Desk& desk, const Site* site)
-        : FormDialog(desk, "siteDialog", site ? tr("Edit %1").arg(qt(site->name)) : tr("Add a site"),
+    SiteDialog(ConsoleContext& context, const Site* site)
+        : FormDialog(context, "siteDialog", site ? tr("Edit %1").arg(qt(site->name)) : tr("Add a site"),
                      site ? tr("Save") : tr("Add site")),
           editing_(site != nullptr),
           before_(site ? *site : Site{}) {
         name_ = add("name", tr("Name"), lineField(qt(before_.name), "agency/cms"),
                     tr("For webhooks, the repository's full name."));
-        backend_ = add("backend", tr("Built by"), new BackendField(desk.session, before_.backend));
+        backend_ = add("backend", tr("Built by"), new BackendField(context.session, before_.backend));
         backend_->addItem(tr("A command on this machine…"), QString());
         command_ = add("command", tr("Command"), lineField({}, "./build.sh"),
                        tr("Runs without a shell; for one, write sh -c '…'. It gets HEADGATE_SITE, "
                           "HEADGATE_BRANCH, HEADGATE_COMMIT and an empty HEADGATE_WORK_DIR."));
         folder_ = add("folder", tr("Run in"), new PathField(PathField::Use::Folder, "~"));
-        cap_ = add("cap", tr("Cap"),
-                   optionalNumberField({}, tr("The default: %1 builds at once")
-                                               .arg(limitOf(desk.session.state(), {Knob::SiteCap}).value)));
+        cap_ = add(
+            "cap", tr("Cap"),
+            optionalNumberField({}, tr("The default: %1 builds at once")
+                                        .arg(limitOf(context.session.state(), {LimitKind::SiteCap}).value)));
         branches_ = add("branches", tr("Build pushes to"),
                         lineField(joined(before_.branches), tr("Every branch; or, say: main, release/*")));
         nightly_ = add("nightly", tr("Build nightly"),
@@ -44,8 +45,8 @@ public:
         submit = [this] { save(); };
         succeeded = [this](const Receipt& receipt) {
             // The first site is added in order to build it.
-            if (!editing_ && this->desk().session.state().all<Site>().size() == 1) {
-                openRequestBuild(this->desk(), {this->desk().session.state().at(*receipt.site).name});
+            if (!editing_ && this->context().session.state().all<Site>().size() == 1) {
+                openRequestBuild(this->context(), {this->context().session.state().at(*receipt.site).name});
             }
         };
         present();
@@ -77,10 +78,10 @@ private:
         } else {
             // Tried first, so that a site that would be refused leaves headgate.toml alone.
             setBusy(true);
-            desk().session.preview(job, commandFor("local", *cap),
-                                   [this, cap](const Result<Preview>& preview) {
-                                       preview ? saveWithCommand(*cap) : showError(preview.error());
-                                   });
+            context().session.preview(job, commandFor("local", *cap),
+                                      [this, cap](const Result<Preview>& preview) {
+                                          preview ? saveWithCommand(*cap) : showError(preview.error());
+                                      });
         }
     }
 
@@ -89,7 +90,7 @@ private:
                            site = textOf(name_)](Workstation& workstation) {
             return workstation.provideCommand(line, folder, site);
         };
-        desk().session.local(job, work, [this, cap](const Result<std::string>& backend) {
+        context().session.local(job, work, [this, cap](const Result<std::string>& backend) {
             backend ? execute(commandFor(*backend, cap)) : showError(backend.error());
         });
     }
@@ -108,18 +109,18 @@ private:
 
 } // namespace
 
-void openSite(Desk& desk, const Site* site) {
-    new SiteDialog(desk, site);
+void openSite(ConsoleContext& context, const Site* site) {
+    new SiteDialog(context, site);
 }
 
-void openRemoveSite(Desk& desk, const std::string& site) {
-    auto* dialog = new FormDialog(desk, "removeSiteDialog", QObject::tr("Remove %1").arg(qt(site)),
+void openRemoveSite(ConsoleContext& context, const std::string& site) {
+    auto* dialog = new FormDialog(context, "removeSiteDialog", QObject::tr("Remove %1").arg(qt(site)),
                                   QObject::tr("Remove site"));
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
-    dialog->describe = [&desk, site](const Preview&) {
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    dialog->describe = [&context, site](const Preview&) {
         return QObject::tr("Headgate stops building it, and cancels its %1 waiting. Its history stays, and "
                            "nothing is destroyed.")
-            .arg(desk.session.state().load(Scope::site(site)).waiting());
+            .arg(context.session.state().load(Scope::site(site)).waiting());
     };
     dialog->present([=]() -> Result<Command> { return RemoveSite{site, reason->reason()}; });
 }

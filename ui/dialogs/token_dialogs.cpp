@@ -10,8 +10,8 @@ namespace headgate::ui {
 
 namespace {
 
-void showToken(Desk& desk, const std::string& token) {
-    auto* dialog = new FormDialog(desk, "tokenShownDialog", QObject::tr("Copy the token now"),
+void showToken(ConsoleContext& context, const std::string& token) {
+    auto* dialog = new FormDialog(context, "tokenShownDialog", QObject::tr("Copy the token now"),
                                   QObject::tr("Copy and close"));
     dialog->addText(QObject::tr("Only its hash is stored, so it cannot be shown again."));
     auto* field = dialog->add("token", QObject::tr("Token"), lineField(qt(token)));
@@ -28,9 +28,9 @@ void showToken(Desk& desk, const std::string& token) {
 
 } // namespace
 
-void openNewToken(Desk& desk) {
+void openNewToken(ConsoleContext& context) {
     auto* dialog =
-        new FormDialog(desk, "tokenDialog", QObject::tr("Create an API token"), QObject::tr("Create"));
+        new FormDialog(context, "tokenDialog", QObject::tr("Create an API token"), QObject::tr("Create"));
     auto* name = dialog->add("name", QObject::tr("Name"), lineField({}, "deploy-bot"),
                              QObject::tr("The audit log names the token."));
     auto* role = dialog->add("role", QObject::tr("Role"), new QComboBox);
@@ -39,18 +39,18 @@ void openNewToken(Desk& desk) {
                     QObject::tr("Operator: reads and changes everything")});
     const std::string token = newToken();
     dialog->previews = false;
-    dialog->succeeded = [&desk, token](const Receipt&) { showToken(desk, token); };
+    dialog->succeeded = [&context, token](const Receipt&) { showToken(context, token); };
     dialog->present([=]() -> Result<Command> {
         return CreateToken{textOf(name), static_cast<Role>(role->currentIndex()), hashOfToken(token)};
     });
 }
 
-void openRevokeTokens(Desk& desk, const std::vector<Token>& tokens) {
+void openRevokeTokens(ConsoleContext& context, const std::vector<Token>& tokens) {
     std::vector<std::string> names;
     std::ranges::transform(tokens, std::back_inserter(names), &Token::name);
-    auto* dialog = new FormDialog(desk, "revokeDialog", QObject::tr("Revoke %1").arg(qt(listed(names))),
+    auto* dialog = new FormDialog(context, "revokeDialog", QObject::tr("Revoke %1").arg(qt(listed(names))),
                                   QObject::tr("Revoke"));
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(desk.preferences));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     dialog->describe = [](const Preview&) {
         return QObject::tr("Whatever uses it is refused from now on. This cannot be undone.");
     };

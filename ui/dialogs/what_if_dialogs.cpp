@@ -8,9 +8,9 @@
 
 namespace headgate::ui {
 
-void openRecommendation(Desk& desk, const Recommendation& recommendation,
+void openRecommendation(ConsoleContext& context, const Recommendation& recommendation,
                         const std::function<void(int, std::optional<int>)>& use) {
-    auto* dialog = new FormDialog(desk, "recommendDialog", QObject::tr("The trade-off between caps"),
+    auto* dialog = new FormDialog(context, "recommendDialog", QObject::tr("The trade-off between caps"),
                                   QObject::tr("Try the suggestion"));
     auto* grid = new QGridLayout;
     grid->setContentsMargins({});
@@ -29,8 +29,8 @@ void openRecommendation(Desk& desk, const Recommendation& recommendation,
     for (const Recommendation::Trial& trial : recommendation.trials) {
         addLine({(&trial == &best ? "→ " : "") + QString::number(trial.siteCap),
                  trial.keepFree ? QString::number(*trial.keepFree) : QObject::tr("no lending"),
-                 qt(describe(trial.siteMean)), qt(describe(trial.outlook.othersWaits.p95)),
-                 qt(describe(trial.outlook.sites.front().waits.p95))},
+                 qt(describe(trial.siteMean)), qt(describe(trial.simulated.othersWaits.p95)),
+                 qt(describe(trial.simulated.sites.front().waits.p95))},
                 &trial == &best);
     }
     dialog->addWidget(holding(grid));
@@ -43,18 +43,18 @@ void openRecommendation(Desk& desk, const Recommendation& recommendation,
     dialog->present();
 }
 
-void openApplyLimits(Desk& desk, const std::map<LimitKey, int>& limits) {
+void openApplyLimits(ConsoleContext& context, const std::map<LimitKey, int>& limits) {
     auto* dialog =
-        new FormDialog(desk, "applyDialog", QObject::tr("Apply the changed policy"), QObject::tr("Apply"));
+        new FormDialog(context, "applyDialog", QObject::tr("Apply the changed policy"), QObject::tr("Apply"));
     for (const auto& [key, value] : limits) {
         dialog->addText(qt(fmt::format("Sets {} to {}.", describe(key), value)), Tone::Normal);
     }
     auto* span = dialog->add("span", QObject::tr("For"), new SpanField(QObject::tr("Until it is changed")));
     auto* reason = dialog->add("reason", QObject::tr("Reason"),
-                               new ReasonField(desk.preferences, QObject::tr("Tried in What if")));
+                               new ReasonField(context.preferences, QObject::tr("Tried in What if")));
 
     // Composed once for each kind of span, so that an edit by someone else meanwhile is noticed.
-    const State& state = desk.session.state();
+    const State& state = context.session.state();
     const std::array forms{settingLimits(state, limits, std::nullopt, {}),
                            settingLimits(state, limits, 1h, {})};
     dialog->forecasts = true;

@@ -108,7 +108,7 @@ private:
     void offer(const std::string& name);
 
     LocalBackends local_;
-    Latest reading_;
+    LatestJob reading_;
 };
 
 } // namespace headgate::ui

@@ -28,10 +28,11 @@ QString describeStarts(const Preview& preview) {
 
 } // namespace
 
-FormDialog::FormDialog(Desk& desk, const QString& name, const QString& title, const QString& verb)
-    : QDialog(desk.window),
+FormDialog::FormDialog(ConsoleContext& context, const QString& name, const QString& title,
+                       const QString& verb)
+    : QDialog(context.window),
       describe(describeStarts),
-      desk_(desk),
+      context_(context),
       form_(new QFormLayout),
       effect_((new Label)->named("effect")->wrapped()),
       details_(named(new QPlainTextEdit, "details", tr("Details"))),
@@ -84,7 +85,7 @@ FormDialog::FormDialog(Desk& desk, const QString& name, const QString& title, co
         // Queued, so that the dialog's own reactions to the edit come first.
         QMetaObject::invokeMethod(this, &FormDialog::refreshPreview, Qt::QueuedConnection);
     });
-    connect(&desk.session, &Session::changed, this, [this] {
+    connect(&context.session, &Session::changed, this, [this] {
         if (previewsLive) {
             livePreview_.poke();
         }
@@ -169,8 +170,8 @@ void FormDialog::refreshPreview() {
         showPreview(fail(command.error()));
         return;
     }
-    desk_.session.preview(previewing_, std::move(*command),
-                          [this](const Result<Preview>& preview) { showPreview(preview); });
+    context_.session.preview(previewing_, std::move(*command),
+                             [this](const Result<Preview>& preview) { showPreview(preview); });
 }
 
 void FormDialog::showPreview(const Result<Preview>& preview) {
@@ -204,12 +205,12 @@ void FormDialog::refreshForecast() {
     if (!command) {
         return;
     }
-    const auto work = [change = std::move(*command), durations = desk_.figures.durations()](
+    const auto work = [change = std::move(*command), durations = context_.figures.durations()](
                           State state, Time now, const Cancelled& cancelled) {
         return state.lease.alive(now) ? describeEffect(std::move(state), now, *durations, change, cancelled)
                                       : std::string();
     };
-    desk_.session.simulate(forecasting_, work, [this](const std::string& line) {
+    context_.session.simulate(forecasting_, work, [this](const std::string& line) {
         forecast_ = qt(line);
         if (error_->isHidden()) {
             showEffect((headline_ + ' ' + forecast_).trimmed());
@@ -266,7 +267,7 @@ void FormDialog::setVerb(const QString& verb) {
 }
 
 void FormDialog::execute(Command command) {
-    if (!desk_.session.live()) {
+    if (!context_.session.live()) {
         showError({Fault::Unavailable,
                    "The database is out of reach. Nothing changed; try again once it is back."});
         return;
@@ -274,25 +275,26 @@ void FormDialog::execute(Command command) {
     setBusy(true);
     error_->hide();
     previewing_.drop();
-    desk_.session.execute(std::move(command), [dialog = QPointer(this), notices = QPointer(desk_.notices)](
-                                                  const Result<Receipt>& result) {
-        if (dialog && !result) {
-            dialog->showError(result.error());
-            if (dialog->refused) {
-                dialog->refused(result.error());
+    context_.session.execute(
+        std::move(command),
+        [dialog = QPointer(this), notices = QPointer(context_.notices)](const Result<Receipt>& result) {
+            if (dialog && !result) {
+                dialog->showError(result.error());
+                if (dialog->refused) {
+                    dialog->refused(result.error());
+                }
+                return;
             }
-            return;
-        }
-        if (notices) {
-            notices->report(result);
-        }
-        if (dialog) {
-            dialog->accept();
-            if (dialog->succeeded) {
-                dialog->succeeded(*result);
+            if (notices) {
+                notices->report(result);
             }
-        }
-    });
+            if (dialog) {
+                dialog->accept();
+                if (dialog->succeeded) {
+                    dialog->succeeded(*result);
+                }
+            }
+        });
 }
 
 void FormDialog::fit() {

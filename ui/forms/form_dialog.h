@@ -21,7 +21,7 @@ public:
     using Compose = std::function<Result<Command>()>;
 
     /// Deletes itself when it closes.
-    FormDialog(Desk& desk, const QString& name, const QString& title, const QString& verb);
+    FormDialog(ConsoleContext& context, const QString& name, const QString& title, const QString& verb);
 
     /// Adds a field, and previews whenever it is edited.
     template <class Widget>
@@ -48,10 +48,10 @@ public:
     void execute(Command command);
     void refreshPreview();
 
-    [[nodiscard]] Desk& desk() const { return desk_; }
+    [[nodiscard]] ConsoleContext& context() const { return context_; }
 
     /// For the dialog's own background job.
-    Latest job;
+    LatestJob job;
 
     bool previews = true;
     bool forecasts = false;   ///< Whether the preview also says when the backlog clears.
@@ -74,7 +74,7 @@ private:
     void refreshForecast();
     void fit();
 
-    Desk& desk_;
+    ConsoleContext& context_;
     Compose compose_;
     QFormLayout* form_;
     Label* effect_;
@@ -84,8 +84,8 @@ private:
     QHBoxLayout* buttons_ = nullptr;
     std::vector<QWidget*> fields_;
     std::map<QWidget*, QWidget*> hints_;
-    Latest previewing_;
-    Latest forecasting_;
+    LatestJob previewing_;
+    LatestJob forecasting_;
     QString headline_;
     QString forecast_;
     Throttle livePreview_;

@@ -11,39 +11,40 @@ auto anyBuild(Predicate matches) {
 
 } // namespace
 
-void addBuildActions(Desk& desk) {
+void addBuildActions(ConsoleContext& context) {
     const auto retryable = [](const Build& build) {
         return build.state == BuildState::Error || build.state == BuildState::Cancelled;
     };
-    desk.actions->addMenu(
+    context.actions->addMenu(
         QObject::tr("&Builds"),
         {{"requestBuild", QObject::tr("Request a build…"), "Ctrl+N",
-          [&](const Selection& s) { openRequestBuild(desk, s.sites); }},
+          [&](const Selection& s) { openRequestBuild(context, s.sites); }},
          {},
          {"moveToFront", QObject::tr("Move to front"), "Ctrl+Up",
-          [&](const Selection& s) { desk.perform(MoveToFront{idsOf(s.builds)}); }, anyBuild(&Build::waiting)},
+          [&](const Selection& s) { context.perform(MoveToFront{idsOf(s.builds)}); },
+          anyBuild(&Build::waiting)},
          {"startNow", QObject::tr("Start now…"), "Ctrl+Return",
-          [&](const Selection& s) { openStartNow(desk, s.builds); }, anyBuild(&Build::waiting)},
-         {"cancel", QObject::tr("Cancel…"), "Del", [&](const Selection& s) { openCancel(desk, s.builds); },
+          [&](const Selection& s) { openStartNow(context, s.builds); }, anyBuild(&Build::waiting)},
+         {"cancel", QObject::tr("Cancel…"), "Del", [&](const Selection& s) { openCancel(context, s.builds); },
           anyBuild(&Build::live)},
          {"retry", QObject::tr("Retry"), "Ctrl+R",
-          [&](const Selection& s) { desk.perform(Retry{idsOf(s.builds)}); }, anyBuild(retryable)},
+          [&](const Selection& s) { context.perform(Retry{idsOf(s.builds)}); }, anyBuild(retryable)},
          {"releaseSlot",
           QObject::tr("Release slot…"),
           {},
-          [&](const Selection& s) { openReleaseSlot(desk, s.builds); },
+          [&](const Selection& s) { openReleaseSlot(context, s.builds); },
           anyBuild(&Build::inProgress)},
          {},
          {"showBuild",
           QObject::tr("Show details and log"),
           {},
-          [&](const Selection& s) { desk.go({.page = "builds", .build = s.builds.front().id}); },
+          [&](const Selection& s) { context.go({.page = "builds", .build = s.builds.front().id}); },
           [](const Selection& s) { return s.builds.size() == 1; },
           false},
          {"exportBuilds",
           QObject::tr("Export the list…"),
           {},
-          [&](const Selection&) { desk.go({.page = "builds", .errand = Errand::Export}); },
+          [&](const Selection&) { context.go({.page = "builds", .intent = PageIntent::Export}); },
           {},
           false}});
 }

@@ -4,38 +4,38 @@
 
 namespace headgate::ui {
 
-void addControlActions(Desk& desk) {
-    const auto limit = [&desk](Knob knob) {
-        return [&desk, knob](const Selection&) { openLimit(desk, knob, {Scope::all()}); };
+void addControlActions(ConsoleContext& context) {
+    const auto limit = [&context](LimitKind limitKind) {
+        return [&context, limitKind](const Selection&) { openLimit(context, limitKind, {Scope::all()}); };
     };
-    desk.actions->addMenu(
+    context.actions->addMenu(
         QObject::tr("C&ontrols"),
         {{"pauseAll", QObject::tr("Pause all…"), "Ctrl+P",
-          [&](const Selection&) { openPause(desk, {Scope::all()}); }},
+          [&](const Selection&) { openPause(context, {Scope::all()}); }},
          {"drain", QObject::tr("Drain…"), "Ctrl+D",
-          [&](const Selection&) { openDrain(desk, {Scope::all()}); }},
+          [&](const Selection&) { openDrain(context, {Scope::all()}); }},
          {"resumeAll", QObject::tr("Resume all…"), "Ctrl+Shift+R",
-          [&](const Selection&) { openResume(desk, {Scope::all()}); },
-          [&](const Selection&) { return isPaused(desk.session.state(), Scope::all()); }},
+          [&](const Selection&) { openResume(context, {Scope::all()}); },
+          [&](const Selection&) { return isPaused(context.session.state(), Scope::all()); }},
          {},
-         {"globalCap", QObject::tr("Set the global cap…"), "Ctrl+G", limit(Knob::GlobalCap)},
-         {"defaultCap", QObject::tr("Set the default site cap…"), {}, limit(Knob::SiteCap)},
-         {"bulkShare", QObject::tr("Set the bulk share…"), {}, limit(Knob::BulkShare)},
-         {"keepFree", QObject::tr("Set lending…"), {}, limit(Knob::KeepFree)},
-         {"selfProtection", QObject::tr("Set self-protection…"), {}, limit(Knob::SelfProtection)},
-         {"buildTimeout", QObject::tr("Set the build time-out…"), {}, limit(Knob::BuildTimeout)},
-         {"handoffTimeout", QObject::tr("Set the hand-off time-out…"), {}, limit(Knob::HandoffTimeout)},
-         {"waitingLimit", QObject::tr("Set the waiting limit…"), {}, limit(Knob::WaitingLimit)},
+         {"globalCap", QObject::tr("Set the global cap…"), "Ctrl+G", limit(LimitKind::GlobalCap)},
+         {"defaultCap", QObject::tr("Set the default site cap…"), {}, limit(LimitKind::SiteCap)},
+         {"bulkShare", QObject::tr("Set the bulk share…"), {}, limit(LimitKind::BulkShare)},
+         {"keepFree", QObject::tr("Set lending…"), {}, limit(LimitKind::KeepFree)},
+         {"selfProtection", QObject::tr("Set self-protection…"), {}, limit(LimitKind::SelfProtection)},
+         {"buildTimeout", QObject::tr("Set the build time-out…"), {}, limit(LimitKind::BuildTimeout)},
+         {"handoffTimeout", QObject::tr("Set the hand-off time-out…"), {}, limit(LimitKind::HandoffTimeout)},
+         {"waitingLimit", QObject::tr("Set the waiting limit…"), {}, limit(LimitKind::WaitingLimit)},
          {},
          {"endControl",
           QObject::tr("End control…"),
           {},
-          [&](const Selection& s) { openEnd(desk, s.controls); },
+          [&](const Selection& s) { openEnd(context, s.controls); },
           [](const Selection& s) { return !s.controls.empty(); }},
          {"extendControl",
           QObject::tr("Extend control…"),
           {},
-          [&](const Selection& s) { openExtend(desk, s.controls); },
+          [&](const Selection& s) { openExtend(context, s.controls); },
           [](const Selection& s) {
               return !s.controls.empty() && std::ranges::all_of(s.controls, [](const Control& c) {
                   return c.expiresAt.has_value();
@@ -43,17 +43,17 @@ void addControlActions(Desk& desk) {
           }},
          {},
          {"undoLast", QObject::tr("Undo my last change"), "Ctrl+Z",
-          [&](const Selection&) { desk.notices->undo(); },
-          [&](const Selection&) { return desk.notices->canUndo(); }},
+          [&](const Selection&) { context.notices->undo(); },
+          [&](const Selection&) { return context.notices->canUndo(); }},
          {"undoEntry",
           QObject::tr("Undo the selected change"),
           {},
-          [&](const Selection& s) { desk.perform(Undo{s.entry->id}); },
-          [](const Selection& s) { return s.entry && (s.entry->knob || s.entry->control); }},
+          [&](const Selection& s) { context.perform(Undo{s.entry->id}); },
+          [](const Selection& s) { return s.entry && (s.entry->limitKind || s.entry->control); }},
          {"exportTimeline",
           QObject::tr("Export an incident timeline…"),
           "Ctrl+E",
-          [&](const Selection&) { openExportTimeline(desk); },
+          [&](const Selection&) { openExportTimeline(context); },
           {},
           false}});
 }

@@ -3,36 +3,39 @@
 
 namespace headgate::ui {
 
-void addSettingsActions(Desk& desk) {
-    const auto errand = [&desk](Errand what) {
-        return [&desk, what](const Selection&) { desk.go({.page = "settings", .errand = what}); };
+void addSettingsActions(ConsoleContext& context) {
+    const auto intent = [&context](PageIntent what) {
+        return [&context, what](const Selection&) { context.go({.page = "settings", .intent = what}); };
     };
-    desk.actions->addMenu(
+    context.actions->addMenu(
         QObject::tr("Co&nnect"),
         {{"connectDatabase",
           QObject::tr("Connect to a shared database…"),
           {},
-          errand(Errand::AddDatabase),
+          intent(PageIntent::AddDatabase),
           {},
           false},
          {"connectLagoon",
           QObject::tr("Connect to Lagoon or a builder…"),
           {},
-          errand(Errand::AddLagoon),
+          intent(PageIntent::AddLagoon),
           {},
           false},
          {"switchDemo",
-          desk.target.demo ? QObject::tr("Leave the demo") : QObject::tr("Try the demo"),
+          context.target.demo ? QObject::tr("Leave the demo") : QObject::tr("Try the demo"),
           {},
-          [&](const Selection&) { desk.reopen({.demo = !desk.target.demo}); },
+          [&](const Selection&) { context.reopen({.demo = !context.target.demo}); },
           {},
           false},
          {},
-         {"newToken", QObject::tr("Create an API token…"), {}, [&](const Selection&) { openNewToken(desk); }},
+         {"newToken",
+          QObject::tr("Create an API token…"),
+          {},
+          [&](const Selection&) { openNewToken(context); }},
          {"revokeTokens",
           QObject::tr("Revoke tokens…"),
           {},
-          [&](const Selection& s) { openRevokeTokens(desk, s.tokens); },
+          [&](const Selection& s) { openRevokeTokens(context, s.tokens); },
           [](const Selection& s) { return !s.tokens.empty(); }}});
 }
 

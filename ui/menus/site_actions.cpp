@@ -3,7 +3,7 @@
 
 namespace headgate::ui {
 
-void addSiteActions(Desk& desk) {
+void addSiteActions(ConsoleContext& context) {
     const auto one = [](const Selection& s) { return s.sites.size() == 1; };
 
     const auto scopes = [](const Selection& s) {
@@ -11,44 +11,47 @@ void addSiteActions(Desk& desk) {
         std::ranges::transform(s.sites, std::back_inserter(all), Scope::site);
         return all.empty() ? std::vector{Scope::site("")} : all;
     };
-    const auto paused = [&desk, scopes](const Selection& s) {
-        return std::ranges::any_of(scopes(s),
-                                   [&](const Scope& scope) { return isPaused(desk.session.state(), scope); });
+    const auto paused = [&context, scopes](const Selection& s) {
+        return std::ranges::any_of(
+            scopes(s), [&](const Scope& scope) { return isPaused(context.session.state(), scope); });
     };
-    desk.actions->addMenu(
+    context.actions->addMenu(
         QObject::tr("&Sites"),
         {{"addSite", QObject::tr("Add a site…"), "Ctrl+Shift+N",
-          [&](const Selection&) { openSite(desk, nullptr); }},
+          [&](const Selection&) { openSite(context, nullptr); }},
          {"editSite", QObject::tr("Edit site…"), "F2",
-          [&](const Selection& s) { openSite(desk, desk.session.state().siteNamed(s.sites.front())); }, one},
+          [&](const Selection& s) { openSite(context, context.session.state().siteNamed(s.sites.front())); },
+          one},
          {"removeSite",
           QObject::tr("Remove site…"),
           {},
-          [&](const Selection& s) { openRemoveSite(desk, s.sites.front()); },
+          [&](const Selection& s) { openRemoveSite(context, s.sites.front()); },
           one},
          {"importSites",
           QObject::tr("Import sites…"),
           {},
-          [&](const Selection&) { openImport(desk, ImportKind::Sites); }},
+          [&](const Selection&) { openImport(context, ImportKind::Sites); }},
          {},
          {"capSite", QObject::tr("Set site cap…"), "Ctrl+L",
-          [&desk, scopes](const Selection& s) { openLimit(desk, Knob::SiteCap, scopes(s)); }},
+          [&context, scopes](const Selection& s) { openLimit(context, LimitKind::SiteCap, scopes(s)); }},
          {"pauseSite", QObject::tr("Pause site…"), "Ctrl+Shift+P",
-          [&desk, scopes](const Selection& s) { openPause(desk, scopes(s)); }},
+          [&context, scopes](const Selection& s) { openPause(context, scopes(s)); }},
          {"resumeSite",
           QObject::tr("Resume site…"),
           {},
-          [&desk, scopes](const Selection& s) { openResume(desk, scopes(s)); },
+          [&context, scopes](const Selection& s) { openResume(context, scopes(s)); },
           paused},
          {"drainSite",
           QObject::tr("Drain site…"),
           {},
-          [&desk, scopes](const Selection& s) { openDrain(desk, scopes(s)); }},
+          [&context, scopes](const Selection& s) { openDrain(context, scopes(s)); }},
          {},
          {"showSiteBuilds",
           QObject::tr("Show its builds"),
           {},
-          [&](const Selection& s) { desk.go({"builds", s.current.empty() ? s.sites.front() : s.current}); },
+          [&](const Selection& s) {
+              context.go({"builds", s.current.empty() ? s.sites.front() : s.current});
+          },
           [](const Selection& s) { return !s.sites.empty(); },
           false}});
 }

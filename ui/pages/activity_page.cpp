@@ -9,7 +9,7 @@ namespace {
 
 class ActivityPage final : public Page {
 public:
-    explicit ActivityPage(Desk& shared) : Page(shared, "activity", tr("Activity")) {
+    explicit ActivityPage(ConsoleContext& shared) : Page(shared, "activity", tr("Activity")) {
         kind_->addItems({tr("Everything"), tr("People only"), tr("Alerts only")});
         audit_.view->setEmptyText(
             tr("Nothing matches. Every change to a cap, gate or pause, and every alert, is listed here."));
@@ -39,7 +39,7 @@ private:
     void reload() override {
         query_ = {.text = foldCase(textOf(text_))};
         audit_.model->setFilter(
-            [text = query_.text, kind = kind_->currentIndex()](const Scene&, const AuditEntry& entry) {
+            [text = query_.text, kind = kind_->currentIndex()](const CellContext&, const AuditEntry& entry) {
                 const bool fits = kind == 0 || (kind == 1 ? entry.via != Channel::Scheduler
                                                           : entry.action.starts_with("alert"));
                 return fits && containsFolded(fmt::format("{} {} {} {} {}", entry.actor, entry.action,
@@ -47,7 +47,7 @@ private:
                                               text);
             });
         fetchOlder();
-        desk.session.fetch(
+        context.session.fetch(
             fetchingDeliveries_, [](History& history) { return history.deliveries(500); },
             [this](const Result<std::vector<Delivery>>& page) {
                 deliveries_.model->addPast(page.value_or(std::vector<Delivery>()));
@@ -55,7 +55,7 @@ private:
     }
 
     void fetchOlder() {
-        desk.session.fetch(
+        context.session.fetch(
             fetching_, [query = query_](History& history) { return history.audit(query); },
             [this](const Result<std::vector<AuditEntry>>& page) {
                 older_->setEnabled(!page || std::ssize(*page) == query_.limit);
@@ -66,21 +66,21 @@ private:
             });
     }
 
-    Listing<AuditEntry> audit_ =
+    ModelAndView<AuditEntry> audit_ =
         makeTable(auditTable(), "auditTable", tr("Audit log"), {"exportTimeline", "undoEntry"});
-    Listing<Delivery> deliveries_ = makeTable(deliveryTable(), "deliveryTable", tr("Webhooks"));
+    ModelAndView<Delivery> deliveries_ = makeTable(deliveryTable(), "deliveryTable", tr("Webhooks"));
     QLineEdit* text_ = makeFilter(tr("Who, what or why"));
     QComboBox* kind_ = named(new QComboBox, "activityKind", tr("Which entries"));
     QToolButton* older_ = plainButton("older", tr("Load older"), [this] { fetchOlder(); });
     AuditQuery query_;
-    Latest fetching_;
-    Latest fetchingDeliveries_;
+    LatestJob fetching_;
+    LatestJob fetchingDeliveries_;
 };
 
 } // namespace
 
-Page* makeActivityPage(Desk& desk) {
-    return new ActivityPage(desk);
+Page* makeActivityPage(ConsoleContext& context) {
+    return new ActivityPage(context);
 }
 
 } // namespace headgate::ui

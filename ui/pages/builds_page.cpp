@@ -12,12 +12,12 @@ namespace {
 
 class BuildsPage final : public Page {
 public:
-    explicit BuildsPage(Desk& shared) : Page(shared, "builds", tr("Builds")) {
+    explicit BuildsPage(ConsoleContext& shared) : Page(shared, "builds", tr("Builds")) {
         builds_.view->setEmptyText(
             tr("No build matches. Change the filters, or press Ctrl+N to request one."));
         site_->setPlaceholderText(tr("Any site"));
         site_->setClearButtonEnabled(true);
-        site_->setText(desk.preferences.value("builds/site").toString());
+        site_->setText(context.preferences.value("builds/site").toString());
         fill(state_, tr("Any state"), spelled("unfinished", "waiting", "in-progress", "finished"),
              enumNames(BuildState{}));
         fill(source_, tr("Any source"), enumNames(Source{}));
@@ -48,7 +48,7 @@ public:
     }
 
     [[nodiscard]] int count() const override {
-        return desk.session.state().load().waiting() + desk.session.state().load().inProgress;
+        return context.session.state().load().waiting() + context.session.state().load().inProgress;
     }
 
     void arrive(const Destination& destination) override {
@@ -63,7 +63,7 @@ public:
         if (destination.build) {
             builds_.view->selectId(destination.build->value);
         }
-        if (destination.errand == Errand::Export) {
+        if (destination.intent == PageIntent::Export) {
             exportList();
         }
     }
@@ -75,28 +75,28 @@ private:
         (std::ranges::for_each(lists, [box](std::string_view name) { box->addItem(qt(name)); }), ...);
         const QString key = "builds/" + box->objectName();
         box->setMaxVisibleItems(box->count());
-        box->setCurrentText(desk.preferences.value(key).toString());
+        box->setCurrentText(context.preferences.value(key).toString());
         connect(box, &QComboBox::currentTextChanged, this, [this, key](const QString& text) {
-            desk.preferences[key] = text;
+            context.preferences[key] = text;
             reload();
         });
     }
 
     void reload() override {
-        desk.preferences["builds/site"] = site_->text();
+        context.preferences["builds/site"] = site_->text();
         BuildFilter filter{.source = parseEnum<Source>(source_->currentText().toStdString()),
                            .text = foldCase(textOf(text_))};
         if (state_->currentIndex() > 0) {
             (void)filter.setState(state_->currentText().toStdString());
         }
         if (!textOf(site_).empty()) {
-            const Site* site = desk.session.state().siteNamed(textOf(site_));
+            const Site* site = context.session.state().siteNamed(textOf(site_));
             filter.site = site ? site->id : SiteId{};
         }
         if (filter != query_.filter) {
             builds_.view->clearSelection();
-            builds_.model->setFilter([filter](const Scene& scene, const Build& build) {
-                return filter.matches(scene.state, build);
+            builds_.model->setFilter([filter](const CellContext& cells, const Build& build) {
+                return filter.matches(cells.state, build);
             });
         }
         query_ = {.filter = filter};
@@ -105,17 +105,17 @@ private:
 
     void fetchOlder() {
         older_->setEnabled(false);
-        desk.session.fetch(
+        context.session.fetch(
             fetching_, [query = query_](History& history) { return history.finishedBuilds(query); },
             [this](Result<std::vector<Build>> page) {
                 if (!page) {
-                    desk.notices->say(qt(page.error().message), Tone::Danger);
+                    context.notices->say(qt(page.error().message), Tone::Danger);
                     return;
                 }
                 older_->setEnabled(std::ssize(*page) == query_.limit);
                 query_.before = page->empty() ? query_.before : page->back().id;
-                std::erase_if(*page,
-                              [this](const Build& build) { return !desk.session.state().find(build.site); });
+                std::erase_if(
+                    *page, [this](const Build& build) { return !context.session.state().find(build.site); });
                 builds_.model->addPast(*page);
             });
     }
@@ -144,29 +144,29 @@ private:
             found == builds_.model->past().end() ? live.push_back(id) : past.push_back(found->second);
         }
         if (builds_.model->ready()) {
-            openExportBuilds(desk, std::move(live), std::move(past));
+            openExportBuilds(context, std::move(live), std::move(past));
         } else {
             connect(builds_.model, &TableModel::reshaped, this, &BuildsPage::exportList,
                     Qt::SingleShotConnection);
         }
     }
 
-    Listing<Build> builds_ = makeTable(buildTable(), "buildTable", tr("Builds"), buildMenu);
+    ModelAndView<Build> builds_ = makeTable(buildTable(), "buildTable", tr("Builds"), buildMenu);
     Card* card_ = new Card(tr("Builds"));
     QLineEdit* text_ = makeFilter(tr("Site, branch, commit or #build"));
-    SiteField* site_ = named(new SiteField(desk.session, {}), "siteFilter", tr("Site"));
+    SiteField* site_ = named(new SiteField(context.session, {}), "siteFilter", tr("Site"));
     QComboBox* state_ = named(new QComboBox, "stateFilter", tr("State"));
     QComboBox* source_ = named(new QComboBox, "sourceFilter", tr("Source"));
     QToolButton* older_ = plainButton("older", tr("Load older"), [this] { fetchOlder(); });
-    BuildDetail* detail_ = new BuildDetail(desk);
+    BuildDetail* detail_ = new BuildDetail(context);
     BuildQuery query_;
-    Latest fetching_;
+    LatestJob fetching_;
 };
 
 } // namespace
 
-Page* makeBuildsPage(Desk& desk) {
-    return new BuildsPage(desk);
+Page* makeBuildsPage(ConsoleContext& context) {
+    return new BuildsPage(context);
 }
 
 } // namespace headgate::ui

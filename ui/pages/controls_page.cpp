@@ -11,7 +11,7 @@ namespace {
 
 class ControlsPage final : public Page {
 public:
-    explicit ControlsPage(Desk& shared) : Page(shared, "controls", tr("Controls")) {
+    explicit ControlsPage(ConsoleContext& shared) : Page(shared, "controls", tr("Controls")) {
         controls_.view->setEmptyText(tr("No pause, drain, ramp or override is in force. Ctrl+P pauses "
                                         "everything; Ctrl+L caps a site for a time."));
         auto* inForce = new Card(tr("In force"));
@@ -42,7 +42,7 @@ public:
     }
 
     [[nodiscard]] int count() const override {
-        return static_cast<int>(desk.session.state().all<Control>().size());
+        return static_cast<int>(context.session.state().all<Control>().size());
     }
 
 private:
@@ -56,8 +56,8 @@ private:
         added.value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
         const std::string name = describe(key);
         QToolButton* change =
-            desk.actions->button(qt(std::string(nameOf(key.knob)) + key.scope.name), tr("Change…"),
-                                 [this, key] { openLimit(desk, key.knob, {key.scope}); });
+            context.actions->button(qt(std::string(nameOf(key.limitKind)) + key.scope.name), tr("Change…"),
+                                    [this, key] { openLimit(context, key.limitKind, {key.scope}); });
         change->setAccessibleName(tr("Change %1").arg(qt(name)));
         int place = 0;
         for (QWidget* part : QList<QWidget*>{
@@ -69,7 +69,7 @@ private:
     }
 
     void refresh() override {
-        const State& state = desk.session.state();
+        const State& state = context.session.state();
         for (const LimitKey& key : sharedLimits(state)) {
             if (!rows_.contains(key)) {
                 rows_.emplace(key, addRow(key));
@@ -77,12 +77,12 @@ private:
             const Limit limit = limitOf(state, key);
             const LimitRow& shown = rows_.at(key);
             shown.value->setText(limit.value == unlimited ? tr("none") : QString::number(limit.value));
-            shown.origin->setText(qt(describeOrigin(state, limit, desk.session.now())));
+            shown.origin->setText(qt(describeOrigin(state, limit, context.session.now())));
             shown.origin->setTone(limit.control ? Tone::Warning : Tone::Muted);
         }
     }
 
-    Listing<Control> controls_ =
+    ModelAndView<Control> controls_ =
         makeTable(controlTable(), "controlTable", tr("Controls in force"), {"endControl", "extendControl"});
     QGridLayout* grid_ = new QGridLayout;
     std::map<LimitKey, LimitRow> rows_;
@@ -90,8 +90,8 @@ private:
 
 } // namespace
 
-Page* makeControlsPage(Desk& desk) {
-    return new ControlsPage(desk);
+Page* makeControlsPage(ConsoleContext& context) {
+    return new ControlsPage(context);
 }
 
 } // namespace headgate::ui

@@ -13,7 +13,7 @@ namespace {
 
 class GatesPage final : public Page {
 public:
-    explicit GatesPage(Desk& shared) : Page(shared, "gates", tr("Gates & passes")) {
+    explicit GatesPage(ConsoleContext& shared) : Page(shared, "gates", tr("Gates & passes")) {
         auto* cards = row({}, gap);
         for (const Gate gate : allOf<Gate>()) {
             cards->addWidget(makeCard(gate), 1);
@@ -21,7 +21,7 @@ public:
         runs_.view->setEmptyText(tr("No pass has had anything to do yet. Add an app on the Pools page, or "
                                     "mark a site's branch as nightly."));
         auto* past = new Card(tr("Past passes"));
-        past->addControls({idleToo_, desk.actions->button("pendingRun", tr("Run pending pass…"))});
+        past->addControls({idleToo_, context.actions->button("pendingRun", tr("Run pending pass…"))});
         past->addTable(runs_.view);
         auto* detail = new Card(tr("What it chose, and why it left the rest"));
         detail->body()->addWidget(choice_);
@@ -44,10 +44,11 @@ private:
 
     QWidget* makeCard(Gate gate) {
         const QString name = qt(nameOf(gate));
-        const GateCard& parts = gates_.emplace_back(GateCard{
-            gate, new GateGauge(desk, gate), (new Label({}, Tone::Muted))->named(name + "Terms")->wrapped(),
-            desk.actions->button(name + "Pause", tr("Pause…")),
-            desk.actions->button(name + "Resume", tr("Resume…"))});
+        const GateCard& parts =
+            gates_.emplace_back(GateCard{gate, new GateGauge(context, gate),
+                                         (new Label({}, Tone::Muted))->named(name + "Terms")->wrapped(),
+                                         context.actions->button(name + "Pause", tr("Pause…")),
+                                         context.actions->button(name + "Resume", tr("Resume…"))});
         parts.resume->hide();
         auto* layout = column({parts.gauge, parts.terms, nullptr});
         layout->addLayout(row(buttons({{name + "Run", tr("Run pass…")},
@@ -55,9 +56,9 @@ private:
                                        {name + "Schedule", tr("Schedule…")}})
                                   << nullptr,
                               6));
-        layout->addLayout(row(
-            {parts.pause, parts.resume, desk.actions->button(name + "Drain", tr("Drain backlog…")), nullptr},
-            6));
+        layout->addLayout(row({parts.pause, parts.resume,
+                               context.actions->button(name + "Drain", tr("Drain backlog…")), nullptr},
+                              6));
         layout->setContentsMargins(15, 12, 15, 12);
         auto* card = new QFrame;
         card->setProperty("card", true);
@@ -66,8 +67,8 @@ private:
     }
 
     [[nodiscard]] QString termsOf(Gate gate) const {
-        const State& state = desk.session.state();
-        const Time now = desk.session.now();
+        const State& state = context.session.state();
+        const Time now = context.session.now();
         const LimitKey key = LimitKey::gateRate(gate);
         const Limit rate = limitOf(state, key);
         const Schedule schedule = scheduleOf(state, passOf(gate));
@@ -86,8 +87,8 @@ private:
     void reload() override {
         const bool idleToo = idleToo_->isChecked();
         runs_.model->setFilter(
-            [idleToo](const Scene&, const PassRun& run) { return idleToo || !run.idle(); });
-        desk.session.fetch(
+            [idleToo](const CellContext&, const PassRun& run) { return idleToo || !run.idle(); });
+        context.session.fetch(
             fetching_, [idleToo](History& history) { return history.passRuns(idleToo, 500); },
             [this](const Result<std::vector<PassRun>>& runs) {
                 runs_.model->addPast(runs.value_or(std::vector<PassRun>()));
@@ -113,18 +114,18 @@ private:
     }
 
     std::vector<GateCard> gates_;
-    Listing<PassRun> runs_ = makeTable(passRunTable(), "passTable", tr("Past passes"));
+    ModelAndView<PassRun> runs_ = makeTable(passRunTable(), "passTable", tr("Past passes"));
     QCheckBox* idleToo_ =
         named(new QCheckBox(tr("Idle runs too")), "idleToo", tr("Show runs that found nothing to do"));
     TextPane* choice_ = new TextPane("passChoice", tr("What the pass chose"), tr("No pass has run yet."));
     Id<PassRun> shown_;
-    Latest fetching_;
+    LatestJob fetching_;
 };
 
 } // namespace
 
-Page* makeGatesPage(Desk& desk) {
-    return new GatesPage(desk);
+Page* makeGatesPage(ConsoleContext& context) {
+    return new GatesPage(context);
 }
 
 } // namespace headgate::ui

@@ -15,8 +15,8 @@ namespace {
 
 class OverviewPage final : public Page {
 public:
-    explicit OverviewPage(Desk& shared) : Page(shared, "overview", tr("Overview")) {
-        auto* charts = row({new LoadChart(desk, "overviewChart"), makeGates()}, gap);
+    explicit OverviewPage(ConsoleContext& shared) : Page(shared, "overview", tr("Overview")) {
+        auto* charts = row({new LoadChart(context, "overviewChart"), makeGates()}, gap);
         charts->setStretch(0, 4);
         charts->setStretch(1, 3);
 
@@ -24,7 +24,7 @@ public:
         board->addLayout(row({inProgress_, queued_, pending_, oldest_, failed_}, gap));
         board->addWidget(makeSplitter(Qt::Vertical, {holding(charts), makeTables()}, {9, 12}), 1);
         faces_->addWidget(holding(board));
-        faces_->addWidget(makeWelcome(desk));
+        faces_->addWidget(makeWelcome(context));
         setLayout(faces_);
     }
 
@@ -40,7 +40,7 @@ public:
 
     void arrive(const Destination& destination) override {
         Page::arrive(destination);
-        if (destination.errand == Errand::ActOnBanner) {
+        if (destination.intent == PageIntent::ActOnBanner) {
             banner_->act();
         }
     }
@@ -57,8 +57,8 @@ private:
         for (const Gate gate : allOf<Gate>()) {
             const QString name = qt(nameOf(gate));
             const GateRow& added = gates_.emplace_back(
-                GateRow{new GateGauge(desk, gate), desk.actions->button(name + "Run", tr("Run pass…")),
-                        desk.actions->button(name + "Resume", tr("Resume…"))});
+                GateRow{new GateGauge(context, gate), context.actions->button(name + "Run", tr("Run pass…")),
+                        context.actions->button(name + "Resume", tr("Resume…"))});
             added.resume->hide();
             added.resume->setMinimumWidth(added.run->sizeHint().width());
             card->body()->addLayout(row({added.gauge, added.run, added.resume}, 14));
@@ -69,7 +69,7 @@ private:
 
     QWidget* makeTables() {
         waiting_ = makeTable(waitingTable(), "waitingTable", tr("Waiting builds"), buildMenu);
-        waiting_.model->setFilter([](const Scene&, const Build& build) { return build.waiting(); });
+        waiting_.model->setFilter([](const CellContext&, const Build& build) { return build.waiting(); });
         waiting_.view->setEmptyText(tr("Nothing is waiting. Ctrl+N requests a build."));
         auto* builds = new Card(tr("Waiting builds"));
         builds->addControls(buttons({{"moveToFront", {}}, {"startNow", {}}, {"cancel", {}}}));
@@ -77,7 +77,7 @@ private:
 
         sites_ = makeTable(pressureTable(), "pressureTable", tr("Sites by pressure"), siteMenu);
         sites_.model->setFilter(
-            [](const Scene& scene, const Site& site) { return !scene.state.lane(site.id).empty(); });
+            [](const CellContext& cells, const Site& site) { return !cells.state.queue(site.id).empty(); });
         sites_.view->setEmptyText(tr("No site has a build waiting or in progress."));
         auto* sites = new Card(tr("Sites by pressure"));
         sites->addControls(buttons({{"capSite", tr("Cap…")}, {"pauseSite", tr("Pause…")}}));
@@ -86,10 +86,10 @@ private:
     }
 
     void refresh() override {
-        const Scene scene = desk.figures.scene();
-        const State& state = scene.state;
+        const CellContext cells = context.figures.cells();
+        const State& state = cells.state;
         faces_->setCurrentIndex(
-            state.all<Site>().empty() && state.all<App>().empty() && !desk.target.demo ? 1 : 0);
+            state.all<Site>().empty() && state.all<App>().empty() && !context.target.demo ? 1 : 0);
         banner_->refresh();
         for (const GateRow& gate : gates_) {
             gate.gauge->refresh();
@@ -103,13 +103,13 @@ private:
         queued_->setFigure(QString::number(load.queued), tr("waiting for a builder"));
         pending_->setFigure(QString::number(load.pending), tr("held by a cap or gate"));
         if (const Build* oldest = oldestWaiting(state)) {
-            oldest_->setFigure(qt(describe(scene.now - oldest->requestedAt)),
+            oldest_->setFigure(qt(describe(cells.now - oldest->requestedAt)),
                                qt(state.at(oldest->site).name + " · " + describeWork(*oldest)));
         } else {
             oldest_->setFigure(tr("None"), tr("nothing is waiting"));
         }
-        if (scene.recent) {
-            const Recent& all = scene.recent->all;
+        if (cells.recent) {
+            const Recent& all = cells.recent->all;
             failed_->setFigure(QString::number(all.failed), tr("of %1 finished").arg(all.finished),
                                all.failed * 4 > all.finished ? Tone::Danger : Tone::Normal);
         } else {
@@ -118,21 +118,21 @@ private:
     }
 
     QStackedLayout* faces_ = new QStackedLayout;
-    Banner* banner_ = new Banner(desk);
+    Banner* banner_ = new Banner(context);
     Tile* inProgress_ = new Tile("inProgressTile", tr("In progress"), Tone::InProgress);
     Tile* queued_ = new Tile("queuedTile", tr("Queued"), Tone::Queued);
     Tile* pending_ = new Tile("pendingTile", tr("Pending"), Tone::Pending);
     Tile* oldest_ = new Tile("oldestTile", tr("Oldest wait"));
     Tile* failed_ = new Tile("failedTile", tr("Failed, last hour"));
     std::vector<GateRow> gates_;
-    Listing<Site> sites_;
-    Listing<Build> waiting_;
+    ModelAndView<Site> sites_;
+    ModelAndView<Build> waiting_;
 };
 
 } // namespace
 
-Page* makeOverviewPage(Desk& desk) {
-    return new OverviewPage(desk);
+Page* makeOverviewPage(ConsoleContext& context) {
+    return new OverviewPage(context);
 }
 
 } // namespace headgate::ui

@@ -6,11 +6,12 @@
 
 namespace headgate::ui {
 
-Page::Page(Desk& sharedDesk, const QString& name, const QString& title) : desk(sharedDesk) {
+Page::Page(ConsoleContext& sharedContext, const QString& name, const QString& title)
+    : context(sharedContext) {
     named(this, name, title);
-    connect(&desk.session, &Session::refreshed, this, &Page::refreshIfShown);
-    connect(&desk.figures, &FiguresWatcher::updated, this, &Page::refreshIfShown);
-    connect(&desk.session, &Session::replaced, this, [this] {
+    connect(&context.session, &Session::refreshed, this, &Page::refreshIfShown);
+    connect(&context.figures, &FiguresWatcher::updated, this, &Page::refreshIfShown);
+    connect(&context.session, &Session::replaced, this, [this] {
         if (isVisible()) {
             reload();
         }
@@ -18,7 +19,7 @@ Page::Page(Desk& sharedDesk, const QString& name, const QString& title) : desk(s
 }
 
 void Page::arrive(const Destination& destination) {
-    if (destination.errand == Errand::Filter && filter_) {
+    if (destination.intent == PageIntent::Filter && filter_) {
         filter_->setFocus(Qt::ShortcutFocusReason);
     } else if (lastUsed_) {
         lastUsed_->setFocus();
@@ -26,14 +27,14 @@ void Page::arrive(const Destination& destination) {
 }
 
 void Page::refreshIfShown() {
-    if (isVisible() && desk.session.loaded()) {
+    if (isVisible() && context.session.loaded()) {
         refresh();
     }
 }
 
 void Page::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
-    if (desk.session.loaded()) {
+    if (context.session.loaded()) {
         reload();
         refresh();
     }
@@ -41,29 +42,29 @@ void Page::showEvent(QShowEvent* event) {
 
 TableView* Page::makeView(TableModel* model, const QString& name, const QString& title,
                           const QStringList& menu) {
-    auto* view = new TableView(model, name, title, desk.preferences);
-    view->addActions(desk.actions->actions(menu));
+    auto* view = new TableView(model, name, title, context.preferences);
+    view->addActions(context.actions->actions(menu));
     lastUsed_ = lastUsed_ ? lastUsed_ : view;
     connect(view, &TableView::selectionEdited, this, [this, view] {
         lastUsed_ = view->hasFocus() ? view : lastUsed_;
-        desk.actions->updateEnabled();
+        context.actions->updateEnabled();
         refreshIfShown();
     });
     if (!menu.isEmpty()) {
-        connect(view, &TableView::activated, desk.actions->action(menu.front()), &QAction::trigger);
+        connect(view, &TableView::activated, context.actions->action(menu.front()), &QAction::trigger);
     }
     return view;
 }
 
 QLineEdit* Page::makeFilter(const QString& placeholder) {
     const QString key = objectName() + "/filter";
-    filter_ =
-        named(new QLineEdit(desk.preferences.value(key).toString()), objectName() + "Filter", tr("Filter"));
+    filter_ = named(new QLineEdit(context.preferences.value(key).toString()), objectName() + "Filter",
+                    tr("Filter"));
     filter_->setPlaceholderText(placeholder);
     filter_->setClearButtonEnabled(true);
     filter_->setMinimumWidth(190);
     connect(filter_, &QLineEdit::textChanged, this,
-            [this, key](const QString& text) { desk.preferences[key] = text; });
+            [this, key](const QString& text) { context.preferences[key] = text; });
     connect(filter_, &QLineEdit::returnPressed, this, [this] { lastUsed_->setFocus(Qt::TabFocusReason); });
     return filter_;
 }
@@ -79,18 +80,18 @@ QSplitter* Page::makeSplitter(Qt::Orientation orientation, const QList<QWidget*>
         sizes << shares[i] * 1000;
     }
     splitter->setSizes(sizes);
-    splitter->restoreState(desk.preferences.value(key).toByteArray());
+    splitter->restoreState(context.preferences.value(key).toByteArray());
     splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(gap);
     connect(splitter, &QSplitter::splitterMoved, this,
-            [this, key, splitter] { desk.preferences[key] = splitter->saveState(); });
+            [this, key, splitter] { context.preferences[key] = splitter->saveState(); });
     return splitter;
 }
 
 QList<QWidget*> Page::buttons(const std::vector<std::pair<QString, QString>>& namesAndTexts) const {
     QList<QWidget*> made;
     for (const auto& [name, text] : namesAndTexts) {
-        made << desk.actions->button(name, text);
+        made << context.actions->button(name, text);
     }
     return made;
 }
@@ -99,7 +100,7 @@ Selection Page::selectionOf(std::vector<Build> builds) const {
     std::set<SiteId> sites;
     Selection selection{.builds = std::move(builds)};
     for (const Build& build : selection.builds) {
-        if (const Site* site = desk.session.state().find(build.site);
+        if (const Site* site = context.session.state().find(build.site);
             site && !site->removed && sites.insert(site->id).second) {
             selection.sites.push_back(site->name);
         }
@@ -107,7 +108,7 @@ Selection Page::selectionOf(std::vector<Build> builds) const {
     return selection;
 }
 
-Selection Page::selectionOf(const Listing<Site>& sites, std::size_t most) {
+Selection Page::selectionOf(const ModelAndView<Site>& sites, std::size_t most) {
     Selection selection;
     std::ranges::transform(sites.selected(most), std::back_inserter(selection.sites), &Site::name);
     if (const Site* current = sites.model->find(sites.view->currentId())) {

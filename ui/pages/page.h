@@ -15,7 +15,7 @@ namespace headgate::ui {
 
 /// A table's model with its view.
 template <class Row>
-struct Listing {
+struct ModelAndView {
     LiveModel<Row>* model = nullptr;
     TableView* view = nullptr;
 
@@ -41,7 +41,7 @@ class Page : public QWidget {
     Q_OBJECT
 
 public:
-    Page(Desk& desk, const QString& name, const QString& title);
+    Page(ConsoleContext& context, const QString& name, const QString& title);
 
     /// With at most so many rows of each kind.
     [[nodiscard]] virtual Selection selection(std::size_t /*most*/) const { return {}; }
@@ -63,9 +63,9 @@ protected:
 
     /// `menu` names the actions of its context menu. Enter or a double click runs the first.
     template <class Row>
-    Listing<Row> makeTable(TableSpec<Row> spec, const QString& name, const QString& title,
-                           const QStringList& menu = {}) {
-        auto* model = new LiveModel<Row>(desk.figures, std::move(spec), this);
+    ModelAndView<Row> makeTable(TableSpec<Row> spec, const QString& name, const QString& title,
+                                const QStringList& menu = {}) {
+        auto* model = new LiveModel<Row>(context.figures, std::move(spec), this);
         return {model, makeView(model, name, title, menu)};
     }
 
@@ -81,9 +81,9 @@ protected:
     [[nodiscard]] const TableView* lastUsed() const { return lastUsed_; }
 
     [[nodiscard]] Selection selectionOf(std::vector<Build> builds) const;
-    [[nodiscard]] static Selection selectionOf(const Listing<Site>& sites, std::size_t most);
+    [[nodiscard]] static Selection selectionOf(const ModelAndView<Site>& sites, std::size_t most);
 
-    Desk& desk;
+    ConsoleContext& context;
 
 private:
     TableView* makeView(TableModel* model, const QString& name, const QString& title,

@@ -5,14 +5,14 @@
 namespace headgate::ui {
 
 // Each page has a file of its own.
-Page* makeOverviewPage(Desk& desk);
-Page* makeBuildsPage(Desk& desk);
-Page* makeSitesPage(Desk& desk);
-Page* makeGatesPage(Desk& desk);
-Page* makePoolsPage(Desk& desk);
-Page* makeControlsPage(Desk& desk);
-Page* makeWhatIfPage(Desk& desk);
-Page* makeActivityPage(Desk& desk);
-Page* makeSettingsPage(Desk& desk);
+Page* makeOverviewPage(ConsoleContext& context);
+Page* makeBuildsPage(ConsoleContext& context);
+Page* makeSitesPage(ConsoleContext& context);
+Page* makeGatesPage(ConsoleContext& context);
+Page* makePoolsPage(ConsoleContext& context);
+Page* makeControlsPage(ConsoleContext& context);
+Page* makeWhatIfPage(ConsoleContext& context);
+Page* makeActivityPage(ConsoleContext& context);
+Page* makeSettingsPage(ConsoleContext& context);
 
 } // namespace headgate::ui

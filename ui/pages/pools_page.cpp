@@ -9,7 +9,7 @@ namespace {
 
 class PoolsPage final : public Page {
 public:
-    explicit PoolsPage(Desk& shared) : Page(shared, "pools", tr("Pools")) {
+    explicit PoolsPage(ConsoleContext& shared) : Page(shared, "pools", tr("Pools")) {
         apps_.view->setEmptyText(tr("An app is a template whose instances are redeployed on a schedule, or "
                                     "kept ready in a pool. Add one, or import a fleet."));
         auto* apps = new Card(tr("Apps"));
@@ -30,7 +30,7 @@ public:
     }
 
     [[nodiscard]] Selection selection(std::size_t most) const override {
-        const State& state = desk.session.state();
+        const State& state = context.session.state();
         Selection selection{.app = app_};
         if (!app_ && state.all<App>().size() == 1) {
             selection.app = state.all<App>().begin()->first;
@@ -45,15 +45,15 @@ public:
 
 private:
     void filter() {
-        card_->title()->setText(app_ ? tr("Instances of %1").arg(qt(desk.session.state().at(*app_).name))
+        card_->title()->setText(app_ ? tr("Instances of %1").arg(qt(context.session.state().at(*app_).name))
                                      : tr("Instances"));
         instances_.view->clearSelection();
         instances_.model->setFilter(
-            [app = app_, text = foldCase(textOf(text_))](const Scene& scene, const Instance& instance) {
+            [app = app_, text = foldCase(textOf(text_))](const CellContext& cells, const Instance& instance) {
                 const bool byStatus = nameOf(instance.status) == text;
                 return (!app || app == instance.app) &&
                        (byStatus || (instance.status != InstanceStatus::Removed &&
-                                     containsFolded(scene.state.at(instance.site()).name, text)));
+                                     containsFolded(cells.state.at(instance.site()).name, text)));
             });
     }
 
@@ -61,12 +61,12 @@ private:
         const auto app = apps_.single();
         if (const auto id = app ? std::optional(app->id) : std::nullopt; std::exchange(app_, id) != id) {
             filter();
-            desk.actions->updateEnabled();
+            context.actions->updateEnabled();
         }
     }
 
-    Listing<App> apps_ = makeTable(appTable(), "appTable", tr("Apps"), {"editApp", "claim"});
-    Listing<Instance> instances_ =
+    ModelAndView<App> apps_ = makeTable(appTable(), "appTable", tr("Apps"), {"editApp", "claim"});
+    ModelAndView<Instance> instances_ =
         makeTable(instanceTable(), "instanceTable", tr("Instances"),
                   {"showSiteBuilds", "requestBuild", "pauseSite", "removeInstances"});
     Card* card_ = new Card(tr("Instances"));
@@ -76,8 +76,8 @@ private:
 
 } // namespace
 
-Page* makePoolsPage(Desk& desk) {
-    return new PoolsPage(desk);
+Page* makePoolsPage(ConsoleContext& context) {
+    return new PoolsPage(context);
 }
 
 } // namespace headgate::ui

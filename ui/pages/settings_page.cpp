@@ -17,14 +17,14 @@ namespace {
 
 class SettingsPage final : public Page {
 public:
-    explicit SettingsPage(Desk& shared) : Page(shared, "settings", tr("Settings")) {
+    explicit SettingsPage(ConsoleContext& shared) : Page(shared, "settings", tr("Settings")) {
         backends_->addControls({plainButton("addBackend", tr("Add…"),
-                                            [this] { openBackend(desk, {.watchOnly = true}, saved_); })});
+                                            [this] { openBackend(context, {.watchOnly = true}, saved_); })});
         databases_->addControls(
-            {plainButton("addDatabase", tr("Add…"), [this] { openDatabase(desk, {}, saved_); })});
-        http_->addControls(
-            {tester("Webhooks", &Workstation::testWebhooks),
-             plainButton("editListening", tr("Set up…"), [this] { openListening(desk, config_, saved_); })});
+            {plainButton("addDatabase", tr("Add…"), [this] { openDatabase(context, {}, saved_); })});
+        http_->addControls({tester("Webhooks", &Workstation::testWebhooks),
+                            plainButton("editListening", tr("Set up…"),
+                                        [this] { openListening(context, config_, saved_); })});
 
         tokens_.view->setEmptyText(tr("No token yet. Scripts need one for the API."));
         tokens_.view->setFixedHeight(130);
@@ -51,10 +51,10 @@ public:
     void arrive(const Destination& destination) override {
         reload(); // It must work while the database is out of reach.
         backends_->findChild<QToolButton*>("addBackendButton")->setFocus();
-        if (destination.errand == Errand::AddDatabase) {
-            openDatabase(desk, {}, saved_);
-        } else if (destination.errand == Errand::AddLagoon) {
-            openBackend(desk, {.kind = BackendKind::Lagoon, .watchOnly = true}, saved_);
+        if (destination.intent == PageIntent::AddDatabase) {
+            openDatabase(context, {}, saved_);
+        } else if (destination.intent == PageIntent::AddLagoon) {
+            openBackend(context, {.kind = BackendKind::Lagoon, .watchOnly = true}, saved_);
         }
     }
 
@@ -65,21 +65,21 @@ private:
              {std::pair{tr("Follow the desktop"), ""}, {tr("Light"), "light"}, {tr("Dark"), "dark"}}) {
             themes->addItem(text, QString(value));
         }
-        themes->setCurrentIndex(std::max(0, themes->findData(desk.preferences.value("theme"))));
+        themes->setCurrentIndex(std::max(0, themes->findData(context.preferences.value("theme"))));
         connect(themes, &QComboBox::currentIndexChanged, this, [this, themes] {
-            applyTheme((desk.preferences["theme"] = themes->currentData()).toString());
+            applyTheme((context.preferences["theme"] = themes->currentData()).toString());
         });
 
         auto* zone = named(lineField(displayZone(), "Europe/Zurich"), "zone", tr("Time zone"));
         connect(zone, &QLineEdit::editingFinished, this, [this, zone] {
             setDisplayZone(zone->text().trimmed());
             if (!textOf(zone).empty() && displayZone() != zone->text().trimmed()) {
-                desk.notices->say(
+                context.notices->say(
                     tr("%1 is not a time zone, so times are shown in UTC. Use a name such as Europe/Zurich.")
                         .arg(zone->text()),
                     Tone::Warning);
             }
-            zone->setText((desk.preferences["zone"] = displayZone()).toString());
+            zone->setText((context.preferences["zone"] = displayZone()).toString());
         });
 
         auto* card = new Card(tr("Display and alerts"));
@@ -88,23 +88,23 @@ private:
         card->body()->addLayout(
             row({new Label(tr("Alerts to a chat"), Tone::Muted), nullptr,
                  tester("Alerts", &Workstation::testAlerts),
-                 plainButton("editAlerts", tr("Set up…"), [this] { openAlertAddress(desk, saved_); })}));
+                 plainButton("editAlerts", tr("Set up…"), [this] { openAlertAddress(context, saved_); })}));
         card->body()->addStretch();
         return card;
     }
 
     QToolButton* tester(const QString& name, const std::function<Result<std::string>(Workstation&)>& test) {
         return plainButton("test" + name, tr("Test"), [this, test] {
-            desk.notices->say(tr("Testing…"));
-            desk.session.remote(testing_, test, [this](const Result<std::string>& found) {
-                desk.notices->say(qt(found ? *found : found.error().message),
-                                  found ? Tone::Normal : Tone::Danger);
+            context.notices->say(tr("Testing…"));
+            context.session.remote(testing_, test, [this](const Result<std::string>& found) {
+                context.notices->say(qt(found ? *found : found.error().message),
+                                     found ? Tone::Normal : Tone::Danger);
             });
         });
     }
 
     void reload() override {
-        desk.session.local(
+        context.session.local(
             reading_, [](Workstation& workstation) { return workstation.config(); },
             [this](const Result<Config>& config) {
                 fault_->setText(config ? QString() : qt(config.error().message));
@@ -126,16 +126,17 @@ private:
             const QString name = qt(backend.name);
             QList<QWidget*> parts{health_[backend.name] = (new Label)->named("health-" + name)};
             if (backend.kind == BackendKind::Lagoon) {
-                parts << desk.actions->button("import-" + name, tr("Import…"),
-                                              [this, backend] { openLagoonImport(desk, backend.name); });
+                parts << context.actions->button("import-" + name, tr("Import…"), [this, backend] {
+                    openLagoonImport(context, backend.name);
+                });
             }
             const auto remove = [backend](Config& config) { std::erase(config.backends, backend); };
             parts << tester("Backend-" + name, [backend](Workstation& workstation) {
                 return workstation.testBackend(backend, {});
             }) << plainButton("edit-" + name, tr("Edit…"), [this, backend] {
-                openBackend(desk, backend, saved_);
+                openBackend(context, backend, saved_);
             }) << plainButton("remove-" + name, tr("Remove…"), [=, this] {
-                openRemoval(desk, name,
+                openRemoval(context, name,
                             tr("The builds of its sites will wait until they are given another back end."),
                             remove, saved_);
             });
@@ -153,10 +154,10 @@ private:
     void listDatabases() {
         databases_->clear();
         const auto opener = [this](const Target& target, const QString& name) -> QWidget* {
-            if (target.demo == desk.target.demo && target.profile == desk.target.profile) {
+            if (target.demo == context.target.demo && target.profile == context.target.profile) {
                 return new Label(tr("In use"), Tone::Muted);
             }
-            return plainButton("open-" + name, tr("Open"), [this, target] { desk.reopen(target); });
+            return plainButton("open-" + name, tr("Open"), [this, target] { context.reopen(target); });
         };
         databases_->addLine(tr("Default"),
                             tr("The embedded database, or the one that HEADGATE_DATABASE_URL names"),
@@ -173,9 +174,9 @@ private:
                                             return workstation.testDatabase(profile, {});
                                         }),
                                  plainButton("editDatabase-" + name, tr("Edit…"),
-                                             [this, profile] { openDatabase(desk, profile, saved_); }),
+                                             [this, profile] { openDatabase(context, profile, saved_); }),
                                  plainButton("removeDatabase-" + name, tr("Remove…"), [=, this] {
-                                     openRemoval(desk, name,
+                                     openRemoval(context, name,
                                                  tr("Only the profile goes. The database is untouched."),
                                                  remove, saved_);
                                  })});
@@ -194,19 +195,19 @@ private:
             const QString address = qt(config_.address()) + "/v1/webhooks/" + forge.toLower();
             http_->addLine(forge, address, {plainButton("copy" + forge, tr("Copy"), [this, address] {
                                QGuiApplication::clipboard()->setText(address);
-                               desk.notices->say(tr("Copied %1").arg(address));
+                               context.notices->say(tr("Copied %1").arg(address));
                            })});
         }
     }
 
     void refresh() override {
         for (const auto& [name, label] : health_) {
-            const Backend* backend = desk.session.state().backendNamed(name);
+            const Backend* backend = context.session.state().backendNamed(name);
             const std::string trouble = !backend                 ? ""
                                         : backend->fault.empty() ? backend->lastRefusal
                                                                  : backend->fault;
             const bool watching = config_.backend(name)->watchOnly;
-            const bool known = backend && backend->configured && desk.session.live();
+            const bool known = backend && backend->configured && context.session.live();
             label->setText(!known                    ? tr("Not the scheduler's")
                            : watching                ? tr("Watching only")
                            : !trouble.empty()        ? tr("Failing")
@@ -222,19 +223,19 @@ private:
     SettingList* backends_ = new SettingList(tr("Back ends on this machine"));
     SettingList* databases_ = new SettingList(tr("Databases"));
     SettingList* http_ = new SettingList(tr("Webhooks and the API"));
-    Listing<Token> tokens_ = makeTable(tokenTable(), "tokenTable", tr("API tokens"), {"revokeTokens"});
+    ModelAndView<Token> tokens_ = makeTable(tokenTable(), "tokenTable", tr("API tokens"), {"revokeTokens"});
     std::map<std::string, Label*> health_;
     Config config_;
     bool listed_ = false;
     Saved saved_ = [this] { reload(); };
-    Latest reading_;
-    Latest testing_;
+    LatestJob reading_;
+    LatestJob testing_;
 };
 
 } // namespace
 
-Page* makeSettingsPage(Desk& desk) {
-    return new SettingsPage(desk);
+Page* makeSettingsPage(ConsoleContext& context) {
+    return new SettingsPage(context);
 }
 
 } // namespace headgate::ui

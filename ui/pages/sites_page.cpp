@@ -10,7 +10,7 @@ namespace {
 
 class SitesPage final : public Page {
 public:
-    explicit SitesPage(Desk& shared) : Page(shared, "sites", tr("Sites")) {
+    explicit SitesPage(ConsoleContext& shared) : Page(shared, "sites", tr("Sites")) {
         sites_.view->setEmptyText(tr("No site matches. Add one with its build command, or import a list."));
         auto* card = new Card(tr("Sites"));
         card->addControls({text_});
@@ -33,7 +33,7 @@ public:
 private:
     void filter() {
         sites_.view->clearSelection();
-        sites_.model->setFilter([text = foldCase(textOf(text_))](const Scene&, const Site& site) {
+        sites_.model->setFilter([text = foldCase(textOf(text_))](const CellContext&, const Site& site) {
             return !site.removed && containsFolded(site.name, text);
         });
     }
@@ -43,15 +43,15 @@ private:
         chart_->setSite(site ? std::optional(site->id) : std::nullopt);
     }
 
-    Listing<Site> sites_ = makeTable(siteTable(), "siteTable", tr("Sites"), siteMenu);
+    ModelAndView<Site> sites_ = makeTable(siteTable(), "siteTable", tr("Sites"), siteMenu);
     QLineEdit* text_ = makeFilter(tr("Filter by name"));
-    LoadChart* chart_ = new LoadChart(desk, "siteChart");
+    LoadChart* chart_ = new LoadChart(context, "siteChart");
 };
 
 } // namespace
 
-Page* makeSitesPage(Desk& desk) {
-    return new SitesPage(desk);
+Page* makeSitesPage(ConsoleContext& context) {
+    return new SitesPage(context);
 }
 
 } // namespace headgate::ui

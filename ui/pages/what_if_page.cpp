@@ -15,7 +15,7 @@ namespace {
 
 class WhatIfPage final : public Page {
 public:
-    explicit WhatIfPage(Desk& shared) : Page(shared, "whatIf", tr("What if")) {
+    explicit WhatIfPage(ConsoleContext& shared) : Page(shared, "whatIf", tr("What if")) {
         auto* result = new Card(tr("Today's policy beside the changed one"));
         result->body()->addWidget(status_);
         result->body()->addWidget(comparison_, 1);
@@ -34,7 +34,7 @@ protected:
 private:
     /// In the order of the list that offers them.
     enum class Work { Backlog, Redeploys, History, File, Incident };
-    using Runs = Result<std::pair<Outlook, Outlook>>;
+    using Runs = Result<std::pair<SimulationResult, SimulationResult>>;
 
     QWidget* makeForm() {
         work_->addItems({tr("The live backlog"), tr("The redeploys that are due"), tr("The last 7 days"),
@@ -43,14 +43,15 @@ private:
         form_->addRow(work_);
         form_->addRow(file_);
         form_->addRow(new Label(tr("If it has no durations"), Tone::Muted), duration_);
-        for (const auto& [key, title] : {std::pair{LimitKey{Knob::GlobalCap}, tr("Global cap")},
-                                         {{Knob::SiteCap}, tr("Default site cap")},
-                                         {{Knob::KeepFree}, tr("Lend, keeping free")},
-                                         {{Knob::BulkShare}, tr("Bulk share, %")},
+        for (const auto& [key, title] : {std::pair{LimitKey{LimitKind::GlobalCap}, tr("Global cap")},
+                                         {{LimitKind::SiteCap}, tr("Default site cap")},
+                                         {{LimitKind::KeepFree}, tr("Lend, keeping free")},
+                                         {{LimitKind::BulkShare}, tr("Bulk share, %")},
                                          {LimitKey::gateRate(Gate::Redeploy), tr("Redeploys an hour")},
                                          {LimitKey::gateRate(Gate::Prewarm), tr("Pre-warm batch")},
                                          {LimitKey::gateRate(Gate::Nightly), tr("Nightlies an hour")}}) {
-            QLineEdit* field = named(lineField(), qt(std::string(nameOf(key.knob)) + key.scope.name), title);
+            QLineEdit* field =
+                named(lineField(), qt(std::string(nameOf(key.limitKind)) + key.scope.name), title);
             limits_.emplace(key, field);
             form_->addRow(new Label(title, Tone::Muted), field);
             connect(field, &QLineEdit::textChanged, this, &WhatIfPage::simulate);
@@ -70,7 +71,7 @@ private:
         card->body()->addStretch();
         card->body()->addLayout(
             row({plainButton("rerun", tr("Run again"), [this] { reload(); }), recommend_, nullptr,
-                 desk.actions->button("apply", tr("Apply…"), [this] { apply(); })},
+                 context.actions->button("apply", tr("Apply…"), [this] { apply(); })},
                 6));
         return card;
     }
@@ -85,7 +86,7 @@ private:
         for (const auto& [key, field] : limits_) {
             const auto number = numberOf(field);
             HEADGATE_TRY(number);
-            if (*number && number != limitOf(desk.session.state(), key).value) {
+            if (*number && number != limitOf(context.session.state(), key).value) {
                 HEADGATE_TRY(checkLimit(key, **number));
                 typed[key] = **number;
             }
@@ -95,7 +96,7 @@ private:
 
     void refresh() override {
         for (const auto& [key, field] : limits_) {
-            const int value = limitOf(desk.session.state(), key).value;
+            const int value = limitOf(context.session.state(), key).value;
             field->setPlaceholderText(value == unlimited ? tr("today: off") : tr("today: %1").arg(value));
         }
     }
@@ -131,17 +132,17 @@ private:
     }
 
     void loadHistory() {
-        const auto read = [since = desk.session.now() - std::chrono::days(7)](History& history) {
+        const auto read = [since = context.session.now() - std::chrono::days(7)](History& history) {
             return std::make_shared<const std::vector<PastRequest>>(history.pastRequests(since));
         };
-        desk.session.fetch(loading_, read, [this](const auto& past) {
+        context.session.fetch(loading_, read, [this](const auto& past) {
             if (!past || (*past)->empty()) {
                 refuse(past ? Error{Fault::NotFound, "No build has finished in the last 7 days. Try a file, "
                                                      "or the invented incident."}
                             : past.error());
                 return;
             }
-            desk.session.simulate(
+            context.session.simulate(
                 loading_,
                 [past = *past](const State& state, Time, const Cancelled&) { return traceOf(state, *past); },
                 [this](Trace trace) { adopt(std::move(trace)); });
@@ -157,7 +158,7 @@ private:
                        : given.error());
             return;
         }
-        desk.session.local(
+        context.session.local(
             loading_,
             [path = file_->path(), duration = given ? std::optional(*given) : std::nullopt](
                 Workstation& workstation) { return workstation.readTrace(path, duration); },
@@ -194,34 +195,35 @@ private:
             runs ? present(runs->first, runs->second) : refuse(runs.error());
         };
         if (replays()) {
-            desk.session.simulate(
+            context.session.simulate(
                 job_,
                 [trace = trace_, changed = policyMaker(*typed)](const State& state, Time,
                                                                 const Cancelled& cancelled) {
-                    return Runs(std::pair<Outlook, Outlook>(replay(*trace, Policy::of(state), cancelled),
-                                                            replay(*trace, changed(state), cancelled)));
+                    return Runs(std::pair<SimulationResult, SimulationResult>(
+                        replay(*trace, Policy::of(state), cancelled),
+                        replay(*trace, changed(state), cancelled)));
                 },
                 show);
             return;
         }
         const Scope scope = work() == Work::Redeploys ? Scope::gate(Gate::Redeploy) : Scope::all();
-        desk.session.simulate(
+        context.session.simulate(
             job_,
-            [scope, typed = *typed, durations = desk.figures.durations()](State state, Time now,
-                                                                          const Cancelled& cancelled) {
+            [scope, typed = *typed, durations = context.figures.durations()](State state, Time now,
+                                                                             const Cancelled& cancelled) {
                 const Command change = settingLimits(state, typed, std::nullopt, "What if");
                 return compareForecasts(std::move(state), now, *durations, scope, change, cancelled);
             },
             show);
     }
 
-    void present(const Outlook& today, const Outlook& changed) {
+    void present(const SimulationResult& today, const SimulationResult& changed) {
         comparison_->setRuns(today, changed);
         if (today.requests == 0) {
             comparison_->clear();
             say(tr("Nothing is waiting. Try the last 7 days, a file, or the invented incident."));
         } else if (!replays()) {
-            say(desk.figures.durations()->known()
+            say(context.figures.durations()->known()
                     ? tr("From now, if nothing more is requested and builds take as long as they have "
                          "lately.")
                     : tr("From now. No build has finished yet, so each is taken to last %1.")
@@ -239,7 +241,7 @@ private:
             return;
         }
         say(tr("Trying caps…"));
-        desk.session.simulate(
+        context.session.simulate(
             job_,
             [trace = trace_, policy = policyMaker(*typed)](const State& state, Time,
                                                            const Cancelled& cancelled) {
@@ -247,10 +249,11 @@ private:
             },
             [this](const Recommendation& recommendation) {
                 simulate();
-                openRecommendation(desk, recommendation, [this](int cap, std::optional<int> keepFree) {
+                openRecommendation(context, recommendation, [this](int cap, std::optional<int> keepFree) {
                     fifo_->setChecked(false);
-                    limits_.at({Knob::SiteCap})->setText(QString::number(cap));
-                    limits_.at({Knob::KeepFree})->setText(keepFree ? QString::number(*keepFree) : QString());
+                    limits_.at({LimitKind::SiteCap})->setText(QString::number(cap));
+                    limits_.at({LimitKind::KeepFree})
+                        ->setText(keepFree ? QString::number(*keepFree) : QString());
                 });
             });
     }
@@ -258,7 +261,7 @@ private:
     void apply() {
         const auto typed = changes();
         if (typed && !typed->empty()) {
-            openApplyLimits(desk, *typed);
+            openApplyLimits(context, *typed);
         } else if (typed) {
             say(tr("Type a limit that differs from today's. Parallel branches are set on each site."),
                 Tone::Warning);
@@ -281,14 +284,14 @@ private:
     Comparison* comparison_ = new Comparison;
     std::shared_ptr<const Trace> trace_;
     QTimer typing_;
-    Latest loading_;
-    Latest job_;
+    LatestJob loading_;
+    LatestJob job_;
 };
 
 } // namespace
 
-Page* makeWhatIfPage(Desk& desk) {
-    return new WhatIfPage(desk);
+Page* makeWhatIfPage(ConsoleContext& context) {
+    return new WhatIfPage(context);
 }
 
 } // namespace headgate::ui

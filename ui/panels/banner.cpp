@@ -8,8 +8,8 @@
 
 namespace headgate::ui {
 
-Banner::Banner(Desk& desk)
-    : desk_(desk),
+Banner::Banner(ConsoleContext& context)
+    : context_(context),
       text_((new Label)->named("bannerText")->wrapped()),
       next_(named(new QToolButton, "bannerNext", tr("Next trouble"))),
       remedies_(row({}, 6)) {
@@ -28,7 +28,7 @@ Banner::Banner(Desk& desk)
 }
 
 void Banner::refresh() {
-    const auto figures = desk_.figures.scene().figures;
+    const auto figures = context_.figures.cells().figures;
     const std::vector<Diagnosis>& all = figures->diagnoses;
     setVisible(!all.empty());
     index_ = index_ < all.size() ? index_ : 0;
@@ -62,15 +62,15 @@ void Banner::offer(const Diagnosis& diagnosis) {
     const Remedy look = looking(diagnosis);
     remedies_->addWidget(plainButton("bannerShow", look.text, look.run));
     for (const Remedy& remedy : remediesFor(diagnosis)) {
-        remedies_->addWidget(desk_.actions->button("banner" + remedy.text.section(' ', 0, 0).remove("…"),
-                                                   remedy.text, remedy.run));
+        remedies_->addWidget(context_.actions->button("banner" + remedy.text.section(' ', 0, 0).remove("…"),
+                                                      remedy.text, remedy.run));
     }
     remedies_->itemAt(remedies_->count() - 1)->widget()->setToolTip("Ctrl+B");
 }
 
 Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
-    const auto to = [&desk = desk_](const Destination& destination) {
-        return [&desk, destination] { desk.go(destination); };
+    const auto to = [&context = context_](const Destination& destination) {
+        return [&context, destination] { context.go(destination); };
     };
     switch (diagnosis.ofClaims ? Trouble::PoolEmpty : diagnosis.trouble) {
     case Trouble::Backend:
@@ -95,12 +95,12 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
 }
 
 std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) const {
-    Desk& desk = desk_;
+    ConsoleContext& context = context_;
     const std::vector site{Scope::site(diagnosis.subject)};
-    const auto onBuild = [&](void (*open)(Desk&, const std::vector<Build>&)) {
-        return [&desk, open, id = *diagnosis.build] {
-            if (const Build* build = desk.session.state().find(id)) {
-                open(desk, {*build});
+    const auto onBuild = [&](void (*open)(ConsoleContext&, const std::vector<Build>&)) {
+        return [&context, open, id = *diagnosis.build] {
+            if (const Build* build = context.session.state().find(id)) {
+                open(context, {*build});
             }
         };
     };
@@ -110,10 +110,10 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
     switch (diagnosis.trouble) {
     case Trouble::NoScheduler:
         return {{tr("Schedule from here"),
-                 [&desk] { desk.reopen({desk.target.demo, desk.target.profile, true}); }}};
+                 [&context] { context.reopen({context.target.demo, context.target.profile, true}); }}};
     case Trouble::Backend:
-        return {{tr("Pause back end…"), [&desk, name = diagnosis.subject] {
-                     openPause(desk, {Scope::backend(name)}, tr("The back end is failing"));
+        return {{tr("Pause back end…"), [&context, name = diagnosis.subject] {
+                     openPause(context, {Scope::backend(name)}, tr("The back end is failing"));
                  }}};
     case Trouble::Stuck:
         return {{tr("Release slot…"), onBuild(openReleaseSlot)}, {tr("Cancel…"), onBuild(openCancel)}};
@@ -122,25 +122,26 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
                                : std::vector<Remedy>();
 
     case Trouble::WaitingLimit:
-        return {{tr("Raise limit…"), [&desk] { openLimit(desk, Knob::WaitingLimit, {Scope::all()}); }}};
+        return {{tr("Raise limit…"),
+                 [&context] { openLimit(context, LimitKind::WaitingLimit, {Scope::all()}); }}};
     case Trouble::Flood:
-        return {
-            {tr("Cap site…"), [&desk, site] { openLimit(desk, Knob::SiteCap, site, true); }},
-            {tr("Pause site…"), [&desk, site] { openPause(desk, site, tr("It is flooding the queue")); }}};
+        return {{tr("Cap site…"), [&context, site] { openLimit(context, LimitKind::SiteCap, site, true); }},
+                {tr("Pause site…"),
+                 [&context, site] { openPause(context, site, tr("It is flooding the queue")); }}};
     case Trouble::LongWait:
         return {{tr("Start now…"), onBuild(openStartNow)}};
     case Trouble::Restored:
     case Trouble::OldPause:
         return {{diagnosis.trouble == Trouble::Restored ? tr("End hold…") : tr("Resume…"),
-                 [&desk, id = *diagnosis.control] {
-                     if (const Control* control = desk.session.state().find(id)) {
-                         openEnd(desk, {*control});
+                 [&context, id = *diagnosis.control] {
+                     if (const Control* control = context.session.state().find(id)) {
+                         openEnd(context, {*control});
                      }
                  }}};
     case Trouble::PoolEmpty:
         break;
     }
-    return {{tr("Run pass…"), [&desk] { openRunPass(desk, Pass::Prewarm); }}};
+    return {{tr("Run pass…"), [&context] { openRunPass(context, Pass::Prewarm); }}};
 }
 
 } // namespace headgate::ui

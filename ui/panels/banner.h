@@ -13,7 +13,7 @@ class Banner final : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Banner(Desk& desk);
+    explicit Banner(ConsoleContext& context);
 
     void refresh();
     /// Presses the button that deals with the trouble.
@@ -29,7 +29,7 @@ private:
     [[nodiscard]] Remedy looking(const Diagnosis& diagnosis) const;
     void offer(const Diagnosis& diagnosis);
 
-    Desk& desk_;
+    ConsoleContext& context_;
     Label* text_;
     QToolButton* next_;
     QHBoxLayout* remedies_;

@@ -16,9 +16,9 @@ constexpr int mostLines = 50'000;
 
 } // namespace
 
-BuildDetail::BuildDetail(Desk& desk)
+BuildDetail::BuildDetail(ConsoleContext& context)
     : Card({}),
-      desk_(desk),
+      context_(context),
       facts_(new TextPane("buildFacts", tr("Timeline and reasons"))),
       log_(new TextPane("buildLog", tr("Log"))) {
     named(this, "buildDetail", tr("Build details"));
@@ -46,24 +46,24 @@ void BuildDetail::setBuild(const Build& build) {
         requests_.clear();
         fetchRequests();
     }
-    title()->setText(qt(fmt::format("{}  {} · {}", label(build.id), desk_.session.state().at(build.site).name,
-                                    describeWork(build))));
+    title()->setText(qt(fmt::format("{}  {} · {}", label(build.id),
+                                    context_.session.state().at(build.site).name, describeWork(build))));
     facts_->setLines(facts());
     readLog();
 }
 
 QStringList BuildDetail::facts() const {
-    const Scene scene = desk_.figures.scene();
+    const CellContext cells = context_.figures.cells();
     QStringList lines;
     if (build_.waiting()) {
         lines << tr("It is %1, and waits because:").arg(qt(nameOf(build_.state)));
-        for (const Reason& reason : reasonsFor(scene.state, build_, scene.now)) {
+        for (const Reason& reason : reasonsFor(cells.state, build_, cells.now)) {
             lines << qt("• " + reason.text);
         }
-        const Cell estimate = estimateOf(scene, build_);
+        const Cell estimate = estimateOf(cells, build_);
         lines << (estimate.text == dashCell().text ? estimate.tip : tr("Starts in %1").arg(estimate.text));
     } else {
-        lines << qt(capitalised(nameOf(build_.state))) + ": " + statusOf(scene, build_).text;
+        lines << qt(capitalised(nameOf(build_.state))) + ": " + statusOf(cells, build_).text;
     }
     const std::string& commit = build_.commit.empty() ? build_.builtCommit : build_.commit;
     lines << (commit.empty() ? tr("Commit: the branch's head") : tr("Commit: %1").arg(qt(commit)));
@@ -105,7 +105,7 @@ QStringList BuildDetail::facts() const {
 }
 
 void BuildDetail::fetchRequests() {
-    desk_.session.fetch(
+    context_.session.fetch(
         fetching_, [id = build_.id](History& history) { return history.requests(id); },
         [this](const Result<std::vector<Request>>& requests) {
             requests_ = requests.value_or(std::vector<Request>());
@@ -118,11 +118,11 @@ void BuildDetail::readLog() {
     if (logComplete_ || reading_.busy() || !isVisible()) {
         return;
     }
-    const auto work = [database = desk_.session.identity().database, build = build_,
+    const auto work = [database = context_.session.identity().database, build = build_,
                        offset = offset_](Workstation& workstation) {
         return workstation.readLog(database, build, offset, pieceBytes);
     };
-    desk_.session.local(reading_, work, [this, ended = !build_.live()](const Result<std::string>& piece) {
+    context_.session.local(reading_, work, [this, ended = !build_.live()](const Result<std::string>& piece) {
         const bool more = piece && std::ssize(*piece) == pieceBytes;
         logComplete_ = ended && !more;
         log_->setPlaceholderText(piece

@@ -11,7 +11,7 @@ class BuildDetail final : public Card {
     Q_OBJECT
 
 public:
-    explicit BuildDetail(Desk& desk);
+    explicit BuildDetail(ConsoleContext& context);
 
     /// Again whenever the build may have changed.
     void setBuild(const Build& build);
@@ -22,7 +22,7 @@ private:
     void readLog();
     void append(const std::string& piece, bool last);
 
-    Desk& desk_;
+    ConsoleContext& context_;
     TextPane* facts_;
     TextPane* log_;
     Build build_;
@@ -31,8 +31,8 @@ private:
     std::string unfinishedLine_;
     bool logComplete_ = false;
     QTimer following_;
-    Latest fetching_;
-    Latest reading_;
+    LatestJob fetching_;
+    LatestJob reading_;
 };
 
 } // namespace headgate::ui

@@ -7,8 +7,8 @@
 
 namespace headgate::ui {
 
-GateGauge::GateGauge(Desk& desk, Gate gate)
-    : desk_(desk),
+GateGauge::GateGauge(ConsoleContext& context, Gate gate)
+    : context_(context),
       gate_(gate),
       control_((new Label({}, Tone::Warning))->named(qt(nameOf(gate)) + "Control")->elided()),
       bar_(named(new QProgressBar, qt(nameOf(gate)) + "Bar", tr("Budget used"))),
@@ -26,29 +26,29 @@ GateGauge::GateGauge(Desk& desk, Gate gate)
 }
 
 bool GateGauge::paused() const {
-    return isPaused(desk_.session.state(), Scope::gate(gate_));
+    return isPaused(context_.session.state(), Scope::gate(gate_));
 }
 
 void GateGauge::refresh() {
-    const Scene scene = desk_.figures.scene();
-    if (scene.figures->gates.empty()) {
+    const CellContext cells = context_.figures.cells();
+    if (cells.figures->gates.empty()) {
         return;
     }
-    const GateFigures& figures = scene.figures->gates.at(static_cast<std::size_t>(gate_));
+    const GateFigures& figures = cells.figures->gates.at(static_cast<std::size_t>(gate_));
     bar_->setRange(0, std::max(1, figures.budget.limit));
     bar_->setValue(std::min(figures.budget.used, bar_->maximum()));
-    figures_->setText(qt(describe(figures, scene.now)));
+    figures_->setText(qt(describe(figures, cells.now)));
 
-    std::string note = isPaused(scene.state, Scope::all()) ? "Paused with everything"
+    std::string note = isPaused(cells.state, Scope::all()) ? "Paused with everything"
                        : figures.budget.limit == 0         ? "Blocked: its rate is 0"
                                                            : "";
-    if (const Control* drain = backlogDrainOf(scene.state, Scope::gate(gate_))) {
+    if (const Control* drain = backlogDrainOf(cells.state, Scope::gate(gate_))) {
         note = fmt::format("Draining, {} more an hour", drain->value);
     }
-    for (const Control* control : scene.state.controlsOn(Scope::gate(gate_))) {
+    for (const Control* control : cells.state.controlsOn(Scope::gate(gate_))) {
         if (control->pauses()) {
             note = "Paused by " + control->owner +
-                   (control->expiresAt ? fmt::format(", {} left", describe(*control->expiresAt - scene.now))
+                   (control->expiresAt ? fmt::format(", {} left", describe(*control->expiresAt - cells.now))
                                        : "");
         }
     }

@@ -12,14 +12,14 @@ class GateGauge final : public QWidget {
     Q_OBJECT
 
 public:
-    GateGauge(Desk& desk, Gate gate);
+    GateGauge(ConsoleContext& context, Gate gate);
 
     void refresh();
     /// Whether the gate itself is paused, rather than everything.
     [[nodiscard]] bool paused() const;
 
 private:
-    Desk& desk_;
+    ConsoleContext& context_;
     Gate gate_;
     Label* control_;
     QProgressBar* bar_;

@@ -51,15 +51,15 @@ QToolButton* flatButton(const QString& text, const QString& name, const QString&
 
 } // namespace
 
-LoadChart::LoadChart(Desk& desk, const QString& name)
+LoadChart::LoadChart(ConsoleContext& context, const QString& name)
     : Card(tr("Builds over time")),
-      desk_(desk),
+      context_(context),
       running_(
           named(new Plot({{Tone::InProgress, Plot::Style::Area}, {Tone::Muted, Plot::Style::Dashed}}, false),
                 name + "Running", tr("Builds in progress over time"))),
       waiting_(named(new Plot({{Tone::Pending, Plot::Style::Area}, {Tone::Queued, Plot::Style::Area}}, true),
                      name + "Waiting", tr("Waiting builds over time"))),
-      range_(ranges.at(desk.target.demo ? 0 : 1).length),
+      range_(ranges.at(context.target.demo ? 0 : 1).length),
       redraw_(700ms, [this] { draw(); }) {
     setObjectName(name);
     addRanges();
@@ -68,11 +68,11 @@ LoadChart::LoadChart(Desk& desk, const QString& name)
     body()->addWidget(running_, 10);
     body()->addWidget(waiting_, 12);
 
-    Session& session = desk.session;
+    Session& session = context.session;
     connect(&session, &Session::replaced, this, &LoadChart::fetch);
     connect(&session, &Session::changed, this, &LoadChart::follow);
     connect(&session, &Session::refreshed, this, [this] {
-        if (desk_.session.now() - drawnAt_ >= std::max<Duration>(5s, range_ / steps)) {
+        if (context_.session.now() - drawnAt_ >= std::max<Duration>(5s, range_ / steps)) {
             redraw_.poke();
         }
     });
@@ -90,7 +90,7 @@ void LoadChart::addRanges() {
     const QString key = objectName() + "/range";
     auto* group = new QButtonGroup(this);
     for (const Range& range : ranges) {
-        range_ = desk_.preferences.value(key) == range.text ? range.length : range_;
+        range_ = context_.preferences.value(key) == range.text ? range.length : range_;
     }
     for (const Range& range : ranges) {
         auto* button = flatButton(range.text, objectName() + QString(range.text).remove(' '),
@@ -101,7 +101,7 @@ void LoadChart::addRanges() {
         connect(button, &QToolButton::toggled, this, [this, key, range](bool on) {
             if (on) {
                 range_ = range.length;
-                desk_.preferences[key] = range.text;
+                context_.preferences[key] = range.text;
                 fetch();
             }
         });
@@ -110,7 +110,7 @@ void LoadChart::addRanges() {
 
 void LoadChart::setSite(std::optional<SiteId> site) {
     if (std::exchange(site_, site) != site) {
-        title()->setText(site ? qt(desk_.session.state().at(*site).name) : tr("Builds over time"));
+        title()->setText(site ? qt(context_.session.state().at(*site).name) : tr("Builds over time"));
         past_ = {};
         fetch();
     }
@@ -123,21 +123,21 @@ void LoadChart::showEvent(QShowEvent* event) {
 
 bool LoadChart::concernsUs(const AuditEntry& entry) const {
     const bool otherSite = site_ && entry.scope.kind == ScopeKind::Site &&
-                           entry.scope.name != desk_.session.state().at(*site_).name;
+                           entry.scope.name != context_.session.state().at(*site_).name;
     return entry.via != Channel::Scheduler && !otherSite;
 }
 
 void LoadChart::fetch() {
-    if (!isVisible() || !desk_.session.loaded()) {
+    if (!isVisible() || !context_.session.loaded()) {
         return;
     }
-    fetchedAt_ = desk_.session.now();
+    fetchedAt_ = context_.session.now();
     const auto work = [site = site_, from = fetchedAt_ - range_, step = range_ / steps](History& history) {
         Past past{history.samples(site, from, step), history.audit({.from = from, .limit = 200})};
         std::ranges::reverse(past.actions);
         return past;
     };
-    desk_.session.fetch(fetching_, work, [this](Result<Past> past) {
+    context_.session.fetch(fetching_, work, [this](Result<Past> past) {
         if (past) {
             past_ = std::move(*past);
             std::erase_if(past_.actions, [this](const AuditEntry& entry) { return !concernsUs(entry); });
@@ -156,8 +156,8 @@ void LoadChart::follow(const Changes& changes) {
 }
 
 Sample LoadChart::present() const {
-    const State& state = desk_.session.state();
-    const Time now = desk_.session.now();
+    const State& state = context_.session.state();
+    const Time now = context_.session.now();
     const Load load = site_ ? state.load(*site_) : state.load();
     const Build* oldest = site_ ? oldestWaiting(state, *site_) : oldestWaiting(state);
     return {.at = now,
@@ -187,10 +187,10 @@ QString LoadChart::describeAt(Time time) const {
 }
 
 void LoadChart::draw() {
-    if (!isVisible() || !desk_.session.live()) {
+    if (!isVisible() || !context_.session.live()) {
         return;
     }
-    const Time now = drawnAt_ = desk_.session.now();
+    const Time now = drawnAt_ = context_.session.now();
     // What has happened since the fetch is drawn from the live state, until there is enough to merge again.
     past_.samples.push_back(present());
     if (past_.samples.size() > std::size_t{3} * steps && !fetching_.busy()) {

@@ -12,7 +12,7 @@ class LoadChart final : public Card {
     Q_OBJECT
 
 public:
-    LoadChart(Desk& desk, const QString& name);
+    LoadChart(ConsoleContext& context, const QString& name);
 
     /// None for all sites together.
     void setSite(std::optional<SiteId> site);
@@ -34,7 +34,7 @@ private:
     [[nodiscard]] bool concernsUs(const AuditEntry& entry) const;
     [[nodiscard]] QString describeAt(Time time) const;
 
-    Desk& desk_;
+    ConsoleContext& context_;
     Plot* running_;
     Plot* waiting_;
     Duration range_;
@@ -43,7 +43,7 @@ private:
     Past past_;
     Time fetchedAt_;
     Time drawnAt_;
-    Latest fetching_;
+    LatestJob fetching_;
     Throttle redraw_;
 };
 

@@ -5,32 +5,32 @@
 
 namespace headgate::ui {
 
-TopStrip::TopStrip(Desk& desk)
-    : desk_(desk),
+TopStrip::TopStrip(ConsoleContext& context)
+    : context_(context),
       status_((new Label({}, Tone::Muted))->named("status")->elided()),
       pause_((new Label({}, Tone::Warning))->named("pauseStatus")->strong()),
-      pauseAll_(desk.actions->button("pauseAll")),
-      resumeAll_(desk.actions->button("resumeAll")) {
+      pauseAll_(context.actions->button("pauseAll")),
+      resumeAll_(context.actions->button("resumeAll")) {
     named(this, "topStrip", tr("Status"));
     pauseAll_->setProperty("role", "warning");
-    auto* environment = (new Label(desk.environment, desk.target.demo ? Tone::Warning : Tone::Normal))
+    auto* environment = (new Label(context.environment, context.target.demo ? Tone::Warning : Tone::Normal))
                             ->named("environment")
                             ->strong(0.92);
     environment->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     auto* layout = row({(new Label("Headgate"))->strong(1.2), environment, status_, pause_,
-                        desk.actions->button("find", tr("Find or run…  Ctrl+K")),
-                        desk.actions->button("drain"), resumeAll_, pauseAll_},
+                        context.actions->button("find", tr("Find or run…  Ctrl+K")),
+                        context.actions->button("drain"), resumeAll_, pauseAll_},
                        10);
     layout->setStretch(2, 1);
     layout->setContentsMargins(18, 4, 14, 8);
     setLayout(layout);
-    connect(&desk.session, &Session::refreshed, this, &TopStrip::refresh);
-    connect(&desk.session, &Session::statusChanged, this, &TopStrip::refresh);
+    connect(&context.session, &Session::refreshed, this, &TopStrip::refresh);
+    connect(&context.session, &Session::statusChanged, this, &TopStrip::refresh);
     refresh();
 }
 
 void TopStrip::refresh() {
-    const Session& session = desk_.session;
+    const Session& session = context_.session;
     const Time now = session.now();
     const std::string you = fmt::format("You: {} ({})", session.identity().user,
                                         session.identity().canOperate ? "operator" : "viewer");

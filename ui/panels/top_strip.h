@@ -10,12 +10,12 @@ class TopStrip final : public QFrame {
     Q_OBJECT
 
 public:
-    explicit TopStrip(Desk& desk);
+    explicit TopStrip(ConsoleContext& context);
 
 private:
     void refresh();
 
-    Desk& desk_;
+    ConsoleContext& context_;
     Label* status_;
     Label* pause_;
     QToolButton* pauseAll_;

@@ -7,7 +7,7 @@
 
 namespace headgate::ui {
 
-QWidget* makeWelcome(Desk& desk) {
+QWidget* makeWelcome(ConsoleContext& context) {
     auto* choices = new QGridLayout;
     choices->setSpacing(gap);
     const auto offer = [&](const QString& title, const QString& text, QToolButton* button) {
@@ -20,18 +20,19 @@ QWidget* makeWelcome(Desk& desk) {
     };
     offer(QObject::tr("Build your own site"),
           QObject::tr("Name a site and the command that builds it, then request its first build."),
-          desk.actions->button("addSite"));
-    offer(QObject::tr("Look around first"),
-          QObject::tr("The demo has a noisy site among quiet ones, in a data folder of its own."),
-          plainButton("tryDemo", QObject::tr("Try the demo"), [&desk] { desk.reopen({.demo = true}); }));
+          context.actions->button("addSite"));
+    offer(
+        QObject::tr("Look around first"),
+        QObject::tr("The demo has a noisy site among quiet ones, in a data folder of its own."),
+        plainButton("tryDemo", QObject::tr("Try the demo"), [&context] { context.reopen({.demo = true}); }));
     offer(QObject::tr("Join your team"),
           QObject::tr("Watch and steer the scheduler that runs on your team's PostgreSQL."),
           plainButton("connectDatabase", QObject::tr("Connect to a shared database…"),
-                      [&desk] { desk.go({.page = "settings", .errand = Errand::AddDatabase}); }));
+                      [&context] { context.go({.page = "settings", .intent = PageIntent::AddDatabase}); }));
     offer(QObject::tr("Throttle a Lagoon"),
           QObject::tr("Start by only watching its deployments. Nothing there changes until you say so."),
           plainButton("connectLagoon", QObject::tr("Connect to Lagoon…"),
-                      [&desk] { desk.go({.page = "settings", .errand = Errand::AddLagoon}); }));
+                      [&context] { context.go({.page = "settings", .intent = PageIntent::AddLagoon}); }));
 
     auto* middle = column(
         {nullptr, (new Label(QObject::tr("Welcome to Headgate")))->strong(1.8),

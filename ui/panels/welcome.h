@@ -5,6 +5,6 @@
 namespace headgate::ui {
 
 /// What a first start shows in place of the overview.
-QWidget* makeWelcome(Desk& desk);
+QWidget* makeWelcome(ConsoleContext& context);
 
 } // namespace headgate::ui

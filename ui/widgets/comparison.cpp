@@ -13,22 +13,25 @@ namespace {
 struct Figure {
     const char* name;
     const char* title;
-    std::string (*of)(const Outlook&);
+    std::string (*of)(const SimulationResult&);
 };
 
 constexpr std::array<Figure, 8> figures{{
     {"clears", "Last start after",
-     [](const Outlook& o) {
+     [](const SimulationResult& o) {
          return o.clearsAt ? describe(*o.clearsAt - o.from) : fmt::format("{} never start", o.unserved);
      }},
-    {"mean", "Mean wait", [](const Outlook& o) { return describe(o.waits.mean); }},
-    {"p95", "p95 wait", [](const Outlook& o) { return describe(o.waits.p95); }},
-    {"max", "Longest wait", [](const Outlook& o) { return describe(o.waits.max); }},
-    {"others", "p95 wait, busiest site aside", [](const Outlook& o) { return describe(o.othersWaits.p95); }},
+    {"mean", "Mean wait", [](const SimulationResult& o) { return describe(o.waits.mean); }},
+    {"p95", "p95 wait", [](const SimulationResult& o) { return describe(o.waits.p95); }},
+    {"max", "Longest wait", [](const SimulationResult& o) { return describe(o.waits.max); }},
+    {"others", "p95 wait, busiest site aside",
+     [](const SimulationResult& o) { return describe(o.othersWaits.p95); }},
     {"builds", "Builds for the requests",
-     [](const Outlook& o) { return fmt::format("{} for {}", o.builds, o.requests); }},
-    {"peak", "Most in progress", [](const Outlook& o) { return std::to_string(o.curve.peakInProgress()); }},
-    {"peakWaiting", "Most waiting", [](const Outlook& o) { return std::to_string(o.curve.peakWaiting()); }},
+     [](const SimulationResult& o) { return fmt::format("{} for {}", o.builds, o.requests); }},
+    {"peak", "Most in progress",
+     [](const SimulationResult& o) { return std::to_string(o.curve.peakInProgress()); }},
+    {"peakWaiting", "Most waiting",
+     [](const SimulationResult& o) { return std::to_string(o.curve.peakWaiting()); }},
 }};
 
 Plot* makePlot(const QString& name, const QString& title, bool withTicks) {
@@ -86,7 +89,7 @@ void Comparison::clear() {
     waiting_->setContent({});
 }
 
-void Comparison::setRuns(const Outlook& today, const Outlook& changed) {
+void Comparison::setRuns(const SimulationResult& today, const SimulationResult& changed) {
     for (std::size_t i = 0; i < figures.size(); ++i) {
         cells_[i][0]->setText(qt(figures.at(i).of(today)));
         cells_[i][1]->setText(qt(figures.at(i).of(changed)));
@@ -96,13 +99,13 @@ void Comparison::setRuns(const Outlook& today, const Outlook& changed) {
     draw(waiting_, tr("Waiting"), &Curve::Point::waiting, today, changed);
 }
 
-void Comparison::draw(Plot* plot, const QString& caption, int Curve::Point::* figure, const Outlook& today,
-                      const Outlook& changed) {
+void Comparison::draw(Plot* plot, const QString& caption, int Curve::Point::* figure,
+                      const SimulationResult& today, const SimulationResult& changed) {
     Plot::Content content{.caption = caption};
-    for (const Outlook* outlook : {&today, &changed}) {
+    for (const SimulationResult* simulated : {&today, &changed}) {
         QList<QPointF>& line = content.points.emplace_back();
-        for (const Curve::Point& point : outlook->curve.points()) {
-            line << QPointF(secondsOf(point.at - outlook->from), point.*figure);
+        for (const Curve::Point& point : simulated->curve.points()) {
+            line << QPointF(secondsOf(point.at - simulated->from), point.*figure);
             content.to = std::max(content.to, line.back().x());
         }
     }

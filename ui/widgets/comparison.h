@@ -14,12 +14,12 @@ class Comparison final : public QWidget {
 public:
     Comparison();
 
-    void setRuns(const Outlook& today, const Outlook& changed);
+    void setRuns(const SimulationResult& today, const SimulationResult& changed);
     void clear();
 
 private:
-    void draw(Plot* plot, const QString& caption, int Curve::Point::* figure, const Outlook& today,
-              const Outlook& changed);
+    void draw(Plot* plot, const QString& caption, int Curve::Point::* figure, const SimulationResult& today,
+              const SimulationResult& changed);
 
     std::vector<std::array<Label*, 2>> cells_;
     Plot* running_;

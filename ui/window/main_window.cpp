@@ -14,29 +14,29 @@
 
 namespace headgate::ui {
 
-MainWindow::MainWindow(Desk& desk)
-    : desk_(desk),
+MainWindow::MainWindow(ConsoleContext& context)
+    : context_(context),
       navigation_(new Navigation),
       pages_(new QStackedWidget),
       staleBanner_(named(new QFrame, "staleBanner", tr("The data is not current"))),
       staleText_((new Label)->named("staleText")->wrapped()) {
     setObjectName("mainWindow");
-    setWindowTitle(tr("Headgate · %1").arg(desk.environment));
+    setWindowTitle(tr("Headgate · %1").arg(context.environment));
     setCentralWidget(new QWidget);
-    desk.window = this;
-    desk.go = [this](const Destination& destination) { go(destination); };
-    desk.reopen = [this, reopen = desk.reopen](const Target& target) {
+    context.window = this;
+    context.go = [this](const Destination& destination) { go(destination); };
+    context.reopen = [this, reopen = context.reopen](const Target& target) {
         confirmReopen([=] { reopen(target); });
     };
-    desk.notices = new Notices(desk, centralWidget());
-    desk.actions = new Actions(desk, menuBar(), [this](std::size_t most) {
+    context.notices = new Notices(context, centralWidget());
+    context.actions = new Actions(context, menuBar(), [this](std::size_t most) {
         return pages_->count() == 0 ? Selection{} : page(pages_->currentIndex())->selection(most);
     });
-    addBuildActions(desk);
-    addSiteActions(desk);
-    addBulkActions(desk);
-    addControlActions(desk);
-    addSettingsActions(desk);
+    addBuildActions(context);
+    addSiteActions(context);
+    addBulkActions(context);
+    addControlActions(context);
+    addSettingsActions(context);
     addPages();
     addViewActions();
     addTray();
@@ -49,14 +49,14 @@ MainWindow::MainWindow(Desk& desk)
     content->setContentsMargins(14, gap, 14, gap);
     auto* body = row({navigation_}, 0);
     body->addLayout(content, 1);
-    auto* whole = column({new TopStrip(desk)}, 0);
+    auto* whole = column({new TopStrip(context)}, 0);
     whole->addLayout(body, 1);
     centralWidget()->setLayout(whole);
 
-    connect(&desk.session, &Session::statusChanged, this, &MainWindow::showStatus);
-    connect(&desk.session, &Session::refreshed, this, &MainWindow::showStatus);
+    connect(&context.session, &Session::statusChanged, this, &MainWindow::showStatus);
+    connect(&context.session, &Session::refreshed, this, &MainWindow::showStatus);
     showStatus();
-    if (!restoreGeometry(desk.preferences.value("geometry").toByteArray())) {
+    if (!restoreGeometry(context.preferences.value("geometry").toByteArray())) {
         resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
     }
     go({"overview"}); // Whatever was open last: whoever was paged must first see what is wrong.
@@ -69,13 +69,13 @@ Page* MainWindow::page(int index) const {
 void MainWindow::addPages() {
     for (const auto make : {makeOverviewPage, makeBuildsPage, makeSitesPage, makeGatesPage, makePoolsPage,
                             makeControlsPage, makeWhatIfPage, makeActivityPage, makeSettingsPage}) {
-        Page* added = make(desk_);
+        Page* added = make(context_);
         pages_->addWidget(added);
         navigation_->addItem(added->accessibleName());
     }
     connect(navigation_, &QListWidget::currentRowChanged, this, [this](int index) {
         pages_->setCurrentIndex(index);
-        desk_.actions->updateEnabled();
+        context_.actions->updateEnabled();
     });
     connect(navigation_, &QListWidget::clicked, this,
             [this](const QModelIndex& index) { go({page(index.row())->objectName()}); });
@@ -83,11 +83,11 @@ void MainWindow::addPages() {
 
 void MainWindow::addViewActions() {
     std::vector<ActionSpec> specs{
-        {"find", tr("Find or run…"), "Ctrl+K", [this](const Selection&) { openPalette(desk_); }},
+        {"find", tr("Find or run…"), "Ctrl+K", [this](const Selection&) { openPalette(context_); }},
         {"filter", tr("Filter this page"), "Ctrl+F",
-         [this](const Selection&) { page(pages_->currentIndex())->arrive({.errand = Errand::Filter}); }},
+         [this](const Selection&) { page(pages_->currentIndex())->arrive({.intent = PageIntent::Filter}); }},
         {"actOnBanner", tr("Deal with what is wrong…"), "Ctrl+B",
-         [this](const Selection&) { go({.page = "overview", .errand = Errand::ActOnBanner}); }},
+         [this](const Selection&) { go({.page = "overview", .intent = PageIntent::ActOnBanner}); }},
         {}};
     for (int i = 0; i < pages_->count(); ++i) {
         const QString name = page(i)->objectName();
@@ -99,7 +99,7 @@ void MainWindow::addViewActions() {
     for (ActionSpec& spec : specs) {
         spec.changesState = false;
     }
-    desk_.actions->addMenu(tr("&View"), specs);
+    context_.actions->addMenu(tr("&View"), specs);
 }
 
 void MainWindow::addTray() {
@@ -114,7 +114,7 @@ void MainWindow::addTray() {
     menu->addAction(tr("Show Headgate"), this, bringBack);
     menu->addAction(tr("Pause all…"), this, [this, bringBack] {
         bringBack();
-        desk_.actions->action("pauseAll")->trigger();
+        context_.actions->action("pauseAll")->trigger();
     });
     menu->addAction(tr("Quit"), this, [this, bringBack] {
         bringBack();
@@ -137,7 +137,7 @@ void MainWindow::go(const Destination& destination) {
 }
 
 void MainWindow::showStatus() {
-    const Session& session = desk_.session;
+    const Session& session = context_.session;
     staleBanner_->setVisible(!session.trouble().isEmpty());
     staleText_->setText(session.trouble() + ' ' +
                         (session.loaded()
@@ -158,7 +158,7 @@ void MainWindow::showStatus() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    desk_.preferences["geometry"] = saveGeometry();
+    context_.preferences["geometry"] = saveGeometry();
     if (othersRelyOnIt()) {
         event->ignore();
         confirmQuit();
@@ -168,13 +168,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 bool MainWindow::othersRelyOnIt() const {
-    return desk_.session.live() && desk_.session.leading() && !desk_.target.demo &&
-           !desk_.session.state().all<Site>().empty();
+    return context_.session.live() && context_.session.leading() && !context_.target.demo &&
+           !context_.session.state().all<Site>().empty();
 }
 
 FormDialog* MainWindow::warnOfLeaving(const QString& name, const QString& verb, const QString& leaving) {
-    const Load load = desk_.session.state().load();
-    auto* dialog = new FormDialog(desk_, name, tr("This console is the scheduler"), verb);
+    const Load load = context_.session.state().load();
+    auto* dialog = new FormDialog(context_, name, tr("This console is the scheduler"), verb);
     dialog->showEffect(leaving + tr(", no build starts and no pass runs until a console or headgate serve "
                                     "takes over, and its webhooks go unanswered. "
                                     "The %1 in progress carry on; the %2 waiting stay where they are.")

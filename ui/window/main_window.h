@@ -21,7 +21,7 @@ class MainWindow final : public QMainWindow {
 
 public:
     /// Fills in the rest of `desk`, which must outlive it.
-    explicit MainWindow(Desk& desk);
+    explicit MainWindow(ConsoleContext& context);
 
     void go(const Destination& destination);
 
@@ -43,7 +43,7 @@ private:
     void confirmReopen(const std::function<void()>& reopen);
     [[nodiscard]] Page* page(int index) const;
 
-    Desk& desk_;
+    ConsoleContext& context_;
     Navigation* navigation_;
     QStackedWidget* pages_;
     QFrame* staleBanner_;

@@ -40,13 +40,13 @@ QProcessEnvironment environmentWithout(std::set<std::string> secrets) {
     return environment;
 }
 
-Report reportOf(const Job& job, const Spool::Result& result) {
-    if (result.end == Spool::End::Succeeded) {
+Report reportOf(const Job& job, const HandOffFolder::Result& result) {
+    if (result.end == HandOffFolder::End::Succeeded) {
         return reportOn(job, Report::Kind::Succeeded);
     }
     // A stop that we did not ask for, such as a shutdown of the machine, is a failure rather than a
     // cancellation.
-    const bool interrupted = result.end == Spool::End::Stopped && job.build.stop == Stop::None;
+    const bool interrupted = result.end == HandOffFolder::End::Stopped && job.build.stop == Stop::None;
     return reportOn(job, Report::Kind::Failed,
                     interrupted ? "The build was stopped by a signal from outside Headgate."
                                 : result.message);
@@ -115,12 +115,12 @@ void CommandDriver::follow(const Job& job) {
     if (job.build.node != node_) {
         return; // Its process is on another machine, whose own scheduler reports on it.
     }
-    const auto [position, unseen] =
-        followed_.try_emplace(job.build.id, Followed{job, Spool(home_.spoolOf(job.database, job.build))});
+    const auto [position, unseen] = followed_.try_emplace(
+        job.build.id, Followed{job, HandOffFolder(home_.handOffFolderOf(job.database, job.build))});
     Followed& followed = position->second;
     followed.job = job;
     if (unseen && job.fresh && job.build.stop == Stop::None) {
-        if (const auto launched = launch(job, followed.spool)) {
+        if (const auto launched = launch(job, followed.handOff)) {
             followed.claimBy.setRemainingTime(launchPatience);
             followed.launchFault = "Its runner did not start.";
         } else {
@@ -140,12 +140,13 @@ void CommandDriver::drop(BuildId build) {
     }
 }
 
-Result<> CommandDriver::launch(const Job& job, const Spool& spool) const {
+Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) const {
     if (const std::string why = fault(); !why.empty()) {
         return fail(Fault::Unavailable, "{}.", capitalised(why));
     }
-    if (const std::error_code problem = spool.create()) {
-        return fail(Fault::Unavailable, "Cannot create {}: {}.", spool.folder().string(), problem.message());
+    if (const std::error_code problem = handOff.create()) {
+        return fail(Fault::Unavailable, "Cannot create {}: {}.", handOff.folder().string(),
+                    problem.message());
     }
     QProcessEnvironment environment = environment_;
     const std::map<QString, std::string> variables{{"BUILD_ID", std::to_string(job.build.id.value)},
@@ -155,11 +156,11 @@ Result<> CommandDriver::launch(const Job& job, const Spool& spool) const {
                                                    {"COMMIT", job.build.commit},
                                                    {"ACTION", std::string(nameOf(job.build.action))},
                                                    {"SOURCE", std::string(nameOf(job.build.source))},
-                                                   {"WORK_DIR", spool.workFolder()}};
+                                                   {"WORK_DIR", handOff.workFolder()}};
     for (const auto& [name, value] : variables) {
         environment.insert("HEADGATE_" + name, QString::fromStdString(value));
     }
-    QStringList arguments{QString::fromStdString(spool.folder())};
+    QStringList arguments{QString::fromStdString(handOff.folder())};
     for (const std::string& word : config_->run) {
         arguments << QString::fromStdString(word);
     }
@@ -194,48 +195,49 @@ void CommandDriver::poll() {
 
 std::optional<Report> CommandDriver::look(Followed& followed) {
     const Job& job = followed.job;
-    const Spool& spool = followed.spool;
+    const HandOffFolder& handOff = followed.handOff;
     const bool stopping = job.build.stop != Stop::None;
     const bool known = followed.seenRunning || job.build.heardAt;
 
-    Spool::Claim claim = known ? Spool::Claim::Runner : spool.standingClaim();
-    if (claim == Spool::Claim::None && (stopping || followed.claimBy.hasExpired())) {
+    HandOffFolder::Claim claim = known ? HandOffFolder::Claim::Runner : handOff.standingClaim();
+    if (claim == HandOffFolder::Claim::None && (stopping || followed.claimBy.hasExpired())) {
         // Voiding the hand-off fences out a runner that is still on its way, perhaps from a frozen leader.
-        std::ignore = spool.create();
-        claim = spool.claim(Spool::Claim::Void);
-        if (claim == Spool::Claim::None && followed.neverLaunched) {
-            claim = Spool::Claim::Void; // Nothing can be written here, but we know that nothing was launched.
+        std::ignore = handOff.create();
+        claim = handOff.claim(HandOffFolder::Claim::Void);
+        if (claim == HandOffFolder::Claim::None && followed.neverLaunched) {
+            claim = HandOffFolder::Claim::Void; // Nothing can be written here, but we know that nothing was
+                                                // launched.
         }
     }
-    if (claim == Spool::Claim::None) {
+    if (claim == HandOffFolder::Claim::None) {
         return std::nullopt;
     }
     // In this order: a runner writes its result before it lets go of its lock.
-    const bool alive = spool.runnerAlive();
-    const auto result = spool.result();
+    const bool alive = handOff.runnerAlive();
+    const auto result = handOff.result();
     // The runner's own claim may have been deleted with the logs, so a void one counts only once none is
     // left.
-    if (claim == Spool::Claim::Void && !alive && !result) {
+    if (claim == HandOffFolder::Claim::Void && !alive && !result) {
         const bool refused = !stopping && !followed.launchFault.empty();
         return reportOn(job, refused ? Report::Kind::PlatformTrouble : Report::Kind::Absent,
                         followed.launchFault);
     }
-    if (result && result->end != Spool::End::Stopped) {
+    if (result && result->end != HandOffFolder::End::Stopped) {
         return reportOf(job, *result);
     }
     if (result || !alive) {
-        if (spool.killLeftovers()) {
+        if (handOff.killLeftovers()) {
             return std::nullopt;
         }
-        removeTree(spool.workFolder());
+        removeTree(handOff.workFolder());
         return result ? reportOf(job, *result)
                       : reportOn(job, Report::Kind::Failed,
                                  "The build's process died without reporting a result.");
     }
     if (stopping) {
-        spool.requestStop();
+        handOff.requestStop();
     }
-    return claim == Spool::Claim::Void || std::exchange(followed.seenRunning, true)
+    return claim == HandOffFolder::Claim::Void || std::exchange(followed.seenRunning, true)
                ? std::nullopt
                : std::optional(reportOn(job, Report::Kind::Processing));
 }

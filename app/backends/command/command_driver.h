@@ -12,7 +12,7 @@
 
 namespace headgate {
 
-/// Runs each build as a child of a headgate-runner, and learns its fate from its Spool.
+/// Runs each build as a child of a headgate-runner, and learns its fate from its HandOffFolder.
 class CommandDriver final : public Driver {
 public:
     /// `secretVariables` are kept from builds. The set is read again at each configure().
@@ -26,7 +26,7 @@ public:
 private:
     struct Followed {
         Job job;
-        Spool spool;
+        HandOffFolder handOff;
         QDeadlineTimer claimBy; ///< Until then the runner that we launched may still make its claim.
         std::string launchFault;
         bool neverLaunched = false;
@@ -34,7 +34,7 @@ private:
         bool over = false;
     };
 
-    [[nodiscard]] Result<> launch(const Job& job, const Spool& spool) const;
+    [[nodiscard]] Result<> launch(const Job& job, const HandOffFolder& handOff) const;
     void poll();
     std::optional<Report> look(Followed& followed);
 

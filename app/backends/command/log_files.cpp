@@ -18,7 +18,7 @@ Result<std::string> readLog(const Home& home, const std::string& database, const
                     build.waiting() ? "There is no log yet: the build has not started."
                                     : "There is no log: the build never started.");
     }
-    QFile file(Spool(home.spoolOf(database, build)).log());
+    QFile file(HandOffFolder(home.handOffFolderOf(database, build)).log());
     if (file.open(QIODevice::ReadOnly) && file.seek(offset)) {
         return file.read(most).toStdString();
     }
@@ -48,7 +48,7 @@ void pruneLogs(const Home& home) {
         for (const auto& [id, path] : lowest) {
             const QFileInfo folder(path);
             if (pruned < mostAtOnce && folder.lastModified() < oldest &&
-                !Spool(folder.filesystemFilePath()).runnerAlive()) {
+                !HandOffFolder(folder.filesystemFilePath()).runnerAlive()) {
                 removeTree(folder.filesystemFilePath());
                 ++pruned;
             }

@@ -11,9 +11,9 @@ namespace headgate {
 
 using Kind = Report::Kind;
 
-HttpDriver::HttpDriver(SecretReader secrets, Pace pace, const SendPermit& permit, Sink sink)
-    : pace_(pace), permit_(permit), sink_(std::move(sink)), client_(std::move(secrets)) {
-    timer_.setInterval(pace.retry / 2);
+HttpDriver::HttpDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit, Sink sink)
+    : timings_(timings), permit_(permit), sink_(std::move(sink)), client_(std::move(secrets)) {
+    timer_.setInterval(timings.retry / 2);
     timer_.callOnTimeout([this] { proceed(); });
 }
 
@@ -42,7 +42,7 @@ void HttpDriver::follow(const Job& job) {
     if (job.term != followed.job.term && !job.fresh && !job.build.heardAt) {
         followed.inDoubt = true; // Another leader may have sent it meanwhile.
         followed.refused = false;
-        followed.formerLeaderStops.setRemainingTime(pace_.formerLeader);
+        followed.formerLeaderStops.setRemainingTime(timings_.formerLeader);
     }
     followed.job = job;
     followed.accepted = followed.accepted || job.build.heardAt;
@@ -93,7 +93,7 @@ void HttpDriver::advance(Followed& followed) {
 void HttpDriver::call(Followed& followed, WebRequest request,
                       void (HttpDriver::*then)(Followed&, const WebReply&, Duration)) {
     followed.calling = true;
-    request.patience = pace_.patience;
+    request.patience = timings_.patience;
     request.stillAllowed = [this] { return permit_.valid(); };
     QElapsedTimer clock;
     clock.start();
@@ -145,8 +145,9 @@ void HttpDriver::cancelled(Followed& followed, const WebReply& reply, Duration /
 }
 
 void HttpDriver::retryLater(Followed& followed, const WebReply& reply) const {
-    followed.nextTry.setRemainingTime(std::max(backOff(++followed.failures, pace_.retry, 60 * pace_.retry),
-                                               std::min<Duration>(reply.retryAfter.value_or(0ms), 5min)));
+    followed.nextTry.setRemainingTime(
+        std::max(backOff(++followed.failures, timings_.retry, 60 * timings_.retry),
+                 std::min<Duration>(reply.retryAfter.value_or(0ms), 5min)));
 }
 
 } // namespace headgate

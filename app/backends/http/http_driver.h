@@ -11,7 +11,7 @@ namespace headgate {
 /// idempotency key, so a hand-off in doubt is simply sent again.
 class HttpDriver final : public Driver {
 public:
-    HttpDriver(SecretReader secrets, Pace pace, const SendPermit& permit, Sink sink);
+    HttpDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit, Sink sink);
 
     void configure(const BackendConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
@@ -41,7 +41,7 @@ private:
     void cancelled(Followed& followed, const WebReply& reply, Duration took);
     void retryLater(Followed& followed, const WebReply& reply) const;
 
-    Pace pace_;
+    DriverTimings timings_;
     const SendPermit& permit_;
     Sink sink_;
     std::string url_;

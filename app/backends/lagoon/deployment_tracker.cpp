@@ -6,10 +6,10 @@ using Kind = Report::Kind;
 
 constexpr const char* leftAlone = "Lagoon's project of this name was left alone: Headgate did not make it.";
 
-Errand::Errand(Job job, Client& client, const Pace& pace, const Sink& sink)
+DeploymentTracker::DeploymentTracker(Job job, Client& client, const DriverTimings& timings, const Sink& sink)
     : job_(std::move(job)),
       client_(client),
-      pace_(pace),
+      timings_(timings),
       sink_(sink),
       deployment_{.name = job_.build.reference} {
     if (job_.build.action == Action::Remove) {
@@ -23,20 +23,20 @@ Errand::Errand(Job job, Client& client, const Pace& pace, const Sink& sink)
     }
 }
 
-std::string Errand::mark() const {
+std::string DeploymentTracker::mark() const {
     return markPrefix(job_.database) + handOffKey(job_.build);
 }
 
-QString Errand::gitUrl() const {
+QString DeploymentTracker::gitUrl() const {
     return QString::fromStdString(client_.config().gitUrl)
         .replace("{app}", QString::fromStdString(slugOf(job_.app, "app")));
 }
 
-QJsonObject Errand::projectName() const {
+QJsonObject DeploymentTracker::projectName() const {
     return {{"name", QString::fromStdString(job_.site)}};
 }
 
-void Errand::call(const char* operation, const QJsonObject& variables, Then then) {
+void DeploymentTracker::call(const char* operation, const QJsonObject& variables, Then then) {
     calling_ = true;
     callClock_.start();
     client_.call(operation, variables, [weak = weak_from_this(), then](const Answer& answer) {
@@ -47,7 +47,7 @@ void Errand::call(const char* operation, const QJsonObject& variables, Then then
     });
 }
 
-void Errand::report(Kind kind, const std::string& message, const Answer* answer) {
+void DeploymentTracker::report(Kind kind, const std::string& message, const Answer* answer) {
     Report news = reportOn(job_, kind, message);
     news.reference = deployment_.name;
     news.unclear = answer && answer->unclear;
@@ -62,11 +62,11 @@ void Errand::report(Kind kind, const std::string& message, const Answer* answer)
     sink_(news);
 }
 
-void Errand::refuse(const Answer& answer) {
+void DeploymentTracker::refuse(const Answer& answer) {
     report(answer.kind == Kind::InDoubt ? Kind::PlatformTrouble : answer.kind, answer.words, &answer);
 }
 
-void Errand::advance() {
+void DeploymentTracker::advance() {
     if (calling_ || !client_.maySend() || !nextCall_.hasExpired()) {
         return;
     }
@@ -77,25 +77,25 @@ void Errand::advance() {
     if (stage_ == Stage::AddProject || stage_ == Stage::Deploy) {
         stopping ? report(Kind::Absent) : begin();
     } else if (stage_ == Stage::LookUp) {
-        call(project, projectName(), &Errand::lookedUp);
+        call(project, projectName(), &DeploymentTracker::lookedUp);
     } else if (stage_ == Stage::Remove && stopping) {
         report(Kind::Stopped);
     } else if (stage_ == Stage::Remove && job_.ownership == Ownership::Foreign) {
         report(Kind::Succeeded, leftAlone);
     } else if (stage_ == Stage::Remove) {
-        call(project, projectName(), &Errand::removalRead);
+        call(project, projectName(), &DeploymentTracker::removalRead);
     } else if (stage_ == Stage::Follow && std::exchange(left_, false)) {
         const QJsonObject input{{"project", QString::fromStdString(job_.site)},
                                 {"environment", QString::fromStdString(job_.build.branch)},
                                 {"name", QString::fromStdString(deployment_.name)}};
-        call(one, {{"input", input}}, &Errand::deploymentRead);
+        call(one, {{"input", input}}, &DeploymentTracker::deploymentRead);
     } else if (stage_ == Stage::Follow && stopping && deployment_.id != 0 && nextCancel_.hasExpired()) {
         call(cancel, {{"input", QJsonObject{{"deployment", QJsonObject{{"id", deployment_.id}}}}}},
-             &Errand::cancelRequested);
+             &DeploymentTracker::cancelRequested);
     }
 }
 
-void Errand::begin() {
+void DeploymentTracker::begin() {
     const QString branch = QString::fromStdString(job_.build.branch);
     if (stage_ == Stage::Deploy) {
         QJsonObject input{{"project", projectName()},
@@ -105,32 +105,32 @@ void Errand::begin() {
         if (!job_.build.commit.empty()) {
             input["branchRef"] = QString::fromStdString(job_.build.commit);
         }
-        call(deploy, {{"input", input}}, &Errand::deployed);
+        call(deploy, {{"input", input}}, &DeploymentTracker::deployed);
     } else if (const auto target = client_.config().kubernetes; target && !gitUrl().isEmpty()) {
         const QJsonObject input{{"name", QString::fromStdString(job_.site)},
                                 {"gitUrl", gitUrl()},
                                 {"productionEnvironment", branch},
                                 {"kubernetes", *target}};
-        call(addProject, {{"input", input}}, &Errand::projectAdded);
+        call(addProject, {{"input", input}}, &DeploymentTracker::projectAdded);
     } else {
         report(Kind::BuildRefused,
                "To create projects, give the back end a git_url and a kubernetes in headgate.toml.");
     }
 }
 
-void Errand::projectAdded(const Answer& answer) {
+void DeploymentTracker::projectAdded(const Answer& answer) {
     if (answer.hasData()) {
         stage_ = Stage::Deploy;
         advance();
     } else if (answer.words.find("Project already exists") != std::string::npos) {
-        call(project, projectName(), &Errand::existingProjectRead);
+        call(project, projectName(), &DeploymentTracker::existingProjectRead);
     } else {
         refuse(answer); // Even in doubt nothing was deployed, and the next hand-off finds the project if it
                         // was made.
     }
 }
 
-bool Errand::madeByUs(const QJsonValue& project) const {
+bool DeploymentTracker::madeByUs(const QJsonValue& project) const {
     return job_.ownership != Ownership::Foreign && project["gitUrl"] == gitUrl() &&
            std::ranges::all_of(project["environments"].toArray(), [&](const QJsonValue& environment) {
                return Deployment::from(environment["deployments"][0])
@@ -138,7 +138,7 @@ bool Errand::madeByUs(const QJsonValue& project) const {
            });
 }
 
-void Errand::existingProjectRead(const Answer& answer) {
+void DeploymentTracker::existingProjectRead(const Answer& answer) {
     const bool waitedInABackup = job_.build.id.value < job_.build.epoch;
     const bool retrying = job_.build.attempt > 1 || job_.build.retryOf || waitedInABackup;
     if (retrying && !answer.hasData()) {
@@ -154,7 +154,7 @@ void Errand::existingProjectRead(const Answer& answer) {
     }
 }
 
-void Errand::deployed(const Answer& answer) {
+void DeploymentTracker::deployed(const Answer& answer) {
     if (stage_ == Stage::Follow) {
         return; // The list of live deployments showed it first.
     }
@@ -170,12 +170,12 @@ void Errand::deployed(const Answer& answer) {
         refuse(answer);
     } else {
         stage_ = Stage::LookUp;
-        nextCall_.setRemainingTime(pace_.lookAgain);
+        nextCall_.setRemainingTime(timings_.lookAgain);
         report(Kind::InDoubt, answer.words, &answer);
     }
 }
 
-bool Errand::seeOwnDeployment(const QJsonValue& project) {
+bool DeploymentTracker::seeOwnDeployment(const QJsonValue& project) {
     for (const QJsonValue environment : project["environments"].toArray()) {
         for (const QJsonValue json : environment["deployments"].toArray()) {
             if (const Deployment deployment = Deployment::from(json);
@@ -188,11 +188,11 @@ bool Errand::seeOwnDeployment(const QJsonValue& project) {
     return false;
 }
 
-void Errand::lookedUp(const Answer& answer) {
+void DeploymentTracker::lookedUp(const Answer& answer) {
     if (seeOwnDeployment(answer.result) || stage_ != Stage::LookUp) {
         return;
     }
-    nextCall_.setRemainingTime(pace_.lookAgain);
+    nextCall_.setRemainingTime(timings_.lookAgain);
     if (!answer.hasData()) {
         report(Kind::InDoubt, answer.words, &answer);
     } else if (unknownError_) {
@@ -202,7 +202,7 @@ void Errand::lookedUp(const Answer& answer) {
     }
 }
 
-void Errand::observe(const std::vector<Deployment>& live) {
+void DeploymentTracker::observe(const std::vector<Deployment>& live) {
     if (stage_ == Stage::Over || stage_ == Stage::Remove) {
         return;
     }
@@ -215,7 +215,7 @@ void Errand::observe(const std::vector<Deployment>& live) {
     }
 }
 
-void Errand::see(const Deployment& deployment) {
+void DeploymentTracker::see(const Deployment& deployment) {
     const bool changed = deployment.status != deployment_.status;
     deployment_ = deployment;
     stage_ = Stage::Follow;
@@ -235,32 +235,32 @@ void Errand::see(const Deployment& deployment) {
     }
 }
 
-void Errand::deploymentRead(const Answer& answer) {
+void DeploymentTracker::deploymentRead(const Answer& answer) {
     if (answer.result.isObject()) {
         see(Deployment::from(answer.result));
     } else {
-        call(project, projectName(), &Errand::lostDeploymentSought);
+        call(project, projectName(), &DeploymentTracker::lostDeploymentSought);
     }
 }
 
 // An error may pass. Only the project's own list, or its absence, shows that a deployment is gone.
-void Errand::lostDeploymentSought(const Answer& answer) {
+void DeploymentTracker::lostDeploymentSought(const Answer& answer) {
     if (seeOwnDeployment(answer.result)) {
         return;
     }
-    nextCall_.setRemainingTime(pace_.lookAgain);
+    nextCall_.setRemainingTime(timings_.lookAgain);
     if (answer.hasData() && ++absences_ >= lookUpsBeforeAbsent) {
         report(Kind::Failed, fmt::format("Lagoon no longer knows of {}.", deployment_.name));
     }
 }
 
 // "success" only means that it was asked for. The polling shows whether it happened.
-void Errand::cancelRequested(const Answer& /*answer*/) {
-    nextCancel_.setRemainingTime(pace_.lookAgain);
+void DeploymentTracker::cancelRequested(const Answer& /*answer*/) {
+    nextCancel_.setRemainingTime(timings_.lookAgain);
 }
 
-void Errand::removalRead(const Answer& answer) {
-    nextCall_.setRemainingTime(pace_.poll);
+void DeploymentTracker::removalRead(const Answer& answer) {
+    nextCall_.setRemainingTime(timings_.poll);
     const bool begun = said_ == Kind::Processing || job_.build.heardAt;
     if (answer.absent()) {
         report(Kind::Succeeded);
@@ -274,23 +274,24 @@ void Errand::removalRead(const Answer& answer) {
     }
 }
 
-void Errand::requestRemoval(const QJsonValue& project) {
+void DeploymentTracker::requestRemoval(const QJsonValue& project) {
     const QString site = QString::fromStdString(job_.site);
     const QJsonArray environments = project["environments"].toArray();
     if (environments.empty()) {
-        call(deleteProject, {{"input", QJsonObject{{"project", site}}}}, &Errand::removalRequested);
+        call(deleteProject, {{"input", QJsonObject{{"project", site}}}},
+             &DeploymentTracker::removalRequested);
     }
     // Deleting an environment is answered before it happens, and the project can go only afterwards.
     for (const QJsonValue environment : environments) {
         if (!calling_ && deleted_.insert(environment["name"].toString()).second) {
             call(deleteEnvironment,
                  {{"input", QJsonObject{{"project", site}, {"name", environment["name"]}}}},
-                 &Errand::removalRequested);
+                 &DeploymentTracker::removalRequested);
         }
     }
 }
 
-void Errand::removalRequested(const Answer& answer) {
+void DeploymentTracker::removalRequested(const Answer& answer) {
     const bool untouched = job_.fresh && said_ != Kind::Processing;
     const bool certainlyRefused = !answer.hasData() && answer.kind != Kind::InDoubt && !answer.unknownError;
     if (!answer.hasData()) {

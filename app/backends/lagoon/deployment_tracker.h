@@ -14,11 +14,11 @@ namespace headgate::lagoon {
 ///
 /// Lagoon has no idempotency key. So a deployment carries our mark, is asked for once only, and after a lost
 /// reply is looked for several times before it is reported absent.
-class Errand : public std::enable_shared_from_this<Errand> {
+class DeploymentTracker : public std::enable_shared_from_this<DeploymentTracker> {
 public:
     static constexpr int lookUpsBeforeAbsent = 3;
 
-    Errand(Job job, Client& client, const Pace& pace, const Sink& sink);
+    DeploymentTracker(Job job, Client& client, const DriverTimings& timings, const Sink& sink);
 
     /// What every mark of one database begins with.
     static std::string markPrefix(const std::string& database) {
@@ -34,7 +34,7 @@ public:
 
 private:
     enum class Stage { AddProject, Deploy, LookUp, Follow, Remove, Over };
-    using Then = void (Errand::*)(const Answer&);
+    using Then = void (DeploymentTracker::*)(const Answer&);
 
     void call(const char* operation, const QJsonObject& variables, Then then);
     void begin();
@@ -60,7 +60,7 @@ private:
 
     Job job_;
     Client& client_;
-    const Pace& pace_;
+    const DriverTimings& timings_;
     const Sink& sink_;
     Stage stage_;
     Deployment deployment_;

@@ -4,9 +4,9 @@
 
 namespace headgate {
 
-LagoonDriver::LagoonDriver(SecretReader secrets, Pace pace, const SendPermit& permit, Sink sink)
-    : pace_(pace), sink_(std::move(sink)), client_(std::move(secrets), pace.patience, &permit) {
-    timer_.setInterval(pace.poll / 5);
+LagoonDriver::LagoonDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit, Sink sink)
+    : timings_(timings), sink_(std::move(sink)), client_(std::move(secrets), timings.patience, &permit) {
+    timer_.setInterval(timings.poll / 5);
     timer_.callOnTimeout([this] {
         poll();
         proceed();
@@ -14,8 +14,8 @@ LagoonDriver::LagoonDriver(SecretReader secrets, Pace pace, const SendPermit& pe
 }
 
 void LagoonDriver::proceed() {
-    for (const auto& [id, errand] : errands_) {
-        errand->advance();
+    for (const auto& [id, tracker] : trackers_) {
+        tracker->advance();
     }
 }
 
@@ -51,24 +51,24 @@ void LagoonDriver::lead(const std::optional<std::string>& database) {
 
 void LagoonDriver::follow(const Job& job) {
     if (!job.leading) {
-        errands_.erase(job.build.id);
+        trackers_.erase(job.build.id);
         return;
     }
-    auto& errand = errands_[job.build.id];
-    if (!errand) {
-        errand = std::make_shared<lagoon::Errand>(job, client_, pace_, sink_);
+    auto& tracker = trackers_[job.build.id];
+    if (!tracker) {
+        tracker = std::make_shared<lagoon::DeploymentTracker>(job, client_, timings_, sink_);
     }
-    errand->update(job);
-    errand->advance();
+    tracker->update(job);
+    tracker->advance();
 }
 
 void LagoonDriver::drop(BuildId build) {
-    errands_.erase(build);
+    trackers_.erase(build);
 }
 
 void LagoonDriver::poll() {
     if (!database_ || polling_ || !nextPoll_.hasExpired() || client_.config().url.empty() ||
-        (!configured_ && errands_.empty())) {
+        (!configured_ && trackers_.empty())) {
         return;
     }
     polling_ = true;
@@ -81,7 +81,7 @@ void LagoonDriver::poll() {
             trouble_ = answer.words;
             ++failures_;
         }
-        nextPoll_.setRemainingTime(std::max(backOff(failures_, pace_.poll, 6 * pace_.poll),
+        nextPoll_.setRemainingTime(std::max(backOff(failures_, timings_.poll, 6 * timings_.poll),
                                             std::min<Duration>(answer.retryAfter.value_or(0ms), 5min)));
     });
 }
@@ -92,10 +92,11 @@ void LagoonDriver::listed(const lagoon::Answer& answer) {
     }
     std::vector<lagoon::Deployment> live;
     std::set<std::string> others;
-    Sighting sighting{client_.config().name};
+    OutsideDeployments sighting{client_.config().name};
     for (const QJsonValue json : answer.result.toArray()) {
         const lagoon::Deployment& deployment = live.emplace_back(lagoon::Deployment::from(json));
-        if (deployment.name.empty() || deployment.mark.starts_with(lagoon::Errand::markPrefix(*database_))) {
+        if (deployment.name.empty() ||
+            deployment.mark.starts_with(lagoon::DeploymentTracker::markPrefix(*database_))) {
             continue;
         }
         others.insert(deployment.name);
@@ -107,9 +108,9 @@ void LagoonDriver::listed(const lagoon::Answer& answer) {
     if (!sighting.deployments.empty()) {
         sink_(std::move(sighting));
     }
-    for (const auto& [id, errand] : errands_) {
-        errand->observe(live);
-        errand->advance();
+    for (const auto& [id, tracker] : trackers_) {
+        tracker->observe(live);
+        tracker->advance();
     }
     heard_ = true;
 }

@@ -6,10 +6,11 @@
 
 namespace headgate {
 
-/// Polls Lagoon with one call for all live deployments, ours and others', and keeps an Errand for each build.
+/// Polls Lagoon with one call for all live deployments, ours and others', and keeps an DeploymentTracker for
+/// each build.
 class LagoonDriver final : public Driver {
 public:
-    LagoonDriver(SecretReader secrets, Pace pace, const SendPermit& permit, Sink sink);
+    LagoonDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit, Sink sink);
 
     void configure(const BackendConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
@@ -22,7 +23,7 @@ private:
     void poll();
     void listed(const lagoon::Answer& answer);
 
-    Pace pace_;
+    DriverTimings timings_;
     Sink sink_;
     bool configured_ = false;
     std::optional<std::string> database_;
@@ -34,7 +35,7 @@ private:
     std::set<std::string> sighted_;
     QTimer timer_;
     lagoon::Client client_;
-    std::map<BuildId, std::shared_ptr<lagoon::Errand>> errands_;
+    std::map<BuildId, std::shared_ptr<lagoon::DeploymentTracker>> trackers_;
 };
 
 } // namespace headgate

@@ -46,7 +46,7 @@ struct Push {
 };
 
 /// Deployments on a platform that others started.
-struct Sighting {
+struct OutsideDeployments {
     struct Deployment {
         std::string reference;
         std::string site;
@@ -301,7 +301,7 @@ struct Once {
 };
 
 using CommandKinds =
-    std::variant<Submit, SubmitMany, SetAside, Once, Push, Sighting, CreateToken, RevokeToken, Note,
+    std::variant<Submit, SubmitMany, SetAside, Once, Push, OutsideDeployments, CreateToken, RevokeToken, Note,
                  TakeAlert, DrainBacklog, MoveToFront, StartNow, Cancel, Retry, ReleaseSlot, AddSite,
                  EditSite, RemoveSite, SetLimit, Pause, Resume, EndControl, ExtendControl, Undo, Report,
                  Announce, SaveApp, Claim, RemoveInstance, RunPass, SetSchedule, ImportSites, ImportInstances,

@@ -12,7 +12,7 @@ using ZoneOffset = std::optional<Duration> (*)(const std::string& zone, Time at)
 struct Context {
     Draft& draft;
     const Actor& actor;
-    const Archive& archive;
+    const HistoryRows& history;
     ZoneOffset zoneOffset;
 
     [[nodiscard]] const State& state() const { return draft.state(); }

@@ -21,7 +21,7 @@ Result<Outcome> handle(const Context& context, const Once& command);
 Result<Outcome> handle(const Context& context, const Push& push);
 
 // outsiders.cpp
-Result<Outcome> handle(const Context& context, const Sighting& command);
+Result<Outcome> handle(const Context& context, const OutsideDeployments& command);
 
 // tokens.cpp
 Result<Outcome> handle(const Context& context, const CreateToken& command);

@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-void Recall::add(const State& state, const Command& command) {
+void HistoryRequest::add(const State& state, const Command& command) {
     std::visit(
         [&]<class Kind>(const Kind& kind) {
             if constexpr (requires { kind.builds; }) {
@@ -25,9 +25,9 @@ void Recall::add(const State& state, const Command& command) {
                 if (const Site* site = state.siteNamed(kind.repository); site && checkBranch(kind.branch)) {
                     branches.emplace(site->id, kind.branch);
                 }
-            } else if constexpr (std::is_same_v<Kind, Sighting>) {
+            } else if constexpr (std::is_same_v<Kind, OutsideDeployments>) {
                 std::ranges::transform(kind.deployments, std::back_inserter(references),
-                                       &Sighting::Deployment::reference);
+                                       &OutsideDeployments::Deployment::reference);
             } else if constexpr (std::is_same_v<Kind, Undo>) {
                 entries.push_back(kind.entry);
             } else if constexpr (std::is_same_v<Kind, Together>) {

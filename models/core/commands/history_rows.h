@@ -7,7 +7,7 @@
 namespace headgate {
 
 /// The history that some commands refer to. The core does no I/O, so it is fetched for them first.
-struct Recall {
+struct HistoryRequest {
     std::vector<BuildId> builds;
     std::vector<AuditId> entries;
     std::vector<std::string> requestKeys;
@@ -24,7 +24,7 @@ struct Recall {
     }
 };
 
-struct Archive {
+struct HistoryRows {
     Table<Build> builds;
     std::set<BuildId> superseded; ///< Those of `builds` whose branch has a later successful build.
     Table<AuditEntry> entries;

@@ -6,7 +6,7 @@ namespace headgate {
 namespace {
 
 const KeptAnswer* keptAnswer(const Context& context, const std::string& key) {
-    for (const Table<KeptAnswer>* table : {&context.archive.answers, &context.state().all<KeptAnswer>()}) {
+    for (const Table<KeptAnswer>* table : {&context.history.answers, &context.state().all<KeptAnswer>()}) {
         for (const auto& [id, answer] : *table) {
             if (answer.key == key) {
                 return &answer;
@@ -25,7 +25,7 @@ Outcome repeatOf(const Context& context, const KeptAnswer& answer) {
         if (context.state().find(id)) {
             outcome.builds.push_back(id);
         } else {
-            outcome.finished.push_back(context.archive.builds.at(id));
+            outcome.finished.push_back(context.history.builds.at(id));
         }
     }
     return outcome;

@@ -53,12 +53,12 @@ void visitUnfinished(const State& state, const BuildFilter& filter, std::optiona
         walk(state.all<Build>(), [](const auto& entry) -> const Build& { return entry.second; });
     } else {
         // Few of a site's builds are in progress, so they are woven in among those that wait.
-        const Lane& lane = state.lane(*filter.site);
-        auto waiting = std::reverse_iterator(lane.waiting().lower_bound(end));
-        auto running = std::reverse_iterator(lane.inProgress().lower_bound(end));
-        while (waiting != lane.waiting().rend() || running != lane.inProgress().rend()) {
-            const bool takeWaiting = running == lane.inProgress().rend() ||
-                                     (waiting != lane.waiting().rend() && *waiting > *running);
+        const SiteQueue& queue = state.queue(*filter.site);
+        auto waiting = std::reverse_iterator(queue.waiting().lower_bound(end));
+        auto running = std::reverse_iterator(queue.inProgress().lower_bound(end));
+        while (waiting != queue.waiting().rend() || running != queue.inProgress().rend()) {
+            const bool takeWaiting = running == queue.inProgress().rend() ||
+                                     (waiting != queue.waiting().rend() && *waiting > *running);
             if (const Build& build = state.at(takeWaiting ? *waiting++ : *running++);
                 filter.matches(state, build) && !visit(build)) {
                 return;

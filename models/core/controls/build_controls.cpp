@@ -31,8 +31,8 @@ const Build* lookUp(const Context& context, BuildId id) {
     if (const Build* build = context.state().find(id)) {
         return build;
     }
-    const auto found = context.archive.builds.find(id);
-    return found == context.archive.builds.end() ? nullptr : &found->second;
+    const auto found = context.history.builds.find(id);
+    return found == context.history.builds.end() ? nullptr : &found->second;
 }
 
 /// Applies `act` to each selected build that it still fits, and names the others. `act` returns the build
@@ -81,7 +81,7 @@ Result<std::vector<BuildId>> chosenBy(const Context& context, const Kind& comman
         const State& state = context.state();
         const auto filter = BuildFilter::of(state, command.criteria, usualTargetsOf<Kind>);
         HEADGATE_TRY(filter);
-        for (const auto& [id, build] : context.archive.builds | std::views::reverse) {
+        for (const auto& [id, build] : context.history.builds | std::views::reverse) {
             if (!build.live() && chosen.size() < mostAtOnce && filter->matches(state, build)) {
                 chosen.push_back(id);
             }
@@ -149,11 +149,11 @@ Result<Outcome> actOrSweep(const Context& context, const Kind& command, ControlK
 std::optional<std::string> supersession(const Context& context, const Build& failed,
                                         const std::vector<BuildId>& justSucceeded) {
     const State& state = context.state();
-    const Lane& lane = state.lane(failed.site);
-    if (const auto waiting = lane.waitingOn(failed.branch, failed.action)) {
+    const SiteQueue& queue = state.queue(failed.site);
+    if (const auto waiting = queue.waitingOn(failed.branch, failed.action)) {
         return label(*waiting) + " is already waiting";
     }
-    if (const auto deploying = lane.deployingOn(failed.branch);
+    if (const auto deploying = queue.deployingOn(failed.branch);
         !deploying.empty() && deploying.back() > failed.id) {
         return label(deploying.back()) + " is in progress";
     }
@@ -161,7 +161,7 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
         const Build& other = state.at(id);
         return id > failed.id && other.site == failed.site && other.branch == failed.branch;
     };
-    if (context.archive.superseded.contains(failed.id) ||
+    if (context.history.superseded.contains(failed.id) ||
         std::ranges::any_of(justSucceeded, succeededLater)) {
         return "a later build has succeeded";
     }
@@ -181,7 +181,7 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
     }
     if (const Instance* instance = state.find(Instance::idOf(failed.site));
         failed.action != Action::Deploy &&
-        (instance->status != InstanceStatus::Failed || !state.lane(failed.site).empty())) {
+        (instance->status != InstanceStatus::Failed || !state.queue(failed.site).empty())) {
         return fail(Fault::Conflict, "{} cannot be retried: {} has moved on, and is {}.", label(failed.id),
                     state.at(failed.site).name, nameOf(instance->status));
     }

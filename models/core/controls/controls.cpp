@@ -35,15 +35,15 @@ bool hasWorkLeft(const State& state, const Control& ramp, Time now) {
     if (ramp.scope.kind == ScopeKind::Site || ramp.scope.kind == ScopeKind::Gate) {
         return state.load(ramp.scope).waiting() > 0;
     }
-    return std::ranges::any_of(state.lanes(), [&](const auto& entry) {
+    return std::ranges::any_of(state.queues(), [&](const auto& entry) {
         const Site& site = state.at(entry.first);
-        const Lane& lane = entry.second;
+        const SiteQueue& queue = entry.second;
         const auto passes = [&](Gate gate) {
-            return !lane.bulk(gate).empty() && !isPaused(state, Scope::gate(gate)) &&
+            return !queue.bulk(gate).empty() && !isPaused(state, Scope::gate(gate)) &&
                    budgetOf(state, gate, now).left() > 0;
         };
         return (ramp.scope.kind == ScopeKind::All || ramp.scope.name == site.backend) &&
-               (!lane.queued().empty() || !lane.pending().empty() ||
+               (!queue.queued().empty() || !queue.pending().empty() ||
                 std::ranges::any_of(allOf<Gate>(), passes)) &&
                siteCap(state, site) > 0 && !isPaused(state, Scope::site(site.name));
     });
@@ -66,8 +66,8 @@ Result<Outcome> end(const Context& context, const std::vector<Control>& controls
     }
     for (const Control& control : controls) {
         endControl(context.draft, control.id);
-        if (control.knob) {
-            const LimitKey key{*control.knob, control.scope};
+        if (control.limitKind) {
+            const LimitKey key{*control.limitKind, control.scope};
             storeSetting(context, key, settingOf(context.state(), key).value, "ended its override");
         }
     }
@@ -85,7 +85,7 @@ Result<Outcome> end(const Context& context, const std::vector<Control>& controls
                                              .summary = outcome.summary,
                                              .reason = reason,
                                              .control = control.id});
-        if (control.pauses() || control.knob) {
+        if (control.pauses() || control.limitKind) {
             outcome.undoable.push_back(entry);
         }
     }
@@ -104,15 +104,15 @@ Control newControl(const Context& context, ControlKind kind, const Scope& scope,
             .expiresAt = span ? std::optional(context.now() + *span) : std::nullopt};
 }
 
-Result<> checkRoomForControl(const Context& context, const Scope& scope, std::optional<Knob> knob) {
+Result<> checkRoomForControl(const Context& context, const Scope& scope, std::optional<LimitKind> limitKind) {
     constexpr int mostOfOneOwner = 20;
     constexpr int mostOfOneScope = 100;
     constexpr std::size_t mostInAll = 20'000;
     int own = 0;
     int all = 0;
     for (const Control* control : context.state().controlsOn(scope)) {
-        all += control->knob == knob ? 1 : 0;
-        own += control->knob == knob && control->owner == context.actor.name ? 1 : 0;
+        all += control->limitKind == limitKind ? 1 : 0;
+        own += control->limitKind == limitKind && control->owner == context.actor.name ? 1 : 0;
     }
     if (own >= mostOfOneOwner || all >= mostOfOneScope) {
         return fail(
@@ -145,7 +145,7 @@ std::string nounFor(const Control& control) {
     }
     return fmt::format(
         "the {} of {}", control.kind == ControlKind::Backlog ? "backlog drain" : nameOf(control.kind),
-        control.knob ? describe(LimitKey{*control.knob, control.scope}) : describe(control.scope));
+        control.limitKind ? describe(LimitKey{*control.limitKind, control.scope}) : describe(control.scope));
 }
 
 Result<Outcome> handle(const Context& context, const Pause& command) {

@@ -21,7 +21,7 @@ Control newControl(const Context& context, ControlKind kind, const Scope& scope,
                    std::optional<Duration> span);
 /// Refuses another pause or override where there are too many. Pausing all builds, a gate or a back end is
 /// possible however many sites have a control.
-Result<> checkRoomForControl(const Context& context, const Scope& scope, std::optional<Knob> knob);
+Result<> checkRoomForControl(const Context& context, const Scope& scope, std::optional<LimitKind> limitKind);
 
 void endControl(Draft& draft, ControlId id);
 

@@ -77,7 +77,7 @@ Result<std::string> settleRestoredInstances(const Context& context, std::optiona
         });
         // Creating it again would wipe a customer's site as surely as removing it.
         for (const Action action : {Action::Remove, Action::Create}) {
-            const auto id = state.lane(site).exclusive(action);
+            const auto id = state.queue(site).exclusive(action);
             if (!id || !isHeldByRestore(state, state.at(*id))) {
                 continue;
             }

@@ -22,7 +22,7 @@ Outcome setOverride(const Context& context, const LimitKey& key, const SetLimit&
             notes.push_back("Afterwards this holds again: " + describe(*older, context.now()));
         }
     }
-    control.knob = key.knob;
+    control.limitKind = key.limitKind;
     control.value = *command.value;
     const ControlId id = context.draft.put(std::move(control)).id;
     const std::string change =
@@ -54,7 +54,7 @@ Outcome setLasting(const Context& context, const LimitKey& key, const SetLimit& 
                           .summary = fmt::format("Set {} {}{}", describe(key), change,
                                                  overridden ? "" : fmt::format(" (was {})", shown(before))),
                           .reason = command.reason,
-                          .knob = key.knob,
+                          .limitKind = key.limitKind,
                           .previous = previous,
                           .value = command.value});
     if (overridden) {
@@ -68,7 +68,7 @@ void announceLimits(const Context& context, const std::map<LimitKey, int>& limit
     std::map<LimitKey, std::optional<int>> values(limits.begin(), limits.end());
     for (const auto& [id, setting] : context.state().all<Setting>()) {
         if (setting.environment) {
-            values.try_emplace({setting.knob, setting.scope});
+            values.try_emplace({setting.limitKind, setting.scope});
         }
     }
     for (const auto& [key, value] : values) {
@@ -106,7 +106,7 @@ void announceBackends(Draft& draft, const std::vector<Announce::Offered>& offere
 
 Setting settingOf(const State& state, const LimitKey& key) {
     const Setting* stored = state.setting(key);
-    return stored ? *stored : Setting{.knob = key.knob, .scope = key.scope};
+    return stored ? *stored : Setting{.limitKind = key.limitKind, .scope = key.scope};
 }
 
 void storeSetting(const Context& context, const LimitKey& key, std::optional<int> value,
@@ -121,8 +121,8 @@ void storeSetting(const Context& context, const LimitKey& key, std::optional<int
 Result<Outcome> handle(const Context& context, const SetLimit& command) {
     const auto scope = existingScope(context.state(), command.key.scope);
     HEADGATE_TRY(scope);
-    const LimitKey key{command.key.knob, *scope};
-    HEADGATE_TRY(checkLimit(key, command.value.value_or(rangeOf(key.knob).first)));
+    const LimitKey key{command.key.limitKind, *scope};
+    HEADGATE_TRY(checkLimit(key, command.value.value_or(rangeOf(key.limitKind).first)));
     HEADGATE_TRY(checkSpan(command.span));
     if (command.span && !command.value) {
         return fail(Fault::Invalid, "An override needs a value.");
@@ -135,7 +135,7 @@ Result<Outcome> handle(const Context& context, const SetLimit& command) {
                     describe(key), setting.lastChange);
     }
     if (command.span) {
-        HEADGATE_TRY(checkRoomForControl(context, key.scope, key.knob));
+        HEADGATE_TRY(checkRoomForControl(context, key.scope, key.limitKind));
     }
     return command.span ? setOverride(context, key, command) : setLasting(context, key, command);
 }

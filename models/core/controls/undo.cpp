@@ -8,7 +8,7 @@ namespace headgate {
 namespace {
 
 Result<Outcome> restoreSetting(const Context& context, const AuditEntry& entry, const std::string& reason) {
-    const LimitKey key{*entry.knob, entry.scope};
+    const LimitKey key{*entry.limitKind, entry.scope};
     if (const Setting setting = settingOf(context.state(), key); setting.value != entry.value) {
         return fail(Fault::Conflict, "Not undone: {} has changed since; {}.", describe(key),
                     setting.lastChange);
@@ -33,11 +33,11 @@ Result<Outcome> restoreControl(const Context& context, const Control& ended, con
         }
         return handle(context, Pause{ended.scope, because, left, ended.kind == ControlKind::Drain});
     }
-    if (!ended.knob) {
+    if (!ended.limitKind) {
         return fail(Fault::Invalid, "The end of {} cannot be undone. Start it again instead.",
                     nounFor(ended));
     }
-    const LimitKey key{*ended.knob, ended.scope};
+    const LimitKey key{*ended.limitKind, ended.scope};
     if (const Control* other = overrideOf(context.state(), key); other && other->id > ended.id) {
         return fail(Fault::Conflict, "Not undone: {} has a newer override.", describe(key));
     }
@@ -45,7 +45,7 @@ Result<Outcome> restoreControl(const Context& context, const Control& ended, con
 }
 
 Result<Outcome> reverse(const Context& context, const AuditEntry& entry, const std::string& reason) {
-    if (entry.knob) {
+    if (entry.limitKind) {
         return restoreSetting(context, entry, reason);
     }
     if (!entry.control) {
@@ -53,7 +53,7 @@ Result<Outcome> reverse(const Context& context, const AuditEntry& entry, const s
                     entry.id.value);
     }
     if (entry.action == "resume" || entry.action == "end") {
-        return restoreControl(context, context.archive.controls.at(*entry.control), reason);
+        return restoreControl(context, context.history.controls.at(*entry.control), reason);
     }
     const Control* control = context.state().find(*entry.control);
     if (!control || !control->live()) {
@@ -65,8 +65,8 @@ Result<Outcome> reverse(const Context& context, const AuditEntry& entry, const s
 } // namespace
 
 Result<Outcome> handle(const Context& context, const Undo& command) {
-    const auto found = context.archive.entries.find(command.entry);
-    if (found == context.archive.entries.end()) {
+    const auto found = context.history.entries.find(command.entry);
+    if (found == context.history.entries.end()) {
         return fail(Fault::NotFound, "There is no audit entry {}.", command.entry.value);
     }
     const std::string_view separator = command.reason.empty() ? "" : ": ";

@@ -94,14 +94,14 @@ Cycle::Cycle(State& state, Time now, ZoneOffset zoneOffset) : draft_(state, now)
 
 Context Cycle::asScheduler() {
     static const Actor scheduler = Actor::scheduler();
-    static const Archive nothing;
+    static const HistoryRows nothing;
     return {draft_, scheduler, nothing, zoneOffset_};
 }
 
-Result<Outcome> Cycle::apply(const Command& command, const Actor& actor, const Archive& archive) {
+Result<Outcome> Cycle::apply(const Command& command, const Actor& actor, const HistoryRows& history) {
     const Draft::Mark before = draft_.mark();
     try {
-        auto outcome = dispatch({draft_, actor, archive, zoneOffset_}, command);
+        auto outcome = dispatch({draft_, actor, history, zoneOffset_}, command);
         if (!outcome) {
             draft_.rollBackTo(before);
         }

@@ -41,7 +41,7 @@ public:
     Cycle(State& state, Time now, ZoneOffset zoneOffset);
 
     /// A command that is refused, or that throws, changes nothing.
-    Result<Outcome> apply(const Command& command, const Actor& actor, const Archive& archive = {});
+    Result<Outcome> apply(const Command& command, const Actor& actor, const HistoryRows& history = {});
     void settle(Duties duties);
 
     [[nodiscard]] Receipt receiptFor(Outcome outcome) const;

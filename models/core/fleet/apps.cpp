@@ -31,11 +31,11 @@ Result<> checkPolicy(const AppPolicy& policy) {
 std::optional<SiteId> chooseForClaim(const State& state, AppId app) {
     std::optional<SiteId> notYetBuilding;
     for (const auto& [createdAt, site] : state.unclaimed(app)) {
-        const Lane& lane = state.lane(site);
-        if (!isSound(state, state.at(Instance::idOf(site))) || !lane.inProgress().empty()) {
+        const SiteQueue& queue = state.queue(site);
+        if (!isSound(state, state.at(Instance::idOf(site))) || !queue.inProgress().empty()) {
             continue;
         }
-        if (lane.empty()) {
+        if (queue.empty()) {
             return site;
         }
         notYetBuilding = notYetBuilding.value_or(site);

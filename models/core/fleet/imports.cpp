@@ -95,10 +95,10 @@ Result<> importStatus(const Context& context, const ImportInstances::Row& row, I
         remarks["Kept as claimed, whatever the file says"].push_back(row.name);
         return {};
     }
-    const Lane& lane = context.state().lane(instance.site());
-    if (const auto removal = lane.exclusive(Action::Remove);
+    const SiteQueue& queue = context.state().queue(instance.site());
+    if (const auto removal = queue.exclusive(Action::Remove);
         removal && wanted == Claimed && !instance.claimedAt) {
-        if (!lane.waiting().contains(*removal)) {
+        if (!queue.waiting().contains(*removal)) {
             return fail(Fault::Conflict, "{} cannot be claimed: {} is destroying it now.", row.name,
                         label(*removal));
         }
@@ -112,7 +112,7 @@ Result<> importStatus(const Context& context, const ImportInstances::Row& row, I
             remarks["Now claimed, because the file gives no status"].push_back(row.name);
         }
     }
-    const Lane& busy = context.state().lane(instance.site());
+    const SiteQueue& busy = context.state().queue(instance.site());
     if (busy.exclusive(Action::Create) || busy.exclusive(Action::Remove) || wanted == Creating ||
         wanted == Removing || (wanted == Removed && !busy.empty())) {
         remarks["Status left to their builds"].push_back(row.name);

@@ -55,7 +55,8 @@ std::string runPendingPass(const Context& context) {
     settleSites(context.draft);
     const Load after = context.state().load();
     return fmt::format("Checked {}; {} more queued, {} still pending",
-                       counted(context.state().lanes().size(), "site"), after.queued - before, after.pending);
+                       counted(context.state().queues().size(), "site"), after.queued - before,
+                       after.pending);
 }
 
 std::string runNightlyPass(const Context& context, PassLog& log) {
@@ -66,7 +67,7 @@ std::string runNightlyPass(const Context& context, PassLog& log) {
         }
         for (const std::string& branch : site.nightly) {
             const std::string name = fmt::format("{} · {}", site.name, branch);
-            if (state.lane(id).waitingOn(branch, Action::Deploy)) {
+            if (state.queue(id).waitingOn(branch, Action::Deploy)) {
                 log.leave("A build is waiting already", name);
             } else if (const auto build =
                            intake(context, {.site = id, .branch = branch, .source = Source::Nightly})) {

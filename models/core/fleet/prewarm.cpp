@@ -36,10 +36,10 @@ private:
     /// apps alternate at the gate, however long one app's backlog is.
     void findTurns() {
         std::optional<std::int64_t> current;
-        for (const auto& [site, lane] : state_.lanes()) {
+        for (const auto& [site, queue] : state_.queues()) {
             const Instance* instance = state_.find(Instance::idOf(site));
-            if (instance && !lane.bulk(Gate::Prewarm).empty()) {
-                const std::int64_t turn = state_.at(lane.bulk(Gate::Prewarm).begin()->id).turn;
+            if (instance && !queue.bulk(Gate::Prewarm).empty()) {
+                const std::int64_t turn = state_.at(queue.bulk(Gate::Prewarm).begin()->id).turn;
                 nextTurns_[instance->app] = std::max(nextTurns_[instance->app], turn + 1);
                 if (!obstacleOn(state_, state_.at(site), context_.now())) {
                     current = std::min(current.value_or(turn), turn);
@@ -76,11 +76,11 @@ private:
 
     void remove(SiteId site, std::string_view why) {
         const Instance& instance = state_.at(Instance::idOf(site));
-        const Ask ask{.site = site,
-                      .branch = instance.branch,
-                      .action = Action::Remove,
-                      .source = Source::Prewarm,
-                      .turn = takeTurn(instance.app)};
+        const BuildRequest ask{.site = site,
+                               .branch = instance.branch,
+                               .action = Action::Remove,
+                               .source = Source::Prewarm,
+                               .turn = takeTurn(instance.app)};
         if (const auto build = intake(context_, ask)) {
             log_.choose(*build, fmt::format("Remove {} ({})", state_.at(site).name, why));
             --pools_.at(instance.app).ready;
@@ -147,7 +147,7 @@ private:
         for (const auto& [id, instance] : state_.all<Instance>()) {
             if (instance.app == app.id && instance.status == InstanceStatus::Failed && instance.creation &&
                 !instance.lastDeployedAt && !instance.claimedAt && !instance.foreign &&
-                state_.lane(instance.site()).empty() &&
+                state_.queue(instance.site()).empty() &&
                 (!triedLongestAgo || instance.creation < triedLongestAgo->creation)) {
                 triedLongestAgo = &instance;
             }

@@ -20,8 +20,8 @@ bool isOverdue(const State& state, const Instance& instance, Time now) {
 int countInLine(Draft& draft) {
     settleSites(draft);
     std::size_t count = 0;
-    for (const auto& [stream, offers] : draft.lineup().streams()) {
-        if (stream.gate == Gate::Redeploy && !obstacleOn(draft.state(), stream.backend, draft.now())) {
+    for (const auto& [group, offers] : draft.readyIndex().groups()) {
+        if (group.gate == Gate::Redeploy && !obstacleOn(draft.state(), group.backend, draft.now())) {
             count += offers.ready.size();
         }
     }
@@ -37,7 +37,7 @@ bool moreOutdated(const Instance* a, const Instance* b) {
 } // namespace
 
 bool isDue(const State& state, const Instance& instance, Time now) {
-    return isOverdue(state, instance, now) && state.lane(instance.site()).empty();
+    return isOverdue(state, instance, now) && state.queue(instance.site()).empty();
 }
 
 int countDue(const State& state, Time now) {
@@ -58,7 +58,7 @@ std::string runRedeployPass(const Context& context, PassLog& log) {
             continue;
         }
         const Site& site = state.at(instance.site());
-        if (!state.lane(site.id).empty()) {
+        if (!state.queue(site.id).empty()) {
             log.leave("A build is waiting or in progress", site.name);
         } else if (const auto obstacle = obstacleOn(state, site, now)) {
             log.leave(*obstacle, site.name);

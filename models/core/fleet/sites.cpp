@@ -135,14 +135,14 @@ Result<Outcome> handle(const Context& context, const RemoveSite& command) {
         return fail(Fault::Conflict,
                     "{} is an instance of an app. Remove it as an instance, which destroys it.", site.name);
     }
-    if (const auto& running = state.lane(site.id).inProgress(); !running.empty()) {
+    if (const auto& running = state.queue(site.id).inProgress(); !running.empty()) {
         return fail(Fault::Conflict, "{} has {} in progress. Wait or cancel first.", site.name,
                     counted(running.size(), "build"));
     }
     for (const Control* control : state.controlsOn(Scope::site(site.name))) {
         endControl(context.draft, control->id);
     }
-    const std::set<BuildId>& waiting = state.lane(site.id).waiting();
+    const std::set<BuildId>& waiting = state.queue(site.id).waiting();
     const std::size_t cancelled = waiting.size();
     std::optional<ControlId> sweep;
     if (cancelled > mostAtOnce) {

@@ -120,16 +120,16 @@ void findRestoreHold(const State& state, Time now, Findings& found) {
 }
 
 void findFullSites(const State& state, Time /*now*/, Findings& found) {
-    const int limit = limitOf(state, {Knob::WaitingLimit}).value;
+    const int limit = limitOf(state, {LimitKind::WaitingLimit}).value;
     if (state.load().waiting() < limit) {
         return;
     }
-    for (const auto& [id, lane] : state.lanes()) {
-        if (const Site& site = state.at(id); std::ssize(lane.waiting()) >= limit && !site.removed) {
+    for (const auto& [id, queue] : state.queues()) {
+        if (const Site& site = state.at(id); std::ssize(queue.waiting()) >= limit && !site.removed) {
             found.push_back(
                 {Trouble::WaitingLimit, site.name,
                  fmt::format("{} has {} waiting, so its requests and pushes for other branches are refused.",
-                             site.name, counted(lane.waiting().size(), "build"))});
+                             site.name, counted(queue.waiting().size(), "build"))});
         }
     }
 }
@@ -148,23 +148,23 @@ void findClaimFloods(const State& state, Time /*now*/, Findings& found) {
     }
 }
 
-const Build* firstInteractive(const State& state, const Lane& lane) {
-    const auto& line = lane.queued().empty() ? lane.pending() : lane.queued();
+const Build* firstInteractive(const State& state, const SiteQueue& queue) {
+    const auto& line = queue.queued().empty() ? queue.pending() : queue.queued();
     return line.empty() ? nullptr : &state.at(line.begin()->id);
 }
 
 std::string describeFlood(const State& state, SiteId id, const Build* otherWaiter, Time now) {
     const Site& site = state.at(id);
-    const Lane& lane = state.lane(id);
+    const SiteQueue& queue = state.queue(id);
     const Duration span =
-        state.at(*lane.waiting().rbegin()).requestedAt - state.at(*lane.waiting().begin()).requestedAt;
+        state.at(*queue.waiting().rbegin()).requestedAt - state.at(*queue.waiting().begin()).requestedAt;
     const Load load = state.load(id);
     const int cap = globalCap(state);
     std::string effect = fmt::format("Its cap of {} is holding", siteCap(state, site));
     if (load.inProgress * 2 > cap && state.load().inProgress >= cap) {
         effect = fmt::format("It holds {} of the {} builders", load.inProgress, cap);
     }
-    return fmt::format("{} has {} builds waiting, sent within {}. {}: {}.", site.name, lane.waiting().size(),
+    return fmt::format("{} has {} builds waiting, sent within {}. {}: {}.", site.name, queue.waiting().size(),
                        describe(std::max<Duration>(span, 1s)), effect,
                        otherWaiter
                            ? "other sites have waited up to " + describe(now - otherWaiter->requestedAt)
@@ -175,9 +175,9 @@ std::string describeFlood(const State& state, SiteId id, const Build* otherWaite
 void findSites(const State& state, Time now, Findings& found) {
     std::set<std::pair<std::size_t, SiteId>, std::greater<>> floods;
     const Build* oldest = nullptr;
-    for (const auto& [id, lane] : state.lanes()) {
-        const Build* first = firstInteractive(state, lane);
-        const bool flooding = lane.pending().size() >= floodSize || lane.queued().size() >= floodSize;
+    for (const auto& [id, queue] : state.queues()) {
+        const Build* first = firstInteractive(state, queue);
+        const bool flooding = queue.pending().size() >= floodSize || queue.queued().size() >= floodSize;
         if (!first || (!flooding && oldest && oldest->id < first->id)) {
             continue;
         }
@@ -187,7 +187,7 @@ void findSites(const State& state, Time now, Findings& found) {
             continue;
         }
         if (flooding) {
-            floods.emplace(lane.waiting().size(), id);
+            floods.emplace(queue.waiting().size(), id);
         } else {
             oldest = first;
         }

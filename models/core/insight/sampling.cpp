@@ -11,7 +11,7 @@ void takeSamples(Draft& draft) {
     for (const auto& [id, sample] : state.all<Sample>()) {
         latest[sample.site] = &sample;
     }
-    for (const auto& [site, lane] : state.lanes()) {
+    for (const auto& [site, queue] : state.queues()) {
         latest.try_emplace(site);
     }
     for (const auto& [site, last] : latest) {

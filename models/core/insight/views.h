@@ -67,7 +67,7 @@ inline const Build* oldestWaiting(const State& state) {
 }
 
 inline const Build* oldestWaiting(const State& state, SiteId site) {
-    const auto& waiting = state.lane(site).waiting();
+    const auto& waiting = state.queue(site).waiting();
     return waiting.empty() ? nullptr : &state.at(*waiting.begin());
 }
 

@@ -17,7 +17,7 @@ using Deliveries = std::vector<const Delivery*>;
 template <class Predicate>
 Deliveries earlier(const Context& context, Predicate matches) {
     Deliveries found;
-    for (const Table<Delivery>* table : {&context.archive.deliveries, &context.state().all<Delivery>()}) {
+    for (const Table<Delivery>* table : {&context.history.deliveries, &context.state().all<Delivery>()}) {
         for (const auto& [id, delivery] : *table) {
             if (delivery.verdict != Verdict::Ignored && matches(delivery)) {
                 found.push_back(&delivery);
@@ -113,7 +113,7 @@ void receiveDeletion(const Context& context, const Lineage& lineage, Delivery& d
         return;
     }
     delivery.head = "";
-    delivery.build = context.state().lane(*delivery.site).waitingOn(delivery.branch, Action::Deploy);
+    delivery.build = context.state().queue(*delivery.site).waitingOn(delivery.branch, Action::Deploy);
     if (delivery.build) {
         finish(context.draft, *delivery.build, BuildState::Cancelled, "Its branch was deleted.");
     }
@@ -125,7 +125,7 @@ void receiveDeletion(const Context& context, const Lineage& lineage, Delivery& d
 void receivePush(const Context& context, const Lineage& lineage, Delivery& delivery) {
     if (lineage.pushIsLate()) {
         delivery.head = lineage.head() ? lineage.head() : lineage.newest();
-        const auto waiting = context.state().lane(*delivery.site).waitingOn(delivery.branch, Action::Deploy);
+        const auto waiting = context.state().queue(*delivery.site).waitingOn(delivery.branch, Action::Deploy);
         // This delivery may be the missing link that tells which commit is newest.
         if (waiting && !lineage.head() && delivery.head && context.state().at(*waiting).commit.empty()) {
             context.draft.edit(*waiting, [&](Build& build) { build.commit = *delivery.head; });

@@ -31,7 +31,7 @@ struct AuditEntry {
 
     // What an undo needs: the control that began or ended, or the setting with its values.
     std::optional<ControlId> control;
-    std::optional<Knob> knob;
+    std::optional<LimitKind> limitKind;
     std::optional<int> previous;
     std::optional<int> value;
 

@@ -32,9 +32,9 @@ enum class Source {
 enum class Stop { None, Cancel, Timeout };
 
 /// Which limit a backlog drain started a build above. The build does not count against that one.
-enum class Extra { None, Site, Gate };
+enum class DrainAllowance { None, Site, Gate };
 
-constexpr auto enumNames(Extra) {
+constexpr auto enumNames(DrainAllowance) {
     return spelled("none", "site", "gate");
 }
 
@@ -103,7 +103,7 @@ struct Build {
     std::string reference;       ///< The back end's own name for it.
     std::string builtCommit;     ///< What the back end says that it built.
     std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
-    Extra extra = Extra::None;
+    DrainAllowance allowance = DrainAllowance::None;
     /// When it was refused for an unclear cause, if its back end has accepted nothing since.
     std::optional<Time> refusedAt;
     int singledOut = 0; ///< How often such a refusal was followed by the acceptance of another build.

@@ -38,9 +38,9 @@ struct Control {
     std::optional<Time> expiresAt;
     std::optional<Time> endedAt;
 
-    std::optional<Knob> knob; ///< What an override overrides.
-    int value = 0; ///< An override's value, a ramp's starts a minute, or a backlog drain's an hour.
-    Window window; ///< The recent starts of a ramp or a backlog drain.
+    std::optional<LimitKind> limitKind; ///< What an override overrides.
+    int value = 0;        ///< An override's value, a ramp's starts a minute, or a backlog drain's an hour.
+    RollingWindow window; ///< The recent starts of a ramp or a backlog drain.
     std::optional<Time> drainedAt; ///< When a drain saw its last build end.
     Sweep sweep;
 

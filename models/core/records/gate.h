@@ -19,8 +19,8 @@ constexpr Duration gateWindow = 1h;
 struct GateUse {
     Id<GateUse> id;
     Gate gate = Gate::Redeploy;
-    Window window; ///< Starts. The pre-warm gate limits builds in progress instead, and counts refresh
-                   ///< batches here.
+    RollingWindow window; ///< Starts. The pre-warm gate limits builds in progress instead, and counts refresh
+                          ///< batches here.
 
     static Id<GateUse> idOf(Gate gate) { return {static_cast<std::int64_t>(gate) + 1}; }
 

@@ -10,7 +10,7 @@ namespace headgate {
 
 /// The recent starts that a gate or a ramp counts. It rolls, so no span of its length exceeds the limit
 /// and idle time banks nothing.
-struct Window {
+struct RollingWindow {
     std::vector<Time> starts; ///< Oldest first.
 
     [[nodiscard]] int used(Time now, Duration length) const {
@@ -37,7 +37,7 @@ struct Window {
         }
     }
 
-    bool operator==(const Window&) const = default;
+    bool operator==(const RollingWindow&) const = default;
 };
 
 } // namespace headgate

@@ -7,7 +7,7 @@
 
 namespace headgate {
 
-enum class Knob {
+enum class LimitKind {
     GlobalCap,
     SiteCap,
     BackendCap,
@@ -20,23 +20,23 @@ enum class Knob {
     WaitingLimit
 };
 
-constexpr auto enumNames(Knob) {
+constexpr auto enumNames(LimitKind) {
     return spelled("global_cap", "site_cap", "backend_cap", "bulk_share", "gate_rate", "build_timeout",
                    "handoff_timeout", "keep_free", "self_protection", "waiting_limit");
 }
 
 /// Names one adjustable number. The site cap in the scope of all builds is the default for every site.
 struct LimitKey {
-    Knob knob = Knob::GlobalCap;
+    LimitKind limitKind = LimitKind::GlobalCap;
     Scope scope;
 
-    static LimitKey siteCap(std::string site) { return {Knob::SiteCap, Scope::site(std::move(site))}; }
+    static LimitKey siteCap(std::string site) { return {LimitKind::SiteCap, Scope::site(std::move(site))}; }
 
     static LimitKey backendCap(std::string name) {
-        return {Knob::BackendCap, Scope::backend(std::move(name))};
+        return {LimitKind::BackendCap, Scope::backend(std::move(name))};
     }
 
-    static LimitKey gateRate(Gate gate) { return {Knob::GateRate, Scope::gate(gate)}; }
+    static LimitKey gateRate(Gate gate) { return {LimitKind::GateRate, Scope::gate(gate)}; }
 
     auto operator<=>(const LimitKey&) const = default;
 };
@@ -44,7 +44,7 @@ struct LimitKey {
 /// The lasting values of one limit. A temporary override is a Control.
 struct Setting {
     SettingId id;
-    Knob knob = Knob::GlobalCap;
+    LimitKind limitKind = LimitKind::GlobalCap;
     Scope scope;
     std::optional<int> value;       ///< An operator's.
     std::optional<int> environment; ///< The leader's.

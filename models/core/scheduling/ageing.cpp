@@ -12,7 +12,7 @@ constexpr int mostAgeingPerGate = 200;
 
 bool heldByCapacityAlone(const State& state, const Build& build, Time now) {
     const Site& site = state.at(build.site);
-    return siteCap(state, site) > 0 && !state.lane(site.id).blockerOf(build) && !isWithheld(state, build) &&
+    return siteCap(state, site) > 0 && !state.queue(site.id).blockerOf(build) && !isWithheld(state, build) &&
            !restOf(state, site.id) && isUsable(state, site.backend, now) &&
            std::ranges::none_of(scopesOf(state, build),
                                 [&](const Scope& scope) { return isHeld(state, scope, now); });
@@ -37,18 +37,18 @@ int reviewClocks(Draft& draft, Gate gate, int room) {
     return room;
 }
 
-void collectFresh(const State& state, const std::set<Offer>& offers, Gate gate, int room,
+void collectFresh(const State& state, const std::set<Contender>& offers, Gate gate, int room,
                   std::vector<BuildId>& fresh) {
-    for (const Offer& offer : offers) {
-        const Lane& lane = state.lane(state.at(offer.id).site);
-        for (const Place& place : lane.bulk(gate)) {
+    for (const Contender& offer : offers) {
+        const SiteQueue& queue = state.queue(state.at(offer.id).site);
+        for (const QueuePosition& place : queue.bulk(gate)) {
             if (std::ssize(fresh) >= room) {
                 return;
             }
             if (isWithheld(state, state.at(place.id))) {
                 break; // So are those behind it, as a rule, and there may be very many.
             }
-            if (const Build& build = state.at(place.id); !build.heldSince && !lane.blockerOf(build)) {
+            if (const Build& build = state.at(place.id); !build.heldSince && !queue.blockerOf(build)) {
                 fresh.push_back(place.id);
             }
         }
@@ -58,9 +58,9 @@ void collectFresh(const State& state, const std::set<Offer>& offers, Gate gate, 
 void startClocks(Draft& draft, Gate gate, int room) {
     const State& state = draft.state();
     std::vector<BuildId> fresh;
-    for (const auto& [stream, offers] : draft.lineup().streams()) {
-        if (stream.gate == gate && isUsable(state, stream.backend, draft.now()) &&
-            !isHeld(state, Scope::backend(stream.backend), draft.now())) {
+    for (const auto& [group, offers] : draft.readyIndex().groups()) {
+        if (group.gate == gate && isUsable(state, group.backend, draft.now()) &&
+            !isHeld(state, Scope::backend(group.backend), draft.now())) {
             collectFresh(state, offers.ready, gate, room, fresh);
             collectFresh(state, offers.siteFull, gate, room, fresh);
         }

@@ -125,14 +125,14 @@ void noteFinished(Draft& draft, const Build& build, bool ran) {
     switch (build.action) {
     case Action::Create:
         endCreation(draft, build, instance, ran);
-        if (draft.state().lane(build.site).exclusive(Action::Remove)) {
+        if (draft.state().queue(build.site).exclusive(Action::Remove)) {
             instance.status =
                 InstanceStatus::Failed == instance.status ? instance.status : InstanceStatus::Removing;
         }
         break;
     case Action::Remove:
         endRemoval(draft, build, instance, ran);
-        if (instance.deployed() && draft.state().lane(build.site).exclusive(Action::Create)) {
+        if (instance.deployed() && draft.state().queue(build.site).exclusive(Action::Create)) {
             instance.status = InstanceStatus::Creating;
         }
         break;

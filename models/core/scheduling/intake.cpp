@@ -11,7 +11,7 @@ namespace headgate {
 namespace {
 
 const Request* earlierRequest(const Context& context, const std::string& key) {
-    if (const auto stored = context.archive.requests.find(key); stored != context.archive.requests.end()) {
+    if (const auto stored = context.history.requests.find(key); stored != context.history.requests.end()) {
         return &stored->second;
     }
     for (const auto& [id, request] : context.state().all<Request>()) {
@@ -24,7 +24,7 @@ const Request* earlierRequest(const Context& context, const std::string& key) {
 
 Result<Outcome> repeat(const Context& context, const Submit& command, const Request& earlier) {
     const Build* live = context.state().find(earlier.build);
-    const Build& build = live ? *live : context.archive.builds.at(earlier.build);
+    const Build& build = live ? *live : context.history.builds.at(earlier.build);
     if (foldCase(context.state().at(build.site).name) != foldCase(command.site) ||
         build.branch != command.branch || earlier.commit != command.commit) {
         return fail(Fault::Conflict,
@@ -54,7 +54,7 @@ void join(Build& waiting, const std::string& commit, Source source) {
     }
 }
 
-Result<BuildId> intake(const Context& context, const Ask& ask) {
+Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
     HEADGATE_TRY(checkBranch(ask.branch));
     HEADGATE_TRY(checkCommit(ask.commit));
     const State& state = context.state();
@@ -69,8 +69,8 @@ Result<BuildId> intake(const Context& context, const Ask& ask) {
                     "{} takes no builds: the platform's project of that name is someone else's.", site.name);
     }
     sweepAhead(context.draft, site.id, ask.branch, ask.action);
-    const auto waiting = state.lane(site.id).waitingOn(ask.branch, ask.action);
-    if (const auto removal = state.lane(site.id).exclusive(Action::Remove); removal && removal != waiting) {
+    const auto waiting = state.queue(site.id).waitingOn(ask.branch, ask.action);
+    if (const auto removal = state.queue(site.id).exclusive(Action::Remove); removal && removal != waiting) {
         return fail(Fault::Conflict, "{} is being removed by {}, so it takes no more builds.", site.name,
                     label(*removal));
     }
@@ -91,7 +91,7 @@ Result<BuildId> intake(const Context& context, const Ask& ask) {
             return fail(Fault::TooMany,
                         "{} has {} waiting, which is its limit. Cancel some, or raise it: headgate limit set "
                         "waiting_limit N",
-                        site.name, counted(state.lane(site.id).waiting().size(), "build"));
+                        site.name, counted(state.queue(site.id).waiting().size(), "build"));
         }
         if (ask.action == Action::Remove) {
             cancelWaiting(context.draft, site.id, "The site is being removed.");
@@ -180,7 +180,7 @@ void finish(Draft& draft, BuildId id, BuildState state, std::string_view message
 }
 
 std::size_t cancelWaiting(Draft& draft, SiteId site, std::string_view message) {
-    const std::set<BuildId> waiting = draft.state().lane(site).waiting();
+    const std::set<BuildId> waiting = draft.state().queue(site).waiting();
     for (const BuildId id : waiting) {
         finish(draft, id, BuildState::Cancelled, message);
     }

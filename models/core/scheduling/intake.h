@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-struct Ask {
+struct BuildRequest {
     SiteId site;
     std::string branch;
     std::string commit;
@@ -16,7 +16,7 @@ struct Ask {
 };
 
 /// The one way in for a build, whatever its source: joins the branch's waiting build, or records a new one.
-Result<BuildId> intake(const Context& context, const Ask& ask);
+Result<BuildId> intake(const Context& context, const BuildRequest& ask);
 
 /// Merges a newer request into a waiting build.
 void join(Build& waiting, const std::string& commit, Source source);

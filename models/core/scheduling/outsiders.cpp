@@ -5,16 +5,16 @@
 namespace headgate {
 
 // These are not requests: they are running already, and are recorded so that they count against the caps.
-Result<Outcome> handle(const Context& context, const Sighting& command) {
+Result<Outcome> handle(const Context& context, const OutsideDeployments& command) {
     const State& state = context.state();
-    std::set<std::string> known = context.archive.references;
+    std::set<std::string> known = context.history.references;
     for (const auto& ids : {std::vector(state.inProgress().begin(), state.inProgress().end()),
                             context.draft.written<Build>()}) {
         for (const BuildId id : ids) {
             known.insert(state.at(id).reference);
         }
     }
-    for (const Sighting::Deployment& deployment : command.deployments) {
+    for (const OutsideDeployments::Deployment& deployment : command.deployments) {
         if (!state.backendNamed(command.backend) || !checkSiteName(deployment.site) ||
             !known.insert(deployment.reference).second) {
             continue;

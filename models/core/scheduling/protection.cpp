@@ -10,7 +10,7 @@ constexpr Duration longestStep = 2min;
 constexpr Duration neverSlow = 1s;
 
 bool enabled(const State& state) {
-    return limitOf(state, {Knob::SelfProtection}).value == 1;
+    return limitOf(state, {LimitKind::SelfProtection}).value == 1;
 }
 
 int operatorsCap(const State& state, const std::string& backend) {

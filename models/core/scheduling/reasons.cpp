@@ -27,7 +27,7 @@ public:
         : state_(state),
           build_(build),
           site_(state.at(build.site)),
-          lane_(state.lane(build.site)),
+          queue_(state.queue(build.site)),
           now_(now) {}
 
     std::vector<Reason> run() && {
@@ -91,7 +91,7 @@ private:
     }
 
     void branch() {
-        if (const auto blocker = lane_.blockerOf(build_)) {
+        if (const auto blocker = queue_.blockerOf(build_)) {
             const Build& other = state_.at(*blocker);
             const std::string what =
                 other.action == Action::Create ? "The site is being created" : other.branch + " is building";
@@ -123,12 +123,12 @@ private:
             return;
         }
         const Limit cap = limitOf(state_, LimitKey::siteCap(site_.name));
-        std::vector<BuildId> holders = firstOf(lane_.inProgress(), [](const Build&) { return true; });
-        for (auto place = lane_.queued().begin(); place != lane_.queued().end() && holders.size() < mostNamed;
-             ++place) {
+        std::vector<BuildId> holders = firstOf(queue_.inProgress(), [](const Build&) { return true; });
+        for (auto place = queue_.queued().begin();
+             place != queue_.queued().end() && holders.size() < mostNamed; ++place) {
             holders.push_back(place->id);
         }
-        const int held = static_cast<int>(lane_.inProgress().size() + lane_.queued().size());
+        const int held = static_cast<int>(queue_.inProgress().size() + queue_.queued().size());
         const std::string text =
             cap.value == 0
                 ? fmt::format("Site blocked: its cap is 0 ({})", describeOrigin(state_, cap, now_))
@@ -157,7 +157,7 @@ private:
                 {ReasonCode::BulkShare,
                  fmt::format("Bulk work holds its share, {} of {} builders", used, bulkCap(state_)),
                  firstOf(state_.inProgress(), [](const Build& b) { return b.gate().has_value(); }),
-                 limitOf(state_, {Knob::BulkShare}).control});
+                 limitOf(state_, {LimitKind::BulkShare}).control});
         }
     }
 
@@ -174,7 +174,7 @@ private:
                  firstOf(state_.inProgress(), [&](const Build& b) { return b.backend == site_.backend; }),
                  backendCap.control});
         }
-        const Limit cap = limitOf(state_, {Knob::GlobalCap});
+        const Limit cap = limitOf(state_, {LimitKind::GlobalCap});
         if (const int used = state_.load().inProgress; used >= cap.value) {
             reasons_.push_back({ReasonCode::GlobalCap,
                                 cap.value == 0 ? "All builds blocked: the global cap is 0"
@@ -198,7 +198,7 @@ private:
     const State& state_;
     const Build& build_;
     const Site& site_;
-    const Lane& lane_;
+    const SiteQueue& queue_;
     Time now_;
     std::vector<Reason> reasons_;
 };
@@ -209,7 +209,8 @@ std::string headlineOf(const Control& control) {
     case ControlKind::Drain:
         return fmt::format("{} {}", scope, control.drainedAt ? "drained" : "draining");
     case ControlKind::Override:
-        return fmt::format("{} set to {}", describe(LimitKey{*control.knob, control.scope}), control.value);
+        return fmt::format("{} set to {}", describe(LimitKey{*control.limitKind, control.scope}),
+                           control.value);
     case ControlKind::Ramp:
         return fmt::format("{} resumed at {} a minute", scope, control.value);
     case ControlKind::Backlog:

@@ -150,7 +150,7 @@ void noteAcceptance(Draft& draft, const Build& build) {
 void reviewSiteRefusals(Draft& draft) {
     const State& state = draft.state();
     for (auto [id, refusal] : state.all<SiteRefusal>()) {
-        refusal.over = refusal.over || state.lane(refusal.site()).empty() ||
+        refusal.over = refusal.over || state.queue(refusal.site()).empty() ||
                        state.at(refusal.site()).backend != refusal.backend;
         if (refusal.retryAt <= draft.now()) {
             refusal.retryAt.reset();

@@ -15,19 +15,19 @@ void setQueued(Draft& draft, BuildId id, bool queued) {
 
 void assignSlots(Draft& draft, const Site& site) {
     const State& state = draft.state();
-    if (state.lane(site.id).waiting().empty()) {
+    if (state.queue(site.id).waiting().empty()) {
         return;
     }
-    const int room = std::max(0, siteCap(state, site) - state.lane(site.id).slotsInProgress());
+    const int room = std::max(0, siteCap(state, site) - state.queue(site.id).slotsInProgress());
     for (;;) {
-        const Lane& lane = state.lane(site.id);
-        const auto held = std::ssize(lane.queued());
-        const bool anyPending = !lane.pending().empty();
+        const SiteQueue& queue = state.queue(site.id);
+        const auto held = std::ssize(queue.queued());
+        const bool anyPending = !queue.pending().empty();
         if (anyPending && held < room) {
-            setQueued(draft, lane.pending().begin()->id, true);
+            setQueued(draft, queue.pending().begin()->id, true);
         } else if (held > room ||
-                   (anyPending && held > 0 && lane.pending().begin()->displaces(*lane.queued().rbegin()))) {
-            setQueued(draft, lane.queued().rbegin()->id, false);
+                   (anyPending && held > 0 && queue.pending().begin()->displaces(*queue.queued().rbegin()))) {
+            setQueued(draft, queue.queued().rbegin()->id, false);
         } else {
             return;
         }
@@ -36,9 +36,9 @@ void assignSlots(Draft& draft, const Site& site) {
 
 /// Each creation for a claim has a site of its own. An app's count as one site, or a client that claims in a
 /// loop would always rank first.
-int inProgressBeside(const State& state, const Lane& lane, const Build& build) {
+int inProgressBeside(const State& state, const SiteQueue& queue, const Build& build) {
     if (build.source != Source::Claim) {
-        return static_cast<int>(lane.inProgress().size());
+        return static_cast<int>(queue.inProgress().size());
     }
     const auto appOf = [&](const Build& creation) { return state.at(Instance::idOf(creation.site)).app; };
     return static_cast<int>(std::ranges::count_if(state.inProgress(), [&](BuildId id) {
@@ -46,42 +46,42 @@ int inProgressBeside(const State& state, const Lane& lane, const Build& build) {
     }));
 }
 
-Offer offerOf(const State& state, const Lane& lane, const Build& build) {
+Contender offerOf(const State& state, const SiteQueue& queue, const Build& build) {
     if (build.frontAt) {
         return {.tier = Tier::Front, .since = -build.frontAt->time_since_epoch().count(), .id = build.id};
     }
     return {.tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
-            .siteInProgress = inProgressBeside(state, lane, build),
+            .siteInProgress = inProgressBeside(state, queue, build),
             .turn = build.turn,
             .since = build.queuedAt.value_or(build.requestedAt).time_since_epoch().count(),
             .id = build.id};
 }
 
-std::vector<Lineup::Entry> offersOf(const State& state, const Site& site, Time now) {
-    const Lane& lane = state.lane(site.id);
-    std::vector<Lineup::Entry> entries;
-    if (lane.waiting().empty() || isHeld(state, Scope::site(site.name), now) || restOf(state, site.id)) {
+std::vector<ReadyIndex::Entry> offersOf(const State& state, const Site& site, Time now) {
+    const SiteQueue& queue = state.queue(site.id);
+    std::vector<ReadyIndex::Entry> entries;
+    if (queue.waiting().empty() || isHeld(state, Scope::site(site.name), now) || restOf(state, site.id)) {
         return entries;
     }
-    const auto offerHead = [&](const std::set<Place>& line) {
+    const auto offerHead = [&](const std::set<QueuePosition>& line) {
         if (line.empty()) {
             return;
         }
         const Build& build = state.at(line.begin()->id);
         const bool queued = build.state == BuildState::Queued;
-        if (!lane.blockerOf(build) && !isWithheld(state, build) && (queued || siteCap(state, site) > 0)) {
+        if (!queue.blockerOf(build) && !isWithheld(state, build) && (queued || siteCap(state, site) > 0)) {
             entries.push_back({{site.backend, build.gate()},
-                               offerOf(state, lane, build),
+                               offerOf(state, queue, build),
                                queued || (build.gate() && hasSlotFor(state, build))});
         }
     };
-    offerHead(lane.queued());
-    if (!lane.pending().empty() && isLending(state) &&
+    offerHead(queue.queued());
+    if (!queue.pending().empty() && isLending(state) &&
         limitOf(state, LimitKey::siteCap(site.name)).origin != Origin::Override) {
-        offerHead(lane.pending());
+        offerHead(queue.pending());
     }
     for (const Gate gate : allOf<Gate>()) {
-        offerHead(lane.bulk(gate));
+        offerHead(queue.bulk(gate));
     }
     return entries;
 }
@@ -89,14 +89,14 @@ std::vector<Lineup::Entry> offersOf(const State& state, const Site& site, Time n
 } // namespace
 
 bool hasSlotFor(const State& state, const Build& bulk) {
-    const Lane& lane = state.lane(bulk.site);
-    const int room = siteCap(state, state.at(bulk.site)) - lane.slotsInProgress();
-    if (room <= 0 || std::ssize(lane.queued()) < room) {
+    const SiteQueue& queue = state.queue(bulk.site);
+    const int room = siteCap(state, state.at(bulk.site)) - queue.slotsInProgress();
+    if (room <= 0 || std::ssize(queue.queued()) < room) {
         return room > 0;
     }
     // Bulk never holds a slot while it waits, so its claim is to the slot of the last queued build.
-    const Build& last = state.at(lane.queued().rbegin()->id);
-    if (lane.blockerOf(last) || isWithheld(state, last) || bulk.frontAt > last.frontAt) {
+    const Build& last = state.at(queue.queued().rbegin()->id);
+    if (queue.blockerOf(last) || isWithheld(state, last) || bulk.frontAt > last.frontAt) {
         return true;
     }
     return bulk.aged && !last.frontAt && bulk.id < last.id;
@@ -108,8 +108,8 @@ void settleSites(Draft& draft) {
         if (site) {
             assignSlots(draft, *site);
         }
-        draft.lineup().replace(id, site ? offersOf(draft.state(), *site, draft.now())
-                                        : std::vector<Lineup::Entry>());
+        draft.readyIndex().replace(id, site ? offersOf(draft.state(), *site, draft.now())
+                                            : std::vector<ReadyIndex::Entry>());
     });
 }
 

@@ -24,18 +24,18 @@ int idleBuilders(const State& state, Time now) {
     return isHeld(state, Scope::all(), now) ? 0 : globalCap(state) - state.load().inProgress;
 }
 
-bool isOpen(const State& state, const Stream& stream, Time now) {
-    const Scope backend = Scope::backend(stream.backend);
-    if (!isUsable(state, stream.backend, now) || isHeld(state, backend, now) ||
-        state.load(backend).inProgress >= effectiveCap(state, stream.backend, stream.gate.has_value())) {
+bool isOpen(const State& state, const StartGroup& group, Time now) {
+    const Scope backend = Scope::backend(group.backend);
+    if (!isUsable(state, group.backend, now) || isHeld(state, backend, now) ||
+        state.load(backend).inProgress >= effectiveCap(state, group.backend, group.gate.has_value())) {
         return false;
     }
-    return !stream.gate ||
-           (gateLetsThrough(state, *stream.gate, now) && bulkInProgress(state) < bulkCap(state));
+    return !group.gate ||
+           (gateLetsThrough(state, *group.gate, now) && bulkInProgress(state) < bulkCap(state));
 }
 
 /// Turns order the builds of the pre-warm gate, and mean nothing against those of another.
-bool goesBefore(const Offer& a, const Offer& b, bool sameGate) {
+bool goesBefore(const Contender& a, const Contender& b, bool sameGate) {
     return sameGate ? a < b
                     : std::tie(a.tier, a.siteInProgress, a.since, a.id) <
                           std::tie(b.tier, b.siteInProgress, b.since, b.id);
@@ -43,10 +43,11 @@ bool goesBefore(const Offer& a, const Offer& b, bool sameGate) {
 
 /// A stream's best offer, and when its site was last refused. A back end that is refusing is probed with the
 /// site that it refused longest ago, or one site that it will never take would block all the others.
-std::pair<const Offer*, Time> headOf(const State& state, const Stream& stream, const std::set<Offer>& line) {
-    const Backend* backend = state.backendNamed(stream.backend);
-    std::pair<const Offer*, Time> best{&*line.begin(), Time::max()};
-    for (const Offer& offer : line) {
+std::pair<const Contender*, Time> headOf(const State& state, const StartGroup& group,
+                                         const std::set<Contender>& line) {
+    const Backend* backend = state.backendNamed(group.backend);
+    std::pair<const Contender*, Time> best{&*line.begin(), Time::max()};
+    for (const Contender& offer : line) {
         const SiteRefusal* refusal = backend && backend->refusals > 0
                                          ? state.find(SiteRefusal::idOf(state.at(offer.id).site))
                                          : nullptr;
@@ -62,19 +63,19 @@ std::pair<const Offer*, Time> headOf(const State& state, const Stream& stream, c
 /// the interactive ones that do not.
 std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
     const State& state = draft.state();
-    const Offer* best = nullptr;
+    const Contender* best = nullptr;
     std::optional<Gate> bestGate;
     Time bestRefusedAt;
-    for (const auto& [stream, offers] : draft.lineup().streams()) {
-        const std::set<Offer>& line = lending ? offers.siteFull : offers.ready;
-        if (line.empty() || (lending && stream.gate) || !isOpen(state, stream, draft.now())) {
+    for (const auto& [group, offers] : draft.readyIndex().groups()) {
+        const std::set<Contender>& line = lending ? offers.siteFull : offers.ready;
+        if (line.empty() || (lending && group.gate) || !isOpen(state, group, draft.now())) {
             continue;
         }
-        const auto [offer, refusedAt] = headOf(state, stream, line);
+        const auto [offer, refusedAt] = headOf(state, group, line);
         if (!best || refusedAt < bestRefusedAt ||
-            (refusedAt == bestRefusedAt && goesBefore(*offer, *best, stream.gate == bestGate))) {
+            (refusedAt == bestRefusedAt && goesBefore(*offer, *best, group.gate == bestGate))) {
             best = offer;
-            bestGate = stream.gate;
+            bestGate = group.gate;
             bestRefusedAt = refusedAt;
         }
     }
@@ -87,14 +88,16 @@ std::optional<BuildId> nextToStart(Draft& draft) {
         return std::nullopt;
     }
     const auto best = bestOffer(draft, false);
-    return !best && idle > limitOf(draft.state(), {Knob::KeepFree}).value ? bestOffer(draft, true) : best;
+    return !best && idle > limitOf(draft.state(), {LimitKind::KeepFree}).value ? bestOffer(draft, true)
+                                                                               : best;
 }
 
 /// Applies `change` to each rolling window that counts this build's start.
 template <class Change>
 void forEachWindow(Draft& draft, const Build& build, Change change) {
     const State& state = draft.state();
-    if (const auto gate = build.gate(); gate && gate != Gate::Prewarm && build.extra != Extra::Gate) {
+    if (const auto gate = build.gate();
+        gate && gate != Gate::Prewarm && build.allowance != DrainAllowance::Gate) {
         GateUse use = useOf(state, *gate);
         change(use.window, gateWindow);
         draft.update(std::move(use));
@@ -114,15 +117,15 @@ void forEachWindow(Draft& draft, const Build& build, Change change) {
 /// `drain` is the backlog drain whose allowance the start uses, if any.
 void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
     const State& state = draft.state();
-    Extra extra = Extra::None;
+    DrainAllowance allowance = DrainAllowance::None;
     if (drain) {
-        extra = drain->scope.kind == ScopeKind::Site ? Extra::Site : Extra::Gate;
+        allowance = drain->scope.kind == ScopeKind::Site ? DrainAllowance::Site : DrainAllowance::Gate;
         draft.edit(drain->id, [&](Control& used) { used.window.record(draft.now(), used.pace()); });
     }
     const Build& started = draft.edit(id, [&](Build& build) {
         build.state = BuildState::Tasked;
         build.startedAt = draft.now();
-        build.extra = extra;
+        build.allowance = allowance;
         ++build.attempt;
         build.epoch = state.epoch();
         build.term = state.lease.term;
@@ -130,7 +133,7 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
         build.backend = state.at(build.site).backend;
     });
     forEachWindow(draft, started,
-                  [&](Window& window, Duration length) { window.record(draft.now(), length); });
+                  [&](RollingWindow& window, Duration length) { window.record(draft.now(), length); });
     noteStarted(draft, started);
 
     // A back end that has been refusing gets one build as a probe, not the whole backlog.
@@ -150,7 +153,7 @@ void startForced(const Context& context) {
     const State& state = draft.state();
     for (const BuildId id : std::vector(state.forced().begin(), state.forced().end())) {
         const Build& build = state.at(id);
-        if (!state.lane(build.site).blockerOf(build) && !isWithheld(state, build) &&
+        if (!state.queue(build.site).blockerOf(build) && !isWithheld(state, build) &&
             isUsable(state, state.at(build.site).backend, draft.now())) {
             startOrSetAside(context, id);
         }
@@ -165,12 +168,12 @@ void startSiteBacklogs(const Context& context) {
              return c.scope.kind == ScopeKind::Site && c.grantsStart(now) && state.siteNamed(c.scope.name);
          })) {
         const Site& site = *state.siteNamed(drain.scope.name);
-        const Lane& lane = state.lane(site.id);
-        if (!lane.pending().empty() && !lane.blockerOf(state.at(lane.pending().begin()->id)) &&
-            !isWithheld(state, state.at(lane.pending().begin()->id)) && !restOf(state, site.id) &&
+        const SiteQueue& queue = state.queue(site.id);
+        if (!queue.pending().empty() && !queue.blockerOf(state.at(queue.pending().begin()->id)) &&
+            !isWithheld(state, state.at(queue.pending().begin()->id)) && !restOf(state, site.id) &&
             siteCap(state, site) > 0 && !isHeld(state, drain.scope, now) && idleBuilders(state, now) > 0 &&
             isOpen(state, {site.backend}, now)) {
-            startOrSetAside(context, lane.pending().begin()->id, &drain);
+            startOrSetAside(context, queue.pending().begin()->id, &drain);
         }
     }
 }
@@ -201,15 +204,15 @@ void startBuilds(const Context& context) {
 void takeBack(Draft& draft, BuildId id) {
     const State& state = draft.state();
     Build build = state.at(id);
-    forEachWindow(draft, build, [&](Window& window, Duration) { window.refund(*build.startedAt); });
+    forEachWindow(draft, build, [&](RollingWindow& window, Duration) { window.refund(*build.startedAt); });
 
-    const bool removing = build.action != Action::Remove && state.lane(build.site).exclusive(Action::Remove);
+    const bool removing = build.action != Action::Remove && state.queue(build.site).exclusive(Action::Remove);
     sweepAhead(draft, build.site, build.branch, build.action);
-    const auto rival = state.lane(build.site).waitingOn(build.branch, build.action);
+    const auto rival = state.queue(build.site).waitingOn(build.branch, build.action);
     build.state = build.queuedAt ? BuildState::Queued : BuildState::Pending;
     build.startedAt.reset();
     build.forced = false;
-    build.extra = Extra::None;
+    build.allowance = DrainAllowance::None;
     draft.put(build);
 
     if (build.stop == Stop::Cancel || removing) {

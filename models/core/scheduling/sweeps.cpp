@@ -56,7 +56,7 @@ std::pair<std::vector<BuildId>, BuildId> nextSlice(const State& state, const Con
         return control.sweep.last;
     };
     const Site* site = control.scope.kind == ScopeKind::Site ? state.siteNamed(control.scope.name) : nullptr;
-    const BuildId reached = site ? walk(state.lane(site->id).waiting(), std::identity())
+    const BuildId reached = site ? walk(state.queue(site->id).waiting(), std::identity())
                                  : walk(state.all<Build>(), [](const auto& entry) { return entry.first; });
     return {std::move(slice), reached};
 }
@@ -83,9 +83,9 @@ ControlId beginSweep(const Context& context, ControlKind kind, const std::vector
     // matches.
     sweep.source = filter->source;
     sweep.spared.assign(state.inProgress().begin(), state.inProgress().end());
-    for (const auto& [site, lane] : state.lanes()) {
+    for (const auto& [site, queue] : state.queues()) {
         if (filter->state == BuildState::Pending && (!filter->site || filter->site == site)) {
-            std::ranges::transform(lane.queued(), std::back_inserter(sweep.spared), &Place::id);
+            std::ranges::transform(queue.queued(), std::back_inserter(sweep.spared), &QueuePosition::id);
         }
     }
     std::ranges::sort(sweep.spared);
@@ -109,9 +109,9 @@ void sweepAhead(Draft& draft, SiteId site, const std::string& branch, Action act
         return;
     }
     std::vector<BuildId> inTheWay;
-    if (const Lane& lane = state.lane(site); lane.waiting().size() <= fewWaiting) {
-        inTheWay.assign(lane.waiting().begin(), lane.waiting().end());
-    } else if (const auto waiting = lane.waitingOn(branch, action)) {
+    if (const SiteQueue& queue = state.queue(site); queue.waiting().size() <= fewWaiting) {
+        inTheWay.assign(queue.waiting().begin(), queue.waiting().end());
+    } else if (const auto waiting = queue.waitingOn(branch, action)) {
         inTheWay = {*waiting};
     }
     for (const BuildId id : inTheWay) {

@@ -10,7 +10,7 @@ namespace {
 
 Duration allowanceOf(const State& state, const Build& build) {
     return std::chrono::minutes(
-        limitOf(state, {build.processingAt ? Knob::BuildTimeout : Knob::HandoffTimeout}).value);
+        limitOf(state, {build.processingAt ? LimitKind::BuildTimeout : LimitKind::HandoffTimeout}).value);
 }
 
 } // namespace

@@ -99,7 +99,7 @@ public:
 
     void unsettle(const Scope& scope) { state_.unsettle(scope); }
 
-    Lineup& lineup() { return state_.lineup_; }
+    ReadyIndex& readyIndex() { return state_.readyIndex_; }
 
 private:
     template <class Row>

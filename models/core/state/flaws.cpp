@@ -23,19 +23,19 @@ std::optional<std::string> mendFlaw(Control& control) {
     const bool noScope = (control.scope.kind == ScopeKind::Gate && !parseEnum<Gate>(control.scope.name)) ||
                          (control.scope.kind == ScopeKind::All && !control.scope.name.empty());
     if (!noScope && !(paced && control.value < 1) &&
-        (control.kind == ControlKind::Override) == control.knob.has_value()) {
+        (control.kind == ControlKind::Override) == control.limitKind.has_value()) {
         return std::nullopt;
     }
     // Whatever it was meant to hold back stays held, until an operator ends it.
     control.kind = ControlKind::Pause;
-    control.knob.reset();
+    control.limitKind.reset();
     control.scope = noScope ? Scope::all() : control.scope;
     return "It counts as a pause, because its scope or its value is impossible.";
 }
 
 std::optional<std::string> mendFlaw(Setting& setting) {
-    const auto checked =
-        checkLimit({setting.knob, setting.scope}, setting.value.value_or(rangeOf(setting.knob).first));
+    const auto checked = checkLimit({setting.limitKind, setting.scope},
+                                    setting.value.value_or(rangeOf(setting.limitKind).first));
     return checked ? std::nullopt : std::optional(checked.error().message);
 }
 

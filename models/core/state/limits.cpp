@@ -7,37 +7,37 @@ namespace headgate {
 namespace {
 
 int defaultOf(const LimitKey& key) {
-    switch (key.knob) {
-    case Knob::GlobalCap:
+    switch (key.limitKind) {
+    case LimitKind::GlobalCap:
         return 10;
-    case Knob::SiteCap:
+    case LimitKind::SiteCap:
         return 2;
-    case Knob::BulkShare:
+    case LimitKind::BulkShare:
         return 50;
-    case Knob::GateRate:
+    case LimitKind::GateRate:
         return key.scope == Scope::gate(Gate::Nightly) ? 60 : 10;
-    case Knob::BuildTimeout:
+    case LimitKind::BuildTimeout:
         return 45;
-    case Knob::HandoffTimeout:
+    case LimitKind::HandoffTimeout:
         return 15;
-    case Knob::SelfProtection:
+    case LimitKind::SelfProtection:
         return 1;
-    case Knob::WaitingLimit:
+    case LimitKind::WaitingLimit:
         return 20'000;
-    case Knob::KeepFree:
-    case Knob::BackendCap:
+    case LimitKind::KeepFree:
+    case LimitKind::BackendCap:
         break;
     }
     return unlimited;
 }
 
 bool fitsScope(const LimitKey& key) {
-    switch (key.knob) {
-    case Knob::SiteCap:
+    switch (key.limitKind) {
+    case LimitKind::SiteCap:
         return key.scope.kind == ScopeKind::Site || key.scope.kind == ScopeKind::All;
-    case Knob::BackendCap:
+    case LimitKind::BackendCap:
         return key.scope.kind == ScopeKind::Backend;
-    case Knob::GateRate:
+    case LimitKind::GateRate:
         return key.scope.kind == ScopeKind::Gate;
     default:
         return key.scope.kind == ScopeKind::All;
@@ -48,7 +48,7 @@ bool fitsScope(const LimitKey& key) {
 
 std::vector<const Control*> overridesOf(const State& state, const LimitKey& key) {
     auto controls = state.controlsOn(key.scope);
-    std::erase_if(controls, [&](const Control* control) { return control->knob != key.knob; });
+    std::erase_if(controls, [&](const Control* control) { return control->limitKind != key.limitKind; });
     return controls;
 }
 
@@ -68,8 +68,8 @@ Limit limitOf(const State& state, const LimitKey& key) {
     if (setting && setting->environment) {
         return {*setting->environment, Origin::Environment};
     }
-    if (key.knob == Knob::SiteCap && key.scope.kind == ScopeKind::Site) {
-        Limit limit = limitOf(state, {Knob::SiteCap});
+    if (key.limitKind == LimitKind::SiteCap && key.scope.kind == ScopeKind::Site) {
+        Limit limit = limitOf(state, {LimitKind::SiteCap});
         limit.inherited = true;
         return limit;
     }
@@ -78,9 +78,9 @@ Limit limitOf(const State& state, const LimitKey& key) {
 
 std::vector<LimitKey> sharedLimits(const State& state) {
     std::vector<LimitKey> keys;
-    for (const Knob knob : allOf<Knob>()) {
-        if (fitsScope({knob})) {
-            keys.push_back({knob});
+    for (const LimitKind limitKind : allOf<LimitKind>()) {
+        if (fitsScope({limitKind})) {
+            keys.push_back({limitKind});
         }
     }
     for (const Gate gate : allOf<Gate>()) {
@@ -93,53 +93,53 @@ std::vector<LimitKey> sharedLimits(const State& state) {
 }
 
 std::string describe(const LimitKey& key) {
-    switch (key.knob) {
-    case Knob::GlobalCap:
+    switch (key.limitKind) {
+    case LimitKind::GlobalCap:
         return "the global cap";
-    case Knob::BulkShare:
+    case LimitKind::BulkShare:
         return "the bulk share";
-    case Knob::GateRate:
+    case LimitKind::GateRate:
         return key.scope == Scope::gate(Gate::Prewarm) ? "the pre-warm batch"
                                                        : "the rate of " + describe(key.scope);
-    case Knob::BuildTimeout:
+    case LimitKind::BuildTimeout:
         return "the build time-out";
-    case Knob::HandoffTimeout:
+    case LimitKind::HandoffTimeout:
         return "the hand-off time-out";
-    case Knob::KeepFree:
+    case LimitKind::KeepFree:
         return "lending's reserve";
-    case Knob::SelfProtection:
+    case LimitKind::SelfProtection:
         return "self-protection";
-    case Knob::WaitingLimit:
+    case LimitKind::WaitingLimit:
         return "the waiting limit";
-    case Knob::SiteCap:
-    case Knob::BackendCap:
+    case LimitKind::SiteCap:
+    case LimitKind::BackendCap:
         break;
     }
     return key.scope.kind == ScopeKind::All ? "the default site cap" : "the cap of " + describe(key.scope);
 }
 
 std::string_view unitOf(const LimitKey& key) {
-    switch (key.knob) {
-    case Knob::GlobalCap:
+    switch (key.limitKind) {
+    case LimitKind::GlobalCap:
         return "builds at once, all sites together";
-    case Knob::SiteCap:
+    case LimitKind::SiteCap:
         return "builds queued or in progress, per site";
-    case Knob::BackendCap:
+    case LimitKind::BackendCap:
         return "builds at once on the back end";
-    case Knob::BulkShare:
+    case LimitKind::BulkShare:
         return "% of the global cap, all gates together";
-    case Knob::GateRate:
+    case LimitKind::GateRate:
         return key.scope == Scope::gate(Gate::Prewarm)
                    ? "at once, all apps together; also creations a pass, per app"
                    : "starts in any 60 minutes, all apps and sites together";
-    case Knob::KeepFree:
+    case LimitKind::KeepFree:
         return "idle builders never lent to a site over its cap; unset, none is lent";
-    case Knob::SelfProtection:
+    case LimitKind::SelfProtection:
         return "1 lowers the cap of a struggling back end; 0 does not";
-    case Knob::WaitingLimit:
+    case LimitKind::WaitingLimit:
         return "waiting builds per site, past which requests are refused";
-    case Knob::BuildTimeout:
-    case Knob::HandoffTimeout:
+    case LimitKind::BuildTimeout:
+    case LimitKind::HandoffTimeout:
         break;
     }
     return "minutes, per build";
@@ -163,16 +163,16 @@ std::string describeOrigin(const State& state, const Limit& limit, Time now) {
     }
 }
 
-std::pair<int, int> rangeOf(Knob knob) {
-    switch (knob) {
-    case Knob::BulkShare:
+std::pair<int, int> rangeOf(LimitKind limitKind) {
+    switch (limitKind) {
+    case LimitKind::BulkShare:
         return {1, 100};
-    case Knob::SelfProtection:
+    case LimitKind::SelfProtection:
         return {0, 1};
-    case Knob::WaitingLimit:
+    case LimitKind::WaitingLimit:
         return {1, 10'000'000};
-    case Knob::BuildTimeout:
-    case Knob::HandoffTimeout:
+    case LimitKind::BuildTimeout:
+    case LimitKind::HandoffTimeout:
         return {1, 7 * 24 * 60};
     default:
         return {0, 100'000};
@@ -181,19 +181,19 @@ std::pair<int, int> rangeOf(Knob knob) {
 
 Result<> checkLimit(const LimitKey& key, int value) {
     if (!fitsScope(key)) {
-        return fail(Fault::Invalid, "{} cannot be set for {}.", nameOf(key.knob), describe(key.scope));
+        return fail(Fault::Invalid, "{} cannot be set for {}.", nameOf(key.limitKind), describe(key.scope));
     }
-    const auto [least, most] = rangeOf(key.knob);
+    const auto [least, most] = rangeOf(key.limitKind);
     if (value < least || value > most) {
         return fail(Fault::Invalid, "{} is out of range for {}. Give a number from {} to {}{}.", value,
                     describe(key), least, most,
-                    least == 0 && key.knob < Knob::KeepFree ? "; 0 blocks builds" : "");
+                    least == 0 && key.limitKind < LimitKind::KeepFree ? "; 0 blocks builds" : "");
     }
     return {};
 }
 
 int globalCap(const State& state) {
-    return limitOf(state, {Knob::GlobalCap}).value;
+    return limitOf(state, {LimitKind::GlobalCap}).value;
 }
 
 int siteCap(const State& state, const Site& site) {
@@ -201,9 +201,9 @@ int siteCap(const State& state, const Site& site) {
 }
 
 bool isAtWaitingLimit(const State& state, SiteId site) {
-    const std::set<BuildId>& waiting = state.lane(site).waiting();
+    const std::set<BuildId>& waiting = state.queue(site).waiting();
     // A site whose flood is being cancelled is about to have room.
-    return std::ssize(waiting) >= limitOf(state, {Knob::WaitingLimit}).value &&
+    return std::ssize(waiting) >= limitOf(state, {LimitKind::WaitingLimit}).value &&
            std::ranges::none_of(state.controlsOn(Scope::site(state.at(site).name)),
                                 [](const Control* control) { return control->kind == ControlKind::Cancel; });
 }
@@ -213,11 +213,11 @@ bool isWithheld(const State& state, const Build& build) {
 }
 
 bool isLending(const State& state) {
-    return limitOf(state, {Knob::KeepFree}).value != unlimited;
+    return limitOf(state, {LimitKind::KeepFree}).value != unlimited;
 }
 
 int bulkCap(const State& state) {
-    return std::max(1, globalCap(state) * limitOf(state, {Knob::BulkShare}).value / 100);
+    return std::max(1, globalCap(state) * limitOf(state, {LimitKind::BulkShare}).value / 100);
 }
 
 int bulkInProgress(const State& state) {
@@ -239,7 +239,7 @@ GateBudget budgetOf(const State& state, Gate gate, Time now) {
         budget.used = state.load(gate).inProgress;
         if (backlogDrainOf(state, Scope::gate(gate))) {
             budget.used -= static_cast<int>(std::ranges::count_if(state.inProgress(), [&](BuildId id) {
-                return state.at(id).gate() == gate && state.at(id).extra == Extra::Gate;
+                return state.at(id).gate() == gate && state.at(id).allowance == DrainAllowance::Gate;
             }));
         }
     } else if (const GateUse* use = state.find(GateUse::idOf(gate))) {

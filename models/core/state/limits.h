@@ -41,7 +41,7 @@ std::string_view unitOf(const LimitKey& key);
 std::string describeOrigin(const State& state, const Limit& limit, Time now);
 
 /// The least and the most that a limit may be set to.
-std::pair<int, int> rangeOf(Knob knob);
+std::pair<int, int> rangeOf(LimitKind limitKind);
 Result<> checkLimit(const LimitKey& key, int value);
 
 int globalCap(const State& state);

@@ -7,40 +7,40 @@
 namespace headgate {
 
 /// A site's best build for one kind of work, ranked against those of other sites; the least goes first.
-struct Offer {
+struct Contender {
     Tier tier = Tier::Interactive;
     int siteInProgress = 0;
     std::int64_t turn = 0;
     std::int64_t since = 0;
     BuildId id;
 
-    auto operator<=>(const Offer&) const = default;
+    auto operator<=>(const Contender&) const = default;
 };
 
 /// Builds that are held or let through together: those of one back end behind one gate, or behind none.
-struct Stream {
+struct StartGroup {
     std::string backend;
     std::optional<Gate> gate;
 
-    auto operator<=>(const Stream&) const = default;
+    auto operator<=>(const StartGroup&) const = default;
 };
 
 /// Every site's offers, by stream. Choosing a build looks only at the head of each stream, so a closed
 /// gate or a full site costs nothing however much waits behind it.
-class Lineup {
+class ReadyIndex {
 public:
     struct Entry {
-        Stream stream;
-        Offer offer;
+        StartGroup group;
+        Contender offer;
         /// Without one a bulk build can only age, and an interactive one only be lent a builder.
         bool hasSlot = true;
 
         bool operator==(const Entry&) const = default;
     };
 
-    struct Offers {
-        std::set<Offer> ready;
-        std::set<Offer> siteFull;
+    struct Contenders {
+        std::set<Contender> ready;
+        std::set<Contender> siteFull;
     };
 
     void replace(SiteId site, std::vector<Entry> entries) {
@@ -57,15 +57,15 @@ public:
         old = std::move(entries);
     }
 
-    [[nodiscard]] const std::map<Stream, Offers>& streams() const { return streams_; }
+    [[nodiscard]] const std::map<StartGroup, Contenders>& groups() const { return groups_; }
 
 private:
-    std::set<Offer>& setOf(const Entry& entry) {
-        Offers& offers = streams_[entry.stream];
+    std::set<Contender>& setOf(const Entry& entry) {
+        Contenders& offers = groups_[entry.group];
         return entry.hasSlot ? offers.ready : offers.siteFull;
     }
 
-    std::map<Stream, Offers> streams_;
+    std::map<StartGroup, Contenders> groups_;
     IdMap<SiteId, std::vector<Entry>> bySite_;
 };
 

@@ -2,21 +2,21 @@
 
 namespace headgate {
 
-bool Place::displaces(const Place& queued) const {
-    const auto standing = [](const Place& place) {
+bool QueuePosition::displaces(const QueuePosition& queued) const {
+    const auto standing = [](const QueuePosition& place) {
         return std::tuple(place.branchBusy, place.restored, place.refusedAt, place.tier,
                           place.tier == Tier::Front ? place.order : 0);
     };
     return standing(*this) < standing(queued);
 }
 
-Lane::Entry Lane::entryOf(const Build& build) const {
+SiteQueue::Entry SiteQueue::entryOf(const Build& build) const {
     const bool queued = build.state == BuildState::Queued;
-    Place place{.restored = build.epoch < epoch_,
-                .refusedAt = build.refusedAt.value_or(Time()),
-                .tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
-                .order = queued ? build.queuedAt->time_since_epoch().count() : 0,
-                .id = build.id};
+    QueuePosition place{.restored = build.epoch < epoch_,
+                        .refusedAt = build.refusedAt.value_or(Time()),
+                        .tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
+                        .order = queued ? build.queuedAt->time_since_epoch().count() : 0,
+                        .id = build.id};
     if (build.frontAt) {
         place.tier = Tier::Front;
         place.order = -build.frontAt->time_since_epoch().count();
@@ -30,7 +30,7 @@ Lane::Entry Lane::entryOf(const Build& build) const {
     return {build.gate() ? static_cast<std::size_t>(*build.gate()) : pendingLine, place};
 }
 
-void Lane::replace(const Build* before, const Build* after) {
+void SiteQueue::replace(const Build* before, const Build* after) {
     const Build& build = after ? *after : *before;
     const bool waited = before && before->waiting();
     const bool waits = after && after->waiting();
@@ -42,7 +42,8 @@ void Lane::replace(const Build* before, const Build* after) {
     if (ran != runs) {
         setMember(inProgress_, build.id, runs);
     }
-    extras_ += int{runs && after->extra == Extra::Site} - int{ran && before->extra == Extra::Site};
+    overCap_ += int{runs && after->allowance == DrainAllowance::Site} -
+                int{ran && before->allowance == DrainAllowance::Site};
 
     if (build.action != Action::Deploy) {
         if (waited) {
@@ -76,7 +77,7 @@ void Lane::replace(const Build* before, const Build* after) {
     }
 }
 
-void Lane::markBusy(Branch& branch) {
+void SiteQueue::markBusy(Branch& branch) {
     const bool busy = !parallelBranches_ && !branch.inProgress.empty();
     for (Entry& entry : branch.waiting) {
         if (entry.place.branchBusy != busy) {
@@ -87,12 +88,12 @@ void Lane::markBusy(Branch& branch) {
     }
 }
 
-std::optional<BuildId> Lane::exclusive(Action action) const {
+std::optional<BuildId> SiteQueue::exclusive(Action action) const {
     const auto found = exclusive_.lower_bound({action, {}});
     return found != exclusive_.end() && found->first == action ? std::optional(found->second) : std::nullopt;
 }
 
-std::optional<BuildId> Lane::waitingOn(const std::string& branch, Action action) const {
+std::optional<BuildId> SiteQueue::waitingOn(const std::string& branch, Action action) const {
     if (action != Action::Deploy) {
         const auto id = exclusive(action);
         return id && waiting_.contains(*id) ? id : std::nullopt;
@@ -104,12 +105,12 @@ std::optional<BuildId> Lane::waitingOn(const std::string& branch, Action action)
     return found->second.waiting.front().place.id;
 }
 
-std::span<const BuildId> Lane::deployingOn(const std::string& branch) const {
+std::span<const BuildId> SiteQueue::deployingOn(const std::string& branch) const {
     const auto found = branches_.find(branch);
     return found == branches_.end() ? std::span<const BuildId>() : found->second.inProgress;
 }
 
-std::optional<BuildId> Lane::blockerOf(const Build& build) const {
+std::optional<BuildId> SiteQueue::blockerOf(const Build& build) const {
     if (build.action != Action::Deploy) {
         return inProgress_.empty() ? std::nullopt : std::optional(*inProgress_.begin());
     }

@@ -16,7 +16,7 @@ namespace headgate {
 enum class Tier { Create, Front, Interactive, Bulk };
 
 /// A waiting build's rank among those of its site; the least goes first.
-struct Place {
+struct QueuePosition {
     bool branchBusy = false;
     bool restored = false; ///< It came out of a backup, and nobody has asked for it since.
     Time refusedAt;        ///< A build that may be a bad one lets the others of its site try first.
@@ -25,15 +25,16 @@ struct Place {
     BuildId id;
 
     /// Age alone never takes a slot from a build that holds one.
-    [[nodiscard]] bool displaces(const Place& queued) const;
+    [[nodiscard]] bool displaces(const QueuePosition& queued) const;
 
-    auto operator<=>(const Place&) const = default;
+    auto operator<=>(const QueuePosition&) const = default;
 };
 
 /// An index of one site's unfinished builds, so that no decision has to look through a backlog.
-class Lane {
+class SiteQueue {
 public:
-    Lane(bool parallelBranches, std::int64_t epoch) : parallelBranches_(parallelBranches), epoch_(epoch) {}
+    SiteQueue(bool parallelBranches, std::int64_t epoch)
+        : parallelBranches_(parallelBranches), epoch_(epoch) {}
 
     /// Follows a change of one build. Either may be null, for a build that is new or gone.
     void replace(const Build* before, const Build* after);
@@ -53,16 +54,16 @@ public:
     [[nodiscard]] const std::set<BuildId>& inProgress() const { return inProgress_; }
 
     /// The builds in progress that hold a slot of the site: all but those that its backlog drain started.
-    [[nodiscard]] int slotsInProgress() const { return static_cast<int>(inProgress_.size()) - extras_; }
+    [[nodiscard]] int slotsInProgress() const { return static_cast<int>(inProgress_.size()) - overCap_; }
 
     [[nodiscard]] const std::set<BuildId>& waiting() const { return waiting_; }
 
-    [[nodiscard]] const std::set<Place>& queued() const { return lines_.at(queuedLine); }
+    [[nodiscard]] const std::set<QueuePosition>& queued() const { return lines_.at(queuedLine); }
 
     /// Interactive builds only: bulk builds wait in the line of their gate.
-    [[nodiscard]] const std::set<Place>& pending() const { return lines_.at(pendingLine); }
+    [[nodiscard]] const std::set<QueuePosition>& pending() const { return lines_.at(pendingLine); }
 
-    [[nodiscard]] const std::set<Place>& bulk(Gate gate) const {
+    [[nodiscard]] const std::set<QueuePosition>& bulk(Gate gate) const {
         return lines_.at(static_cast<std::size_t>(gate));
     }
 
@@ -82,7 +83,7 @@ private:
 
     struct Entry {
         std::size_t line = 0;
-        Place place;
+        QueuePosition place;
     };
 
     /// The deploys of one branch. Only in the middle of a change are two waiting.
@@ -100,10 +101,10 @@ private:
 
     bool parallelBranches_;
     std::int64_t epoch_;
-    int extras_ = 0;
+    int overCap_ = 0;
     std::set<BuildId> inProgress_;
     std::set<BuildId> waiting_;
-    std::array<std::set<Place>, gateCount + 2> lines_;
+    std::array<std::set<QueuePosition>, gateCount + 2> lines_;
     std::unordered_map<std::string, Branch> branches_;
     std::set<std::pair<Action, BuildId>> exclusive_;
 };

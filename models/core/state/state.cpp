@@ -68,9 +68,9 @@ std::vector<const Control*> State::controlsOn(const Scope& scope) const {
     return controls;
 }
 
-const Lane& State::lane(SiteId site) const {
-    static const Lane idle(false, 0);
-    const Lane* found = lanes_.find(site);
+const SiteQueue& State::queue(SiteId site) const {
+    static const SiteQueue idle(false, 0);
+    const SiteQueue* found = queues_.find(site);
     return found ? *found : idle;
 }
 
@@ -91,7 +91,7 @@ Load State::load(const Scope& scope) const {
 }
 
 Load State::load(SiteId site) const {
-    const Lane& builds = lane(site);
+    const SiteQueue& builds = queue(site);
     return {.pending = static_cast<int>(builds.waiting().size() - builds.queued().size()),
             .queued = static_cast<int>(builds.queued().size()),
             .inProgress = static_cast<int>(builds.inProgress().size())};
@@ -129,9 +129,9 @@ void State::index(const Site& site, Step step) {
     }
 }
 
-void State::relane(const Site* before, const Site* after) {
-    Lane* lane = before && after ? lanes_.find(after->id) : nullptr;
-    if (!lane) {
+void State::requeue(const Site* before, const Site* after) {
+    SiteQueue* queue = before && after ? queues_.find(after->id) : nullptr;
+    if (!queue) {
         return;
     }
     if (before->backend != after->backend) {
@@ -141,7 +141,8 @@ void State::relane(const Site* before, const Site* after) {
             backendLoads_[backend].queued += sign * waiting.queued;
         }
     }
-    lane->setParallelBranches(after->parallelBranches, [this](BuildId id) -> const Build& { return at(id); });
+    queue->setParallelBranches(after->parallelBranches,
+                               [this](BuildId id) -> const Build& { return at(id); });
     unsettled_.insert(after->id);
 }
 
@@ -161,11 +162,11 @@ void State::index(const Instance& instance, Step step) {
 
 void State::index(const Setting& setting, Step step) {
     if (step == Step::In) {
-        settings_[{setting.knob, setting.scope}] = setting.id;
+        settings_[{setting.limitKind, setting.scope}] = setting.id;
     } else {
-        settings_.erase({setting.knob, setting.scope});
+        settings_.erase({setting.limitKind, setting.scope});
     }
-    if (setting.knob == Knob::SiteCap || setting.knob == Knob::KeepFree) {
+    if (setting.limitKind == LimitKind::SiteCap || setting.limitKind == LimitKind::KeepFree) {
         unsettle(setting.scope);
     }
 }
@@ -181,30 +182,30 @@ void State::index(const Control& control, Step step) {
         setMember(holds_, control.id, step == Step::In);
     }
     if (control.scope.kind == ScopeKind::Site || control.kind == ControlKind::Restore ||
-        control.knob == Knob::SiteCap || control.knob == Knob::KeepFree) {
+        control.limitKind == LimitKind::SiteCap || control.limitKind == LimitKind::KeepFree) {
         unsettle(control.scope);
     }
 }
 
-bool State::relane(const Build* before, const Build* after) {
+bool State::requeue(const Build* before, const Build* after) {
     const bool wasLive = before && before->live();
     if (!wasLive && !(after && after->live())) {
         return false;
     }
     // News of a build in progress moves nothing.
     const auto standing = [](const Build& build) {
-        return std::tie(build.backend, build.extra, build.source, build.refusedAt);
+        return std::tie(build.backend, build.allowance, build.source, build.refusedAt);
     };
     if (before && after && before->inProgress() && after->inProgress() &&
         standing(*before) == standing(*after)) {
         return false;
     }
     const SiteId site = (after ? after : before)->site;
-    Lane* lane = lanes_.find(site);
-    lane = lane ? lane : &lanes_.add(site, at(site).parallelBranches, epoch());
-    lane->replace(before, after);
-    if (lane->empty()) {
-        lanes_.erase(site);
+    SiteQueue* queue = queues_.find(site);
+    queue = queue ? queue : &queues_.add(site, at(site).parallelBranches, epoch());
+    queue->replace(before, after);
+    if (queue->empty()) {
+        queues_.erase(site);
     }
     unsettled_.insert(site);
     return true;
@@ -248,10 +249,10 @@ void State::index(const Build& build, Step step) {
 
 void State::unsettle(const Scope& scope) {
     if (scope.kind == ScopeKind::All) {
-        for (const auto& [id, lane] : lanes()) {
+        for (const auto& [id, queue] : queues()) {
             unsettled_.insert(id);
         }
-    } else if (const Site* site = siteNamed(scope.name); site && lanes_.find(site->id)) {
+    } else if (const Site* site = siteNamed(scope.name); site && queues_.find(site->id)) {
         unsettled_.insert(site->id);
     }
 }

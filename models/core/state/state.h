@@ -50,9 +50,9 @@ public:
     [[nodiscard]] std::vector<const Control*> controlsOn(const Scope& scope) const;
 
     /// Empty for a site with no unfinished build.
-    [[nodiscard]] const Lane& lane(SiteId site) const;
+    [[nodiscard]] const SiteQueue& queue(SiteId site) const;
 
-    [[nodiscard]] const std::map<SiteId, Lane>& lanes() const { return lanes_.ordered(); }
+    [[nodiscard]] const std::map<SiteId, SiteQueue>& queues() const { return queues_.ordered(); }
 
     [[nodiscard]] Load load(const Scope& scope = {}) const;
     [[nodiscard]] Load load(SiteId site) const;
@@ -129,12 +129,12 @@ private:
     template <class Row>
     void reindex(const Row* before, const Row* after) {
         if constexpr (std::is_same_v<Row, Build>) {
-            if (!relane(before, after)) {
+            if (!requeue(before, after)) {
                 return;
             }
         }
         if constexpr (std::is_same_v<Row, Site>) {
-            relane(before, after);
+            requeue(before, after);
         }
         if (before) {
             index(*before, Step::Out);
@@ -145,8 +145,8 @@ private:
     }
 
     /// Returns whether the change is one that the indexes see.
-    bool relane(const Build* before, const Build* after);
-    void relane(const Site* before, const Site* after);
+    bool requeue(const Build* before, const Build* after);
+    void requeue(const Site* before, const Site* after);
 
     enum class Step { Out = -1, In = 1 };
 
@@ -173,7 +173,7 @@ private:
     std::map<AppId, std::set<std::pair<Time, SiteId>>> unclaimed_;
     std::map<LimitKey, SettingId> settings_;
     std::map<Scope, std::set<ControlId>> controls_;
-    IdMap<SiteId, Lane> lanes_;
+    IdMap<SiteId, SiteQueue> queues_;
     Load total_;
     std::array<Load, gateCount> gateLoads_;
     std::map<std::string, Load> backendLoads_;
@@ -187,7 +187,7 @@ private:
     std::map<std::string, int> outsiders_;
     std::map<std::string, Flaw> flaws_;
 
-    Lineup lineup_;
+    ReadyIndex readyIndex_;
     std::set<SiteId> unsettled_; ///< Sites whose slots and offers may be out of date.
 };
 

@@ -17,7 +17,7 @@ struct Figures {
 };
 
 /// All that a cell or a sort key may depend on. A background thread makes its own, around its own state.
-struct Scene {
+struct CellContext {
     const State& state;
     Time now;
     std::shared_ptr<const Figures> figures;
@@ -33,7 +33,7 @@ public:
 
     [[nodiscard]] Session& session() const { return session_; }
 
-    [[nodiscard]] Scene scene() const { return {session_.state(), session_.now(), figures_, recent_}; }
+    [[nodiscard]] CellContext cells() const { return {session_.state(), session_.now(), figures_, recent_}; }
 
     [[nodiscard]] std::shared_ptr<const Durations> durations() const { return durations_; }
 
@@ -52,8 +52,8 @@ private:
     Throttle recentThrottle_;
     bool estimatesStale_ = true;
     Time estimatedAt_;
-    Latest computing_;
-    Latest fetching_;
+    LatestJob computing_;
+    LatestJob fetching_;
 };
 
 } // namespace headgate

@@ -71,7 +71,7 @@ void Session::execute(Command command, std::function<void(const Result<Receipt>&
     });
 }
 
-void Session::preview(Latest& latest, Command command, std::function<void(const Result<Preview>&)> done) {
+void Session::preview(LatestJob& latest, Command command, std::function<void(const Result<Preview>&)> done) {
     const auto work = [command = std::make_shared<const Command>(std::move(command)),
                        actor = Actor{identity_.user, Channel::Console}](State& state,
                                                                         Time now) -> Result<Preview> {

@@ -53,24 +53,24 @@ public:
 
     /// `done` runs on the GUI thread, once the state shows the change.
     void execute(Command command, std::function<void(const Result<Receipt>&)> done);
-    void preview(Latest& latest, Command command, std::function<void(const Result<Preview>&)> done);
+    void preview(LatestJob& latest, Command command, std::function<void(const Result<Preview>&)> done);
 
     /// Runs `work(State&, Time)` on the analyst's thread. It sees the state as it is now, or newer; by the
     /// time that `done` runs, the GUI's copy has caught up with what it saw.
     template <class Work, class Done>
-    void analyse(Latest& latest, Work work, Done done) {
+    void analyse(LatestJob& latest, Work work, Done done) {
         const std::scoped_lock lock(feedMutex_);
-        const Latest::Ticket ticket = latest.next();
+        const LatestJob::Ticket ticket = latest.next();
         analyst_.run(
             ticket,
             [this, work = std::move(work), now = now()]() mutable {
                 return work(analysed_, std::max(now, analysedAt_));
             },
             [this, ticket, done = std::move(done)](auto&& result) {
-                *ticket = Latest::Stage::Running;
+                *ticket = LatestJob::Stage::Running;
                 absorbPending();
-                if (*ticket == Latest::Stage::Running) {
-                    *ticket = Latest::Stage::Delivered;
+                if (*ticket == LatestJob::Stage::Running) {
+                    *ticket = LatestJob::Stage::Delivered;
                     done(std::forward<decltype(result)>(result));
                 }
             });
@@ -79,10 +79,10 @@ public:
     /// Runs `work(State, Time, Cancelled)` on a copy of the state and a thread of its own, so that a long
     /// simulation holds up nothing else. It is cancelled once its result is no longer wanted.
     template <class Work, class Done>
-    void simulate(Latest& latest, Work work, Done done) {
+    void simulate(LatestJob& latest, Work work, Done done) {
         analyst_.post(
             [this, ticket = latest.next(), work = std::move(work), done = std::move(done), now = now()] {
-                const Cancelled cancelled = [ticket] { return *ticket == Latest::Stage::Dropped; };
+                const Cancelled cancelled = [ticket] { return *ticket == LatestJob::Stage::Dropped; };
                 if (!cancelled()) {
                     simulator_.run(
                         ticket,
@@ -96,14 +96,14 @@ public:
 
     /// Runs `work(Workstation&)`, which may wait on a network, without holding up files and logs.
     template <class Work, class Done>
-    void remote(Latest& latest, Work work, Done done) {
+    void remote(LatestJob& latest, Work work, Done done) {
         network_.run(
             latest.next(), [this, work = std::move(work)] { return work(workstation_); }, std::move(done));
     }
 
     /// Runs `work(History&)` in the background; `done` gets a Result.
     template <class Work, class Done>
-    void fetch(Latest& latest, Work work, Done done) {
+    void fetch(LatestJob& latest, Work work, Done done) {
         using Value = decltype(work(history_));
         reader_.run(
             latest.next(),
@@ -119,7 +119,7 @@ public:
 
     /// Runs `work(Workstation&)` in the background.
     template <class Work, class Done>
-    void local(Latest& latest, Work work, Done done) {
+    void local(LatestJob& latest, Work work, Done done) {
         files_.run(
             latest.next(), [this, work = std::move(work)] { return work(workstation_); }, std::move(done));
     }

@@ -9,24 +9,24 @@ using BuildColumn = Column<Build>;
 
 BuildColumn idColumn() {
     return {{.title = "Build", .width = 8, .holdsBuildIds = true},
-            [](const Scene&, const Build& build) { return Cell{qt(label(build.id)), Tone::Muted}; },
+            [](const CellContext&, const Build& build) { return Cell{qt(label(build.id)), Tone::Muted}; },
             byId};
 }
 
 BuildColumn targetColumn(int share) {
     return {{"Site · branch", -share},
-            [](const Scene& scene, const Build& build) {
-                const Site* site = scene.state.find(build.site);
+            [](const CellContext& cells, const Build& build) {
+                const Site* site = cells.state.find(build.site);
                 return nameCell(site ? site->name : "", " · " + describeWork(build));
             },
-            [](const Scene& scene, const Build& build) {
-                const Site* site = scene.state.find(build.site);
+            [](const CellContext& cells, const Build& build) {
+                const Site* site = cells.state.find(build.site);
                 return SortKey{.text = (site ? foldCase(site->name) : "") + ' ' + build.branch};
             }};
 }
 
 /// In progress, then what will start soonest, then the past from the newest back.
-SortKey progressKey(const Scene& /*scene*/, const Build& build) {
+SortKey progressKey(const CellContext& /*cells*/, const Build& build) {
     if (!build.live()) {
         return {5, -build.id.value};
     }
@@ -41,7 +41,7 @@ SortKey progressKey(const Scene& /*scene*/, const Build& build) {
 
 BuildColumn stateColumn(int width = 12) {
     return {{"State", width},
-            [](const Scene&, const Build& build) {
+            [](const CellContext&, const Build& build) {
                 return Cell{.text = build.inProgress() && build.stop != Stop::None ? "stopping"
                                                                                    : qt(nameOf(build.state)),
                             .tone = build.state == BuildState::Error ? Tone::Danger : Tone::Normal,
@@ -52,12 +52,12 @@ BuildColumn stateColumn(int width = 12) {
 
 BuildColumn ageColumn() {
     return {{"Waited", 10, true},
-            [](const Scene& scene, const Build& build) {
-                return Cell{qt(describe(build.startedAt.value_or(build.finishedAt.value_or(scene.now)) -
+            [](const CellContext& cells, const Build& build) {
+                return Cell{qt(describe(build.startedAt.value_or(build.finishedAt.value_or(cells.now)) -
                                         build.requestedAt)),
                             Tone::Muted, "Requested " + exactTime(build.requestedAt)};
             },
-            [](const Scene&, const Build& build) {
+            [](const CellContext&, const Build& build) {
                 // A wait that is still growing is ranked by when it began, which does not change.
                 return build.waiting()
                            ? SortKey{1, -build.id.value}
@@ -68,13 +68,13 @@ BuildColumn ageColumn() {
 }
 
 BuildColumn estimateColumn() {
-    return {{"Starts in", 10, true}, [](const Scene& scene, const Build& build) {
-                return build.waiting() ? estimateOf(scene, build) : Cell{};
+    return {{"Starts in", 10, true}, [](const CellContext& cells, const Build& build) {
+                return build.waiting() ? estimateOf(cells, build) : Cell{};
             }};
 }
 
-Cell waitingStatus(const Scene& scene, const Build& build) {
-    const auto reasons = reasonsFor(scene.state, build, scene.now);
+Cell waitingStatus(const CellContext& cells, const Build& build) {
+    const auto reasons = reasonsFor(cells.state, build, cells.now);
     QStringList texts;
     for (const Reason& reason : reasons) {
         texts << qt(reason.text);
@@ -95,58 +95,62 @@ Cell waitingStatus(const Scene& scene, const Build& build) {
 
 } // namespace
 
-Cell estimateOf(const Scene& scene, const Build& build) {
-    const auto found = scene.figures->estimates->find(build.id.value);
-    if (found == scene.figures->estimates->end()) {
+Cell estimateOf(const CellContext& cells, const Build& build) {
+    const auto found = cells.figures->estimates->find(build.id.value);
+    if (found == cells.figures->estimates->end()) {
         return {dashCell().text, Tone::Muted,
                 "No estimate: it waits for someone to act, is far back in the line, or no build has finished "
                 "yet"};
     }
     const StartRange& range = found->second;
-    return {qt(describe(range, scene.now)), Tone::Muted,
+    return {qt(describe(range, cells.now)), Tone::Muted,
             "Judging by recent builds, between " + exactTime(range.earliest) + " and " +
                 exactTime(range.latest)};
 }
 
-Cell statusOf(const Scene& scene, const Build& build) {
+Cell statusOf(const CellContext& cells, const Build& build) {
     if (build.waiting()) {
-        return waitingStatus(scene, build);
+        return waitingStatus(cells, build);
     }
     if (build.inProgress()) {
         return build.stop != Stop::None ? Cell{qt(build.message), Tone::Warning}
                                         : Cell{qt(fmt::format("On {} for {}", build.backend,
-                                                              describe(scene.now - *build.startedAt)))};
+                                                              describe(cells.now - *build.startedAt)))};
     }
     std::string text = build.message.empty() && build.startedAt
                            ? "Took " + describe(*build.finishedAt - *build.startedAt)
                            : build.message;
-    return {qt(fmt::format("{} · {}", describeRelative(*build.finishedAt, scene.now), text)), Tone::Muted,
+    return {qt(fmt::format("{} · {}", describeRelative(*build.finishedAt, cells.now), text)), Tone::Muted,
             exactTime(*build.finishedAt) + '\n' + qt(text)};
 }
 
 TableSpec<Build> buildTable() {
-    return {
-        .columns =
-            {idColumn(),
-             targetColumn(4),
-             stateColumn(),
-             {{"Source", 10},
-              [](const Scene&, const Build& build) { return Cell{qt(nameOf(build.source)), Tone::Muted}; },
-              [](const Scene&, const Build& build) { return SortKey{static_cast<int>(build.source)}; }},
-             {{"Commit", 9},
-              [](const Scene&, const Build& build) {
-                  if (builtAnotherCommit(build)) {
-                      return Cell{
-                          qt(build.builtCommit.substr(0, 7)), Tone::Warning,
-                          qt(fmt::format("Built {}, not the requested {}", build.builtCommit, build.commit))};
-                  }
-                  const std::string& commit = build.commit.empty() ? build.builtCommit : build.commit;
-                  return Cell{commit.empty() ? "head" : qt(commit.substr(0, 7)), Tone::Muted, qt(commit)};
-              }},
-             {{"Status", -6}, statusOf},
-             ageColumn(),
-             estimateColumn()},
-        .sortColumn = 2};
+    return {.columns = {idColumn(),
+                        targetColumn(4),
+                        stateColumn(),
+                        {{"Source", 10},
+                         [](const CellContext&, const Build& build) {
+                             return Cell{qt(nameOf(build.source)), Tone::Muted};
+                         },
+                         [](const CellContext&, const Build& build) {
+                             return SortKey{static_cast<int>(build.source)};
+                         }},
+                        {{"Commit", 9},
+                         [](const CellContext&, const Build& build) {
+                             if (builtAnotherCommit(build)) {
+                                 return Cell{qt(build.builtCommit.substr(0, 7)), Tone::Warning,
+                                             qt(fmt::format("Built {}, not the requested {}",
+                                                            build.builtCommit, build.commit))};
+                             }
+                             const std::string& commit =
+                                 build.commit.empty() ? build.builtCommit : build.commit;
+                             return Cell{commit.empty() ? "head" : qt(commit.substr(0, 7)), Tone::Muted,
+                                         qt(commit)};
+                         }},
+                        {{"Status", -6}, statusOf},
+                        ageColumn(),
+                        estimateColumn()},
+            .sortColumn = 2};
 }
 
 TableSpec<Build> waitingTable() {

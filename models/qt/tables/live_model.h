@@ -9,8 +9,8 @@ namespace headgate {
 template <class Row>
 struct Column {
     ColumnLook look;
-    Cell (*cell)(const Scene&, const Row&) = nullptr;
-    SortKey (*key)(const Scene&, const Row&) = nullptr;
+    Cell (*cell)(const CellContext&, const Row&) = nullptr;
+    SortKey (*key)(const CellContext&, const Row&) = nullptr;
 };
 
 /// What a table of one kind of row is made of.
@@ -32,7 +32,7 @@ template <class Row>
 class LiveModel final : public TableModel {
 public:
     /// Runs on either thread, so it must capture by value.
-    using Filter = std::function<bool(const Scene&, const Row&)>;
+    using Filter = std::function<bool(const CellContext&, const Row&)>;
 
     LiveModel(FiguresWatcher& watcher, TableSpec<Row> spec, QObject* parent)
         : TableModel(parent),
@@ -92,7 +92,7 @@ public:
 
     [[nodiscard]] Cell cell(std::int64_t id, int column) const override {
         const Row* row = find(id);
-        return row ? columnAt(column).cell(watcher_.scene(), *row) : Cell{};
+        return row ? columnAt(column).cell(watcher_.cells(), *row) : Cell{};
     }
 
     void sort(int column, Qt::SortOrder order) override {
@@ -126,11 +126,11 @@ private:
     struct Lens {
         Filter filter;
         std::shared_ptr<const Ids> pins;
-        SortKey (*key)(const Scene&, const Row&);
+        SortKey (*key)(const CellContext&, const Row&);
 
-        [[nodiscard]] std::optional<SortKey> operator()(const Scene& scene, const Row& row) const {
-            return !filter || filter(scene, row) || pins->contains(row.id.value)
-                       ? std::optional(key(scene, row))
+        [[nodiscard]] std::optional<SortKey> operator()(const CellContext& cells, const Row& row) const {
+            return !filter || filter(cells, row) || pins->contains(row.id.value)
+                       ? std::optional(key(cells, row))
                        : std::nullopt;
         }
     };
@@ -142,10 +142,10 @@ private:
     [[nodiscard]] Lens lens() const { return {filter_, pins_, columnAt(sortColumn_).key}; }
 
     void absorb(const Changes& changes) {
-        const Scene scene = watcher_.scene();
+        const CellContext cells = watcher_.cells();
         const Lens current = lens();
         for (const Row& row : changes.of<Row>()) {
-            if (!isLive(row) && spec_.showsPast && current(scene, row)) {
+            if (!isLive(row) && spec_.showsPast && current(cells, row)) {
                 past_.insert_or_assign(row.id, row);
             }
             touched_.insert(row.id);
@@ -154,7 +154,7 @@ private:
             touched_.insert(oldest->first);
             oldest = pins_->contains(oldest->first.value) ? std::next(oldest) : past_.erase(oldest);
         }
-        if (spec_.alsoTouched && !spec_.alsoTouched(changes, scene.state, touched_)) {
+        if (spec_.alsoTouched && !spec_.alsoTouched(changes, cells.state, touched_)) {
             rebuildWhenFree();
         }
         placeTouched();
@@ -168,12 +168,12 @@ private:
             rebuild();
             return;
         }
-        const Scene scene = watcher_.scene();
+        const CellContext cells = watcher_.cells();
         const Lens current = lens();
         Placements placements;
         for (const Id<Row> id : std::exchange(touched_, {})) {
             const Row* row = find(id.value);
-            placements[id.value] = row ? current(scene, *row) : std::nullopt;
+            placements[id.value] = row ? current(cells, *row) : std::nullopt;
         }
         place(std::move(placements));
     }
@@ -191,14 +191,14 @@ private:
             rebuilding_.drop();
             return;
         }
-        const Scene here = watcher_.scene();
+        const CellContext here = watcher_.cells();
         auto work = [place = lens(), past = past_, descending = sortOrder_ == Qt::DescendingOrder,
                      figures = here.figures, recent = here.recent](const State& state, Time now) {
-            const Scene scene{state, now, figures, recent};
+            const CellContext cells{state, now, figures, recent};
             Ordering ordering(descending);
             for (const Table<Row>* table : {&state.all<Row>(), &past}) {
                 for (const auto& [id, row] : *table) {
-                    if (auto key = place(scene, row)) {
+                    if (auto key = place(cells, row)) {
                         ordering.append(id.value, std::move(*key));
                     }
                 }
@@ -211,7 +211,7 @@ private:
             if (touched_.size() <= mostPlacedAtOnce) {
                 for (const Id<Row> id : std::exchange(touched_, {})) {
                     const Row* row = find(id.value);
-                    ordering.place(id.value, row ? lens()(watcher_.scene(), *row) : std::nullopt);
+                    ordering.place(id.value, row ? lens()(watcher_.cells(), *row) : std::nullopt);
                 }
             }
             session_.dispose(adopt(std::move(ordering)));
@@ -231,7 +231,7 @@ private:
     bool active_ = false;
     std::set<Id<Row>> touched_;
     bool rebuildWanted_ = false;
-    Latest rebuilding_;
+    LatestJob rebuilding_;
 };
 
 } // namespace headgate

@@ -6,26 +6,27 @@ namespace {
 
 template <class Row>
 Column<Row> whenColumn() {
-    return {
-        {"When", 15}, [](const Scene& scene, const Row& row) { return timeCell(row.at, scene.now); }, byId};
+    return {{"When", 15},
+            [](const CellContext& cells, const Row& row) { return timeCell(row.at, cells.now); },
+            byId};
 }
 
 template <class Row, std::string Row::* Text>
 Column<Row> textColumn(const QString& title, int width) {
     return {{title, width},
-            [](const Scene&, const Row& row) { return Cell{qt(row.*Text)}; },
-            [](const Scene&, const Row& row) { return SortKey{.text = foldCase(row.*Text)}; }};
+            [](const CellContext&, const Row& row) { return Cell{qt(row.*Text)}; },
+            [](const CellContext&, const Row& row) { return SortKey{.text = foldCase(row.*Text)}; }};
 }
 
 template <class Row, auto Value>
 Column<Row> enumColumn(const QString& title, int width) {
     return {{title, width},
-            [](const Scene&, const Row& row) { return Cell{qt(nameOf(row.*Value))}; },
-            [](const Scene&, const Row& row) { return SortKey{static_cast<int>(row.*Value)}; }};
+            [](const CellContext&, const Row& row) { return Cell{qt(nameOf(row.*Value))}; },
+            [](const CellContext&, const Row& row) { return SortKey{static_cast<int>(row.*Value)}; }};
 }
 
-Cell effectOf(const Scene& scene, const Control& control) {
-    const Load load = scene.state.load(control.scope);
+Cell effectOf(const CellContext& cells, const Control& control) {
+    const Load load = cells.state.load(control.scope);
     switch (control.kind) {
     case ControlKind::Drain:
         return load.inProgress == 0
@@ -52,47 +53,49 @@ Cell effectOf(const Scene& scene, const Control& control) {
 } // namespace
 
 TableSpec<Control> controlTable() {
-    return {.columns = {enumColumn<Control, &Control::kind>("Kind", 10),
-                        {{"Of", -3},
-                         [](const Scene&, const Control& control) {
-                             return Cell{qt(control.knob ? describe(LimitKey{*control.knob, control.scope})
-                                                         : describe(control.scope))};
-                         }},
-                        {{"Effect", -3}, effectOf},
-                        textColumn<Control, &Control::owner>("Owner", 12),
-                        textColumn<Control, &Control::reason>("Reason", -4),
-                        {{"Began", 14, true},
-                         [](const Scene& scene, const Control& control) {
-                             return timeCell(control.createdAt, scene.now);
-                         },
-                         byId},
-                        {{"Time left", 11, true},
-                         [](const Scene& scene, const Control& control) {
-                             return control.expiresAt ? Cell{qt(describe(*control.expiresAt - scene.now)),
-                                                             Tone::Normal, exactTime(*control.expiresAt)}
-                                                      : Cell{"no end", Tone::Muted};
-                         },
-                         [](const Scene&, const Control& control) { return timeKey(control.expiresAt); }}},
-            .sortColumn = 5,
-            .showsPast = false};
+    return {
+        .columns = {enumColumn<Control, &Control::kind>("Kind", 10),
+                    {{"Of", -3},
+                     [](const CellContext&, const Control& control) {
+                         return Cell{qt(control.limitKind
+                                            ? describe(LimitKey{*control.limitKind, control.scope})
+                                            : describe(control.scope))};
+                     }},
+                    {{"Effect", -3}, effectOf},
+                    textColumn<Control, &Control::owner>("Owner", 12),
+                    textColumn<Control, &Control::reason>("Reason", -4),
+                    {{"Began", 14, true},
+                     [](const CellContext& cells, const Control& control) {
+                         return timeCell(control.createdAt, cells.now);
+                     },
+                     byId},
+                    {{"Time left", 11, true},
+                     [](const CellContext& cells, const Control& control) {
+                         return control.expiresAt ? Cell{qt(describe(*control.expiresAt - cells.now)),
+                                                         Tone::Normal, exactTime(*control.expiresAt)}
+                                                  : Cell{"no end", Tone::Muted};
+                     },
+                     [](const CellContext&, const Control& control) { return timeKey(control.expiresAt); }}},
+        .sortColumn = 5,
+        .showsPast = false};
 }
 
 TableSpec<AuditEntry> auditTable() {
-    return {.columns = {whenColumn<AuditEntry>(),
-                        {{"Who", 16},
-                         [](const Scene&, const AuditEntry& entry) {
-                             return Cell{qt(whoOf(entry)), Tone::Normal,
-                                         qt(fmt::format("{}, by {}", whoOf(entry), nameOf(entry.via)))};
-                         },
-                         [](const Scene&, const AuditEntry& entry) { return SortKey{.text = entry.actor}; }},
-                        {{"Action", 14},
-                         [](const Scene&, const AuditEntry& entry) {
-                             return Cell{qt(entry.action),
-                                         entry.action == "alert" ? Tone::Warning : Tone::Muted};
-                         },
-                         [](const Scene&, const AuditEntry& entry) { return SortKey{.text = entry.action}; }},
-                        textColumn<AuditEntry, &AuditEntry::summary>("What", -7),
-                        textColumn<AuditEntry, &AuditEntry::reason>("Why", -3)},
+    return {.columns =
+                {whenColumn<AuditEntry>(),
+                 {{"Who", 16},
+                  [](const CellContext&, const AuditEntry& entry) {
+                      return Cell{qt(whoOf(entry)), Tone::Normal,
+                                  qt(fmt::format("{}, by {}", whoOf(entry), nameOf(entry.via)))};
+                  },
+                  [](const CellContext&, const AuditEntry& entry) { return SortKey{.text = entry.actor}; }},
+                 {{"Action", 14},
+                  [](const CellContext&, const AuditEntry& entry) {
+                      return Cell{qt(entry.action), entry.action == "alert" ? Tone::Warning : Tone::Muted};
+                  },
+                  [](const CellContext&, const AuditEntry& entry) { return SortKey{.text = entry.action}; }},
+                 textColumn<AuditEntry, &AuditEntry::summary>("What", -7),
+                 textColumn<AuditEntry, &AuditEntry::reason>("Why", -3)},
             .sortOrder = Qt::DescendingOrder};
 }
 
@@ -117,8 +120,8 @@ TableSpec<Token> tokenTable() {
                         enumColumn<Token, &Token::role>("Role", 11),
                         textColumn<Token, &Token::createdBy>("Created by", -2),
                         {{"Created", 15, true},
-                         [](const Scene& scene, const Token& token) {
-                             return timeCell(token.createdAt, scene.now);
+                         [](const CellContext& cells, const Token& token) {
+                             return timeCell(token.createdAt, cells.now);
                          },
                          byId}},
             .showsPast = false};

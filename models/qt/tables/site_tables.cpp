@@ -8,51 +8,54 @@ using SiteColumn = Column<Site>;
 
 SiteColumn nameColumn() {
     return {{"Site", -3},
-            [](const Scene& scene, const Site& site) {
-                return isPaused(scene.state, Scope::site(site.name))
+            [](const CellContext& cells, const Site& site) {
+                return isPaused(cells.state, Scope::site(site.name))
                            ? nameCell(site.name, " (paused)", Tone::Warning)
                            : nameCell(site.name);
             },
-            [](const Scene&, const Site& site) { return SortKey{.text = foldCase(site.name)}; }};
+            [](const CellContext&, const Site& site) { return SortKey{.text = foldCase(site.name)}; }};
 }
 
 SiteColumn slotsColumn() {
     return {{"Slots", 8},
-            [](const Scene& scene, const Site& site) {
-                const Load load = scene.state.load(site.id);
-                const int cap = siteCap(scene.state, site);
+            [](const CellContext& cells, const Site& site) {
+                const Load load = cells.state.load(site.id);
+                const int cap = siteCap(cells.state, site);
                 if (cap == 0) {
                     return Cell{"blocked", Tone::Warning, "Its cap is 0"};
                 }
                 return Cell{.text = QStringLiteral("%1 of %2").arg(load.inProgress + load.queued).arg(cap),
                             .blocks = Slots{load.inProgress, load.queued, cap}};
             },
-            [](const Scene& scene, const Site& site) {
-                const Load load = scene.state.load(site.id);
+            [](const CellContext& cells, const Site& site) {
+                const Load load = cells.state.load(site.id);
                 return SortKey{-load.waiting(), -load.inProgress, foldCase(site.name)};
             }};
 }
 
 template <int Load::* Count>
 SiteColumn countColumn(const QString& title, int width) {
-    return {{title, width, true},
-            [](const Scene& scene, const Site& site) { return countCell(scene.state.load(site.id).*Count); },
-            [](const Scene& scene, const Site& site) { return SortKey{scene.state.load(site.id).*Count}; }};
+    return {
+        {title, width, true},
+        [](const CellContext& cells, const Site& site) {
+            return countCell(cells.state.load(site.id).*Count);
+        },
+        [](const CellContext& cells, const Site& site) { return SortKey{cells.state.load(site.id).*Count}; }};
 }
 
-Cell capCell(const Scene& scene, const Site& site) {
-    const Limit cap = limitOf(scene.state, LimitKey::siteCap(site.name));
-    const std::string origin = describeOrigin(scene.state, cap, scene.now);
+Cell capCell(const CellContext& cells, const Site& site) {
+    const Limit cap = limitOf(cells.state, LimitKey::siteCap(site.name));
+    const std::string origin = describeOrigin(cells.state, cap, cells.now);
     return {qt(fmt::format("{} · {}", cap.value, origin)), cap.control     ? Tone::Warning
                                                            : cap.inherited ? Tone::Muted
                                                                            : Tone::Normal};
 }
 
-Cell recentCell(const Scene& scene, const Site& site) {
-    if (!scene.recent || !scene.recent->sites.contains(site.id)) {
+Cell recentCell(const CellContext& cells, const Site& site) {
+    if (!cells.recent || !cells.recent->sites.contains(site.id)) {
         return dashCell();
     }
-    const Recent& recent = scene.recent->sites.at(site.id);
+    const Recent& recent = cells.recent->sites.at(site.id);
     return {recent.p95Wait ? qt(describe(*recent.p95Wait)) : dashCell().text, Tone::Muted,
             QStringLiteral(
                 "95 % of the %1 builds that finished in the last hour waited this long or less; %2 failed")
@@ -69,7 +72,7 @@ bool sitesTouched(const Changes& changes, const State& state, std::set<SiteId>& 
                 row.scope.kind == ScopeKind::Site ? state.siteNamed(row.scope.name) : nullptr) {
             touched.insert(site->id);
         }
-        return row.scope.kind != ScopeKind::All || row.knob != Knob::SiteCap;
+        return row.scope.kind != ScopeKind::All || row.limitKind != LimitKind::SiteCap;
     };
     return std::ranges::all_of(changes.of<Setting>(), touch) &&
            std::ranges::all_of(changes.of<Control>(), touch);
@@ -89,23 +92,23 @@ TableSpec<Site> siteTable() {
     spec.columns.insert(
         spec.columns.end(),
         {{{"Oldest wait", 11, true},
-          [](const Scene& scene, const Site& site) {
-              const Build* oldest = oldestWaiting(scene.state, site.id);
-              return oldest ? Cell{qt(describe(scene.now - oldest->requestedAt)), Tone::Normal,
+          [](const CellContext& cells, const Site& site) {
+              const Build* oldest = oldestWaiting(cells.state, site.id);
+              return oldest ? Cell{qt(describe(cells.now - oldest->requestedAt)), Tone::Normal,
                                    "Requested " + exactTime(oldest->requestedAt)}
                             : dashCell();
           },
-          [](const Scene& scene, const Site& site) {
-              const Build* oldest = oldestWaiting(scene.state, site.id);
+          [](const CellContext& cells, const Site& site) {
+              const Build* oldest = oldestWaiting(cells.state, site.id);
               return oldest ? SortKey{1, -oldest->id.value} : SortKey{};
           }},
          {{"p95 wait, 1 h", 12, true}, recentCell},
          {{"Cap", -3},
           capCell,
-          [](const Scene& scene, const Site& site) { return SortKey{siteCap(scene.state, site)}; }},
+          [](const CellContext& cells, const Site& site) { return SortKey{siteCap(cells.state, site)}; }},
          {{"Back end", 12},
-          [](const Scene&, const Site& site) { return Cell{qt(site.backend), Tone::Muted}; },
-          [](const Scene&, const Site& site) { return SortKey{.text = site.backend}; }}});
+          [](const CellContext&, const Site& site) { return Cell{qt(site.backend), Tone::Muted}; },
+          [](const CellContext&, const Site& site) { return SortKey{.text = site.backend}; }}});
     return spec;
 }
 

@@ -22,12 +22,12 @@ TableSpec<Delivery> deliveryTable();
 TableSpec<Token> tokenTable();
 
 /// What holds a waiting build, or how any other stands, in a line.
-Cell statusOf(const Scene& scene, const Build& build);
+Cell statusOf(const CellContext& cells, const Build& build);
 /// When a waiting build is expected to start.
-Cell estimateOf(const Scene& scene, const Build& build);
+Cell estimateOf(const CellContext& cells, const Build& build);
 
 template <class Row>
-SortKey byId(const Scene& /*scene*/, const Row& row) {
+SortKey byId(const CellContext& /*cells*/, const Row& row) {
     return {row.id.value};
 }
 

@@ -49,7 +49,7 @@ private Q_SLOTS:
         for (const std::string& site : trace.sites()) {
             box.run(AddSite{{.name = site}});
         }
-        box.run(SetLimit{{Knob::GlobalCap}, 4});
+        box.run(SetLimit{{LimitKind::GlobalCap}, 4});
 
         PostgresStore store(box.database);
         Recorder builders;
@@ -69,7 +69,7 @@ private Q_SLOTS:
                             .second);
             }
         }
-        const Replay simulated = replay(trace, {.limits = {{{Knob::GlobalCap}, 4}}});
+        const Replay simulated = replay(trace, {.limits = {{{LimitKind::GlobalCap}, 4}}});
         QVERIFY(!std::ranges::is_sorted(builders.starts, {}, &Build::id));
         QVERIFY(std::ranges::equal(builders.starts, simulated.starts, {}, &Build::id, &Replay::Start::build));
     }

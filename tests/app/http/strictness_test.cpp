@@ -93,7 +93,8 @@ private Q_SLOTS:
 
     void pastTheWaitingLimitARequestIsAnswered429() {
         Sandbox box;
-        box.run(Together{{AddSite{{.name = "a"}}, SetLimit{{Knob::WaitingLimit}, 1}, Submit{"a", "main"}}});
+        box.run(
+            Together{{AddSite{{.name = "a"}}, SetLimit{{LimitKind::WaitingLimit}, 1}, Submit{"a", "main"}}});
         Served served(box);
         const Answered refused = fetch("POST", served.url("/v1/builds"), R"({"site":"a","branch":"b"})",
                                        served.bearer(Role::Submitter));

@@ -70,8 +70,8 @@ private Q_SLOTS:
         Sandbox box;
         box.run(Together{{AddSite{{.name = "s0"}}, AddSite{{.name = "s1"}}, AddSite{{.name = "s2"}}}});
         std::atomic<int> acknowledged = 0;
-        const Bid bid{{"leader", "host", "node"},
-                      std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}})};
+        const LeadershipBid bid{{"leader", "host", "node"},
+                                std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}})};
         const std::string faults = together(box, 16, [&](Ledger& ledger, int index) {
             Dice dice(static_cast<std::uint64_t>(index));
             ledger.refresh();
@@ -127,8 +127,8 @@ private Q_SLOTS:
         Ledger writer(store, systemZoneOffset);
         Record record;
         Ledger follower(store, systemZoneOffset, [&](const auto& update) { record.apply(update->changes); });
-        const Bid bid{{"leader", "host", "node"},
-                      std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}})};
+        const LeadershipBid bid{{"leader", "host", "node"},
+                                std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}})};
         Dice dice(7);
         for (int step = 0; step < 400; ++step) {
             const Order order{step == 0 ? smallFleet() : randomCommand(dice, record), {"o'neil \"\\{,} ü"}};

@@ -140,8 +140,8 @@ private Q_SLOTS:
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
         const std::map<int, std::size_t> valuesByVersion{{1, 79}, {2, 87}};
-        QCOMPARE((countValues<Action, BuildState, Channel, ControlKind, Extra, Gate, InstanceStatus, Knob,
-                              Pass, Rank, Role, ScopeKind, Source, Stop, Trouble, Verdict>()),
+        QCOMPARE((countValues<Action, BuildState, Channel, ControlKind, DrainAllowance, Gate, InstanceStatus,
+                              LimitKind, Pass, Rank, Role, ScopeKind, Source, Stop, Trouble, Verdict>()),
                  valuesByVersion.at(schemaVersion()));
     }
 };

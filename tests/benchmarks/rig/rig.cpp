@@ -114,7 +114,7 @@ void Rig::seedCrowd() const {
 
 void Rig::seedNoisySite(int builds) const {
     seed(1, [](int) {
-        return Together{{AddSite{{.name = "noisy"}}, SetLimit{{Knob::WaitingLimit}, 10'000'000}}};
+        return Together{{AddSite{{.name = "noisy"}}, SetLimit{{LimitKind::WaitingLimit}, 10'000'000}}};
     });
     seed(builds, [](int i) { return Submit{"noisy", fmt::format("b{}", i)}; });
 }

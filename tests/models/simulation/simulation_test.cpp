@@ -24,7 +24,7 @@ private Q_SLOTS:
             {{.fifo = true}, {55, 393, 2005, 16005, 5.7}},
             {{}, {160, 1061, 165, 1035, 30.5}},
             {{.parallelBranches = true}, {79, 422, 97, 527, 30.9}},
-            {{.limits = {{{Knob::KeepFree}, 2}}, .parallelBranches = true}, {41, 300, 54, 364, 16.4}}};
+            {{.limits = {{{LimitKind::KeepFree}, 2}}, .parallelBranches = true}, {41, 300, 54, 364, 16.4}}};
         for (const auto& [policy, expected] : rows) {
             const Waits quiet = replay(calm, policy).waits;
             const Replay flood = replay(flooded, policy);
@@ -65,7 +65,7 @@ private Q_SLOTS:
         QCOMPARE(run.waits.mean, 50s);
         QCOMPARE(run.waits.max, 90s);
         QCOMPARE(replay(trace, {.fifo = true}).waits.max, 0s);
-        QCOMPARE(replay(trace, {.limits = {{{Knob::GlobalCap}, 0}}}).unserved, 3U);
+        QCOMPARE(replay(trace, {.limits = {{{LimitKind::GlobalCap}, 0}}}).unserved, 3U);
     }
 
     void theThrottleKeepsPeopleMovingThroughTheBulkFlood() {

@@ -136,8 +136,9 @@ private Q_SLOTS:
         {
             // A leader that commits, and has nothing to dispatch with.
             PostgresStore store(box.database);
-            const Bid bid{{"doomed", "host", must(box.home.node())},
-                          std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}})};
+            const LeadershipBid bid{
+                {"doomed", "host", must(box.home.node())},
+                std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}})};
             Ledger(store, systemZoneOffset).transact({}, &bid);
         }
         QCOMPARE(box.build(id).state, BuildState::Tasked);

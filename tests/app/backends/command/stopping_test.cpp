@@ -107,7 +107,7 @@ private Q_SLOTS:
         std::filesystem::create_directories(folder);
         std::filesystem::create_symlink("runner", folder / "claim");
         std::filesystem::create_symlink("99999999 1 boot", folder / "group");
-        const Descriptor lock = Spool(folder).holdAsRunner();
+        const Descriptor lock = HandOffFolder(folder).holdAsRunner();
 
         const Served served(box);
         box.await(box.submit("a", "other"), BuildState::Error);
@@ -125,8 +125,10 @@ private Q_SLOTS:
         box.run(AddSite{{.name = "a", .backend = "local"}, {"local"}});
         const Program serve = box.start({"serve"}, {{"HEADGATE_WEBHOOK_SECRET", "from-a-var"}});
         const Build build = box.await(box.submit("a"), BuildState::Success);
-        QCOMPARE(contentOf(Spool(box.home.spoolOf(box.sql("SELECT database_id FROM head"), build)).log()),
-                 "https://***@example.org/ ***\n***\n");
+        QCOMPARE(
+            contentOf(HandOffFolder(box.home.handOffFolderOf(box.sql("SELECT database_id FROM head"), build))
+                          .log()),
+            "https://***@example.org/ ***\n***\n");
     }
 };
 

@@ -228,7 +228,7 @@ private Q_SLOTS:
 
     void othersDeploymentsCountAgainstTheCaps() {
         Scene scene(sent_);
-        scene.box.run(SetLimit{{Knob::GlobalCap}, 1});
+        scene.box.run(SetLimit{{LimitKind::GlobalCap}, 1});
         scene.lagoon.with([](FakeLagoon::Data& data) {
             data.deployments.push_back(
                 {.id = 1, .project = "stranger", .environment = "main", .status = "running"});

@@ -19,8 +19,8 @@ private Q_SLOTS:
 
     void aRampHoldsAcrossARestart() {
         World world({"a"});
-        world.set({Knob::GlobalCap}, 50);
-        world.set({Knob::SiteCap}, 300);
+        world.set({LimitKind::GlobalCap}, 50);
+        world.set({LimitKind::SiteCap}, 300);
         world.buildsTake = 20s;
         world.run(Pause{{}, "maintenance"});
         const auto ids = world.flood("a", 300);
@@ -89,7 +89,7 @@ private Q_SLOTS:
 
     void aDrainToIdleIsAnnouncedOnce() {
         World world({"a"});
-        world.set({Knob::SiteCap}, 3);
+        world.set({LimitKind::SiteCap}, 3);
         world.buildsTake = 5min;
         world.flood("a", 8);
         world.run(Pause{{}, "upgrade", {}, true});
@@ -103,30 +103,30 @@ private Q_SLOTS:
 
     void aStaleEditIsRefusedAndShowsTheOtherChange() {
         World world;
-        world.run(SetLimit{.key = {Knob::GlobalCap}, .value = 2, .seenRevision = 0}, "x");
-        VERIFY_HAS(
-            refusalOf(world.attempt(SetLimit{.key = {Knob::GlobalCap}, .value = 15, .seenRevision = 0}, "y")),
-            "x set it to 2");
+        world.run(SetLimit{.key = {LimitKind::GlobalCap}, .value = 2, .seenRevision = 0}, "x");
+        VERIFY_HAS(refusalOf(world.attempt(
+                       SetLimit{.key = {LimitKind::GlobalCap}, .value = 15, .seenRevision = 0}, "y")),
+                   "x set it to 2");
         QCOMPARE(globalCap(world.state), 2);
     }
 
     void aValueComesFromTheStrongestSource() {
         World world;
-        world.run(Announce{.limits = {{{Knob::GlobalCap}, 7}}});
-        QCOMPARE(limitOf(world.state, {Knob::GlobalCap}).origin, Origin::Environment);
-        world.set({Knob::GlobalCap}, 8);
-        world.run(SetLimit{{Knob::GlobalCap}, 9, 30min});
+        world.run(Announce{.limits = {{{LimitKind::GlobalCap}, 7}}});
+        QCOMPARE(limitOf(world.state, {LimitKind::GlobalCap}).origin, Origin::Environment);
+        world.set({LimitKind::GlobalCap}, 8);
+        world.run(SetLimit{{LimitKind::GlobalCap}, 9, 30min});
         QCOMPARE(globalCap(world.state), 9);
         world.advance(30min);
         QCOMPARE(globalCap(world.state), 8);
-        world.set({Knob::GlobalCap}, std::nullopt);
+        world.set({LimitKind::GlobalCap}, std::nullopt);
         QCOMPARE(globalCap(world.state), 7);
     }
 
     void undoReversesAsANewChangeButNotOverALaterOne() {
         World world;
-        const AuditId first = world.run(SetLimit{{Knob::GlobalCap}, 3}).undoable.front();
-        const AuditId second = world.run(SetLimit{{Knob::GlobalCap}, 4}).undoable.front();
+        const AuditId first = world.run(SetLimit{{LimitKind::GlobalCap}, 3}).undoable.front();
+        const AuditId second = world.run(SetLimit{{LimitKind::GlobalCap}, 4}).undoable.front();
         VERIFY_HAS(refusalOf(world.attempt(Undo{first})), "has changed since");
         world.run(Undo{second});
         QCOMPARE(globalCap(world.state), 3);
@@ -171,7 +171,7 @@ private Q_SLOTS:
         QCOMPARE(troubles(world), "");
         const auto ids = world.flood("noisy", 40);
         VERIFY_HAS(troubles(world), "flood: noisy has 38 builds waiting");
-        world.set({Knob::GlobalCap}, 2);
+        world.set({LimitKind::GlobalCap}, 2);
         world.submit("quiet");
         world.advance(20min);
         VERIFY_HAS(troubles(world), "long_wait: quiet · main has waited 20 min");
@@ -207,8 +207,8 @@ private Q_SLOTS:
     void aBackEndThatDegradesIsGivenWhatItBears() {
         QFETCH(bool, refuses);
         World world({"a"});
-        world.set({Knob::GlobalCap}, 20);
-        world.set({Knob::SiteCap}, 20);
+        world.set({LimitKind::GlobalCap}, 20);
+        world.set({LimitKind::SiteCap}, 20);
         world.buildsTake = 47s;
         const auto ids = world.flood("a", 500);
         std::vector<int> loads;
@@ -244,11 +244,11 @@ private Q_SLOTS:
 
     void aBuildsOwnFailureIsNoSignalAndProtectionCanBeOff() {
         World world({"a"});
-        world.set({Knob::SiteCap}, 10);
+        world.set({LimitKind::SiteCap}, 10);
         for (const BuildId id : world.flood("a", 10)) {
             world.report(id, Report::Kind::Failed);
         }
-        world.set({Knob::SelfProtection}, 0);
+        world.set({LimitKind::SelfProtection}, 0);
         world.report(world.flood("a", 10).back(), Report::Kind::PlatformTrouble);
         QCOMPARE(world.audited("protect"), 0);
     }

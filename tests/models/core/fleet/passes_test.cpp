@@ -45,9 +45,9 @@ private Q_SLOTS:
 
     void longBuildsBehindAnOpenGateStillKeepToTheShareAndTheCap() {
         World world({"a", "b"});
-        world.set({Knob::BuildTimeout}, 600);
-        world.set({Knob::HandoffTimeout}, 600);
-        world.set({Knob::SiteCap}, 100);
+        world.set({LimitKind::BuildTimeout}, 600);
+        world.set({LimitKind::HandoffTimeout}, 600);
+        world.set({LimitKind::SiteCap}, 100);
         world.buildsTake = 3h;
         const auto ids = world.flood("a", 30, Source::Redeploy);
         world.advance(2h);
@@ -62,8 +62,8 @@ private Q_SLOTS:
 
     void aGatesWindowRollsAndSurvivesARestart() {
         World world({"a"}, World::epoch + 59min);
-        world.set({Knob::GlobalCap}, 50);
-        world.set({Knob::SiteCap}, 50);
+        world.set({LimitKind::GlobalCap}, 50);
+        world.set({LimitKind::SiteCap}, 50);
         world.buildsTake = 10s;
         world.flood("a", 10, Source::Redeploy);
         world.advance(1min);
@@ -182,7 +182,7 @@ private Q_SLOTS:
 
     void aClaimNeverGetsAnInstanceThatWasChosenForRemoval() {
         World world;
-        world.set({Knob::GlobalCap}, 0);
+        world.set({LimitKind::GlobalCap}, 0);
         addPool(world, "a", 2, {1, 30});
         world.run(RunPass{Pass::Prewarm});
         QCOMPARE(world.run(Claim{"a"}).instance->name, "a-aged-1");

@@ -20,7 +20,7 @@ private Q_SLOTS:
         std::vector order{1, 2, 3, 4, 5};
         do {
             World world({"org/site"});
-            world.set({Knob::GlobalCap}, 0);
+            world.set({LimitKind::GlobalCap}, 0);
             int newest = 0;
             for (const int to : order) {
                 world.run(step(to));
@@ -41,7 +41,7 @@ private Q_SLOTS:
 
     void aForcedPushBackIsBuilt() {
         World world({"org/site"});
-        world.set({Knob::GlobalCap}, 0);
+        world.set({LimitKind::GlobalCap}, 0);
         world.run(step(1));
         world.run(step(2));
         world.run(Push{"github", "forced", "org/site", "main", "c2", "c1"});
@@ -50,7 +50,7 @@ private Q_SLOTS:
 
     void aDeletedBranchCancelsItsWaitingBuild() {
         World world({"org/site"});
-        world.set({Knob::GlobalCap}, 0);
+        world.set({LimitKind::GlobalCap}, 0);
         const BuildId id = world.run(step(1)).builds.front();
         world.run(Push{"github", "gone", "org/site", "main", "c1", ""});
         QCOMPARE(world[id].state, BuildState::Cancelled);
@@ -67,15 +67,15 @@ private Q_SLOTS:
 
     void othersDeploymentsCountUntilTheyTimeOutAndAreNeverCancelled() {
         World world({"a"});
-        world.set({Knob::GlobalCap}, 1);
-        world.run(Sighting{"local", {{"theirs", "elsewhere", "main"}}});
+        world.set({LimitKind::GlobalCap}, 1);
+        world.run(OutsideDeployments{"local", {{"theirs", "elsewhere", "main"}}});
         const BuildId ours = world.submit("a");
         QCOMPARE(world.reasons(ours), "global_cap");
         world.advance(15min);
         QCOMPARE(world[ours].state, BuildState::Tasked);
         QCOMPARE(world[BuildId{1}].stop, Stop::None);
         QCOMPARE(world.audited("alert"), 1);
-        world.run(Sighting{"local", {{"theirs", "elsewhere", "main"}}});
+        world.run(OutsideDeployments{"local", {{"theirs", "elsewhere", "main"}}});
         QCOMPARE(world.state.load().inProgress, 1);
     }
 };

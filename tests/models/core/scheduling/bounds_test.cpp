@@ -55,8 +55,8 @@ private Q_SLOTS:
 
     void pastTheWaitingLimitOnlyMergingWorks() {
         World world({"a", "b"});
-        QCOMPARE(limitOf(world.state, {Knob::WaitingLimit}).value, 20'000);
-        world.set({Knob::WaitingLimit}, 5);
+        QCOMPARE(limitOf(world.state, {LimitKind::WaitingLimit}).value, 20'000);
+        world.set({LimitKind::WaitingLimit}, 5);
         world.flood("a", 2, Source::Push, "running");
         const BuildId waiting = world.flood("a", 5).front();
         QCOMPARE(world.attempt(Submit{"a", "more"}).error().fault, Fault::TooMany);
@@ -109,17 +109,17 @@ private Q_SLOTS:
 
     void aLargeCancellationTakesOnlyWhatMatchedWhenItWasGiven() {
         World world({"a"});
-        world.set({Knob::GlobalCap}, 0);
+        world.set({LimitKind::GlobalCap}, 0);
         const std::vector<BuildId> all = world.flood("a", 1200);
         world.run(Cancel{.criteria = {.state = "pending"}});
         world.set(LimitKey::siteCap("a"), 0);
         finishSweeps(world);
-        QCOMPARE(world.state.lane({1}).waiting(), std::set({all[0], all[1]}));
+        QCOMPARE(world.state.queue({1}).waiting(), std::set({all[0], all[1]}));
     }
 
     void aLargeSiteIsRemovedOrPromotedInSlices() {
         World world({"a"});
-        world.set({Knob::GlobalCap}, 0);
+        world.set({LimitKind::GlobalCap}, 0);
         const std::vector<BuildId> all = world.flood("a", 1100);
         QVERIFY(world.run(MoveToFront{all}).sweep);
         finishSweeps(world);
@@ -127,7 +127,7 @@ private Q_SLOTS:
 
         const ControlId sweep = world.run(RemoveSite{"a"}).sweep.value();
         QVERIFY(!world.attempt(EndControl{sweep}));
-        world.set({Knob::GlobalCap}, 10);
+        world.set({LimitKind::GlobalCap}, 10);
         finishSweeps(world);
         QVERIFY(world.started.empty());
         QCOMPARE(world.state.load(), Load{});

@@ -34,7 +34,7 @@ class RefusalsTest : public QObject {
     }
 
     static void sight(World& world, int deployments) {
-        Sighting sighting{"local"};
+        OutsideDeployments sighting{"local"};
         for (int i = 0; i < deployments; ++i) {
             sighting.deployments.push_back(
                 {fmt::format("other-{}", i), fmt::format("stranger-{}", i), "main"});

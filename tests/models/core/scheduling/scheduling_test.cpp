@@ -24,7 +24,7 @@ private Q_SLOTS:
             world.submit("a", fmt::format("branch-{}", i % 7), fmt::format("c{}", i));
         }
         const BuildId quiet = world.submit("b");
-        const auto& waiting = world.state.lane(world.state.siteNamed("a")->id).waiting();
+        const auto& waiting = world.state.queue(world.state.siteNamed("a")->id).waiting();
         QCOMPARE(waiting.size(), 7U);
         int last = 343;
         for (const BuildId id : waiting) {
@@ -104,7 +104,7 @@ private Q_SLOTS:
         World world({"busy", "bulk", "early", "late", "front"});
         world.submit("busy", "running");
         const auto pause = world.run(Pause{{}, "line up"});
-        world.set({Knob::GlobalCap}, 2);
+        world.set({LimitKind::GlobalCap}, 2);
         world.submit("bulk", "main", {}, Source::Nightly);
         for (const char* site : {"busy", "early", "late"}) {
             world.advance(1s);
@@ -120,7 +120,7 @@ private Q_SLOTS:
 
     void aBuildMovedToTheFrontTakesTheNewestQueuedSlot() {
         World world({"a"});
-        world.set({Knob::GlobalCap}, 0);
+        world.set({LimitKind::GlobalCap}, 0);
         const auto ids = world.flood("a", 4);
         world.run(MoveToFront{{ids[3]}});
         QCOMPARE((std::vector{world[ids[0]].state, world[ids[1]].state, world[ids[3]].state}),
@@ -130,7 +130,7 @@ private Q_SLOTS:
 
     void loweringACapKillsNothing() {
         World world({"a"});
-        world.set({Knob::GlobalCap}, 3);
+        world.set({LimitKind::GlobalCap}, 3);
         world.set(LimitKey::siteCap("a"), 5);
         const auto ids = world.flood("a", 6);
         world.set(LimitKey::siteCap("a"), 1);
@@ -179,7 +179,7 @@ private Q_SLOTS:
 
     void bulkWorkAgesSoThatNothingStarves() {
         World world({"bulk", "a", "b"});
-        world.set({Knob::GlobalCap}, 1);
+        world.set({LimitKind::GlobalCap}, 1);
         world.buildsTake = 4min;
         world.flood("a", 20);
         world.flood("b", 20);
@@ -192,7 +192,7 @@ private Q_SLOTS:
 
     void lendingKeepsBuildersFreeAndYieldsToOverrides() {
         World world({"a", "b", "c"});
-        world.set({Knob::KeepFree}, 2);
+        world.set({LimitKind::KeepFree}, 2);
         world.set(LimitKey::siteCap("b"), 0);
         world.run(SetLimit{LimitKey::siteCap("c"), 1, 1h});
         world.flood("b", 5);
@@ -220,7 +220,7 @@ private Q_SLOTS:
             VERIFY_HAS(refusalOf(world.attempt(Submit{"a", branch})), "not a valid git branch name");
         }
         VERIFY_HAS(refusalOf(world.attempt(Submit{"a", "main", "--upload-pack=x"})), "is not a commit");
-        VERIFY_HAS(refusalOf(world.attempt(SetLimit{{Knob::GlobalCap}, -1})), "from 0 to");
+        VERIFY_HAS(refusalOf(world.attempt(SetLimit{{LimitKind::GlobalCap}, -1})), "from 0 to");
         VERIFY_HAS(refusalOf(world.attempt(AddSite{{.name = "A"}})), "already a site");
         VERIFY_HAS(
             refusalOf(world.attempt(Together{{Submit{"a", "main"}, AddSite{{.name = "b", .cap = -2}}}})),
