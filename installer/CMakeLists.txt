@@ -62,6 +62,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "postgresql, tzdata")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 if(HEADGATE_CONSOLE)
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins, libqt6svg6, libsecret-1-0, fonts-inter")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS
+        ", qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7), libsecret-1-0, fonts-inter")
 endif()
 include(CPack)

@@ -3,26 +3,61 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-# install_packages GROUP...: installs those packages of packages.txt that are missing.
-install_packages() {
-    local group names name missing=() as_root=()
-    while read -r group names; do
-        [[ -n $group && " $* " == *" $group "* ]] || continue
-        for name in $names; do
-            [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
-        done
+# listed GROUP...: prints the entries of packages.txt for those groups, one a line.
+listed() {
+    local group entries
+    while read -r group entries; do
+        [[ -n $group && " $* " == *" $group "* ]] && tr -s ' ' '\n' <<<"$entries"
     done <installer/packages.txt
+    return 0
+}
+
+# is_installed ENTRY: whether one of the entry's packages is.
+is_installed() {
+    local names
+    IFS='|' read -ra names <<<"$1"
+    grep --quiet --line-regexp installed < <(dpkg-query --show --showformat='${db:Status-Status}\n' "${names[@]}" 2>/dev/null)
+}
+
+# offered ENTRY: prints the first of the entry's packages that apt can install.
+offered() {
+    local name names
+    IFS='|' read -ra names <<<"$1"
+    for name in "${names[@]}"; do
+        if [[ $(LC_ALL=C apt-cache policy "$name") == *"Candidate: "[0-9]* ]]; then
+            echo "$name"
+            return 0
+        fi
+    done
+    return 1
+}
+
+# install_packages GROUP...: installs those packages of packages.txt that are missing. Where it cannot, it says what is
+# needed and goes on: CMake finds the libraries if they are there under other names, and names those that are not.
+install_packages() {
+    local entry name missing=() chosen=() unknown=() as_root=()
+    for entry in $(listed "$@"); do
+        is_installed "$entry" || missing+=("$entry")
+    done
     ((${#missing[@]} > 0)) || return 0
 
-    if ! command -v apt-get >/dev/null; then
-        echo "These scripts need Debian's apt. Elsewhere, install the likes of installer/packages.txt, then run:" >&2
-        echo "  cmake --preset release && cmake --build --preset release" >&2
-        exit 1
+    if command -v apt-get >/dev/null; then
+        ((EUID == 0)) || as_root=(sudo)
+        "${as_root[@]}" apt-get update -qq >&2
+        for entry in "${missing[@]}"; do
+            if name=$(offered "$entry"); then chosen+=("$name"); else unknown+=("$entry"); fi
+        done
+    else
+        unknown=("${missing[@]}")
     fi
-    ((EUID == 0)) || as_root=(sudo)
-    echo "Installing: ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+    if ((${#chosen[@]} > 0)); then
+        echo "Installing: ${chosen[*]}" >&2
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${chosen[@]}" >&2
+    fi
+    if ((${#unknown[@]} > 0)); then
+        echo "Headgate needs what Debian calls: ${unknown[*]}" >&2
+        echo "This script cannot install them on this system. It goes on, in case they are there." >&2
+    fi
 }
 
 # build TARGET...: builds the release preset, with as many compilers as the cores and the memory allow.
