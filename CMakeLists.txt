@@ -5,7 +5,6 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Told that this is C++20, Qt 6.4's moc reads parts of the standard library that it cannot parse.
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
@@ -26,26 +25,26 @@ find_package(spdlog REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx libpq)
+pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-# Designated initializers leave fields at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Werror -Wno-missing-field-initializers)
+# Designated initializers leave fields at their defaults on purpose. .ci/run makes warnings errors.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # g++ 12 raises both falsely inside std::optional and std::string when it optimises.
     add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)
     # A unity build makes every source file look like a header to this one.
     add_compile_options(-Wno-subobject-linkage)
 endif()
-add_compile_options(-fno-semantic-interposition)
+# Programs too, so that they can use a library's precompiled header.
+add_compile_options(-fPIC -fno-semantic-interposition)
 add_compile_definitions(QT_NO_KEYWORDS _GLIBCXX_ASSERTIONS HEADGATE_VERSION="${PROJECT_VERSION}")
 include_directories("${PROJECT_SOURCE_DIR}")
 
-# A library of every source file in and under FOLDERS. Folders share one where a precompiled header of their own
-# would cost more than it saves; tests/system/layers_test.cpp keeps them apart.
+# A library of every source file in and under FOLDERS. tests/system/layers_test.cpp keeps the folders apart.
 function(headgate_library name folders)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "MOC" "" "PUBLIC;PRIVATE;PRECOMPILE")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "MOC" "" "PUBLIC;PRIVATE")
     set(sources "")
     foreach(folder IN LISTS folders)
         file(GLOB_RECURSE found CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
@@ -55,14 +54,14 @@ function(headgate_library name folders)
     add_library(${name} STATIC ${sources})
     set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC})
     target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-    if(arg_PRECOMPILE)
-        target_precompile_headers(${name} PRIVATE ${HEADGATE_STANDARD_HEADERS} ${arg_PRECOMPILE})
-    endif()
 endfunction()
 
-set(HEADGATE_STANDARD_HEADERS
-    <algorithm> <chrono> <functional> <map> <memory> <optional> <set> <string> <unordered_map> <variant> <vector>
-    <tl/expected.hpp>)
+# Lets targets use the precompiled header of OWNER. One of their own would cost more than it saves.
+function(headgate_share_header owner)
+    foreach(target IN LISTS ARGN)
+        target_precompile_headers(${target} REUSE_FROM ${owner})
+    endforeach()
+endfunction()
 
 add_subdirectory(models)
 add_subdirectory(app)

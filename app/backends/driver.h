@@ -46,7 +46,7 @@ public:
     virtual ~Driver() = default;
 
     /// Takes the latest configuration. Null if the back end has gone from the file.
-    virtual void configure(const BackendConfig* config, const Config& whole) = 0;
+    virtual void configure(const ServiceConfig* config, const Config& whole) = 0;
 
     /// Why no build could be handed off now; empty if nothing is known to be wrong.
     [[nodiscard]] virtual std::string fault() const = 0;

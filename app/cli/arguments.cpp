@@ -1,5 +1,6 @@
 #include "app/cli/arguments.h"
 
+#include "app/cli/options.h"
 #include "models/core/commands/context.h"
 
 namespace headgate::cli {
@@ -7,10 +8,7 @@ namespace headgate::cli {
 namespace {
 
 void requireValue(std::string_view name, std::string_view value) {
-    if (const auto checked = checkNotEmpty(name, value); !checked) {
-        const std::string& message = checked.error().message;
-        throw CLI::ValidationError(message.substr(0, message.size() - 1));
-    }
+    orMisuse(checkNotEmpty(name, value));
 }
 
 std::string nameOfArgument(const CLI::App& verb, std::size_t index) {

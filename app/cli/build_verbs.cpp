@@ -31,7 +31,7 @@ void forEachBuild(Shell& shell, const BuildFilter& filter, int limit, Visit visi
             builds.emplace(build.id, std::move(build));
         }
     }
-    // Read second, so that every site is known; a build that ended in between is simply not listed yet.
+    // A build that ended in between is simply not listed yet.
     shell.ledger().refresh();
     for (const auto& [id, build] : shell.state().all<Build>()) {
         if (filter.matches(shell.state(), build)) {
@@ -52,8 +52,9 @@ void addList(Shell& shell) {
 
     auto& options = shell.make<Options>();
     CLI::App& verb = shell.verb(shell.root(), "builds", "List unfinished builds, and why they wait", [&] {
-        const BuildFilter filter =
-            orRefuse(BuildFilter::of(shell.state(), options.filter, options.all ? "" : "unfinished"));
+        const BuildFilter filter = orRefuse(BuildFilter::of(
+            shell.state(), options.filter, options.all ? "" : "unfinished",
+            options.filter.site ? shell.history().siteNamed(*options.filter.site) : std::nullopt));
         Listing listing = shell.listing({">ID", "SITE", "BRANCH", "COMMIT", "SOURCE", "STATE", ">AGE", "WHY"},
                                         filter.mayMatchFinished()
                                             ? "No builds match."

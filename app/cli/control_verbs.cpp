@@ -13,7 +13,7 @@ void addPause(Shell& shell) {
     auto& scope = shell.make<ScopeOptions>();
     CLI::App& verb =
         shell.verb(shell.root(), "pause", "Start no more builds; requests are still accepted", [&] {
-            command.scope = scope.scope();
+            command.scope = scope.scope;
             shell.report(shell.execute(command));
         });
     scope.addTo(verb);
@@ -26,7 +26,7 @@ void addResume(Shell& shell) {
     auto& command = shell.make<Resume>();
     auto& scope = shell.make<ScopeOptions>();
     CLI::App& verb = shell.verb(shell.root(), "resume", "End a pause or a drain", [&] {
-        command.scope = scope.scope();
+        command.scope = scope.scope;
         shell.report(shell.execute(command));
     });
     scope.addTo(verb);
@@ -55,7 +55,7 @@ void addDrain(Shell& shell) {
     CLI::App& verb = shell.verb(
         shell.root(), "drain",
         "Drain to idle: pause, and say when nothing is in progress; or work off a backlog", [&] {
-            command.scope = scope.scope();
+            command.scope = scope.scope;
             if (perHour) {
                 shell.report(
                     shell.execute(DrainBacklog{command.scope, *perHour, command.reason, command.span}));

@@ -86,9 +86,16 @@ void addInstances(Shell& shell) {
         Listing listing = shell.listing(
             {"INSTANCE", "APP", "STATUS", "BRANCH", ">CREATED", ">LAST DEPLOYED", ">NEXT REDEPLOY"},
             "No instances match.");
+        std::map<Id<Instance>, InstanceView> all;
         for (const auto& [id, instance] : state.all<Instance>()) {
-            if ((!app || app->id == instance.app) && (!status || status == instance.status)) {
-                const InstanceView view = viewOf(state, instance);
+            all.emplace(id, viewOf(state, instance));
+        }
+        for (const InstanceView& view : shell.history().removedInstances()) {
+            all.insert_or_assign(view.instance.id, view);
+        }
+        for (const auto& [id, view] : all) {
+            if (const Instance& instance = view.instance;
+                (!app || app->id == instance.app) && (!status || status == instance.status)) {
                 listing.add(toJson(view), {view.name, view.app, std::string(nameOf(instance.status)),
                                            instance.branch, relative(instance.createdAt, shell.now()),
                                            relative(instance.lastDeployedAt, shell.now()),
@@ -141,7 +148,7 @@ struct ImportOptions {
                 "Give a FILE or --lagoon; with --lagoon, instances need --app and sites take none");
         }
         auto read = !lagoon.empty()
-                        ? readLagoon(shell.config(), {shell.home().configFolder}, lagoon, app)
+                        ? readProjects(shell.home(), shell.config(), {shell.home().configFolder}, lagoon, app)
                         : readImport(*kind, file, interactive ? Progress(showProgress) : Progress());
         fmt::print(stderr, "{}", interactive ? "\r\x1b[K" : "");
         const Import import = orRefuse(std::move(read));

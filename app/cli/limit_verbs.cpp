@@ -76,12 +76,11 @@ void addLimit(Shell& shell) {
 void listLimits(Shell& shell) {
     const State& state = shell.stateWithoutBacklog();
     Listing listing = shell.listing({"LIMIT", "OF", ">VALUE", "UNIT", "FROM"}, "");
-    for (const LimitKey& key : sharedLimits(state)) {
+    const Json all = limitsJson(state);
+    for (std::size_t i = 0; const LimitKey& key : sharedLimits(state)) {
         const Limit limit = limitOf(state, key);
-        Json json{{"name", nameOf(key.limitKind)}, {"of", describe(key.scope)}};
-        json.update(limitJson(state, key));
-        listing.add(json, {std::string(nameOf(key.limitKind)), describe(key.scope), figure(limit.value),
-                           std::string(unitOf(key)), describeOrigin(state, limit, shell.now())});
+        listing.add(all[i++], {std::string(nameOf(key.limitKind)), describe(key.scope), figure(limit.value),
+                               std::string(unitOf(key)), describeOrigin(state, limit, shell.now())});
     }
     listing.print();
 }

@@ -23,20 +23,19 @@ Number parseDecimal(std::string_view text, std::string_view what) {
 } // namespace
 
 void ScopeOptions::addTo(CLI::App& verb) {
-    CLI::Option* bySite = addText(verb, "--site", site, "Only this site");
-    CLI::Option* byGate =
-        addText(verb, "--gate", gate, "Only this gate: redeploy, prewarm or nightly")->excludes(bySite);
-    addText(verb, "--backend", backend, "Only this back end")->excludes(bySite)->excludes(byGate);
-}
-
-Scope ScopeOptions::scope() const {
-    if (site) {
-        return Scope::site(*site);
+    std::vector<CLI::Option*> others;
+    for (const ScopeKind kind : allOf<ScopeKind>()) {
+        if (kind == ScopeKind::All) {
+            continue;
+        }
+        CLI::Option* option = verb.add_option_function<std::string>(
+            fmt::format("--{}", nameOf(kind)),
+            [this, kind](const std::string& name) { scope = {kind, name}; },
+            fmt::format("Only this {}{}", nounFor(kind),
+                        kind == ScopeKind::Gate ? ": redeploy, prewarm or nightly" : ""));
+        std::ranges::for_each(others, [&](CLI::Option* other) { option->excludes(other); });
+        others.push_back(option);
     }
-    if (gate) {
-        return {ScopeKind::Gate, *gate};
-    }
-    return backend ? Scope::backend(*backend) : Scope::all();
 }
 
 void addReason(CLI::App& verb, std::string& reason, bool required) {
@@ -45,14 +44,7 @@ void addReason(CLI::App& verb, std::string& reason, bool required) {
 
 CLI::Option* addDuration(CLI::App& verb, const std::string& name, std::optional<Duration>& span,
                          const std::string& description) {
-    const auto parse = [&span](const std::string& text) {
-        const auto parsed = parseDuration(text);
-        if (!parsed) {
-            const std::string& message = parsed.error().message;
-            throw CLI::ValidationError(message.substr(0, message.size() - 1));
-        }
-        span = *parsed;
-    };
+    const auto parse = [&span](const std::string& text) { span = orMisuse(parseDuration(text)); };
     return verb.add_option_function<std::string>(name, parse, description)->type_name("DURATION");
 }
 

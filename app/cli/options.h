@@ -6,14 +6,23 @@ namespace headgate::cli {
 
 // Options that several verbs share.
 
-/// --site, --gate or --backend; all builds if none is given.
+/// Ends a verb as wrong usage, with exit status 2, if the result is an error.
+template <class T>
+T orMisuse(Result<T> result) {
+    if (!result) {
+        const std::string& message = result.error().message;
+        throw CLI::ValidationError(message.substr(0, message.size() - 1));
+    }
+    if constexpr (!std::is_void_v<T>) {
+        return std::move(*result);
+    }
+}
+
+/// An option for each kind of scope, such as --site; all builds if none is given.
 struct ScopeOptions {
-    std::optional<std::string> site;
-    std::optional<std::string> gate;
-    std::optional<std::string> backend;
+    Scope scope;
 
     void addTo(CLI::App& verb);
-    [[nodiscard]] Scope scope() const;
 };
 
 void addReason(CLI::App& verb, std::string& reason, bool required = false);

@@ -37,37 +37,17 @@ void addRun(Shell& shell, CLI::App& group) {
     verb.add_flag("--dry-run", dryRun, "Only show what it would choose");
 }
 
-struct ScheduleOptions {
+struct ScheduleOptions : CadenceChange {
     std::optional<Pass> pass;
-    std::optional<Duration> every;
-    std::optional<std::string> at;
-    std::optional<std::string> zone;
     std::string reason;
-
-    [[nodiscard]] Cadence changed(Cadence cadence) const {
-        if (pass == Pass::Nightly ? every || !(at || zone) : !every || at || zone) {
-            throw CLI::ValidationError(
-                "Give --at or --zone for the nightly pass, and --every for the others");
-        }
-        if (every && *every % 1min != 0ms) {
-            throw CLI::ValidationError("--every takes whole minutes");
-        }
-        const QTime time = QTime::fromString(QString::fromStdString(at.value_or("0:00")), "H:mm");
-        if (!time.isValid()) {
-            throw CLI::ValidationError(fmt::format("{} is not a time of day, such as 05:00", quote(*at)));
-        }
-        cadence.everyMinutes = static_cast<int>(every.value_or(0ms) / 1min);
-        cadence.minuteOfDay = at ? time.hour() * 60 + time.minute() : cadence.minuteOfDay;
-        cadence.zone = zone.value_or(cadence.zone);
-        return cadence;
-    }
 };
 
 void addSchedule(Shell& shell, CLI::App& group) {
     auto& options = shell.make<ScheduleOptions>();
     CLI::App& verb = shell.verb(group, "schedule", "Change when a pass runs", [&] {
         const Cadence seen = scheduleOf(shell.stateWithoutBacklog(), *options.pass).cadence;
-        shell.report(shell.execute(SetSchedule{*options.pass, options.changed(seen), seen, options.reason}));
+        shell.report(shell.execute(SetSchedule{
+            *options.pass, orMisuse(options.appliedTo(*options.pass, seen)), seen, options.reason}));
     });
     addChoice(verb, "PASS", options.pass, "The pass")->required();
     addDuration(verb, "--every", options.every, "The interval, such as 30m");

@@ -2,6 +2,7 @@
 
 #include "app/cli/arguments.h"
 #include "app/cli/verbs.h"
+#include "app/host/large_imports.h"
 #include "app/store/postgres_history.h"
 #include "app/store/postgres_store.h"
 #include "app/wire/status.h"
@@ -212,20 +213,14 @@ Command Shell::keyed(Command command) {
                    fingerprint_);
 }
 
-Receipt Shell::checkImport(const Command& import) {
-    State checked = stateWithoutBacklog();
-    Cycle cycle(checked, now(), systemZoneOffset);
-    return {orRefuse(cycle.apply(import, actor()))};
-}
-
 Receipt Shell::execute(Command command, const std::function<void(std::size_t, std::size_t)>& progress) {
     orRefuse(identity().mayOperate());
     command = keyed(std::move(command));
     if (relay().hasLeader()) {
-        return needsSlices(command)
-                   ? orRefuse(relay().importInSlices(
-                         command, checkImport(command), actor(), [this] { ledger().transact({}); }, progress))
-                   : relayed(command, Relay::Mode::Apply);
+        return needsSlices(command) ? orRefuse(importInSlices(
+                                          installation().database, command, actor(),
+                                          [this] { ledger().transact({}); }, progress))
+                                    : relayed(command, Relay::Mode::Apply);
     }
     Receipt receipt = orRefuse(ledger().execute(std::move(command), actor()));
     while (ledger().hasChores() && !ledger().state().lease.alive(ledger().now())) {
@@ -239,7 +234,7 @@ Receipt Shell::execute(Command command, const std::function<void(std::size_t, st
 
 Receipt Shell::preview(const Command& command) {
     if (needsSlices(command)) {
-        return checkImport(command);
+        return orRefuse(checkImport(installation().database, command, actor()));
     }
     return identity().canOperate && relay().hasLeader() ? relayed(command, Relay::Mode::DryRun)
                                                         : orRefuse(ledger().preview(command, actor()));

@@ -90,7 +90,7 @@ private:
     PostgresStore& store();
     Relay& relay();
     Receipt relayed(const Command& command, Relay::Mode mode);
-    Receipt checkImport(const Command& import);
+
     int refuse(const Error& error, int status) const;
 
     CLI::App root_;

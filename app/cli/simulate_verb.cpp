@@ -113,13 +113,12 @@ struct Options {
         if (past.empty()) {
             throw Refusal{{Fault::NotFound, "No build that was requested in that time has finished."}};
         }
-        shell.ledger().refresh();
-        return traceOf(shell.ledger().state(), past);
+        return traceOf(past);
     }
 
     void run(Shell& shell) const {
         const Trace requests = trace(shell);
-        Policy policy = history ? Policy::of(shell.state()) : Policy{};
+        Policy policy = history ? Policy::of(shell.stateWithoutBacklog()) : Policy{};
         policy.fifo = policyName == "fifo";
         policy.parallelBranches = parallelBranches;
         for (const auto& [key, value] : limits) {

@@ -1,4 +1,4 @@
-#include "app/backends/command/command_driver.h"
+
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
 #include "app/host/backend_setup.h"
@@ -36,12 +36,12 @@ struct SiteOptions {
 void warnIfUnrunnable(Shell& shell, const SiteView& view) {
     const Site& site = view.site;
     const Installation& installation = shell.installation();
-    const BackendConfig* backend = installation.config.backend(site.backend);
-    if (backend && backend->kind == BackendKind::Command) {
-        if (const auto program = findProgram(installation.home, *backend); !program) {
-            say(fmt::format("headgate: its builds will wait, because {}.", program.error().message), stderr);
+    const ServiceConfig* backend = installation.config.backend(site.backend);
+    if (backend) {
+        if (const auto checked = checkLocally(installation.home, *backend); !checked) {
+            say("headgate: its builds will wait. " + checked.error().message, stderr);
         }
-    } else if (!backend && !view.backendConfigured) {
+    } else if (!view.backendConfigured) {
         say(fmt::format("headgate: its builds will wait until {} has [backends.{}]. Or use --run COMMAND.",
                         installation.home.configFile().string(), site.backend),
             stderr);
@@ -53,7 +53,7 @@ void saveSite(Shell& shell, const SiteOptions& options) {
     Kind command{options.fields, shell.config().backendNames()};
     const Installation& installation = shell.installation();
     if (options.run) {
-        const BackendConfig backend = orRefuse(backendForCommand(
+        const ServiceConfig backend = orRefuse(backendForCommand(
             installation.home, *options.run, options.fields.name, std::filesystem::current_path()));
         command.site.backend = backend.name;
         command.localBackends.push_back(backend.name);

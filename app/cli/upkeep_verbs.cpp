@@ -78,7 +78,7 @@ private:
     void checkConnections(const Installation& installation) {
         const Config& config = installation.config;
         const SecretReader secrets{installation.home.configFolder};
-        for (const BackendConfig& backend : config.backends) {
+        for (const ServiceConfig& backend : config.backends) {
             note("back end " + backend.name, checkBackend(installation.home, secrets, backend));
         }
         if (config.backends.empty()) {

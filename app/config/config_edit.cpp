@@ -32,9 +32,7 @@ struct KeyWriter {
 
     void operator()(const std::string& key, bool flag) const { put(key, flag, "true"); }
 
-    void operator()(const std::string& key, std::optional<int> number) const {
-        put(key, number.has_value(), std::to_string(number.value_or(0)));
-    }
+    void operator()(const std::string& key, int number) const { put(key, true, std::to_string(number)); }
 
     void operator()(const std::string& key, std::vector<std::string> words) const {
         std::ranges::transform(words, words.begin(), [](const std::string& word) { return quoted(word); });
@@ -58,17 +56,12 @@ struct KeyWriter {
 std::map<Path, Keys> tablesOf(const Config& config) {
     std::map<Path, Keys> tables;
     KeyWriter{tables[{}]}("environment", config.environment);
-    for (const BackendConfig& backend : config.backends) {
+    for (const ServiceConfig& backend : config.backends) {
         const KeyWriter write{tables[Path{"backends", backend.name}]};
-        write("kind", std::string(nameOf(backend.kind)));
-        write("cap", backend.cap);
-        write("run", backend.run);
-        write("directory", backend.directory);
-        write("url", backend.url);
-        write("token", backend.token);
-        write("watch_only", backend.watchOnly);
-        write("git_url", backend.gitUrl);
-        write("kubernetes", backend.kubernetes);
+        write("kind", backend.kind);
+        for (const auto& entry : backend.values) {
+            std::visit([&](const auto& value) { write(entry.first, value); }, entry.second);
+        }
     }
     for (const DatabaseProfile& profile : config.databases) {
         const KeyWriter write{tables[Path{"databases", profile.name}]};

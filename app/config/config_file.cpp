@@ -1,5 +1,6 @@
 #include "app/config/config_file.h"
 
+#include "app/backends/kinds.h"
 #include "app/system/text_file.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
@@ -132,33 +133,54 @@ private:
     std::vector<std::string> known_;
 };
 
-BackendConfig readBackend(const std::string& name, Section& section) {
-    const auto kind = parseEnum<BackendKind>(foldCase(section.text("kind")));
-    section.require(kind.has_value(), "kind", R"("command", "http" or "lagoon")");
-    BackendConfig backend{.name = name, .kind = *kind, .cap = section.number("cap")};
-    if (kind == BackendKind::Command) {
-        backend.run = section.words("run");
-        backend.directory = section.text("directory");
-        section.require(!backend.run.empty() && !backend.run.front().empty(), "run",
-                        R"(given, such as run = ["./build.sh"])");
-        return backend;
+void readKey(const ConfigKey& key, Section& section, ServiceConfig& config) {
+    switch (key.type) {
+    case ConfigKey::Type::Text:
+    case ConfigKey::Type::Folder:
+        config.set(key.name, section.text(key.name));
+        break;
+    case ConfigKey::Type::Url:
+        config.set(key.name, section.url(key.name, key.required));
+        break;
+    case ConfigKey::Type::Flag:
+        config.set(key.name, section.flag(key.name));
+        break;
+    case ConfigKey::Type::Number:
+        config.set(key.name, section.number(key.name));
+        break;
+    case ConfigKey::Type::Command: {
+        const std::vector<std::string> words = section.words(key.name);
+        section.require(words.empty() ? !key.required : !words.front().empty(), key.name,
+                        fmt::format(R"(given, such as {} = ["{}"])", key.name, key.example));
+        config.set(key.name, words);
+        break;
     }
-    backend.url = section.url("url", true);
-    backend.token = section.secret("token");
-    if (kind == BackendKind::Lagoon) {
-        section.require(!backend.token.empty(), "token_command",
-                        "given, or else token_env, token_file or token_keychain");
-        backend.watchOnly = section.flag("watch_only");
-        backend.gitUrl = section.text("git_url");
-        backend.kubernetes = section.number("kubernetes");
+    case ConfigKey::Type::Secret:
+        config.set(key.name, section.secret(key.name));
+        section.require(!key.required || config.values.contains(key.name), key.name + "_command",
+                        fmt::format("given, or else {0}_env, {0}_file or {0}_keychain", key.name));
+        break;
     }
-    return backend;
+    section.require(!key.required || config.values.contains(key.name), key.name, "given");
+}
+
+ServiceConfig readService(const std::string& name, Section& section, const std::vector<KindForm>& forms) {
+    ServiceConfig config{name, foldCase(section.text("kind"))};
+    std::vector<std::string> kinds;
+    std::ranges::transform(forms, std::back_inserter(kinds),
+                           [](const KindForm& form) { return quote(form.kind); });
+    const auto form = std::ranges::find(forms, config.kind, &KindForm::kind);
+    section.require(form != forms.end(), "kind", "one of " + listed(kinds));
+    for (const ConfigKey& key : form->keys) {
+        readKey(key, section, config);
+    }
+    return config;
 }
 
 Config readRoot(Section root) {
     Config config{.environment = plainLine(root.text("environment"), 40)};
     root.each("backends", [&](const std::string& name, Section& section) {
-        config.backends.push_back(readBackend(name, section));
+        config.backends.push_back(readService(name, section, backendForms()));
     });
     root.each("databases", [&](const std::string& name, Section& section) {
         config.databases.push_back(

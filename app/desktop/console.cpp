@@ -34,12 +34,23 @@ void write(const QString& file, const QVariantMap& preferences) {
 /// In the order of what needs what.
 struct Console::Opened {
     Opened(const Installation& installation, Keychain& keychain)
-        : history(installation.database), workstation(installation.home, installation.database, keychain) {}
+        : history(std::make_unique<PostgresHistory>(installation.database)),
+          workstation(
+              std::make_unique<LocalWorkstation>(installation.home, installation.database, keychain)) {}
 
-    PostgresHistory history;
-    LocalWorkstation workstation;
-    Session session{history, workstation};
-    FiguresWatcher figures{session};
+    /// What waits for a thread, a network or the database. Safe off the GUI thread, once the window has gone.
+    void stop() {
+        session.stopBackgroundWork();
+        service.reset();
+        session.stopBackgroundWork();
+        workstation.reset();
+        history.reset();
+    }
+
+    std::unique_ptr<PostgresHistory> history;
+    std::unique_ptr<LocalWorkstation> workstation;
+    Session session{*history, *workstation};
+    std::optional<FiguresWatcher> figures{std::in_place, session};
     std::unique_ptr<Service> service;
     std::optional<ui::ConsoleContext> context;
     std::optional<ui::MainWindow> window;
@@ -64,8 +75,31 @@ Console::Console(Home home)
 
 Console::~Console() {
     opened_.reset();
+    closer_.stop();
+    closing_.clear();
     writer_.stop();
     write(preferencesFile(home_), preferences_);
+}
+
+void Console::close(std::unique_ptr<Opened> opened, const std::function<void()>& then) {
+    if (!opened) {
+        return;
+    }
+    opened->window.reset();
+    opened->figures.reset();
+    opened->session.disconnect();
+    closer_.post([this, then, stopping = closing_.emplace_back(std::move(opened)).get()] {
+        stopping->stop();
+        QMetaObject::invokeMethod(
+            this,
+            [this, then, stopping] {
+                std::erase_if(closing_, [&](const auto& closed) { return closed.get() == stopping; });
+                if (then) {
+                    then();
+                }
+            },
+            Qt::QueuedConnection);
+    });
 }
 
 ui::MainWindow* Console::window() const {
@@ -145,7 +179,7 @@ Result<> Console::show(const ui::Target& target, const Installation& installatio
     }
 
     ui::ConsoleContext& context = next->context.emplace(ui::ConsoleContext{
-        next->session, next->figures, preferences_, keychain_, qt(installation.label()), target});
+        next->session, *next->figures, preferences_, keychain_, qt(installation.label()), target});
     context.reopen = [this](const ui::Target& other) {
         QMetaObject::invokeMethod(
             this,
@@ -157,20 +191,22 @@ Result<> Console::show(const ui::Target& target, const Installation& installatio
             Qt::QueuedConnection);
     };
     next->window.emplace(context).show();
-    connect(&*next->window, &ui::MainWindow::quitting, this, [] { QApplication::exit(0); });
+    connect(
+        &*next->window, &ui::MainWindow::quitting, this,
+        [this] { close(std::move(opened_), [] { QApplication::exit(0); }); }, Qt::QueuedConnection);
     notifyDesktopOf(next->session, context.environment);
     if (installation.configFault) {
         context.notices->say(qt(installation.configFault->message), Tone::Danger,
                              tr("Going on without that file until it is mended."));
     }
-    opened_ = std::move(next);
+    close(std::exchange(opened_, std::move(next)));
 
     // Now, so that no webhook or hand-off has to wait for the keyring.
     const Config& config = installation.config;
     std::vector<std::pair<SecretSource, std::string>> secrets{{config.webhookSecret, webhookKey},
                                                               {config.alertUrl, alertKey}};
-    for (const BackendConfig& backend : config.backends) {
-        secrets.emplace_back(backend.token, backendKey(backend.name));
+    for (const ServiceConfig& backend : config.backends) {
+        secrets.emplace_back(backend.token(), backendKey(backend.name));
     }
     for (const auto& [source, key] : secrets) {
         if (source.keychain && schedule) {

@@ -38,7 +38,13 @@ private:
     QTimer saving_;
     Worker writer_;
     DesktopKeychain keychain_;
+    /// Closes its window at once. The scheduler, and the database if this process is its last user, take a
+    /// moment to stop, and do so in the background.
+    void close(std::unique_ptr<Opened> opened, const std::function<void()>& then = {});
+
     std::unique_ptr<Opened> opened_;
+    std::vector<std::unique_ptr<Opened>> closing_;
+    Worker closer_;
 };
 
 } // namespace headgate

@@ -1,14 +1,15 @@
 #include "app/desktop/local_workstation.h"
 
 #include "app/backends/command/log_files.h"
+#include "app/backends/kinds.h"
 #include "app/config/config_edit.h"
 #include "app/config/config_file.h"
 #include "app/host/alert_poster.h"
 #include "app/host/backend_setup.h"
 #include "app/host/checks.h"
+#include "app/host/large_imports.h"
 #include "app/import/import_file.h"
 #include "app/import/trace_file.h"
-#include "app/store/relay.h"
 #include "app/system/text_file.h"
 #include "app/wire/exports.h"
 #include "models/core/base/names.h"
@@ -16,6 +17,10 @@
 #include <thread>
 
 namespace headgate {
+
+std::vector<KindForm> LocalWorkstation::backendForms() const {
+    return headgate::backendForms();
+}
 
 Result<Config> LocalWorkstation::config() {
     return readConfig(home_.configFile());
@@ -43,18 +48,16 @@ Result<Import> LocalWorkstation::readImport(ImportKind kind, const std::string& 
     return headgate::readImport(kind, file, progress);
 }
 
-Result<Import> LocalWorkstation::readLagoon(const std::string& backend, const std::string& app) {
+Result<Import> LocalWorkstation::readProjects(const std::string& backend, const std::string& app) {
     const auto current = config();
     HEADGATE_TRY(current);
-    return headgate::readLagoon(*current, secrets_, backend, app);
+    return headgate::readProjects(home_, *current, secrets_, backend, app);
 }
 
-Result<Receipt> LocalWorkstation::importInSlices(const Command& import, const Receipt& checked,
-                                                 const Actor& actor) {
+Result<Receipt> LocalWorkstation::importInSlices(const Command& import, const Actor& actor) {
     try {
         // With no leader, the console's own engine works the slices off.
-        return Relay(database_).importInSlices(import, checked, actor,
-                                               [] { std::this_thread::sleep_for(50ms); });
+        return headgate::importInSlices(database_, import, actor, [] { std::this_thread::sleep_for(50ms); });
     } catch (const StoreError& error) {
         return fail({Fault::Unavailable, error.what()});
     }
@@ -64,7 +67,7 @@ Result<Trace> LocalWorkstation::readTrace(const std::string& file, std::optional
     return headgate::readTrace(file, duration);
 }
 
-Result<> LocalWorkstation::saveBackend(const BackendConfig& backend) {
+Result<> LocalWorkstation::saveBackend(const ServiceConfig& backend) {
     return headgate::saveBackend(home_, backend);
 }
 
@@ -84,7 +87,7 @@ Result<> LocalWorkstation::saveDatabase(const DatabaseProfile& profile) {
     return editConfig([&](Config& edited) { putByName(edited.databases, profile); });
 }
 
-Result<std::string> LocalWorkstation::testBackend(const BackendConfig& backend, const std::string& token) {
+Result<std::string> LocalWorkstation::testBackend(const ServiceConfig& backend, const std::string& token) {
     return checkBackend(home_, secrets_, backend, token);
 }
 

@@ -12,6 +12,7 @@ public:
     LocalWorkstation(Home home, Database database, Keychain& keychain)
         : home_(std::move(home)), database_(std::move(database)), secrets_{home_.configFolder, &keychain} {}
 
+    [[nodiscard]] std::vector<KindForm> backendForms() const override;
     Result<Config> config() override;
     Result<> editConfig(const std::function<void(Config&)>& change) override;
     Result<std::string> provideCommand(const std::string& commandLine, const std::string& folder,
@@ -20,13 +21,12 @@ public:
                                 std::int64_t most) override;
     Result<Import> readImport(ImportKind kind, const std::string& file,
                               const std::function<void(std::size_t, std::size_t)>& progress) override;
-    Result<Import> readLagoon(const std::string& backend, const std::string& app) override;
-    Result<Receipt> importInSlices(const Command& import, const Receipt& checked,
-                                   const Actor& actor) override;
+    Result<Import> readProjects(const std::string& backend, const std::string& app) override;
+    Result<Receipt> importInSlices(const Command& import, const Actor& actor) override;
     Result<Trace> readTrace(const std::string& file, std::optional<Duration> duration) override;
-    Result<> saveBackend(const BackendConfig& backend) override;
+    Result<> saveBackend(const ServiceConfig& backend) override;
     Result<> saveDatabase(const DatabaseProfile& profile) override;
-    Result<std::string> testBackend(const BackendConfig& backend, const std::string& token) override;
+    Result<std::string> testBackend(const ServiceConfig& backend, const std::string& token) override;
     Result<std::string> testDatabase(const DatabaseProfile& profile, const std::string& password) override;
     Result<std::string> testWebhooks() override;
     Result<std::string> testToken(const std::string& token) override;

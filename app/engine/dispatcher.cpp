@@ -1,6 +1,5 @@
 #include "app/engine/dispatcher.h"
 
-#include "models/core/controls/restores.h"
 #include "models/core/state/limits.h"
 
 namespace headgate {
@@ -71,12 +70,12 @@ void Dispatcher::sync(const State& state, Time now, bool leading, const Identity
             continue;
         }
         told->second = latest;
-        const Backend* backend = state.backendNamed(build.backend);
+
         const Instance* instance = state.find(Instance::idOf(build.site));
         builders_.follow({.build = build,
                           .site = state.at(build.site).name,
                           .app = instance ? state.at(instance->app).name : "",
-                          .backendKind = backend ? backend->kind : "",
+
                           .database = identity.database,
                           .callbackKey = identity.callbackKey,
                           .fresh = unseen && leading && build.term == state.lease.term,

@@ -12,7 +12,7 @@ class Inbox {
 public:
     using Look = std::function<void(const State*, Time)>;
 
-    /// Requests are refused past this many; facts never are, and are bounded by the builds in progress.
+    /// Requests are refused past this many; news from back ends never is, as the builds in progress bound it.
     static constexpr std::size_t mostWaiting = 20'000;
     static constexpr std::size_t mostInBatch = 2'000;
 

@@ -117,8 +117,13 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
     }
     std::vector<Result<Outcome>> outcomes;
     outcomes.reserve(orders.size() + relayed.size());
+    std::map<std::size_t, Result<Receipt>> dryRuns;
     for (const Order& order : orders) {
-        outcomes.push_back(applyInTurn(cycle, order.command, order.actor, history));
+        if (order.dryRun) {
+            dryRuns.emplace(outcomes.size(), tryOut(order.command, order.actor, history));
+        }
+        outcomes.push_back(order.dryRun ? Outcome{}
+                                        : applyInTurn(cycle, order.command, order.actor, history));
     }
     std::vector<std::int64_t> toAnswer;
     for (const Relayed& order : relayed) {
@@ -150,6 +155,9 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
         store_.answer(toAnswer[i], receipts[orders.size() + i]);
     }
     receipts.resize(orders.size());
+    for (auto& [index, receipt] : dryRuns) {
+        receipts[index] = std::move(receipt);
+    }
     commit(cycle.keep(), before, tookRelayed);
     sampledSequence_ = sampled ? sequence_ : sampledSequence_;
     return receipts;

@@ -1,9 +1,7 @@
 #include "app/host/backend_host.h"
 
-#include "app/backends/command/command_driver.h"
 #include "app/backends/command/log_files.h"
-#include "app/backends/http/http_driver.h"
-#include "app/backends/lagoon/lagoon_driver.h"
+#include "app/backends/kinds.h"
 #include "app/config/config_file.h"
 
 #include <QTimer>
@@ -84,8 +82,7 @@ void BackendHost::follow(const Job& job) {
         try {
             Driver*& route = routes_[job.build.id];
             if (!route) {
-                route = &driverFor({job.build.backend,
-                                    parseEnum<BackendKind>(job.backendKind).value_or(BackendKind::Command)});
+                route = &driverFor({job.build.backend, job.build.backendKind});
             }
             route->follow(job);
         } catch (const std::exception& error) {
@@ -96,31 +93,29 @@ void BackendHost::follow(const Job& job) {
 
 void BackendHost::drop(BuildId build) {
     post([this, build] {
-        if (const auto route = routes_.extract(build)) {
+        if (const auto route = routes_.extract(build); route && route.mapped()) {
             route.mapped()->drop(build);
         }
     });
 }
 
 Driver& BackendHost::driverFor(const DriverKey& key) {
-    std::unique_ptr<Driver>& driver = drivers_[key];
-    if (driver) {
-        return *driver;
+    if (const auto found = drivers_.find(key); found != drivers_.end()) {
+        return *found->second;
     }
-    const Sink sink = [this](Command command) { report(std::move(command)); };
-    const SecretReader secrets{setup_.home.configFolder, setup_.keychain};
-    switch (key.second) {
-    case BackendKind::Command:
-        driver = std::make_unique<CommandDriver>(setup_.home, setup_.node, secretVariables_, sink);
-        break;
-    case BackendKind::Http:
-        driver = std::make_unique<HttpDriver>(secrets, setup_.timings, permit_, sink);
-        break;
-    case BackendKind::Lagoon:
-        driver = std::make_unique<LagoonDriver>(secrets, setup_.timings, permit_, sink);
-        break;
+    const BackendKind* kind = backendKindNamed(key.second);
+    if (!kind) {
+        throw std::runtime_error(
+            fmt::format("This version has no back end of the kind {}.", quote(key.second)));
     }
-    return *driver;
+    auto driver = kind->makeDriver({setup_.home,
+                                    setup_.node,
+                                    {setup_.home.configFolder, setup_.keychain},
+                                    setup_.timings,
+                                    permit_,
+                                    secretVariables_,
+                                    [this](Command command) { report(std::move(command)); }});
+    return *drivers_.emplace(key, std::move(driver)).first->second;
 }
 
 void BackendHost::reload() {
@@ -142,13 +137,13 @@ void BackendHost::reload() {
 
 void BackendHost::configure() {
     secretVariables_.insert({inEffect_.webhookSecret.variable, inEffect_.alertUrl.variable});
-    for (const BackendConfig& backend : inEffect_.backends) {
-        secretVariables_.insert(backend.token.variable);
+    for (const ServiceConfig& backend : inEffect_.backends) {
+        secretVariables_.insert(backend.token().variable);
         driverFor({backend.name, backend.kind});
     }
     // Read now, so that they are known, and hidden in the log of a build that prints one of those files.
     std::vector sources{inEffect_.webhookSecret, inEffect_.alertUrl};
-    std::ranges::transform(inEffect_.backends, std::back_inserter(sources), &BackendConfig::token);
+    std::ranges::transform(inEffect_.backends, std::back_inserter(sources), &ServiceConfig::token);
     for (const SecretSource& source : sources) {
         if (!source.file.empty()) {
             (void)SecretReader{setup_.home.configFolder}.read(source, {});
@@ -156,7 +151,7 @@ void BackendHost::configure() {
     }
     // A driver outlives its entry in the file, so that its builds in progress are still seen through.
     for (const auto& [key, driver] : drivers_) {
-        const BackendConfig* backend = inEffect_.backend(key.first);
+        const ServiceConfig* backend = inEffect_.backend(key.first);
         driver->configure(backend && backend->kind == key.second ? backend : nullptr, inEffect_);
         driver->lead(leadingIn_);
     }
@@ -164,11 +159,11 @@ void BackendHost::configure() {
 
 void BackendHost::publishOffer() {
     Announce announce{.limits = setup_.limits};
-    for (const BackendConfig& backend : setup_.config.backends) {
-        announce.backends.push_back({backend.name, std::string(nameOf(backend.kind)),
-                                     driverFor({backend.name, backend.kind}).fault()});
-        if (backend.cap) {
-            announce.limits[LimitKey::backendCap(backend.name)] = *backend.cap;
+    for (const ServiceConfig& backend : setup_.config.backends) {
+        announce.backends.push_back(
+            {backend.name, backend.kind, driverFor({backend.name, backend.kind}).fault()});
+        if (const auto cap = backend.number("cap")) {
+            announce.limits[LimitKey::backendCap(backend.name)] = *cap;
         }
     }
     {

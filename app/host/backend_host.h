@@ -36,7 +36,7 @@ public:
     void drop(BuildId build) override;
 
 private:
-    using DriverKey = std::pair<std::string, BackendKind>;
+    using DriverKey = std::pair<std::string, std::string>; ///< A back end's name, and its kind.
 
     void reload();
     void configure();

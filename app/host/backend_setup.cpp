@@ -1,6 +1,6 @@
 #include "app/host/backend_setup.h"
 
-#include "app/backends/command/command_driver.h"
+#include "app/backends/kinds.h"
 #include "app/config/config_edit.h"
 #include "app/config/config_file.h"
 #include "models/core/base/names.h"
@@ -8,37 +8,32 @@
 #include "models/support/command_line.h"
 
 namespace headgate {
-namespace {
-
-Result<> checkRunnable(const Home& home, const BackendConfig& backend) {
-    if (backend.kind != BackendKind::Command) {
-        return {};
-    }
-    if (const auto program = findProgram(home, backend); !program) {
-        return fail(Fault::Invalid, "{}.", capitalised(program.error().message));
+Result<> checkLocally(const Home& home, const ServiceConfig& backend) {
+    if (const BackendKind& kind = *backendKindNamed(backend.kind); kind.checkIsLocal) {
+        HEADGATE_TRY(kind.check({.home = home, .config = backend}));
     }
     return {};
 }
 
-} // namespace
-
-Result<> saveBackend(const Home& home, const BackendConfig& backend) {
+Result<> saveBackend(const Home& home, const ServiceConfig& backend) {
     HEADGATE_TRY(checkBackendName(backend.name));
-    HEADGATE_TRY(checkRunnable(home, backend));
+    HEADGATE_TRY(checkLocally(home, backend));
     return editConfig(home.configFile(), [&](Config& config) { putByName(config.backends, backend); });
 }
 
-Result<BackendConfig> backendForCommand(const Home& home, std::string_view commandLine, std::string_view site,
+Result<ServiceConfig> backendForCommand(const Home& home, std::string_view commandLine, std::string_view site,
                                         const std::filesystem::path& workingFolder) {
     const auto words = splitCommand(commandLine);
     HEADGATE_TRY(words);
     const auto config = readConfig(home.configFile());
     HEADGATE_TRY(config);
 
-    BackendConfig backend{.run = *words, .directory = workingFolder};
-    HEADGATE_TRY(checkRunnable(home, backend));
-    for (const BackendConfig& existing : config->backends) {
-        if (existing.run == backend.run && existing.directory == backend.directory) {
+    ServiceConfig backend{.kind = "command",
+                          .values = {{"run", *words}, {"directory", workingFolder.string()}}};
+    HEADGATE_TRY(checkLocally(home, backend));
+    for (const ServiceConfig& existing : config->backends) {
+        if (existing.kind == backend.kind && existing.words("run") == *words &&
+            existing.text("directory") == workingFolder) {
             return existing;
         }
     }

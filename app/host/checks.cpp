@@ -1,33 +1,18 @@
 #include "app/host/checks.h"
 
-#include "app/backends/command/command_driver.h"
-#include "app/backends/lagoon/lagoon_client.h"
+#include "app/backends/kinds.h"
 #include "app/store/migrate.h"
 #include "app/store/postgres_store.h"
 #include "app/system/signing.h"
+#include "app/web/web_client.h"
+#include "models/core/base/text.h"
+#include "models/ports/keychain.h"
 
 namespace headgate {
 
 namespace {
 
 constexpr Duration patience = 10s;
-
-Result<std::string> checkBuilder(const SecretReader& secrets, const BackendConfig& backend,
-                                 const std::string& token) {
-    BearerClient client(secrets);
-    client.configure(backend);
-    client.useToken(token);
-    const auto reply = waitFor<WebReply>(
-        [&](auto done) { client.send({.verb = "OPTIONS", .url = backend.url, .patience = patience}, done); });
-    // A builder need not know OPTIONS. Any answer but these shows that it is there.
-    if (reply.status == 0 || reply.status == 401 || reply.status == 403 ||
-        (reply.status >= 502 && reply.status <= 504)) {
-        return fail(Fault::Unavailable,
-                    "The builder at {} cannot be used: {}. Check its address and its token.", backend.url,
-                    reply.words());
-    }
-    return fmt::format("The builder at {} answers.", backend.url);
-}
 
 Result<std::string> addressOf(const Config& config) {
     if (config.address().empty()) {
@@ -43,26 +28,9 @@ tl::unexpected<Error> unanswered(const std::string& address, const WebReply& rep
 
 } // namespace
 
-Result<std::string> checkBackend(const Home& home, const SecretReader& secrets, const BackendConfig& backend,
+Result<std::string> checkBackend(const Home& home, const SecretReader& secrets, const ServiceConfig& backend,
                                  const std::string& token) {
-    if (backend.kind == BackendKind::Command) {
-        const auto program = findProgram(home, backend);
-        if (!program) {
-            return fail(Fault::Invalid, "{}.", capitalised(program.error().message));
-        }
-        return fmt::format("{} can be run.", program->string());
-    }
-    if (backend.kind == BackendKind::Http) {
-        return checkBuilder(secrets, backend, token);
-    }
-    lagoon::Client client(secrets, patience);
-    client.configure(backend);
-    client.useToken(token);
-    const auto live = client.ask(lagoon::live);
-    HEADGATE_TRY(live);
-    return fmt::format("Lagoon answers, and has {} under way.{}",
-                       counted(static_cast<std::size_t>(live->toArray().size()), "deployment"),
-                       backend.watchOnly ? " Headgate only watches it." : "");
+    return backendKindNamed(backend.kind)->check({home, secrets, backend, token});
 }
 
 Result<std::string> checkDatabase(const Database& database) {
@@ -108,20 +76,13 @@ Result<std::string> checkToken(const Config& config, const std::string& token) {
     return fmt::format("{} accepts the token.", *address);
 }
 
-Result<Import> readLagoon(const Config& config, const SecretReader& secrets, const std::string& backend,
-                          const std::string& app) {
-    const BackendConfig* found = config.backend(backend);
-    if (!found || found->kind != BackendKind::Lagoon) {
+Result<Import> readProjects(const Home& home, const Config& config, const SecretReader& secrets,
+                            const std::string& backend, const std::string& app) {
+    const ServiceConfig* found = config.backend(backend);
+    if (!found || !backendKindNamed(found->kind)->readProjects) {
         return fail(Fault::NotFound, "headgate.toml has no Lagoon back end named {}.", quote(backend));
     }
-    lagoon::Client client(secrets, 2min);
-    client.configure(*found);
-    const auto projects = client.ask(lagoon::projects);
-    HEADGATE_TRY(projects);
-    if (projects->toArray().empty()) {
-        return fail(Fault::NotFound, "That Lagoon shows no project to this token.");
-    }
-    return lagoon::importOf(projects->toArray(), backend, app);
+    return backendKindNamed(found->kind)->readProjects({home, secrets, *found}, app);
 }
 
 } // namespace headgate

@@ -1,9 +1,12 @@
 #include "app/host/service.h"
 
+#include "app/backends/command/log_files.h"
 #include "app/engine/engine.h"
 #include "app/host/alert_poster.h"
 #include "app/host/backend_host.h"
+#include "app/host/checks.h"
 #include "app/host/demo.h"
+#include "app/host/large_imports.h"
 #include "app/http/api.h"
 #include "app/http/server.h"
 #include "app/store/postgres_history.h"
@@ -27,8 +30,7 @@ struct Service::Parts {
                QSysInfo::machineHostName().toStdString(), node, options.rank},
           store(installation.database),
           history(installation.database),
-          api(history, {installation.home.configFolder, options.keychain},
-              [this] { return currentConfig(); }),
+          api(history, {installation.home.configFolder, options.keychain}, machineOf(installation)),
           alerts(
               {installation.home.configFolder, options.keychain}, [this] { return currentConfig(); },
               options.timings.outage),
@@ -37,6 +39,31 @@ struct Service::Parts {
           engine({store, backends, systemZoneOffset, self, options.mayLead, observers(), describeStatus}) {
         api.attach(engine);
         alerts.attach(engine);
+    }
+
+    http::Machine machineOf(const Installation& installation) {
+        const Home& home = installation.home;
+        return {.config = [this] { return currentConfig(); },
+                .readLog =
+                    [home](const std::string& database, const Build& build, std::int64_t offset) {
+                        return readLog(home, database, build, offset, 8 << 20);
+                    },
+                .readProjects =
+                    [this, home](const std::string& backend, const std::string& app) {
+                        return readProjects(home, currentConfig(), {home.configFolder, options.keychain},
+                                            backend, app);
+                    },
+                .importInSlices =
+                    [this, database = installation.database](const Command& import, const Actor& actor,
+                                                             bool dryRun) {
+                        return dryRun ? checkImport(database, import, actor)
+                                      : importInSlices(database, import, actor, [this] {
+                                            const std::scoped_lock lock(serverMutex);
+                                            if (stopping) {
+                                                throw StoreError("Headgate is shutting down.");
+                                            }
+                                        });
+                    }};
     }
 
     std::vector<Observer*> observers() {

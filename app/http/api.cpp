@@ -28,18 +28,20 @@ std::optional<std::string> match(std::string_view pattern, std::string_view path
 
 } // namespace
 
-Api::Api(History& history, SecretReader secrets, std::function<Config()> config)
-    : secrets_(std::move(secrets)), resources_{.history = history, .config = std::move(config)} {}
+Api::Api(History& history, SecretReader secrets, Machine machine)
+    : secrets_(std::move(secrets)), resources_{.history = history, .machine = std::move(machine)} {}
 
 void Api::finish() {
     verifier_.stop();
     resources_.reader.stop();
+    resources_.importer.stop();
 }
 
 const std::vector<Route>& Api::routes() {
     static const std::vector<Route> all = [] {
         std::vector<Route> joined;
-        for (const auto& group : {buildRoutes(), controlRoutes(), siteRoutes()}) {
+        for (const auto& group :
+             {buildRoutes(), controlRoutes(), siteRoutes(), fleetRoutes(), accessRoutes()}) {
             joined.insert(joined.end(), group.begin(), group.end());
         }
         return joined;
@@ -99,15 +101,30 @@ Api::Admitted Api::route(const Request& head) {
             continue;
         }
         const Token token = tokenOf(head);
-        if (candidate.role && token.role != candidate.role && token.role != Role::Operator) {
-            reject(403, fmt::format("This needs the {} role, and the token {} is a {}'s.",
+        if (candidate.role && !includes(token.role, *candidate.role)) {
+            reject(403, fmt::format("This needs the {} role, and the token {} has the role {}.",
                                     nameOf(*candidate.role), token.name, nameOf(token.role)));
         }
-        return {mostBodyBytes,
-                [this, &candidate, argument, name = token.name](const Request& request, Respond respond) {
-                    candidate.serve(*std::make_shared<Call>(resources_, request,
-                                                            Actor{"token " + name, Channel::Http}, *argument,
-                                                            std::move(respond)));
+        const auto serve = [this, &candidate, argument, name = token.name,
+                            database = database_](const Request& request, const Respond& respond) {
+            try {
+                candidate.serve(*std::make_shared<Call>(resources_, request,
+                                                        Actor{"token " + name, Channel::Http}, *argument,
+                                                        respond, database));
+            } catch (const Rejection& rejection) {
+                respond(rejection.response);
+            } catch (const StoreError& error) {
+                respond(refusal(503, error.what()));
+            }
+        };
+        if (!candidate.takesFiles) {
+            return {mostBodyBytes, serve};
+        }
+        return {mostFileBytes, [this, serve](Request request, const Respond& respond) {
+                    resources_.importer.post(
+                        [serve, respond, held = std::make_shared<const Request>(std::move(request))] {
+                            serve(*held, respond);
+                        });
                 }};
     }
     otherMethod ? reject(405, fmt::format("{} is not a method of this address.", quote(head.method)))
@@ -144,7 +161,7 @@ Api::Admitted Api::routeWebhook(const Request& head, Forge forge) {
 
 void Api::receive(Forge forge, const Request& request, const Respond& respond) {
     if (rereadSecret_.hasExpired()) {
-        secret_ = secrets_.read(resources_.config().webhookSecret, webhookKey);
+        secret_ = secrets_.read(resources_.machine.config().webhookSecret, webhookKey);
         rereadSecret_.setRemainingTime(1s);
     }
     if (!secret_) {
@@ -191,6 +208,7 @@ Api::Admitted Api::routeCallback(std::string_view idAndToken) {
 void Api::connected(const Identity& identity) {
     const std::scoped_lock lock(mutex_);
     callbackKey_ = identity.callbackKey;
+    database_ = identity.database;
     canStore_ = identity.canOperate;
 }
 

@@ -15,9 +15,10 @@ namespace headgate::http {
 class Api final : public Handler, public Observer {
 public:
     static constexpr std::size_t mostWebhookBytes = std::size_t{25} << 20U;
+    static constexpr std::size_t mostFileBytes = std::size_t{64} << 20U;
     static constexpr std::size_t mostBodyBytes = std::size_t{1} << 20U;
 
-    Api(History& history, SecretReader secrets, std::function<Config()> config);
+    Api(History& history, SecretReader secrets, Machine machine);
 
     /// Before the engine starts.
     void attach(Operations& operations) { resources_.operations = &operations; }
@@ -55,6 +56,7 @@ private:
     QDeadlineTimer heardLately_; ///< A database that has gone silent is not reported lost for some time.
     QDeadlineTimer lostLately_;  ///< With a full disk, reads succeed between the writes that fail.
     std::string callbackKey_;
+    std::string database_;
     std::unordered_map<std::string, Token> tokens_; ///< By hash.
 
     // Used only by `verifier_`.

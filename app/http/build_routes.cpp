@@ -20,6 +20,25 @@ void submit(Call& call) {
                  202, [](const Receipt& receipt) { return toJson(receipt.views.front()); });
 }
 
+void showLog(Call& call) {
+    const std::int64_t offset = call.fields.id("offset").value_or(0);
+    if (offset < 0) {
+        Fields::reject("offset", "a number of bytes");
+    }
+    call.read([id = BuildId{call.id()}, offset](Call& self, History& history) {
+        const auto build = history.build(id);
+        if (!build) {
+            throw Rejection{refusal(404, fmt::format("There is no build {}.", label(id)))};
+        }
+        const std::string bytes = orReject(self.machine().readLog(self.database, *build, offset));
+        self.answer(Response{200,
+                             plainLog(bytes),
+                             {{"Content-Type", "text/plain; charset=utf-8"},
+                              {"X-Content-Type-Options", "nosniff"},
+                              {"Next-Offset", std::to_string(offset + std::ssize(bytes))}}});
+    });
+}
+
 void showOne(Call& call) {
     call.inspect([id = BuildId{call.id()}](Call& self, const State& state, Time now) {
         if (const Build* live = state.find(id)) {
@@ -64,34 +83,43 @@ void list(Call& call) {
     const BuildCriteria criteria = criteriaOf(call.fields);
     const auto before = call.fields.id("before");
     const int limit = pageSize(call.fields);
-    call.inspect([=](Call& self, const State& state, Time) {
-        const BuildQuery query{orReject(BuildFilter::of(state, criteria)),
-                               before ? std::optional(BuildId{*before}) : std::nullopt, limit};
-        gather(self, state, query, [=](Call& last, const State& all, Time now, const Table<Build>& builds) {
-            Json page = Json::array();
-            for (const auto& [id, build] : builds | std::views::reverse) {
-                const Build* current = all.find(id);
-                BuildView view{current ? *current : build, all.at(build.site).name};
-                page.push_back(toJson(current ? viewOf(all, *current, now) : view));
-            }
-            Response response{200, dump(page)};
-            if (std::ssize(builds) == limit) {
-                std::string link = fmt::format("?limit={}&before={}", limit, builds.begin()->first.value);
-                for (const auto& [name, value] :
-                     {std::pair{"site", criteria.site},
-                      {"state", criteria.state},
-                      {"source", criteria.source ? std::optional(std::string(nameOf(*criteria.source)))
-                                                 : std::nullopt}}) {
-                    link +=
-                        value
-                            ? fmt::format("&{}={}", name,
+    const auto listWith = [=](std::optional<SiteId> removedSite) {
+        return [=](Call& self, const State& state, Time) {
+            const BuildQuery query{orReject(BuildFilter::of(state, criteria, {}, removedSite)),
+                                   before ? std::optional(BuildId{*before}) : std::nullopt, limit};
+            gather(
+                self, state, query, [=](Call& last, const State& all, Time now, const Table<Build>& builds) {
+                    Json page = Json::array();
+                    for (const auto& [id, build] : builds | std::views::reverse) {
+                        const Build* current = all.find(id);
+                        BuildView view{current ? *current : build, all.siteNameOf(build)};
+                        page.push_back(toJson(current ? viewOf(all, *current, now) : view));
+                    }
+                    Response response{200, dump(page)};
+                    if (std::ssize(builds) == limit) {
+                        std::string link =
+                            fmt::format("?limit={}&before={}", limit, builds.begin()->first.value);
+                        for (const auto& [name, value] :
+                             {std::pair{"site", criteria.site},
+                              {"state", criteria.state},
+                              {"source", criteria.source
+                                             ? std::optional(std::string(nameOf(*criteria.source)))
+                                             : std::nullopt}}) {
+                            link +=
+                                value
+                                    ? fmt::format(
+                                          "&{}={}", name,
                                           QByteArray::fromStdString(*value).toPercentEncoding().toStdString())
-                            : "";
-                }
-                response.headers["Link"] = fmt::format("</v1/builds{}>; rel=\"next\"", link);
-            }
-            last.answer(std::move(response));
-        });
+                                    : "";
+                        }
+                        response.headers["Link"] = fmt::format("</v1/builds{}>; rel=\"next\"", link);
+                    }
+                    last.answer(std::move(response));
+                });
+        };
+    };
+    call.read([=](Call& self, History& history) {
+        self.inspect(listWith(criteria.site ? history.siteNamed(*criteria.site) : std::nullopt));
     });
 }
 
@@ -126,6 +154,7 @@ std::vector<Route> buildRoutes() {
             {"POST", "/v1/builds/*/cancel", Operator, actOnOne<Cancel>},
             {"POST", "/v1/builds/*/retry", Operator, actOnOne<Retry>},
             {"POST", "/v1/builds/*/release", Operator, actOnOne<ReleaseSlot>},
+            {"GET", "/v1/builds/*/log", Operator, showLog},
             {"GET", "/v1/builds/*", std::nullopt, showOne}};
 }
 

@@ -5,9 +5,10 @@
 namespace headgate::http {
 
 Call::Call(Resources& resources, const Request& request, Actor actor, std::string givenArgument,
-           Respond respond)
+           Respond respond, std::string givenDatabase)
     : fields(request),
       argument(std::move(givenArgument)),
+      database(std::move(givenDatabase)),
       resources_(resources),
       actor_(std::move(actor)),
       respond_(std::move(respond)),
@@ -43,14 +44,23 @@ void Call::guarded(const std::function<void()>& step) const {
     }
 }
 
+bool Call::dryRun() {
+    if (!dryRun_) {
+        dryRun_ = fields.flag("dry_run").value_or(false);
+    }
+    return *dryRun_;
+}
+
 void Call::execute(Command command, int status, const std::function<Json(const Receipt&)>& present) {
+    status = dryRun() ? 200 : status;
     fields.finish();
     resources_.operations->execute(
         {withKey(std::move(command), idempotencyKey_, route_ + ' ' + fields.fingerprint()), actor_,
          [respond = respond_, status, present](const Result<Receipt>& receipt) {
              respond(receipt ? Response{status, dump(present ? present(*receipt) : toJson(*receipt))}
                              : refusal(receipt.error()));
-         }});
+         },
+         dryRun()});
 }
 
 void Call::inspect(std::function<void(Call&, const State&, Time)> look) {

@@ -4,40 +4,73 @@
 #include "app/wire/json.h"
 #include "models/ports/config.h"
 #include "models/ports/history.h"
+#include "models/ports/import.h"
 #include "models/ports/operations.h"
 #include "models/support/worker.h"
 
 namespace headgate::http {
 
+/// What routes need of the machine that serves them. All but `config` block.
+struct Machine {
+    std::function<Config()> config;
+    std::function<Result<std::string>(const std::string& database, const Build&, std::int64_t offset)>
+        readLog;
+    std::function<Result<Import>(const std::string& backend, const std::string& app)> readProjects;
+    std::function<Result<Receipt>(const Command&, const Actor&, bool dryRun)> importInSlices;
+};
+
 /// What routes work with. It outlives the engine's thread, and `reader` is the only user of `history`.
 struct Resources {
     Operations* operations = nullptr;
     History& history;
-    std::function<Config()> config;
+    Machine machine;
     Worker reader;
+    Worker importer;
     std::atomic<int> reads = 0;
 };
 
 /// One authorised request. Each step names the next, and none of them blocks the server or the engine.
 class Call : public std::enable_shared_from_this<Call> {
 public:
-    Call(Resources& resources, const Request& request, Actor actor, std::string argument, Respond respond);
+    Call(Resources& resources, const Request& request, Actor actor, std::string argument, Respond respond,
+         std::string database = {});
 
     Fields fields;
     const std::string argument; ///< What the route's * stood for.
 
+    const std::string database;
+
+    [[nodiscard]] const Machine& machine() const { return resources_.machine; }
+
+    /// For a command whose answer cannot be given twice.
+    void ignoreKey() { idempotencyKey_.clear(); }
+
+    /// The argument as one of an enum's names. `noun` is what they are.
+    template <NamedEnum E>
+    [[nodiscard]] E choice(std::string_view noun) const {
+        const auto chosen = parseEnum<E>(argument);
+        if (!chosen) {
+            throw Rejection{refusal(404, fmt::format("There is no {} named {}. Use one of {}.", noun,
+                                                     quote(argument), fmt::join(enumNames(E{}), ", ")))};
+        }
+        return *chosen;
+    }
+
     /// The argument as a number.
     [[nodiscard]] std::int64_t id() const;
 
-    [[nodiscard]] LocalBackends localBackends() const { return resources_.config().backendNames(); }
+    [[nodiscard]] LocalBackends localBackends() const { return resources_.machine.config().backendNames(); }
 
     [[nodiscard]] const Actor& actor() const { return actor_; }
 
-    /// Answers with what `present` makes of the receipt, once the command is durable.
+    /// Answers with what `present` makes of the receipt, once the command is durable; or, with the field
+    /// `dry_run`, of what it would do.
     void execute(Command command, int status = 200, const std::function<Json(const Receipt&)>& present = {});
     /// On the engine's thread, so `look` must be brief.
     void inspect(std::function<void(Call&, const State&, Time)> look);
     void read(std::function<void(Call&, History&)> work);
+
+    [[nodiscard]] bool dryRun();
 
     void answer(Response response) const { respond_(std::move(response)); }
 
@@ -50,20 +83,24 @@ private:
     Actor actor_;
     Respond respond_;
     std::string route_;
+    std::optional<bool> dryRun_;
     std::string idempotencyKey_; ///< After the token's name, so that two clients' keys never meet.
 };
 
 struct Route {
     std::string_view method;
     std::string_view pattern; ///< With at most one *.
-    std::optional<Role> role; ///< Whom it is for besides operators; anyone with a token if none is named.
+    std::optional<Role> role; ///< The least that it needs; any token will do if none is named.
     void (*serve)(Call&);
+    bool takesFiles = false; ///< Its body may be large, so it is served on a thread that may block.
 };
 
 // Each group of routes has a file of its own.
 std::vector<Route> buildRoutes();
 std::vector<Route> controlRoutes();
 std::vector<Route> siteRoutes();
+std::vector<Route> fleetRoutes();
+std::vector<Route> accessRoutes();
 void serveMetrics(Call& call);
 
 /// `limit`, from 1 to 1000.

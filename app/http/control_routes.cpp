@@ -21,16 +21,11 @@ void listControls(Call& call) {
 
 void setLimit(Call& call) {
     Fields& fields = call.fields;
-    const auto limitKind = parseEnum<LimitKind>(call.argument);
-    if (!limitKind) {
-        throw Rejection{
-            refusal(404, fmt::format("There is no limit named {}. The limits are {}.", quote(call.argument),
-                                     fmt::join(enumNames(LimitKind{}), ", ")))};
-    }
+    const auto limitKind = call.choice<LimitKind>("limit");
     if (!fields.has("value")) {
         Fields::reject("value", "a number, or null for the default");
     }
-    call.execute(SetLimit{{*limitKind, fields.scope()},
+    call.execute(SetLimit{{limitKind, fields.scope()},
                           fields.allowingNull("value").number("value"),
                           fields.span("for"),
                           fields.reason(),
@@ -68,26 +63,21 @@ void undo(Call& call) {
     call.execute(Undo{{call.id()}, call.fields.reason()});
 }
 
-void runPass(Call& call) {
-    const auto pass = parseEnum<Pass>(call.argument);
-    if (!pass) {
-        throw Rejection{refusal(404, fmt::format("There is no pass named {}. The passes are {}.",
-                                                 quote(call.argument), fmt::join(enumNames(Pass{}), ", ")))};
-    }
-    call.execute(RunPass{*pass});
+void listLimits(Call& call) {
+    call.inspect([](Call& self, const State& state, Time) { self.answer(limitsJson(state)); });
+}
+
+void listDeliveries(Call& call) {
+    call.read([limit = pageSize(call.fields)](Call& self, History& history) {
+        self.answer(toJson(history.deliveries(limit)));
+    });
 }
 
 void listAudit(Call& call) {
     const auto before = call.fields.id("before");
     const AuditQuery query{.before = before ? std::optional(AuditId{*before}) : std::nullopt,
                            .limit = pageSize(call.fields)};
-    call.read([query](Call& self, History& history) {
-        Json page = Json::array();
-        for (const AuditEntry& entry : history.audit(query)) {
-            page.push_back(toJson(entry));
-        }
-        self.answer(page);
-    });
+    call.read([query](Call& self, History& history) { self.answer(toJson(history.audit(query))); });
 }
 
 void exportTimeline(Call& call) {
@@ -122,7 +112,8 @@ std::vector<Route> controlRoutes() {
             {"POST", "/v1/controls/*/end", Operator, end},
             {"POST", "/v1/controls/*/extend", Operator, extend},
             {"POST", "/v1/audit/*/undo", Operator, undo},
-            {"POST", "/v1/passes/*/run", Operator, runPass}};
+            {"GET", "/v1/limits", Viewer, listLimits},
+            {"GET", "/v1/deliveries", Viewer, listDeliveries}};
 }
 
 } // namespace headgate::http

@@ -3,11 +3,11 @@
 #include "app/wire/json.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
+#include "models/support/secrets.h"
 
-#include <QCryptographicHash>
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <QUrlQuery>
+
+#include <span>
 
 namespace headgate::http {
 
@@ -32,65 +32,60 @@ Response refusal(const Error& error) {
                    error.message);
 }
 
-Result<QJsonObject> parseObject(std::string_view text) {
-    QJsonParseError problem;
-    const auto document =
-        QJsonDocument::fromJson(QByteArray::fromRawData(text.data(), std::ssize(text)), &problem);
-    if (!document.isObject()) {
+Result<JsonValue> parseObject(std::string_view text) {
+    const auto document = JsonValue::parse(text);
+    if (!document || !document->isObject()) {
         return fail(Fault::Invalid, "The body must be a JSON object{}.",
-                    document.isNull()
-                        ? fmt::format(": {} at byte {}", problem.errorString().toStdString(), problem.offset)
-                        : "");
+                    document ? "" : ": " + document.error().message);
     }
-    return document.object();
+    return document;
 }
 
+// The body is JSON whatever its Content-Type says: `curl -d` calls it a form.
 Fields::Fields(const Request& request) : fromQuery_(request.method == "GET") {
     const QUrlQuery query(QString::fromStdString(request.target).section('?', 1).replace('+', ' '));
     if (!fromQuery_ && !query.isEmpty()) {
         throw Rejection{refusal(400, "Give the fields in a JSON body, not in the query.")};
     }
-    if (!fromQuery_ && !request.body.empty()) {
-        values_ = orReject(parseObject(request.body));
-    }
+    Json given = Json::object();
     for (const auto& [name, value] : query.queryItems(QUrl::FullyDecoded)) {
-        values_[name] = value;
+        given[name.toStdString()] = value.toStdString();
     }
+    values_ =
+        orReject(fromQuery_ || request.body.empty() ? parseObject(dump(given)) : parseObject(request.body));
 }
 
-void Fields::reject(const QString& name, std::string_view what) {
-    throw Rejection{refusal(400, fmt::format("\"{}\" must be {}.", name.toStdString(), what))};
+void Fields::reject(const std::string& name, std::string_view what) {
+    throw Rejection{refusal(400, fmt::format("\"{}\" must be {}.", name, what))};
 }
 
-QJsonValue Fields::take(const QString& name) {
-    known_ << name;
-    const QJsonValue value = values_.contains(name) ? values_.value(name) : QJsonValue();
-    if (value.isString() || (has(name) && value.isNull() && !nullable_.contains(name))) {
-        orReject(checkNotEmpty(quote(name.toStdString()), value.toString().toStdString()));
+JsonValue Fields::take(const std::string& name) {
+    known_.push_back(name);
+    JsonValue value = values_[name];
+    if (value.isText() || (value.exists() && value.isNull() && !nullable_.contains(name))) {
+        orReject(checkNotEmpty(quote(name), value.text()));
     }
     return value;
 }
 
-Fields& Fields::allowingNull(const QString& name) {
-    nullable_ << name;
+Fields& Fields::allowingNull(const std::string& name) {
+    nullable_.insert(name);
     return *this;
 }
 
 std::string Fields::fingerprint() const {
-    return QCryptographicHash::hash(QJsonDocument(values_).toJson(), QCryptographicHash::Sha256)
-        .toHex()
-        .toStdString();
+    return hashOfToken(values_.canonical());
 }
 
-std::optional<std::string> Fields::text(const QString& name) {
-    const QJsonValue value = take(name);
-    if (!value.isNull() && !value.isString()) {
+std::optional<std::string> Fields::text(const std::string& name) {
+    const JsonValue value = take(name);
+    if (!value.isNull() && !value.isText()) {
         reject(name, "a string");
     }
-    return value.isNull() ? std::nullopt : std::optional(value.toString().toStdString());
+    return value.isNull() ? std::nullopt : std::optional(value.text());
 }
 
-std::string Fields::required(const QString& name) {
+std::string Fields::required(const std::string& name) {
     const auto value = text(name);
     if (!value) {
         reject(name, "given");
@@ -98,17 +93,16 @@ std::string Fields::required(const QString& name) {
     return *value;
 }
 
-std::optional<std::int64_t> Fields::id(const QString& name) {
-    const QJsonValue value = take(name);
-    bool whole = value.toInteger(0) == value.toInteger(1);
-    const std::int64_t number = fromQuery_ ? value.toString().toLongLong(&whole) : value.toInteger();
-    if (!value.isNull() && !whole) {
+std::optional<std::int64_t> Fields::id(const std::string& name) {
+    const JsonValue value = take(name);
+    const auto number = (fromQuery_ ? JsonValue::parse(value.text()).value_or(JsonValue()) : value).integer();
+    if (!value.isNull() && !number) {
         reject(name, "a whole number");
     }
-    return value.isNull() ? std::nullopt : std::optional(number);
+    return number;
 }
 
-std::optional<int> Fields::number(const QString& name) {
+std::optional<int> Fields::number(const std::string& name) {
     const auto wide = id(name);
     if (wide && !std::in_range<int>(*wide)) {
         reject(name, "a number of a usable size");
@@ -116,44 +110,41 @@ std::optional<int> Fields::number(const QString& name) {
     return wide ? std::optional(static_cast<int>(*wide)) : std::nullopt;
 }
 
-std::optional<bool> Fields::flag(const QString& name) {
-    const QJsonValue value = take(name);
-    if (!value.isNull() && !value.isBool()) {
+std::optional<bool> Fields::flag(const std::string& name) {
+    const JsonValue value = take(name);
+    const auto flag = (fromQuery_ ? JsonValue::parse(value.text()).value_or(JsonValue()) : value).flag();
+    if (!value.isNull() && !flag) {
         reject(name, "true or false");
     }
-    return value.isNull() ? std::nullopt : std::optional(value.toBool());
+    return flag;
 }
 
-std::optional<Duration> Fields::span(const QString& name) {
+std::optional<Duration> Fields::span(const std::string& name) {
     const auto typed = text(name);
     return typed ? std::optional(orReject(parseDuration(*typed))) : std::nullopt;
 }
 
-std::optional<std::vector<std::string>> Fields::words(const QString& name) {
-    const QJsonValue value = take(name);
-    const QJsonArray array = value.toArray();
+std::optional<std::vector<std::string>> Fields::words(const std::string& name) {
+    const JsonValue value = take(name);
     if (value.isNull()) {
         return std::nullopt;
     }
-    if (!value.isArray() ||
-        !std::ranges::all_of(array, [](const QJsonValue& item) { return item.isString(); })) {
+    if (!value.isList() || !std::ranges::all_of(value.items(), &JsonValue::isText)) {
         reject(name, "a list of strings");
     }
     std::vector<std::string> all;
-    for (const QJsonValue item : array) {
-        all.push_back(item.toString().toStdString());
-    }
+    std::ranges::transform(value.items(), std::back_inserter(all), &JsonValue::text);
     return all;
 }
 
-std::optional<std::vector<BuildId>> Fields::builds(const QString& name) {
-    const QJsonValue value = take(name);
+std::optional<std::vector<BuildId>> Fields::builds(const std::string& name) {
+    const JsonValue value = take(name);
     if (value.isNull()) {
         return std::nullopt;
     }
     std::vector<BuildId> all;
-    for (const QJsonValue item : value.toArray()) {
-        all.push_back({item.toInteger()});
+    for (const JsonValue& item : value.items()) {
+        all.push_back({item.integer().value_or(0)});
     }
     if (all.empty() || std::ranges::min(all).value <= 0) {
         reject(name, "a list of the ids of builds");
@@ -163,11 +154,14 @@ std::optional<std::vector<BuildId>> Fields::builds(const QString& name) {
 
 Scope Fields::scope() {
     Scope scope;
-    for (const ScopeKind kind : {ScopeKind::Site, ScopeKind::Gate, ScopeKind::Backend}) {
-        const QString name = QString::fromUtf8(nameOf(kind).data());
-        if (const auto given = text(name)) {
+    for (const ScopeKind kind : allOf<ScopeKind>()) {
+        const std::string name(nameOf(kind));
+        if (const auto given = kind == ScopeKind::All ? std::nullopt : text(name)) {
             if (scope.kind != ScopeKind::All) {
-                reject(name, "the only one of site, gate and backend");
+                reject(name,
+                       fmt::format(
+                           "the only one of {}",
+                           fmt::join(std::span<const std::string_view>(enumNames(kind)).subspan(1), ", ")));
             }
             scope = {kind, *given};
         }
@@ -176,11 +170,11 @@ Scope Fields::scope() {
 }
 
 void Fields::finish() const {
-    for (const QString& name : values_.keys()) {
-        if (!known_.contains(name)) {
+    for (const std::string& name : values_.keys()) {
+        if (std::ranges::count(known_, name) == 0) {
             throw Rejection{refusal(
-                400, fmt::format("{} is not a field here. The fields are: {}.", quote(name.toStdString()),
-                                 known_.isEmpty() ? "none" : known_.join(", ").toStdString()))};
+                400, fmt::format("{} is not a field here. The fields are: {}.", quote(name),
+                                 known_.empty() ? "none" : fmt::format("{}", fmt::join(known_, ", "))))};
         }
     }
 }

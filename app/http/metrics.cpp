@@ -1,4 +1,5 @@
 #include "app/http/call.h"
+#include "models/core/scheduling/backend_health.h"
 
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
@@ -79,7 +80,7 @@ void serveMetrics(Call& call) {
         }
         for (const auto& [id, backend] : state.all<Backend>()) {
             gauges.set("backend_up", "1 while a back end takes builds.",
-                       isUsable(state, backend.name, now) ? 1 : 0, {{"backend", backend.name}});
+                       healthOf(state, backend.name, now).takesBuilds() ? 1 : 0, {{"backend", backend.name}});
         }
         for (const auto& [id, app] : state.all<App>()) {
             if (app.policy.pool) {

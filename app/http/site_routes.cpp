@@ -14,19 +14,22 @@ SiteFields siteFields(std::string name, Fields& fields) {
 template <class Row, class Present>
 void listAfter(Call& call, Present present) {
     const auto after = call.fields.text("after");
-    call.inspect([after, present, limit = pageSize(call.fields)](Call& self, const State& state, Time) {
-        const Site* last = after ? state.siteNamed(*after) : nullptr;
-        if (after && !last) {
-            Fields::reject("after", "the last name of the previous page");
-        }
-        Json page = Json::array();
-        for (auto next = state.all<Row>().upper_bound({last ? last->id.value : 0});
-             next != state.all<Row>().end() && std::ssize(page) < limit; ++next) {
-            if (!state.at(SiteId{next->first.value}).removed) {
-                page.push_back(present(state, next->second));
+    call.read([after, present, limit = pageSize(call.fields)](Call& reading, History& history) {
+        const auto removed = after ? history.siteNamed(*after) : std::nullopt;
+        reading.inspect([=](Call& self, const State& state, Time) {
+            const auto last = after && state.siteNamed(*after) ? state.siteNamed(*after)->id : removed;
+            if (after && !last) {
+                Fields::reject("after", "the last name of the previous page");
             }
-        }
-        self.answer(page);
+            Json page = Json::array();
+            for (auto next = state.all<Row>().upper_bound({last.value_or(SiteId{}).value});
+                 next != state.all<Row>().end() && std::ssize(page) < limit; ++next) {
+                if (!state.at(SiteId{next->first.value}).removed) {
+                    page.push_back(present(state, next->second));
+                }
+            }
+            self.answer(page);
+        });
     });
 }
 
@@ -57,29 +60,13 @@ void removeSite(Call& call) {
     call.execute(RemoveSite{call.argument, call.fields.reason()});
 }
 
-void listApps(Call& call) {
-    call.inspect([](Call& self, const State& state, Time now) {
-        Json all = Json::array();
-        for (const auto& [id, pool] : countPools(state, now)) {
-            all.push_back(toJson(state.at(id), pool));
-        }
-        self.answer(all);
-    });
-}
-
-void claim(Call& call) {
-    call.execute(Claim{call.fields.required("app")}, 201,
-                 [](const Receipt& receipt) { return toJson(*receipt.instance); });
-}
-
 } // namespace
 
 std::vector<Route> siteRoutes() {
     using enum Role;
     return {{"GET", "/v1/sites", Viewer, listSites},         {"POST", "/v1/sites", Operator, addSite},
             {"GET", "/v1/sites/*", Viewer, showSite},        {"PATCH", "/v1/sites/*", Operator, editSite},
-            {"DELETE", "/v1/sites/*", Operator, removeSite}, {"GET", "/v1/apps", Viewer, listApps},
-            {"GET", "/v1/instances", Viewer, listInstances}, {"POST", "/v1/claims", Submitter, claim}};
+            {"DELETE", "/v1/sites/*", Operator, removeSite}, {"GET", "/v1/instances", Viewer, listInstances}};
 }
 
 } // namespace headgate::http

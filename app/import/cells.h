@@ -17,17 +17,4 @@ Result<std::optional<bool>> readFlag(std::string_view cell);
 Result<std::optional<double>> readNumber(std::string_view cell);
 Result<std::optional<int>> readWholeNumber(std::string_view cell);
 
-/// Reads the dates of one file. A time without a zone is UTC.
-class DateReader {
-public:
-    /// Shows it a date before any is read. 25/12/2026 settles how the file's 01/02/2026 is meant.
-    void learn(std::string_view cell);
-
-    [[nodiscard]] Result<std::optional<Time>> read(std::string_view cell) const;
-
-private:
-    bool seenDayFirst_ = false;
-    bool seenMonthFirst_ = false;
-};
-
 } // namespace headgate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/import/cells.h"
+#include "app/import/dates.h"
 #include "app/import/sheet.h"
 
 #include <fmt/format.h>

@@ -1,13 +1,13 @@
 #include "app/import/trace_file.h"
 
+#include "app/import/json_value.h"
 #include "app/import/row_reader.h"
 #include "app/system/text_file.h"
 #include "models/core/base/names.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QUrl>
+
+#include <set>
 
 namespace headgate {
 
@@ -81,18 +81,18 @@ Result<std::vector<Record>> recordsOfCsv(std::string_view text) {
     return records;
 }
 
-QString firstText(const QJsonObject& run, std::initializer_list<const char*> names) {
+std::string firstText(const JsonValue& run, std::initializer_list<const char*> names) {
     for (const char* name : names) {
-        if (const QString text = run[QLatin1String(name)].toString(); !text.isEmpty()) {
+        if (std::string text = run[name].text(); !text.empty()) {
             return text;
         }
     }
     return {};
 }
 
-Result<Record> recordOf(const QJsonObject& run) {
+Result<Record> recordOf(const JsonValue& run) {
     const auto time = [&](std::initializer_list<const char*> names) {
-        return DateReader().read(firstText(run, names).toStdString());
+        return DateReader().read(firstText(run, names));
     };
     const auto created = time({"created_at", "createdAt"});
     HEADGATE_TRY(created);
@@ -100,46 +100,43 @@ Result<Record> recordOf(const QJsonObject& run) {
         return fail(Fault::Invalid, "it has no created_at or createdAt. With gh, ask for --json "
                                     "createdAt,startedAt,updatedAt,status,headBranch,url.");
     }
-    Record record{run["repository"]["full_name"].toString().toStdString(),
-                  firstText(run, {"head_branch", "headBranch", "ref"}).toStdString(), **created};
+    Record record{run["repository"]["full_name"].text(), firstText(run, {"head_branch", "headBranch", "ref"}),
+                  **created};
     if (record.site.empty()) {
-        record.site = siteInUrl(firstText(run, {"web_url", "html_url", "url"}));
+        record.site = siteInUrl(QString::fromStdString(firstText(run, {"web_url", "html_url", "url"})));
     }
     if (!record.branch.empty()) {
         HEADGATE_TRY(checkBranch(record.branch));
     }
 
     // GitLab's own figure leaves out the hours that a pipeline waits for someone to press a button.
-    static const QStringList unfinished{"created",     "requested", "waiting",   "pending",  "queued",
-                                        "in_progress", "running",   "preparing", "scheduled"};
+    static const std::set<std::string> unfinished{"created", "requested", "waiting",
+                                                  "pending", "queued",    "in_progress",
+                                                  "running", "preparing", "scheduled"};
     const Time began =
         time({"run_started_at", "started_at", "startedAt"}).value_or(std::nullopt).value_or(record.at);
     const auto ended = time({"finished_at", "updated_at", "updatedAt"}).value_or(std::nullopt);
-    if (run["duration"].isDouble()) {
-        const auto duration = asDuration(run["duration"].toDouble());
+    if (run["duration"].number()) {
+        const auto duration = asDuration(run["duration"].number());
         HEADGATE_TRY(duration);
         record.duration = *duration;
-    } else if (ended && !unfinished.contains(run["status"].toString())) {
+    } else if (ended && !unfinished.contains(run["status"].text())) {
         record.duration = std::clamp(*ended - std::max(began, record.at), 0ms, longestDuration);
     }
     return record;
 }
 
 Result<std::vector<Record>> recordsOfJson(std::string_view text) {
-    QJsonParseError problem;
-    const auto document =
-        QJsonDocument::fromJson(QByteArray::fromRawData(text.data(), std::ssize(text)), &problem);
-    if (document.isNull()) {
-        return fail(Fault::Invalid,
-                    "Line {}: this is not one JSON document ({}). With gh api --paginate, add --slurp.",
-                    std::ranges::count(text.substr(0, static_cast<std::size_t>(problem.offset)), '\n') + 1,
-                    problem.errorString().toStdString());
+    const auto document = JsonValue::parse(text);
+    if (!document) {
+        return fail(Fault::Invalid, "This is not one JSON document: {}. With gh api --paginate, add --slurp.",
+                    document.error().message);
     }
     std::vector<Record> records;
-    for (const auto& page : document.isArray() ? document.array() : QJsonArray{document.object()}) {
-        const QJsonValue runs = page.isArray() ? QJsonValue(page) : page.toObject().value("workflow_runs");
-        for (const auto& run : runs.isArray() ? runs.toArray() : QJsonArray{QJsonValue(page)}) {
-            auto record = recordOf(run.toObject());
+    for (const JsonValue& page : document->isList() ? document->items() : std::vector{*document}) {
+        const JsonValue runs = page.isList() ? page : page["workflow_runs"];
+        for (const JsonValue& run : runs.isList() ? runs.items() : std::vector{page}) {
+            auto record = recordOf(run);
             if (!record) {
                 return fail(Fault::Invalid, "Run {}: {}", records.size() + 1, record.error().message);
             }

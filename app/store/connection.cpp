@@ -5,9 +5,10 @@
 #include "models/core/base/text.h"
 #include "models/ports/store.h"
 
-#include <pqxx/pqxx>
-
+#include <map>
 #include <set>
+#include <unordered_map>
+#include <utility>
 
 #include <libpq-fe.h>
 
@@ -26,40 +27,24 @@ std::string firstLine(std::string_view message) {
     return plainLine(message.substr(0, message.size() - (message.ends_with('.') ? 1 : 0)));
 }
 
-std::string explain(const pqxx::sql_error& error) {
-    const std::string cause = firstLine(error.what());
-    if (error.sqlstate() == "53100") {
-        return fmt::format("The database's disk is full ({}). Free some space.", cause);
+[[noreturn]] void throwSqlError(std::string_view sqlState, const std::string& cause) {
+    if (sqlState == "53100") {
+        throw StoreError(fmt::format("The database's disk is full ({}). Free some space.", cause));
     }
-    if (error.sqlstate() == "26000" ||
-        error.sqlstate() == "42P05") { // A prepared statement is gone, or another's.
-        return poolerAdvice;
+    if (sqlState == "26000" || sqlState == "42P05") { // A prepared statement is gone, or another's.
+        throw StoreError(poolerAdvice);
     }
-    if (error.sqlstate() == "42501") {
-        return fmt::format("The database refused: {}. Ask its owner for a role (headgate roles grant).",
-                           cause);
+    if (sqlState == "42501") {
+        throw StoreError(
+            fmt::format("The database refused: {}. Ask its owner for a role (headgate roles grant).", cause));
     }
-    return fmt::format("The database failed: {}.", cause);
+    const std::string message = fmt::format("The database failed: {}.", cause);
+    // A bad value, a broken constraint or a trigger's objection.
+    if (sqlState.starts_with("22") || sqlState.starts_with("23") || sqlState.starts_with("P0")) {
+        throw StoreRefusal(message);
+    }
+    throw StoreError(message);
 }
-
-class Listener final : public pqxx::notification_receiver {
-public:
-    Listener(pqxx::connection& connection, const std::string& channel)
-        : pqxx::notification_receiver(connection, channel), self_(connection.backendpid()) {}
-
-    void operator()(const std::string& payload, int sender) override {
-        if (payloads.size() < 8) {
-            payloads.insert(payload);
-        }
-        notified = notified || sender != self_;
-    }
-
-    bool notified = false;
-    std::set<std::string> payloads;
-
-private:
-    int self_;
-};
 
 std::string spell(const std::map<std::string, std::string>& keywords) {
     std::string result;
@@ -97,102 +82,71 @@ std::map<std::string, std::string> keywordsOf(const std::string& url) {
 } // namespace
 
 struct Connection::Session {
-    explicit Session(const std::string& connectionString) : connection(connectionString) {
-#if PQXX_VERSION_MAJOR < 7
-        // Version 6 would reconnect by itself, and carry on without our lock or our session's settings.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-        connection.inhibit_reactivation(true);
-#pragma GCC diagnostic pop
-#endif
-
-        work.emplace(connection);
-    }
-
-    ~Session() {
-        // The library says UNLISTEN as it closes, and a silent server must not hold that up.
-        watchdog.arm(connection.sock(), failed ? 0s : 1s);
-        work.reset();
-        listener.reset();
-        watchdog.disarm();
-    }
-
+    /// Makes a call that returns a result, and gives up on a server that stays silent for too long.
     template <class Call>
     void guarded(std::size_t bytes, const RowReader& read, Call call) {
-        watchdog.arm(connection.sock(), patience + std::chrono::seconds(bytes / bytesPerExtraSecond));
-        pqxx::result result;
-        try {
-            result = call();
-        } catch (const pqxx::sql_error& error) {
-            failed = true;
-            if (watchdog.disarm()) {
-                throw StoreError(silence);
+        watchdog.arm(PQsocket(connection.get()),
+                     patience + std::chrono::seconds(bytes / bytesPerExtraSecond));
+        const std::unique_ptr<PGresult, decltype(&PQclear)> result(call(connection.get()), &PQclear);
+        const bool silent = watchdog.disarm();
+        if (const auto status = PQresultStatus(result.get());
+            status == PGRES_FATAL_ERROR || status == PGRES_BAD_RESPONSE) {
+            if (silent) {
+                throw StoreError("The database has stopped answering. Check the server and the network.");
             }
-            // A bad value, a broken constraint or a trigger's objection.
-            if (const std::string kind = error.sqlstate().substr(0, 2);
-                kind == "22" || kind == "23" || kind == "P0") {
-                throw StoreRefusal(explain(error));
-            }
-            throw StoreError(explain(error));
-        } catch (const std::exception& error) {
-            failed = true;
-            throw StoreError(watchdog.disarm() ? silence
-                                               : fmt::format("The connection to the database was lost: {}.",
-                                                             firstLine(error.what())));
+            const char* sqlState = PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
+            sqlState&& PQstatus(connection.get()) == CONNECTION_OK
+                ? throwSqlError(sqlState, firstLine(PQresultErrorMessage(result.get())))
+                : throwLost();
         }
-        watchdog.disarm();
-        if (read) {
-            deliver(result, read);
-        }
-    }
-
-    static void deliver(const pqxx::result& result, const RowReader& read) {
-        std::vector<Field> fields(result.columns());
-        for (const auto& row : result) {
-            for (pqxx::row::size_type i = 0; i < result.columns(); ++i) {
-                const auto field = row[i];
-                fields[i] = field.is_null() ? Field() : std::string_view(field.c_str(), field.size());
+        std::vector<Field> fields(static_cast<std::size_t>(PQnfields(result.get())));
+        for (int row = 0; read && row < PQntuples(result.get()); ++row) {
+            for (int column = 0; Field& field : fields) {
+                field =
+                    PQgetisnull(result.get(), row, column) != 0
+                        ? Field()
+                        : std::string_view(PQgetvalue(result.get(), row, column),
+                                           static_cast<std::size_t>(PQgetlength(result.get(), row, column)));
+                ++column;
             }
             read(fields);
         }
     }
 
-    static constexpr const char* silence =
-        "The database has stopped answering. Check the server and the network.";
+    [[noreturn]] void throwLost() const {
+        throw StoreError(fmt::format("The connection to the database was lost: {}.",
+                                     firstLine(PQerrorMessage(connection.get()))));
+    }
 
-    pqxx::connection connection;
-    pqxx::quiet_errorhandler quiet{connection};
-    std::optional<pqxx::nontransaction> work;
-    std::optional<Listener> listener;
+    std::unique_ptr<PGconn, decltype(&PQfinish)> connection{nullptr, &PQfinish};
     std::unordered_map<std::string, std::string> prepared;
-    bool failed = false;
+    std::set<std::string> payloads; ///< Of the notifications that have been taken.
     Watchdog watchdog;
 };
 
-Connection::Connection(const std::string& connectionString) {
-    try {
-        session_ = std::make_unique<Session>(connectionString);
-    } catch (const std::exception& error) {
+Connection::Connection(const std::string& connectionString) : session_(std::make_unique<Session>()) {
+    session_->connection.reset(PQconnectdb(connectionString.c_str()));
+    if (PQstatus(session_->connection.get()) != CONNECTION_OK) {
         throw StoreError(
             fmt::format("Cannot reach the database: {}. Check that the server runs, and that the URL "
                         "(HEADGATE_DATABASE_URL, or the console's profile) is right.",
-                        firstLine(error.what())));
+                        firstLine(PQerrorMessage(session_->connection.get()))));
     }
+    PQsetNoticeProcessor(session_->connection.get(), [](void*, const char*) {}, nullptr);
 }
 
 Connection::~Connection() = default;
 
 void Connection::script(const std::string& sql, const RowReader& read) {
-    session_->guarded(sql.size(), read, [&] { return session_->work->exec(sql); });
+    session_->guarded(sql.size(), read, [&](PGconn* server) { return PQexec(server, sql.c_str()); });
 }
 
 void Connection::longScript(const std::string& sql) {
     constexpr std::size_t anHour = 3600 * bytesPerExtraSecond;
-    session_->guarded(anHour, {}, [&] { return session_->work->exec(sql); });
+    session_->guarded(anHour, {}, [&](PGconn* server) { return PQexec(server, sql.c_str()); });
 }
 
 namespace {
-
 std::size_t bytesOf(const Parameters& parameters) {
     std::size_t bytes = 0;
     for (const auto& parameter : parameters) {
@@ -217,53 +171,57 @@ std::vector<const char*> pointersTo(const Parameters& parameters) {
 
 void Connection::run(const std::string& sql, const Parameters& parameters, const RowReader& read) {
     const auto pointers = pointersTo(parameters);
-    session_->guarded(bytesOf(parameters), read, [&] {
-        return session_->work->exec_params(sql, pqxx::prepare::make_dynamic_params(pointers));
+    session_->guarded(bytesOf(parameters), read, [&](PGconn* server) {
+        return PQexecParams(server, sql.c_str(), static_cast<int>(pointers.size()), nullptr, pointers.data(),
+                            nullptr, nullptr, 0);
     });
 }
 
 void Connection::runPrepared(const std::string& sql, const Parameters& parameters, const RowReader& read) {
     const auto pointers = pointersTo(parameters);
-    session_->guarded(bytesOf(parameters), read, [&] {
-        const auto [entry, unseen] =
-            session_->prepared.try_emplace(sql, fmt::format("s{}", session_->prepared.size()));
-        if (unseen) {
-            session_->connection.prepare(entry->second, sql);
-        }
-        return session_->work->exec_prepared(entry->second, pqxx::prepare::make_dynamic_params(pointers));
+    const auto [entry, unseen] =
+        session_->prepared.try_emplace(sql, fmt::format("s{}", session_->prepared.size()));
+    const char* name = entry->second.c_str();
+    if (unseen) {
+        session_->guarded(0, {},
+                          [&](PGconn* server) { return PQprepare(server, name, sql.c_str(), 0, nullptr); });
+    }
+    session_->guarded(bytesOf(parameters), read, [&](PGconn* server) {
+        return PQexecPrepared(server, name, static_cast<int>(pointers.size()), pointers.data(), nullptr,
+                              nullptr, 0);
     });
 }
 
 void Connection::listen(const std::string& channel) {
-    session_->guarded(0, {}, [&] {
-        session_->work.reset();
-        session_->listener.emplace(session_->connection, channel);
-        session_->work.emplace(session_->connection);
-        return pqxx::result();
-    });
+    script("LISTEN " + channel);
 }
 
 bool Connection::takeNotifications() {
-    session_->guarded(0, {}, [&] {
-        // libpqxx holds notifications back while a transaction object exists.
-        session_->work.reset();
-        session_->connection.get_notifs();
-        session_->work.emplace(session_->connection);
-        return pqxx::result();
-    });
-    return std::exchange(session_->listener->notified, false);
+    constexpr std::size_t mostPayloads = 8;
+    PGconn* server = session_->connection.get();
+    if (PQconsumeInput(server) == 0) {
+        session_->throwLost();
+    }
+    bool notified = false;
+    while (const std::unique_ptr<PGnotify, decltype(&PQfreemem)> notice{PQnotifies(server), &PQfreemem}) {
+        notified = notified || notice->be_pid != PQbackendPID(server);
+        if (session_->payloads.size() < mostPayloads) {
+            session_->payloads.insert(notice->extra);
+        }
+    }
+    return notified;
 }
 
 bool Connection::heard(const std::string& payload) {
-    return std::exchange(session_->listener->payloads, {}).contains(payload);
+    return std::exchange(session_->payloads, {}).contains(payload);
 }
 
 int Connection::announcedProcess() const {
-    return session_->connection.backendpid();
+    return PQbackendPID(session_->connection.get());
 }
 
 int Connection::socket() const {
-    return session_->connection.sock();
+    return PQsocket(session_->connection.get());
 }
 
 std::string connectionStringFor(const std::string& url, const std::string& password) {

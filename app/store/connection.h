@@ -15,8 +15,8 @@ using Field = std::optional<std::string_view>;
 using Parameters = std::vector<std::optional<std::string>>;
 using RowReader = std::function<void(std::span<const Field>)>;
 
-/// One session with PostgreSQL, and the only place that knows libpqxx, whose interface differs between
-/// versions. A failure throws StoreError, after which the connection must be discarded.
+/// One session with PostgreSQL, and the only place that calls libpq for queries.
+/// A failure throws StoreError, after which the connection must be discarded.
 class Connection {
 public:
     explicit Connection(const std::string& connectionString);

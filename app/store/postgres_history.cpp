@@ -35,8 +35,38 @@ std::vector<Row> PostgresHistory::select(const std::string& name, const Paramete
     return rows;
 }
 
+std::vector<Build> PostgresHistory::selectBuilds(const std::string& name, const Parameters& parameters) {
+    std::vector<Build> builds = select<Build>(name, parameters);
+    std::vector<SiteId> sites;
+    std::ranges::transform(builds, std::back_inserter(sites), &Build::site);
+    std::map<SiteId, std::string> names;
+    run("site_names", with(sites),
+        [&](auto fields) { names.emplace(Codec<SiteId>::decode(*fields[0]), *fields[1]); });
+    for (Build& build : builds) {
+        build.siteName = names[build.site];
+    }
+    return builds;
+}
+
+std::optional<SiteId> PostgresHistory::siteNamed(const std::string& name) {
+    std::optional<SiteId> id;
+    run("site_retired_named", with(searchTerm(name)), [&](auto fields) { decodeRow(fields, id); });
+    return id;
+}
+
+std::vector<InstanceView> PostgresHistory::removedInstances() {
+    std::vector<InstanceView> views;
+    run("instances_removed", {}, [&](std::span<const Field> fields) {
+        std::vector<Instance> one;
+        into(one)(fields);
+        InstanceView& view = views.emplace_back(InstanceView{one.front()});
+        decodeRow(fields.last(2), view.name, view.app);
+    });
+    return views;
+}
+
 std::optional<Build> PostgresHistory::build(BuildId id) {
-    const auto builds = select<Build>("builds_by_id", with(std::vector{id}));
+    const auto builds = selectBuilds("builds_by_id", with(std::vector{id}));
     return builds.empty() ? std::nullopt : std::optional(builds.front());
 }
 
@@ -45,8 +75,8 @@ std::vector<Build> PostgresHistory::finishedBuilds(const BuildQuery& query) {
     if (!filter.mayMatchFinished()) {
         return {};
     }
-    return select<Build>("builds_finished", with(filter.site, filter.state, filter.source,
-                                                 searchTerm(filter.text), query.before, query.limit));
+    return selectBuilds("builds_finished", with(filter.site, filter.state, filter.source,
+                                                searchTerm(filter.text), query.before, query.limit));
 }
 
 std::vector<Request> PostgresHistory::requests(BuildId build) {

@@ -19,12 +19,16 @@ public:
     std::vector<PastRequest> pastRequests(Time since) override;
     std::map<SiteId, std::vector<Duration>> durations() override;
     RecentBySite recent(Time since) override;
+    std::optional<SiteId> siteNamed(const std::string& name) override;
+    std::vector<InstanceView> removedInstances() override;
 
 private:
     void run(const std::string& name, const Parameters& parameters, const RowReader& read);
 
     template <class Row>
     std::vector<Row> select(const std::string& name, const Parameters& parameters);
+
+    std::vector<Build> selectBuilds(const std::string& name, const Parameters& parameters);
 
     Link link_;
 };

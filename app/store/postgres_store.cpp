@@ -86,6 +86,28 @@ Table<Row> byId(std::vector<Row> rows) {
     return table;
 }
 
+void fetchRemovedSites(Connection& connection, const HistoryRequest& wanted, HistoryRows& history) {
+    std::vector<SiteId> ids;
+    for (const auto& [id, build] : history.builds) {
+        ids.push_back(build.site);
+    }
+    for (const auto& [id, answer] : history.answers) {
+        ids.push_back(answer.site.value_or(SiteId{}));
+    }
+    if (ids.empty() && wanted.siteNames.empty()) {
+        return;
+    }
+    history.removedSites =
+        byId(selectRows<Site>(connection, query("sites_retired"), with(ids, wanted.siteNames)));
+    ids.clear();
+    std::ranges::transform(history.removedSites, std::back_inserter(ids),
+                           [](const auto& entry) { return entry.first; });
+    if (!ids.empty()) {
+        history.removedInstances =
+            byId(selectRows<Instance>(connection, query("instances_by_id"), with(ids)));
+    }
+}
+
 std::string loginName() {
     const passwd* account = ::getpwuid(::geteuid());
     return account ? account->pw_name : std::to_string(::geteuid());
@@ -233,6 +255,7 @@ HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
                 history.superseded.insert(Codec<BuildId>::decode(*fields[0]));
             });
         }
+        fetchRemovedSites(connection, wanted, history);
         if (!wanted.entries.empty()) {
             const Parameters ids = with(wanted.entries);
             history.entries = byId(selectRows<AuditEntry>(connection, query("audit_by_id"), ids));

@@ -3,7 +3,6 @@
 #include "app/store/codec.h"
 #include "app/store/queries.h"
 #include "app/store/wire.h"
-#include "models/core/fleet/imports.h"
 
 #include <thread>
 
@@ -76,30 +75,6 @@ Result<Receipt> Relay::await(std::int64_t number, const std::function<void()>& s
     } catch (const StoreError& error) {
         throw CommitUnknown(error.what());
     }
-}
-
-Result<Receipt> Relay::importInSlices(const Command& import, const Receipt& checked, const Actor& actor,
-                                      const std::function<void()>& standIn,
-                                      const std::function<void(std::size_t, std::size_t)>& progress) {
-    Receipt receipt = checked;
-    std::optional<Error> failure;
-    const std::vector<std::int64_t> slices = post(slicesOf(import, checked), actor, Mode::Slices);
-    for (std::size_t done = 0; done < slices.size();) {
-        const Result<Receipt> slice = await(slices[done++], standIn);
-        if (slice) {
-            receipt.notes.insert(receipt.notes.end(), slice->notes.begin(), slice->notes.end());
-        } else {
-            failure = slice.error();
-        }
-        if (progress) {
-            progress(done, slices.size());
-        }
-    }
-    if (failure) {
-        return fail(failure->fault, "Some rows were not imported, so import the file again. {}",
-                    failure->message);
-    }
-    return receipt;
 }
 
 std::optional<std::string> Relay::status() {

@@ -26,12 +26,6 @@ public:
     /// the leader's chores.
     Result<Receipt> await(std::int64_t number, const std::function<void()>& standIn);
 
-    /// Records a large import, which `checked` has previewed, and waits while it is worked off. `progress`
-    /// hears how many of its slices are done.
-    Result<Receipt> importInSlices(const Command& import, const Receipt& checked, const Actor& actor,
-                                   const std::function<void()>& standIn,
-                                   const std::function<void(std::size_t, std::size_t)>& progress = {});
-
     /// The leader's status, from after this call; none if no leader gives it.
     std::optional<std::string> status();
 

@@ -20,7 +20,8 @@ Result<> grantRole(const Database& database, const std::string& user, std::optio
         return fail(Fault::Invalid, "The embedded database has one user: you. Roles are for a shared one; "
                                     "set HEADGATE_DATABASE_URL.");
     }
-    if (role == Role::Submitter || user.empty() || user.size() > 63 || plainLine(user) != user) {
+    if (role == Role::Submitter || role == Role::Admin || user.empty() || user.size() > 63 ||
+        plainLine(user) != user) {
         return fail(Fault::Invalid,
                     "Name a PostgreSQL user of 1 to 63 bytes, and the role viewer or operator.");
     }

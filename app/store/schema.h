@@ -18,8 +18,9 @@ struct AppendOnly {
 };
 
 template <>
-struct Schema<Site> : AlwaysLive {
+struct Schema<Site> {
     static constexpr std::string_view table = "sites";
+    static constexpr std::string_view live = "NOT retired";
 
     static void columns(auto& row, auto column) {
         column("id", row.id);
@@ -29,6 +30,7 @@ struct Schema<Site> : AlwaysLive {
         column("nightly", row.nightly);
         column("branches", row.branches);
         column("removed", row.removed);
+        column("retired", row.retired);
     }
 };
 
@@ -53,8 +55,9 @@ struct Schema<App> : AlwaysLive {
 };
 
 template <>
-struct Schema<Instance> : AlwaysLive {
+struct Schema<Instance> {
     static constexpr std::string_view table = "instances";
+    static constexpr std::string_view live = "status <> 'removed'";
 
     static void columns(auto& row, auto column) {
         column("id", row.id);
@@ -197,6 +200,7 @@ struct Schema<Build> {
         column("attempt", row.attempt);
         column("term", row.term);
         column("backend", row.backend);
+        column("backend_kind", row.backendKind);
         column("node", row.node);
         column("reference", row.reference);
         column("built_commit", row.builtCommit);

@@ -1,7 +1,8 @@
 #include "app/web/bearer_client.h"
 
+#include "app/import/json_value.h"
+
 #include <QDateTime>
-#include <QJsonDocument>
 
 namespace headgate {
 
@@ -11,15 +12,17 @@ namespace {
 Duration lifeOf(const std::string& token) {
     const QByteArray claims = QByteArray::fromBase64(QByteArray::fromStdString(token).split('.').value(1),
                                                      QByteArray::Base64UrlEncoding);
-    const qint64 expiry = QJsonDocument::fromJson(claims)["exp"].toInteger();
+    const qint64 expiry =
+        JsonValue::parse(claims.toStdString()).value_or(JsonValue())["exp"].integer().value_or(0);
     const qint64 seconds = expiry <= 0 ? 60 : expiry - QDateTime::currentSecsSinceEpoch() - 30;
     return std::chrono::seconds(std::clamp<qint64>(seconds, 1, 3600));
 }
 
 } // namespace
 
-void BearerClient::configure(const BackendConfig& config) {
-    if (std::exchange(config_, config) != config) {
+void BearerClient::configure(const SecretSource& token, const std::string& key) {
+    key_ = key;
+    if (std::exchange(source_, token) != token) {
         renewAt_ = {};
     }
 }
@@ -55,8 +58,8 @@ void BearerClient::attempt(const WebRequest& request, const WebClient::Done& don
 }
 
 void BearerClient::withToken(WithToken use) {
-    if (!given_.empty() || config_.token.empty() || !renewAt_.hasExpired()) {
-        use(!given_.empty() || config_.token.empty() ? given_ : token_);
+    if (!given_.empty() || source_.empty() || !renewAt_.hasExpired()) {
+        use(!given_.empty() || source_.empty() ? given_ : token_);
         return;
     }
     waiting_.push_back(std::move(use));
@@ -65,9 +68,7 @@ void BearerClient::withToken(WithToken use) {
     }
     fetcher_.run(
         fetching_.next(),
-        [secrets = secrets_, config = config_] {
-            return secrets.read(config.token, backendKey(config.name));
-        },
+        [secrets = secrets_, source = source_, key = key_] { return secrets.read(source, key); },
         [this](const Result<std::string>& token) {
             if (token) {
                 token_ = *token;

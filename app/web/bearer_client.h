@@ -6,13 +6,14 @@
 
 namespace headgate {
 
-/// Calls one back end with its token, which it fetches in the background, renews before it expires, and
+/// Calls one service with its token, which it fetches in the background, renews before it expires, and
 /// fetches again if it is rejected.
 class BearerClient {
 public:
     explicit BearerClient(SecretReader secrets) : secrets_(std::move(secrets)) {}
 
-    void configure(const BackendConfig& config);
+    /// `key` names the secret in the keychain, and in messages.
+    void configure(const SecretSource& token, const std::string& key);
 
     /// Uses this token, and not the one that the configuration names.
     void useToken(std::string token) { given_ = std::move(token); }
@@ -26,7 +27,8 @@ private:
     void withToken(WithToken use);
 
     SecretReader secrets_;
-    BackendConfig config_;
+    SecretSource source_;
+    std::string key_;
     std::string given_;
     std::string token_;
     QDeadlineTimer renewAt_;

@@ -2,8 +2,6 @@
 
 #include "models/core/base/text.h"
 
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QNetworkReply>
 #include <QTimer>
 
@@ -87,9 +85,11 @@ std::string WebReply::words() const {
     if (status == 0) {
         return withoutSecrets(problem);
     }
-    const QJsonObject json = QJsonDocument::fromJson(body.left(100'000)).object();
-    const QString said = json["message"].toString(
-        json["error"].toString(json["errors"][0]["message"].toString(QString::fromUtf8(body.left(2000)))));
+    const JsonValue parsed = body.size() < 100'000 ? json() : JsonValue();
+    QString said = QString::fromUtf8(body.left(2000));
+    for (const JsonValue& field : {parsed["errors"].at(0)["message"], parsed["error"], parsed["message"]}) {
+        said = field.isText() ? QString::fromStdString(field.text()) : said;
+    }
     return fmt::format("HTTP {}{}{}", status, said.isEmpty() ? "" : ": ",
                        plainLine(withoutSecrets(said.simplified().toStdString()), 300));
 }
@@ -113,7 +113,9 @@ void WebClient::send(const WebRequest& request, Done done) {
     }
     OneShotBody* body = nullptr;
     if (!request.body.isEmpty()) {
-        message.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
+        if (!request.headers.contains("Content-Type")) {
+            message.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
+        }
         message.setHeader(QNetworkRequest::ContentLengthHeader, request.body.size());
         body = new OneShotBody(request.body, request.stillAllowed);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/import/json_value.h"
 #include "app/masking/masker.h"
 #include "models/core/base/result.h"
 #include "models/core/base/time.h"
@@ -30,6 +31,12 @@ struct WebReply {
     std::optional<Duration> retryAfter;
 
     [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
+
+    /// Empty if the body is not JSON.
+    [[nodiscard]] JsonValue json() const {
+        return JsonValue::parse({body.constData(), static_cast<std::size_t>(body.size())})
+            .value_or(JsonValue());
+    }
 
     /// What went wrong, in the other side's own words if it has any.
     [[nodiscard]] std::string words() const;

@@ -3,6 +3,7 @@
 #include "models/core/controls/settings.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/diagnosis.h"
+#include "models/core/scheduling/backend_health.h"
 
 namespace headgate {
 namespace {
@@ -55,11 +56,12 @@ void addLoad(Json& json, const Load& load) {
 }
 
 Json backendJson(const State& state, const Backend& backend, Time now) {
+    const BackendHealth health = healthOf(state, backend.name, now);
     Json json{{"name", backend.name},
               {"kind", field(backend.kind)},
               {"configured", backend.configured},
-              {"healthy", isUsable(state, backend.name, now)},
-              {"trouble", field(backend.fault.empty() ? backend.lastRefusal : backend.fault)},
+              {"healthy", health.takesBuilds()},
+              {"trouble", field(std::string(health.words))},
               {"cap", limitJson(state, LimitKey::backendCap(backend.name))["value"]},
               {"protected_cap", field(backend.protection.cap)}};
     addLoad(json, state.load(Scope::backend(backend.name)));
@@ -239,6 +241,15 @@ Json limitJson(const State& state, const LimitKey& key) {
             {"origin", field(limit.origin)},
             {"unit", unitOf(key)},
             {"revision", settingOf(state, key).revision}};
+}
+
+Json limitsJson(const State& state) {
+    Json all = Json::array();
+    for (const LimitKey& key : sharedLimits(state)) {
+        all.push_back({{"name", nameOf(key.limitKind)}, {"of", describe(key.scope)}});
+        all.back().update(limitJson(state, key));
+    }
+    return all;
 }
 
 Json statusJson(const State& state, Time now) {

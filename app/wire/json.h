@@ -25,7 +25,18 @@ Json toJson(const SiteView& view);
 Json toJson(const State& state, const GateFigures& figures);
 Json toJson(const App& app, const Pool& pool);
 
+template <class Row>
+Json toJson(const std::vector<Row>& rows) {
+    Json list = Json::array();
+    for (const Row& row : rows) {
+        list.push_back(toJson(row));
+    }
+    return list;
+}
+
 Json limitJson(const State& state, const LimitKey& key);
+/// In the order of sharedLimits().
+Json limitsJson(const State& state);
 Json statusJson(const State& state, Time now);
 
 /// Bytes that are not UTF-8 are replaced, not thrown about.

@@ -19,7 +19,7 @@ struct Job {
     Build build;
     std::string site;
     std::string app; ///< Empty unless the site is an instance.
-    std::string backendKind;
+
     std::string database;
     std::string callbackKey;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/commands/selection.h"
+#include "models/core/insight/views.h"
 #include "models/simulation/trace.h"
 
 namespace headgate {
@@ -35,7 +36,7 @@ struct RecentBySite {
 
 /// A request, with how long the build that served it ran.
 struct PastRequest {
-    SiteId site;
+    std::string site;
     std::string branch;
     Source source = Source::Manual;
     Time at;
@@ -68,16 +69,16 @@ public:
     /// into their peaks.
     virtual std::vector<Sample> samples(std::optional<SiteId> site, Time from, Duration step) = 0;
     virtual RecentBySite recent(Time since) = 0;
+    /// The id of the latest site of this name, also if it has been removed.
+    virtual std::optional<SiteId> siteNamed(const std::string& name) = 0;
+    virtual std::vector<InstanceView> removedInstances() = 0;
 };
 
-/// The recorded past, to be replayed. `state` must have been read after `requests`, so that it knows their
-/// sites.
-inline Trace traceOf(const State& state, const std::vector<PastRequest>& requests) {
+/// The recorded past, to be replayed.
+inline Trace traceOf(const std::vector<PastRequest>& requests) {
     Trace trace;
     for (const PastRequest& request : requests) {
-        if (const Site* site = state.find(request.site)) {
-            trace.add(site->name, request.branch, request.at, request.duration, request.source);
-        }
+        trace.add(request.site, request.branch, request.at, request.duration, request.source);
     }
     return trace;
 }

@@ -12,9 +12,10 @@ struct Order {
     Command command;
     Actor actor;
 
-    /// Called on the engine's thread, once the command is durable or has failed. An order without one is a
-    /// fact rather than a request: it is kept and tried again until the database has it.
+    /// Called on the engine's thread, once the command is durable or has failed. An order without one is news
+    /// from a back end, which nobody could send again: it is kept and retried until the database has it.
     std::function<void(Result<Receipt>)> done;
+    bool dryRun = false; ///< Answers with what the command would do, and stores nothing.
 };
 
 /// What front ends ask of the engine. Callable from any thread; no call blocks.

@@ -16,6 +16,9 @@ class Workstation {
 public:
     virtual ~Workstation() = default;
 
+    /// The one call that does not block.
+    [[nodiscard]] virtual std::vector<KindForm> backendForms() const = 0;
+
     virtual Result<Config> config() = 0;
     virtual Result<> editConfig(const std::function<void(Config&)>& change) = 0;
 
@@ -28,20 +31,19 @@ public:
     virtual Result<Import> readImport(ImportKind kind, const std::string& file,
                                       const std::function<void(std::size_t, std::size_t)>& progress) = 0;
 
-    /// A Lagoon's projects as sites or, given an app, as its instances.
-    virtual Result<Import> readLagoon(const std::string& backend, const std::string& app) = 0;
-    /// Records a large import, which `checked` has previewed, and waits while it is worked off.
-    virtual Result<Receipt> importInSlices(const Command& import, const Receipt& checked,
-                                           const Actor& actor) = 0;
+    /// A back end's projects as sites or, given an app, as its instances.
+    virtual Result<Import> readProjects(const std::string& backend, const std::string& app) = 0;
+    /// Checks and records a large import, and waits while it is worked off.
+    virtual Result<Receipt> importInSlices(const Command& import, const Actor& actor) = 0;
     virtual Result<Trace> readTrace(const std::string& file, std::optional<Duration> duration) = 0;
 
     /// Checks a back end as far as can be done without using it, and writes it to the configuration.
-    virtual Result<> saveBackend(const BackendConfig& backend) = 0;
+    virtual Result<> saveBackend(const ServiceConfig& backend) = 0;
     virtual Result<> saveDatabase(const DatabaseProfile& profile) = 0;
 
     // Connection tests, which change nothing. Each says what it found, or what to mend. A secret that is
     // given is used instead of the stored one.
-    virtual Result<std::string> testBackend(const BackendConfig& backend, const std::string& token) = 0;
+    virtual Result<std::string> testBackend(const ServiceConfig& backend, const std::string& token) = 0;
     virtual Result<std::string> testDatabase(const DatabaseProfile& profile, const std::string& password) = 0;
     virtual Result<std::string> testWebhooks() = 0;
     virtual Result<std::string> testToken(const std::string& token) = 0;

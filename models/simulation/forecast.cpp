@@ -44,7 +44,7 @@ Scope scopeOf(const State& state, const Command& change) {
 }
 
 bool isIn(const State& state, const Build& build, const Scope& scope) {
-    return scope.kind == ScopeKind::All || std::ranges::count(scopesOf(state, build), scope) > 0;
+    return scope.covers(placementOf(state, build));
 }
 
 std::string describeIdle(const State& state, Time now, const Durations& durations, const Scope& scope) {
@@ -69,13 +69,17 @@ Result<SimulationResult> forecast(State state, Time now, const Durations& durati
     const auto backlog =
         static_cast<std::size_t>(state.load(scope).waiting() + (redeploys ? countDue(state, now) : 0));
 
-    SimulationResult outlook{.from = now, .clearsAt = now};
-    IdMap<SiteId, std::vector<Duration>> waits;
+    SimulationResult result{.from = now, .clearsAt = now};
+    std::map<SiteId, std::pair<SimulationResult::OfSite, std::vector<Duration>>> waits;
     VirtualRun run(state, now, VirtualRun::Mode::Keep, [&](const Build& build) {
         if (isIn(state, build, scope)) {
-            waits.findOrAdd(build.site).push_back(*build.startedAt - now);
-            outlook.clearsAt = build.startedAt;
-            ++outlook.builds;
+            auto& [site, served] = waits[build.site];
+            if (site.requests++ == 0) {
+                site.name = state.at(build.site).name;
+            }
+            served.push_back(*build.startedAt - now);
+            result.clearsAt = build.startedAt;
+            ++result.builds;
         }
         return durations.remaining(build.site, typical);
     });
@@ -86,7 +90,7 @@ Result<SimulationResult> forecast(State state, Time now, const Durations& durati
     const Schedule schedule = scheduleOf(state, Pass::Redeploy);
     Time passAt = redeploys ? schedule.nextRunAt.value_or(now) : Time::max();
     for (Time next = now;
-         next < now + forecastHorizon && outlook.builds < backlog && !(cancelled && cancelled());
+         next < now + forecastHorizon && result.builds < backlog && !(cancelled && cancelled());
          next = std::min(run.nextEvent().value_or(Time::max()), passAt)) {
         run.step(next, [&](const Context& context) {
             if (passAt <= next) {
@@ -94,19 +98,19 @@ Result<SimulationResult> forecast(State state, Time now, const Durations& durati
                 passAt = next + std::chrono::minutes(schedule.cadence.everyMinutes);
             }
         });
-        outlook.curve.add(next, state.load(scope));
+        result.curve.add(next, state.load(scope));
     }
 
     std::vector<std::pair<SimulationResult::OfSite, std::vector<Duration>>> bySite;
-    bySite.reserve(waits.ordered().size());
-    for (const auto& [site, served] : waits.ordered()) {
-        bySite.emplace_back(SimulationResult::OfSite{state.at(site).name, served.size()}, served);
+    bySite.reserve(waits.size());
+    for (auto& [site, served] : waits) {
+        bySite.push_back(std::move(served));
     }
-    outlook.summarise(std::move(bySite));
-    outlook.requests = std::max(backlog, outlook.builds);
-    outlook.unserved = outlook.requests - outlook.builds;
-    outlook.clearsAt = outlook.unserved == 0 ? outlook.clearsAt : std::nullopt;
-    return outlook;
+    result.summarise(std::move(bySite));
+    result.requests = std::max(backlog, result.builds);
+    result.unserved = result.requests - result.builds;
+    result.clearsAt = result.unserved == 0 ? result.clearsAt : std::nullopt;
+    return result;
 }
 
 Result<std::pair<SimulationResult, SimulationResult>>
@@ -148,8 +152,8 @@ std::string describeEffect(State state, Time now, const Durations& durations, co
     }
     const SimulationResult* before = &runs->first;
     const SimulationResult* after = &runs->second;
-    const auto when = [now](const SimulationResult& outlook) {
-        return outlook.clearsAt ? describe(*outlook.clearsAt - now) : std::string();
+    const auto when = [now](const SimulationResult& result) {
+        return result.clearsAt ? describe(*result.clearsAt - now) : std::string();
     };
     if (!after->clearsAt) {
         return fmt::format("{} of the backlog of {} would not start within {}.", after->unserved,

@@ -40,7 +40,7 @@ struct Recommendation {
     struct Trial {
         int siteCap = 0;
         std::optional<int> keepFree;
-        SimulationResult outlook;
+        SimulationResult simulated;
         Duration siteMean{}; ///< The mean of the sites' mean waits, in which every site counts the same.
     };
 

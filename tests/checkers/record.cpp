@@ -46,6 +46,15 @@ HistoryRows Record::fetch(const HistoryRequest& wanted) const {
     for (const auto& [id, request] : all<Request>()) {
         history.requests.emplace(request.key, request);
     }
+    for (const auto& [id, site] : all<Site>()) {
+        if (site.retired) {
+            history.removedSites.emplace(id, site);
+            if (const auto instance = all<Instance>().find(Instance::idOf(id));
+                instance != all<Instance>().end()) {
+                history.removedInstances.insert(*instance);
+            }
+        }
+    }
     return history;
 }
 

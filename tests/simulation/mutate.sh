@@ -25,6 +25,6 @@ plant() {
     cp "$file.clean" "$file"
 }
 
-plant "An off-by-one cap" models/core/scheduling/starts.cpp 's/if (idle <= 0)/if (idle < 0)/'
+plant "An off-by-one cap" models/core/scheduling/constraints.cpp 's/inProgress >= globalCap/inProgress > globalCap/'
 plant "A dropped lease check" app/engine/ledger.cpp 's/duties = won ?/duties = bid ?/'
 plant "A double dispatch" app/engine/dispatcher.cpp 's/ && build.term == state.lease.term//'

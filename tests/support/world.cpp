@@ -120,7 +120,7 @@ std::string World::startedSites(Action action) const {
     Strings names;
     for (const Build& build : started) {
         if (build.action == action) {
-            names.push_back(state.at(build.site).name);
+            names.push_back(record().all<Site>().at(build.site).name);
         }
     }
     return fmt::format("{}", fmt::join(names, " "));
@@ -140,6 +140,12 @@ int World::busiest(Source source, Duration length) const {
                         }));
     }
     return static_cast<int>(most);
+}
+
+const Instance& World::instance(const std::string& name) const {
+    const auto& sites = record().all<Site>();
+    const auto site = std::ranges::find(sites, name, [](const auto& entry) { return entry.second.name; });
+    return record().all<Instance>().at(Instance::idOf(site == sites.end() ? SiteId{} : site->first));
 }
 
 } // namespace headgate

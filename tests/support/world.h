@@ -47,9 +47,8 @@ public:
 
     [[nodiscard]] const Build& operator[](BuildId id) const { return record().all<Build>().at(id); }
 
-    [[nodiscard]] const Instance& instance(const std::string& name) const {
-        return state.at(Instance::idOf(state.siteNamed(name)->id));
-    }
+    /// Also one that has been removed.
+    [[nodiscard]] const Instance& instance(const std::string& name) const;
 
     /// The codes, joined by spaces.
     [[nodiscard]] std::string reasons(BuildId id) const;

@@ -143,10 +143,10 @@ private Q_SLOTS:
             R"({"errors":[{"message":"x"}],"data":{"result":[{"id":1,"name":"n","status":"new","created":"2026-01-02 03:04:05","environment":{"name":"e","project":{"name":"p"}}}]}})",
             [](const std::string& body) {
                 const auto answer = lagoon::Answer::from({200, QByteArray::fromStdString(body)});
-                const auto deployment = lagoon::Deployment::from(answer.result[0]);
+                const auto deployment = lagoon::Deployment::from(answer.result.at(0));
                 World world;
                 (void)world.attempt(
-                    lagoon::importOf(answer.result.toArray(), "local", "shop").command({.addApps = true}));
+                    lagoon::importOf(answer.result, "local", "shop").command({.addApps = true}));
                 checkStorable(answer.words + deployment.name + deployment.project + deployment.environment +
                               WebReply{500, QByteArray::fromStdString(body)}.words());
                 return answer.hasData();

@@ -8,30 +8,61 @@ namespace headgate {
 class LayersTest : public QObject {
     Q_OBJECT
 
+    /// Adds folders of which each may include those before it, and what `others` matches.
+    static void stack(std::map<QString, QString>& layers, const QString& parent, const QStringList& folders,
+                      QString others) {
+        for (const QString& folder : folders) {
+            layers[parent + folder] = others;
+            others += '|' + parent + folder + '/';
+        }
+    }
+
     /// By folder, a pattern of what it may include besides itself and the standard library.
     static std::map<QString, QString> layers() {
         const QString qtCore =
-            R"(models/|fmt/|Q(?!.*(Widget|Application|Dialog|Painter|Layout|Label|Network)))";
-        const QString io = qtCore + "|app/(posix|masking)|spdlog/|nlohmann/|sys/|[a-z]+[.]h$";
-        return {{"models/core", "fmt/|tl/|fnmatch.h|utf8proc.h"},
-                {"models/simulation", "models/core|fmt/"},
-                {"models/ports", "models/(core|simulation)|fmt/"},
-                {"models/qt", qtCore},
-                {"app/posix", io},
-                {"app/masking", "^$"},
-                {"app/runner", io},
-                {"app/engine", "models/(core|ports)|spdlog/|fmt/"},
-                {"app/store", io + "|pqxx/|libpq-fe|boost/pfr"},
-                {"app/files", io + "|toml|openssl/"},
-                {"app/backends", io + "|app/(files|runner)|QNetwork"},
-                {"app/http", io + "|app/files|boost/|prometheus/|netinet/"},
-                {"app/host", io + "|app/(backends|engine|files|http|store)|QCoreApplication"},
-                {"app/cli", io + "|app/(?!desktop)|CLI/|QCoreApplication"},
-                {"app/desktop", io + "|app/(?!cli)|ui/|Q|qt6keychain/"},
-                {"ui", "models/|fmt/|Q(?!Network|Process|Settings)"}};
+            R"(fmt/|Q(?!.*(Widget|Application|Dialog|Painter|Layout|Label|Network|Model)))";
+        const QString shared = qtCore + "|models/(?!qt)";
+        const QString io = shared + "|app/(posix|masking)|spdlog/|nlohmann/|sys/|[a-z]+[.]h$";
+        std::map<QString, QString> all{
+            {"models/simulation", "models/core|fmt/"},
+            {"models/ports", "models/(core|simulation)|fmt/"},
+            {"models/support", shared},
+            {"app/posix", io},
+            {"app/masking", "^$"},
+            {"app/runner", io},
+            {"app/engine", "models/(core|ports)|spdlog/|fmt/"},
+            {"app/store", io + "|libpq-fe|boost/pfr"},
+            {"app/http", io + "|app/(system|import|wire)|boost/|prometheus/|netinet/"},
+            {"app/host", io + "|app/(?!cli|desktop)|QCoreApplication"},
+            {"app/cli", io + "|app/(?!desktop)|CLI/|QCoreApplication"},
+            {"app/desktop", io + "|app/(?!cli)|models/qt|ui/|Q|qt6keychain/"}};
+        stack(all, "models/core/",
+              {"base", "records", "state", "commands", "scheduling", "controls", "fleet", "pushes", "insight",
+               "cycle"},
+              "fmt/|tl/|boost/(unordered|container_hash)/|fnmatch.h|utf8proc.h");
+        stack(all, "models/qt/", {"session", "tables"}, shared + "|QAbstractTableModel");
+        stack(all, "app/", {"system", "import", "wire", "web", "backends", "config"},
+              io + "|app/runner|openssl/|toml|QNetwork");
+        stack(all, "ui/", {"widgets", "context", "forms", "dialogs", "panels", "menus", "pages", "window"},
+              "models/|fmt/|Q(?!Network|Process|Settings)");
+        return all;
     }
 
 private Q_SLOTS:
+
+    void everySourceFileIsInAListedFolder() {
+        const auto all = layers();
+        for (const char* top : {"/models", "/app", "/ui"}) {
+            for (const auto& file :
+                 std::filesystem::recursive_directory_iterator(HEADGATE_SOURCE + std::string(top))) {
+                const QString path = file.path().lexically_relative(HEADGATE_SOURCE).c_str();
+                QVERIFY2(!(path.endsWith(".h") || path.endsWith(".cpp")) ||
+                             std::ranges::any_of(
+                                 all, [&](const auto& layer) { return path.startsWith(layer.first + '/'); }),
+                         qPrintable(path));
+            }
+        }
+    }
 
     void includesPointOneWay() {
         const QRegularExpression include("^#include .(.*).$", QRegularExpression::MultilineOption);

@@ -14,7 +14,7 @@ QStringList targetsOf(const State& state, const std::vector<Build>& builds) {
     constexpr std::size_t mostListed = 200;
     QStringList lines;
     for (const Build& build : std::span(builds).first(std::min(builds.size(), mostListed))) {
-        lines << qt(fmt::format("{}  {} · {}  ({})", label(build.id), state.at(build.site).name,
+        lines << qt(fmt::format("{}  {} · {}  ({})", label(build.id), state.siteNameOf(build),
                                 describeWork(build), build.live() ? nameOf(build.state) : "has ended"));
     }
     if (builds.size() > mostListed) {

@@ -2,6 +2,7 @@
 #include "ui/dialogs/settings_dialogs.h"
 #include "ui/forms/fields.h"
 #include "ui/forms/form_dialog.h"
+#include "ui/forms/service_fields.h"
 
 #include <QCheckBox>
 #include <QClipboard>

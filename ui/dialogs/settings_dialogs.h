@@ -10,7 +10,7 @@ class FormDialog;
 using Saved = std::function<void()>;
 
 // backend_dialog.cpp; a back end without a name is a new one
-void openBackend(ConsoleContext& context, const BackendConfig& backend, const Saved& saved);
+void openBackend(ConsoleContext& context, const ServiceConfig& backend, const Saved& saved);
 void openLagoonImport(ConsoleContext& context, const std::string& backend);
 
 // connection_dialogs.cpp; a profile without a name is a new one
@@ -33,7 +33,5 @@ void runTest(FormDialog* dialog, const std::function<Result<std::string>(Worksta
 /// Writes the configuration, then stores the secret if there is one, and closes the dialog.
 void saveWithSecret(FormDialog* dialog, const std::function<Result<>(Workstation&)>& save,
                     const std::string& key, const std::string& secret, const Saved& saved);
-/// "the variable X", "the keychain".
-QString whereIs(const SecretSource& source);
 
 } // namespace headgate::ui

@@ -72,16 +72,4 @@ void saveWithSecret(FormDialog* dialog, const std::function<Result<>(Workstation
     });
 }
 
-QString whereIs(const SecretSource& source) {
-    if (!source.variable.empty()) {
-        return QObject::tr("the variable %1").arg(qt(source.variable));
-    }
-    if (!source.file.empty()) {
-        return QObject::tr("the file %1").arg(qt(source.file));
-    }
-    return source.keychain          ? QObject::tr("the keychain")
-           : source.command.empty() ? QObject::tr("nowhere")
-                                    : QObject::tr("a command");
-}
-
 } // namespace headgate::ui

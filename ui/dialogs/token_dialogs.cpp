@@ -36,7 +36,8 @@ void openNewToken(ConsoleContext& context) {
     auto* role = dialog->add("role", QObject::tr("Role"), new QComboBox);
     role->addItems({QObject::tr("Submitter: requests builds, claims, and follows a build"),
                     QObject::tr("Viewer: reads everything"),
-                    QObject::tr("Operator: reads and changes everything")});
+                    QObject::tr("Operator: reads and changes everything but tokens"),
+                    QObject::tr("Admin: an operator who also manages tokens")});
     const std::string token = newToken();
     dialog->previews = false;
     dialog->succeeded = [&context, token](const Receipt&) { showToken(context, token); };

@@ -114,8 +114,7 @@ private:
                 }
                 older_->setEnabled(std::ssize(*page) == query_.limit);
                 query_.before = page->empty() ? query_.before : page->back().id;
-                std::erase_if(
-                    *page, [this](const Build& build) { return !context.session.state().find(build.site); });
+
                 builds_.model->addPast(*page);
             });
     }

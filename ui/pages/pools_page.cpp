@@ -52,8 +52,7 @@ private:
             [app = app_, text = foldCase(textOf(text_))](const CellContext& cells, const Instance& instance) {
                 const bool byStatus = nameOf(instance.status) == text;
                 return (!app || app == instance.app) &&
-                       (byStatus || (instance.status != InstanceStatus::Removed &&
-                                     containsFolded(cells.state.at(instance.site()).name, text)));
+                       (byStatus || containsFolded(cells.state.at(instance.site()).name, text));
             });
     }
 

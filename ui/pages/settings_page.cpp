@@ -1,3 +1,4 @@
+#include "models/core/scheduling/backend_health.h"
 #include "models/support/command_line.h"
 #include "ui/context/notices.h"
 #include "ui/dialogs/settings_dialogs.h"
@@ -18,8 +19,8 @@ namespace {
 class SettingsPage final : public Page {
 public:
     explicit SettingsPage(ConsoleContext& shared) : Page(shared, "settings", tr("Settings")) {
-        backends_->addControls({plainButton("addBackend", tr("Add…"),
-                                            [this] { openBackend(context, {.watchOnly = true}, saved_); })});
+        backends_->addControls(
+            {plainButton("addBackend", tr("Add…"), [this] { openBackend(context, {}, saved_); })});
         databases_->addControls(
             {plainButton("addDatabase", tr("Add…"), [this] { openDatabase(context, {}, saved_); })});
         http_->addControls({tester("Webhooks", &Workstation::testWebhooks),
@@ -54,7 +55,7 @@ public:
         if (destination.intent == PageIntent::AddDatabase) {
             openDatabase(context, {}, saved_);
         } else if (destination.intent == PageIntent::AddLagoon) {
-            openBackend(context, {.kind = BackendKind::Lagoon, .watchOnly = true}, saved_);
+            openBackend(context, {.kind = "lagoon"}, saved_);
         }
     }
 
@@ -122,10 +123,11 @@ private:
     void listBackends() {
         backends_->clear();
         health_.clear();
-        for (const BackendConfig& backend : config_.backends) {
+        for (const ServiceConfig& backend : config_.backends) {
             const QString name = qt(backend.name);
             QList<QWidget*> parts{health_[backend.name] = (new Label)->named("health-" + name)};
-            if (backend.kind == BackendKind::Lagoon) {
+            if (const auto forms = context.session.workstation().backendForms();
+                std::ranges::find(forms, backend.kind, &KindForm::kind)->importsProjects) {
                 parts << context.actions->button("import-" + name, tr("Import…"), [this, backend] {
                     openLagoonImport(context, backend.name);
                 });
@@ -141,8 +143,9 @@ private:
                             remove, saved_);
             });
             backends_->addLine(name,
-                               qt(fmt::format("{} · {}", nameOf(backend.kind),
-                                              backend.url.empty() ? joinCommand(backend.run) : backend.url)),
+                               qt(fmt::format("{} · {}", backend.kind,
+                                              backend.text("url").empty() ? joinCommand(backend.words("run"))
+                                                                          : backend.text("url"))),
                                parts);
         }
         if (config_.backends.empty()) {
@@ -202,20 +205,19 @@ private:
 
     void refresh() override {
         for (const auto& [name, label] : health_) {
-            const Backend* backend = context.session.state().backendNamed(name);
-            const std::string trouble = !backend                 ? ""
-                                        : backend->fault.empty() ? backend->lastRefusal
-                                                                 : backend->fault;
-            const bool watching = config_.backend(name)->watchOnly;
-            const bool known = backend && backend->configured && context.session.live();
-            label->setText(!known                    ? tr("Not the scheduler's")
-                           : watching                ? tr("Watching only")
-                           : !trouble.empty()        ? tr("Failing")
-                           : backend->protection.cap ? tr("Lowered to %1").arg(*backend->protection.cap)
-                                                     : tr("Healthy"));
-            label->setTone(known && !watching && (!trouble.empty() || backend->protection.cap) ? Tone::Warning
-                                                                                               : Tone::Muted);
-            label->setToolTip(plainTip(qt(trouble)));
+            using enum BackendHealth::Condition;
+            const State& state = context.session.state();
+            const auto [condition, words] = healthOf(state, name, context.session.now());
+            const bool known = condition != Missing && context.session.live();
+            const bool watching = config_.backend(name)->flag("watch_only");
+            label->setText(!known              ? tr("Not the scheduler's")
+                           : watching          ? tr("Watching only")
+                           : condition == Well ? tr("Healthy")
+                           : condition == Lowered
+                               ? tr("Lowered to %1").arg(*state.backendNamed(name)->protection.cap)
+                               : tr("Failing"));
+            label->setTone(known && !watching && condition != Well ? Tone::Warning : Tone::Muted);
+            label->setToolTip(plainTip(qt(words)));
         }
     }
 

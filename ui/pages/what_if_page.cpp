@@ -143,8 +143,7 @@ private:
                 return;
             }
             context.session.simulate(
-                loading_,
-                [past = *past](const State& state, Time, const Cancelled&) { return traceOf(state, *past); },
+                loading_, [past = *past](const State&, Time, const Cancelled&) { return traceOf(*past); },
                 [this](Trace trace) { adopt(std::move(trace)); });
         });
     }

@@ -47,7 +47,7 @@ void BuildDetail::setBuild(const Build& build) {
         fetchRequests();
     }
     title()->setText(qt(fmt::format("{}  {} · {}", label(build.id),
-                                    context_.session.state().at(build.site).name, describeWork(build))));
+                                    context_.session.state().siteNameOf(build), describeWork(build))));
     facts_->setLines(facts());
     readLog();
 }

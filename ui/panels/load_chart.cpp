@@ -122,8 +122,8 @@ void LoadChart::showEvent(QShowEvent* event) {
 }
 
 bool LoadChart::concernsUs(const AuditEntry& entry) const {
-    const bool otherSite = site_ && entry.scope.kind == ScopeKind::Site &&
-                           entry.scope.name != context_.session.state().at(*site_).name;
+    const Site* site = site_ ? context_.session.state().find(*site_) : nullptr;
+    const bool otherSite = site && entry.scope.kind == ScopeKind::Site && entry.scope.name != site->name;
     return entry.via != Channel::Scheduler && !otherSite;
 }
 
@@ -164,7 +164,7 @@ Sample LoadChart::present() const {
             .inProgress = load.inProgress,
             .queued = load.queued,
             .pending = load.pending,
-            .cap = site_ ? siteCap(state, state.at(*site_)) : globalCap(state),
+            .cap = site_ && state.find(*site_) ? siteCap(state, state.at(*site_)) : globalCap(state),
             .waitSeconds = oldest ? static_cast<int>((now - oldest->requestedAt) / 1s) : 0};
 }
 

@@ -8,6 +8,8 @@
 #include <QProcess>
 #include <QStandardPaths>
 
+#include <fmt/format.h>
+
 #include <cstring>
 
 #include <sys/mman.h>
@@ -54,14 +56,14 @@ Report reportOf(const Job& job, const HandOffFolder::Result& result) {
 
 } // namespace
 
-Result<fs::path> findProgram(const Home& home, const BackendConfig& config) {
-    const fs::path directory = home.configFolder / config.directory;
-    if (!config.directory.empty() && !QFileInfo(directory).isDir()) {
+Result<fs::path> findProgram(const Home& home, const ServiceConfig& config) {
+    const fs::path directory = home.configFolder / config.text("directory");
+    if (!config.text("directory").empty() && !QFileInfo(directory).isDir()) {
         return fail(Fault::NotFound,
                     "the folder {} does not exist. Create it, or change the back end's directory",
                     directory.string());
     }
-    const std::string& name = config.run.front();
+    const std::string name = config.words("run").front();
     if (name.find('/') == std::string::npos) {
         const QString found = QStandardPaths::findExecutable(QString::fromStdString(name));
         if (found.isEmpty()) {
@@ -91,7 +93,7 @@ CommandDriver::CommandDriver(Home home, std::string node, const std::set<std::st
     timer_.callOnTimeout([this] { poll(); });
 }
 
-void CommandDriver::configure(const BackendConfig* config, const Config& /*whole*/) {
+void CommandDriver::configure(const ServiceConfig* config, const Config& /*whole*/) {
     config_ = config ? std::optional(*config) : std::nullopt;
     environment_ = environmentWithout(secretVariables_);
     for (const std::string& name : secretVariables_) {
@@ -161,7 +163,7 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
         environment.insert("HEADGATE_" + name, QString::fromStdString(value));
     }
     QStringList arguments{QString::fromStdString(handOff.folder())};
-    for (const std::string& word : config_->run) {
+    for (const std::string& word : config_->words("run")) {
         arguments << QString::fromStdString(word);
     }
 
@@ -174,7 +176,7 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
     runner.setProgram(QString::fromStdString(runnerProgram()));
     runner.setArguments(arguments);
     runner.setProcessEnvironment(environment);
-    runner.setWorkingDirectory(QString::fromStdString(home_.configFolder / config_->directory));
+    runner.setWorkingDirectory(QString::fromStdString(home_.configFolder / config_->text("directory")));
     runner.setStandardInputFile(QStringLiteral("/proc/self/fd/%1").arg(secrets.get()));
     runner.setStandardOutputFile(QProcess::nullDevice());
     runner.setStandardErrorFile(QProcess::nullDevice());

@@ -18,7 +18,7 @@ public:
     /// `secretVariables` are kept from builds. The set is read again at each configure().
     CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables, Sink sink);
 
-    void configure(const BackendConfig* config, const Config& whole) override;
+    void configure(const ServiceConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
     void follow(const Job& job) override;
     void drop(BuildId build) override;
@@ -42,13 +42,13 @@ private:
     std::string node_;
     const std::set<std::string>& secretVariables_;
     Sink sink_;
-    std::optional<BackendConfig> config_;
+    std::optional<ServiceConfig> config_;
     QProcessEnvironment environment_;
     std::map<BuildId, Followed> followed_;
     QTimer timer_;
 };
 
 /// The program of a command back end, as an absolute path, or why it cannot be run.
-Result<std::filesystem::path> findProgram(const Home& home, const BackendConfig& config);
+Result<std::filesystem::path> findProgram(const Home& home, const ServiceConfig& config);
 
 } // namespace headgate

@@ -23,11 +23,11 @@ void HttpDriver::proceed() {
     }
 }
 
-void HttpDriver::configure(const BackendConfig* config, const Config& whole) {
+void HttpDriver::configure(const ServiceConfig* config, const Config& whole) {
     ownAddress_ = whole.address();
     if (config) { // Otherwise the last address still serves to cancel what is in progress.
-        url_ = config->url;
-        client_.configure(*config);
+        url_ = config->text("url");
+        client_.configure(config->token(), backendKey(config->name));
     }
 }
 

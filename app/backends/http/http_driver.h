@@ -13,7 +13,7 @@ class HttpDriver final : public Driver {
 public:
     HttpDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit, Sink sink);
 
-    void configure(const BackendConfig* config, const Config& whole) override;
+    void configure(const ServiceConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
     void proceed() override;
     void follow(const Job& job) override;

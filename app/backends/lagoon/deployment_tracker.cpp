@@ -27,16 +27,17 @@ std::string DeploymentTracker::mark() const {
     return markPrefix(job_.database) + handOffKey(job_.build);
 }
 
-QString DeploymentTracker::gitUrl() const {
-    return QString::fromStdString(client_.config().gitUrl)
-        .replace("{app}", QString::fromStdString(slugOf(job_.app, "app")));
+std::string DeploymentTracker::gitUrl() const {
+    return QString::fromStdString(client_.config().text("git_url"))
+        .replace("{app}", QString::fromStdString(slugOf(job_.app, "app")))
+        .toStdString();
 }
 
-QJsonObject DeploymentTracker::projectName() const {
-    return {{"name", QString::fromStdString(job_.site)}};
+Json DeploymentTracker::projectName() const {
+    return {{"name", job_.site}};
 }
 
-void DeploymentTracker::call(const char* operation, const QJsonObject& variables, Then then) {
+void DeploymentTracker::call(const char* operation, const Json& variables, Then then) {
     calling_ = true;
     callClock_.start();
     client_.call(operation, variables, [weak = weak_from_this(), then](const Answer& answer) {
@@ -70,10 +71,9 @@ void DeploymentTracker::advance() {
     if (calling_ || !client_.maySend() || !nextCall_.hasExpired()) {
         return;
     }
-    // A hand-off has not timed out if Lagoon has it queued or running. Our report of that lifts the stop.
-    const bool reprieved = job_.build.stop == Stop::Timeout && !job_.build.processingAt &&
-                           (deployment_.status == "queued" || deployment_.status == "running");
-    const bool stopping = job_.build.stop != Stop::None && !reprieved;
+    // Our report of a deployment that is queued or running may be about to lift the time-out.
+    const bool stopping = job_.build.stop != Stop::None &&
+                          !(said_ && !deployment_.name.empty() && liftsTimeout(job_.build, *said_));
     if (stage_ == Stage::AddProject || stage_ == Stage::Deploy) {
         stopping ? report(Kind::Absent) : begin();
     } else if (stage_ == Stage::LookUp) {
@@ -85,32 +85,29 @@ void DeploymentTracker::advance() {
     } else if (stage_ == Stage::Remove) {
         call(project, projectName(), &DeploymentTracker::removalRead);
     } else if (stage_ == Stage::Follow && std::exchange(left_, false)) {
-        const QJsonObject input{{"project", QString::fromStdString(job_.site)},
-                                {"environment", QString::fromStdString(job_.build.branch)},
-                                {"name", QString::fromStdString(deployment_.name)}};
+        const Json input{
+            {"project", job_.site}, {"environment", job_.build.branch}, {"name", deployment_.name}};
         call(one, {{"input", input}}, &DeploymentTracker::deploymentRead);
     } else if (stage_ == Stage::Follow && stopping && deployment_.id != 0 && nextCancel_.hasExpired()) {
-        call(cancel, {{"input", QJsonObject{{"deployment", QJsonObject{{"id", deployment_.id}}}}}},
+        call(cancel, {{"input", Json{{"deployment", Json{{"id", deployment_.id}}}}}},
              &DeploymentTracker::cancelRequested);
     }
 }
 
 void DeploymentTracker::begin() {
-    const QString branch = QString::fromStdString(job_.build.branch);
+    const std::string& branch = job_.build.branch;
     if (stage_ == Stage::Deploy) {
-        QJsonObject input{{"project", projectName()},
-                          {"branchName", branch},
-                          {"bulkName", QString::fromStdString(mark())},
-                          {"returnData", true}};
+        Json input{
+            {"project", projectName()}, {"branchName", branch}, {"bulkName", mark()}, {"returnData", true}};
         if (!job_.build.commit.empty()) {
-            input["branchRef"] = QString::fromStdString(job_.build.commit);
+            input["branchRef"] = job_.build.commit;
         }
         call(deploy, {{"input", input}}, &DeploymentTracker::deployed);
-    } else if (const auto target = client_.config().kubernetes; target && !gitUrl().isEmpty()) {
-        const QJsonObject input{{"name", QString::fromStdString(job_.site)},
-                                {"gitUrl", gitUrl()},
-                                {"productionEnvironment", branch},
-                                {"kubernetes", *target}};
+    } else if (const auto target = client_.config().number("kubernetes"); target && !gitUrl().empty()) {
+        const Json input{{"name", job_.site},
+                         {"gitUrl", gitUrl()},
+                         {"productionEnvironment", branch},
+                         {"kubernetes", *target}};
         call(addProject, {{"input", input}}, &DeploymentTracker::projectAdded);
     } else {
         report(Kind::BuildRefused,
@@ -130,10 +127,10 @@ void DeploymentTracker::projectAdded(const Answer& answer) {
     }
 }
 
-bool DeploymentTracker::madeByUs(const QJsonValue& project) const {
-    return job_.ownership != Ownership::Foreign && project["gitUrl"] == gitUrl() &&
-           std::ranges::all_of(project["environments"].toArray(), [&](const QJsonValue& environment) {
-               return Deployment::from(environment["deployments"][0])
+bool DeploymentTracker::madeByUs(const JsonValue& project) const {
+    return job_.ownership != Ownership::Foreign && project["gitUrl"].text() == gitUrl() &&
+           std::ranges::all_of(project["environments"].items(), [&](const JsonValue& environment) {
+               return Deployment::from(environment["deployments"].at(0))
                    .mark.starts_with(markPrefix(job_.database));
            });
 }
@@ -158,8 +155,8 @@ void DeploymentTracker::deployed(const Answer& answer) {
     if (stage_ == Stage::Follow) {
         return; // The list of live deployments showed it first.
     }
-    if (answer.hasData() && answer.result.isString() && answer.result != "success") {
-        deployment_.name = plainLine(answer.result.toString().toStdString(), 255);
+    if (answer.hasData() && answer.result.isText() && answer.result.text() != "success") {
+        deployment_.name = plainLine(answer.result.text(), 255);
         stage_ = Stage::Follow;
         report(Kind::Accepted, {}, &answer);
     } else if (answer.unknownError) {
@@ -175,9 +172,9 @@ void DeploymentTracker::deployed(const Answer& answer) {
     }
 }
 
-bool DeploymentTracker::seeOwnDeployment(const QJsonValue& project) {
-    for (const QJsonValue environment : project["environments"].toArray()) {
-        for (const QJsonValue json : environment["deployments"].toArray()) {
+bool DeploymentTracker::seeOwnDeployment(const JsonValue& project) {
+    for (const JsonValue& environment : project["environments"].items()) {
+        for (const JsonValue& json : environment["deployments"].items()) {
             if (const Deployment deployment = Deployment::from(json);
                 deployment_.name.empty() ? deployment.mark == mark() : deployment.name == deployment_.name) {
                 see(deployment);
@@ -274,18 +271,17 @@ void DeploymentTracker::removalRead(const Answer& answer) {
     }
 }
 
-void DeploymentTracker::requestRemoval(const QJsonValue& project) {
-    const QString site = QString::fromStdString(job_.site);
-    const QJsonArray environments = project["environments"].toArray();
+void DeploymentTracker::requestRemoval(const JsonValue& project) {
+    const std::string& site = job_.site;
+    const std::vector<JsonValue> environments = project["environments"].items();
     if (environments.empty()) {
-        call(deleteProject, {{"input", QJsonObject{{"project", site}}}},
-             &DeploymentTracker::removalRequested);
+        call(deleteProject, {{"input", Json{{"project", site}}}}, &DeploymentTracker::removalRequested);
     }
     // Deleting an environment is answered before it happens, and the project can go only afterwards.
-    for (const QJsonValue environment : environments) {
-        if (!calling_ && deleted_.insert(environment["name"].toString()).second) {
+    for (const JsonValue& environment : environments) {
+        if (!calling_ && deleted_.insert(environment["name"].text()).second) {
             call(deleteEnvironment,
-                 {{"input", QJsonObject{{"project", site}, {"name", environment["name"]}}}},
+                 {{"input", Json{{"project", site}, {"name", environment["name"].text()}}}},
                  &DeploymentTracker::removalRequested);
         }
     }

@@ -36,7 +36,7 @@ private:
     enum class Stage { AddProject, Deploy, LookUp, Follow, Remove, Over };
     using Then = void (DeploymentTracker::*)(const Answer&);
 
-    void call(const char* operation, const QJsonObject& variables, Then then);
+    void call(const char* operation, const Json& variables, Then then);
     void begin();
     void projectAdded(const Answer& answer);
     void existingProjectRead(const Answer& answer);
@@ -47,16 +47,16 @@ private:
     void lostDeploymentSought(const Answer& answer);
     void removalRead(const Answer& answer);
     void removalRequested(const Answer& answer);
-    void requestRemoval(const QJsonValue& project);
-    bool seeOwnDeployment(const QJsonValue& project);
-    [[nodiscard]] bool madeByUs(const QJsonValue& project) const;
+    void requestRemoval(const JsonValue& project);
+    bool seeOwnDeployment(const JsonValue& project);
+    [[nodiscard]] bool madeByUs(const JsonValue& project) const;
     /// Reports that the hand-off did not happen.
     void refuse(const Answer& answer);
     void see(const Deployment& deployment);
     void report(Report::Kind kind, const std::string& message = {}, const Answer* answer = nullptr);
     [[nodiscard]] std::string mark() const;
-    [[nodiscard]] QString gitUrl() const;
-    [[nodiscard]] QJsonObject projectName() const;
+    [[nodiscard]] std::string gitUrl() const;
+    [[nodiscard]] Json projectName() const;
 
     Job job_;
     Client& client_;
@@ -70,7 +70,7 @@ private:
     bool nameTaken_ = false;
     std::optional<Answer> unknownError_; ///< The deployment was answered with it, and is being looked for.
     std::optional<Report::Kind> said_;
-    std::set<QString> deleted_;
+    std::set<std::string> deleted_;
     QDeadlineTimer nextCall_;
     QDeadlineTimer nextCancel_;
     QElapsedTimer callClock_;

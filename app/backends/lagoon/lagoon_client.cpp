@@ -1,18 +1,16 @@
 #include "app/backends/lagoon/lagoon_client.h"
 
-#include "app/import/cells.h"
-
-#include <QJsonDocument>
+#include "app/import/dates.h"
 
 namespace headgate::lagoon {
 
 namespace {
 
-std::string textOf(const QJsonValue& value) {
-    return plainLine(value.toString().toStdString(), 255);
+std::string textOf(const JsonValue& value) {
+    return plainLine(value.text(), 255);
 }
 
-std::optional<Time> timeOf(const QJsonValue& value) {
+std::optional<Time> timeOf(const JsonValue& value) {
     return DateReader().read(textOf(value)).value_or(std::nullopt);
 }
 
@@ -34,8 +32,8 @@ Answer errorAnswer(const QString& said) {
 
 } // namespace
 
-Deployment Deployment::from(const QJsonValue& json) {
-    return {json["id"].toInt(),
+Deployment Deployment::from(const JsonValue& json) {
+    return {static_cast<int>(json["id"].integer().value_or(0)),
             textOf(json["name"]),
             foldCase(textOf(json["status"])),
             textOf(json["bulkName"]),
@@ -47,54 +45,53 @@ Answer Answer::from(const WebReply& reply) {
     if (!reply.ok()) {
         return {Classification::of(reply), {}, reply.words(), reply.retryAfter};
     }
-    const QJsonObject json = QJsonDocument::fromJson(reply.body).object();
-    const QJsonValue result = json["data"]["result"];
-    const QString said = result.toString();
+    const JsonValue json = reply.json();
+    const JsonValue result = json["data"]["result"];
+    const QString said = QString::fromStdString(result.text());
     if (said.startsWith("Error:") || said.startsWith("Skipped:")) {
         return errorAnswer(said);
     }
     // A list may come with errors about a few of its members, and is still the answer.
-    if (const QJsonValue error = json["errors"][0];
-        error.isObject() && (result.isNull() || result.isUndefined())) {
-        return errorAnswer(error["message"].toString());
+    if (const JsonValue error = json["errors"].at(0); error.isObject() && result.isNull()) {
+        return errorAnswer(QString::fromStdString(error["message"].text()));
     }
-    return result.isUndefined()
+    return !result.exists()
                ? Answer{{Report::Kind::InDoubt}, {}, "the answer is not Lagoon's; check the address"}
                : Answer{{Report::Kind::Accepted}, result};
 }
 
-void Client::configure(const BackendConfig& config) {
+void Client::configure(const ServiceConfig& config) {
     config_ = config;
-    bearer_.configure(config);
+    bearer_.configure(config.token(), backendKey(config.name));
 }
 
-void Client::call(const char* operation, const QJsonObject& variables, Done done) {
+void Client::call(const char* operation, const Json& variables, Done done) {
     const bool changes = std::string_view(operation).starts_with("mutation");
-    if (config_.watchOnly && changes) {
+    if (config_.flag("watch_only") && changes) {
         done({{Report::Kind::PlatformTrouble}, {}, "this back end only watches"});
         return;
     }
-    const QJsonObject body{{"query", operation}, {"variables", variables}};
-    bearer_.send({.url = config_.url,
-                  .body = QJsonDocument(body).toJson(QJsonDocument::Compact),
+    const Json body{{"query", operation}, {"variables", variables.is_null() ? Json::object() : variables}};
+    bearer_.send({.url = config_.text("url"),
+                  .body = QByteArray::fromStdString(dump(body)),
                   .patience = patience_,
                   .stillAllowed = [this, changes] { return !changes || maySend(); }},
                  [done = std::move(done)](const WebReply& reply) { done(Answer::from(reply)); });
 }
 
-Result<QJsonValue> Client::ask(const char* operation) {
+Result<JsonValue> Client::ask(const char* operation) {
     const auto answer = waitFor<Answer>([&](auto done) { call(operation, {}, done); });
     if (!answer.hasData()) {
-        return fail(Fault::Unavailable, "Lagoon at {} did not answer as it should: {}", config_.url,
+        return fail(Fault::Unavailable, "Lagoon at {} did not answer as it should: {}", config_.text("url"),
                     answer.words);
     }
     return answer.result;
 }
 
-Import importOf(const QJsonArray& projects, const std::string& backend, const std::string& app) {
+Import importOf(const JsonValue& projects, const std::string& backend, const std::string& app) {
     ImportSites sites;
     ImportInstances instances{.backend = backend};
-    for (const QJsonValue project : projects) {
+    for (const JsonValue& project : projects.items()) {
         const int line = static_cast<int>(sites.rows.size()) + 1;
         const std::string branch = textOf(project["productionEnvironment"]);
         sites.rows.push_back({line, {.name = textOf(project["name"]), .backend = backend}});
@@ -104,8 +101,8 @@ Import importOf(const QJsonArray& projects, const std::string& backend, const st
                                  .app = app,
                                  .branch = branch.empty() ? std::nullopt : std::optional(branch),
                                  .createdAt = timeOf(project["created"])});
-        for (const QJsonValue environment : project["environments"].toArray()) {
-            for (const QJsonValue deployment : environment["deployments"].toArray()) {
+        for (const JsonValue& environment : project["environments"].items()) {
+            for (const JsonValue& deployment : environment["deployments"].items()) {
                 if (textOf(environment["name"]) == branch && textOf(deployment["status"]) == "complete") {
                     instance.lastDeployedAt =
                         std::max(instance.lastDeployedAt, timeOf(deployment["completed"]));

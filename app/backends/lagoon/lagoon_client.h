@@ -1,12 +1,11 @@
 #pragma once
 
 #include "app/backends/driver.h"
+#include "app/import/json_value.h"
 #include "app/web/bearer_client.h"
 #include "app/web/classification.h"
+#include "app/wire/json.h"
 #include "models/ports/import.h"
-
-#include <QJsonArray>
-#include <QJsonObject>
 
 namespace headgate {
 
@@ -47,11 +46,11 @@ struct Deployment {
     std::string project;
     std::string environment;
 
-    static Deployment from(const QJsonValue& json);
+    static Deployment from(const JsonValue& json);
 };
 
 struct Answer : Classification {
-    QJsonValue result;
+    JsonValue result;
     std::string words;
     std::optional<Duration> retryAfter;
     /// It is an error that we do not know, which Lagoon may have met before or after it acted.
@@ -76,26 +75,26 @@ public:
 
     [[nodiscard]] bool maySend() const { return permit_ && permit_->valid(); }
 
-    void configure(const BackendConfig& config);
+    void configure(const ServiceConfig& config);
 
-    [[nodiscard]] const BackendConfig& config() const { return config_; }
+    [[nodiscard]] const ServiceConfig& config() const { return config_; }
 
     void useToken(std::string token) { bearer_.useToken(std::move(token)); }
 
     /// While the back end only watches, a mutation is declined here and never sent.
-    void call(const char* operation, const QJsonObject& variables, Done done);
+    void call(const char* operation, const Json& variables, Done done);
     /// Blocks; for a thread without an event loop.
-    Result<QJsonValue> ask(const char* operation);
+    Result<JsonValue> ask(const char* operation);
 
 private:
     BearerClient bearer_;
-    BackendConfig config_;
+    ServiceConfig config_;
     Duration patience_;
     const SendPermit* permit_;
 };
 
 /// The answer to `projects` as sites or, given an app, as its instances.
-Import importOf(const QJsonArray& projects, const std::string& backend, const std::string& app);
+Import importOf(const JsonValue& projects, const std::string& backend, const std::string& app);
 
 } // namespace lagoon
 } // namespace headgate

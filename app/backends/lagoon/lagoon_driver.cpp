@@ -19,7 +19,7 @@ void LagoonDriver::proceed() {
     }
 }
 
-void LagoonDriver::configure(const BackendConfig* config, const Config& /*whole*/) {
+void LagoonDriver::configure(const ServiceConfig* config, const Config& /*whole*/) {
     configured_ = config != nullptr;
     if (config && *config != client_.config()) {
         client_.configure(*config);
@@ -31,7 +31,7 @@ std::string LagoonDriver::fault() const {
     if (failures_ >= (heard_ ? 3 : 1)) {
         return "Lagoon cannot be read: " + trouble_;
     }
-    if (client_.config().watchOnly) {
+    if (client_.config().flag("watch_only")) {
         return "it only watches. Take watch_only off to deploy";
     }
     // Until the first answer it is not known how many builders others are using.
@@ -67,14 +67,14 @@ void LagoonDriver::drop(BuildId build) {
 }
 
 void LagoonDriver::poll() {
-    if (!database_ || polling_ || !nextPoll_.hasExpired() || client_.config().url.empty() ||
+    if (!database_ || polling_ || !nextPoll_.hasExpired() || client_.config().text("url").empty() ||
         (!configured_ && trackers_.empty())) {
         return;
     }
     polling_ = true;
     client_.call(lagoon::live, {}, [this](const lagoon::Answer& answer) {
         polling_ = false;
-        if (answer.result.isArray()) {
+        if (answer.result.isList()) {
             listed(answer);
             failures_ = 0;
         } else {
@@ -93,7 +93,7 @@ void LagoonDriver::listed(const lagoon::Answer& answer) {
     std::vector<lagoon::Deployment> live;
     std::set<std::string> others;
     OutsideDeployments sighting{client_.config().name};
-    for (const QJsonValue json : answer.result.toArray()) {
+    for (const JsonValue& json : answer.result.items()) {
         const lagoon::Deployment& deployment = live.emplace_back(lagoon::Deployment::from(json));
         if (deployment.name.empty() ||
             deployment.mark.starts_with(lagoon::DeploymentTracker::markPrefix(*database_))) {

@@ -12,7 +12,7 @@ class LagoonDriver final : public Driver {
 public:
     LagoonDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit, Sink sink);
 
-    void configure(const BackendConfig* config, const Config& whole) override;
+    void configure(const ServiceConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
     void lead(const std::optional<std::string>& database) override;
     void proceed() override;

@@ -55,8 +55,8 @@ WHERE key <> '' AND key = ANY (ARRAY (SELECT jsonb_array_elements_text($1::jsonb
 SELECT {kept_answers} FROM kept_answers WHERE key = ANY (ARRAY (SELECT jsonb_array_elements_text($1::jsonb)));
 
 -- name: requests_served
-SELECT b.site_id, b.branch, r.source, r.at, (date_part('epoch', b.finished_at - b.started_at) * 1000)::bigint
-FROM requests r JOIN builds b ON b.id = r.build_id
+SELECT s.name, b.branch, r.source, r.at, (date_part('epoch', b.finished_at - b.started_at) * 1000)::bigint
+FROM requests r JOIN builds b ON b.id = r.build_id JOIN sites s ON s.id = b.site_id
 WHERE r.id > (SELECT max(id) - 1000000 FROM requests) AND r.at >= $1
   AND b.action = 'deploy' AND b.started_at IS NOT NULL AND b.finished_at IS NOT NULL
 ORDER BY r.id;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/core/base/result.h"
-#include "models/core/records/build.h"
 
 #include <string_view>
 
@@ -22,9 +21,6 @@ Result<> checkNewName(std::string_view name);
 
 /// With each accent apart from its letter, as a name may have been stored before that was refused.
 std::string decomposed(std::string_view name);
-
-/// Whether the back end says that it built something else than the hash that was asked for.
-bool builtAnotherCommit(const Build& build);
 
 Result<> checkBackendName(std::string_view name);
 

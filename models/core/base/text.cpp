@@ -6,6 +6,8 @@
 #include <array>
 #include <bit>
 
+#include <utf8proc.h>
+
 namespace headgate {
 namespace {
 
@@ -17,24 +19,14 @@ struct Character {
 };
 
 Character firstCharacter(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    const auto bytes = static_cast<std::size_t>(std::countl_one(lead));
-    if (bytes == 0) {
+    if (const auto lead = static_cast<unsigned char>(text.front()); lead < 0x80) {
         return {lead, 1};
     }
-    if (bytes == 1 || bytes > 4 || bytes > text.size()) {
-        return {malformed, 1};
-    }
-    char32_t code = lead & (0x7FU >> bytes);
-    for (const char byte : text.substr(1, bytes - 1)) {
-        if (std::countl_one(static_cast<unsigned char>(byte)) != 1) {
-            return {malformed, 1};
-        }
-        code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
-    }
-    constexpr std::array<char32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-    const bool valid = code >= least.at(bytes) && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-    return valid ? Character{code, bytes} : Character{malformed, 1};
+    utf8proc_int32_t code = 0;
+    const auto bytes =
+        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+    return bytes > 0 ? Character{static_cast<char32_t>(code), static_cast<std::size_t>(bytes)}
+                     : Character{malformed, 1};
 }
 
 /// Includes the line separators and the marks that reverse the direction of the text after them.

@@ -67,4 +67,15 @@ Result<Duration> parseDuration(std::string_view text) {
     return Duration(std::llround(totalMs));
 }
 
+Result<int> parseTimeOfDay(std::string_view text) {
+    unsigned hour = 0;
+    unsigned minute = 0;
+    const char* colon = std::from_chars(text.begin(), text.end(), hour).ptr;
+    if (colon == text.begin() || text.end() - colon != 3 || *colon != ':' ||
+        std::from_chars(colon + 1, text.end(), minute).ptr != text.end() || hour > 23 || minute > 59) {
+        return fail(Fault::Invalid, "{} is not a time of day, such as 05:00.", quote(text));
+    }
+    return static_cast<int>(hour * 60 + minute);
+}
+
 } // namespace headgate

@@ -27,4 +27,7 @@ std::string describeRelative(Time time, Time now);
 /// Reads "30m", "1h30m", "90 seconds" or "1.5 h". A number without a unit is refused.
 Result<Duration> parseDuration(std::string_view text);
 
+/// "05:00" or "5:00", as minutes since midnight.
+Result<int> parseTimeOfDay(std::string_view text);
+
 } // namespace headgate

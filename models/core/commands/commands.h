@@ -310,6 +310,14 @@ using CommandKinds =
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;
 
+    // Out of line, because every file that copies a command would otherwise compile a copy of each kind.
+    Command();
+    Command(const Command&);
+    Command(Command&&) noexcept;
+    Command& operator=(const Command&);
+    Command& operator=(Command&&) noexcept;
+    ~Command();
+
     [[nodiscard]] const CommandKinds& kind() const { return *this; }
 };
 

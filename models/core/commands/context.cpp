@@ -13,6 +13,11 @@ AuditId Context::audit(AuditEntry entry) const {
     return draft.put(std::move(entry)).id;
 }
 
+void Context::raiseAlert(Trouble trouble, const std::string& subject, const std::string& text) const {
+    draft.put(Alert{.trouble = trouble, .subject = subject, .text = text, .since = now(), .raisedAt = now()});
+    audit({.action = "alert", .summary = text});
+}
+
 Outcome Context::audited(AuditEntry entry) const {
     return {.summary = state().at(audit(std::move(entry))).summary};
 }

@@ -22,6 +22,8 @@ struct Context {
     /// Stamps an entry with the actor and the time, and adds it to the audit log.
     AuditId audit(AuditEntry entry) const;
 
+    /// Raises an alert at once, for an event rather than a lasting condition.
+    void raiseAlert(Trouble trouble, const std::string& subject, const std::string& text) const;
     /// Audits an entry, and returns its summary as the outcome.
     [[nodiscard]] Outcome audited(AuditEntry entry) const;
 

@@ -1,10 +1,16 @@
 #include "models/core/commands/history_rows.h"
 
 #include "models/core/base/names.h"
+#include "models/core/base/text.h"
 
 namespace headgate {
 
 void HistoryRequest::add(const State& state, const Command& command) {
+    const auto name = [&](const std::string& site) {
+        if (!state.siteNamed(site) && checkSiteName(site)) {
+            siteNames.push_back(foldCase(site));
+        }
+    };
     std::visit(
         [&]<class Kind>(const Kind& kind) {
             if constexpr (requires { kind.builds; }) {
@@ -26,8 +32,16 @@ void HistoryRequest::add(const State& state, const Command& command) {
                     branches.emplace(site->id, kind.branch);
                 }
             } else if constexpr (std::is_same_v<Kind, OutsideDeployments>) {
-                std::ranges::transform(kind.deployments, std::back_inserter(references),
-                                       &OutsideDeployments::Deployment::reference);
+                for (const OutsideDeployments::Deployment& deployment : kind.deployments) {
+                    references.push_back(deployment.reference);
+                    name(deployment.site);
+                }
+            } else if constexpr (std::is_same_v<Kind, AddSite>) {
+                name(kind.site.name);
+            } else if constexpr (std::is_same_v<Kind, ImportSites>) {
+                std::ranges::for_each(kind.rows, name, [](const auto& row) { return row.site.name; });
+            } else if constexpr (std::is_same_v<Kind, ImportInstances>) {
+                std::ranges::for_each(kind.rows, name, &ImportInstances::Row::name);
             } else if constexpr (std::is_same_v<Kind, Undo>) {
                 entries.push_back(kind.entry);
             } else if constexpr (std::is_same_v<Kind, Together>) {

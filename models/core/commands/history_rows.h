@@ -14,17 +14,21 @@ struct HistoryRequest {
     std::set<std::pair<SiteId, std::string>> branches;
     std::vector<std::string> references;
     std::vector<std::string> answerKeys;
-    std::vector<BuildFilter> filters; ///< The latest `mostAtOnce` finished builds that match each.
+    std::vector<std::string> siteNames; ///< That the state does not have, but a removed site may.
+    std::vector<BuildFilter> filters;   ///< The latest `mostAtOnce` finished builds that match each.
 
     void add(const State& state, const Command& command);
 
     [[nodiscard]] bool empty() const {
         return builds.empty() && entries.empty() && requestKeys.empty() && branches.empty() &&
-               references.empty() && answerKeys.empty() && filters.empty();
+               references.empty() && answerKeys.empty() && filters.empty() && siteNames.empty();
     }
 };
 
+/// The answer to a HistoryRequest.
 struct HistoryRows {
+    Table<Site> removedSites; ///< Those that were asked for by name, and those of `builds` and `answers`.
+    Table<Instance> removedInstances;
     Table<Build> builds;
     std::set<BuildId> superseded; ///< Those of `builds` whose branch has a later successful build.
     Table<AuditEntry> entries;

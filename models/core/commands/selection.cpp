@@ -68,13 +68,15 @@ void visitUnfinished(const State& state, const BuildFilter& filter, std::optiona
 }
 
 Result<BuildFilter> BuildFilter::of(const State& all, const BuildCriteria& criteria,
-                                    std::string_view usualState) {
+                                    std::string_view usualState, std::optional<SiteId> removedSite) {
     const auto& site = criteria.site;
     BuildFilter filter{.source = criteria.source};
-    if (site && !all.siteNamed(*site)) { // A removed site still has a past.
-        HEADGATE_TRY(existingSite(all, *site));
+    if (site) {
+        filter.site = all.siteNamed(*site) ? all.siteNamed(*site)->id : removedSite;
+        if (!filter.site) {
+            return fail(existingSite(all, *site).error());
+        }
     }
-    filter.site = site ? std::optional(all.siteNamed(*site)->id) : std::nullopt;
     if (criteria.state || !usualState.empty()) {
         HEADGATE_TRY(filter.setState(criteria.state ? *criteria.state : usualState));
     }
@@ -107,7 +109,7 @@ bool BuildFilter::matches(const State& all, const Build& build) const {
     const bool numeric =
         !text.empty() && (text.front() == '#' || (text.front() >= '0' && text.front() <= '9'));
     return containsFolded(build.branch, text) || build.commit.starts_with(text) ||
-           containsFolded(all.at(build.site).name, text) ||
+           containsFolded(all.siteNameOf(build), text) ||
            (numeric &&
             std::to_string(build.id.value) == std::string_view(text).substr(text.front() == '#' ? 1 : 0));
 }

@@ -18,8 +18,9 @@ struct BuildFilter {
     std::string text; ///< In lower case. Part of a site or branch, the start of a commit, or an id.
 
     /// From words as people give them. Without a state they mean `usualState`; if that is empty, any.
+    /// `removedSite` is the id that the history has for a site that the state does not know.
     static Result<BuildFilter> of(const State& all, const BuildCriteria& criteria,
-                                  std::string_view usualState = {});
+                                  std::string_view usualState = {}, std::optional<SiteId> removedSite = {});
 
     /// Takes a state's name, or "waiting", "in-progress", "unfinished" or "finished".
     Result<> setState(std::string_view name);

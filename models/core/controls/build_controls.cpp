@@ -241,15 +241,14 @@ Result<Outcome> handle(const Context& context, const StartNow& command) {
                             "{} could wipe a site that was claimed after the backup. End control {} first.",
                             label(build.id), context.state().restoreHold()->id.value);
             }
-            const auto reasons = reasonsFor(context.state(), build, context.now());
-            for (const Reason& reason : reasons) {
-                if (reason.code == ReasonCode::Cancelling || reason.code == ReasonCode::BranchBusy ||
-                    reason.code == ReasonCode::BackendMissing ||
-                    reason.code == ReasonCode::BackendUnhealthy) {
+            Build asForced = build;
+            asForced.forced = true;
+            for (const Reason& reason : reasonsFor(context.state(), asForced, context.now())) {
+                if (reason.code != ReasonCode::NoScheduler) {
                     return fail(Fault::Conflict, "{} cannot start now. {}.", label(build.id), reason.text);
                 }
             }
-            for (const Reason& reason : reasons) {
+            for (const Reason& reason : reasonsFor(context.state(), build, context.now())) {
                 notes.push_back(fmt::format(
                     "{} {}: {}", label(build.id),
                     reason.code == ReasonCode::NoScheduler ? "still waits" : "overrules", reason.text));

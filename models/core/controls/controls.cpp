@@ -4,6 +4,7 @@
 #include "models/core/commands/handlers.h"
 #include "models/core/controls/restores.h"
 #include "models/core/controls/settings.h"
+#include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/limits.h"
 
@@ -30,22 +31,22 @@ void beginRamp(const Context& context, const Scope& scope, int startsAMinute, co
     context.draft.put(std::move(ramp));
 }
 
-/// A ramp of many sites must not outlast its backlog for the sake of builds that something else has shut in.
+/// Whether any build under a ramp could start once there is room. Builds that wait for a person, or for a
+/// closed gate, would otherwise keep a ramp of many sites in force for good.
 bool hasWorkLeft(const State& state, const Control& ramp, Time now) {
     if (ramp.scope.kind == ScopeKind::Site || ramp.scope.kind == ScopeKind::Gate) {
         return state.load(ramp.scope).waiting() > 0;
     }
+    const auto outlastsRamp = [&](const Constraint& constraint) {
+        return constraint.about != ScopeKind::All && constraint.about != ramp.scope.kind &&
+               (constraint.nature == Nature::Decision || constraint.code == ReasonCode::Gate);
+    };
+    const auto couldStart = [&](const std::set<QueuePosition>& line) {
+        return !line.empty() && ramp.scope.covers(placementOf(state, state.at(line.begin()->id))) &&
+               !firstBlocking(Subject::of(state, state.at(line.begin()->id), now), outlastsRamp);
+    };
     return std::ranges::any_of(state.queues(), [&](const auto& entry) {
-        const Site& site = state.at(entry.first);
-        const SiteQueue& queue = entry.second;
-        const auto passes = [&](Gate gate) {
-            return !queue.bulk(gate).empty() && !isPaused(state, Scope::gate(gate)) &&
-                   budgetOf(state, gate, now).left() > 0;
-        };
-        return (ramp.scope.kind == ScopeKind::All || ramp.scope.name == site.backend) &&
-               (!queue.queued().empty() || !queue.pending().empty() ||
-                std::ranges::any_of(allOf<Gate>(), passes)) &&
-               siteCap(state, site) > 0 && !isPaused(state, Scope::site(site.name));
+        return std::ranges::any_of(entry.second.lines(), couldStart);
     });
 }
 
@@ -94,16 +95,6 @@ Result<Outcome> end(const Context& context, const std::vector<Control>& controls
 
 } // namespace
 
-Control newControl(const Context& context, ControlKind kind, const Scope& scope, std::string_view reason,
-                   std::optional<Duration> span) {
-    return {.kind = kind,
-            .scope = scope,
-            .owner = context.actor.name,
-            .reason = plainLine(trimmed(reason)),
-            .createdAt = context.now(),
-            .expiresAt = span ? std::optional(context.now() + *span) : std::nullopt};
-}
-
 Result<> checkRoomForControl(const Context& context, const Scope& scope, std::optional<LimitKind> limitKind) {
     constexpr int mostOfOneOwner = 20;
     constexpr int mostOfOneScope = 100;
@@ -127,27 +118,6 @@ Result<> checkRoomForControl(const Context& context, const Scope& scope, std::op
     return {};
 }
 
-void endControl(Draft& draft, ControlId id) {
-    const Control& ended = draft.edit(id, [&](Control& control) { control.endedAt = draft.now(); });
-    if (ended.kind == ControlKind::Cancel) {
-        draft.unsettle(ended.scope);
-    }
-}
-
-std::string nounFor(const Control& control) {
-    if (control.kind == ControlKind::Restore) {
-        return "the hold after the restore";
-    }
-    if (control.sweeps()) {
-        return fmt::format("the {} of waiting builds{}",
-                           control.kind == ControlKind::Cancel ? "cancellation" : "promotion",
-                           control.scope.kind == ScopeKind::All ? "" : " of " + describe(control.scope));
-    }
-    return fmt::format(
-        "the {} of {}", control.kind == ControlKind::Backlog ? "backlog drain" : nameOf(control.kind),
-        control.limitKind ? describe(LimitKey{*control.limitKind, control.scope}) : describe(control.scope));
-}
-
 Result<Outcome> handle(const Context& context, const Pause& command) {
     const State& state = context.state();
     const auto scope = existingScope(state, command.scope);
@@ -161,7 +131,7 @@ Result<Outcome> handle(const Context& context, const Pause& command) {
 
     // Nothing starts once a pause is acknowledged, not even by an earlier Start now that has yet to happen.
     for (const BuildId forced : std::vector(state.forced().begin(), state.forced().end())) {
-        if (std::ranges::count(scopesOf(state, state.at(forced)), *scope) > 0) {
+        if (scope->covers(placementOf(state, state.at(forced)))) {
             context.draft.edit(forced, [](Build& build) { build.forced = false; });
         }
     }

@@ -28,17 +28,6 @@ void beginEpoch(const Context& context) {
                        epoch->copied ? "The data folder is a copy" : "Restored from a backup", id.value)});
 }
 
-bool isHeldByRestore(const State& state, const Build& build) {
-    return build.epoch < state.epoch() && state.restoreHold();
-}
-
-bool isHeldByRestore(const State& state, const Instance& instance) {
-    return state.restoreHold() &&
-           (instance.status == InstanceStatus::Creating ||
-            (!instance.claimedAt && (instance.pooled() || instance.status == InstanceStatus::Removing))) &&
-           instance.site() <= state.at(Id<Epoch>{state.epoch()}).lastSite;
-}
-
 std::vector<SiteId> instancesHeldByRestore(const State& state) {
     std::vector<SiteId> held;
     for (const auto& [id, instance] : state.all<Instance>()) {

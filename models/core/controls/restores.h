@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/commands/context.h"
+#include "models/core/state/limits.h"
 
 namespace headgate {
 
@@ -9,12 +10,6 @@ namespace headgate {
 
 /// Puts the hold in force, if the database has been restored since the last cycle.
 void beginEpoch(const Context& context);
-
-/// Whether the hold covers this waiting build.
-bool isHeldByRestore(const State& state, const Build& build);
-
-/// Whether the hold covers this instance, which may have become a customer's live site after the backup.
-bool isHeldByRestore(const State& state, const Instance& instance);
 
 std::vector<SiteId> instancesHeldByRestore(const State& state);
 

@@ -104,11 +104,6 @@ void announceBackends(Draft& draft, const std::vector<Announce::Offered>& offere
 
 } // namespace
 
-Setting settingOf(const State& state, const LimitKey& key) {
-    const Setting* stored = state.setting(key);
-    return stored ? *stored : Setting{.limitKind = key.limitKind, .scope = key.scope};
-}
-
 void storeSetting(const Context& context, const LimitKey& key, std::optional<int> value,
                   std::string_view change) {
     Setting setting = settingOf(context.state(), key);

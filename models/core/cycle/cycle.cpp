@@ -29,7 +29,8 @@ void append(std::vector<T>& to, const std::vector<T>& from) {
     to.insert(to.end(), from.begin(), from.end());
 }
 
-/// A ramp opens with time alone, which no changed row announces.
+/// A ramp lets the next build through as time passes, when no row has changed to bring its site up for
+/// review.
 void reviewRampedSites(Draft& draft) {
     for (const auto& [id, control] : draft.state().all<Control>()) {
         if (control.kind == ControlKind::Ramp && control.scope.kind == ScopeKind::Site) {
@@ -99,6 +100,10 @@ Context Cycle::asScheduler() {
 }
 
 Result<Outcome> Cycle::apply(const Command& command, const Actor& actor, const HistoryRows& history) {
+    for (const auto& [id, site] : history.removedSites) {
+        const auto instance = history.removedInstances.find(Instance::idOf(id));
+        draft_.borrow(site, instance == history.removedInstances.end() ? nullptr : &instance->second);
+    }
     const Draft::Mark before = draft_.mark();
     try {
         auto outcome = dispatch({draft_, actor, history, zoneOffset_}, command);
@@ -134,8 +139,8 @@ void Cycle::settle(Duties duties) {
     if (duties.starts) {
         attempt("self-protection", recoverBackends);
         attempt("backlog drains", tendBacklogDrains);
-        // Before, so that a build that has just aged competes as such; after, to start the clocks of those
-        // left.
+        // Ageing runs before the starts, so that a bulk build that has waited long enough ranks as
+        // interactive in them, and again afterwards, to begin timing the builds that found no room.
         ageBulkBuilds(draft_);
         startBuilds(asScheduler());
         attempt("backlog drains", tendBacklogDrains);
@@ -171,7 +176,8 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
             next = time;
         }
     };
-    // An opening that has passed has had its cycle, and leaves nothing to wake for.
+    // A gate or a rest that opened in the past was seen by the cycle that ran then, so only future ones
+    // count.
     const auto considerOpening = [&](std::optional<Time> time) {
         consider(time > now ? time : std::nullopt);
     };

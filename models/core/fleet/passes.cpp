@@ -2,6 +2,7 @@
 
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
+#include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/set_aside.h"
 #include "models/core/scheduling/slots.h"
@@ -81,6 +82,14 @@ std::string runNightlyPass(const Context& context, PassLog& log) {
     return "Recorded " + counted(log.builds().size(), "nightly build");
 }
 
+std::optional<std::string> obstacleTo(const Subject& subject) {
+    // With no leader nothing is known of back ends, and a pass run by hand should still choose.
+    const Constraint* obstacle = firstBlocking(subject, [&](const Constraint& c) {
+        return !c.passNote.empty() && (c.nature != Nature::Fault || subject.state.lease.alive(subject.now));
+    });
+    return obstacle ? std::optional(obstacle->passNote) : std::nullopt;
+}
+
 Result<> checkCadence(const Context& context, Pass pass, const Cadence& cadence) {
     if (pass != Pass::Nightly) {
         if (cadence.everyMinutes < 1 || cadence.everyMinutes > 7 * minutesADay) {
@@ -122,27 +131,24 @@ std::vector<std::string> PassLog::left() const {
 }
 
 std::optional<std::string> obstacleOn(const State& state, const std::string& backend, Time now) {
-    if (isPaused(state, Scope::backend(backend))) {
-        return "Back end paused";
-    }
-    if (limitOf(state, LimitKey::backendCap(backend)).value == 0) {
-        return "Back end blocked by a cap of 0";
-    }
-    // With no leader nothing is known of back ends, and a pass run by hand should still choose.
-    if (state.lease.alive(now) && !isUsable(state, backend, now)) {
-        return "Back end unhealthy or missing";
-    }
-    return std::nullopt;
+    return obstacleTo({state, now, backend});
 }
 
 std::optional<std::string> obstacleOn(const State& state, const Site& site, Time now) {
-    if (isPaused(state, Scope::site(site.name))) {
-        return "Site paused";
+    return obstacleTo({state, now, site.backend, std::nullopt, &site});
+}
+
+Result<Cadence> CadenceChange::appliedTo(Pass pass, Cadence cadence) const {
+    if (pass == Pass::Nightly ? every || !(at || zone) : !every || at || zone) {
+        return fail(Fault::Invalid,
+                    "Give a time of day or a zone for the nightly pass, and an interval for the others.");
     }
-    if (siteCap(state, site) == 0) {
-        return "Site blocked by a cap of 0";
+    if (every && *every % 1min != 0ms) {
+        return fail(Fault::Invalid, "A pass's interval is in whole minutes.");
     }
-    return obstacleOn(state, site.backend, now);
+    const auto minute = at ? parseTimeOfDay(*at) : cadence.minuteOfDay;
+    HEADGATE_TRY(minute);
+    return Cadence{static_cast<int>(every.value_or(0ms) / 1min), *minute, zone.value_or(cadence.zone)};
 }
 
 Schedule scheduleOf(const State& state, Pass pass) {

@@ -58,13 +58,6 @@ void reviewAlerts(const Context& context) {
     }
 }
 
-void raiseAlert(const Context& context, Trouble trouble, const std::string& subject,
-                const std::string& text) {
-    Alert alert{.trouble = trouble, .subject = subject, .since = context.now()};
-    raise(context, alert, text);
-    context.draft.put(std::move(alert));
-}
-
 Result<Outcome> handle(const Context& context, const TakeAlert& command) {
     const Alert* alert = context.state().find(command.alert);
     if (!alert || !alert->raisedAt || alert->posted) {

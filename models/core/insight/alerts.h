@@ -12,7 +12,4 @@ constexpr Duration clearAfter = 5min;
 /// `clearAfter`.
 void reviewAlerts(const Context& context);
 
-/// For an event rather than a condition: raised at once.
-void raiseAlert(const Context& context, Trouble trouble, const std::string& subject, const std::string& text);
-
 } // namespace headgate

@@ -2,6 +2,8 @@
 
 #include "models/core/base/text.h"
 #include "models/core/fleet/pools.h"
+#include "models/core/scheduling/backend_health.h"
+#include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/scheduling/timeouts.h"
 #include "models/core/state/limits.h"
@@ -33,7 +35,8 @@ std::string refusedSitesOf(const State& state, const Backend& backend) {
     std::vector<std::string> names;
     std::string words;
     for (const auto& [id, refusal] : state.all<SiteRefusal>()) {
-        if (refusal.live() && refusal.backend == backend.name && refusal.rounds > 1) {
+        if (refusal.live() && refusal.backend == backend.name && refusal.rounds > 1 &&
+            state.find(refusal.site())) {
             names.push_back(state.at(refusal.site()).name);
             words = refusal.words;
         }
@@ -44,12 +47,14 @@ std::string refusedSitesOf(const State& state, const Backend& backend) {
 void findBackends(const State& state, Time now, Findings& found) {
     for (const auto& [id, backend] : state.all<Backend>()) {
         const Load load = state.load(Scope::backend(backend.name));
+        using enum BackendHealth::Condition;
+        const auto [condition, words] = healthOf(state, backend.name, now);
         std::string what;
-        if (backend.refusals > 1 && load != Load{}) {
-            what = "is failing: " + backend.lastRefusal;
-        } else if (load.waiting() > 0 && !backend.fault.empty()) {
-            what = "cannot run: " + backend.fault;
-        } else if (load.waiting() > 0 && !backend.configured && state.lease.alive(now)) {
+        if ((condition == Resting || condition == Refusing) && backend.refusals > 1 && load != Load{}) {
+            what = fmt::format("is failing: {}", words);
+        } else if (condition == Broken && load.waiting() > 0) {
+            what = fmt::format("cannot run: {}", words);
+        } else if (condition == Missing && load.waiting() > 0 && state.lease.alive(now)) {
             what = "is not in the scheduler's headgate.toml";
         } else if (const std::string refused = refusedSitesOf(state, backend); !refused.empty()) {
             what = "is refusing the builds of " + refused;
@@ -181,9 +186,9 @@ void findSites(const State& state, Time now, Findings& found) {
         if (!first || (!flooding && oldest && oldest->id < first->id)) {
             continue;
         }
-        if (const Site& site = state.at(id); isWithheld(state, *first) ||
-                                             isPaused(state, Scope::site(site.name)) ||
-                                             siteCap(state, site) == 0) {
+        if (firstBlocking(Subject::of(state, *first, now), [](const Constraint& c) {
+                return c.needs != Needs::Group && c.nature == Nature::Decision;
+            })) {
             continue;
         }
         if (flooding) {

@@ -15,6 +15,10 @@ void takeSamples(Draft& draft) {
         latest.try_emplace(site);
     }
     for (const auto& [site, last] : latest) {
+        if (site && !state.find(*site)) { // It has been removed.
+            draft.edit(last->id, [](Sample& closed) { closed.open = false; });
+            continue;
+        }
         const Load load = site ? state.load(*site) : state.load();
         const int cap = site ? siteCap(state, state.at(*site)) : globalCap(state);
         const Build* oldest = site ? oldestWaiting(state, *site) : oldestWaiting(state);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/core/controls/settings.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/limits.h"
@@ -42,7 +41,7 @@ inline SiteView viewOf(const State& state, const Site& site) {
 }
 
 inline BuildView viewOf(const State& state, const Build& build, Time now) {
-    return {build, state.at(build.site).name, reasonsFor(state, build, now)};
+    return {build, state.siteNameOf(build), reasonsFor(state, build, now)};
 }
 
 inline InstanceView viewOf(const State& state, const Instance& instance) {

@@ -35,8 +35,6 @@ struct Backend {
     int failedInARow = 0; ///< Builds that it refused as bad ones since it last accepted any.
     Protection protection;
 
-    [[nodiscard]] bool healthy(Time now) const { return fault.empty() && (!retryAt || *retryAt <= now); }
-
     bool operator==(const Backend&) const = default;
 };
 

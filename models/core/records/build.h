@@ -99,6 +99,7 @@ struct Build {
     int attempt = 0;             ///< Counts hand-offs, so that news of an earlier one is recognised.
     std::int64_t term = 0;       ///< The lease under which it was last handed off.
     std::string backend;         ///< Where it was handed off; its site may move on meanwhile.
+    std::string backendKind;     ///< The kind that took it; the name may be given to another meanwhile.
     std::string node;            ///< The data folder of the scheduler that handed it off.
     std::string reference;       ///< The back end's own name for it.
     std::string builtCommit;     ///< What the back end says that it built.
@@ -110,6 +111,9 @@ struct Build {
     Stop stop = Stop::None;
     std::optional<Time> stopAt;
     std::string message;
+
+    std::string
+        siteName; ///< Not stored. A finished build carries it, because its site may have left the state.
 
     [[nodiscard]] bool waiting() const { return state == BuildState::Pending || state == BuildState::Queued; }
 
@@ -123,6 +127,9 @@ struct Build {
 
     bool operator==(const Build&) const = default;
 };
+
+/// Whether the back end says that it built something else than the hash that was asked for.
+bool builtAnotherCommit(const Build& build);
 
 /// What a platform knows a build by: its id. A build that waited in a backup may have run since under that
 /// key, so after a restore it gets another.

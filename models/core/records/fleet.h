@@ -64,6 +64,8 @@ struct Instance {
 
     [[nodiscard]] SiteId site() const { return {id.value}; }
 
+    [[nodiscard]] bool live() const { return status != InstanceStatus::Removed; }
+
     [[nodiscard]] bool deployed() const {
         return status == InstanceStatus::Unclaimed || status == InstanceStatus::Claimed;
     }

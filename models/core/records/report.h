@@ -2,6 +2,7 @@
 
 #include "models/core/base/ids.h"
 #include "models/core/base/time.h"
+#include "models/core/records/build.h"
 
 #include <optional>
 #include <string>
@@ -38,5 +39,12 @@ struct Report {
     std::optional<std::int64_t> term;
     bool nameTaken = false; ///< With a refused creation: the project of that name is someone else's.
 };
+
+/// Whether this news lifts a time-out. A hand-off that the platform turns out to have, queued or running,
+/// seemed overdue only because the platform could not be read for a while.
+inline bool liftsTimeout(const Build& build, Report::Kind news) {
+    return build.stop == Stop::Timeout && !build.processingAt &&
+           (news == Report::Kind::Queued || news == Report::Kind::Processing);
+}
 
 } // namespace headgate

@@ -62,6 +62,13 @@ struct Flaw {
 
 /// The new content of rows, in the order of their ids: all that a transaction wrote, or a snapshot.
 struct Changes {
+    // Out of line, as they are slow to compile.
+    Changes();
+    Changes(const Changes&);
+    Changes(Changes&&) noexcept;
+    Changes& operator=(const Changes&);
+    Changes& operator=(Changes&&) noexcept;
+    ~Changes();
     PerRowKind<Batch> batches;
     std::vector<Flaw> flaws;
 

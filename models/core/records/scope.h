@@ -12,6 +12,18 @@ constexpr auto enumNames(ScopeKind) {
     return spelled("all", "site", "gate", "backend");
 }
 
+/// Where a build stands: all that decides which scopes cover it.
+struct Placement {
+    std::string_view site; ///< Empty when asking about the builds of many sites.
+    std::string_view backend;
+    std::optional<Gate> gate;
+};
+
+/// Whether scopes of this kind treat all sites on one back end alike.
+constexpr bool isSharedBySites(ScopeKind kind) {
+    return kind != ScopeKind::Site;
+}
+
 /// What a setting, control or audit entry applies to.
 struct Scope {
     ScopeKind kind = ScopeKind::All;
@@ -24,6 +36,31 @@ struct Scope {
     static Scope gate(Gate gate) { return {ScopeKind::Gate, std::string(nameOf(gate))}; }
 
     static Scope backend(std::string name) { return {ScopeKind::Backend, std::move(name)}; }
+
+    /// The scope of this kind that covers a placement; none if there is none.
+    static std::optional<Scope> covering(ScopeKind kind, const Placement& placement) {
+        const std::string_view name = nameOfCovering(kind, placement);
+        return name.empty() && kind != ScopeKind::All ? std::nullopt
+                                                      : std::optional(Scope{kind, std::string(name)});
+    }
+
+    [[nodiscard]] bool covers(const Placement& placement) const {
+        return nameOfCovering(kind, placement) == name;
+    }
+
+    static constexpr std::string_view nameOfCovering(ScopeKind kind, const Placement& placement) {
+        switch (kind) {
+        case ScopeKind::Site:
+            return placement.site;
+        case ScopeKind::Gate:
+            return placement.gate ? nameOf(*placement.gate) : "";
+        case ScopeKind::Backend:
+            return placement.backend;
+        case ScopeKind::All:
+            break;
+        }
+        return "";
+    }
 
     auto operator<=>(const Scope&) const = default;
 };
@@ -41,6 +78,11 @@ inline std::string describe(const Scope& scope) {
         break;
     }
     return "all builds";
+}
+
+/// "site", "back end".
+constexpr std::string_view nounFor(ScopeKind kind) {
+    return kind == ScopeKind::Backend ? "back end" : nameOf(kind);
 }
 
 } // namespace headgate

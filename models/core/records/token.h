@@ -9,10 +9,15 @@
 
 namespace headgate {
 
-enum class Role { Submitter, Viewer, Operator };
+/// An operator may do what the first two may, and an admin may also manage tokens.
+enum class Role { Submitter, Viewer, Operator, Admin };
 
 constexpr auto enumNames(Role) {
-    return spelled("submitter", "viewer", "operator");
+    return spelled("submitter", "viewer", "operator", "admin");
+}
+
+constexpr bool includes(Role held, Role needed) {
+    return held == needed || (held >= Role::Operator && held > needed);
 }
 
 /// A key to the HTTP API. Only its hash is kept.

@@ -1,6 +1,6 @@
 #include "models/core/scheduling/ageing.h"
 
-#include "models/core/scheduling/refusals.h"
+#include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/state/limits.h"
 
@@ -10,12 +10,8 @@ namespace {
 /// Keeps a cycle's work independent of the backlog, however high a gate's rate is set.
 constexpr int mostAgeingPerGate = 200;
 
-bool heldByCapacityAlone(const State& state, const Build& build, Time now) {
-    const Site& site = state.at(build.site);
-    return siteCap(state, site) > 0 && !state.queue(site.id).blockerOf(build) && !isWithheld(state, build) &&
-           !restOf(state, site.id) && isUsable(state, site.backend, now) &&
-           std::ranges::none_of(scopesOf(state, build),
-                                [&](const Scope& scope) { return isHeld(state, scope, now); });
+bool heldByCapacityAlone(const Subject& subject) {
+    return !firstBlocking(subject, [](const Constraint& c) { return c.nature != Nature::Room; });
 }
 
 /// Returns how much of `room` is left for builds whose clocks have not started.
@@ -26,7 +22,7 @@ int reviewClocks(Draft& draft, Gate gate, int room) {
         if (build.gate() != gate) {
             continue;
         }
-        if (room > 0 && heldByCapacityAlone(state, build, draft.now())) {
+        if (room > 0 && heldByCapacityAlone(Subject::of(state, build, draft.now()))) {
             --room;
             build.aged = build.aged || draft.now() - *build.heldSince >= ageAfter;
         } else if (!build.aged) {
@@ -37,7 +33,7 @@ int reviewClocks(Draft& draft, Gate gate, int room) {
     return room;
 }
 
-void collectFresh(const State& state, const std::set<Contender>& offers, Gate gate, int room,
+void collectFresh(const State& state, const std::set<Contender>& offers, Gate gate, int room, Time now,
                   std::vector<BuildId>& fresh) {
     for (const Contender& offer : offers) {
         const SiteQueue& queue = state.queue(state.at(offer.id).site);
@@ -45,12 +41,14 @@ void collectFresh(const State& state, const std::set<Contender>& offers, Gate ga
             if (std::ssize(fresh) >= room) {
                 return;
             }
-            if (isWithheld(state, state.at(place.id))) {
-                break; // So are those behind it, as a rule, and there may be very many.
+            const Build& build = state.at(place.id);
+            if (build.heldSince) {
+                continue;
             }
-            if (const Build& build = state.at(place.id); !build.heldSince && !queue.blockerOf(build)) {
-                fresh.push_back(place.id);
+            if (!heldByCapacityAlone(Subject::of(state, build, now))) {
+                break; // Builds that cannot start sort last, and there may be very many.
             }
+            fresh.push_back(place.id);
         }
     }
 }
@@ -59,10 +57,9 @@ void startClocks(Draft& draft, Gate gate, int room) {
     const State& state = draft.state();
     std::vector<BuildId> fresh;
     for (const auto& [group, offers] : draft.readyIndex().groups()) {
-        if (group.gate == gate && isUsable(state, group.backend, draft.now()) &&
-            !isHeld(state, Scope::backend(group.backend), draft.now())) {
-            collectFresh(state, offers.ready, gate, room, fresh);
-            collectFresh(state, offers.siteFull, gate, room, fresh);
+        if (group.gate == gate && heldByCapacityAlone({state, draft.now(), group.backend, gate})) {
+            collectFresh(state, offers.ready, gate, room, draft.now(), fresh);
+            collectFresh(state, offers.siteFull, gate, room, draft.now(), fresh);
         }
     }
     for (const BuildId id : fresh) {
@@ -78,9 +75,7 @@ void ageBulkBuilds(Draft& draft) {
         if (state.load(gate).waiting() == 0) {
             continue;
         }
-        const bool held =
-            isHeld(state, Scope::all(), draft.now()) || isHeld(state, Scope::gate(gate), draft.now());
-        const int budget = held ? 0 : std::min(budgetOf(state, gate, draft.now()).left(), mostAgeingPerGate);
+        const int budget = std::min(budgetOf(state, gate, draft.now()).left(), mostAgeingPerGate);
         const int room = reviewClocks(draft, gate, budget);
         settleSites(draft);
         startClocks(draft, gate, room);

@@ -27,6 +27,7 @@ Result<Outcome> handle(const Context& context, const OutsideDeployments& command
                  .scope = Scope::site(site->name),
                  .summary = fmt::format("Added {}, which is deploying on {}", site->name, command.backend)});
         }
+        context.draft.edit(site->id, [](Site& busy) { busy.retired = false; });
         const Time now = context.now();
         context.draft.put(Build{.site = site->id,
                                 .branch = plainLine(deployment.branch, 255),
@@ -37,6 +38,7 @@ Result<Outcome> handle(const Context& context, const OutsideDeployments& command
                                 .startedAt = now,
                                 .attempt = 1,
                                 .backend = command.backend,
+                                .backendKind = state.backendNamed(command.backend)->kind,
                                 .reference = deployment.reference,
                                 .heardAt = now});
     }

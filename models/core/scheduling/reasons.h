@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/commands/control_records.h"
 #include "models/core/state/state.h"
 
 namespace headgate {
@@ -38,8 +39,5 @@ struct Reason {
 
 /// Everything that holds a waiting build.
 std::vector<Reason> reasonsFor(const State& state, const Build& build, Time now);
-
-/// "Paused by ana 5 min ago, 25 min left: database upgrade".
-std::string describe(const Control& control, Time now);
 
 } // namespace headgate

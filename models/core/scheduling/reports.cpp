@@ -13,9 +13,7 @@ namespace {
 using Kind = Report::Kind;
 
 void noteProgress(Build& build, const Report& report, Time now) {
-    // Its hand-off seemed to time out only because the platform could not be read for a while.
-    if (build.stop == Stop::Timeout && !build.processingAt && !report.reference.empty() &&
-        (report.kind == Kind::Queued || report.kind == Kind::Processing)) {
+    if (!report.reference.empty() && liftsTimeout(build, report.kind)) {
         build.stop = Stop::None;
         build.stopAt.reset();
         build.message.clear();

@@ -2,7 +2,6 @@
 
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
-#include "models/core/insight/alerts.h"
 #include "models/core/scheduling/intake.h"
 
 namespace headgate {
@@ -13,7 +12,7 @@ void alertOnce(const Context& context, const std::string& subject, const std::st
     if (std::ranges::none_of(context.state().all<Alert>(), [&](const auto& entry) {
             return entry.second.trouble == Trouble::SetAside && entry.second.subject == subject;
         })) {
-        raiseAlert(context, Trouble::SetAside, subject, plainLine(text));
+        context.raiseAlert(Trouble::SetAside, subject, plainLine(text));
     }
 }
 

@@ -1,6 +1,6 @@
 #include "models/core/scheduling/slots.h"
 
-#include "models/core/scheduling/refusals.h"
+#include "models/core/scheduling/constraints.h"
 #include "models/core/state/limits.h"
 
 namespace headgate {
@@ -46,7 +46,13 @@ int inProgressBeside(const State& state, const SiteQueue& queue, const Build& bu
     }));
 }
 
-Contender offerOf(const State& state, const SiteQueue& queue, const Build& build) {
+/// Whether something about this build or its site, other than a want of slots, keeps it from starting.
+bool isStuck(const Subject& subject) {
+    return firstBlocking(subject,
+                         [](const Constraint& c) { return c.needs != Needs::Group && !isSiteSlots(c); });
+}
+
+Contender contenderOf(const State& state, const SiteQueue& queue, const Build& build) {
     if (build.frontAt) {
         return {.tier = Tier::Front, .since = -build.frontAt->time_since_epoch().count(), .id = build.id};
     }
@@ -57,31 +63,22 @@ Contender offerOf(const State& state, const SiteQueue& queue, const Build& build
             .id = build.id};
 }
 
-std::vector<ReadyIndex::Entry> offersOf(const State& state, const Site& site, Time now) {
+std::vector<ReadyIndex::Entry> contendersOf(const State& state, const Site& site, Time now) {
     const SiteQueue& queue = state.queue(site.id);
     std::vector<ReadyIndex::Entry> entries;
-    if (queue.waiting().empty() || isHeld(state, Scope::site(site.name), now) || restOf(state, site.id)) {
-        return entries;
-    }
-    const auto offerHead = [&](const std::set<QueuePosition>& line) {
-        if (line.empty()) {
-            return;
+    for (const std::set<QueuePosition>& line : queue.lines()) {
+        // A pending interactive build can start only by being lent a builder.
+        if (line.empty() || (&line == &queue.pending() &&
+                             (!isLending(state) ||
+                              limitOf(state, LimitKey::siteCap(site.name)).origin == Origin::Override))) {
+            continue;
         }
         const Build& build = state.at(line.begin()->id);
-        const bool queued = build.state == BuildState::Queued;
-        if (!queue.blockerOf(build) && !isWithheld(state, build) && (queued || siteCap(state, site) > 0)) {
+        if (const Subject subject = Subject::of(state, build, now); !isStuck(subject)) {
             entries.push_back({{site.backend, build.gate()},
-                               offerOf(state, queue, build),
-                               queued || (build.gate() && hasSlotFor(state, build))});
+                               contenderOf(state, queue, build),
+                               !firstBlocking(subject, isSiteSlots)});
         }
-    };
-    offerHead(queue.queued());
-    if (!queue.pending().empty() && isLending(state) &&
-        limitOf(state, LimitKey::siteCap(site.name)).origin != Origin::Override) {
-        offerHead(queue.pending());
-    }
-    for (const Gate gate : allOf<Gate>()) {
-        offerHead(queue.bulk(gate));
     }
     return entries;
 }
@@ -96,7 +93,9 @@ bool hasSlotFor(const State& state, const Build& bulk) {
     }
     // Bulk never holds a slot while it waits, so its claim is to the slot of the last queued build.
     const Build& last = state.at(queue.queued().rbegin()->id);
-    if (queue.blockerOf(last) || isWithheld(state, last) || bulk.frontAt > last.frontAt) {
+    if (firstBlocking(Subject::of(state, last, {}),
+                      [](const Constraint& c) { return c.needs == Needs::Build && !isSiteSlots(c); }) ||
+        bulk.frontAt > last.frontAt) {
         return true;
     }
     return bulk.aged && !last.frontAt && bulk.id < last.id;
@@ -108,7 +107,10 @@ void settleSites(Draft& draft) {
         if (site) {
             assignSlots(draft, *site);
         }
-        draft.readyIndex().replace(id, site ? offersOf(draft.state(), *site, draft.now())
+        if (site && site->removed && draft.state().queue(id).empty()) {
+            draft.edit(id, [](Site& done) { done.retired = true; });
+        }
+        draft.readyIndex().replace(id, site ? contendersOf(draft.state(), *site, draft.now())
                                             : std::vector<ReadyIndex::Entry>());
     });
 }

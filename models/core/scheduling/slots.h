@@ -4,7 +4,8 @@
 
 namespace headgate {
 
-/// For each site that changed: gives its slots to the builds that should hold them, and renews its offers.
+/// For each site that changed: gives its slots to the builds that should hold them, and renews its
+/// contenders.
 void settleSites(Draft& draft);
 
 /// Whether a bulk build could have a slot of its site, taking it from a queued build if it has the right.

@@ -1,7 +1,8 @@
 #include "models/core/scheduling/starts.h"
 
 #include "models/core/base/text.h"
-#include "models/core/controls/controls.h"
+#include "models/core/commands/control_records.h"
+#include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/protection.h"
@@ -14,26 +15,6 @@
 namespace headgate {
 namespace {
 
-bool gateLetsThrough(const State& state, Gate gate, Time now) {
-    const Control* drain = backlogDrainOf(state, Scope::gate(gate));
-    return !isHeld(state, Scope::gate(gate), now) &&
-           (budgetOf(state, gate, now).left() > 0 || (drain && drain->grantsStart(now)));
-}
-
-int idleBuilders(const State& state, Time now) {
-    return isHeld(state, Scope::all(), now) ? 0 : globalCap(state) - state.load().inProgress;
-}
-
-bool isOpen(const State& state, const StartGroup& group, Time now) {
-    const Scope backend = Scope::backend(group.backend);
-    if (!isUsable(state, group.backend, now) || isHeld(state, backend, now) ||
-        state.load(backend).inProgress >= effectiveCap(state, group.backend, group.gate.has_value())) {
-        return false;
-    }
-    return !group.gate ||
-           (gateLetsThrough(state, *group.gate, now) && bulkInProgress(state) < bulkCap(state));
-}
-
 /// Turns order the builds of the pre-warm gate, and mean nothing against those of another.
 bool goesBefore(const Contender& a, const Contender& b, bool sameGate) {
     return sameGate ? a < b
@@ -41,8 +22,8 @@ bool goesBefore(const Contender& a, const Contender& b, bool sameGate) {
                           std::tie(b.tier, b.siteInProgress, b.since, b.id);
 }
 
-/// A stream's best offer, and when its site was last refused. A back end that is refusing is probed with the
-/// site that it refused longest ago, or one site that it will never take would block all the others.
+/// A group's best contender, and when its site was last refused. A back end that is refusing is probed with
+/// the site that it refused longest ago, or one site that it will never take would block all the others.
 std::pair<const Contender*, Time> headOf(const State& state, const StartGroup& group,
                                          const std::set<Contender>& line) {
     const Backend* backend = state.backendNamed(group.backend);
@@ -59,8 +40,8 @@ std::pair<const Contender*, Time> headOf(const State& state, const StartGroup& g
     return best;
 }
 
-/// The best offer of the open streams: among those that have a slot of their site or, for lending, among
-/// the interactive ones that do not.
+/// The best contender of the groups that nothing blocks: among those that have a slot of their site or, for
+/// lending, among the interactive ones that do not.
 std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
     const State& state = draft.state();
     const Contender* best = nullptr;
@@ -68,7 +49,8 @@ std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
     Time bestRefusedAt;
     for (const auto& [group, offers] : draft.readyIndex().groups()) {
         const std::set<Contender>& line = lending ? offers.siteFull : offers.ready;
-        if (line.empty() || (lending && group.gate) || !isOpen(state, group, draft.now())) {
+        if (line.empty() || (lending && group.gate) ||
+            firstBlocking({state, draft.now(), group.backend, group.gate})) {
             continue;
         }
         const auto [offer, refusedAt] = headOf(state, group, line);
@@ -83,10 +65,7 @@ std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
 }
 
 std::optional<BuildId> nextToStart(Draft& draft) {
-    const int idle = idleBuilders(draft.state(), draft.now());
-    if (idle <= 0) {
-        return std::nullopt;
-    }
+    const int idle = globalCap(draft.state()) - draft.state().load().inProgress;
     const auto best = bestOffer(draft, false);
     return !best && idle > limitOf(draft.state(), {LimitKind::KeepFree}).value ? bestOffer(draft, true)
                                                                                : best;
@@ -131,6 +110,7 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
         build.term = state.lease.term;
         build.node = state.lease.holder.node;
         build.backend = state.at(build.site).backend;
+        build.backendKind = state.backendNamed(build.backend)->kind;
     });
     forEachWindow(draft, started,
                   [&](RollingWindow& window, Duration length) { window.record(draft.now(), length); });
@@ -152,9 +132,8 @@ void startForced(const Context& context) {
     const Draft& draft = context.draft;
     const State& state = draft.state();
     for (const BuildId id : std::vector(state.forced().begin(), state.forced().end())) {
-        const Build& build = state.at(id);
-        if (!state.queue(build.site).blockerOf(build) && !isWithheld(state, build) &&
-            isUsable(state, state.at(build.site).backend, draft.now())) {
+        if (!firstBlocking(Subject::of(state, state.at(id), draft.now()),
+                           [](const Constraint& c) { return !c.yieldsToStartNow; })) {
             startOrSetAside(context, id);
         }
     }
@@ -169,10 +148,9 @@ void startSiteBacklogs(const Context& context) {
          })) {
         const Site& site = *state.siteNamed(drain.scope.name);
         const SiteQueue& queue = state.queue(site.id);
-        if (!queue.pending().empty() && !queue.blockerOf(state.at(queue.pending().begin()->id)) &&
-            !isWithheld(state, state.at(queue.pending().begin()->id)) && !restOf(state, site.id) &&
-            siteCap(state, site) > 0 && !isHeld(state, drain.scope, now) && idleBuilders(state, now) > 0 &&
-            isOpen(state, {site.backend}, now)) {
+        if (!queue.pending().empty() &&
+            !firstBlocking(Subject::of(state, state.at(queue.pending().begin()->id), now),
+                           std::not_fn(isSiteSlots))) {
             startOrSetAside(context, queue.pending().begin()->id, &drain);
         }
     }
@@ -188,7 +166,8 @@ void startBuilds(const Context& context) {
     startSiteBacklogs(context);
     settleSites(draft);
     while (const auto id = nextToStart(draft)) {
-        // A cancellation of all sites' builds leaves their offers standing, rather than visit each site.
+        // When all sites' builds are being cancelled, a site learns of it here, which saves visiting every
+        // site at once.
         if (cancellationOf(state, state.at(*id))) {
             draft.unsettle(Scope::site(state.at(state.at(*id).site).name));
             settleSites(draft);

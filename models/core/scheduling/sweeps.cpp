@@ -1,9 +1,10 @@
 #include "models/core/scheduling/sweeps.h"
 
 #include "models/core/base/text.h"
-#include "models/core/controls/controls.h"
+#include "models/core/commands/control_records.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/set_aside.h"
+#include "models/core/state/limits.h"
 
 #include <algorithm>
 
@@ -18,7 +19,7 @@ bool takes(const State& state, const Control& control, const Build& build) {
     const Sweep& sweep = control.sweep;
     return build.waiting() && build.id <= sweep.last && build.id > sweep.reached &&
            (!sweep.source || sweep.source == build.source) &&
-           (control.scope.kind == ScopeKind::All || control.scope.name == state.at(build.site).name) &&
+           control.scope.covers(placementOf(state, build)) &&
            (sweep.only.empty() || std::ranges::binary_search(sweep.only, build.id)) &&
            !std::ranges::binary_search(sweep.spared, build.id);
 }

@@ -1,7 +1,6 @@
 #include "models/core/scheduling/timeouts.h"
 
 #include "models/core/base/text.h"
-#include "models/core/insight/alerts.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/state/limits.h"
 
@@ -32,7 +31,7 @@ void stopOverdueBuilds(const Context& context) {
                 fmt::format("{} on {}, which Headgate did not start, has not ended in {}. It no longer "
                             "counts against the caps, and was not cancelled.",
                             foreign.reference, foreign.backend, describe(allowanceOf(state, foreign)));
-            raiseAlert(context, Trouble::Stuck, foreign.reference, text);
+            context.raiseAlert(Trouble::Stuck, foreign.reference, text);
             finish(draft, id, BuildState::Error, text);
             continue;
         }

@@ -28,6 +28,28 @@ void Draft::rollBackTo(const Mark& mark) {
     forEach(mark, rollBack);
 }
 
+void Draft::borrow(const Site& site, const Instance* instance) {
+    if (state_.find(site.id) || state_.siteNamed(site.name)) {
+        return; // It is there already, or a new site has its name.
+    }
+    state_.store(Site(site));
+    borrowed_.push_back(site.id);
+    if (instance) {
+        state_.store(Instance(*instance));
+    }
+}
+
+void Draft::giveBack() {
+    for (const SiteId id : borrowed_) {
+        if (const Instance* instance = state_.find(Instance::idOf(id)); instance && !instance->live()) {
+            state_.erase(instance->id);
+        }
+        if (const Site* site = state_.find(id); site && !site->live()) {
+            state_.erase(id);
+        }
+    }
+}
+
 Changes Draft::keep() {
     Changes changes;
     forEach(changes.batches, [this]<class Row>(Batch<Row>& batch) {

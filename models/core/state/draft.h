@@ -11,7 +11,10 @@ class Draft {
 public:
     Draft(State& state, Time now) : state_(state), now_(now), start_(mark()) {}
 
-    ~Draft() { rollBackTo(start_); }
+    ~Draft() {
+        rollBackTo(start_);
+        giveBack();
+    }
 
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
@@ -32,6 +35,9 @@ public:
         logOf<Row>().emplace_back(id, state_.store(std::move(row)));
         return state_.at(id);
     }
+
+    /// Puts a removed site, and its instance if it was one, back in the state for the length of this draft.
+    void borrow(const Site& site, const Instance* instance);
 
     /// Stores a row only if it differs from the one stored.
     template <class Row>
@@ -87,7 +93,8 @@ public:
     /// The same for a simulation, which has nobody to tell.
     void keepUnseen();
 
-    /// Calls `settle` for each site that changes have touched. Its own changes to that site do not count.
+    /// Calls `settle` once for each site that has changed since the last call. What `settle` itself changes
+    /// on that site does not bring it back.
     template <class Settle>
     void settleEach(Settle settle) {
         for (auto& sites = state_.unsettled_; !sites.empty();) {
@@ -113,6 +120,9 @@ private:
         return std::span(logOf<Row>()).subspan(std::get<Position<Row>>(start_).logged);
     }
 
+    void giveBack();
+
+    std::vector<SiteId> borrowed_;
     State& state_;
     Time now_;
     Mark start_;

@@ -1,8 +1,5 @@
 #include "models/core/state/limits.h"
 
-#include "models/core/controls/restores.h"
-#include "models/core/scheduling/sweeps.h"
-
 namespace headgate {
 namespace {
 
@@ -57,6 +54,11 @@ const Control* overrideOf(const State& state, const LimitKey& key) {
     return overrides.empty() ? nullptr : overrides.back();
 }
 
+Setting settingOf(const State& state, const LimitKey& key) {
+    const Setting* stored = state.setting(key);
+    return stored ? *stored : Setting{.limitKind = key.limitKind, .scope = key.scope};
+}
+
 Limit limitOf(const State& state, const LimitKey& key) {
     if (const Control* control = overrideOf(state, key)) {
         return {.value = control->value, .origin = Origin::Override, .control = control->id};
@@ -106,7 +108,7 @@ std::string describe(const LimitKey& key) {
     case LimitKind::HandoffTimeout:
         return "the hand-off time-out";
     case LimitKind::KeepFree:
-        return "lending's reserve";
+        return "the builders kept free";
     case LimitKind::SelfProtection:
         return "self-protection";
     case LimitKind::WaitingLimit:
@@ -130,10 +132,10 @@ std::string_view unitOf(const LimitKey& key) {
         return "% of the global cap, all gates together";
     case LimitKind::GateRate:
         return key.scope == Scope::gate(Gate::Prewarm)
-                   ? "at once, all apps together; also creations a pass, per app"
+                   ? "creations and removals at once; also the most that one pass creates for an app"
                    : "starts in any 60 minutes, all apps and sites together";
     case LimitKind::KeepFree:
-        return "idle builders never lent to a site over its cap; unset, none is lent";
+        return "a site may exceed its cap while more builders than this are idle; unset, never";
     case LimitKind::SelfProtection:
         return "1 lowers the cap of a struggling back end; 0 does not";
     case LimitKind::WaitingLimit:
@@ -208,8 +210,15 @@ bool isAtWaitingLimit(const State& state, SiteId site) {
                                 [](const Control* control) { return control->kind == ControlKind::Cancel; });
 }
 
-bool isWithheld(const State& state, const Build& build) {
-    return isHeldByRestore(state, build) || cancellationOf(state, build);
+bool isHeldByRestore(const State& state, const Build& build) {
+    return build.epoch < state.epoch() && state.restoreHold();
+}
+
+bool isHeldByRestore(const State& state, const Instance& instance) {
+    const bool mayHaveBeenClaimed =
+        !instance.claimedAt && (instance.pooled() || instance.status == InstanceStatus::Removing);
+    return state.restoreHold() && (instance.status == InstanceStatus::Creating || mayHaveBeenClaimed) &&
+           instance.site() <= state.at(Id<Epoch>{state.epoch()}).lastSite;
 }
 
 bool isLending(const State& state) {
@@ -261,24 +270,19 @@ bool isPaused(const State& state, const Scope& scope) {
     return std::ranges::any_of(state.controlsOn(scope), &Control::pauses);
 }
 
-bool isHeld(const State& state, const Scope& scope, Time now) {
-    return std::ranges::any_of(state.controlsOn(scope),
-                               [now](const Control* control) { return control->holds(now); });
+Placement placementOf(const State& state, const Build& build) {
+    const Site& site = state.at(build.site);
+    return {site.name, build.inProgress() ? build.backend : site.backend, build.gate()};
 }
 
 std::vector<Scope> scopesOf(const State& state, const Build& build) {
-    const Site& site = state.at(build.site);
-    std::vector scopes{Scope::all(), Scope::site(site.name),
-                       Scope::backend(build.inProgress() ? build.backend : site.backend)};
-    if (const auto gate = build.gate()) {
-        scopes.push_back(Scope::gate(*gate));
+    std::vector<Scope> scopes;
+    for (const ScopeKind kind : allOf<ScopeKind>()) {
+        if (auto scope = Scope::covering(kind, placementOf(state, build))) {
+            scopes.push_back(std::move(*scope));
+        }
     }
     return scopes;
-}
-
-bool isUsable(const State& state, std::string_view backend, Time now) {
-    const Backend* found = state.backendNamed(backend);
-    return found && found->configured && found->healthy(now);
 }
 
 Duration backOff(int failures, Duration first, Duration most) {

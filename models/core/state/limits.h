@@ -23,6 +23,9 @@ struct Limit {
     std::optional<ControlId> control;
 };
 
+/// The stored setting, or a blank one.
+Setting settingOf(const State& state, const LimitKey& key);
+
 Limit limitOf(const State& state, const LimitKey& key);
 /// Oldest first. They stack: the newest counts, and the others hold again when it ends.
 std::vector<const Control*> overridesOf(const State& state, const LimitKey& key);
@@ -50,9 +53,11 @@ int siteCap(const State& state, const Site& site);
 /// Whether a site takes no more builds. A request can still join one that waits.
 bool isAtWaitingLimit(const State& state, SiteId site);
 
-/// Whether this waiting build may not start, whatever there is room for: it is being cancelled, or is held
-/// after a restore.
-bool isWithheld(const State& state, const Build& build);
+/// Whether the hold after a restore covers this build.
+bool isHeldByRestore(const State& state, const Build& build);
+
+/// Whether it covers this instance, which may have become a customer's live site after the backup.
+bool isHeldByRestore(const State& state, const Instance& instance);
 
 bool isLending(const State& state);
 
@@ -74,14 +79,11 @@ GateBudget budgetOf(const State& state, Gate gate, Time now);
 const Control* backlogDrainOf(const State& state, const Scope& scope);
 bool isPaused(const State& state, const Scope& scope);
 
-/// Paused, or under a ramp that has used this minute's starts.
-bool isHeld(const State& state, const Scope& scope, Time now);
+/// It refers to the build and its site, and lasts as long as they do.
+Placement placementOf(const State& state, const Build& build);
 
-/// Every scope that a build falls in.
+/// Every scope that covers a build.
 std::vector<Scope> scopesOf(const State& state, const Build& build);
-
-/// Whether the leader has this back end's configuration, and it is fit to take a build.
-bool isUsable(const State& state, std::string_view backend, Time now);
 
 /// Doubles from `first` with each failure, up to `most`.
 Duration backOff(int failures, Duration first, Duration most);

@@ -2,6 +2,8 @@
 
 #include "models/core/state/site_queue.h"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <map>
 
 namespace headgate {
@@ -25,13 +27,13 @@ struct StartGroup {
     auto operator<=>(const StartGroup&) const = default;
 };
 
-/// Every site's offers, by stream. Choosing a build looks only at the head of each stream, so a closed
+/// Every site's contenders, by group. Choosing a build looks only at the head of each group, so a closed
 /// gate or a full site costs nothing however much waits behind it.
 class ReadyIndex {
 public:
     struct Entry {
         StartGroup group;
-        Contender offer;
+        Contender contender;
         /// Without one a bulk build can only age, and an interactive one only be lent a builder.
         bool hasSlot = true;
 
@@ -44,17 +46,19 @@ public:
     };
 
     void replace(SiteId site, std::vector<Entry> entries) {
-        std::vector<Entry>& old = bySite_.findOrAdd(site);
-        if (old == entries) {
-            return;
+        std::vector<Entry>& old = bySite_[site.value];
+        if (old != entries) {
+            for (const Entry& entry : old) {
+                setOf(entry).erase(entry.contender);
+            }
+            for (const Entry& entry : entries) {
+                setOf(entry).insert(entry.contender);
+            }
+            old = std::move(entries);
         }
-        for (const Entry& entry : old) {
-            setOf(entry).erase(entry.offer);
+        if (old.empty()) {
+            bySite_.erase(site.value);
         }
-        for (const Entry& entry : entries) {
-            setOf(entry).insert(entry.offer);
-        }
-        old = std::move(entries);
     }
 
     [[nodiscard]] const std::map<StartGroup, Contenders>& groups() const { return groups_; }
@@ -66,7 +70,7 @@ private:
     }
 
     std::map<StartGroup, Contenders> groups_;
-    IdMap<SiteId, std::vector<Entry>> bySite_;
+    boost::unordered_flat_map<std::int64_t, std::vector<Entry>> bySite_;
 };
 
 } // namespace headgate

@@ -24,7 +24,7 @@ struct QueuePosition {
     std::int64_t order = 0;
     BuildId id;
 
-    /// Age alone never takes a slot from a build that holds one.
+    /// Whether this pending build takes the slot of a queued one. Having waited longer is not enough.
     [[nodiscard]] bool displaces(const QueuePosition& queued) const;
 
     auto operator<=>(const QueuePosition&) const = default;
@@ -66,6 +66,9 @@ public:
     [[nodiscard]] const std::set<QueuePosition>& bulk(Gate gate) const {
         return lines_.at(static_cast<std::size_t>(gate));
     }
+
+    /// All three kinds of line.
+    [[nodiscard]] const auto& lines() const { return lines_; }
 
     /// The site's unfinished `create` or `remove` build.
     [[nodiscard]] std::optional<BuildId> exclusive(Action action) const;

@@ -21,6 +21,13 @@ int& countOf(Load& load, BuildState state) {
 
 } // namespace
 
+State::State() = default;
+State::State(const State&) = default;
+State::State(State&&) noexcept = default;
+State& State::operator=(const State&) = default;
+State& State::operator=(State&&) noexcept = default;
+State::~State() = default;
+
 void State::apply(const Changes& changes) {
     for (const Flaw& flaw : changes.flaws) {
         flaws_.insert_or_assign(flaw.row, flaw);
@@ -32,11 +39,17 @@ void State::apply(const Changes& changes) {
             lastId = std::max(lastId, row.id);
             if (isLive(row)) {
                 store(Row(row));
-            } else {
+            } else if constexpr (!std::is_same_v<Row, Site>) {
                 erase(row.id);
             }
         }
     });
+    // Last, because builds are indexed through their sites.
+    for (const Site& site : changes.of<Site>()) {
+        if (!site.live()) {
+            erase(site.id);
+        }
+    }
 }
 
 const Site* State::siteNamed(std::string_view name) const {
@@ -124,6 +137,9 @@ void State::index(const SiteRefusal& refusal, Step /*step*/) {
 void State::index(const Site& site, Step step) {
     if (step == Step::In) {
         sitesByName_[foldCase(site.name)] = site.id;
+        if (site.removed && !site.retired) {
+            unsettled_.insert(site.id);
+        }
     } else {
         sitesByName_.erase(foldCase(site.name));
     }
@@ -175,7 +191,11 @@ void State::index(const Control& control, Step step) {
     if (!control.live()) {
         return;
     }
-    setMember(controls_[control.scope], control.id, step == Step::In);
+    std::set<ControlId>& ofScope = controls_[control.scope];
+    setMember(ofScope, control.id, step == Step::In);
+    if (ofScope.empty()) {
+        controls_.erase(control.scope);
+    }
     if (control.sweeps()) {
         setMember(sweeps_, control.id, step == Step::In);
     } else if (control.kind == ControlKind::Restore) {

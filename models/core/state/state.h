@@ -20,6 +20,14 @@ struct Load {
 /// process that applies another's Changes holds the same State. Rules change it through a Draft.
 class State {
 public:
+    // Out of line, as they are slow to compile.
+    State();
+    State(const State&);
+    State(State&&) noexcept;
+    State& operator=(const State&);
+    State& operator=(State&&) noexcept;
+    ~State();
+
     Lease lease;
 
     void apply(const Changes& changes);
@@ -40,7 +48,7 @@ public:
         return row ? *row : throw std::out_of_range("No live row has that id.");
     }
 
-    /// In any letter case; removed sites too.
+    /// In any letter case.
     [[nodiscard]] const Site* siteNamed(std::string_view name) const;
     [[nodiscard]] const App* appNamed(std::string_view name) const;
     [[nodiscard]] const Backend* backendNamed(std::string_view name) const;
@@ -70,6 +78,12 @@ public:
     /// An app's unclaimed instances, oldest first.
     [[nodiscard]] const std::set<std::pair<Time, SiteId>>& unclaimed(AppId app) const;
 
+    /// For any build, also a finished one of a site that has since been removed.
+    [[nodiscard]] const std::string& siteNameOf(const Build& build) const {
+        const Site* site = find(build.site);
+        return site ? site->name : build.siteName;
+    }
+
     /// Unfinished builds that were refused for an unclear cause, and have not been singled out since.
     [[nodiscard]] const std::set<BuildId>& refused() const { return refused_; }
 
@@ -98,7 +112,7 @@ private:
     friend class Draft;
 
     template <class Row>
-    using Rows = IdMap<Id<Row>, Row>;
+    using Rows = IndexedMap<Id<Row>, Row>;
 
     /// What open Drafts wrote, oldest first, each with the row that was there before.
     template <class Row>
@@ -173,7 +187,7 @@ private:
     std::map<AppId, std::set<std::pair<Time, SiteId>>> unclaimed_;
     std::map<LimitKey, SettingId> settings_;
     std::map<Scope, std::set<ControlId>> controls_;
-    IdMap<SiteId, SiteQueue> queues_;
+    IndexedMap<SiteId, SiteQueue> queues_;
     Load total_;
     std::array<Load, gateCount> gateLoads_;
     std::map<std::string, Load> backendLoads_;

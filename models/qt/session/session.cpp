@@ -29,6 +29,12 @@ Session::Session(History& history, Workstation& workstation)
 
 Session::~Session() = default;
 
+void Session::stopBackgroundWork() {
+    for (Worker* worker : {&files_, &reader_, &network_, &analyst_, &simulator_}) {
+        worker->stop();
+    }
+}
+
 void Session::attach(Operations& operations, Candidate self) {
     operations_ = &operations;
     self_ = std::move(self);
@@ -62,12 +68,8 @@ void Session::execute(Command command, std::function<void(const Result<Receipt>&
         operations_->execute({std::move(command), actor, deliver});
         return;
     }
-    analyst_.post([this, actor, deliver, import = std::make_shared<const Command>(std::move(command))] {
-        const auto checked = Cycle(analysed_, analysedAt_, systemZoneOffset).apply(*import, actor);
-        network_.post([=, this] {
-            deliver(checked ? workstation_.importInSlices(*import, {*checked}, actor)
-                            : fail(checked.error()));
-        });
+    network_.post([this, actor, deliver, import = std::make_shared<const Command>(std::move(command))] {
+        deliver(workstation_.importInSlices(*import, actor));
     });
 }
 
@@ -151,12 +153,18 @@ void Session::absorbPending() {
             dispose(std::exchange(state_, std::move(*state)));
             whole = true;
         }
-        state_.apply(update->changes);
-        state_.lease = update->lease;
-        heardAt_ = update->now;
+        std::vector<Build>& builds = std::get<Batch<Build>>(merged.batches).rows;
+        const std::size_t earlier = builds.size();
         forEach(merged.batches, [&]<class Row>(Batch<Row>& batch) {
             std::ranges::copy(update->changes.of<Row>(), std::back_inserter(batch.rows));
         });
+        for (Build& build : std::span(builds).subspan(earlier)) {
+            build.siteName =
+                state_.siteNameOf(build); // Its site may leave the state before it leaves a table.
+        }
+        state_.apply(update->changes);
+        state_.lease = update->lease;
+        heardAt_ = update->now;
     }
     heard_.start();
     if (whole) {

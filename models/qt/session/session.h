@@ -124,6 +124,10 @@ public:
             latest.next(), [this, work = std::move(work)] { return work(workstation_); }, std::move(done));
     }
 
+    /// Drops the work that has not begun, and waits for the rest. From any thread, once nothing asks for
+    /// more.
+    void stopBackgroundWork();
+
     /// Only for use in background work.
     [[nodiscard]] Workstation& workstation() const { return workstation_; }
 

@@ -16,12 +16,10 @@ BuildColumn idColumn() {
 BuildColumn targetColumn(int share) {
     return {{"Site · branch", -share},
             [](const CellContext& cells, const Build& build) {
-                const Site* site = cells.state.find(build.site);
-                return nameCell(site ? site->name : "", " · " + describeWork(build));
+                return nameCell(cells.state.siteNameOf(build), " · " + describeWork(build));
             },
             [](const CellContext& cells, const Build& build) {
-                const Site* site = cells.state.find(build.site);
-                return SortKey{.text = (site ? foldCase(site->name) : "") + ' ' + build.branch};
+                return SortKey{.text = foldCase(cells.state.siteNameOf(build)) + ' ' + build.branch};
             }};
 }
 

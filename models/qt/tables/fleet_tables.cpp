@@ -120,7 +120,8 @@ TableSpec<Instance> instanceTable() {
                          [](const CellContext& cells, const Instance& instance) {
                              return timeKey(nextRedeployOf(cells.state, instance));
                          }}},
-            .sortColumn = 2};
+            .sortColumn = 2,
+            .showsPast = false};
 }
 
 } // namespace headgate

@@ -84,7 +84,8 @@ TableSpec<Site> pressureTable() {
     return {.columns = {nameColumn(), slotsColumn(), countColumn<&Load::inProgress>("In progress", 8),
                         countColumn<&Load::queued>("Queued", 6), countColumn<&Load::pending>("Pending", 7)},
             .sortColumn = 1,
-            .alsoTouched = sitesTouched};
+            .alsoTouched = sitesTouched,
+            .showsPast = false};
 }
 
 TableSpec<Site> siteTable() {

@@ -29,7 +29,7 @@ private Q_SLOTS:
             "headgate.toml",
             "# Ours\n[backends.local]\nkind = \"command\"\nrun = [\n  \"make\",\n]\ncap = 2 # agreed\n");
         must(editConfig(file, [](Config& config) {
-            config.backends[0].cap = 3;
+            config.backends[0].set("cap", std::optional(3));
             config.listen = "127.0.0.1:8470";
         }));
         QCOMPARE(contentOf(file), "# Ours\n[backends.local]\nkind = \"command\"\nrun = [\n  "
@@ -45,8 +45,8 @@ private Q_SLOTS:
         QCOMPARE(must(splitCommand(joinCommand(words))), words);
         VERIFY_HAS(refusalOf(splitCommand("make && deploy")), "needs a shell");
         must(editConfig(box.home.configFile(),
-                        [&](Config& config) { config.backends = {{.name = "a.b", .run = words}}; }));
-        QCOMPARE(must(readConfig(box.home.configFile())).backends.at(0).run, words);
+                        [&](Config& config) { config.backends = {{"a.b", "command", {{"run", words}}}}; }));
+        QCOMPARE(must(readConfig(box.home.configFile())).backends.at(0).words("run"), words);
     }
 };
 

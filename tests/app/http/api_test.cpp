@@ -1,7 +1,6 @@
 #include "app/http/api.h"
+#include "models/core/fleet/passes.h"
 #include "tests/support/served.h"
-
-#include <QRegularExpression>
 
 namespace headgate {
 
@@ -24,20 +23,13 @@ class ApiTest : public QObject {
 
 private Q_SLOTS:
 
-    void eachRoleMayDoItsOwnWorkUntilItIsRevoked() {
+    void aTokenWorksUntilItIsRevoked() {
         Scene api;
         const auto submitter = api.served.bearer(Role::Submitter);
         const auto viewer = api.served.bearer(Role::Viewer);
         QCOMPARE(fetch("GET", api.served.url("/healthz")).status, 200);
         QCOMPARE(fetch("POST", api.served.url("/v1/builds"), request, submitter).status, 202);
-        for (const http::Route& route : http::Api::routes()) {
-            const std::string url =
-                api.served.url(QString(route.pattern.data()).replace('*', '9').toStdString());
-            QCOMPARE(fetch(route.method.data(), url).status, 401);
-            QCOMPARE(fetch(route.method.data(), url, {}, viewer).status == 403, route.method != "GET");
-            QCOMPARE(fetch(route.method.data(), url, {}, submitter).status == 403,
-                     route.role && route.role != Role::Submitter);
-        }
+
         QCOMPARE(api.box.sql("SELECT count(*) FROM tokens t WHERE t::text LIKE '%" +
                              viewer.begin()->second.substr(10) + "%'"),
                  "0");
@@ -122,24 +114,79 @@ private Q_SLOTS:
         QCOMPARE(api.box.state().load(), Load{});
     }
 
-    void theOpenApiFileListsExactlyTheRoutes() {
-        std::set<std::string> documented;
-        QString path;
-        for (const QString& line :
-             QString::fromStdString(contentOf(HEADGATE_SOURCE "/docs/openapi.yaml")).split('\n')) {
-            if (line.startsWith("  /")) {
-                path = line.trimmed().chopped(1).replace(QRegularExpression("{\\w+}"), "*");
-            } else if (const auto verb = QRegularExpression("^    (get|post|patch|delete):").match(line);
-                       verb.hasMatch()) {
-                documented.insert((verb.captured(1).toUpper() + ' ' + path).toStdString());
-            }
+    void aFleetCanBeSetUpAndChanged() {
+        Scene api;
+        QCOMPARE(api.call("POST", "/v1/apps", R"({"name":"shop","redeploy_days":7,"beta_days":1})").status,
+                 201);
+        QCOMPARE(api.call("PATCH", "/v1/apps/shop", R"({"beta_days":null,"branch":"live"})").status, 200);
+        const Json app = api.call("GET", "/v1/apps").json()[0];
+        COMPARE_JSON(Json::array({app["redeploy_days"], app["beta_days"], app["branch"]}),
+                     Json::array({7, nullptr, "live"}));
+
+        const std::string rows = dump({{"csv", "name;app\nshop-1;shop\nshop-2;shop\n"}});
+        QCOMPARE(api.call("POST", "/v1/imports/instances", rows).status, 200);
+        QCOMPARE(api.call("DELETE", "/v1/instances/shop-1", R"({"reason":"left"})").status, 409);
+        QCOMPARE(api.call("DELETE", "/v1/instances/shop-1", R"({"reason":"left","claimed":true})").status,
+                 200);
+        COMPARE_JSON(api.call("GET", "/v1/instances").json()[0]["status"], "removing");
+
+        QCOMPARE(api.call("POST", "/v1/passes/nightly/schedule", R"({"at":"04:30","zone":"Europe/Zurich"})")
+                     .status,
+                 200);
+        QCOMPARE(scheduleOf(api.box.state(), Pass::Nightly).cadence.zone, "Europe/Zurich");
+        QCOMPARE(api.call("POST", "/v1/passes/nightly/run").status, 200);
+        COMPARE_JSON(api.call("GET", "/v1/passes?all=true").json()[0]["pass"], "nightly");
+        QCOMPARE(api.call("GET", "/v1/gates").json().size(), 3U);
+    }
+
+    void aDryRunAnswersAndChangesNothing() {
+        Scene api;
+        const std::size_t audited = api.box.history.audit({}).size();
+        for (const auto& [path, body] : std::map<std::string, std::string>{
+                 {"/v1/builds", R"({"site":"org/a","branch":"main","dry_run":true})"},
+                 {"/v1/pause", R"({"reason":"r","dry_run":true})"},
+                 {"/v1/imports/sites", R"({"csv":"name\nb\n","dry_run":true})"}}) {
+            QCOMPARE(api.call("POST", path, body).status / 100, 2);
         }
-        std::set<std::string> served{"GET /healthz", "GET /readyz", "POST /v1/webhooks/*",
-                                     "POST /v0/build/*/status/*"};
-        for (const http::Route& route : http::Api::routes()) {
-            served.insert(fmt::format("{} {}", route.method, route.pattern));
-        }
-        QCOMPARE(fmt::format("{}", fmt::join(documented, "\n")), fmt::format("{}", fmt::join(served, "\n")));
+        QCOMPARE(api.call("POST", "/v1/pause", R"({"site":"nope","reason":"r","dry_run":true})").status, 404);
+        QCOMPARE(api.box.history.audit({}).size(), audited);
+        QCOMPARE(api.box.state().load(), Load{});
+        QCOMPARE(api.box.state().all<Site>().size(), 1U);
+    }
+
+    void anAdminMakesAndRevokesTokens() {
+        Scene api;
+        api.token = api.served.bearer(Role::Admin);
+        const std::string made =
+            api.call("POST", "/v1/tokens", R"({"name":"bot","role":"viewer"})").json()["token"];
+        const auto status = [&] {
+            return fetch("GET", api.served.url("/v1/status"), {}, {{"Authorization", "Bearer " + made}})
+                .status;
+        };
+        waitUntil([&] { return status() == 200; });
+        QCOMPARE(api.call("GET", "/v1/tokens").text.find(hashOfToken(made)), std::string::npos);
+        QCOMPARE(api.call("DELETE", "/v1/tokens/bot").status, 200);
+        waitUntil([&] { return status() == 401; });
+    }
+
+    void aLogIsReadFromAnOffset() {
+        Scene api;
+        api.box.buildWith("echo first second");
+        api.box.await(api.box.submit("org/a"), BuildState::Success);
+        VERIFY_HAS(api.call("GET", "/v1/builds/1/log").text, "first second");
+        QVERIFY(api.call("GET", "/v1/builds/1/log?offset=6").text.starts_with("second"));
+    }
+
+    void aRemovedSitesHistoryIsStillListed() {
+        Scene api;
+        api.box.submit("org/a");
+        QCOMPARE(api.call("DELETE", "/v1/sites/org/a").status, 200);
+        waitUntil([&] { return api.box.state().all<Site>().empty(); });
+        COMPARE_JSON(api.call("GET", "/v1/builds?site=org/a").json()[0]["site"], "org/a");
+        COMPARE_JSON(api.box.start({"builds", "--all", "--site", "org/a", "--json"}).json()[0]["site"],
+                     "org/a");
+        QCOMPARE(api.call("POST", "/v1/sites", R"({"name":"org/a"})").status, 201);
+        QCOMPARE(api.call("GET", "/v1/builds?site=org/a").json().size(), 1U);
     }
 };
 

@@ -12,16 +12,21 @@ private Q_SLOTS:
     void noFieldOfAnyRouteTakesAnEmptyValue() {
         Sandbox box;
         Served served(box);
-        const auto token = served.bearer(Role::Operator);
-        const Json required{{"site", "a"}, {"branch", "b"}, {"name", "n"},
+        const auto token = served.bearer(Role::Admin);
+        const Json required{{"site", "a"}, {"branch", "b"}, {"name", "n"}, {"role", "viewer"},
                             {"app", "x"},  {"by", "1h"},    {"value", 1}};
         const std::set<std::string> documentedNulls{"/v1/builds commit", "/v1/limits/* value"};
+        const auto mayBeNull = [&](const QString& pattern, const QString& name) {
+            return documentedNulls.contains((pattern + ' ' + name).toStdString()) ||
+                   (pattern.startsWith("/v1/apps") && (name == "pool" || name.endsWith("_days")));
+        };
         int checked = 0;
         for (const http::Route& route : http::Api::routes()) {
             const QString pattern = route.pattern.data();
-            const QString argument = pattern.contains("limits")   ? "site_cap"
-                                     : pattern.contains("passes") ? "pending"
-                                                                  : "9";
+            const QString argument = pattern.contains("limits")    ? "site_cap"
+                                     : pattern.contains("passes")  ? "pending"
+                                     : pattern.contains("imports") ? "sites"
+                                                                   : "9";
             const std::string url = served.url(QString(pattern).replace('*', argument).toStdString());
             const auto send = [&](const Json& fields) {
                 std::string query;
@@ -54,8 +59,7 @@ private Q_SLOTS:
             QVERIFY2(complaint.contains("The fields are: "), qPrintable(pattern + ": " + complaint));
             for (const QString& name : complaint.section("The fields are: ", 1).chopped(1).split(", ")) {
                 for (const Json& empty : {Json(""), Json(" "), Json()}) {
-                    if (name == "none" ||
-                        (empty.is_null() && documentedNulls.contains((pattern + ' ' + name).toStdString()))) {
+                    if (name == "none" || (empty.is_null() && mayBeNull(pattern, name))) {
                         continue;
                     }
                     Json fields = base;

@@ -127,9 +127,13 @@ private Q_SLOTS:
         QCOMPARE(scene.github("push", std::string(26 << 20, ' ')).status, 413);
         QCOMPARE(scene.builds(), "");
 
-        QCOMPARE(scene
-                     .github("push", "payload=" + QByteArray(push).toPercentEncoding().toStdString() +
-                                         std::string(5 << 20, '+'))
+        const std::string form =
+            "payload=" + QByteArray(push).toPercentEncoding().toStdString() + std::string(5 << 20, '+');
+        QCOMPARE(scene.github("push", form).status, 400);
+        QCOMPARE(fetch("POST", scene.served.url("/v1/webhooks/github"), form,
+                       {{"X-GitHub-Event", "push"},
+                        {"Content-Type", "application/x-www-form-urlencoded"},
+                        {"X-Hub-Signature-256", "sha256=" + signatureOf(form, "test-secret")}})
                      .status,
                  200);
         QCOMPARE(scene.builds(), "fix/#1+ü abc123 queued");

@@ -82,7 +82,7 @@ private Q_SLOTS:
         const Recommendation advice = recommend(trace, {});
         const Recommendation::Trial& best = advice.trials.at(advice.suggested);
         QVERIFY(best.siteCap < 10);
-        QVERIFY(best.outlook.othersWaits.p95 < 1min);
+        QVERIFY(best.simulated.othersWaits.p95 < 1min);
         QVERIFY(best.siteMean < advice.trials.front().siteMean);
     }
 

@@ -101,7 +101,7 @@ private Q_SLOTS:
         const BuildId id = box.submit("a");
         box.sql(fmt::format("UPDATE builds SET state = 'processing', started_at = now(), processing_at = "
                             "now(), heard_at = now(), "
-                            "attempt = 1, backend = 'local', node = '{}'",
+                            "attempt = 1, backend = 'local', backend_kind = 'command', node = '{}'",
                             must(box.home.node())));
         const auto folder = box.home.logs() / box.sql("SELECT database_id FROM head") / "1.1";
         std::filesystem::create_directories(folder);

@@ -175,7 +175,7 @@ private Q_SLOTS:
         SendPermit permit;
         permit.renew(std::chrono::steady_clock::now() + 1h);
         HttpDriver driver({}, {.retry = 400ms}, permit, [](const Command&) {});
-        const BackendConfig config{.url = builder.url()};
+        const ServiceConfig config{.values = {{"url", builder.url()}}};
         driver.configure(&config, {.listen = "1"});
         driver.follow({.build = {.id = {1}, .heardAt = Time(), .stop = Stop::Cancel}, .leading = true});
         waitUntil([&, next = 1]() mutable {

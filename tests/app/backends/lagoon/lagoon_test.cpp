@@ -1,3 +1,4 @@
+#include "models/core/scheduling/backend_health.h"
 #include "tests/support/fake_lagoon.h"
 #include "tests/support/served.h"
 
@@ -207,8 +208,8 @@ private Q_SLOTS:
         const BuildId id = scene.box.run(RemoveInstance{"a", "done", true}).builds[0];
         scene.box.run(Pause{{}, "wait"});
         // As a leader leaves it that died between its commit and the call.
-        scene.box.sql(
-            "UPDATE builds SET state = 'tasked', started_at = now(), attempt = 1, backend = 'lagoon'");
+        scene.box.sql("UPDATE builds SET state = 'tasked', started_at = now(), attempt = 1, backend = "
+                      "'lagoon', backend_kind = 'lagoon'");
         scene.served->start();
         waitUntil([&] { return scene.calls("query Project(") >= 2; });
         QCOMPARE(scene.calls("mutation"), 0);
@@ -234,7 +235,8 @@ private Q_SLOTS:
                 {.id = 1, .project = "stranger", .environment = "main", .status = "running"});
         });
         waitUntil([&] {
-            return scene.box.state().load().inProgress == 1 && isUsable(scene.box.state(), "lagoon", {});
+            return scene.box.state().load().inProgress == 1 &&
+                   healthOf(scene.box.state(), "lagoon", {}).takesBuilds();
         });
         const Receipt ours = scene.box.run(Submit{"a", "main"});
         QCOMPARE(ours.views[0].reasons.at(0).code, ReasonCode::GlobalCap);

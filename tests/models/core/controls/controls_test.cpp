@@ -17,6 +17,53 @@ class ControlsTest : public QObject {
 
 private Q_SLOTS:
 
+    void releasingASlotEndsTheBuildAndStartsTheNext() {
+        World world({"a"});
+        world.set(LimitKey::siteCap("a"), 1);
+        const auto ids = world.flood("a", 2);
+        VERIFY_HAS(world.attempt(ReleaseSlot{{ids[0]}}).error().message, "reason");
+        QVERIFY(!world.attempt(ReleaseSlot{{ids[1]}, "it only waits"}));
+        world.run(ReleaseSlot{{ids[0]}, "the builder is gone"});
+        QCOMPARE(world[ids[0]].state, BuildState::Error);
+        QCOMPARE(world.started.back().id, ids[1]);
+        world.report(ids[0]);
+        QCOMPARE(world[ids[0]].state, BuildState::Error);
+    }
+
+    void extendingAControlPutsItsEndLater() {
+        World world({"a"});
+        world.run(Pause{{}, "upgrade", 10min});
+        const ControlId pause = world.state.all<Control>().begin()->first;
+        const BuildId waiting = world.submit("a");
+        world.advance(5min);
+        world.run(ExtendControl{pause, 20min});
+        world.advance(24min);
+        QCOMPARE(world.reasons(waiting), "paused");
+        world.advance(1min);
+        QCOMPARE(world.started.size(), 1U);
+        QVERIFY(!world.attempt(ExtendControl{pause, 20min}));
+
+        world.run(Pause{{}, "for good"});
+        QVERIFY(!world.attempt(ExtendControl{world.state.all<Control>().begin()->first, 20min}));
+    }
+
+    void aRemovedSiteBuildsNoMoreAndLeavesMemory() {
+        World world({"a"});
+        world.set(LimitKey::siteCap("a"), 1);
+        const auto ids = world.flood("a", 2);
+        VERIFY_HAS(world.attempt(RemoveSite{"a"}).error().message, "1 build in progress");
+        world.run(Pause{Scope::site("a"), "closing"});
+        world.report(ids[0]);
+        world.run(RemoveSite{"a"});
+        QCOMPARE(world[ids[1]].state, BuildState::Cancelled);
+        QVERIFY(!world.attempt(Submit{"a", "main"}));
+        QVERIFY(world.state.all<Site>().empty() && world.state.all<Control>().empty());
+        world.restart();
+        QVERIFY(!world.attempt(Retry{{ids[1]}}));
+        world.run(AddSite{{.name = "a"}});
+        QCOMPARE(world[world.submit("a")].site, world[ids[0]].site);
+    }
+
     void aRampHoldsAcrossARestart() {
         World world({"a"});
         world.set({LimitKind::GlobalCap}, 50);

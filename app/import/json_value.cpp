@@ -1,0 +1,114 @@
+#include "app/import/json_value.h"
+
+#include "models/core/base/text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace headgate {
+
+namespace {
+
+/// The library has no limit of its own, and a body of nothing but brackets would cost fifty times its size.
+bool isTooDeep(std::string_view text) {
+    int depth = 0;
+    bool quoted = false;
+    for (std::size_t i = 0; i < text.size() && depth <= JsonValue::mostDepth; ++i) {
+        const char c = text[i];
+        if (quoted && c == '\\') {
+            ++i;
+        } else if (c == '"') {
+            quoted = !quoted;
+        } else if (!quoted) {
+            depth += int{c == '[' || c == '{'} - int{c == ']' || c == '}'};
+        }
+    }
+    return depth > JsonValue::mostDepth;
+}
+
+} // namespace
+
+Result<JsonValue> JsonValue::parse(std::string_view text) {
+    if (isTooDeep(text)) {
+        return fail(Fault::Invalid, "it is too deeply nested");
+    }
+    try {
+        return JsonValue(std::make_shared<const nlohmann::json>(nlohmann::json::parse(text)));
+    } catch (const nlohmann::json::parse_error& error) {
+        // The library's own message quotes the text, which may hold a secret.
+        return fail(Fault::Invalid, "it is not valid at line {}, byte {}",
+                    std::ranges::count(text.substr(0, error.byte - 1), '\n') + 1, error.byte);
+    } catch (const nlohmann::json::exception&) {
+        return fail(Fault::Invalid, "a number is too large");
+    }
+}
+
+JsonValue JsonValue::operator[](std::string_view key) const {
+    const auto found = isObject() ? std::optional(node_->find(key)) : std::nullopt;
+    return found && *found != node_->end() ? JsonValue({node_, &**found}) : JsonValue();
+}
+
+JsonValue JsonValue::at(std::size_t index) const {
+    return isList() && index < node_->size() ? JsonValue({node_, &(*node_)[index]}) : JsonValue();
+}
+
+bool JsonValue::isNull() const {
+    return !node_ || node_->is_null();
+}
+
+bool JsonValue::isText() const {
+    return node_ && node_->is_string();
+}
+
+bool JsonValue::isList() const {
+    return node_ && node_->is_array();
+}
+
+bool JsonValue::isObject() const {
+    return node_ && node_->is_object();
+}
+
+std::string JsonValue::text() const {
+    return isText() ? node_->get<std::string>() : "";
+}
+
+std::optional<double> JsonValue::number() const {
+    return node_ && node_->is_number() ? std::optional(node_->get<double>()) : std::nullopt;
+}
+
+std::optional<std::int64_t> JsonValue::integer() const {
+    constexpr double exactUpTo = 9e15;
+    const auto value = number();
+    return value && std::floor(*value) == *value && std::abs(*value) < exactUpTo
+               ? std::optional(std::llround(*value))
+               : std::nullopt;
+}
+
+std::optional<bool> JsonValue::flag() const {
+    return node_ && node_->is_boolean() ? std::optional(node_->get<bool>()) : std::nullopt;
+}
+
+std::vector<JsonValue> JsonValue::items() const {
+    std::vector<JsonValue> all;
+    for (std::size_t i = 0; isList() && i < node_->size(); ++i) {
+        all.push_back(at(i));
+    }
+    return all;
+}
+
+std::vector<std::string> JsonValue::keys() const {
+    std::vector<std::string> all;
+    if (isObject()) {
+        for (const auto& member : node_->items()) {
+            all.push_back(member.key());
+        }
+    }
+    return all;
+}
+
+std::string JsonValue::canonical() const {
+    return node_ ? node_->dump() : "";
+}
+
+} // namespace headgate

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "models/core/scheduling/reasons.h"
+#include "models/core/state/state.h"
+
+namespace headgate {
+
+/// What a constraint is asked about: one waiting build, the builds of one site, or those of a whole
+/// StartGroup.
+struct Subject {
+    const State& state;
+    Time now;
+    const std::string& backend;
+    std::optional<Gate> gate;
+    const Site* site = nullptr;
+    const Build* build = nullptr;
+
+    static Subject of(const State& state, const Build& build, Time now) {
+        const Site& site = state.at(build.site);
+        return {state, now, site.backend, build.gate(), &site, &build};
+    }
+
+    [[nodiscard]] Placement placement() const {
+        return {site ? site->name : std::string_view(), backend, gate};
+    }
+};
+
+/// What a constraint looks at. One that needs a site or a build is asked only when that site changes, so it
+/// must not come to block, or cease to, by anything else.
+enum class Needs { Group, Site, Build };
+
+enum class Nature {
+    Fault,    ///< Something is broken.
+    Decision, ///< It lasts until a person acts.
+    Rate,     ///< Time alone lifts it.
+    Turn,     ///< Another build must end first, whatever the caps.
+    Room,     ///< A cap is reached.
+};
+
+/// One thing that can keep a build from starting. Starts, reasons, ageing, ramps and passes all read the one
+/// list of these, and so do estimates and previews, which run them.
+struct Constraint {
+    ReasonCode code;
+    ScopeKind about;
+    Needs needs;
+    Nature nature;
+    bool (*blocks)(const Subject&, ScopeKind about);
+    /// For a subject that has a build, which it blocks.
+    std::vector<Reason> (*explain)(const Subject&, ScopeKind about);
+    bool yieldsToStartNow = true;
+    std::string passNote; ///< If it has one, passes choose no work that it blocks, and list that under this.
+};
+
+const std::vector<Constraint>& constraints();
+
+/// The first of the constraints that `matter` to block the subject; null if none does. Those that need more
+/// than the subject has are not asked.
+template <class Predicate>
+const Constraint* firstBlocking(const Subject& subject, Predicate matter) {
+    const Needs has = subject.build ? Needs::Build : subject.site ? Needs::Site : Needs::Group;
+    for (const Constraint& constraint : constraints()) {
+        if (constraint.needs <= has && matter(constraint) && constraint.blocks(subject, constraint.about)) {
+            return &constraint;
+        }
+    }
+    return nullptr;
+}
+
+inline const Constraint* firstBlocking(const Subject& subject) {
+    return firstBlocking(subject, [](const Constraint&) { return true; });
+}
+
+/// Lending and a site's backlog drain exceed this one alone.
+inline bool isSiteSlots(const Constraint& constraint) {
+    return constraint.about == ScopeKind::Site && constraint.nature == Nature::Room;
+}
+
+} // namespace headgate

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace headgate {
+
+/// Where a secret is found. The file names the place, and never holds the secret itself.
+struct SecretSource {
+    std::string variable;
+    std::string file;
+    std::vector<std::string> command;
+    bool keychain = false;
+
+    [[nodiscard]] bool empty() const { return *this == SecretSource{}; }
+
+    bool operator==(const SecretSource&) const = default;
+};
+
+/// One key of a table in headgate.toml. The file's reader and the console's form are both made from these.
+struct ConfigKey {
+    enum class Type { Text, Url, Flag, Number, Command, Folder, Secret };
+
+    std::string name;
+    Type type = Type::Text;
+    std::string label;
+    std::string example; ///< For a secret, a command that prints it, if the form should offer one.
+    bool required = false;
+    bool onAtFirst = false; ///< A flag that the form for a new entry has ticked.
+    std::string hiddenBy;   ///< A flag that makes this key pointless.
+};
+
+/// One kind of outside service, as far as its configuration goes.
+struct KindForm {
+    std::string kind;
+    std::string title;
+    std::vector<ConfigKey> keys;
+    bool importsProjects = false;
+};
+
+/// A table of headgate.toml that describes an outside service, such as [backends.local].
+struct ServiceConfig {
+    using Value = std::variant<std::string, bool, int, std::vector<std::string>, SecretSource>;
+
+    std::string name;
+    std::string kind;
+    std::map<std::string, Value> values; ///< Only those that are given.
+
+    template <class T>
+    [[nodiscard]] T get(const std::string& key) const {
+        const auto found = values.find(key);
+        const T* value = found == values.end() ? nullptr : std::get_if<T>(&found->second);
+        return value ? *value : T{};
+    }
+
+    /// An empty text or list, and a flag that is off, are the same as no value.
+    template <class T>
+    void set(const std::string& key, const T& value) {
+        value == T{} ? void(values.erase(key)) : void(values[key] = value);
+    }
+
+    void set(const std::string& key, std::optional<int> number) {
+        number ? void(values[key] = *number) : void(values.erase(key));
+    }
+
+    [[nodiscard]] std::string text(const std::string& key) const { return get<std::string>(key); }
+
+    [[nodiscard]] bool flag(const std::string& key) const { return get<bool>(key); }
+
+    [[nodiscard]] std::vector<std::string> words(const std::string& key) const {
+        return get<std::vector<std::string>>(key);
+    }
+
+    [[nodiscard]] std::optional<int> number(const std::string& key) const {
+        return values.contains(key) ? std::optional(get<int>(key)) : std::nullopt;
+    }
+
+    [[nodiscard]] SecretSource token() const { return get<SecretSource>("token"); }
+
+    bool operator==(const ServiceConfig&) const = default;
+};
+
+} // namespace headgate

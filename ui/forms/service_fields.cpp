@@ -1,0 +1,140 @@
+#include "ui/forms/service_fields.h"
+
+#include "models/support/command_line.h"
+#include "ui/forms/fields.h"
+
+#include <QCheckBox>
+
+namespace headgate::ui {
+
+using Type = ConfigKey::Type;
+
+ServiceFields::ServiceFields(FormDialog& dialog, KindForm form, ServiceConfig before)
+    : dialog_(dialog), form_(std::move(form)), before_(std::move(before)) {
+    if (before_.kind != form_.kind) {
+        before_ = {};
+    }
+    for (const ConfigKey& key : form_.keys) {
+        fields_.push_back(add(key));
+    }
+}
+
+ServiceFields::Field ServiceFields::add(const ConfigKey& key) {
+    const QString name = qt(key.name);
+    const QString label = qt(key.label);
+    const bool isNew = before_.name.empty();
+    switch (key.type) {
+    case Type::Flag:
+        return {key, dialog_.addCheck(name, label, isNew ? key.onAtFirst : before_.flag(key.name))};
+    case Type::Number:
+        return {key,
+                dialog_.add(name, label, optionalNumberField(before_.number(key.name), qt(key.example)))};
+    case Type::Command:
+        return {key, dialog_.add(name, label,
+                                 lineField(qt(joinCommand(before_.words(key.name))), qt(key.example)))};
+    case Type::Folder:
+        return {key,
+                dialog_.add(name, label,
+                            new PathField(PathField::Use::Folder, isNew ? "~" : qt(before_.text(key.name))))};
+    case Type::Secret: {
+        const auto source = before_.get<SecretSource>(key.name);
+        QLineEdit* command = key.example.empty()
+                                 ? nullptr
+                                 : dialog_.add(name + "_command", QObject::tr("%1 from").arg(label),
+                                               lineField(qt(joinCommand(source.command)), qt(key.example)));
+        const QString hint = source.empty() ? QObject::tr("Kept in the keychain")
+                                            : QObject::tr("Unchanged: from %1").arg(whereIs(source));
+        return {key, dialog_.add(name, label, secretField(hint)), command};
+    }
+    case Type::Text:
+    case Type::Url:
+        break;
+    }
+    return {key, dialog_.add(name, label, lineField(qt(before_.text(key.name)), qt(key.example)))};
+}
+
+void ServiceFields::show(bool chosen) {
+    for (const Field& field : fields_) {
+        const bool hidden = std::ranges::any_of(fields_, [&](const Field& flag) {
+            return flag.key.name == field.key.hiddenBy && qobject_cast<QCheckBox*>(flag.widget)->isChecked();
+        });
+        dialog_.showField(field.widget,
+                          chosen && !hidden && (!field.secretCommand || textOf(field.secretCommand).empty()));
+        if (field.secretCommand) {
+            dialog_.showField(field.secretCommand, chosen && !hidden);
+        }
+    }
+}
+
+Result<> ServiceFields::read(const Field& field, ServiceConfig& config) const {
+    const std::string& key = field.key.name;
+    const auto* line = qobject_cast<QLineEdit*>(field.widget);
+    const QLineEdit* command = field.key.type == Type::Command ? line : field.secretCommand;
+    const auto words =
+        command && !textOf(command).empty() ? splitCommand(textOf(command)) : std::vector<std::string>();
+    HEADGATE_TRY(words);
+    switch (field.key.type) {
+    case Type::Flag:
+        config.set(key, qobject_cast<QCheckBox*>(field.widget)->isChecked());
+        break;
+    case Type::Number: {
+        const auto number = numberOf(line);
+        HEADGATE_TRY(number);
+        config.set(key, *number);
+        break;
+    }
+    case Type::Command:
+        config.set(key, *words);
+        break;
+    case Type::Folder: {
+        const auto* folder = qobject_cast<PathField*>(field.widget);
+        config.set(key, textOf(folder->line()) == before_.text(key) ? before_.text(key) : folder->path());
+        break;
+    }
+    case Type::Secret: {
+        SecretSource source =
+            textOf(line).empty() ? before_.get<SecretSource>(key) : SecretSource{.keychain = true};
+        if (command) {
+            source = words->empty() ? SecretSource{source.variable, source.file, {}, source.keychain}
+                                    : SecretSource{.command = *words};
+        }
+        config.set(key, source);
+        break;
+    }
+    case Type::Text:
+    case Type::Url:
+        config.set(key, textOf(line));
+        break;
+    }
+    if (field.key.required && !config.values.contains(key)) {
+        return fail(Fault::Invalid, "{} is empty. Fill it in.", field.key.label);
+    }
+    return {};
+}
+
+Result<ServiceConfig> ServiceFields::compose(const std::string& name) const {
+    ServiceConfig config{name, form_.kind};
+    for (const Field& field : fields_) {
+        HEADGATE_TRY(read(field, config));
+    }
+    return config;
+}
+
+std::string ServiceFields::typedSecret() const {
+    const auto field = std::ranges::find(fields_, Type::Secret, [](const Field& f) { return f.key.type; });
+    return field == fields_.end() ? "" : textOf(qobject_cast<QLineEdit*>(field->widget));
+}
+
+QString whereIs(const SecretSource& source) {
+    if (!source.variable.empty()) {
+        return QObject::tr("the variable %1").arg(qt(source.variable));
+    }
+    if (!source.file.empty()) {
+        return QObject::tr("the file %1").arg(qt(source.file));
+    }
+    return source.keychain          ? QObject::tr("the keychain")
+           : source.command.empty() ? QObject::tr("nowhere")
+                                    : QObject::tr("a command");
+}
+
+} // namespace headgate::ui
