@@ -3,9 +3,9 @@ info:
   title: Headgate
   version: 0.1.0
   description: >
-    Each summary ends with the role that may call it; an operator may call everything. A field that a route does not
+    Each summary ends with the role that may call it; an operator may call all but an admin's. A field that a route does not
     know is refused, and so is an empty or null one, unless its type says otherwise. Every route that changes something
-    takes an Idempotency-Key. A 2xx answer to a change means that it is on disk.
+    takes an Idempotency-Key, and the field dry_run, with which it answers and changes nothing. A 2xx answer to a change means that it is on disk.
 security:
   - token: []
 paths:
@@ -35,6 +35,15 @@ paths:
       summary: Read a build (any role)
       responses:
         '200': {description: The build, content: {application/json: {schema: {$ref: '#/components/schemas/Build'}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/builds/{id}/log:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: Read a part of a build's log (operator)
+      parameters:
+        - {name: offset, in: query, schema: {type: integer, default: 0}}
+      responses:
+        '200': {description: Plain text; the header Next-Offset says where to go on}
         default: {$ref: '#/components/responses/Refused'}
   /v1/builds/{id}/move-to-front:
     parameters: [{$ref: '#/components/parameters/id'}]
@@ -117,6 +126,12 @@ paths:
       responses:
         '200': {description: The status, content: {application/json: {schema: {$ref: '#/components/schemas/Status'}}}}
         default: {$ref: '#/components/responses/Refused'}
+  /v1/limits:
+    get:
+      summary: List the limits, and where each comes from (viewer)
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {type: object}}}}}
+        default: {$ref: '#/components/responses/Refused'}
   /v1/limits/{name}:
     parameters: [{name: name, in: path, required: true, schema: {enum: [global_cap, site_cap, backend_cap, bulk_share, gate_rate, build_timeout, handoff_timeout, keep_free, self_protection, waiting_limit]}}]
     post:
@@ -194,6 +209,37 @@ paths:
       responses:
         '200': {description: Markdown or CSV}
         default: {$ref: '#/components/responses/Refused'}
+  /v1/deliveries:
+    get:
+      summary: List webhook deliveries, newest first (viewer)
+      parameters:
+        - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Delivery'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/gates:
+    get:
+      summary: List the gates, with their use and backlog (viewer)
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {type: object}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/passes:
+    get:
+      summary: List runs of passes, newest first (viewer)
+      parameters:
+        - {$ref: '#/components/parameters/limit'}
+        - {name: all, in: query, description: Also those that did nothing, schema: {type: boolean}}
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {type: object}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/passes/{name}/schedule:
+    parameters: [{name: name, in: path, required: true, schema: {enum: [pending, redeploy, prewarm, nightly]}}]
+    post:
+      summary: Change when a pass runs (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Schedule'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
   /v1/passes/{name}/run:
     parameters: [{name: name, in: path, required: true, schema: {enum: [pending, redeploy, prewarm, nightly]}}]
     post:
@@ -241,6 +287,20 @@ paths:
       responses:
         '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/App'}}}}}
         default: {$ref: '#/components/responses/Refused'}
+    post:
+      summary: Add an app; needs a name (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/AppFields'}}}}
+      responses:
+        '201': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/apps/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    patch:
+      summary: Change the fields given, but for the name (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/AppFields'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
   /v1/instances:
     get:
       summary: List instances (viewer)
@@ -249,6 +309,42 @@ paths:
         - {$ref: '#/components/parameters/limit'}
       responses:
         '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Instance'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/instances/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    delete:
+      summary: Destroy an instance (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Removal'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/imports/{kind}:
+    parameters: [{name: kind, in: path, required: true, schema: {enum: [sites, instances]}}]
+    post:
+      summary: Add or update sites or instances; a bad row stops all (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Import'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/tokens:
+    get:
+      summary: List tokens (admin)
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {type: object}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      summary: Create a token (admin)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/NewToken'}}}}
+      responses:
+        '201': {description: 'Its name, its role and, this once, the token'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/tokens/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    delete:
+      summary: Revoke a token (admin)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
         default: {$ref: '#/components/responses/Refused'}
   /v1/claims:
     post:
@@ -389,6 +485,47 @@ components:
       required: [app]
       properties:
         app: {type: string}
+    Schedule:
+      type: object
+      description: Either every, or at with its zone.
+      properties:
+        every: {$ref: '#/components/schemas/Span'}
+        at: {type: string, examples: ['03:00']}
+        zone: {type: string, examples: [Europe/Zurich]}
+        reason: {type: string}
+    AppFields:
+      type: object
+      description: A null unsets a number. A change that would destroy unclaimed instances needs confirm_shedding.
+      properties:
+        name: {type: string}
+        backend: {type: string}
+        branch: {type: string}
+        redeploy_days: {type: [integer, 'null']}
+        beta_days: {type: [integer, 'null']}
+        pool: {type: [integer, 'null']}
+        refresh_days: {type: [integer, 'null']}
+        prewarm: {type: boolean}
+        confirm_shedding: {type: boolean}
+    Removal:
+      type: object
+      properties:
+        claimed: {type: boolean, description: Even though someone has claimed it}
+        reason: {type: string}
+    Import:
+      type: object
+      description: Either csv or lagoon.
+      properties:
+        csv: {type: string, description: The text of the file}
+        lagoon: {type: string, description: A back end whose projects are read}
+        app: {type: string, description: For instances from Lagoon}
+        add_apps: {type: boolean}
+        confirm_shedding: {type: boolean}
+    NewToken:
+      type: object
+      required: [name, role]
+      properties:
+        name: {type: string}
+        role: {enum: [submitter, viewer, operator, admin]}
     SiteFields:
       type: object
       properties:
