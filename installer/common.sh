@@ -3,49 +3,35 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-# listed GROUP...: prints the entries of packages.txt for those groups, one a line.
+# listed GROUP...: prints the packages that packages.txt has for those groups on this system.
 listed() {
-    local group entries
-    while read -r group entries; do
-        [[ -n $group && " $* " == *" $group "* ]] && tr -s ' ' '\n' <<<"$entries"
-    done <installer/packages.txt
-    return 0
-}
-
-# is_installed ENTRY: whether one of the entry's packages is.
-is_installed() {
-    local names
-    IFS='|' read -ra names <<<"$1"
-    grep --quiet --line-regexp installed < <(dpkg-query --show --showformat='${db:Status-Status}\n' "${names[@]}" 2>/dev/null)
-}
-
-# offered ENTRY: prints the first of the entry's packages that apt can install.
-offered() {
-    local name names
-    IFS='|' read -ra names <<<"$1"
-    for name in "${names[@]}"; do
-        if [[ $(LC_ALL=C apt-cache policy "$name") == *"Candidate: "[0-9]* ]]; then
-            echo "$name"
-            return 0
+    local group names release=13
+    grep --quiet --no-messages '^VERSION_CODENAME=bookworm' /etc/os-release && release=12
+    while read -r group names; do
+        if [[ -n $group && " $* " == *" ${group%@"$release"} "* ]]; then
+            echo "$names"
         fi
-    done
-    return 1
+    done <installer/packages.txt
 }
 
 # install_packages GROUP...: installs those packages of packages.txt that are missing. Where it cannot, it says what is
 # needed and goes on: CMake finds the libraries if they are there under other names, and names those that are not.
 install_packages() {
-    local entry name missing=() chosen=() unknown=() as_root=()
-    for entry in $(listed "$@"); do
-        is_installed "$entry" || missing+=("$entry")
+    local name missing=() chosen=() unknown=() as_root=()
+    for name in $(listed "$@"); do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
     done
     ((${#missing[@]} > 0)) || return 0
 
     if command -v apt-get >/dev/null; then
         ((EUID == 0)) || as_root=(sudo)
         "${as_root[@]}" apt-get update -qq >&2
-        for entry in "${missing[@]}"; do
-            if name=$(offered "$entry"); then chosen+=("$name"); else unknown+=("$entry"); fi
+        for name in "${missing[@]}"; do
+            if [[ $(LC_ALL=C apt-cache policy "$name") == *"Candidate: "[0-9]* ]]; then
+                chosen+=("$name")
+            else
+                unknown+=("$name")
+            fi
         done
     else
         unknown=("${missing[@]}")
