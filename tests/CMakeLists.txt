@@ -37,9 +37,12 @@ add_test(NAME simulation/faults COMMAND headgate-fault-simulation 1 400)
 
 add_subdirectory(benchmarks)
 
-add_library(headgate_qt_threads OBJECT sanitizers/qt_threads.cpp)
-target_link_libraries(headgate_qt_threads PRIVATE Qt6::Core)
-if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread")
+# It stands in for a private function of Qt 6.4, and only the thread sanitizer needs it.
+if(Qt6_VERSION VERSION_LESS 6.5)
+    add_library(headgate_qt_threads OBJECT sanitizers/qt_threads.cpp)
+    target_link_libraries(headgate_qt_threads PRIVATE Qt6::Core)
+endif()
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=thread" AND TARGET headgate_qt_threads)
     target_link_libraries(headgate PRIVATE headgate_qt_threads)
     target_link_libraries(headgate-tests PRIVATE headgate_qt_threads)
 endif()
