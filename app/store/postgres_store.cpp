@@ -47,7 +47,7 @@ Changes readSnapshot(Connection& connection, bool backlogToo) {
     Changes changes;
     forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
         connection.script(sqlOf<Row>().lastId, [&](auto fields) { decodeRow(fields, batch.lastId); });
-        const std::string& page =
+        const std::string page =
             std::is_same_v<Row, Build> && !backlogToo ? query("builds_without_backlog") : sqlOf<Row>().live;
         std::map<Id<Row>, std::string> flaws;
         bool more = batch.lastId != Id<Row>{} && Schema<Row>::live != AppendOnly::live;

@@ -12,7 +12,7 @@ namespace headgate {
 std::optional<Duration> systemZoneOffset(const std::string& zone, Time at);
 
 inline QDateTime toDateTime(Time time) {
-    return QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count(), Qt::UTC);
+    return QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count()).toUTC();
 }
 
 inline Time toTime(const QDateTime& time) {
