@@ -33,10 +33,11 @@ install(FILES ${manuals} DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/changelog.gz" DESTINATION "${documents}")
 
 # The unit names the program's path, which is known only once the prefix is. Debian 12 keeps units in /lib.
+cmake_host_system_information(RESULT system QUERY DISTRIB_VERSION_CODENAME)
 install(CODE "
     set(programs \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}\")
     set(units \"\${CMAKE_INSTALL_PREFIX}/lib/systemd/system\")
-    if(CMAKE_INSTALL_PREFIX STREQUAL /usr)
+    if(CMAKE_INSTALL_PREFIX STREQUAL /usr AND \"${system}\" STREQUAL bookworm)
         set(units /lib/systemd/system)
     endif()
     configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/headgate.service.in\" \"${CMAKE_CURRENT_BINARY_DIR}/headgate.service\" @ONLY)
