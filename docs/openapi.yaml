@@ -281,6 +281,14 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Done'}
         default: {$ref: '#/components/responses/Refused'}
+  /v1/sites/{name}/rename:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Rename a site; its history and its name on the platform stay (operator)
+      requestBody: {content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string}, reason: {type: string}}}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
   /v1/apps:
     get:
       summary: List apps with their pools (viewer)
@@ -404,12 +412,12 @@ components:
   schemas:
     Time: {type: [string, 'null'], format: date-time}
     Span: {type: string, examples: [30m, 1h30m]}
-    Source: {enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external]}
+    Source: {enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push]}
     State: {enum: [pending, queued, tasked, processing, success, error, cancelled, skipped]}
     StateFilter: {anyOf: [{$ref: '#/components/schemas/State'}, {enum: [waiting, in-progress, unfinished, finished]}]}
     Request:
       type: object
-      description: No commit means the branch's head. The source is api by default, and never claim, prewarm, removal or external.
+      description: No commit means the branch's head. The source is api by default, and never claim, prewarm, removal, external or bulk-push.
       required: [site, branch]
       properties:
         site: {type: string}
@@ -505,6 +513,8 @@ components:
         pool: {type: [integer, 'null']}
         refresh_days: {type: [integer, 'null']}
         prewarm: {type: boolean}
+        repository: {type: string}
+        pushes: {type: boolean}
         confirm_shedding: {type: boolean}
     Removal:
       type: object
@@ -535,6 +545,15 @@ components:
         parallel_branches: {type: boolean}
         nightly: {type: array, items: {type: string}}
         branches: {type: array, items: {type: string}}
+        repository: {type: string}
+        follow: {type: boolean}
+        pushes: {type: boolean}
+        production: {type: string}
+        standby: {type: string}
+        previews: {type: boolean}
+        preview_titles: {type: string}
+        teardown: {type: array, items: {type: string}}
+        skip_markers: {type: array, items: {type: string}}
     Report:
       type: object
       required: [status]
@@ -550,7 +569,7 @@ components:
         branch: {type: string}
         commit: {type: [string, 'null']}
         source: {$ref: '#/components/schemas/Source'}
-        action: {enum: [deploy, create, remove]}
+        action: {enum: [deploy, create, remove, teardown]}
         state: {$ref: '#/components/schemas/State'}
         reasons: {type: array, items: {$ref: '#/components/schemas/Why'}}
         requested_at: {$ref: '#/components/schemas/Time'}
@@ -561,6 +580,8 @@ components:
         backend: {type: [string, 'null']}
         reference: {type: [string, 'null']}
         built_commit: {type: [string, 'null']}
+        step: {type: [string, 'null']}
+        link: {type: [string, 'null']}
         stopping: {type: boolean}
         message: {type: [string, 'null']}
     Why:
@@ -639,6 +660,16 @@ components:
         in_progress: {type: integer}
         queued: {type: integer}
         pending: {type: integer}
+        platform_name: {type: string}
+        repository: {type: string}
+        followed: {type: boolean}
+        pushes: {type: boolean}
+        production: {type: [string, 'null']}
+        standby: {type: [string, 'null']}
+        previews: {type: boolean}
+        preview_titles: {type: [string, 'null']}
+        teardown: {type: array, items: {type: string}}
+        skip_markers: {type: array, items: {type: string}}
     App:
       type: object
       properties:
@@ -650,6 +681,8 @@ components:
         pool: {type: [integer, 'null']}
         refresh_days: {type: [integer, 'null']}
         prewarm: {type: boolean}
+        repository: {type: [string, 'null']}
+        pushes: {type: boolean}
         ready: {type: integer}
         creating: {type: integer}
         stale: {type: integer}
@@ -680,6 +713,7 @@ components:
         verdict: {enum: [built, deleted, late, ignored]}
         result: {type: string}
         build: {type: [integer, 'null']}
+        sites: {type: array, items: {type: string}}
     Error:
       type: object
       properties:

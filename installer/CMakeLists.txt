@@ -61,7 +61,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION admin)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is run or loaded rather than linked.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "postgresql, tzdata")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, git")
 if(HEADGATE_CONSOLE)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS
         ", qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7), libsecret-1-0, fonts-inter")

@@ -1,5 +1,6 @@
 # fmt and tl::expected stand in for <format> and <expected>, which g++ 12 lacks.
-headgate_library(headgate_core core PUBLIC Boost::headers fmt::fmt tl::expected PRIVATE PkgConfig::utf8proc)
+headgate_library(headgate_core core PUBLIC Boost::headers fmt::fmt tl::expected PRIVATE PkgConfig::pcre2 PkgConfig::utf8proc)
+target_compile_definitions(headgate_core PRIVATE PCRE2_CODE_UNIT_WIDTH=8)
 # As one unit, the rules inline the state's small accessors.
 set_target_properties(headgate_core PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 

@@ -14,6 +14,8 @@ struct AppOptions {
     std::optional<std::string> backend;
     std::optional<std::string> branch;
     std::optional<bool> prewarm;
+    std::optional<bool> pushes;
+    std::optional<std::string> repository;
 
     struct Number {
         std::string name;
@@ -39,9 +41,9 @@ struct AppOptions {
                 verb.add_flag("--no-" + number.name, number.cleared, "Unset it")->excludes(option);
             }
         }
-        verb.add_flag_function(
-            "--prewarm,!--no-prewarm", [this](std::int64_t count) { prewarm = count > 0; },
-            "Whether instances can be created ahead of a claim");
+        addText(verb, "--repository", repository, "That of its instances");
+        addSwitch(verb, "pushes", pushes, "Whether its instances build pushes; by default not");
+        addSwitch(verb, "prewarm", prewarm, "Whether instances can be created ahead of a claim");
         verb.add_flag("--yes", command.confirmShedding,
                       "Confirm that instances above the pool's target may be destroyed");
     }
@@ -55,6 +57,8 @@ struct AppOptions {
         policy.backend = backend.value_or(policy.backend);
         policy.branch = branch.value_or(policy.branch);
         policy.prewarm = prewarm.value_or(policy.prewarm);
+        policy.pushes = pushes.value_or(policy.pushes);
+        policy.repository = repository.value_or(policy.repository);
         for (const Number& number : numbers) {
             policy.*number.field = number.value || number.cleared ? number.value : policy.*number.field;
         }

@@ -83,4 +83,10 @@ std::int64_t parseId(std::string_view text) {
     return parseDecimal<std::int64_t>(text.substr(text.starts_with('#') ? 1 : 0), "an id, which is a number");
 }
 
+CLI::Option* addSwitch(CLI::App& verb, const std::string& name, std::optional<bool>& on,
+                       const std::string& description) {
+    return verb.add_flag_function(
+        fmt::format("--{0},!--no-{0}", name), [&on](std::int64_t count) { on = count > 0; }, description);
+}
+
 } // namespace headgate::cli

@@ -37,6 +37,10 @@ CLI::Option* addList(CLI::App& verb, const std::string& name, std::optional<std:
 CLI::Option* addText(CLI::App& verb, const std::string& name, std::optional<std::string>& text,
                      const std::string& description);
 
+/// --NAME and --no-NAME.
+CLI::Option* addSwitch(CLI::App& verb, const std::string& name, std::optional<bool>& on,
+                       const std::string& description);
+
 /// Decimal only: to the parser's own integers 010 would be eight.
 CLI::Option* addNumber(CLI::App& verb, const std::string& name, std::optional<int>& number,
                        const std::string& description);

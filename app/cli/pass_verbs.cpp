@@ -11,7 +11,7 @@ namespace {
 void listGates(Shell& shell) {
     const State& state = shell.state();
     Listing listing = shell.listing({"GATE", "NOW", "PASS", "RATE FROM"}, "");
-    for (const Gate gate : allOf<Gate>()) {
+    for (const Gate gate : meteredGates) {
         const GateFigures figures = figuresOf(state, gate, shell.now());
         listing.add(toJson(state, figures),
                     {std::string(nameOf(gate)),

@@ -153,7 +153,7 @@ void addSimulateVerb(Shell& shell) {
     addNumber(verb, "--keep-free", options.limits[{LimitKind::KeepFree}],
               "Lend builders while more than this many are idle");
     addNumber(verb, "--bulk-share", options.limits[{LimitKind::BulkShare}], "Percent of the global cap");
-    for (const Gate gate : allOf<Gate>()) {
+    for (const Gate gate : meteredGates) {
         addNumber(verb, fmt::format("--{}-rate", nameOf(gate)), options.limits[LimitKey::gateRate(gate)],
                   std::string(unitOf(LimitKey::gateRate(gate))));
     }

@@ -12,17 +12,14 @@ struct SiteOptions {
     std::optional<std::string> run;
 
     void addTo(CLI::App& verb) {
-        verb.add_option("NAME", fields.name, "The site; for webhooks, the repository's full name")
-            ->required();
+        verb.add_option("NAME", fields.name, "The site")->required();
         addNumber(verb, "--cap", fields.cap, "Builds queued or in progress at once");
         CLI::Option* backend = addText(verb, "--backend", fields.backend, "A back end of headgate.toml");
         addText(verb, "--run", run,
                 "Build it with this command, in this folder; adds a back end to headgate.toml")
             ->excludes(backend);
-        verb.add_flag_function(
-            "--parallel-branches,!--no-parallel-branches",
-            [this](std::int64_t count) { fields.parallelBranches = count > 0; },
-            "Its builds publish nothing, so one branch may have several at once");
+        addSwitch(verb, "parallel-branches", fields.parallelBranches,
+                  "Its builds publish nothing, so one branch may have several at once");
         addList(verb, "--nightly", fields.nightly, "Branches to build every night");
         addList(verb, "--branches", fields.branches,
                 "Build only pushes to these branches, such as main,release/*");
@@ -30,6 +27,23 @@ struct SiteOptions {
             "--all-branches", [this] { fields.branches.emplace(); }, "Build pushes to every branch");
         verb.add_flag_callback(
             "--no-nightly", [this] { fields.nightly.emplace(); }, "Build no branch at night");
+        addText(verb, "--repository", fields.repository,
+                "As owner/name, or its address; by default the site's name");
+        addSwitch(verb, "follow", fields.follow,
+                  "Look for pushes on its forge; the default with --repository");
+        addSwitch(verb, "pushes", fields.pushes, "Whether pushes and pull requests build at all");
+        addText(verb, "--production", fields.production,
+                "Its production branch; by default the repository's default");
+        addText(verb, "--standby", fields.standby, "Another branch that is never torn down");
+        addSwitch(verb, "previews", fields.previews,
+                  "Build pull requests as pr-N, and tear them down once closed");
+        addText(verb, "--preview-titles", fields.previewTitles, "Only those whose title fits this pattern");
+        addList(verb, "--teardown", fields.teardown,
+                "Tear down deleted branches that fit these, such as feature/*");
+        verb.add_flag_callback("--no-teardown", [this] { fields.teardown.emplace(); }, "Tear down no branch");
+        addList(verb, "--skip-markers", fields.skipMarkers, "Besides [skip deploy], such as [skip ci]");
+        verb.add_flag_callback(
+            "--no-skip-markers", [this] { fields.skipMarkers.emplace(); }, "Only the usual markers");
     }
 };
 
@@ -95,13 +109,21 @@ void addSiteVerbs(Shell& shell) {
     shell.verb(shell.root(), "sites", "List sites, with their builds against their caps",
                [&] { listSites(shell); });
 
-    CLI::App& site = shell.group("site", "Add, edit or remove a site");
+    CLI::App& site = shell.group("site", "Add, edit, rename or remove a site");
     auto& options = shell.make<SiteOptions>();
     CLI::App& add = shell.verb(site, "add", "Add a site", [&] { saveSite<AddSite>(shell, options); });
     options.addTo(add);
     shell.addKeyOption(add);
     options.addTo(shell.verb(site, "edit", "Change what is given, and keep the rest",
                              [&] { saveSite<EditSite>(shell, options); }));
+
+    auto& renaming = shell.make<RenameSite>();
+    CLI::App& rename =
+        shell.verb(site, "rename", "Rename a site; its history and its name on the platform stay",
+                   [&] { shell.report(shell.execute(renaming)); });
+    rename.add_option("OLD", renaming.name, "The site")->required();
+    rename.add_option("NEW", renaming.newName, "Its new name")->required();
+    addReason(rename, renaming.reason);
 
     auto& removal = shell.make<RemoveSite>();
     CLI::App& remove = shell.verb(site, "remove", "Stop building a site; its history stays",

@@ -1,6 +1,7 @@
 #include "app/cli/options.h"
 #include "app/cli/shell.h"
 #include "app/cli/verbs.h"
+#include "app/forges/kinds.h"
 #include "app/host/checks.h"
 #include "app/store/administration.h"
 #include "app/system/environment.h"
@@ -80,6 +81,9 @@ private:
         const SecretReader secrets{installation.home.configFolder};
         for (const ServiceConfig& backend : config.backends) {
             note("back end " + backend.name, checkBackend(installation.home, secrets, backend));
+        }
+        for (const ServiceConfig& forge : config.forges) {
+            note("forge " + forge.name, checkForge(forge, secrets));
         }
         if (config.backends.empty()) {
             add("back ends", "note",

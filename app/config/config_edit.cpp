@@ -56,11 +56,14 @@ struct KeyWriter {
 std::map<Path, Keys> tablesOf(const Config& config) {
     std::map<Path, Keys> tables;
     KeyWriter{tables[{}]}("environment", config.environment);
-    for (const ServiceConfig& backend : config.backends) {
-        const KeyWriter write{tables[Path{"backends", backend.name}]};
-        write("kind", backend.kind);
-        for (const auto& entry : backend.values) {
-            std::visit([&](const auto& value) { write(entry.first, value); }, entry.second);
+    for (const auto& [group, services] :
+         {std::pair{"backends", &config.backends}, {"forges", &config.forges}}) {
+        for (const ServiceConfig& service : *services) {
+            const KeyWriter write{tables[Path{group, service.name}]};
+            write("kind", service.kind);
+            for (const auto& entry : service.values) {
+                std::visit([&](const auto& value) { write(entry.first, value); }, entry.second);
+            }
         }
     }
     for (const DatabaseProfile& profile : config.databases) {

@@ -1,6 +1,7 @@
 #include "app/config/config_file.h"
 
 #include "app/backends/kinds.h"
+#include "app/forges/kinds.h"
 #include "app/system/text_file.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
@@ -60,11 +61,12 @@ public:
         return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
     }
 
-    std::vector<std::string> words(const std::string& key) {
+    std::vector<std::string>
+    words(const std::string& key,
+          std::string_view what = R"(a list of the program and its arguments, such as ["make", "deploy"])") {
         std::vector<std::string> words;
         if (const toml::node* node = find(key)) {
-            require(node->is_array() && node->is_homogeneous<std::string>(), key,
-                    R"(a list of the program and its arguments, such as ["make", "deploy"])");
+            require(node->is_array() && node->is_homogeneous<std::string>(), key, what);
             for (const toml::node& word : *node->as_array()) {
                 words.push_back(*word.value<std::string>());
             }
@@ -148,6 +150,16 @@ void readKey(const ConfigKey& key, Section& section, ServiceConfig& config) {
     case ConfigKey::Type::Number:
         config.set(key.name, section.number(key.name));
         break;
+    case ConfigKey::Type::Span: {
+        const std::string span = section.text(key.name);
+        section.require(span.empty() || parseDuration(span).value_or(0ms) >= 1s, key.name,
+                        R"(a length of time from 1s up, such as "5m")");
+        config.set(key.name, span);
+        break;
+    }
+    case ConfigKey::Type::Words:
+        config.set(key.name, section.words(key.name, fmt::format(R"(a list, such as ["{}"])", key.example)));
+        break;
     case ConfigKey::Type::Command: {
         const std::vector<std::string> words = section.words(key.name);
         section.require(words.empty() ? !key.required : !words.front().empty(), key.name,
@@ -181,6 +193,9 @@ Config readRoot(Section root) {
     Config config{.environment = plainLine(root.text("environment"), 40)};
     root.each("backends", [&](const std::string& name, Section& section) {
         config.backends.push_back(readService(name, section, backendForms()));
+    });
+    root.each("forges", [&](const std::string& name, Section& section) {
+        config.forges.push_back(readService(name, section, forgeForms()));
     });
     root.each("databases", [&](const std::string& name, Section& section) {
         config.databases.push_back(

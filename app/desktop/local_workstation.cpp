@@ -4,6 +4,7 @@
 #include "app/backends/kinds.h"
 #include "app/config/config_edit.h"
 #include "app/config/config_file.h"
+#include "app/forges/kinds.h"
 #include "app/host/alert_poster.h"
 #include "app/host/backend_setup.h"
 #include "app/host/checks.h"
@@ -131,6 +132,21 @@ Result<> LocalWorkstation::exportBuilds(const std::vector<BuildView>& builds, co
 Result<> LocalWorkstation::exportTimeline(History& history, Time from, Time to, const std::string& file) {
     const Timeline timeline = Timeline::gather(history, from, to);
     return writeFile(file, foldCase(file).ends_with(".csv") ? timeline.csv() : timeline.markdown());
+}
+
+std::vector<KindForm> LocalWorkstation::forgeForms() const {
+    return headgate::forgeForms();
+}
+
+Result<> LocalWorkstation::saveForge(const ServiceConfig& forge) {
+    if (!checkBackendName(forge.name)) {
+        return fail(Fault::Invalid, "Name the forge, with letters, digits, dots, dashes and underscores.");
+    }
+    return editConfig([&](Config& config) { putByName(config.forges, forge); });
+}
+
+Result<std::string> LocalWorkstation::testForge(const ServiceConfig& forge, const std::string& token) {
+    return checkForge(forge, secrets_, token);
 }
 
 } // namespace headgate

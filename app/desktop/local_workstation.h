@@ -13,6 +13,7 @@ public:
         : home_(std::move(home)), database_(std::move(database)), secrets_{home_.configFolder, &keychain} {}
 
     [[nodiscard]] std::vector<KindForm> backendForms() const override;
+    [[nodiscard]] std::vector<KindForm> forgeForms() const override;
     Result<Config> config() override;
     Result<> editConfig(const std::function<void(Config&)>& change) override;
     Result<std::string> provideCommand(const std::string& commandLine, const std::string& folder,
@@ -25,6 +26,8 @@ public:
     Result<Receipt> importInSlices(const Command& import, const Actor& actor) override;
     Result<Trace> readTrace(const std::string& file, std::optional<Duration> duration) override;
     Result<> saveBackend(const ServiceConfig& backend) override;
+    Result<> saveForge(const ServiceConfig& forge) override;
+    Result<std::string> testForge(const ServiceConfig& forge, const std::string& token) override;
     Result<> saveDatabase(const DatabaseProfile& profile) override;
     Result<std::string> testBackend(const ServiceConfig& backend, const std::string& token) override;
     Result<std::string> testDatabase(const DatabaseProfile& profile, const std::string& password) override;

@@ -1,6 +1,7 @@
 #include "app/engine/dispatcher.h"
 
 #include "models/core/state/limits.h"
+#include "models/core/state/repositories.h"
 
 namespace headgate {
 
@@ -72,8 +73,10 @@ void Dispatcher::sync(const State& state, Time now, bool leading, const Identity
         told->second = latest;
 
         const Instance* instance = state.find(Instance::idOf(build.site));
+        const Site& site = state.at(build.site);
+        const PullRequest* pull = pullRequestOf(state, site, build.branch);
         builders_.follow({.build = build,
-                          .site = state.at(build.site).name,
+                          .site = site.nameOnPlatform(),
                           .app = instance ? state.at(instance->app).name : "",
 
                           .database = identity.database,
@@ -82,7 +85,9 @@ void Dispatcher::sync(const State& state, Time now, bool leading, const Identity
                           .ownership = ownershipOf(instance),
                           .leading = leading,
                           .term = state.lease.term,
-                          .paused = paused});
+                          .paused = paused,
+                          .repository = repositoryOf(state, site),
+                          .pullRequest = pull ? std::optional(*pull) : std::nullopt});
     }
     // Last, so that the back ends have heard of what was decided while they could not send.
     if (leading && std::exchange(allowedUntil_, state.lease.expiresAt) != state.lease.expiresAt) {

@@ -139,6 +139,7 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
 
     Duties duties = won ? Duties::leader() : Duties::follower();
     duties.sweeps = chores;
+    duties.statuses = true;
     duties.passes = duties.passes && !importing;
     duties.alerts = bid && alertsDue(won.has_value());
     reviewedAt_ = duties.alerts ? now_ : reviewedAt_;

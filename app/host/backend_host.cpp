@@ -141,9 +141,13 @@ void BackendHost::configure() {
         secretVariables_.insert(backend.token().variable);
         driverFor({backend.name, backend.kind});
     }
+    for (const ServiceConfig& forge : inEffect_.forges) {
+        secretVariables_.insert(forge.token().variable);
+    }
     // Read now, so that they are known, and hidden in the log of a build that prints one of those files.
     std::vector sources{inEffect_.webhookSecret, inEffect_.alertUrl};
     std::ranges::transform(inEffect_.backends, std::back_inserter(sources), &ServiceConfig::token);
+    std::ranges::transform(inEffect_.forges, std::back_inserter(sources), &ServiceConfig::token);
     for (const SecretSource& source : sources) {
         if (!source.file.empty()) {
             (void)SecretReader{setup_.home.configFolder}.read(source, {});
@@ -160,8 +164,9 @@ void BackendHost::configure() {
 void BackendHost::publishOffer() {
     Announce announce{.limits = setup_.limits};
     for (const ServiceConfig& backend : setup_.config.backends) {
-        announce.backends.push_back(
-            {backend.name, backend.kind, driverFor({backend.name, backend.kind}).fault()});
+        announce.backends.push_back({backend.name, backend.kind,
+                                     driverFor({backend.name, backend.kind}).fault(),
+                                     backend.flag("watch_only")});
         if (const auto cap = backend.number("cap")) {
             announce.limits[LimitKey::backendCap(backend.name)] = *cap;
         }

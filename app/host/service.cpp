@@ -6,6 +6,7 @@
 #include "app/host/backend_host.h"
 #include "app/host/checks.h"
 #include "app/host/demo.h"
+#include "app/host/forge_host.h"
 #include "app/host/large_imports.h"
 #include "app/http/api.h"
 #include "app/http/server.h"
@@ -34,11 +35,14 @@ struct Service::Parts {
           alerts(
               {installation.home.configFolder, options.keychain}, [this] { return currentConfig(); },
               options.timings.outage),
+          forges({installation.home.configFolder, options.keychain}, self,
+                 [this] { return currentConfig(); }),
           backends({installation.home, node, installation.config, limits, options.keychain, options.timings,
                     [this](Config read, bool leading) { return adapt(std::move(read), leading); }}),
           engine({store, backends, systemZoneOffset, self, options.mayLead, observers(), describeStatus}) {
         api.attach(engine);
         alerts.attach(engine);
+        forges.start(engine);
     }
 
     http::Machine machineOf(const Installation& installation) {
@@ -68,7 +72,7 @@ struct Service::Parts {
 
     std::vector<Observer*> observers() {
         std::vector<Observer*> all = options.observers;
-        all.insert(all.end(), {&api, &alerts});
+        all.insert(all.end(), {&api, &alerts, &forges});
         return all;
     }
 
@@ -111,6 +115,7 @@ struct Service::Parts {
     PostgresHistory history;
     http::Api api;
     AlertPoster alerts;
+    ForgeHost forges;
 
     std::mutex serverMutex;
     bool stopping = false;
@@ -152,6 +157,7 @@ Service::~Service() {
     }
     parts_->api.finish();
     parts_->alerts.finish();
+    parts_->forges.finish();
 }
 
 Operations& Service::operations() const {

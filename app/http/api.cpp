@@ -85,7 +85,7 @@ Api::Admitted Api::route(const Request& head) {
     if (!loaded_) {
         reject(503, "Headgate has not reached its database yet.");
     }
-    if (const auto forge = parseEnum<Forge>(match("/v1/webhooks/*", path).value_or(""));
+    if (const auto forge = parseEnum<WebhookKind>(match("/v1/webhooks/*", path).value_or(""));
         forge && head.method == "POST") {
         return routeWebhook(head, *forge);
     }
@@ -145,7 +145,7 @@ Token Api::tokenOf(const Request& head) {
     return found->second;
 }
 
-Api::Admitted Api::routeWebhook(const Request& head, Forge forge) {
+Api::Admitted Api::routeWebhook(const Request& head, WebhookKind forge) {
     if (head.header(proofHeaderOf(forge)).empty()) {
         reject(401, fmt::format("There is no {} header. Give the forge's webhook a secret.",
                                 proofHeaderOf(forge)));
@@ -159,7 +159,7 @@ Api::Admitted Api::routeWebhook(const Request& head, Forge forge) {
             }};
 }
 
-void Api::receive(Forge forge, const Request& request, const Respond& respond) {
+void Api::receive(WebhookKind forge, const Request& request, const Respond& respond) {
     if (rereadSecret_.hasExpired()) {
         secret_ = secrets_.read(resources_.machine.config().webhookSecret, webhookKey);
         rereadSecret_.setRemainingTime(1s);

@@ -43,10 +43,10 @@ private:
 
     /// Throws a Rejection.
     Admitted route(const Request& head);
-    Admitted routeWebhook(const Request& head, Forge forge);
+    Admitted routeWebhook(const Request& head, WebhookKind forge);
     Admitted routeCallback(std::string_view idAndToken);
     Token tokenOf(const Request& head);
-    void receive(Forge forge, const Request& request, const Respond& respond);
+    void receive(WebhookKind forge, const Request& request, const Respond& respond);
 
     SecretReader secrets_;
     std::mutex mutex_;

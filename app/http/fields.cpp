@@ -33,7 +33,7 @@ Response refusal(const Error& error) {
 }
 
 Result<JsonValue> parseObject(std::string_view text) {
-    const auto document = JsonValue::parse(text);
+    auto document = JsonValue::parse(text);
     if (!document || !document->isObject()) {
         return fail(Fault::Invalid, "The body must be a JSON object{}.",
                     document ? "" : ": " + document.error().message);

@@ -32,7 +32,10 @@ std::function<AppPolicy(AppPolicy)> policyChange(Fields& fields) {
         }
     }
     return [numbers, backend = fields.text("backend"), branch = fields.text("branch"),
-            prewarm = fields.flag("prewarm")](AppPolicy policy) {
+            prewarm = fields.flag("prewarm"), repository = fields.text("repository"),
+            pushes = fields.flag("pushes")](AppPolicy policy) {
+        policy.repository = repository.value_or(policy.repository);
+        policy.pushes = pushes.value_or(policy.pushes);
         policy.backend = backend.value_or(policy.backend);
         policy.branch = branch.value_or(policy.branch);
         policy.prewarm = prewarm.value_or(policy.prewarm);
@@ -72,7 +75,7 @@ void removeInstance(Call& call) {
 void listGates(Call& call) {
     call.inspect([](Call& self, const State& state, Time now) {
         Json all = Json::array();
-        for (const Gate gate : allOf<Gate>()) {
+        for (const Gate gate : meteredGates) {
             all.push_back(toJson(state, figuresOf(state, gate, now)));
         }
         self.answer(all);

@@ -70,7 +70,7 @@ void serveMetrics(Call& call) {
         gauges.set("oldest_wait_seconds", "How long the oldest waiting build has waited.",
                    oldest ? std::chrono::duration<double>(now - oldest->requestedAt).count() : 0);
         addBusiestSites(gauges, state);
-        for (const Gate gate : allOf<Gate>()) {
+        for (const Gate gate : meteredGates) {
             const GateFigures figures = figuresOf(state, gate, now);
             const Labels labels{{"gate", std::string(nameOf(gate))}};
             gauges.set("gate_limit", "A gate's rate or batch.", figures.budget.limit, labels);

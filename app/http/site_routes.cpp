@@ -5,9 +5,21 @@ namespace headgate::http {
 namespace {
 
 SiteFields siteFields(std::string name, Fields& fields) {
-    return {std::move(name),         fields.text("backend"),
-            fields.number("cap"),    fields.flag("parallel_branches"),
-            fields.words("nightly"), fields.words("branches")};
+    return {std::move(name),
+            fields.text("backend"),
+            fields.number("cap"),
+            fields.flag("parallel_branches"),
+            fields.words("nightly"),
+            fields.words("branches"),
+            fields.text("repository"),
+            fields.flag("follow"),
+            fields.flag("pushes"),
+            fields.text("production"),
+            fields.text("standby"),
+            fields.flag("previews"),
+            fields.text("preview_titles"),
+            fields.words("teardown"),
+            fields.words("skip_markers")};
 }
 
 /// In the order in which they were added, from after the one that `after` names.
@@ -56,6 +68,10 @@ void editSite(Call& call) {
     call.execute(EditSite{siteFields(call.argument, call.fields), call.localBackends()});
 }
 
+void renameSite(Call& call) {
+    call.execute(RenameSite{call.argument, call.fields.required("name"), call.fields.reason()});
+}
+
 void removeSite(Call& call) {
     call.execute(RemoveSite{call.argument, call.fields.reason()});
 }
@@ -64,9 +80,11 @@ void removeSite(Call& call) {
 
 std::vector<Route> siteRoutes() {
     using enum Role;
-    return {{"GET", "/v1/sites", Viewer, listSites},         {"POST", "/v1/sites", Operator, addSite},
-            {"GET", "/v1/sites/*", Viewer, showSite},        {"PATCH", "/v1/sites/*", Operator, editSite},
-            {"DELETE", "/v1/sites/*", Operator, removeSite}, {"GET", "/v1/instances", Viewer, listInstances}};
+    return {
+        {"GET", "/v1/sites", Viewer, listSites},         {"POST", "/v1/sites", Operator, addSite},
+        {"GET", "/v1/sites/*", Viewer, showSite},        {"PATCH", "/v1/sites/*", Operator, editSite},
+        {"DELETE", "/v1/sites/*", Operator, removeSite}, {"POST", "/v1/sites/*/rename", Operator, renameSite},
+        {"GET", "/v1/instances", Viewer, listInstances}};
 }
 
 } // namespace headgate::http

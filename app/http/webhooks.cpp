@@ -1,6 +1,7 @@
 #include "app/http/webhooks.h"
 
 #include "app/http/fields.h"
+#include "app/import/dates.h"
 #include "app/masking/masker.h"
 #include "app/system/signing.h"
 #include "models/core/base/text.h"
@@ -22,8 +23,8 @@ constexpr std::array<Dialect, 3> dialects{{{"x-github-event", "x-hub-signature-2
                                            {"x-gitea-event", "x-gitea-signature", "x-gitea-delivery"}}};
 
 /// GitHub and Gitea may send the JSON as the one field of a form. None if the body is not such a form.
-std::optional<std::string> fieldOfForm(Forge forge, const Request& request) {
-    if (forge == Forge::GitLab ||
+std::optional<std::string> fieldOfForm(WebhookKind forge, const Request& request) {
+    if (forge == WebhookKind::GitLab ||
         !foldCase(request.header("content-type")).starts_with("application/x-www-form-urlencoded")) {
         return std::nullopt;
     }
@@ -38,20 +39,107 @@ std::string commitOf(const JsonValue& value) {
     return hash.find_first_not_of('0') == std::string::npos ? "" : hash;
 }
 
+std::string idOf(const JsonValue& value) {
+    return value.integer() ? std::to_string(*value.integer()) : "";
+}
+
+RepositoryFacts factsOf(const JsonValue& repository) {
+    RepositoryFacts facts{.forgeId = idOf(repository["id"]),
+                          .defaultBranch = repository["default_branch"].text()};
+    for (const char* name : {"html_url", "web_url", "clone_url", "ssh_url", "git_http_url", "git_ssh_url"}) {
+        if (repository[name].isText()) {
+            facts.addresses.push_back(repository[name].text());
+        }
+    }
+    return facts;
+}
+
+/// Empty if the forge has left some out.
+std::vector<std::string> messagesOf(const JsonValue& push) {
+    constexpr std::int64_t mostThatGitHubLists = 2048;
+    const std::vector<JsonValue> commits = push["commits"].items();
+    const auto total = std::max(push["total_commits_count"].integer(), push["total_commits"].integer());
+    std::vector<std::string> messages;
+    if (total ? total == std::ssize(commits) : std::ssize(commits) < mostThatGitHubLists) {
+        std::ranges::transform(commits, std::back_inserter(messages),
+                               [](const JsonValue& commit) { return commit["message"].text(); });
+    }
+    return messages;
+}
+
+int numberOf(const JsonValue& value) {
+    return static_cast<int>(std::clamp<std::int64_t>(value.integer().value_or(0), 0, 1'000'000'000));
+}
+
+Time timeOf(const JsonValue& value) {
+    return DateReader().read(value.text()).value_or(std::nullopt).value_or(Time());
+}
+
+/// GitHub's and Gitea's. None for news that changes no commit, such as a label.
+std::optional<PullRequestEvent> pullRequestIn(const JsonValue& body) {
+    const std::string action = body["action"].text();
+    const JsonValue pull = body["pull_request"];
+    if (action != "opened" && action != "reopened" && action != "closed" &&
+        !action.starts_with("synchronize")) {
+        return std::nullopt;
+    }
+    return PullRequestEvent{{.number = numberOf(pull["number"]),
+                             .title = pull["title"].text(),
+                             .headBranch = pull["head"]["ref"].text(),
+                             .headCommit = pull["head"]["sha"].text(),
+                             .baseBranch = pull["base"]["ref"].text(),
+                             .baseCommit = pull["base"]["sha"].text(),
+                             .open = action != "closed" && pull["state"].text() != "closed"},
+                            pull["head"]["repo"]["id"].integer() != pull["base"]["repo"]["id"].integer(),
+                            timeOf(pull["updated_at"])};
+}
+
+std::optional<PullRequestEvent> mergeRequestIn(const JsonValue& body) {
+    const JsonValue merge = body["object_attributes"];
+    const std::string action = merge["action"].text();
+    const bool closed = action == "close" || action == "merge";
+    if (!closed && action != "open" && action != "reopen" &&
+        !(action == "update" && merge["oldrev"].isText() && merge["state"].text() == "opened")) {
+        return std::nullopt;
+    }
+    return PullRequestEvent{{.number = numberOf(merge["iid"]),
+                             .title = merge["title"].text(),
+                             .headBranch = merge["source_branch"].text(),
+                             .headCommit = merge["last_commit"]["id"].text(),
+                             .baseBranch = merge["target_branch"].text(),
+                             .open = !closed},
+                            merge["source_project_id"].integer() != merge["target_project_id"].integer(),
+                            timeOf(merge["updated_at"])};
+}
+
+Result<Push> withPullRequest(Push push, const std::optional<PullRequestEvent>& event) {
+    if (!event) {
+        push.ignoreBecause = "This news of a pull request starts nothing.";
+    } else if (event->pull.number == 0 || (event->pull.open && event->pull.headCommit.empty())) {
+        return fail(Fault::Invalid, "A pull request must have its number and its head commit.");
+    } else {
+        push.branch = event->pull.branch();
+        push.after = event->pull.open ? event->pull.headCommit : "";
+        push.pullRequest = event;
+    }
+    return push;
+}
+
 } // namespace
 
-std::string proofHeaderOf(Forge forge) {
+std::string proofHeaderOf(WebhookKind forge) {
     return dialects.at(static_cast<std::size_t>(forge)).proof;
 }
 
-Result<Push> readWebhook(Forge forge, const Request& request, const std::string& secret) {
+Result<Push> readWebhook(WebhookKind forge, const Request& request, const std::string& secret) {
     const Dialect& dialect = dialects.at(static_cast<std::size_t>(forge));
     const auto field = fieldOfForm(forge, request);
     const std::string& json = field ? *field : request.body;
     // Of a form, GitHub signs the whole, and Gitea the JSON within.
-    const std::string expected = forge == Forge::GitLab   ? secret
-                                 : forge == Forge::GitHub ? "sha256=" + signatureOf(request.body, secret)
-                                                          : signatureOf(json, secret);
+    const std::string expected = forge == WebhookKind::GitLab ? secret
+                                 : forge == WebhookKind::GitHub
+                                     ? "sha256=" + signatureOf(request.body, secret)
+                                     : signatureOf(json, secret);
     if (!sameSecret(request.header(dialect.proof), expected)) {
         return fail(Fault::Forbidden, "{} does not match. Give the forge and Headgate the same secret.",
                     dialect.proof);
@@ -69,12 +157,17 @@ Result<Push> readWebhook(Forge forge, const Request& request, const std::string&
 
     Push push{.forge = std::string(nameOf(forge)),
               .key = plainLine(request.header(dialect.delivery), 255),
-              .repository = (forge == Forge::GitLab ? body["project"]["path_with_namespace"]
-                                                    : body["repository"]["full_name"])
-                                .text()};
+              .repository = (forge == WebhookKind::GitLab ? body["project"]["path_with_namespace"]
+                                                          : body["repository"]["full_name"])
+                                .text(),
+              .facts = factsOf(body[forge == WebhookKind::GitLab ? "project" : "repository"])};
     if (event.empty()) {
         return fail(Fault::Invalid, "There is no {} header. Is this the address for your forge?",
                     dialect.event);
+    }
+    if (event == "pull_request" || event == "Merge Request Hook") {
+        return withPullRequest(std::move(push),
+                               forge == WebhookKind::GitLab ? mergeRequestIn(body) : pullRequestIn(body));
     }
     if (event == "delete" && body["ref_type"].text() == "branch") {
         push.branch = ref.substr(ref.starts_with(heads) ? heads.size() : 0);
@@ -90,6 +183,7 @@ Result<Push> readWebhook(Forge forge, const Request& request, const std::string&
         push.branch = ref.substr(heads.size());
         push.before = commitOf(body["before"]);
         push.after = commitOf(body["after"]);
+        push.messages = messagesOf(body);
     }
     return push;
 }

@@ -13,7 +13,10 @@ constexpr std::size_t mostRows = 250'000;
 
 std::vector<Heading> headingsOf(ImportKind kind) {
     if (kind == ImportKind::Sites) {
-        return {{"name", true, {"site", "site name", "repository"}},
+        return {{"name", true, {"site", "site name", "project name", "repository"}},
+                {"repository", false, {"git url"}},
+                {"production", false, {"production branch"}},
+                {"production environment"},
                 {"cap", false, {"site cap"}},
                 {"backend"},
                 {"nightly", false, {"nightly branches"}}};
@@ -53,11 +56,22 @@ Result<std::optional<InstanceStatus>> readStatus(std::string_view cell) {
 }
 
 ImportSites::Row readSite(RowReader& reader, int line) {
-    return {line,
-            {.name = reader.required("name"),
-             .backend = isBlank(reader.cell("backend")) ? std::nullopt : reader.text("backend"),
-             .cap = reader.value("cap", readWholeNumber),
-             .nightly = readNightly(reader.cell("nightly"))}};
+    const auto given = [&](std::string_view column) {
+        return isBlank(reader.cell(column)) ? std::nullopt : reader.text(column);
+    };
+    SiteFields site{.name = reader.required("name"),
+                    .backend = given("backend"),
+                    .cap = reader.value("cap", readWholeNumber),
+                    .nightly = readNightly(reader.cell("nightly")),
+                    .production = given("production")};
+    site.repository = given("repository") == site.name ? std::nullopt : given("repository");
+    // Lagoon's list of projects has no branch rules, and building every branch would make environments
+    // unasked.
+    if (const auto production = given("production environment")) {
+        site.production = production;
+        site.branches = {{*production}};
+    }
+    return {line, site};
 }
 
 ImportInstances::Row readInstance(RowReader& reader, int line) {
@@ -87,6 +101,10 @@ Result<Import> readRows(const Sheet& sheet, ReadRow readRow, const Progress& pro
         return fail(Fault::Invalid, "Nothing was imported.\n{}", read.error().message);
     }
     Import result{std::move(import)};
+    if (sheet.has("production environment")) {
+        result.notes.emplace_back("The file has no branch rules, so only production builds. An import from "
+                                  "Lagoon itself brings them.");
+    }
     if (!sheet.ignored().empty()) {
         result.notes.push_back("Columns that were not used: " + listed(sheet.ignored()));
     }

@@ -234,15 +234,17 @@ HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
                            [&](auto fields) { decodeRow(fields, builds.emplace_back()); });
         }
         if (!wanted.branches.empty()) {
-            ArrayText sites;
+            ArrayText repositories;
             ArrayText names;
-            for (const auto& [site, name] : wanted.branches) {
-                sites.add(site);
+            ArrayText commits;
+            for (const auto& [repository, name, commit] : wanted.branches) {
+                repositories.add(repository);
                 names.add(name);
+                commits.add(commit);
             }
-            history.deliveries =
-                byId(selectRows<Delivery>(connection, query("deliveries_of_branches"),
-                                          {std::move(sites).finish(), std::move(names).finish()}));
+            history.deliveries = byId(selectRows<Delivery>(
+                connection, query("deliveries_of_branches"),
+                {std::move(repositories).finish(), std::move(names).finish(), std::move(commits).finish()}));
         }
         if (!wanted.references.empty()) {
             connection.run(query("builds_known_references"), with(wanted.references),
@@ -315,6 +317,7 @@ void PostgresStore::prune(Time now) {
         connection.run(query("relayed_prune"), with(now - retention::journal));
         connection.run(query("samples_prune"), with(now - retention::samples));
         connection.run(query("deliveries_prune"), with(now - retention::deliveries));
+        connection.run(query("commit_statuses_prune"), with(now - retention::deliveries));
         connection.run(query("pass_runs_prune"), with(now - retention::passRuns));
     });
 }

@@ -31,6 +31,17 @@ struct Schema<Site> {
         column("branches", row.branches);
         column("removed", row.removed);
         column("retired", row.retired);
+        column("platform_name", row.platformName);
+        column("repository", row.repository);
+        column("follow", row.follow);
+        column("followed_since", row.followedSince);
+        column("pushes", row.pushes);
+        column("production", row.production);
+        column("standby", row.standby);
+        column("previews", row.previews);
+        column("preview_titles", row.previewTitles);
+        column("teardown", row.teardown);
+        column("skip_markers", row.skipMarkers);
     }
 };
 
@@ -48,6 +59,8 @@ struct Schema<App> : AlwaysLive {
         column("pool", row.policy.pool);
         column("refresh_days", row.policy.refreshDays);
         column("prewarm", row.policy.prewarm);
+        column("repository", row.policy.repository);
+        column("pushes", row.policy.pushes);
         column("serial", row.serial);
         column("failures", row.failures);
         column("retry_at", row.retryAt);
@@ -98,6 +111,7 @@ struct Schema<Backend> : AlwaysLive {
         column("usual_handoff_ms", row.protection.usualHandOff);
         column("refused_at", row.refusedAt);
         column("failed_in_a_row", row.failedInARow);
+        column("watching", row.watching);
         column("retry_at", row.retryAt);
     }
 };
@@ -212,6 +226,8 @@ struct Schema<Build> {
         column("epoch", row.epoch);
         column("refused_at", row.refusedAt);
         column("singled_out", row.singledOut);
+        column("step", row.step);
+        column("link", row.link);
     }
 };
 
@@ -312,7 +328,7 @@ struct Schema<Delivery> : AppendOnly {
         column("forge", row.forge);
         column("key", row.key);
         column("repository", row.repository);
-        column("site_id", row.site);
+        column("repository_id", row.repositoryId);
         column("branch", row.branch);
         column("before_commit", row.before);
         column("after_commit", row.after);
@@ -320,6 +336,9 @@ struct Schema<Delivery> : AppendOnly {
         column("result", row.result);
         column("build_id", row.build);
         column("head_commit", row.head);
+        column("sites", row.sites);
+        column("polled", row.polled);
+        column("changed_at", row.changedAt);
     }
 };
 
@@ -384,6 +403,80 @@ struct Schema<KeptAnswer> : AppendOnly {
         column("site_id", row.site);
         column("builds", row.builds);
         column("undoable", row.undoable);
+    }
+};
+
+template <>
+struct Schema<Forge> : AlwaysLive {
+    static constexpr std::string_view table = "forges";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("name", row.name);
+        column("kind", row.kind);
+        column("host", row.host);
+        column("takes_statuses", row.takesStatuses);
+        column("fault", row.fault);
+        column("remark", row.remark);
+        column("configured", row.configured);
+    }
+};
+
+template <>
+struct Schema<Repository> : AlwaysLive {
+    static constexpr std::string_view table = "repositories";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("key", row.key);
+        column("forge_kind", row.forgeKind);
+        column("host", row.host);
+        column("forge_id", row.forgeId);
+        column("default_branch", row.defaultBranch);
+        column("heads", row.heads);
+        column("first_look_at", row.firstLookAt);
+        column("doubts", row.doubts);
+    }
+};
+
+template <>
+struct Schema<PullRequest> {
+    static constexpr std::string_view table = "pull_requests";
+    static constexpr std::string_view live = "open";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("repository_id", row.repository);
+        column("number", row.number);
+        column("title", row.title);
+        column("head_branch", row.headBranch);
+        column("head_commit", row.headCommit);
+        column("base_branch", row.baseBranch);
+        column("base_commit", row.baseCommit);
+        column("open", row.open);
+    }
+};
+
+template <>
+struct Schema<CommitStatus> {
+    static constexpr std::string_view table = "commit_statuses";
+    static constexpr std::string_view live = "(NOT delivered OR state IN ('waiting', 'running'))";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("site_id", row.site);
+        column("build_id", row.build);
+        column("forge", row.forge);
+        column("repository", row.repository);
+        column("context", row.context);
+        column("branch", row.branch);
+        column("commit", row.commit);
+        column("state", row.state);
+        column("text", row.text);
+        column("link", row.link);
+        column("at", row.at);
+        column("revision", row.revision);
+        column("delivered", row.delivered);
     }
 };
 

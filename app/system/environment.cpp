@@ -42,7 +42,7 @@ Result<std::optional<std::string>> variableNamed(const char* name) {
     if (!qEnvironmentVariableIsSet(name)) {
         return std::nullopt;
     }
-    const std::string value = qgetenv(name).toStdString();
+    std::string value = qgetenv(name).toStdString();
     HEADGATE_TRY(checkNotEmpty(name, value));
     return value;
 }

@@ -9,8 +9,6 @@ namespace headgate {
 
 namespace {
 
-constexpr qint64 mostReplyBytes = 64 << 20;
-
 /// Qt sends a request again by itself when the connection closes before an answer, even a POST. A body that
 /// cannot be rewound prevents that, and with it a second deployment that nobody asked for.
 class OneShotBody final : public QIODevice {
@@ -70,11 +68,15 @@ WebReply summaryOf(QNetworkReply& reply) {
         result.status = 0;
         result.neverSent = error == ConnectionRefusedError || error == HostNotFoundError ||
                            error == SslHandshakeFailedError || error == ProxyConnectionRefusedError;
-        result.problem = error == OperationCanceledError ? "no whole answer came in time"
-                         : error == ContentReSendError   ? "the connection closed without an answer"
-                                                         : reply.errorString().toStdString();
+        result.problem = reply.property("tooLarge").toBool() ? "the answer is too large"
+                         : error == OperationCanceledError   ? "no whole answer came in time"
+                         : error == ContentReSendError       ? "the connection closed without an answer"
+                                                             : reply.errorString().toStdString();
     } else {
         result.body = reply.readAll();
+        for (const auto& [name, value] : reply.rawHeaderPairs()) {
+            result.headers[name.toLower()] = value;
+        }
     }
     return result;
 }
@@ -124,8 +126,11 @@ void WebClient::send(const WebRequest& request, Done done) {
         body->setParent(reply);
     }
     QTimer::singleShot(request.patience, reply, &QNetworkReply::abort);
-    QObject::connect(reply, &QNetworkReply::downloadProgress, reply, [reply](qint64 received) {
-        if (received > mostReplyBytes) {
+
+    reply->setReadBufferSize(request.mostReplyBytes + 1);
+    QObject::connect(reply, &QNetworkReply::readyRead, reply, [reply, most = request.mostReplyBytes] {
+        if (reply->bytesAvailable() > most) {
+            reply->setProperty("tooLarge", true);
             reply->abort();
         }
     });

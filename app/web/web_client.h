@@ -21,6 +21,7 @@ struct WebRequest {
     Duration patience = 30s;
     /// Asked just before the body leaves, which may be long after send(). If not, the request is abandoned.
     std::function<bool()> stillAllowed;
+    qint64 mostReplyBytes = 64 << 20;
 };
 
 struct WebReply {
@@ -29,6 +30,11 @@ struct WebReply {
     std::string problem;
     bool neverSent = false;
     std::optional<Duration> retryAfter;
+    std::map<QByteArray, QByteArray> headers; ///< By their names in lower case.
+
+    [[nodiscard]] QByteArray header(const QByteArray& name) const {
+        return headers.contains(name) ? headers.at(name) : QByteArray();
+    }
 
     [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
 

@@ -95,6 +95,8 @@ Json toJson(const BuildView& view) {
             {"backend", field(build.backend)},
             {"reference", field(build.reference)},
             {"built_commit", field(build.builtCommit)},
+            {"step", field(build.step)},
+            {"link", field(build.link)},
             {"stopping", build.inProgress() && build.stop != Stop::None},
             {"message", field(build.message)}};
 }
@@ -148,7 +150,8 @@ Json toJson(const Delivery& delivery) {
             {"branch", field(delivery.branch)},
             {"verdict", field(delivery.verdict)},
             {"result", delivery.result},
-            {"build", field(delivery.build)}};
+            {"build", field(delivery.build)},
+            {"sites", delivery.sites}};
 }
 
 Json toJson(const Token& token) {
@@ -197,7 +200,17 @@ Json toJson(const SiteView& view) {
               {"paused", view.paused},
               {"parallel_branches", site.parallelBranches},
               {"nightly", site.nightly},
-              {"branches", site.branches}};
+              {"branches", site.branches},
+              {"platform_name", site.nameOnPlatform()},
+              {"repository", view.repository},
+              {"followed", view.followed},
+              {"pushes", site.pushes},
+              {"production", field(site.production)},
+              {"standby", field(site.standby)},
+              {"previews", site.previews},
+              {"preview_titles", field(site.previewTitles)},
+              {"teardown", site.teardown},
+              {"skip_markers", site.skipMarkers}};
     addLoad(json, view.load);
     return json;
 }
@@ -226,6 +239,8 @@ Json toJson(const App& app, const Pool& pool) {
             {"pool", field(policy.pool)},
             {"refresh_days", field(policy.refreshDays)},
             {"prewarm", policy.prewarm},
+            {"repository", field(policy.repository)},
+            {"pushes", policy.pushes},
             {"ready", pool.ready},
             {"creating", pool.creating},
             {"stale", pool.stale},
@@ -278,7 +293,7 @@ Json statusJson(const State& state, Time now) {
                                     {"subject", field(diagnosis.subject)},
                                     {"text", diagnosis.text}});
     }
-    for (const Gate gate : allOf<Gate>()) {
+    for (const Gate gate : meteredGates) {
         json["gates"].push_back(toJson(state, figuresOf(state, gate, now)));
     }
     for (const auto& [id, backend] : state.all<Backend>()) {

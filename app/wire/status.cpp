@@ -29,8 +29,13 @@ std::string describeStatus(const State& state, Time now) {
     }
     line("Site cap",
          fmt::format("{} ({})", limitOf(state, {LimitKind::SiteCap}).value, origin(LimitKind::SiteCap)));
-    for (const Gate gate : allOf<Gate>()) {
+    for (const Gate gate : meteredGates) {
         line(capitalised(nameOf(gate)), describe(figuresOf(state, gate, now), now));
+    }
+    for (const auto& [id, forge] : state.all<Forge>()) {
+        if (forge.configured && !forge.remark.empty()) {
+            line("Forge " + forge.name, forge.remark);
+        }
     }
     std::size_t shown = 0;
     for (const auto& [id, control] : state.all<Control>()) {

@@ -17,8 +17,8 @@ enum class Ownership {
 /// A build in progress, as its back end needs to know it.
 struct Job {
     Build build;
-    std::string site;
-    std::string app; ///< Empty unless the site is an instance.
+    std::string site; ///< As the platform knows it.
+    std::string app;  ///< Empty unless the site is an instance.
 
     std::string database;
     std::string callbackKey;
@@ -29,6 +29,8 @@ struct Job {
     bool leading = false;
     std::int64_t term = 0; ///< Of the lease now.
     bool paused = false;   ///< Look it up if need be, but do not send it again.
+    std::string repository;
+    std::optional<PullRequest> pullRequest;
 };
 
 /// Tells the engine something. Callable from any thread.

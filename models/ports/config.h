@@ -24,6 +24,7 @@ struct DatabaseProfile {
 struct Config {
     std::string environment; ///< What the console calls this installation.
     std::vector<ServiceConfig> backends;
+    std::vector<ServiceConfig> forges;
     std::vector<DatabaseProfile> databases;
     std::string listen;
     std::string publicUrl;

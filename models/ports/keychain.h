@@ -26,6 +26,10 @@ inline std::string backendKey(const std::string& name) {
     return "token of back end " + name;
 }
 
+inline std::string forgeKey(const std::string& name) {
+    return "token of forge " + name;
+}
+
 inline std::string databaseKey(const std::string& name) {
     return "password of database " + name;
 }

@@ -22,7 +22,7 @@ struct SecretSource {
 
 /// One key of a table in headgate.toml. The file's reader and the console's form are both made from these.
 struct ConfigKey {
-    enum class Type { Text, Url, Flag, Number, Command, Folder, Secret };
+    enum class Type { Text, Url, Flag, Number, Span, Command, Words, Folder, Secret };
 
     std::string name;
     Type type = Type::Text;

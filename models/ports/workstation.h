@@ -16,7 +16,8 @@ class Workstation {
 public:
     virtual ~Workstation() = default;
 
-    /// The one call that does not block.
+    // These two do not block.
+    [[nodiscard]] virtual std::vector<KindForm> forgeForms() const = 0;
     [[nodiscard]] virtual std::vector<KindForm> backendForms() const = 0;
 
     virtual Result<Config> config() = 0;
@@ -39,11 +40,13 @@ public:
 
     /// Checks a back end as far as can be done without using it, and writes it to the configuration.
     virtual Result<> saveBackend(const ServiceConfig& backend) = 0;
+    virtual Result<> saveForge(const ServiceConfig& forge) = 0;
     virtual Result<> saveDatabase(const DatabaseProfile& profile) = 0;
 
     // Connection tests, which change nothing. Each says what it found, or what to mend. A secret that is
     // given is used instead of the stored one.
     virtual Result<std::string> testBackend(const ServiceConfig& backend, const std::string& token) = 0;
+    virtual Result<std::string> testForge(const ServiceConfig& forge, const std::string& token) = 0;
     virtual Result<std::string> testDatabase(const DatabaseProfile& profile, const std::string& password) = 0;
     virtual Result<std::string> testWebhooks() = 0;
     virtual Result<std::string> testToken(const std::string& token) = 0;

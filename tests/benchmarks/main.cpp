@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
         {"import", [](Rig& rig) { return largeChange(rig, true); }},
         {"serve", footprint},
         {"api", apiRate},
+        {"push", widePush},
+        {"follow", following},
         {"fleet", fleet},
         {"simulate", simulation},
         {"preview", preview}};

@@ -1,4 +1,5 @@
 #include "tests/benchmarks/rig/rig.h"
+#include "tests/support/web.h"
 
 #include <QTcpSocket>
 #include <QThread>
@@ -61,6 +62,44 @@ Measured apiRate(Rig& rig) {
     }
     std::ranges::for_each(clients, [](const auto& client) { client->wait(); });
     return {{"requests_per_s", accepted * 1000.0 / clock.ms()}, {"refused", connections * each - accepted}};
+}
+
+Measured widePush(Rig& rig) {
+    rig.box.write("secret", "secret");
+    rig.box.buildWith("exec sleep 600", "[webhooks]\nsecret_file = \"secret\"\n");
+    rig.seed(1000, [](int i) -> Command {
+        return EditSite{{.name = fmt::format("s{}", i), .repository = "otter/shop"}};
+    });
+    Program serve = rig.box.start({"serve", "--listen", "0"}, rig.environment);
+    const std::string address = serve.address();
+    waitUntil([&] { return fetch("GET", address + "/readyz").status == 200; });
+    const Json body{{"ref", "refs/heads/main"},
+                    {"before", "0"},
+                    {"after", "abc"},
+                    {"project", {{"path_with_namespace", "otter/shop"}}}};
+    const Stopwatch clock;
+    const Answered answer = fetch("POST", address + "/v1/webhooks/gitlab", dump(body),
+                                  {{"X-Gitlab-Event", "Push Hook"}, {"X-Gitlab-Token", "secret"}});
+    return {{"answered_ms", clock.ms()}, {"sites", static_cast<double>(answer.json()["sites"].size())}};
+}
+
+Measured following(Rig& rig) {
+    // As Gitea, which is asked most often, with 20 branches in each repository.
+    Json branches = Json::array();
+    for (int i = 0; i < 20; ++i) {
+        branches.push_back({{"name", fmt::format("b{}", i)}, {"commit", {{"id", fmt::format("{:040}", i)}}}});
+    }
+    FakeServer forge([list = dump(branches)](const http::Request&) { return http::Response{200, list}; });
+    rig.box.buildWith("true", fmt::format("[forges.f]\nkind = \"gitea\"\nurl = \"{}\"\n", forge.url()));
+    rig.seed(10'000, [](int i) -> Command {
+        return AddSite{{.name = fmt::format("f{}", i), .repository = fmt::format("org/r{}", i)}};
+    });
+    Program serve = rig.box.start({"serve"}, rig.environment);
+    waitUntil([&] { return forge.requests().size() > 10; });
+    const std::size_t before = forge.requests().size();
+    const double percent = percentOfACore(serve.pid(), 15s);
+    return {{"percent_of_a_core", percent},
+            {"requests_per_s", static_cast<double>(forge.requests().size() - before) / 15}};
 }
 
 } // namespace headgate

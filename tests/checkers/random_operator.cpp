@@ -19,7 +19,8 @@ std::string anySite(Dice& dice) {
 
 Scope anyScope(Dice& dice) {
     return std::array{Scope::all(), Scope::site(anySite(dice)),
-                      Scope::gate(static_cast<Gate>(dice.below(gateCount))), Scope::backend("local")}
+                      Scope::gate(static_cast<Gate>(dice.below(meteredGates.size()))),
+                      Scope::backend("local")}
         .at(static_cast<std::size_t>(dice.below(4)));
 }
 
@@ -30,7 +31,7 @@ LimitKey anyLimit(Dice& dice) {
                           LimitKey{LimitKind::KeepFree},
                           LimitKey::siteCap(anySite(dice)),
                           LimitKey::backendCap("local"),
-                          LimitKey::gateRate(static_cast<Gate>(dice.below(gateCount)))};
+                          LimitKey::gateRate(static_cast<Gate>(dice.below(meteredGates.size())))};
     return keys.at(static_cast<std::size_t>(dice.below(keys.size())));
 }
 

@@ -91,8 +91,9 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
 void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& started, Time now) const {
     const Site& site = record_.all<Site>().at(build.site);
     require(inProgress([&](const Build& other) {
-                const bool clash = other.action != Action::Deploy || build.action != Action::Deploy ||
-                                   (other.branch == build.branch && !site.parallelBranches);
+                const bool clash = !isAboutOneBranch(other.action) || !isAboutOneBranch(build.action) ||
+                                   (other.branch == build.branch &&
+                                    (!site.parallelBranches || other.action != build.action));
                 return other.site == site.id && other.id != build.id && clash;
             }) == 0,
             build, "started beside another of its branch");
@@ -146,7 +147,7 @@ void SafetyChecker::checkBulkStart(const Build& build, Time now) const {
         return other.gate() == gate && other.allowance != DrainAllowance::Gate &&
                (gate == Gate::Prewarm ? other.inProgress() : other.startedAt > now - 1h);
     });
-    require(build.allowance == DrainAllowance::Gate ||
+    require(gate == Gate::Push || build.allowance == DrainAllowance::Gate ||
                 used <=
                     limit(LimitKind::GateRate, Scope::gate(gate)).value_or(gate == Gate::Nightly ? 60 : 10),
             build, "started over its gate");

@@ -21,6 +21,8 @@ Json jsonOf(const FakeLagoon::Deployment& d) {
     return {{"id", d.id},
             {"name", nameOf(d)},
             {"status", d.status},
+            {"buildStep", d.status == "running" ? Json("imageBuild") : Json()},
+            {"uiLink", "https://lagoon.test/" + nameOf(d)},
             {"bulkName", d.mark.empty() ? Json() : Json(d.mark)},
             {"completed", d.status == "complete" ? Json("2026-02-03 04:05:06") : Json()},
             {"environment", {{"name", d.environment}, {"project", {{"name", d.project}}}}}};
@@ -41,8 +43,9 @@ http::Response FakeLagoon::answer(const http::Request& request) {
         }
     }
     if (query.startsWith("mutation")) {
-        return operation == "Deploy" ? deploy(body["variables"]["input"])
-                                     : change(operation, body["variables"]["input"]);
+        return operation.starts_with("Deploy") || operation == "Redeploy"
+                   ? deploy(body["variables"]["input"])
+                   : change(operation, body["variables"]["input"]);
     }
     if (operation == "Project" && !data_.projects.contains(body["variables"]["name"])) {
         return result(nullptr);
@@ -54,6 +57,8 @@ Json FakeLagoon::projectJson(const std::string& name) const {
     Json project{{"name", name},
                  {"created", "2025-01-02 03:04:05"},
                  {"productionEnvironment", "main"},
+                 {"branches", data_.branchRules.contains(name) ? data_.branchRules.at(name) : "true"},
+                 {"pullrequests", "true"},
                  {"gitUrl", data_.gitUrls.contains(name) ? data_.gitUrls.at(name) : ""},
                  {"environments", Json::array()}};
     for (const std::string& environment : data_.projects.at(name)) {
@@ -96,8 +101,12 @@ Json FakeLagoon::read(const std::string& operation, const Json& variables) {
 }
 
 http::Response FakeLagoon::deploy(const Json& input) {
-    const std::string project = input["project"]["name"];
-    const std::string branch = input["branchName"];
+    const bool latest = input.contains("environment");
+    const std::string project = (latest ? input["environment"] : input)["project"]["name"];
+    const std::string branch =
+        input.contains("number")
+            ? "pr-" + dump(input["number"])
+            : (latest ? input["environment"]["name"] : input["branchName"]).get<std::string>();
     std::optional<Mishap> mishap;
     if (!data_.mishaps.empty()) {
         mishap = data_.mishaps.front();

@@ -25,6 +25,7 @@ public:
         std::string token = "first-token";
         std::map<std::string, std::set<std::string>> projects; ///< With their environments.
         std::map<std::string, std::string> gitUrls;
+        std::map<std::string, std::string> branchRules;
         std::vector<Deployment> deployments;
         std::deque<Mishap> mishaps;
         /// By operation, or "" for all: the error to answer with, inside HTTP 200, without acting.

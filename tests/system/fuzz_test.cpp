@@ -119,7 +119,7 @@ private Q_SLOTS:
             R"({"ref":"refs/heads/main","before":"000","after":"abc123","repository":{"full_name":"org/a"}})",
             [&](const std::string& body) {
                 const auto push = http::readWebhook(
-                    http::Forge::Gitea,
+                    http::WebhookKind::Gitea,
                     {.headers = {{"x-gitea-event", "push"}, {"x-gitea-signature", signatureOf(body, "s")}},
                      .body = body},
                     "s");

@@ -39,9 +39,9 @@ class LayersTest : public QObject {
         stack(all, "models/core/",
               {"base", "records", "state", "commands", "scheduling", "controls", "fleet", "pushes", "insight",
                "cycle"},
-              "fmt/|tl/|boost/(unordered|container_hash)/|fnmatch.h|utf8proc.h");
+              "fmt/|tl/|boost/(unordered|container_hash)/|fnmatch.h|pcre2.h|utf8proc.h");
         stack(all, "models/qt/", {"session", "tables"}, shared + "|QAbstractTableModel");
-        stack(all, "app/", {"system", "import", "wire", "web", "backends", "config"},
+        stack(all, "app/", {"system", "import", "wire", "web", "backends", "forges", "config"},
               io + "|app/runner|openssl/|toml|QNetwork");
         stack(all, "ui/", {"widgets", "context", "forms", "dialogs", "panels", "menus", "pages", "window"},
               "models/|fmt/|Q(?!Network|Process|Settings)");

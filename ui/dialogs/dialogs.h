@@ -16,6 +16,7 @@ std::vector<BuildId> idsOf(const std::vector<Build>& builds);
 
 // site_dialogs.cpp; a null site adds one
 void openSite(ConsoleContext& context, const Site* site);
+void openRenameSite(ConsoleContext& context, const std::string& site);
 void openRemoveSite(ConsoleContext& context, const std::string& site);
 
 // limit_dialog.cpp; a site without a name is asked for

@@ -39,12 +39,18 @@ void openApp(ConsoleContext& context, const App* app) {
                      optionalNumberField(before.refreshDays, QObject::tr("Never refreshed")))}};
     auto* prewarm =
         dialog->addCheck("prewarm", QObject::tr("Instances can be made ahead of a claim"), before.prewarm);
+    auto* repository = dialog->add("repository", QObject::tr("Repository"),
+                                   lineField(qt(before.repository), QObject::tr("None; or its address")));
+    auto* pushes = dialog->addCheck("pushes", QObject::tr("Instances build its pushes"), before.pushes);
     const auto compose = [=](bool confirmed) -> Result<Command> {
         if (textOf(name).empty()) {
             return fail(Fault::Invalid, "Name the app.");
         }
-        AppPolicy policy{
-            .backend = backend->backend(), .branch = textOf(branch), .prewarm = prewarm->isChecked()};
+        AppPolicy policy{.backend = backend->backend(),
+                         .branch = textOf(branch),
+                         .prewarm = prewarm->isChecked(),
+                         .repository = textOf(repository),
+                         .pushes = pushes->isChecked()};
         for (const auto& [member, field] : numbers) {
             const auto number = numberOf(field);
             HEADGATE_TRY(number);

@@ -9,8 +9,9 @@ class FormDialog;
 /// Called once headgate.toml has changed.
 using Saved = std::function<void()>;
 
-// backend_dialog.cpp; a back end without a name is a new one
+// service_dialogs.cpp; a back end or a forge without a name is a new one
 void openBackend(ConsoleContext& context, const ServiceConfig& backend, const Saved& saved);
+void openForge(ConsoleContext& context, const ServiceConfig& forge, const Saved& saved);
 void openLagoonImport(ConsoleContext& context, const std::string& backend);
 
 // connection_dialogs.cpp; a profile without a name is a new one

@@ -1,4 +1,5 @@
 #include "models/core/base/names.h"
+#include "models/core/base/repository_name.h"
 #include "models/core/controls/settings.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/fields.h"
@@ -16,8 +17,16 @@ public:
                      site ? tr("Save") : tr("Add site")),
           editing_(site != nullptr),
           before_(site ? *site : Site{}) {
-        name_ = add("name", tr("Name"), lineField(qt(before_.name), "agency/cms"),
-                    tr("For webhooks, the repository's full name."));
+        repository_ = add("repository", tr("Repository"),
+                          lineField(qt(before_.repository), "git@github.com:agency/cms.git"),
+                          tr("Its address, or owner/name. If empty, the site's name is used."));
+        name_ = add("name", tr("Name"), lineField(qt(before_.name), "agency/cms"));
+        connect(repository_, &QLineEdit::textEdited, this, [this] {
+            if (!editing_ && !name_->isModified()) {
+                name_->setText(
+                    qt(RepositoryName::parse(textOf(repository_)).value_or(RepositoryName{}).path));
+            }
+        });
         backend_ = add("backend", tr("Built by"), new BackendField(context.session, before_.backend));
         backend_->addItem(tr("A command on this machine…"), QString());
         command_ = add("command", tr("Command"), lineField({}, "./build.sh"),
@@ -32,12 +41,27 @@ public:
                         lineField(joined(before_.branches), tr("Every branch; or, say: main, release/*")));
         nightly_ = add("nightly", tr("Build nightly"),
                        lineField(joined(before_.nightly), tr("No branch; or, say: main")));
+        production_ = add("production", tr("Production branch"),
+                          lineField(qt(before_.production), tr("The repository's default branch")));
+        teardown_ = add("teardown", tr("Tear down deleted"),
+                        lineField(joined(before_.teardown), tr("No branch; or, say: feature/*")));
+        markers_ = add("skipMarkers", tr("Also skip on"),
+                       lineField(joined(before_.skipMarkers), tr("Such as: [skip ci]")));
+        pushes_ = addCheck("pushes", tr("Build pushes"), before_.pushes);
+        follow_ =
+            addCheck("follow", tr("Look for pushes on its forge, also without a webhook"), followedBefore());
+        previews_ =
+            addCheck("previews", tr("Build pull requests, and tear them down once closed"), before_.previews);
         parallel_ = addCheck("parallel", tr("Builds publish nothing, so a branch may run several at once"),
                              before_.parallelBranches);
         showField(name_, !editing_);
         showField(cap_, !editing_);
+        for (QWidget* rare : std::initializer_list<QWidget*>{production_, teardown_, markers_, pushes_}) {
+            showField(rare, editing_);
+        }
 
         connect(this, &FormDialog::edited, this, [this] {
+            showField(follow_, !textOf(repository_).empty() || before_.follow == true);
             showField(command_, backend_->backend().empty());
             showField(folder_, backend_->backend().empty());
         });
@@ -59,13 +83,33 @@ private:
         return value == before ? std::nullopt : std::optional(std::move(value));
     }
 
+    [[nodiscard]] bool followedBefore() const { return before_.follow.value_or(true); }
+
+    /// A marker may hold spaces, so only commas part them.
+    [[nodiscard]] std::vector<std::string> markers() const {
+        std::vector<std::string> all;
+        for (const QString& marker : markers_->text().trimmed().split(',', Qt::SkipEmptyParts)) {
+            all.push_back(marker.trimmed().toStdString());
+        }
+        return all;
+    }
+
     [[nodiscard]] Command commandFor(const std::string& backend, std::optional<int> cap) const {
         const SiteFields fields{textOf(name_),
                                 ifChanged(backend, before_.backend),
                                 cap,
                                 ifChanged(parallel_->isChecked(), before_.parallelBranches),
                                 ifChanged(wordsOf(nightly_), before_.nightly),
-                                ifChanged(wordsOf(branches_), before_.branches)};
+                                branches_->isModified() ? std::optional(wordsOf(branches_)) : std::nullopt,
+                                ifChanged(textOf(repository_), before_.repository),
+                                ifChanged(follow_->isChecked(), followedBefore()),
+                                ifChanged(pushes_->isChecked(), before_.pushes),
+                                ifChanged(textOf(production_), before_.production),
+                                std::nullopt,
+                                ifChanged(previews_->isChecked(), before_.previews),
+                                std::nullopt,
+                                ifChanged(wordsOf(teardown_), before_.teardown),
+                                ifChanged(markers(), before_.skipMarkers)};
         return editing_ ? Command(EditSite{fields, {backend}}) : Command(AddSite{fields, {backend}});
     }
 
@@ -104,6 +148,13 @@ private:
     QLineEdit* cap_;
     QLineEdit* branches_;
     QLineEdit* nightly_;
+    QLineEdit* repository_;
+    QLineEdit* production_;
+    QLineEdit* teardown_;
+    QLineEdit* markers_;
+    QCheckBox* pushes_;
+    QCheckBox* follow_;
+    QCheckBox* previews_;
     QCheckBox* parallel_;
 };
 
@@ -111,6 +162,15 @@ private:
 
 void openSite(ConsoleContext& context, const Site* site) {
     new SiteDialog(context, site);
+}
+
+void openRenameSite(ConsoleContext& context, const std::string& site) {
+    auto* dialog = new FormDialog(context, "renameSiteDialog", QObject::tr("Rename %1").arg(qt(site)),
+                                  QObject::tr("Rename"));
+    auto* name = dialog->add("name", QObject::tr("New name"), lineField({}, qt(site)),
+                             QObject::tr("Its history stays, and so does the name that its back end knows."));
+    dialog->previews = false;
+    dialog->present([=]() -> Result<Command> { return RenameSite{site, textOf(name)}; });
 }
 
 void openRemoveSite(ConsoleContext& context, const std::string& site) {

@@ -137,7 +137,7 @@ ScopeField::ScopeField(const Session& session, const Scope& initial)
       kind_(named(new QComboBox, "scopeKind", tr("Applies to"))),
       site_(named(new SiteField(session, initial.kind == ScopeKind::Site ? initial.name : ""), "scopeSite",
                   tr("Site"))) {
-    std::ranges::transform(allOf<Gate>(), std::back_inserter(choices_), Scope::gate);
+    std::ranges::transform(meteredGates, std::back_inserter(choices_), Scope::gate);
     for (const auto& [id, backend] : session.state().all<Backend>()) {
         choices_.push_back(Scope::backend(backend.name));
     }

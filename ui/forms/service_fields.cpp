@@ -29,6 +29,7 @@ ServiceFields::Field ServiceFields::add(const ConfigKey& key) {
     case Type::Number:
         return {key,
                 dialog_.add(name, label, optionalNumberField(before_.number(key.name), qt(key.example)))};
+    case Type::Words:
     case Type::Command:
         return {key, dialog_.add(name, label,
                                  lineField(qt(joinCommand(before_.words(key.name))), qt(key.example)))};
@@ -48,6 +49,7 @@ ServiceFields::Field ServiceFields::add(const ConfigKey& key) {
     }
     case Type::Text:
     case Type::Url:
+    case Type::Span:
         break;
     }
     return {key, dialog_.add(name, label, lineField(qt(before_.text(key.name)), qt(key.example)))};
@@ -69,7 +71,8 @@ void ServiceFields::show(bool chosen) {
 Result<> ServiceFields::read(const Field& field, ServiceConfig& config) const {
     const std::string& key = field.key.name;
     const auto* line = qobject_cast<QLineEdit*>(field.widget);
-    const QLineEdit* command = field.key.type == Type::Command ? line : field.secretCommand;
+    const QLineEdit* command =
+        field.key.type == Type::Command || field.key.type == Type::Words ? line : field.secretCommand;
     const auto words =
         command && !textOf(command).empty() ? splitCommand(textOf(command)) : std::vector<std::string>();
     HEADGATE_TRY(words);
@@ -83,6 +86,7 @@ Result<> ServiceFields::read(const Field& field, ServiceConfig& config) const {
         config.set(key, *number);
         break;
     }
+    case Type::Words:
     case Type::Command:
         config.set(key, *words);
         break;
@@ -103,6 +107,7 @@ Result<> ServiceFields::read(const Field& field, ServiceConfig& config) const {
     }
     case Type::Text:
     case Type::Url:
+    case Type::Span:
         config.set(key, textOf(line));
         break;
     }

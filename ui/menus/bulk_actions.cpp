@@ -6,7 +6,7 @@ namespace headgate::ui {
 
 void addBulkActions(ConsoleContext& context) {
     std::vector<ActionSpec> gates;
-    for (const Gate gate : allOf<Gate>()) {
+    for (const Gate gate : meteredGates) {
         const QString name = qt(nameOf(gate));
         const Scope scope = Scope::gate(gate);
         gates.insert(

@@ -15,7 +15,7 @@ class GatesPage final : public Page {
 public:
     explicit GatesPage(ConsoleContext& shared) : Page(shared, "gates", tr("Gates & passes")) {
         auto* cards = row({}, gap);
-        for (const Gate gate : allOf<Gate>()) {
+        for (const Gate gate : meteredGates) {
             cards->addWidget(makeCard(gate), 1);
         }
         runs_.view->setEmptyText(tr("No pass has had anything to do yet. Add an app on the Pools page, or "

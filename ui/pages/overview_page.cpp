@@ -54,7 +54,7 @@ private:
 
     QWidget* makeGates() {
         auto* card = new Card(tr("Gates"));
-        for (const Gate gate : allOf<Gate>()) {
+        for (const Gate gate : meteredGates) {
             const QString name = qt(nameOf(gate));
             const GateRow& added = gates_.emplace_back(
                 GateRow{new GateGauge(context, gate), context.actions->button(name + "Run", tr("Run pass…")),

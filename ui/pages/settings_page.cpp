@@ -21,6 +21,8 @@ public:
     explicit SettingsPage(ConsoleContext& shared) : Page(shared, "settings", tr("Settings")) {
         backends_->addControls(
             {plainButton("addBackend", tr("Add…"), [this] { openBackend(context, {}, saved_); })});
+        forges_->addControls(
+            {plainButton("addForge", tr("Add…"), [this] { openForge(context, {}, saved_); })});
         databases_->addControls(
             {plainButton("addDatabase", tr("Add…"), [this] { openDatabase(context, {}, saved_); })});
         http_->addControls({tester("Webhooks", &Workstation::testWebhooks),
@@ -40,7 +42,7 @@ public:
         pair->setStretch(0, 3);
         pair->setStretch(1, 2);
         scroller->setWidget(
-            holding(column({fault_, backends_, databases_, http_, holding(pair), nullptr}, gap)));
+            holding(column({fault_, backends_, forges_, databases_, http_, holding(pair), nullptr}, gap)));
         fault_->hide();
         setLayout(column({scroller}));
     }
@@ -113,6 +115,7 @@ private:
                 if (config && (config != config_ || !std::exchange(listed_, true))) {
                     config_ = *config;
                     listBackends();
+                    listForges();
                     listDatabases();
                     listAddresses();
                     refresh();
@@ -151,6 +154,33 @@ private:
         if (config_.backends.empty()) {
             backends_->addLine(tr("None"),
                                tr("A back end runs builds: a command, a remote builder or Lagoon."), {});
+        }
+    }
+
+    void listForges() {
+        forges_->clear();
+        forgeHealth_.clear();
+        for (const ServiceConfig& forge : config_.forges) {
+            const QString name = qt(forge.name);
+            const auto remove = [forge](Config& config) { std::erase(config.forges, forge); };
+            forges_->addLine(
+                name, qt(forge.kind + " · " + forge.text("url")),
+                {forgeHealth_[forge.name] = (new Label)->named("forgeHealth-" + name),
+                 tester("Forge-" + name,
+                        [forge](Workstation& workstation) { return workstation.testForge(forge, {}); }),
+                 plainButton("editForge-" + name, tr("Edit…"),
+                             [this, forge] { openForge(context, forge, saved_); }),
+                 plainButton("removeForge-" + name, tr("Remove…"), [=, this] {
+                     openRemoval(
+                         context, name,
+                         tr("Its sites will build only what webhooks announce, and get no commit statuses."),
+                         remove, saved_);
+                 })});
+        }
+        if (config_.forges.empty()) {
+            forges_->addLine(tr("None"),
+                             tr("With a forge, pushes build without a webhook, and commits get a status."),
+                             {});
         }
     }
 
@@ -204,6 +234,16 @@ private:
     }
 
     void refresh() override {
+        for (const auto& [id, forge] : context.session.state().all<Forge>()) {
+            if (const auto found = forgeHealth_.find(forge.name); found != forgeHealth_.end()) {
+                found->second->setText(!forge.configured       ? tr("Not the scheduler's")
+                                       : !forge.fault.empty()  ? tr("Failing")
+                                       : !forge.remark.empty() ? tr("Slowed")
+                                                               : tr("Healthy"));
+                found->second->setTone(forge.fault.empty() ? Tone::Muted : Tone::Warning);
+                found->second->setToolTip(plainTip(qt(forge.fault.empty() ? forge.remark : forge.fault)));
+            }
+        }
         for (const auto& [name, label] : health_) {
             using enum BackendHealth::Condition;
             const State& state = context.session.state();
@@ -223,10 +263,12 @@ private:
 
     Label* fault_ = (new Label({}, Tone::Danger))->named("configFault")->wrapped();
     SettingList* backends_ = new SettingList(tr("Back ends on this machine"));
+    SettingList* forges_ = new SettingList(tr("Forges on this machine"));
     SettingList* databases_ = new SettingList(tr("Databases"));
     SettingList* http_ = new SettingList(tr("Webhooks and the API"));
     ModelAndView<Token> tokens_ = makeTable(tokenTable(), "tokenTable", tr("API tokens"), {"revokeTokens"});
     std::map<std::string, Label*> health_;
+    std::map<std::string, Label*> forgeHealth_;
     Config config_;
     bool listed_ = false;
     Saved saved_ = [this] { reload(); };

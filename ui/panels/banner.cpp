@@ -78,6 +78,9 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
     case Trouble::Stuck:
     case Trouble::LongWait:
         return {tr("Show build"), to({.page = "builds", .build = diagnosis.build})};
+    case Trouble::Forge:
+        return {tr("Show forges"), to({"settings"})};
+    case Trouble::UnmatchedPush:
     case Trouble::SetAside:
         return {tr("Show activity"), to({"activity"})};
     case Trouble::Restored:
@@ -128,6 +131,10 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
         return {{tr("Cap site…"), [&context, site] { openLimit(context, LimitKind::SiteCap, site, true); }},
                 {tr("Pause site…"),
                  [&context, site] { openPause(context, site, tr("It is flooding the queue")); }}};
+    case Trouble::Forge:
+        return {};
+    case Trouble::UnmatchedPush:
+        return {{tr("Add a site…"), [&context] { openSite(context, nullptr); }}};
     case Trouble::LongWait:
         return {{tr("Start now…"), onBuild(openStartNow)}};
     case Trouble::Restored:

@@ -4,7 +4,10 @@
 #include "models/qt/tables/tables.h"
 #include "ui/widgets/theme.h"
 
+#include <QDesktopServices>
 #include <QFontDatabase>
+#include <QToolButton>
+#include <QUrl>
 
 namespace headgate::ui {
 
@@ -20,7 +23,11 @@ BuildDetail::BuildDetail(ConsoleContext& context)
     : Card({}),
       context_(context),
       facts_(new TextPane("buildFacts", tr("Timeline and reasons"))),
-      log_(new TextPane("buildLog", tr("Log"))) {
+      log_(new TextPane("buildLog", tr("Log"))),
+      open_(plainButton("openOnPlatform", tr("Open on the platform"),
+                        [this] { QDesktopServices::openUrl(QUrl(qt(build_.link))); })) {
+    addControls({open_});
+    open_->hide();
     named(this, "buildDetail", tr("Build details"));
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     fixed.setPointSizeF(fontOf(0.92).pointSizeF());
@@ -48,6 +55,7 @@ void BuildDetail::setBuild(const Build& build) {
     }
     title()->setText(qt(fmt::format("{}  {} · {}", label(build.id),
                                     context_.session.state().siteNameOf(build), describeWork(build))));
+    open_->setVisible(build.link.starts_with("https://") || build.link.starts_with("http://"));
     facts_->setLines(facts());
     readLog();
 }
@@ -69,6 +77,9 @@ QStringList BuildDetail::facts() const {
     lines << (commit.empty() ? tr("Commit: the branch's head") : tr("Commit: %1").arg(qt(commit)));
     if (builtAnotherCommit(build_)) {
         lines << tr("Its back end built another: %1").arg(qt(build_.builtCommit));
+    }
+    if (!build_.step.empty()) {
+        lines << tr("Step: %1").arg(qt(build_.step));
     }
     if (!build_.reference.empty()) {
         lines << tr("Known to %1 as %2").arg(qt(build_.backend), qt(build_.reference));

@@ -25,6 +25,7 @@ private:
     ConsoleContext& context_;
     TextPane* facts_;
     TextPane* log_;
+    QWidget* open_;
     Build build_;
     std::vector<Request> requests_;
     std::int64_t offset_ = 0;

@@ -58,7 +58,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
 }
 
 QString shortened(const Cell& cell, const QFontMetrics& metrics, int width) {
-    const QString fitted = metrics.elidedText(cell.text, Qt::ElideRight, width);
+    QString fitted = metrics.elidedText(cell.text, Qt::ElideRight, width);
     // With the mark straight after it, a whole name would look like the start of a longer one.
     if (cell.nameLength == 0 || fitted == cell.text || fitted.size() > cell.nameLength + 3) {
         return fitted;

@@ -151,14 +151,19 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
                     problem.message());
     }
     QProcessEnvironment environment = environment_;
-    const std::map<QString, std::string> variables{{"BUILD_ID", std::to_string(job.build.id.value)},
-                                                   {"SITE", job.site},
-                                                   {"APP", job.app},
-                                                   {"BRANCH", job.build.branch},
-                                                   {"COMMIT", job.build.commit},
-                                                   {"ACTION", std::string(nameOf(job.build.action))},
-                                                   {"SOURCE", std::string(nameOf(job.build.source))},
-                                                   {"WORK_DIR", handOff.workFolder()}};
+    const std::map<QString, std::string> variables{
+        {"BUILD_ID", std::to_string(job.build.id.value)},
+        {"SITE", job.site},
+        {"APP", job.app},
+        {"REPOSITORY", job.repository},
+        {"PULL_REQUEST", job.pullRequest ? std::to_string(job.pullRequest->number) : ""},
+        {"HEAD_BRANCH", job.pullRequest ? job.pullRequest->headBranch : ""},
+        {"BASE_BRANCH", job.pullRequest ? job.pullRequest->baseBranch : ""},
+        {"BRANCH", job.build.branch},
+        {"COMMIT", job.build.commit},
+        {"ACTION", std::string(nameOf(job.build.action))},
+        {"SOURCE", std::string(nameOf(job.build.source))},
+        {"WORK_DIR", handOff.workFolder()}};
     for (const auto& [name, value] : variables) {
         environment.insert("HEADGATE_" + name, QString::fromStdString(value));
     }

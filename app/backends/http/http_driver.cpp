@@ -74,7 +74,7 @@ void HttpDriver::advance(Followed& followed) {
         call(followed, {.verb = "DELETE", .url = target.toEncoded().toStdString()}, &HttpDriver::cancelled);
     } else if (!followed.accepted && !followed.refused && !(job.paused && followed.inDoubt) &&
                !ownAddress_.empty()) {
-        const Json body{
+        Json body{
             {"id", job.build.id.value},
             {"site", job.site},
             {"branch", job.build.branch},
@@ -82,6 +82,12 @@ void HttpDriver::advance(Followed& followed) {
             {"action", nameOf(job.build.action)},
             {"status_callback", fmt::format("{}/v0/build/{}/status/{}", ownAddress_, id,
                                             callbackToken(job.callbackKey, job.build.id, job.build.epoch))}};
+        if (const auto& pull = job.pullRequest) {
+            body["pull_request"] = {{"number", pull->number},
+                                    {"title", pull->title},
+                                    {"head_branch", pull->headBranch},
+                                    {"base_branch", pull->baseBranch}};
+        }
         call(followed,
              {.url = url_,
               .headers = {{"Idempotency-Key", handOffKey(job.build)}},

@@ -12,7 +12,7 @@ DeploymentTracker::DeploymentTracker(Job job, Client& client, const DriverTiming
       timings_(timings),
       sink_(sink),
       deployment_{.name = job_.build.reference} {
-    if (job_.build.action == Action::Remove) {
+    if (job_.build.action == Action::Remove || job_.build.action == Action::Teardown) {
         stage_ = Stage::Remove;
     } else if (!deployment_.name.empty()) {
         stage_ = Stage::Follow;
@@ -51,6 +51,8 @@ void DeploymentTracker::call(const char* operation, const Json& variables, Then 
 void DeploymentTracker::report(Kind kind, const std::string& message, const Answer* answer) {
     Report news = reportOn(job_, kind, message);
     news.reference = deployment_.name;
+    news.step = deployment_.step;
+    news.link = deployment_.link;
     news.unclear = answer && answer->unclear;
     news.nameTaken = nameTaken_;
     news.retryAfter = answer ? answer->retryAfter : std::nullopt;
@@ -72,9 +74,9 @@ void DeploymentTracker::advance() {
         return;
     }
     // Our report of a deployment that is queued or running may be about to lift the time-out.
-    const bool stopping = job_.build.stop != Stop::None &&
-                          !(said_ && !deployment_.name.empty() && liftsTimeout(job_.build, *said_));
-    if (stage_ == Stage::AddProject || stage_ == Stage::Deploy) {
+    const bool reprieved = said_ && !deployment_.name.empty() && liftsTimeout(job_.build, *said_);
+    const bool stopping = job_.build.stop != Stop::None && !reprieved;
+    if (stage_ <= Stage::Deploy) {
         stopping ? report(Kind::Absent) : begin();
     } else if (stage_ == Stage::LookUp) {
         call(project, projectName(), &DeploymentTracker::lookedUp);
@@ -95,35 +97,101 @@ void DeploymentTracker::advance() {
 }
 
 void DeploymentTracker::begin() {
-    const std::string& branch = job_.build.branch;
-    if (stage_ == Stage::Deploy) {
-        Json input{
-            {"project", projectName()}, {"branchName", branch}, {"bulkName", mark()}, {"returnData", true}};
-        if (!job_.build.commit.empty()) {
-            input["branchRef"] = job_.build.commit;
-        }
-        call(deploy, {{"input", input}}, &DeploymentTracker::deployed);
-    } else if (const auto target = client_.config().number("kubernetes"); target && !gitUrl().empty()) {
-        const Json input{{"name", job_.site},
-                         {"gitUrl", gitUrl()},
-                         {"productionEnvironment", branch},
-                         {"kubernetes", *target}};
-        call(addProject, {{"input", input}}, &DeploymentTracker::projectAdded);
+    if (stage_ != Stage::Deploy) {
+        stage_ == Stage::AddProject ? addProject() : furnish();
+        return;
+    }
+    const Build& build = job_.build;
+    const char* operation = deploy;
+    Json input{{"bulkName", mark()}, {"returnData", true}};
+    if (const auto& pull = job_.pullRequest) {
+        operation = deployPullRequest;
+        input.update(
+            {{"project", projectName()},
+             {"number", pull->number},
+             {"title", pull->title},
+             {"headBranchName", pull->headBranch},
+             {"headBranchRef", build.commit.empty() ? pull->headCommit : build.commit},
+             {"baseBranchName", pull->baseBranch},
+             {"baseBranchRef", pull->baseCommit.empty() ? "origin/" + pull->baseBranch : pull->baseCommit}});
+    } else if (build.source == Source::Redeploy && build.commit.empty()) {
+        // Deploying the branch would turn a promoted environment into a branch build.
+        operation = redeploy;
+        input["environment"] = {{"name", build.branch}, {"project", projectName()}};
     } else {
+        input.update({{"project", projectName()}, {"branchName", build.branch}});
+        if (!build.commit.empty()) {
+            input["branchRef"] = build.commit;
+        }
+    }
+    call(operation, {{"input", input}}, &DeploymentTracker::deployed);
+}
+
+void DeploymentTracker::addProject() {
+    const auto target = client_.config().number("kubernetes");
+    const auto key = client_.deployKey();
+    if (!target || gitUrl().empty()) {
         report(Kind::BuildRefused,
                "To create projects, give the back end a git_url and a kubernetes in headgate.toml.");
+        return;
     }
+    if (!key) {
+        report(Kind::PlatformTrouble, key.error().message);
+        return;
+    }
+    Json input{{"name", job_.site},
+               {"gitUrl", gitUrl()},
+               {"productionEnvironment", job_.build.branch},
+               {"kubernetes", *target}};
+    if (!key->empty()) {
+        input["privateKey"] = *key;
+    }
+    if (const auto organization = client_.config().number("organization")) {
+        input["organization"] = *organization;
+    }
+    call(lagoon::addProject, {{"input", input}}, &DeploymentTracker::projectAdded);
 }
 
 void DeploymentTracker::projectAdded(const Answer& answer) {
     if (answer.hasData()) {
-        stage_ = Stage::Deploy;
+        stage_ = Stage::Furnish;
         advance();
     } else if (answer.words.find("Project already exists") != std::string::npos) {
         call(project, projectName(), &DeploymentTracker::existingProjectRead);
     } else {
-        refuse(answer); // Even in doubt nothing was deployed, and the next hand-off finds the project if it
-                        // was made.
+        // Even in doubt nothing was deployed, and the next hand-off finds the project if it was made.
+        refuse(answer);
+    }
+}
+
+void DeploymentTracker::furnish() {
+    const std::string group = client_.config().text("group");
+    const std::vector<std::string> variables = client_.config().words("variables");
+    if (furnishings_ < variables.size()) {
+        const QString variable = QString::fromStdString(variables[furnishings_])
+                                     .replace("{site}", job_.site.c_str())
+                                     .replace("{app}", slugOf(job_.app, "app").c_str());
+        const Json input{{"project", job_.site},
+                         {"name", variable.section('=', 0, 0).toStdString()},
+                         {"value", variable.section('=', 1).toStdString()},
+                         {"scope", "GLOBAL"}};
+        call(setVariable, {{"input", input}}, &DeploymentTracker::furnished);
+    } else if (furnishings_ == variables.size() && !group.empty()) {
+        call(addGroup,
+             {{"input", Json{{"project", projectName()}, {"groups", Json::array({Json{{"name", group}}})}}}},
+             &DeploymentTracker::furnished);
+    } else {
+        stage_ = Stage::Deploy;
+        advance();
+    }
+}
+
+void DeploymentTracker::furnished(const Answer& answer) {
+    if (answer.hasData() || answer.words.find("already") != std::string::npos) {
+        ++furnishings_;
+        advance();
+    } else {
+        refuse(answer);
     }
 }
 
@@ -141,7 +209,7 @@ void DeploymentTracker::existingProjectRead(const Answer& answer) {
     if (retrying && !answer.hasData()) {
         refuse(answer);
     } else if (retrying && madeByUs(answer.result)) {
-        stage_ = Stage::Deploy;
+        stage_ = Stage::Furnish;
         advance();
     } else {
         nameTaken_ = true;
@@ -213,7 +281,7 @@ void DeploymentTracker::observe(const std::vector<Deployment>& live) {
 }
 
 void DeploymentTracker::see(const Deployment& deployment) {
-    const bool changed = deployment.status != deployment_.status;
+    const bool changed = deployment.status != deployment_.status || deployment.step != deployment_.step;
     deployment_ = deployment;
     stage_ = Stage::Follow;
     absences_ = 0;
@@ -267,7 +335,24 @@ void DeploymentTracker::removalRead(const Answer& answer) {
     } else if (!begun && job_.ownership == Ownership::Unproven && !madeByUs(answer.result)) {
         report(Kind::Succeeded, leftAlone);
     } else if (begun || job_.fresh || !job_.paused) {
-        requestRemoval(answer.result);
+        job_.build.action == Action::Teardown ? requestTeardown(answer.result)
+                                              : requestRemoval(answer.result);
+    }
+}
+
+void DeploymentTracker::requestTeardown(const JsonValue& project) {
+    const std::string& name = job_.build.branch;
+    if (name == project["productionEnvironment"].text() ||
+        name == project["standbyProductionEnvironment"].text()) {
+        report(Kind::Failed,
+               fmt::format("{} was left alone: Lagoon has it as a production environment.", name));
+    } else if (std::ranges::none_of(project["environments"].items(), [&](const JsonValue& environment) {
+                   return environment["name"].text() == name;
+               })) {
+        report(Kind::Succeeded);
+    } else if (deleted_.insert(name).second) {
+        call(deleteEnvironment, {{"input", Json{{"project", job_.site}, {"name", name}}}},
+             &DeploymentTracker::removalRequested);
     }
 }
 

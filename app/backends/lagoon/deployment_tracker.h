@@ -33,12 +33,17 @@ public:
     void observe(const std::vector<Deployment>& live);
 
 private:
-    enum class Stage { AddProject, Deploy, LookUp, Follow, Remove, Over };
+    enum class Stage { AddProject, Furnish, Deploy, LookUp, Follow, Remove, Over };
     using Then = void (DeploymentTracker::*)(const Answer&);
 
     void call(const char* operation, const Json& variables, Then then);
     void begin();
+    void addProject();
     void projectAdded(const Answer& answer);
+    /// Gives a new project its group and its variables, one a call.
+    void furnish();
+    void furnished(const Answer& answer);
+    void requestTeardown(const JsonValue& project);
     void existingProjectRead(const Answer& answer);
     void deployed(const Answer& answer);
     void lookedUp(const Answer& answer);
@@ -67,6 +72,7 @@ private:
     bool calling_ = false;
     bool left_ = false; ///< The list of live deployments no longer has it.
     int absences_ = 0;
+    std::size_t furnishings_ = 0;
     bool nameTaken_ = false;
     std::optional<Answer> unknownError_; ///< The deployment was answered with it, and is being looked for.
     std::optional<Report::Kind> said_;

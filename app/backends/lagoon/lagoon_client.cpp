@@ -1,6 +1,8 @@
 #include "app/backends/lagoon/lagoon_client.h"
 
 #include "app/import/dates.h"
+#include "app/system/text_file.h"
+#include "models/core/base/repository_name.h"
 
 namespace headgate::lagoon {
 
@@ -14,12 +16,36 @@ std::optional<Time> timeOf(const JsonValue& value) {
     return DateReader().read(textOf(value)).value_or(std::nullopt);
 }
 
+/// Lagoon's `branches` and `pullrequests` are true, false or a regular expression. Unset, they count as true.
+std::string patternOf(const JsonValue& rule) {
+    return rule.text().empty() || rule.text() == "true" ? ""
+           : rule.text() == "false"                     ? "/^$/"
+                                                        : '/' + rule.text() + '/';
+}
+
+SiteFields siteOf(const JsonValue& project, const std::string& backend) {
+    const std::string branches = patternOf(project["branches"]);
+    const std::string address = project["gitUrl"].text();
+    const bool previews = project["pullrequests"].text() != "false";
+    return {.name = textOf(project["name"]),
+            .backend = backend,
+            .branches = std::vector<std::string>(branches.empty() ? 0 : 1, branches),
+            .repository = RepositoryName::parse(address) ? std::optional(address) : std::nullopt,
+            .pushes = project["deploymentsDisabled"].integer() != 1,
+            .production = textOf(project["productionEnvironment"]),
+            .standby = textOf(project["standbyProductionEnvironment"]),
+            .previews = previews,
+            .previewTitles = previews ? patternOf(project["pullrequests"]) : ""};
+}
+
 /// Lagoon's errors have no codes, so they are told apart by their words.
 Answer errorAnswer(const QString& said) {
     const auto says = [&](const char* words) {
         return said.contains(QLatin1String(words), Qt::CaseInsensitive);
     };
-    Answer answer{{Report::Kind::PlatformTrouble}, {}, plainLine(withoutSecrets(said.toStdString()))};
+    Answer answer{{Report::Kind::PlatformTrouble},
+                  {},
+                  plainLine(withoutSecrets(said.section("privateKey", 0, 0).toStdString()))};
     if (said.startsWith("Skipped:") || says("have been disabled") || says("restricted") ||
         says("exceed the configured limit") || says("Project already exists")) {
         answer.kind = Report::Kind::BuildRefused;
@@ -38,12 +64,17 @@ Deployment Deployment::from(const JsonValue& json) {
             foldCase(textOf(json["status"])),
             textOf(json["bulkName"]),
             textOf(json["environment"]["project"]["name"]),
-            textOf(json["environment"]["name"])};
+            textOf(json["environment"]["name"]),
+            textOf(json["buildStep"]),
+            json["uiLink"].text()};
 }
 
 Answer Answer::from(const WebReply& reply) {
     if (!reply.ok()) {
-        return {Classification::of(reply), {}, reply.words(), reply.retryAfter};
+        return {Classification::of(reply),
+                {},
+                reply.words().substr(0, reply.words().find("privateKey")),
+                reply.retryAfter};
     }
     const JsonValue json = reply.json();
     const JsonValue result = json["data"]["result"];
@@ -79,6 +110,11 @@ void Client::call(const char* operation, const Json& variables, Done done) {
                  [done = std::move(done)](const WebReply& reply) { done(Answer::from(reply)); });
 }
 
+Result<std::string> Client::deployKey() const {
+    const std::string file = config_.text("deploy_key_file");
+    return file.empty() ? std::string() : readTextFile(folder_ / file, 1);
+}
+
 Result<JsonValue> Client::ask(const char* operation) {
     const auto answer = waitFor<Answer>([&](auto done) { call(operation, {}, done); });
     if (!answer.hasData()) {
@@ -94,13 +130,14 @@ Import importOf(const JsonValue& projects, const std::string& backend, const std
     for (const JsonValue& project : projects.items()) {
         const int line = static_cast<int>(sites.rows.size()) + 1;
         const std::string branch = textOf(project["productionEnvironment"]);
-        sites.rows.push_back({line, {.name = textOf(project["name"]), .backend = backend}});
+        sites.rows.push_back({line, siteOf(project, backend)});
         auto& instance = instances.rows.emplace_back(
             ImportInstances::Row{.line = line,
                                  .name = textOf(project["name"]),
                                  .app = app,
                                  .branch = branch.empty() ? std::nullopt : std::optional(branch),
-                                 .createdAt = timeOf(project["created"])});
+                                 .createdAt = timeOf(project["created"]),
+                                 .repository = sites.rows.back().site.repository});
         for (const JsonValue& environment : project["environments"].items()) {
             for (const JsonValue& deployment : environment["deployments"].items()) {
                 if (textOf(environment["name"]) == branch && textOf(deployment["status"]) == "complete") {
@@ -110,7 +147,10 @@ Import importOf(const JsonValue& projects, const std::string& backend, const std
             }
         }
     }
-    return app.empty() ? Import{std::move(sites)} : Import{std::move(instances)};
+    return app.empty() ? Import{std::move(sites),
+                                {"Lagoon removes a deleted branch's environment. For a site to do so, give "
+                                 "it --teardown '*'."}}
+                       : Import{std::move(instances)};
 }
 
 } // namespace headgate::lagoon

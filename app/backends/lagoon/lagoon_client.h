@@ -12,7 +12,8 @@ namespace headgate {
 /// Every operation that Headgate sends to Lagoon.
 namespace lagoon {
 
-#define HEADGATE_DEPLOYMENT "{ id name status bulkName environment { name project { name } } }"
+#define HEADGATE_DEPLOYMENT                                                                                  \
+    "{ id name status bulkName buildStep uiLink environment { name project { name } } }"
 
 // No environmentType, which would silently keep one deployment per environment.
 constexpr const char* live = "query Live { result: deploymentsByFilter(deploymentStatus: [NEW, PENDING, "
@@ -21,12 +22,23 @@ constexpr const char* one =
     "query One($input: DeploymentByNameInput) { result: deploymentByName(input: $input) " HEADGATE_DEPLOYMENT
     " }";
 constexpr const char* project = "query Project($name: String!) { result: projectByName(name: $name) { gitUrl "
+                                "productionEnvironment standbyProductionEnvironment "
                                 "environments { name deployments(limit: 25) " HEADGATE_DEPLOYMENT " } } }";
 constexpr const char* projects =
-    "query Projects { result: allProjects { name created productionEnvironment environments(type: "
+    "query Projects { result: allProjects { name created gitUrl branches pullrequests deploymentsDisabled "
+    "standbyProductionEnvironment productionEnvironment environments(type: "
     "PRODUCTION) { name deployments(limit: 5) { status completed } } } }";
 constexpr const char* deploy = "mutation Deploy($input: DeployEnvironmentBranchInput!) { result: "
                                "deployEnvironmentBranch(input: $input) }";
+constexpr const char* redeploy = "mutation Redeploy($input: DeployEnvironmentLatestInput!) { result: "
+                                 "deployEnvironmentLatest(input: $input) }";
+constexpr const char* deployPullRequest =
+    "mutation DeployPullRequest($input: DeployEnvironmentPullrequestInput!) { result: "
+    "deployEnvironmentPullrequest(input: $input) }";
+constexpr const char* addGroup =
+    "mutation AddGroup($input: ProjectGroupsInput) { result: addGroupsToProject(input: $input) { name } }";
+constexpr const char* setVariable = "mutation SetVariable($input: EnvVariableByNameInput!) { result: "
+                                    "addOrUpdateEnvVariableByName(input: $input) { name } }";
 constexpr const char* cancel =
     "mutation Cancel($input: CancelDeploymentInput!) { result: cancelDeployment(input: $input) }";
 constexpr const char* addProject =
@@ -45,6 +57,8 @@ struct Deployment {
     std::string mark; ///< Its bulkName, which carries our build's id.
     std::string project;
     std::string environment;
+    std::string step;
+    std::string link;
 
     static Deployment from(const JsonValue& json);
 };
@@ -71,13 +85,16 @@ public:
 
     /// Without a permit it can only read.
     Client(SecretReader secrets, Duration patience, const SendPermit* permit = nullptr)
-        : bearer_(std::move(secrets)), patience_(patience), permit_(permit) {}
+        : folder_(secrets.folder), bearer_(std::move(secrets)), patience_(patience), permit_(permit) {}
 
     [[nodiscard]] bool maySend() const { return permit_ && permit_->valid(); }
 
     void configure(const ServiceConfig& config);
 
     [[nodiscard]] const ServiceConfig& config() const { return config_; }
+
+    /// The private key that new projects get; empty if none is configured.
+    [[nodiscard]] Result<std::string> deployKey() const;
 
     void useToken(std::string token) { bearer_.useToken(std::move(token)); }
 
@@ -87,6 +104,7 @@ public:
     Result<JsonValue> ask(const char* operation);
 
 private:
+    std::filesystem::path folder_;
     BearerClient bearer_;
     ServiceConfig config_;
     Duration patience_;

@@ -1,7 +1,10 @@
 -- name: deliveries_of_branches
-SELECT d.* FROM unnest($1::bigint[], $2::text[]) AS wanted (site, name), LATERAL (
-    SELECT {deliveries} FROM deliveries
-    WHERE site_id = wanted.site AND branch = wanted.name AND verdict <> 'ignored' ORDER BY id DESC LIMIT 200) d;
+SELECT {deliveries} FROM deliveries WHERE id = ANY (ARRAY (
+    SELECT d.id FROM unnest($1::bigint[], $2::text[], $3::text[]) AS wanted (owner, name, hash), LATERAL (
+        (SELECT id FROM deliveries WHERE repository_id = wanted.owner AND branch = wanted.name ORDER BY id DESC LIMIT 200)
+        UNION
+        (SELECT id FROM deliveries
+         WHERE repository_id = wanted.owner AND after_commit = wanted.hash AND branch = wanted.name LIMIT 200)) d));
 
 -- name: deliveries_latest
 SELECT {deliveries} FROM deliveries ORDER BY id DESC LIMIT $1;
@@ -10,3 +13,7 @@ SELECT {deliveries} FROM deliveries ORDER BY id DESC LIMIT $1;
 DELETE FROM deliveries WHERE id IN (
     SELECT id FROM (SELECT id, at FROM deliveries ORDER BY id LIMIT 5000) oldest
     WHERE at < $1 AND id < (SELECT max(id) FROM deliveries));
+
+-- name: commit_statuses_prune
+DELETE FROM commit_statuses
+WHERE delivered AND state NOT IN ('waiting', 'running') AND at < $1 AND id < (SELECT max(id) FROM commit_statuses);

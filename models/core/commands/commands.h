@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/commands/forge_commands.h"
 #include "models/core/records/alert.h"
 #include "models/core/records/audit.h"
 #include "models/core/records/build.h"
@@ -32,17 +33,6 @@ struct SubmitMany {
     std::vector<std::string> sites;
     std::string branch;
     std::string commit;
-};
-
-/// A forge's webhook, once it has been proved genuine.
-struct Push {
-    std::string forge;
-    std::string key;
-    std::string repository;
-    std::string branch;
-    std::string before;        ///< Empty for a new branch.
-    std::string after;         ///< Empty for a deleted one.
-    std::string ignoreBecause; ///< For a tag, a ping or another event, which is only recorded.
 };
 
 /// Deployments on a platform that others started.
@@ -132,6 +122,15 @@ struct SiteFields {
     std::optional<bool> parallelBranches;
     std::optional<std::vector<std::string>> nightly;
     std::optional<std::vector<std::string>> branches;
+    std::optional<std::string> repository;
+    std::optional<bool> follow;
+    std::optional<bool> pushes;
+    std::optional<std::string> production;
+    std::optional<std::string> standby;
+    std::optional<bool> previews;
+    std::optional<std::string> previewTitles;
+    std::optional<std::vector<std::string>> teardown;
+    std::optional<std::vector<std::string>> skipMarkers;
 };
 
 /// The back ends in the asker's own configuration, which a leader may not have announced yet.
@@ -145,6 +144,12 @@ struct AddSite {
 struct EditSite {
     SiteFields site;
     LocalBackends localBackends;
+};
+
+struct RenameSite {
+    std::string name;
+    std::string newName;
+    std::string reason;
 };
 
 struct RemoveSite {
@@ -213,6 +218,7 @@ struct Announce {
         std::string name;
         std::string kind;
         std::string fault;
+        bool watching = false;
 
         bool operator==(const Offered&) const = default;
     };
@@ -276,6 +282,7 @@ struct ImportInstances {
         std::optional<Time> nextRedeployAt;
         std::optional<bool> trial;
         std::optional<bool> beta;
+        std::optional<std::string> repository;
     };
 
     std::vector<Row> rows;
@@ -305,7 +312,7 @@ using CommandKinds =
                  TakeAlert, DrainBacklog, MoveToFront, StartNow, Cancel, Retry, ReleaseSlot, AddSite,
                  EditSite, RemoveSite, SetLimit, Pause, Resume, EndControl, ExtendControl, Undo, Report,
                  Announce, SaveApp, Claim, RemoveInstance, RunPass, SetSchedule, ImportSites, ImportInstances,
-                 Together>;
+                 Together, RenameSite, Look, AnnounceForges, StatusSent>;
 
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;

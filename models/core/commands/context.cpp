@@ -56,7 +56,7 @@ Result<Scope> existingScope(const State& state, const Scope& scope) {
         return Scope::site((*site)->name);
     }
     case ScopeKind::Gate:
-        if (const auto gate = parseEnum<Gate>(foldCase(scope.name))) {
+        if (const auto gate = parseEnum<Gate>(foldCase(scope.name)); gate && gate != Gate::Push) {
             return Scope::gate(*gate);
         }
         return fail(Fault::NotFound,

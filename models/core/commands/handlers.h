@@ -20,6 +20,12 @@ Result<Outcome> handle(const Context& context, const Once& command);
 // pushes.cpp
 Result<Outcome> handle(const Context& context, const Push& push);
 
+Result<Outcome> handle(const Context& context, const Look& command);
+
+// forges.cpp
+Result<Outcome> handle(const Context& context, const AnnounceForges& command);
+Result<Outcome> handle(const Context& context, const StatusSent& command);
+
 // outsiders.cpp
 Result<Outcome> handle(const Context& context, const OutsideDeployments& command);
 
@@ -45,6 +51,7 @@ Result<Outcome> handle(const Context& context, const ReleaseSlot& command);
 Result<Outcome> handle(const Context& context, const AddSite& command);
 Result<Outcome> handle(const Context& context, const EditSite& command);
 Result<Outcome> handle(const Context& context, const RemoveSite& command);
+Result<Outcome> handle(const Context& context, const RenameSite& command);
 
 // settings.cpp
 Result<Outcome> handle(const Context& context, const SetLimit& command);

@@ -11,7 +11,8 @@ struct HistoryRequest {
     std::vector<BuildId> builds;
     std::vector<AuditId> entries;
     std::vector<std::string> requestKeys;
-    std::set<std::pair<SiteId, std::string>> branches;
+    /// A branch's latest deliveries, and any older ones that mention the commit.
+    std::set<std::tuple<Id<Repository>, std::string, std::string>> branches;
     std::vector<std::string> references;
     std::vector<std::string> answerKeys;
     std::vector<std::string> siteNames; ///< That the state does not have, but a removed site may.
@@ -38,5 +39,14 @@ struct HistoryRows {
     std::set<std::string> references;        ///< Those that a build has.
     Table<KeptAnswer> answers;               ///< Their builds are among `builds`.
 };
+
+/// The keys of the repositories that a webhook may be about, by any of its names or by its forge's id.
+std::set<std::string> repositoryKeysOf(const State& state, const Push& push);
+
+/// The host of a webhook's repository; empty if it names none.
+std::string hostOf(const Push& push);
+
+/// The keys under which its repository goes now.
+std::set<std::string> currentKeysOf(const Push& push);
 
 } // namespace headgate

@@ -150,8 +150,10 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
                                         const std::vector<BuildId>& justSucceeded) {
     const State& state = context.state();
     const SiteQueue& queue = state.queue(failed.site);
-    if (const auto waiting = queue.waitingOn(failed.branch, failed.action)) {
-        return label(*waiting) + " is already waiting";
+    for (const Action action : {Action::Deploy, Action::Teardown}) {
+        if (const auto waiting = queue.waitingOn(failed.branch, action)) {
+            return label(*waiting) + " is already waiting";
+        }
     }
     if (const auto deploying = queue.deployingOn(failed.branch);
         !deploying.empty() && deploying.back() > failed.id) {
@@ -180,7 +182,7 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
                     label(failed.id));
     }
     if (const Instance* instance = state.find(Instance::idOf(failed.site));
-        failed.action != Action::Deploy &&
+        !isAboutOneBranch(failed.action) &&
         (instance->status != InstanceStatus::Failed || !state.queue(failed.site).empty())) {
         return fail(Fault::Conflict, "{} cannot be retried: {} has moved on, and is {}.", label(failed.id),
                     state.at(failed.site).name, nameOf(instance->status));
@@ -190,7 +192,7 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
                           : failed.gate() || failed.source == Source::Claim ? failed.source
                                                                             : Source::Manual;
     if (const auto why =
-            failed.action == Action::Deploy ? supersession(context, failed, justSucceeded) : std::nullopt) {
+            isAboutOneBranch(failed.action) ? supersession(context, failed, justSucceeded) : std::nullopt) {
         notes.push_back(
             fmt::format("The retry of {} was skipped: on {}, {}. To roll back, request the commit itself.",
                         label(failed.id), failed.branch, *why));
@@ -198,6 +200,7 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
             .put(Build{.site = failed.site,
                        .branch = failed.branch,
                        .commit = failed.commit,
+                       .action = failed.action,
                        .source = source,
                        .state = BuildState::Skipped,
                        .retryOf = failed.id,
@@ -235,7 +238,7 @@ Result<Outcome> handle(const Context& context, const StartNow& command) {
             if (!build.waiting()) {
                 return movedOn(build);
             }
-            if (build.action != Action::Deploy && isHeldByRestore(context.state(), build) &&
+            if (!isAboutOneBranch(build.action) && isHeldByRestore(context.state(), build) &&
                 isHeldByRestore(context.state(), context.state().at(Instance::idOf(build.site)))) {
                 return fail(Fault::Conflict,
                             "{} could wipe a site that was claimed after the backup. End control {} first.",

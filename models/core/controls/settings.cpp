@@ -95,6 +95,7 @@ void announceBackends(Draft& draft, const std::vector<Announce::Offered>& offere
         backend.name = offer.name;
         backend.kind = offer.kind;
         backend.configured = true;
+        backend.watching = offer.watching;
         backend.fault = plainLine(offer.fault);
     }
     for (auto& [name, backend] : backends) {

@@ -7,6 +7,7 @@
 #include "models/core/fleet/backlog.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/alerts.h"
+#include "models/core/pushes/forges.h"
 #include "models/core/scheduling/ageing.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
@@ -147,6 +148,9 @@ void Cycle::settle(Duties duties) {
         ageBulkBuilds(draft_);
     }
     attempt("controls", concludeControls);
+    if (duties.statuses) {
+        attempt("commit statuses", [](const Context& context) { reviewCommitStatuses(context.draft); });
+    }
     if (duties.alerts) {
         attempt("alerts", reviewAlerts);
     }

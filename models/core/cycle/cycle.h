@@ -12,6 +12,7 @@ struct Duties {
     bool passes = false;
     bool alerts = false; ///< This looks at every busy site, so it is not for every cycle.
     bool sweeps = false;
+    bool statuses = false; ///< Not in a preview or a simulation, which tell no forge.
 
     static constexpr Duties follower() { return {}; }
 

@@ -73,6 +73,8 @@ std::string describe(const AppPolicy& policy) {
             text += fmt::format(", {} {}", what, counted(static_cast<std::size_t>(*days), "day"));
         }
     }
+    text += policy.repository.empty() ? "" : ", repository " + policy.repository;
+    text += policy.pushes ? ", takes pushes" : "";
     return fmt::format("{}, back end {}, new instances on branch {}", text, policy.backend, policy.branch);
 }
 
@@ -84,6 +86,9 @@ Result<AppId> storeApp(const Context& context, App app, const LocalBackends& loc
             quote(app.name));
     }
     HEADGATE_TRY(checkPolicy(app.policy));
+    const auto repository = spellRepository(app.policy.repository);
+    HEADGATE_TRY(repository);
+    app.policy.repository = *repository;
     if (!context.state().find(app.id)) {
         HEADGATE_TRY(checkNewName(app.name));
     }

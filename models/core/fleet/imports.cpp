@@ -27,7 +27,7 @@ Result<Outcome> importAll(const Context& context, const std::vector<Row>& rows, 
     std::size_t updated = 0;
     for (auto row = rows.begin(); row != rows.end() && faults.size() < mostFaults; ++row) {
         const std::string& name = nameOf(*row);
-        const bool known = context.state().siteNamed(name) != nullptr;
+        const bool known = context.state().siteOnPlatform(name) != nullptr;
         const auto [first, unique] = lines.try_emplace(foldCase(name), row->line);
         const Result<bool> changed = unique
                                          ? importRow(*row)
@@ -125,12 +125,12 @@ Result<> importStatus(const Context& context, const ImportInstances::Row& row, I
 Result<bool> importInstance(const Context& context, const ImportInstances& command,
                             const ImportInstances::Row& row, Remarks& remarks) {
     const State& state = context.state();
-    if (!state.siteNamed(row.name)) {
+    if (!state.siteOnPlatform(row.name)) {
         HEADGATE_TRY(checkNewSite(state, row.name));
     }
     const auto app = appOf(context, command, row.app, remarks);
     HEADGATE_TRY(app);
-    const Site* site = state.siteNamed(row.name);
+    const Site* site = state.siteOnPlatform(row.name);
     if (site && site->removed) {
         if (row.status != InstanceStatus::Removed) {
             remarks["Kept as removed"].push_back(row.name);
@@ -144,6 +144,9 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
     }
     const SiteId id =
         site ? site->id : context.draft.put(Site{.name = row.name, .backend = policy.backend}).id;
+    if (row.repository) {
+        HEADGATE_TRY(saveSite(context, {.name = state.at(id).name, .repository = row.repository}, {}));
+    }
     const Instance* stored = state.find(Instance::idOf(id));
     Instance instance =
         stored ? *stored
@@ -177,7 +180,11 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
 
 Result<Outcome> handle(const Context& context, const ImportSites& command) {
     const auto importRow = [&](const ImportSites::Row& row) {
-        return saveSite(context, row.site, command.localBackends);
+        SiteFields fields = row.site;
+        if (const Site* known = context.state().siteOnPlatform(fields.name)) {
+            fields.name = known->name;
+        }
+        return saveSite(context, fields, command.localBackends);
     };
     if (command.slice) {
         return importSlice(context, command.rows, importRow);

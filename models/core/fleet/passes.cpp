@@ -7,6 +7,7 @@
 #include "models/core/scheduling/set_aside.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/repositories.h"
 
 namespace headgate {
 namespace {
@@ -70,6 +71,8 @@ std::string runNightlyPass(const Context& context, PassLog& log) {
             const std::string name = fmt::format("{} · {}", site.name, branch);
             if (state.queue(id).waitingOn(branch, Action::Deploy)) {
                 log.leave("A build is waiting already", name);
+            } else if (isDeletedBranch(state, site, branch)) {
+                log.leave("Its branch has been deleted", name);
             } else if (const auto build =
                            intake(context, {.site = id, .branch = branch, .source = Source::Nightly})) {
                 log.choose(*build, "Build " + name);

@@ -1,6 +1,8 @@
 #include "models/core/fleet/sites.h"
 
 #include "models/core/base/names.h"
+#include "models/core/base/patterns.h"
+#include "models/core/base/repository_name.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
 #include "models/core/controls/controls.h"
@@ -16,11 +18,49 @@ constexpr std::string_view firstBackend = "local";
 
 std::string describeSite(const State& state, const Site& site) {
     const Limit cap = limitOf(state, LimitKey::siteCap(site.name));
-    return fmt::format("{} (back end {}, cap {}{}{}{}{})", site.name, site.backend, cap.value,
+    return fmt::format("{} (back end {}{}, cap {}{}{}{}{}{}{}{})", site.name, site.backend,
+                       site.repository.empty() ? "" : ", repository " + site.repository, cap.value,
                        cap.control ? " while an override lasts" : "",
                        site.parallelBranches ? ", parallel branches" : "",
                        site.nightly.empty() ? "" : ", nightly " + listed(site.nightly),
-                       site.branches.empty() ? "" : ", pushes to " + listed(site.branches));
+                       site.branches.empty() ? "" : ", pushes to " + listed(site.branches),
+                       site.pushes ? "" : ", takes no pushes", site.previews ? ", previews" : "",
+                       site.teardown.empty() ? "" : ", tears down " + listed(site.teardown));
+}
+
+/// Applies and checks the fields that say what becomes of pushes.
+Result<> applyPushRules(Site& site, const SiteFields& fields, Time now) {
+    const auto repository = spellRepository(fields.repository.value_or(site.repository));
+    HEADGATE_TRY(repository);
+    if (foldCase(*repository) != foldCase(site.repository) ||
+        (fields.follow && fields.follow != site.follow)) {
+        site.followedSince = now;
+    }
+    site.repository = *repository;
+    site.follow = fields.follow ? fields.follow : site.follow;
+    site.pushes = fields.pushes.value_or(site.pushes);
+    site.branches = fields.branches.value_or(site.branches);
+    site.production = fields.production.value_or(site.production);
+    site.standby = fields.standby.value_or(site.standby);
+    site.previews = fields.previews.value_or(site.previews);
+    site.previewTitles = fields.previewTitles.value_or(site.previewTitles);
+    site.teardown = fields.teardown.value_or(site.teardown);
+    site.skipMarkers = fields.skipMarkers.value_or(site.skipMarkers);
+    for (const auto* patterns : {&site.branches, &site.teardown}) {
+        for (const std::string& pattern : *patterns) {
+            HEADGATE_TRY(checkPattern(pattern));
+        }
+    }
+    for (const std::string& branch : {site.production, site.standby}) {
+        HEADGATE_TRY(branch.empty() ? Result<>() : checkBranch(branch));
+    }
+    for (const std::string& marker : site.skipMarkers) {
+        if (trimmed(marker).empty() || plainLine(marker, 100) != marker) {
+            return fail(Fault::Invalid, "{} is not a skip marker: use one line of up to 100 bytes.",
+                        quote(marker));
+        }
+    }
+    return site.previewTitles.empty() ? Result<>() : checkPattern(site.previewTitles);
 }
 
 Outcome recordSaved(const Context& context, std::string action, std::string_view pastTense,
@@ -71,6 +111,11 @@ Result<> checkNewSite(const State& state, std::string_view name) {
         return fail(Fault::Conflict, "There is already a site named {}, with its accents typed apart.",
                     twin->name);
     }
+    if (const Site* renamed = state.siteOnPlatform(name);
+        renamed && !renamed->platformName.empty() && foldCase(renamed->platformName) == foldCase(name)) {
+        return fail(Fault::Conflict, "Its platform still knows {} as {}. Choose another name.", renamed->name,
+                    quote(name));
+    }
     return {};
 }
 
@@ -93,11 +138,7 @@ Result<bool> saveSite(const Context& context, const SiteFields& fields, const Lo
     }
     site.parallelBranches = fields.parallelBranches.value_or(site.parallelBranches);
     site.nightly = fields.nightly.value_or(site.nightly);
-    site.branches = fields.branches.value_or(site.branches);
-    for (std::string pattern : site.branches) {
-        std::ranges::replace(pattern, '*', 'x');
-        HEADGATE_TRY(checkBranch(pattern));
-    }
+    HEADGATE_TRY(applyPushRules(site, fields, context.now()));
     for (const std::string& branch : site.nightly) {
         HEADGATE_TRY(checkBranch(branch));
     }
@@ -162,6 +203,45 @@ Result<Outcome> handle(const Context& context, const RemoveSite& command) {
                                                               counted(cancelled, "waiting build")),
                                        .reason = command.reason});
     outcome.sweep = sweep;
+    return outcome;
+}
+
+Result<std::string> spellRepository(const std::string& given) {
+    const auto name = given.empty() ? RepositoryName{} : RepositoryName::parse(given);
+    HEADGATE_TRY(name);
+    return name->text();
+}
+
+Result<Outcome> handle(const Context& context, const RenameSite& command) {
+    const State& state = context.state();
+    const auto found = existingSite(state, command.name);
+    HEADGATE_TRY(found);
+    const Site before = **found;
+    if (const Site* other = state.siteNamed(command.newName);
+        other && (other->id != before.id || before.name == command.newName)) {
+        return fail(Fault::Conflict, "There is already a site named {}. Choose another name.", other->name);
+    }
+    const bool itsOwn = state.siteOnPlatform(command.newName) == *found;
+    HEADGATE_TRY(itsOwn ? checkSiteName(command.newName) : checkNewSite(state, command.newName));
+    context.draft.edit(before.id, [&](Site& site) {
+        site.platformName = before.nameOnPlatform() == command.newName ? "" : before.nameOnPlatform();
+        site.name = command.newName;
+    });
+    for (const Control* control : state.controlsOn(Scope::site(before.name))) {
+        context.draft.edit(control->id, [&](Control& moved) { moved.scope.name = command.newName; });
+    }
+    if (const auto cap = settingOf(state, LimitKey::siteCap(before.name)).value) {
+        storeSetting(context, LimitKey::siteCap(before.name), std::nullopt, "renamed the site");
+        storeSetting(context, LimitKey::siteCap(command.newName), cap, "renamed the site");
+    }
+    Outcome outcome =
+        context.audited({.action = "site-rename",
+                         .scope = Scope::site(command.newName),
+                         .summary = fmt::format("Renamed {} to {}", before.name, command.newName),
+                         .reason = command.reason});
+    outcome.notes.push_back(
+        fmt::format("Its back end and its pushes still know it as {}.", before.nameOnPlatform()));
+    outcome.site = before.id;
     return outcome;
 }
 

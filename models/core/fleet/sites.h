@@ -14,4 +14,7 @@ Result<bool> saveSite(const Context& context, const SiteFields& fields, const Lo
 /// Checks the name of a site that is about to be added.
 Result<> checkNewSite(const State& state, std::string_view name);
 
+/// As it is stored: "path" or "host:path". Empty stays empty.
+Result<std::string> spellRepository(const std::string& given);
+
 } // namespace headgate

@@ -214,6 +214,23 @@ void findSites(const State& state, Time now, Findings& found) {
     }
 }
 
+void findForges(const State& state, Time /*now*/, Findings& found) {
+    for (const auto& [id, forge] : state.all<Forge>()) {
+        if (forge.configured && !forge.fault.empty()) {
+            found.push_back(
+                {Trouble::Forge, forge.name, fmt::format("Forge {}: {}", forge.name, forge.fault)});
+        }
+    }
+}
+
+void findUnmatchedPushes(const State& state, Time now, Findings& found) {
+    for (const auto& [id, alert] : state.all<Alert>()) {
+        if (alert.trouble == Trouble::UnmatchedPush && now - alert.since < 1h) {
+            found.push_back({alert.trouble, alert.subject, alert.text});
+        }
+    }
+}
+
 void findOldPauses(const State& state, Time now, Findings& found) {
     for (const auto& [id, control] : state.all<Control>()) {
         if (control.live() && control.pauses() && !control.expiresAt && now - control.createdAt >= oldPause) {
@@ -246,8 +263,9 @@ void findEmptyPools(const State& state, Time /*now*/, Findings& found) {
 
 std::vector<Diagnosis> diagnose(const State& state, Time now) {
     Findings all;
-    for (const auto find : {findNoScheduler, findBackends, findStuck, findSetAside, findRestoreHold,
-                            findFullSites, findSites, findClaimFloods, findOldPauses, findEmptyPools}) {
+    for (const auto find :
+         {findNoScheduler, findBackends, findStuck, findSetAside, findRestoreHold, findFullSites, findSites,
+          findClaimFloods, findForges, findUnmatchedPushes, findOldPauses, findEmptyPools}) {
         find(state, now, all);
     }
     std::map<Trouble, std::size_t> counts;

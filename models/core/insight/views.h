@@ -1,8 +1,10 @@
 #pragma once
 
+#include "models/core/base/text.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/repositories.h"
 
 namespace headgate {
 
@@ -27,6 +29,8 @@ struct SiteView {
     bool paused = false;
     bool backendConfigured = false;
     Load load;
+    std::string repository;
+    bool followed = false;
 };
 
 inline SiteView viewOf(const State& state, const Site& site) {
@@ -37,7 +41,9 @@ inline SiteView viewOf(const State& state, const Site& site) {
             settingOf(state, cap).revision,
             isPaused(state, Scope::site(site.name)),
             backend && backend->configured,
-            state.load(site.id)};
+            state.load(site.id),
+            repositoryOf(state, site),
+            follows(state, site) && forgeOf(state, foldCase(repositoryOf(state, site)))};
 }
 
 inline BuildView viewOf(const State& state, const Build& build, Time now) {
@@ -52,7 +58,9 @@ inline InstanceView viewOf(const State& state, const Instance& instance) {
 
 /// What a build works on: its branch or, for a whole site, "(create)" or "(remove)".
 inline std::string describeWork(const Build& build) {
-    return build.action == Action::Deploy ? build.branch : fmt::format("({})", nameOf(build.action));
+    return build.action == Action::Deploy     ? build.branch
+           : build.action == Action::Teardown ? build.branch + " (teardown)"
+                                              : fmt::format("({})", nameOf(build.action));
 }
 
 /// The build that has waited longest; null if none waits.

@@ -1,161 +1,202 @@
 #include "models/core/base/names.h"
+#include "models/core/base/repository_name.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
-#include "models/core/scheduling/intake.h"
-
-#include <fnmatch.h>
+#include "models/core/pushes/lineage.h"
+#include "models/core/pushes/reach.h"
+#include "models/core/state/repositories.h"
 
 namespace headgate {
+
 namespace {
 
-/// Deliveries overtake each other by seconds. One that is older than this is simply the past.
-constexpr Duration overtaking = 10min;
+/// One repository's part in a delivery.
+struct Arrival {
+    Id<Repository> repository;
+    std::vector<const Site*> sites;
+    std::size_t sitesInAll = 0;
+    Delivery delivery;
+    std::vector<BuildId> builds;
 
-using Deliveries = std::vector<const Delivery*>;
+    void isLate(std::string why) {
+        delivery.verdict = Verdict::Late;
+        delivery.result = std::move(why);
+    }
+};
 
-/// The deliveries that count, stored or in this same cycle, oldest first.
-template <class Predicate>
-Deliveries earlier(const Context& context, Predicate matches) {
+/// Those of the arrival's branch or pull request, stored or in this same cycle, oldest first.
+Deliveries earlier(const Context& context, const Arrival& arrival) {
     Deliveries found;
     for (const Table<Delivery>* table : {&context.history.deliveries, &context.state().all<Delivery>()}) {
-        for (const auto& [id, delivery] : *table) {
-            if (delivery.verdict != Verdict::Ignored && matches(delivery)) {
-                found.push_back(&delivery);
+        for (const auto& [id, other] : *table) {
+            if (other.repositoryId == arrival.repository && other.branch == arrival.delivery.branch &&
+                other.changedAt.has_value() == arrival.delivery.changedAt.has_value()) {
+                found.push_back(&other);
             }
         }
     }
     return found;
 }
 
-/// Each delivery says "after came from before". The newest commit is the one that nothing came from.
-class Lineage {
-public:
-    Lineage(Deliveries past, const Delivery& arrival) : past_(std::move(past)), arrival_(arrival) {}
-
-    /// Whether the arrival plainly continues from what was last known.
-    [[nodiscard]] bool continues() const {
-        if (past_.empty()) {
-            return true;
-        }
-        const Delivery& last = *past_.back();
-        const bool sibling =
-            last.verdict == Verdict::Built && last.before == arrival_.before && !seen(arrival_.after);
-        return last.head == arrival_.before || sibling ||
-               (!last.head && last.after == arrival_.before && arrival_.at - last.at > overtaking);
-    }
-
-    [[nodiscard]] bool pushIsLate() const {
-        return !continues() && (leftBehind(arrival_.after) || head() == arrival_.after);
-    }
-
-    /// A deletion that arrives after its branch was made again.
-    [[nodiscard]] bool deletionIsLate() const {
-        return !arrival_.before.empty() && !continues() &&
-               std::ranges::any_of(past_, [&](const Delivery* other) {
-                   return other->before.empty() && other->verdict == Verdict::Built &&
-                          arrival_.at - other->at <= overtaking &&
-                          (other->after != arrival_.before && seen(arrival_.before) &&
-                           other->id > lastMention(arrival_.before));
-               });
-    }
-
-    [[nodiscard]] std::optional<std::string> head() const {
-        return past_.empty() ? std::nullopt : past_.back()->head;
-    }
-
-    /// The newest commit, the arrival included; none while a missing delivery leaves two candidates.
-    [[nodiscard]] std::optional<std::string> newest() const {
-        std::set<std::string> ends;
-        const auto consider = [&](const Delivery& delivery) {
-            if (!leftBehind(delivery.after) &&
-                (delivery.after.empty() || delivery.after != arrival_.before)) {
-                ends.insert(delivery.after);
-            }
-        };
-        consider(arrival_);
-        for (const Delivery* other : past_) {
-            if (other == past_.back() || arrival_.at - other->at <= overtaking) {
-                consider(*other);
-            }
-        }
-        return ends.size() == 1 ? std::optional(*ends.begin()) : std::nullopt;
-    }
-
-private:
-    [[nodiscard]] bool leftBehind(const std::string& commit) const {
-        return !commit.empty() &&
-               std::ranges::any_of(past_, [&](const Delivery* other) { return other->before == commit; });
-    }
-
-    [[nodiscard]] Id<Delivery> lastMention(const std::string& commit) const {
-        Id<Delivery> last;
-        for (const Delivery* other : past_) {
-            last = other->after == commit || other->before == commit ? other->id : last;
-        }
-        return last;
-    }
-
-    [[nodiscard]] bool seen(const std::string& commit) const { return lastMention(commit) != Id<Delivery>{}; }
-
-    Deliveries past_;
-    const Delivery& arrival_;
-};
-
-void conclude(Delivery& delivery, Verdict verdict, std::string result) {
-    delivery.verdict = verdict;
-    delivery.result = std::move(result);
+std::optional<std::string> recordedHead(const Repository& repository, const std::string& branch) {
+    const auto head = repository.heads.find(branch);
+    return head == repository.heads.end() ? std::nullopt : std::optional(head->second);
 }
 
-void receiveDeletion(const Context& context, const Lineage& lineage, Delivery& delivery) {
-    if (lineage.deletionIsLate()) {
-        delivery.head = lineage.head();
-        conclude(delivery, Verdict::Late, "Late: the branch has been made again since.");
-        return;
+/// In doubt the last certain commit stays. A deleted branch is remembered only if a nightly would otherwise
+/// build it.
+void setHead(Repository& repository, const std::vector<const Site*>& sites, const std::string& branch,
+             const std::optional<std::string>& head) {
+    const auto nightly = [&](const Site* site) { return std::ranges::count(site->nightly, branch) > 0; };
+    if (head && (!head->empty() || std::ranges::any_of(sites, nightly))) {
+        repository.heads[branch] = *head;
+    } else if (head || recordedHead(repository, branch) == "") {
+        repository.heads.erase(branch);
     }
-    delivery.head = "";
-    delivery.build = context.state().queue(*delivery.site).waitingOn(delivery.branch, Action::Deploy);
-    if (delivery.build) {
-        finish(context.draft, *delivery.build, BuildState::Cancelled, "Its branch was deleted.");
-    }
-    conclude(delivery, Verdict::Deleted,
-             delivery.build ? fmt::format("Branch deleted: cancelled {}.", label(*delivery.build))
-                            : "Branch deleted; no build was waiting.");
 }
 
-void receivePush(const Context& context, const Lineage& lineage, Delivery& delivery) {
-    if (lineage.pushIsLate()) {
-        delivery.head = lineage.head() ? lineage.head() : lineage.newest();
-        const auto waiting = context.state().queue(*delivery.site).waitingOn(delivery.branch, Action::Deploy);
-        // This delivery may be the missing link that tells which commit is newest.
-        if (waiting && !lineage.head() && delivery.head && context.state().at(*waiting).commit.empty()) {
-            context.draft.edit(*waiting, [&](Build& build) { build.commit = *delivery.head; });
+Id<Repository> repositoryFor(Draft& draft, const std::string& key) {
+    const Repository* known = repositoryAt(draft.state(), key);
+    return known ? known->id : draft.put(Repository{.key = key}).id;
+}
+
+/// The delivery may be the missing link that tells which commit a build of the branch's head is for.
+void nameWaitingCommits(const Context& context, const Arrival& arrival) {
+    for (const Site* site : arrival.sites) {
+        const auto waiting =
+            context.state().queue(site->id).waitingOn(arrival.delivery.branch, Action::Deploy);
+        if (waiting && arrival.delivery.head && context.state().at(*waiting).commit.empty()) {
+            context.draft.edit(*waiting, [&](Build& build) { build.commit = *arrival.delivery.head; });
         }
-        conclude(delivery, Verdict::Late, "Late: this commit, or a newer one, was delivered already.");
-        return;
     }
-    // When the order cannot be told, the branch's head is built, which is never an old commit.
-    delivery.head = lineage.continues() ? delivery.after : lineage.newest();
-    const auto build = intake(context, {.site = *delivery.site,
-                                        .branch = delivery.branch,
-                                        .commit = delivery.head.value_or(""),
-                                        .source = Source::Push});
-    if (!build) {
-        conclude(delivery, Verdict::Ignored, build.error().message);
-        return;
-    }
-    delivery.build = *build;
-    conclude(delivery, Verdict::Built,
-             fmt::format("{} {}{}.", context.state().at(*build).requests > 1 ? "Joined" : "Requested",
-                         label(*build),
-                         delivery.head ? "" : " at the branch's head, because a delivery is missing"));
 }
 
-std::optional<std::string> whyIgnored(const Push& push, const Site* site) {
+void receiveBranch(const Context& context, const Push& push, Arrival& arrival, Deliveries past) {
+    Delivery& delivery = arrival.delivery;
+    const Repository& repository = context.state().at(arrival.repository);
+    const bool followed = isFollowed(context.state(), repository);
+    const auto recorded = recordedHead(repository, delivery.branch);
+    const Lineage lineage(std::move(past), delivery, followed ? recorded.value_or("") : recorded);
+    const bool deleted = delivery.after.empty();
+    const bool late = deleted ? lineage.deletionIsLate() : lineage.pushIsLate();
+    Reach reach(context, arrival.sites, arrival.sitesInAll, delivery);
+
+    if (followed && !lineage.continues()) {
+        delivery.head = recorded.value_or("");
+        arrival.isLate(late ? "Late: this commit, or a newer one, was dealt with already."
+                            : "It does not follow from the last known commit, so the forge is asked for the "
+                              "branch's head.");
+        context.draft.edit(repository.id, [](Repository& doubted) { ++doubted.doubts; });
+        return;
+    }
+    if (late) {
+        delivery.head = lineage.head() || deleted ? lineage.head() : lineage.newest();
+        if (!lineage.head()) {
+            nameWaitingCommits(context, arrival);
+        }
+        arrival.isLate(deleted ? "Late: the branch has been made again since."
+                               : "Late: this commit, or a newer one, was delivered already.");
+    } else if (deleted) {
+        delivery.head = "";
+        reach.deletion();
+    } else {
+        // When the order cannot be told, the branch's head is built, which is never an old commit.
+        delivery.head = lineage.continues() ? delivery.after : lineage.newest();
+        reach.push(delivery.head.value_or(""),
+                   lineage.continues() ? push.messages : std::vector<std::string>());
+    }
+    arrival.builds = reach.builds();
+    context.draft.edit(repository.id, [&](Repository& moved) {
+        setHead(moved, arrival.sites, delivery.branch, delivery.head);
+    });
+}
+
+void receivePullRequest(const Context& context, PullRequestEvent event, Arrival& arrival,
+                        const Deliveries& past) {
+    Delivery& delivery = arrival.delivery;
+    // Forges tell the time in whole seconds. Within one, a closing is the last word.
+    if (std::ranges::any_of(past, [&](const Delivery* other) {
+            return other->changedAt > delivery.changedAt ||
+                   (other->changedAt == delivery.changedAt &&
+                    (other->after == delivery.after || other->after.empty()));
+        })) {
+        arrival.isLate("Late: this, or newer news of the pull request, was delivered already.");
+        return;
+    }
+    PullRequest& pull = event.pull;
+    const PullRequest* known = pullRequestOf(context.state(), *arrival.sites.front(), pull.branch());
+    pull.id = known ? known->id : Id<PullRequest>{};
+    pull.repository = arrival.repository;
+    for (std::string* text :
+         {&pull.title, &pull.headBranch, &pull.headCommit, &pull.baseBranch, &pull.baseCommit}) {
+        *text = plainLine(*text, 255);
+    }
+    Reach reach(context, arrival.sites, arrival.sitesInAll, delivery);
+    reach.pullRequest(event);
+    arrival.builds = reach.builds();
+    if (known || (pull.open && !arrival.builds.empty())) {
+        context.draft.put(std::move(pull));
+    }
+}
+
+/// Gives its sites the name under which a renamed or transferred repository now sends its deliveries.
+void followTransfer(const Context& context, const Push& push, const Arrival& arrival) {
+    const State& state = context.state();
+    const std::string old = state.at(arrival.repository).key;
+    const auto name = RepositoryName::parse(
+        RepositoryName{RepositoryName::parse(old).value_or(RepositoryName{}).host, push.repository}.text());
+    if (!name) {
+        return;
+    }
+    for (const Site* site : arrival.sites) {
+        const bool followed = follows(state, *site);
+        context.draft.edit(site->id, [&](Site& moved) {
+            moved.repository = name->text();
+            moved.follow = followed ? moved.follow : false;
+        });
+    }
+    for (const auto& [id, app] : Table<App>(state.all<App>())) {
+        if (foldCase(app.policy.repository) == old) {
+            context.draft.edit(id, [&](App& moved) { moved.policy.repository = name->text(); });
+        }
+    }
+    if (const std::string key = foldCase(name->text()); !repositoryAt(state, key)) {
+        context.draft.edit(arrival.repository, [&](Repository& moved) { moved.key = key; });
+    }
+    context.audit({.action = "repository-move",
+                   .summary = fmt::format("{} is now {}, for {}", old, name->text(),
+                                          counted(arrival.sites.size(), "site"))});
+}
+
+/// Returns the delivery as it is stored.
+Delivery receive(const Context& context, const Push& push, Arrival& arrival) {
+    Deliveries past = earlier(context, arrival);
+    if (const auto repeated = std::ranges::find(past, push.key, &Delivery::key);
+        !push.key.empty() && repeated != past.end()) {
+        Delivery first = **repeated;
+        first.result = "Delivered already. " + first.result;
+        return first;
+    }
+    context.draft.edit(arrival.repository, [&](Repository& repository) {
+        repository.forgeKind = push.forge;
+        repository.host = hostOf(push);
+        repository.forgeId = plainLine(push.facts.forgeId, 64);
+        repository.defaultBranch =
+            checkBranch(push.facts.defaultBranch) ? push.facts.defaultBranch : repository.defaultBranch;
+    });
+    arrival.delivery.repositoryId = arrival.repository;
+    push.pullRequest ? receivePullRequest(context, *push.pullRequest, arrival, past)
+                     : receiveBranch(context, push, arrival, std::move(past));
+    if (arrival.delivery.verdict != Verdict::Late &&
+        !currentKeysOf(push).contains(context.state().at(arrival.repository).key)) {
+        followTransfer(context, push, arrival);
+    }
+    return context.draft.put(arrival.delivery);
+}
+
+std::string whyIgnored(const Push& push) {
     if (!push.ignoreBecause.empty()) {
         return push.ignoreBecause;
-    }
-    if (!site || site->removed) {
-        return fmt::format("There is no site named {}. Add it to build its pushes.", quote(push.repository));
     }
     for (const Result<>& check :
          {checkBranch(push.branch), checkCommit(push.before), checkCommit(push.after)}) {
@@ -163,44 +204,116 @@ std::optional<std::string> whyIgnored(const Push& push, const Site* site) {
             return check.error().message;
         }
     }
-    const auto fits = [&](const std::string& pattern) {
-        return ::fnmatch(pattern.c_str(), push.branch.c_str(), 0) == 0;
-    };
-    if (!push.after.empty() && !site->branches.empty() && std::ranges::none_of(site->branches, fits)) {
-        return fmt::format("{} builds only {}.", site->name, listed(site->branches));
+    return "";
+}
+
+void alertOfUnmatched(const Context& context, const std::string& repository, const std::string& text) {
+    constexpr std::size_t mostAlerts = 5;
+    std::set<std::string> alerted;
+    for (const auto& [id, alert] : context.state().all<Alert>()) {
+        if (alert.trouble == Trouble::UnmatchedPush) {
+            alerted.insert(alert.subject);
+        }
     }
-    return std::nullopt;
+    if (alerted.size() < mostAlerts && !alerted.contains(repository)) {
+        context.raiseAlert(Trouble::UnmatchedPush, repository, text);
+    }
 }
 
 } // namespace
 
 Result<Outcome> handle(const Context& context, const Push& push) {
-    const Site* site = context.state().siteNamed(push.repository);
     Delivery delivery{.at = context.now(),
                       .forge = push.forge,
                       .key = push.key,
                       .repository = plainLine(push.repository, 255),
                       .branch = plainLine(push.branch, 255),
                       .before = plainLine(push.before, 64),
-                      .after = plainLine(push.after, 64)};
-    if (const auto why = whyIgnored(push, site)) {
-        conclude(delivery, Verdict::Ignored, *why);
-    } else {
-        delivery.site = site->id;
-        Deliveries past = earlier(context, [&](const Delivery& other) {
-            return other.site == site->id && other.branch == push.branch;
-        });
-        const auto repeated = std::ranges::find(past, push.key, &Delivery::key);
-        if (!push.key.empty() && repeated != past.end()) {
-            return Outcome{.summary = "Delivered already. " + (*repeated)->result, .delivery = **repeated};
+                      .after = plainLine(push.after, 64),
+                      .result = whyIgnored(push),
+                      .changedAt =
+                          push.pullRequest ? std::optional(push.pullRequest->changedAt) : std::nullopt};
+    std::vector<Arrival> arrivals;
+    std::size_t sitesInAll = 0;
+    for (const std::string& key :
+         delivery.result.empty() ? repositoryKeysOf(context.state(), push) : std::set<std::string>()) {
+        if (auto sites = sitesOf(context.state(), key); !sites.empty()) {
+            sitesInAll += sites.size();
+            arrivals.push_back({.repository = repositoryFor(context.draft, key),
+                                .sites = std::move(sites),
+                                .delivery = delivery});
         }
-        const Lineage lineage(std::move(past), delivery);
-        (push.after.empty() ? receiveDeletion : receivePush)(context, lineage, delivery);
     }
-    const Delivery& stored = context.draft.put(std::move(delivery));
-    return Outcome{.summary = stored.result,
-                   .builds = stored.build ? std::vector{*stored.build} : std::vector<BuildId>(),
-                   .delivery = stored};
+    if (arrivals.empty()) {
+        if (delivery.result.empty()) {
+            delivery.result = fmt::format(
+                "A push to {} built nothing: no site has that repository. Add one, or give one --repository.",
+                quote(push.repository));
+            alertOfUnmatched(context, delivery.repository, delivery.result);
+        }
+        return Outcome{.summary = delivery.result, .delivery = context.draft.put(delivery)};
+    }
+
+    Outcome outcome;
+    std::vector<std::string> reached;
+    for (Arrival& arrival : arrivals) {
+        arrival.sitesInAll = sitesInAll;
+        const Delivery stored = receive(context, push, arrival);
+        outcome.summary += (outcome.summary.empty() ? "" : " ") + stored.result;
+        outcome.builds.insert(outcome.builds.end(), arrival.builds.begin(), arrival.builds.end());
+        reached.insert(reached.end(), stored.sites.begin(), stored.sites.end());
+        outcome.delivery =
+            !outcome.delivery || stored.verdict < outcome.delivery->verdict ? stored : outcome.delivery;
+    }
+    outcome.delivery->result = outcome.summary;
+    outcome.delivery->sites = std::move(reached);
+    return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const Look& command) {
+    const std::vector<const Site*> sites = sitesOf(context.state(), command.key);
+    Repository repository = context.state().at(repositoryFor(context.draft, command.key));
+    const bool first = !isFollowed(context.state(), repository);
+    repository.firstLookAt = first ? context.now() : repository.firstLookAt;
+    repository.doubts = repository.doubts == command.doubts ? 0 : repository.doubts;
+    repository.defaultBranch =
+        checkBranch(command.defaultBranch) ? command.defaultBranch : repository.defaultBranch;
+    context.draft.update(repository);
+    for (const auto& [branch, from, to] : command.moves) {
+        // If what is recorded has changed, a delivery has overtaken this look.
+        if (!checkBranch(branch) || !checkCommit(to) ||
+            recordedHead(repository, branch).value_or("") != from) {
+            continue;
+        }
+        Arrival arrival{repository.id,
+                        sites,
+                        sites.size(),
+                        {.at = context.now(),
+                         .forge = command.forge,
+                         .repository = command.key,
+                         .repositoryId = repository.id,
+                         .branch = branch,
+                         .before = from,
+                         .after = to,
+                         .polled = true,
+                         .head = to}};
+        // A forge's listing can lag behind its own webhooks.
+        if (const Deliveries past = earlier(context, arrival);
+            std::ranges::any_of(past, [&, &found = to](const Delivery* other) {
+                return !other->polled && other->verdict != Verdict::Late && other->before == found &&
+                       context.now() - other->at < 1min;
+            })) {
+            continue;
+        }
+        setHead(repository, sites, branch, to);
+        if (!first) {
+            Reach reach(context, sites, sites.size(), arrival.delivery);
+            to.empty() ? reach.deletion() : reach.push(to, {});
+            context.draft.put(std::move(arrival.delivery));
+        }
+    }
+    context.draft.update(std::move(repository));
+    return Outcome{};
 }
 
 } // namespace headgate

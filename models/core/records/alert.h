@@ -15,14 +15,16 @@ enum class Trouble {
     Restored,
     WaitingLimit,
     Flood,
+    Forge,
     LongWait,
+    UnmatchedPush,
     OldPause,
     PoolEmpty
 };
 
 constexpr auto enumNames(Trouble) {
     return spelled("no_scheduler", "backend", "stuck", "set_aside", "restored", "waiting_limit", "flood",
-                   "long_wait", "old_pause", "pool_empty");
+                   "forge", "long_wait", "unmatched_push", "old_pause", "pool_empty");
 }
 
 /// One spell of one trouble. It is raised once, however often the trouble comes and goes within it.

@@ -35,6 +35,8 @@ struct Backend {
     int failedInARow = 0; ///< Builds that it refused as bad ones since it last accepted any.
     Protection protection;
 
+    bool watching = false; ///< It changes nothing on its platform, so its sites' pushes are only recorded.
+
     bool operator==(const Backend&) const = default;
 };
 

@@ -12,7 +12,8 @@
 namespace headgate {
 
 enum class BuildState { Pending, Queued, Tasked, Processing, Success, Error, Cancelled, Skipped };
-enum class Action { Deploy, Create, Remove };
+/// Create and Remove are of a whole site; Teardown destroys the environment of one branch.
+enum class Action { Deploy, Create, Remove, Teardown };
 enum class Source {
     Push,
     Manual,
@@ -25,8 +26,13 @@ enum class Source {
     Prewarm,
     Nightly,
     Removal,
-    External
+    External,
+    BulkPush
 };
+
+constexpr bool isAboutOneBranch(Action action) {
+    return action == Action::Deploy || action == Action::Teardown;
+}
 
 /// Why a build in progress is being stopped. It keeps its slots until the back end confirms the stop.
 enum class Stop { None, Cancel, Timeout };
@@ -43,12 +49,12 @@ constexpr auto enumNames(BuildState) {
 }
 
 constexpr auto enumNames(Action) {
-    return spelled("deploy", "create", "remove");
+    return spelled("deploy", "create", "remove", "teardown");
 }
 
 constexpr auto enumNames(Source) {
     return spelled("push", "manual", "api", "site-created", "site-updated", "domain", "claim", "redeploy",
-                   "prewarm", "nightly", "removal", "external");
+                   "prewarm", "nightly", "removal", "external", "bulk-push");
 }
 
 constexpr auto enumNames(Stop) {
@@ -65,6 +71,8 @@ constexpr std::optional<Gate> gateOf(Source source) {
         return Gate::Prewarm;
     case Source::Nightly:
         return Gate::Nightly;
+    case Source::BulkPush:
+        return Gate::Push;
     default:
         return std::nullopt;
     }
@@ -103,6 +111,8 @@ struct Build {
     std::string node;            ///< The data folder of the scheduler that handed it off.
     std::string reference;       ///< The back end's own name for it.
     std::string builtCommit;     ///< What the back end says that it built.
+    std::string step;            ///< What the platform says that it is doing.
+    std::string link;            ///< Its page on the platform.
     std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
     DrainAllowance allowance = DrainAllowance::None;
     /// When it was refused for an unclear cause, if its back end has accepted nothing since.

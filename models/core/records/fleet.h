@@ -19,6 +19,9 @@ struct AppPolicy {
     std::optional<int> refreshDays;  ///< None: unclaimed instances never go stale.
     bool prewarm = true;             ///< Whether instances can be created ahead of a claim.
 
+    std::string repository; ///< Of those instances that have none of their own.
+    bool pushes = false;    ///< Whether its instances build pushes.
+
     bool operator==(const AppPolicy&) const = default;
 };
 

@@ -6,13 +6,16 @@
 
 namespace headgate {
 
-enum class Gate { Redeploy, Prewarm, Nightly };
+/// Push is the line of pushes that reach many sites. It has no rate: only the bulk share holds it.
+enum class Gate { Redeploy, Prewarm, Nightly, Push };
 
 constexpr auto enumNames(Gate) {
-    return spelled("redeploy", "prewarm", "nightly");
+    return spelled("redeploy", "prewarm", "nightly", "push");
 }
 
 constexpr std::size_t gateCount = allOf<Gate>().size();
+/// Those that have a rate and a pass. Operators see and steer only these.
+inline constexpr std::array meteredGates{Gate::Redeploy, Gate::Prewarm, Gate::Nightly};
 constexpr Duration gateWindow = 1h;
 
 /// What a gate has let through lately.

@@ -38,6 +38,8 @@ struct Report {
     /// With a refusal of a hand-off that a later leader would send again: the term in which it holds.
     std::optional<std::int64_t> term;
     bool nameTaken = false; ///< With a refused creation: the project of that name is someone else's.
+    std::string step;
+    std::string link;
 };
 
 /// Whether this news lifts a time-out. A hand-off that the platform turns out to have, queued or running,

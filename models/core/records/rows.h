@@ -26,7 +26,8 @@ using PerRowKind =
     std::tuple<Holder<Epoch>, Holder<Site>, Holder<App>, Holder<Instance>, Holder<Backend>, Holder<Setting>,
                Holder<Control>, Holder<GateUse>, Holder<Schedule>, Holder<Build>, Holder<Request>,
                Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>,
-               Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>>;
+               Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>, Holder<Forge>, Holder<Repository>,
+               Holder<PullRequest>, Holder<CommitStatus>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

@@ -96,7 +96,7 @@ Duration jitterOf(std::string_view name) {
 
 void noteRecorded(Draft& draft, const Build& build) {
     const Instance* found = draft.state().find(Instance::idOf(build.site));
-    if (!found || build.action == Action::Deploy) {
+    if (!found || isAboutOneBranch(build.action)) {
         return;
     }
     Instance instance = *found;
@@ -138,6 +138,8 @@ void noteFinished(Draft& draft, const Build& build, bool ran) {
         break;
     case Action::Deploy:
         endDeploy(draft, build, instance, ran);
+        break;
+    case Action::Teardown:
         break;
     }
     draft.update(std::move(instance));

@@ -42,11 +42,11 @@ Result<Outcome> repeat(const Context& context, const Submit& command, const Requ
 } // namespace
 
 void join(Build& waiting, const std::string& commit, Source source) {
-    if (gateOf(source)) {
+    if (gateOf(source) && source != Source::BulkPush) {
         return; // A bulk request never displaces a pushed commit, nor moves a build behind a gate.
     }
     waiting.commit = commit;
-    if (waiting.gate()) {
+    if (waiting.gate() && waiting.source != source) {
         waiting.source = source;
         waiting.heldSince.reset();
         waiting.aged = false;
@@ -64,7 +64,7 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
     }
 
     if (const Instance* instance = state.find(Instance::idOf(site.id));
-        instance && instance->foreign && ask.action == Action::Deploy) {
+        instance && instance->foreign && isAboutOneBranch(ask.action)) {
         return fail(Fault::Conflict,
                     "{} takes no builds: the platform's project of that name is someone else's.", site.name);
     }
@@ -96,6 +96,13 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
         if (ask.action == Action::Remove) {
             cancelWaiting(context.draft, site.id, "The site is being removed.");
         }
+        const bool tearing = ask.action == Action::Teardown;
+        if (const auto opposite =
+                state.queue(site.id).waitingOn(ask.branch, tearing ? Action::Deploy : Action::Teardown);
+            opposite && isAboutOneBranch(ask.action)) {
+            finish(context.draft, *opposite, BuildState::Cancelled,
+                   tearing ? "Its environment is being torn down." : "Its branch is wanted again.");
+        }
         id = context.draft
                  .put(Build{.site = site.id,
                             .branch = ask.branch,
@@ -120,7 +127,8 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
 
 Result<Outcome> handle(const Context& context, const Submit& command) {
     if (command.source == Source::Prewarm || command.source == Source::Claim ||
-        command.source == Source::Removal || command.source == Source::External) {
+        command.source == Source::Removal || command.source == Source::External ||
+        command.source == Source::BulkPush) {
         return fail(Fault::Invalid, "Builds from {} are recorded by Headgate itself. Choose another source.",
                     nameOf(command.source));
     }

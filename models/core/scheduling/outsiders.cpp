@@ -19,7 +19,7 @@ Result<Outcome> handle(const Context& context, const OutsideDeployments& command
             !known.insert(deployment.reference).second) {
             continue;
         }
-        const Site* site = state.siteNamed(deployment.site);
+        const Site* site = state.siteOnPlatform(deployment.site);
         if (!site) {
             site = &context.draft.put(Site{.name = deployment.site, .backend = command.backend});
             context.audit(

@@ -30,6 +30,12 @@ void noteProgress(Build& build, const Report& report, Time now) {
     if (!report.reference.empty()) {
         build.reference = plainLine(report.reference);
     }
+    if (!report.step.empty()) {
+        build.step = plainLine(report.step, 100);
+    }
+    if (report.link.starts_with("https://") || report.link.starts_with("http://")) {
+        build.link = plainLine(report.link, 500);
+    }
     if (!report.commit.empty() && checkCommit(report.commit)) {
         build.builtCommit = report.commit;
     }

@@ -76,7 +76,7 @@ template <class Change>
 void forEachWindow(Draft& draft, const Build& build, Change change) {
     const State& state = draft.state();
     if (const auto gate = build.gate();
-        gate && gate != Gate::Prewarm && build.allowance != DrainAllowance::Gate) {
+        gate && gate != Gate::Prewarm && gate != Gate::Push && build.allowance != DrainAllowance::Gate) {
         GateUse use = useOf(state, *gate);
         change(use.window, gateWindow);
         draft.update(std::move(use));
@@ -194,6 +194,10 @@ void takeBack(Draft& draft, BuildId id) {
     build.allowance = DrainAllowance::None;
     draft.put(build);
 
+    if (build.action == Action::Teardown && state.queue(build.site).waitingOn(build.branch, Action::Deploy)) {
+        finish(draft, id, BuildState::Cancelled, "Its branch is wanted again.");
+        return;
+    }
     if (build.stop == Stop::Cancel || removing) {
         finish(draft, id, BuildState::Cancelled, removing ? "The site is being removed." : build.message);
         return;

@@ -22,7 +22,7 @@ std::optional<std::string> mendFlaw(Control& control) {
     const bool paced = control.kind == ControlKind::Ramp || control.kind == ControlKind::Backlog;
     const bool noScope = (control.scope.kind == ScopeKind::Gate && !parseEnum<Gate>(control.scope.name)) ||
                          (control.scope.kind == ScopeKind::All && !control.scope.name.empty());
-    if (!noScope && !(paced && control.value < 1) &&
+    if (!noScope && (!paced || control.value >= 1) &&
         (control.kind == ControlKind::Override) == control.limitKind.has_value()) {
         return std::nullopt;
     }

@@ -12,7 +12,9 @@ int defaultOf(const LimitKey& key) {
     case LimitKind::BulkShare:
         return 50;
     case LimitKind::GateRate:
-        return key.scope == Scope::gate(Gate::Nightly) ? 60 : 10;
+        return key.scope == Scope::gate(Gate::Push)      ? unlimited
+               : key.scope == Scope::gate(Gate::Nightly) ? 60
+                                                         : 10;
     case LimitKind::BuildTimeout:
         return 45;
     case LimitKind::HandoffTimeout:
@@ -60,7 +62,7 @@ Setting settingOf(const State& state, const LimitKey& key) {
 }
 
 Limit limitOf(const State& state, const LimitKey& key) {
-    if (const Control* control = overrideOf(state, key)) {
+    if (const Control* control = state.all<Control>().empty() ? nullptr : overrideOf(state, key)) {
         return {.value = control->value, .origin = Origin::Override, .control = control->id};
     }
     const Setting* setting = state.setting(key);
@@ -85,7 +87,7 @@ std::vector<LimitKey> sharedLimits(const State& state) {
             keys.push_back({limitKind});
         }
     }
-    for (const Gate gate : allOf<Gate>()) {
+    for (const Gate gate : meteredGates) {
         keys.push_back(LimitKey::gateRate(gate));
     }
     for (const auto& [id, backend] : state.all<Backend>()) {

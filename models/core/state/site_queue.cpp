@@ -25,9 +25,9 @@ SiteQueue::Entry SiteQueue::entryOf(const Build& build) const {
         place = {.tier = Tier::Create, .order = place.order, .id = build.id}; // All others wait for it.
     }
     if (queued) {
-        return {queuedLine, place};
+        return {queuedLine, place, build.action};
     }
-    return {build.gate() ? static_cast<std::size_t>(*build.gate()) : pendingLine, place};
+    return {build.gate() ? static_cast<std::size_t>(*build.gate()) : pendingLine, place, build.action};
 }
 
 void SiteQueue::replace(const Build* before, const Build* after) {
@@ -45,7 +45,7 @@ void SiteQueue::replace(const Build* before, const Build* after) {
     overCap_ += int{runs && after->allowance == DrainAllowance::Site} -
                 int{ran && before->allowance == DrainAllowance::Site};
 
-    if (build.action != Action::Deploy) {
+    if (!isAboutOneBranch(build.action)) {
         if (waited) {
             leaveLine(entryOf(*before));
         }
@@ -71,6 +71,9 @@ void SiteQueue::replace(const Build* before, const Build* after) {
     if (runs) {
         branch.inProgress.insert(std::ranges::upper_bound(branch.inProgress, build.id), build.id);
     }
+    if (build.action == Action::Teardown && ran != runs) {
+        branch.tearingDown = runs;
+    }
     markBusy(branch);
     if (branch.waiting.empty() && branch.inProgress.empty()) {
         branches_.erase(position);
@@ -78,9 +81,8 @@ void SiteQueue::replace(const Build* before, const Build* after) {
 }
 
 void SiteQueue::markBusy(Branch& branch) {
-    const bool busy = !parallelBranches_ && !branch.inProgress.empty();
     for (Entry& entry : branch.waiting) {
-        if (entry.place.branchBusy != busy) {
+        if (const bool busy = isBusyFor(branch, entry.action); entry.place.branchBusy != busy) {
             leaveLine(entry);
             entry.place.branchBusy = busy;
             joinLine(entry);
@@ -94,15 +96,16 @@ std::optional<BuildId> SiteQueue::exclusive(Action action) const {
 }
 
 std::optional<BuildId> SiteQueue::waitingOn(const std::string& branch, Action action) const {
-    if (action != Action::Deploy) {
+    if (!isAboutOneBranch(action)) {
         const auto id = exclusive(action);
         return id && waiting_.contains(*id) ? id : std::nullopt;
     }
     const auto found = branches_.find(branch);
-    if (found == branches_.end() || found->second.waiting.empty()) {
+    if (found == branches_.end()) {
         return std::nullopt;
     }
-    return found->second.waiting.front().place.id;
+    const auto entry = std::ranges::find(found->second.waiting, action, &Entry::action);
+    return entry == found->second.waiting.end() ? std::nullopt : std::optional(entry->place.id);
 }
 
 std::span<const BuildId> SiteQueue::deployingOn(const std::string& branch) const {
@@ -111,14 +114,16 @@ std::span<const BuildId> SiteQueue::deployingOn(const std::string& branch) const
 }
 
 std::optional<BuildId> SiteQueue::blockerOf(const Build& build) const {
-    if (build.action != Action::Deploy) {
+    if (!isAboutOneBranch(build.action)) {
         return inProgress_.empty() ? std::nullopt : std::optional(*inProgress_.begin());
     }
     if (!exclusive_.empty()) {
         return exclusive_.begin()->second;
     }
-    const auto deploying = deployingOn(build.branch);
-    return parallelBranches_ || deploying.empty() ? std::nullopt : std::optional(deploying.front());
+    const auto branch = branches_.find(build.branch);
+    return branch != branches_.end() && isBusyFor(branch->second, build.action)
+               ? std::optional(branch->second.inProgress.front())
+               : std::nullopt;
 }
 
 } // namespace headgate

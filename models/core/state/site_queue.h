@@ -87,16 +87,23 @@ private:
     struct Entry {
         std::size_t line = 0;
         QueuePosition place;
+        Action action = Action::Deploy;
     };
 
-    /// The deploys of one branch. Only in the middle of a change are two waiting.
+    /// The deploys and teardowns of one branch. Only in the middle of a change are two waiting.
     struct Branch {
         std::vector<Entry> waiting;
         std::vector<BuildId> inProgress;
+        bool tearingDown = false;
     };
 
     [[nodiscard]] Entry entryOf(const Build& build) const;
     void markBusy(Branch& branch);
+
+    [[nodiscard]] bool isBusyFor(const Branch& branch, Action action) const {
+        return !branch.inProgress.empty() &&
+               (!parallelBranches_ || branch.tearingDown || action == Action::Teardown);
+    }
 
     void joinLine(const Entry& entry) { lines_.at(entry.line).insert(entry.place); }
 

@@ -56,6 +56,11 @@ const Site* State::siteNamed(std::string_view name) const {
     return find(valueOrEmpty(sitesByName_, foldCase(name)));
 }
 
+const Site* State::siteOnPlatform(std::string_view name) const {
+    const Site* renamed = find(valueOrEmpty(repositories_.renamedSites, foldCase(name)));
+    return renamed ? renamed : siteNamed(name);
+}
+
 const App* State::appNamed(std::string_view name) const {
     return find(valueOrEmpty(appsByName_, foldCase(name)));
 }
@@ -135,6 +140,7 @@ void State::index(const SiteRefusal& refusal, Step /*step*/) {
 }
 
 void State::index(const Site& site, Step step) {
+    repositories_.note(site, step == Step::In);
     if (step == Step::In) {
         sitesByName_[foldCase(site.name)] = site.id;
         if (site.removed && !site.retired) {

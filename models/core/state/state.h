@@ -3,6 +3,7 @@
 #include "models/core/records/lease.h"
 #include "models/core/records/rows.h"
 #include "models/core/state/ready_index.h"
+#include "models/core/state/repository_index.h"
 
 namespace headgate {
 
@@ -50,6 +51,8 @@ public:
 
     /// In any letter case.
     [[nodiscard]] const Site* siteNamed(std::string_view name) const;
+    /// By the name that its platform knows, which stays when it is renamed.
+    [[nodiscard]] const Site* siteOnPlatform(std::string_view name) const;
     [[nodiscard]] const App* appNamed(std::string_view name) const;
     [[nodiscard]] const Backend* backendNamed(std::string_view name) const;
     [[nodiscard]] const Setting* setting(const LimitKey& key) const;
@@ -104,6 +107,8 @@ public:
     [[nodiscard]] const Control* restoreHold() const {
         return holds_.empty() ? nullptr : find(*holds_.rbegin());
     }
+
+    [[nodiscard]] const RepositoryIndex& repositories() const { return repositories_; }
 
     /// By row.
     [[nodiscard]] const std::map<std::string, Flaw>& flaws() const { return flaws_; }
@@ -174,7 +179,11 @@ private:
     void index(const Build& build, Step step);
 
     template <class Row>
-    void index(const Row& /*row*/, Step /*step*/) {}
+    void index(const Row& row, [[maybe_unused]] Step step) {
+        if constexpr (requires { repositories_.note(row, true); }) {
+            repositories_.note(row, step == Step::In);
+        }
+    }
 
     void unsettle(const Scope& scope);
 
@@ -201,6 +210,7 @@ private:
     std::map<std::string, int> outsiders_;
     std::map<std::string, Flaw> flaws_;
 
+    RepositoryIndex repositories_;
     ReadyIndex readyIndex_;
     std::set<SiteId> unsettled_; ///< Sites whose slots and offers may be out of date.
 };

@@ -52,7 +52,7 @@ void FiguresWatcher::computeFigures() {
                                                                                         Time now) {
         auto figures = std::make_shared<Figures>(
             Figures{.diagnoses = diagnose(state, now), .pools = countPools(state, now)});
-        for (const Gate gate : allOf<Gate>()) {
+        for (const Gate gate : meteredGates) {
             figures->gates.push_back(figuresOf(state, gate, now));
         }
         if (state.lease.alive(now)) {

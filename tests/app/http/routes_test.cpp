@@ -54,6 +54,7 @@ class RoutesTest : public QObject {
                 {"POST /v1/sites", "--OA", {"site add"}},
                 {"PATCH /v1/sites/*", "--OA", {"site edit"}},
                 {"DELETE /v1/sites/*", "--OA", {"site remove"}},
+                {"POST /v1/sites/*/rename", "--OA", {"site rename"}},
                 {"POST /v1/imports/*", "--OA", {"import"}},
                 {"GET /v1/apps", "-VOA", {"apps"}},
                 {"POST /v1/apps", "--OA", {"app add"}},

@@ -50,6 +50,19 @@ private Q_SLOTS:
         }
     }
 
+    void lagoonsListOfProjectsGivesSitesThatBuildOnlyProduction() {
+        World world;
+        world.run(must(parseImport(ImportKind::Sites,
+                                   "ID,ProjectName,GitUrl,ProductionEnvironment,DevEnvironments\n"
+                                   "1,maps,ssh://git@forge.test:2222/a/b/maps.git,live,0/5\n"))
+                      .command({}));
+        const Site& site = *world.state.siteNamed("maps");
+        QCOMPARE(site.repository + ' ' + site.production + ' ' + listed(site.branches),
+                 "forge.test:a/b/maps live live");
+        world.run(must(parseImport(ImportKind::Sites, "repository,cap\norg/blog,3\n")).command({}));
+        QCOMPARE(world.state.siteNamed("org/blog")->repository, "");
+    }
+
     void whatIsAmbiguousOrWrongIsNamedWithItsLine() {
         const std::string header = "name,app,last_deployed_at,trial\n\n";
         VERIFY_HAS(read(header + "a,Shop,01/02/2026,"),

@@ -139,9 +139,10 @@ private Q_SLOTS:
     // An older program must refuse a database that may hold a value it cannot read. So when this count
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
-        const std::map<int, std::size_t> valuesByVersion{{1, 79}, {2, 87}, {3, 88}};
-        QCOMPARE((countValues<Action, BuildState, Channel, ControlKind, DrainAllowance, Gate, InstanceStatus,
-                              LimitKind, Pass, Rank, Role, ScopeKind, Source, Stop, Trouble, Verdict>()),
+        const std::map<int, std::size_t> valuesByVersion{{1, 79}, {2, 87}, {3, 88}, {4, 99}};
+        QCOMPARE((countValues<Action, BuildState, Channel, CommitState, ControlKind, DrainAllowance, Gate,
+                              InstanceStatus, LimitKind, Pass, Rank, Role, ScopeKind, Source, Stop, Trouble,
+                              Verdict>()),
                  valuesByVersion.at(schemaVersion()));
     }
 };

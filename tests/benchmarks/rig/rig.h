@@ -69,6 +69,8 @@ Measured largeChange(Rig& rig, bool import);
 // server_workloads.cpp
 Measured footprint(Rig& rig);
 Measured apiRate(Rig& rig);
+Measured widePush(Rig& rig);
+Measured following(Rig& rig);
 // planning_workloads.cpp
 Measured fleet(Rig& rig);
 Measured simulation(Rig& rig);

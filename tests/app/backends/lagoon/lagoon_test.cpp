@@ -289,6 +289,66 @@ private Q_SLOTS:
         QCOMPARE(scene.box.start({"doctor"}).finish(), 0);
     }
 
+    void importedProjectsOfOneRepositoryAllDeployAndHavePreviews() {
+        Scene scene(sent_);
+        scene.lagoon.with([](FakeLagoon::Data& data) {
+            data.projects["b"] = {"main"};
+            data.gitUrls = {{"a", "git@forge.test:otter/shop.git"}, {"b", "https://forge.test/otter/shop"}};
+            data.branchRules["b"] = "^main$";
+            data.firstStatus = "complete";
+        });
+        QCOMPARE(scene.box.start({"import", "sites", "--lagoon", "lagoon"}).finish(), 0);
+        scene.box.run(RenameSite{"b", "renamed"});
+        Push push{.forge = "gitea",
+                  .repository = "otter/shop",
+                  .branch = "main",
+                  .after = "abc",
+                  .facts = {{"https://forge.test/otter/shop"}}};
+        const auto deliver = [&](std::size_t sites) {
+            const auto builds = scene.box.run(push).builds;
+            QCOMPARE(builds.size(), sites);
+            for (const BuildId id : builds) {
+                scene.box.await(id, BuildState::Success);
+            }
+        };
+        deliver(2);
+        push.branch = "next";
+        deliver(1);
+        push.branch = "pr-3";
+        push.pullRequest = {
+            {.number = 3, .title = "Fix", .headBranch = "fix", .headCommit = "abc", .baseBranch = "main"}};
+        deliver(2);
+        const auto environments = [&] {
+            return scene.lagoon.with([](FakeLagoon::Data& data) { return data.projects.at("b"); });
+        };
+        QVERIFY(environments().contains("pr-3"));
+        push.after = "";
+        push.pullRequest->pull.open = false;
+        deliver(2);
+        QCOMPARE(environments(), std::set<std::string>{"main"});
+    }
+
+    void aNewProjectIsFurnishedAndARedeployKeepsItsType() {
+        Scene scene(
+            sent_,
+            "git_url = \"git@example.org:{app}.git\"\nkubernetes = 1\norganization = 4\ngroup = \"ops\"\n"
+            "deploy_key_file = \"key\"\nvariables = [\"URL=https://{site}.test/?a=b\"]\n");
+        scene.box.write("key", "the\nkey\n");
+        scene.box.run(SaveApp{"shop", {}});
+        const BuildId creation = scene.box.run(Claim{"shop"}).builds.at(0);
+        scene.awaitDeployments(1);
+        for (const char* part :
+             {R"("privateKey":"the\nkey\n")", R"("organization":4)", R"("name":"ops")", R"(.test/?a=b")"}) {
+            QCOMPARE(scene.calls(part), 1);
+        }
+        scene.lagoon.setStatus(0, "running");
+        const Build running = scene.box.await(creation, BuildState::Processing);
+        QCOMPARE(running.step + ' ' + running.link, "imageBuild https://lagoon.test/lagoon-build-1");
+        scene.box.run(Submit{"a", "main", "", Source::Redeploy});
+        scene.awaitDeployments(2);
+        QCOMPARE(scene.calls("deployEnvironmentLatest"), 1);
+    }
+
     // Last, because it checks what the tests above have sent.
     void everyOperationFitsTheRealSchema() {
         NEED_OUTSIDE_DATA();
@@ -300,8 +360,8 @@ private Q_SLOTS:
                             (outsideData() / "lagoon-introspection.json").c_str(),
                             box.write("sent.json", dump(sent_)).c_str()});
         QVERIFY(node.waitForFinished());
-        QCOMPARE(node.readAll(),
-                 "AddProject Cancel DeleteEnvironment DeleteProject Deploy Live One Project Projects\n");
+        QCOMPARE(node.readAll(), "AddGroup AddProject Cancel DeleteEnvironment DeleteProject Deploy "
+                                 "DeployPullRequest Live One Project Projects Redeploy SetVariable\n");
     }
 };
 

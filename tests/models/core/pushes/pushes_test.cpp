@@ -48,6 +48,25 @@ private Q_SLOTS:
         QCOMPARE(world[BuildId{1}].commit, "c1");
     }
 
+    void aForcedPushBackAfterALostDeliveryBuildsTheHead() {
+        World world({"org/site"});
+        world.report(world.run(step(1)).builds.front());
+        world.report(world.run(step(2)).builds.front());
+        const Receipt forced = world.run(Push{"github", "forced", "org/site", "main", "c3", "c1"});
+        QCOMPARE(forced.builds.size(), 1U);
+        QCOMPARE(world.started.back().id, forced.builds.front());
+        QCOMPARE(world.started.back().commit, "");
+    }
+
+    void aReplayOfAStepThatTheBranchHasUndoneBuildsTheHead() {
+        World world({"org/site"});
+        world.set({LimitKind::GlobalCap}, 0);
+        world.run(step(2));
+        world.run(Push{"gitea", "forced", "org/site", "main", "c2", "c1"});
+        world.run(Push{"gitea", "replay", "org/site", "main", "c1", "c2"});
+        QCOMPARE(world[BuildId{1}].commit, "");
+    }
+
     void aDeletedBranchCancelsItsWaitingBuild() {
         World world({"org/site"});
         world.set({LimitKind::GlobalCap}, 0);
@@ -58,7 +77,8 @@ private Q_SLOTS:
 
     void whatIsIgnoredIsRecordedWithItsCause() {
         World world;
-        VERIFY_HAS(world.run(step(1)).delivery->result, "no site named \"Org/Site\"");
+        VERIFY_HAS(world.run(step(1)).delivery->result, "\"Org/Site\" built nothing");
+        VERIFY_HAS(world.troubles(), "unmatched_push");
         world.run(AddSite{{.name = "org/site", .branches = Strings{"release/*"}}});
         VERIFY_HAS(world.run(step(1)).delivery->result, "builds only release/*");
         QCOMPARE(world.run(Push{"gitea", "k", "org/site", "release/1", "", "c1"}).delivery->verdict,

@@ -1,0 +1,154 @@
+#include "app/forges/follower.h"
+
+namespace headgate {
+
+namespace {
+
+// So that one look is a small change and a few requests. The rest is found by the next, which follows at
+// once.
+constexpr std::size_t mostMoves = 500;
+constexpr std::size_t mostDeletions = 20;
+
+std::string reading(const std::string& key) {
+    return "read the branches of " + key;
+}
+
+} // namespace
+
+void Follower::follow(const std::map<std::string, std::string>& repositories) {
+    std::erase_if(followed_, [&](const auto& entry) {
+        const bool gone = !repositories.contains(entry.first);
+        if (gone) {
+            line_.erase({entry.second.due, entry.first});
+            link_.forget(reading(entry.first));
+        }
+        return gone;
+    });
+    for (const auto& [key, repository] : repositories) {
+        if (followed_.try_emplace(key).second) {
+            schedule(key, 1ms);
+        }
+        followed_[key].repository = repository;
+    }
+}
+
+void Follower::schedule(const std::string& key, Duration due) {
+    if (const auto found = followed_.find(key); found != followed_.end()) {
+        line_.erase({std::exchange(found->second.due, due), key});
+        line_.emplace(due, key);
+    }
+}
+
+void Follower::hurry(const std::string& key) {
+    if (const auto found = followed_.find(key); found != followed_.end()) {
+        found->second.hurried = true;
+        schedule(key, 0ms);
+    }
+}
+
+std::string Follower::remark() const {
+    const Duration round = link_.pace.betweenReads * std::ssize(followed_);
+    return round <= link_.pace.poll
+               ? ""
+               : fmt::format("To keep within its rate limit, each of its {} repositories is looked at about "
+                             "every {}, not every {}.",
+                             followed_.size(), describe(round), describe(link_.pace.poll));
+}
+
+void Follower::advance() {
+    if (looking_ || line_.empty() || link_.resting() ||
+        link_.now() < std::max(nextRead_, line_.begin()->first)) {
+        return;
+    }
+    const std::string key = line_.begin()->second;
+    looking_ = true;
+    followed_.at(key).hurried = false;
+    nextRead_ = link_.now() + link_.pace.betweenReads;
+    const auto path = pathOnForge(link_.config, followed_.at(key).repository);
+    if (!path) {
+        const ForgeFault fault{ForgeFault::Kind::Refused, "that is no repository's name"};
+        finish(key, &fault);
+        return;
+    }
+    fetch_(key, [this, key, path = *path](const std::optional<Recorded>& recorded) {
+        looking_ = recorded.has_value();
+        if (recorded) {
+            read(key, path, *recorded);
+        }
+    });
+}
+
+void Follower::read(const std::string& key, const std::string& path, const Recorded& recorded) {
+    link_.client->readHeads(path, !recorded.followed, [=, this](const ForgeAnswer<Heads>& heads) {
+        if (!heads) {
+            finish(key, &heads.error());
+            return;
+        }
+        nextRead_ += link_.pace.betweenReads * (heads->requests - 1);
+        const auto& known = recorded.repository.heads;
+        Look look{link_.config.name, key, heads->defaultBranch, {}, recorded.repository.doubts};
+        for (const auto& [branch, commit] : heads->commits) {
+            const std::string from = known.contains(branch) ? known.at(branch) : "";
+            if (from != commit && (!recorded.followed || look.moves.size() < mostMoves)) {
+                look.moves.push_back({branch, from, commit});
+            }
+        }
+        std::vector<Look::Move> deletions;
+        for (const auto& [branch, commit] : known) {
+            // An empty answer says nothing: no repository loses its last branch.
+            if (!commit.empty() && !heads->commits.empty() && !heads->commits.contains(branch) &&
+                deletions.size() < mostDeletions) {
+                deletions.push_back({branch, commit, ""});
+            }
+        }
+        const bool sameDefault =
+            look.defaultBranch.empty() || look.defaultBranch == recorded.repository.defaultBranch;
+        if (recorded.followed && sameDefault && look.moves.empty() && deletions.empty() && look.doubts == 0) {
+            finish(key, nullptr);
+        } else {
+            const bool again =
+                recorded.followed && (look.moves.size() == mostMoves || deletions.size() == mostDeletions);
+            confirmDeletions(path, std::move(look), std::move(deletions), again);
+        }
+    });
+}
+
+// A branch that is missing from a listing may only have slipped between two pages.
+void Follower::confirmDeletions(const std::string& path, Look look, std::vector<Look::Move> deletions,
+                                bool again) {
+    if (deletions.empty()) {
+        finish(look.key, nullptr, again);
+        tell_(std::move(look));
+        return;
+    }
+    nextRead_ += link_.pace.betweenReads;
+    const Look::Move deletion = deletions.back();
+    deletions.pop_back();
+    link_.client->hasBranch(path, deletion.branch, [=, this](const ForgeAnswer<bool>& there) mutable {
+        if (!there) {
+            finish(look.key, &there.error());
+            tell_(std::move(look));
+            return;
+        }
+        if (!*there) {
+            look.moves.push_back(deletion);
+        }
+        confirmDeletions(path, std::move(look), std::move(deletions), again);
+    });
+}
+
+void Follower::finish(const std::string& key, const ForgeFault* fault, bool again) {
+    looking_ = false;
+    const auto found = followed_.find(key);
+    if (found == followed_.end()) {
+        return;
+    }
+    fault ? link_.noteFault(reading(key), *fault) : link_.noteSuccess(reading(key));
+    const bool soon = again || (fault && fault->kind == ForgeFault::Kind::Down);
+    schedule(key, found->second.hurried ? 0ms
+                                        : link_.now() + (soon    ? 1s
+                                                         : fault ? std::min<Duration>(link_.pace.poll, 1min)
+                                                                 : link_.pace.poll));
+}
+
+} // namespace headgate

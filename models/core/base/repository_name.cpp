@@ -1,0 +1,34 @@
+#include "models/core/base/repository_name.h"
+
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
+
+namespace headgate {
+
+Result<RepositoryName> RepositoryName::parse(std::string_view text) {
+    constexpr auto none = std::string_view::npos;
+    text = trimmed(text);
+    std::string_view host;
+    if (const std::size_t scheme = text.find("://"); scheme != none) {
+        text.remove_prefix(scheme + 3);
+        host = text.substr(0, text.find('/'));
+        text.remove_prefix(host.size());
+    } else if (const std::size_t colon = text.find(':', text.find('@') + 1); colon != none) {
+        host = text.substr(0, colon);
+        text.remove_prefix(colon + 1);
+    }
+    host.remove_prefix(host.rfind('@') + 1);
+    host = host.substr(0, host.find(':'));
+    text.remove_prefix(std::min(text.find_first_not_of('/'), text.size()));
+    text = text.substr(0, text.find_last_not_of('/') + 1);
+    text.remove_suffix(text.ends_with(".git") ? 4 : 0);
+    // The message does not repeat the text, which may hold a password.
+    if (!checkSiteName(text) || text.find_first_of("%#@") != none ||
+        (!host.empty() && !checkBackendName(host))) {
+        return fail(Fault::Invalid,
+                    "That is not a repository. Give owner/name, or the address that git clones.");
+    }
+    return RepositoryName{foldCase(host), std::string(text)};
+}
+
+} // namespace headgate

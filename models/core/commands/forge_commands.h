@@ -1,0 +1,64 @@
+#pragma once
+
+#include "models/core/records/repository.h"
+
+#include <vector>
+
+namespace headgate {
+
+// What forges say, and what the leader learns of them.
+
+/// What a webhook says of its repository besides its full name. Any of it may be missing.
+struct RepositoryFacts {
+    std::vector<std::string> addresses; ///< That of its web page first.
+    std::string forgeId;
+    std::string defaultBranch;
+};
+
+struct PullRequestEvent {
+    PullRequest pull;
+    bool fromFork = false;
+    Time changedAt;
+};
+
+/// A forge's webhook, once it has been proved genuine.
+struct Push {
+    std::string forge;
+    std::string key;
+    std::string repository;
+    std::string branch;
+    std::string before;        ///< Empty for a new branch.
+    std::string after;         ///< Empty for a deleted one.
+    std::string ignoreBecause; ///< For a tag, a ping or another event, which is only recorded.
+    RepositoryFacts facts;
+    std::vector<std::string> messages;           ///< Of all its new commits; empty unless they are all known.
+    std::optional<PullRequestEvent> pullRequest; ///< Then `branch` and `after` are those of its preview.
+};
+
+/// How a followed repository's branches differ from those recorded.
+struct Look {
+    struct Move {
+        std::string branch;
+        std::string from; ///< What was recorded when the look began.
+        std::string to;   ///< Empty for a deleted branch.
+    };
+
+    std::string forge;
+    std::string key;
+    std::string defaultBranch; ///< Empty if it was not asked for.
+    std::vector<Move> moves;
+    int doubts = 0; ///< As recorded when the look began.
+};
+
+/// The forges in the leader's configuration, and how each is doing. Their ids are not used.
+struct AnnounceForges {
+    std::vector<Forge> forges;
+};
+
+/// A forge has taken this revision of a status, or never will.
+struct StatusSent {
+    Id<CommitStatus> status;
+    int revision = 0;
+};
+
+} // namespace headgate

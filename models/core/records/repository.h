@@ -1,0 +1,96 @@
+#pragma once
+
+#include "models/core/base/enums.h"
+#include "models/core/base/ids.h"
+#include "models/core/base/time.h"
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace headgate {
+
+/// A forge as the leader last described it. Its address and its token stay in local configuration.
+struct Forge {
+    Id<Forge> id;
+    std::string name;
+    std::string kind;
+    std::string host; ///< Empty for a folder on the leader's machine.
+    bool takesStatuses = false;
+    std::string fault;
+    std::string remark; ///< Such as that it is polled less often than was asked.
+    bool configured = true;
+
+    bool operator==(const Forge&) const = default;
+};
+
+/// What is known of the repository that some sites name in one way.
+struct Repository {
+    Id<Repository> id;
+    std::string key; ///< As the sites spell it, in lower case.
+    // Of its latest delivery. They stay the same when it is renamed or transferred.
+    std::string forgeKind;
+    std::string host;
+    std::string forgeId;
+    std::string defaultBranch;
+    /// The commit last dealt with, by branch. It is empty for a deleted branch that a site builds at night.
+    std::map<std::string, std::string> heads;
+    std::optional<Time> firstLookAt; ///< When all its heads were last recorded without building any.
+    int doubts = 0;                  ///< Deliveries since the last look whose order could not be told.
+
+    [[nodiscard]] std::string origin() const { return forgeId.empty() ? "" : host + ' ' + forgeId; }
+
+    bool operator==(const Repository&) const = default;
+};
+
+/// A pull request that has a preview.
+struct PullRequest {
+    Id<PullRequest> id;
+    Id<Repository> repository;
+    int number = 0;
+    std::string title;
+    std::string headBranch;
+    std::string headCommit;
+    std::string baseBranch;
+    std::string baseCommit; ///< Empty if the forge does not say.
+    bool open = true;
+
+    /// The branch as which it is built.
+    [[nodiscard]] std::string branch() const { return "pr-" + std::to_string(number); }
+
+    [[nodiscard]] bool live() const { return open; }
+
+    bool operator==(const PullRequest&) const = default;
+};
+
+enum class CommitState { Waiting, Running, Succeeded, Failed, Cancelled, Replaced };
+
+constexpr auto enumNames(CommitState) {
+    return spelled("waiting", "running", "succeeded", "failed", "cancelled", "replaced");
+}
+
+/// The newest thing to tell a commit's author about one site. The rows that are not delivered are a queue.
+struct CommitStatus {
+    Id<CommitStatus> id;
+    SiteId site;
+    BuildId build;
+    std::string forge;
+    std::string repository;
+    std::string context;
+    std::string branch;
+    std::string commit;
+    CommitState state = CommitState::Waiting;
+    std::string text;
+    std::string link;
+    Time at;
+    int revision = 0;
+    bool delivered = false;
+
+    [[nodiscard]] bool isFinal() const { return state > CommitState::Running; }
+
+    [[nodiscard]] bool live() const { return !delivered || !isFinal(); }
+
+    bool operator==(const CommitStatus&) const = default;
+};
+
+} // namespace headgate

@@ -1,0 +1,146 @@
+#include "models/core/state/repositories.h"
+
+#include "models/core/base/text.h"
+
+namespace headgate {
+
+namespace {
+
+const AppPolicy* policyOf(const State& state, const Site& site) {
+    const Instance* instance = state.find(Instance::idOf(site.id));
+    return instance ? &state.at(instance->app).policy : nullptr;
+}
+
+const Repository* knownRepositoryOf(const State& state, const Site& site) {
+    return state.all<Repository>().empty() ? nullptr
+                                           : repositoryAt(state, foldCase(repositoryOf(state, site)));
+}
+
+} // namespace
+
+const std::string& repositoryOf(const State& state, const Site& site) {
+    if (!site.repository.empty()) {
+        return site.repository;
+    }
+    const AppPolicy* policy = policyOf(state, site);
+    return policy && !policy->repository.empty() ? policy->repository : site.nameOnPlatform();
+}
+
+std::vector<const Site*> sitesOf(const State& state, const std::string& key) {
+    std::set<SiteId> ids;
+    if (const auto given = state.repositories().sites.find(key); given != state.repositories().sites.end()) {
+        ids = given->second;
+    }
+    if (const Site* namesake = state.siteOnPlatform(key)) {
+        ids.insert(namesake->id);
+    }
+    for (const auto& [appId, app] : state.all<App>()) {
+        if (app.policy.repository.size() != key.size() || foldCase(app.policy.repository) != key) {
+            continue;
+        }
+        for (const auto& [id, instance] : state.all<Instance>()) {
+            if (instance.app == appId) {
+                ids.insert(instance.site());
+            }
+        }
+    }
+    std::vector<const Site*> sites;
+    for (const SiteId id : ids) {
+        if (const Site& site = state.at(id); !site.removed && foldCase(repositoryOf(state, site)) == key) {
+            sites.push_back(&site);
+        }
+    }
+    return sites;
+}
+
+const Repository* repositoryAt(const State& state, const std::string& key) {
+    const auto found = state.repositories().byKey.find(key);
+    return found == state.repositories().byKey.end() ? nullptr : &state.at(found->second);
+}
+
+const Forge* forgeOf(const State& state, const std::string& key) {
+    const bool bare = key.find(':') == std::string::npos;
+    const Repository* known = bare ? repositoryAt(state, key) : nullptr;
+    const std::string host = !bare ? key.substr(0, key.find(':')) : known ? known->host : "";
+    std::vector<const Forge*> configured;
+    for (const auto& [id, forge] : state.all<Forge>()) {
+        if (forge.configured && !host.empty() && forge.host == host) {
+            return &forge;
+        }
+        if (forge.configured) {
+            configured.push_back(&forge);
+        }
+    }
+    // A forge may know itself by another host name than we do, but not as another kind.
+    const auto mayHaveSent = [&](const Forge& forge) {
+        return !known || known->forgeKind.empty() || known->forgeKind == forge.kind || forge.kind == "git";
+    };
+    return bare && configured.size() == 1 && mayHaveSent(*configured.front()) ? configured.front() : nullptr;
+}
+
+bool follows(const State& state, const Site& site) {
+    const AppPolicy* policy = policyOf(state, site);
+    return (!policy || policy->pushes) &&
+           site.follow.value_or(!site.repository.empty() || (policy && !policy->repository.empty()));
+}
+
+bool isFollowed(const State& state, const Repository& repository) {
+    return repository.firstLookAt && forgeOf(state, repository.key) &&
+           std::ranges::any_of(sitesOf(state, repository.key), [&](const Site* site) {
+               return follows(state, *site) && site->followedSince <= repository.firstLookAt;
+           });
+}
+
+bool isDeletedBranch(const State& state, const Site& site, const std::string& branch) {
+    const Repository* repository = knownRepositoryOf(state, site);
+    if (!repository) {
+        return false;
+    }
+    const auto head = repository->heads.find(branch);
+    return head != repository->heads.end()
+               ? head->second.empty()
+               : follows(state, site) && site.followedSince <= repository->firstLookAt &&
+                     forgeOf(state, repository->key);
+}
+
+bool isProtectedBranch(const State& state, const Site& site, const std::string& branch) {
+    const Repository* repository = knownRepositoryOf(state, site);
+    const Instance* instance = state.find(Instance::idOf(site.id));
+    const std::string production = !site.production.empty() ? site.production
+                                   : repository             ? repository->defaultBranch
+                                                            : "";
+    return branch == site.standby || (instance && branch == instance->branch) ||
+           (production.empty() ? branch == "main" || branch == "master" : branch == production);
+}
+
+const PullRequest* pullRequestOf(const State& state, const Site& site, const std::string& branch) {
+    const Repository* repository = branch.starts_with("pr-") ? knownRepositoryOf(state, site) : nullptr;
+    const auto& open = state.repositories().pullRequests;
+    const auto found = repository ? open.find({repository->id, branch}) : open.end();
+    return found == open.end() ? nullptr : &state.at(found->second);
+}
+
+std::map<std::string, FollowedRepository> followedRepositories(const State& state) {
+    std::map<std::string, FollowedRepository> followed;
+    const auto add = [&](const std::string& repository) {
+        std::string key = foldCase(repository);
+        if (const Forge* forge = forgeOf(state, key)) {
+            followed.try_emplace(std::move(key), FollowedRepository{forge->name, repository});
+        }
+    };
+    for (const auto& [key, ids] : state.repositories().sites) {
+        const auto follower =
+            std::ranges::find_if(ids, [&](SiteId id) { return follows(state, state.at(id)); });
+        if (follower != ids.end()) {
+            add(repositoryOf(state, state.at(*follower)));
+        }
+    }
+    for (const auto& [id, app] : state.all<App>()) {
+        if (app.policy.pushes && !app.policy.repository.empty()) {
+            add(app.policy.repository);
+        }
+    }
+    return followed;
+}
+
+} // namespace headgate

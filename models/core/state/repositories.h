@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/core/state/state.h"
+
+namespace headgate {
+
+/// "path" or "host:path": its own, or else its app's, or else its first name.
+const std::string& repositoryOf(const State& state, const Site& site);
+
+/// The sites of the repository with this key, oldest first.
+std::vector<const Site*> sitesOf(const State& state, const std::string& key);
+
+/// Null until something has been heard of it.
+const Repository* repositoryAt(const State& state, const std::string& key);
+
+/// The configured forge of the repository's host. A bare owner/name belongs to the forge that its deliveries
+/// come from, or to the only one. Null if there is none.
+const Forge* forgeOf(const State& state, const std::string& key);
+
+/// Whether the site wants its repository's heads compared, if a forge can tell them.
+bool follows(const State& state, const Site& site);
+
+/// Whether `repository.heads` is kept complete by looks at its forge, and a moved head counts as a push.
+bool isFollowed(const State& state, const Repository& repository);
+
+bool isDeletedBranch(const State& state, const Site& site, const std::string& branch);
+
+/// Whether it is the site's production or standby branch.
+bool isProtectedBranch(const State& state, const Site& site, const std::string& branch);
+
+/// The open pull request that is built as this branch; null for an ordinary branch.
+const PullRequest* pullRequestOf(const State& state, const Site& site, const std::string& branch);
+
+/// A repository whose heads the leader compares with those recorded.
+struct FollowedRepository {
+    std::string forge;
+    std::string repository; ///< As a site spells it.
+};
+
+/// By key.
+std::map<std::string, FollowedRepository> followedRepositories(const State& state);
+
+} // namespace headgate

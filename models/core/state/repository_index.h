@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/core/records/rows.h"
+
+#include <set>
+
+namespace headgate {
+
+/// Finds sites, repositories, pull requests and commit statuses by the names that forges use.
+struct RepositoryIndex {
+    /// Only sites that were given a repository, or told to follow their own name.
+    std::map<std::string, std::set<SiteId>> sites;
+    std::map<std::string, SiteId> renamedSites; ///< By the name that their platform knows.
+    std::map<std::string, Id<Repository>> byKey;
+    std::map<std::string, std::set<Id<Repository>>> byOrigin;
+    std::map<std::pair<Id<Repository>, std::string>, Id<PullRequest>> pullRequests;
+    std::map<std::pair<SiteId, std::string>, Id<CommitStatus>> statusesByCommit;
+    std::map<BuildId, std::set<Id<CommitStatus>>> statusesByBuild;
+
+    // Each adds a row, or takes it out.
+    void note(const Site& site, bool in);
+    void note(const Repository& repository, bool in);
+    void note(const PullRequest& pull, bool in);
+    void note(const CommitStatus& status, bool in);
+};
+
+} // namespace headgate
