@@ -96,8 +96,11 @@ void Follower::read(const std::string& key, const std::string& path, const Recor
         std::vector<Look::Move> deletions;
         for (const auto& [branch, commit] : known) {
             // An empty answer says nothing: no repository loses its last branch.
-            if (!commit.empty() && !heads->commits.empty() && !heads->commits.contains(branch) &&
-                deletions.size() < mostDeletions) {
+            const bool missing =
+                !commit.empty() && !heads->commits.empty() && !heads->commits.contains(branch);
+            if (missing && !recorded.followed) {
+                look.moves.push_back({branch, commit, ""}); // A first look acts on nothing.
+            } else if (missing && deletions.size() < mostDeletions) {
                 deletions.push_back({branch, commit, ""});
             }
         }
@@ -144,11 +147,14 @@ void Follower::finish(const std::string& key, const ForgeFault* fault, bool agai
         return;
     }
     fault ? link_.noteFault(reading(key), *fault) : link_.noteSuccess(reading(key));
-    const bool soon = again || (fault && fault->kind == ForgeFault::Kind::Down);
-    schedule(key, found->second.hurried ? 0ms
-                                        : link_.now() + (soon    ? 1s
-                                                         : fault ? std::min<Duration>(link_.pace.poll, 1min)
-                                                                 : link_.pace.poll));
+    Duration pause = again ? 1s : link_.pace.poll;
+    if (fault) {
+        // A listing that was refused may have cost a hundred requests. A forge that is down has its own rest.
+        pause = fault->kind == ForgeFault::Kind::Down      ? 1s
+                : fault->kind == ForgeFault::Kind::Refused ? std::max<Duration>(pause, 1h)
+                                                           : pause;
+    }
+    schedule(key, found->second.hurried ? 0ms : link_.now() + pause);
 }
 
 } // namespace headgate

@@ -120,7 +120,7 @@ void RestClient::readPage(const std::string& path, int page, Heads heads, const 
              const bool more =
                  reply.header("link").contains("rel=\"next\"") || !reply.header("x-next-page").isEmpty();
              if (heads.commits.size() > Heads::mostBranches || (more && page >= 500)) {
-                 done(unreadable("it has over 10,000 branches"));
+                 done(tl::unexpected(ForgeFault{ForgeFault::Kind::Refused, "it has over 10,000 branches"}));
              } else if (more) {
                  readPage(path, page + 1, std::move(heads), done);
              } else {

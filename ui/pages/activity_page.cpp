@@ -19,13 +19,13 @@ public:
         log->addTable(audit_.view);
 
         deliveries_.view->setEmptyText(
-            tr("No webhook has arrived. The Settings page has the address to give your forge."));
+            tr("No push has arrived. On the Settings page, add a forge or set up webhooks."));
         auto* hooks = new Card(tr("Deliveries, and what came of each"));
         hooks->addTable(deliveries_.view);
 
         auto* tabs = named(new QTabWidget, "activityTabs", tr("Kind of activity"));
         tabs->addTab(log, tr("Audit log"));
-        tabs->addTab(hooks, tr("Webhooks"));
+        tabs->addTab(hooks, tr("Pushes"));
         setLayout(column({tabs}));
         connect(text_, &QLineEdit::textChanged, this, &ActivityPage::reload);
         connect(kind_, &QComboBox::currentIndexChanged, this, &ActivityPage::reload);
@@ -68,7 +68,7 @@ private:
 
     ModelAndView<AuditEntry> audit_ =
         makeTable(auditTable(), "auditTable", tr("Audit log"), {"exportTimeline", "undoEntry"});
-    ModelAndView<Delivery> deliveries_ = makeTable(deliveryTable(), "deliveryTable", tr("Webhooks"));
+    ModelAndView<Delivery> deliveries_ = makeTable(deliveryTable(), "deliveryTable", tr("Pushes"));
     QLineEdit* text_ = makeFilter(tr("Who, what or why"));
     QComboBox* kind_ = named(new QComboBox, "activityKind", tr("Which entries"));
     QToolButton* older_ = plainButton("older", tr("Load older"), [this] { fetchOlder(); });

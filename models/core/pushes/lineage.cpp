@@ -46,12 +46,18 @@ bool Lineage::pushIsLate() const {
 }
 
 bool Lineage::deletionIsLate() const {
-    return !arrival_.before.empty() && !continues() &&
-           (isReplay() || std::ranges::any_of(past_, [&](const Delivery* other) {
-                return other->before.empty() && other->verdict == Verdict::Built &&
-                       arrival_.at - other->at <= overtaking && other->after != arrival_.before &&
-                       seen(arrival_.before) && other->id > lastMention(arrival_.before);
-            }));
+    if (arrival_.before.empty()) {
+        // It does not say which commit it deleted. Just after the branch was made again, it may be the
+        // earlier one's.
+        return past_.size() > 1 && past_.back()->before.empty() && !past_.back()->after.empty() &&
+               arrival_.at - past_.back()->at <= overtaking;
+    }
+    return !continues() && (isReplay() || std::ranges::any_of(past_, [&](const Delivery* other) {
+                                return other->before.empty() && other->verdict == Verdict::Built &&
+                                       arrival_.at - other->at <= overtaking &&
+                                       other->after != arrival_.before && seen(arrival_.before) &&
+                                       other->id > lastMention(arrival_.before);
+                            }));
 }
 
 std::optional<std::string> Lineage::newest() const {

@@ -55,6 +55,29 @@ void setHead(Repository& repository, const std::vector<const Site*>& sites, cons
     }
 }
 
+/// The environment of the former default branch is still the live one, so a site that tears down keeps it as
+/// standby.
+void setDefaultBranch(const Context& context, Id<Repository> id, const std::vector<const Site*>& sites,
+                      const std::string& branch) {
+    const std::string former = context.state().at(id).defaultBranch;
+    if (branch == former || !checkBranch(branch)) {
+        return;
+    }
+    context.draft.edit(id, [&](Repository& repository) { repository.defaultBranch = branch; });
+    for (const Site* site : sites) {
+        if (!former.empty() && !site->teardown.empty() && site->production.empty()) {
+            context.draft.edit(site->id, [&](Site& kept) {
+                (kept.standby.empty() ? kept.standby : kept.production) = former;
+            });
+            context.audit(
+                {.action = "site-edit",
+                 .scope = Scope::site(site->name),
+                 .summary = fmt::format("The default branch of {} is now {}; {} will not be torn down",
+                                        site->name, branch, former)});
+        }
+    }
+}
+
 Id<Repository> repositoryFor(Draft& draft, const std::string& key) {
     const Repository* known = repositoryAt(draft.state(), key);
     return known ? known->id : draft.put(Repository{.key = key}).id;
@@ -81,7 +104,7 @@ void receiveBranch(const Context& context, const Push& push, Arrival& arrival, D
     const bool late = deleted ? lineage.deletionIsLate() : lineage.pushIsLate();
     Reach reach(context, arrival.sites, arrival.sitesInAll, delivery);
 
-    if (followed && !lineage.continues()) {
+    if (followed && (!lineage.continues() || lineage.head() != delivery.before)) {
         delivery.head = recorded.value_or("");
         arrival.isLate(late ? "Late: this commit, or a newer one, was dealt with already."
                             : "It does not follow from the last known commit, so the forge is asked for the "
@@ -181,9 +204,8 @@ Delivery receive(const Context& context, const Push& push, Arrival& arrival) {
         repository.forgeKind = push.forge;
         repository.host = hostOf(push);
         repository.forgeId = plainLine(push.facts.forgeId, 64);
-        repository.defaultBranch =
-            checkBranch(push.facts.defaultBranch) ? push.facts.defaultBranch : repository.defaultBranch;
     });
+    setDefaultBranch(context, arrival.repository, arrival.sites, push.facts.defaultBranch);
     arrival.delivery.repositoryId = arrival.repository;
     push.pullRequest ? receivePullRequest(context, *push.pullRequest, arrival, past)
                      : receiveBranch(context, push, arrival, std::move(past));
@@ -272,12 +294,13 @@ Result<Outcome> handle(const Context& context, const Push& push) {
 
 Result<Outcome> handle(const Context& context, const Look& command) {
     const std::vector<const Site*> sites = sitesOf(context.state(), command.key);
-    Repository repository = context.state().at(repositoryFor(context.draft, command.key));
+    const Id<Repository> id = repositoryFor(context.draft, command.key);
+    setDefaultBranch(context, id, sites, command.defaultBranch);
+    Repository repository = context.state().at(id);
     const bool first = !isFollowed(context.state(), repository);
     repository.firstLookAt = first ? context.now() : repository.firstLookAt;
     repository.doubts = repository.doubts == command.doubts ? 0 : repository.doubts;
-    repository.defaultBranch =
-        checkBranch(command.defaultBranch) ? command.defaultBranch : repository.defaultBranch;
+
     context.draft.update(repository);
     for (const auto& [branch, from, to] : command.moves) {
         // If what is recorded has changed, a delivery has overtaken this look.

@@ -56,7 +56,16 @@ std::vector<const Site*> Reach::choose(const std::function<std::string(const Sit
 void Reach::request(const std::vector<const Site*>& sites, const std::string& commit, Action action) {
     const Source source = sites.size() + elsewhere_ > mostInteractive ? Source::BulkPush : Source::Push;
     for (const Site* site : sites) {
-        const auto build = intake(context_, {site->id, delivery_.branch, commit, action, source});
+        // A followed head is asked for once only, so it must not be refused. Its repository's branches bound
+        // it.
+        const State& state = context_.state();
+        const bool followed = follows(state, *site) && forgeOf(state, state.at(*delivery_.repositoryId).key);
+        const auto build = intake(context_, {.site = site->id,
+                                             .branch = delivery_.branch,
+                                             .commit = commit,
+                                             .action = action,
+                                             .source = source,
+                                             .pastLimit = followed});
         if (build) {
             builds_.push_back(*build);
             requested_.push_back(fmt::format("{} ({})", site->name, label(*build)));

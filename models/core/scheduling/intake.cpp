@@ -87,7 +87,7 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                  .id;
         spareFromSweeps(context.draft, id);
     } else {
-        if (ask.action == Action::Deploy && isAtWaitingLimit(state, site.id)) {
+        if (ask.action == Action::Deploy && !ask.pastLimit && isAtWaitingLimit(state, site.id)) {
             return fail(Fault::TooMany,
                         "{} has {} waiting, which is its limit. Cancel some, or raise it: headgate limit set "
                         "waiting_limit N",

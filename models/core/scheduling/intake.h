@@ -13,6 +13,7 @@ struct BuildRequest {
     std::optional<BuildId> retryOf;
     std::int64_t turn = 0;
     std::string key;
+    bool pastLimit = false; ///< Even at the site's waiting limit.
 };
 
 /// The one way in for a build, whatever its source: joins the branch's waiting build, or records a new one.

@@ -32,15 +32,15 @@ class ArgumentsTest : public QObject {
             const std::string name = option->get_name();
             ++checked;
             if (option->get_positional()) {
-                VERIFY_HAS(complaintAbout(root, earlierArguments, {""}), name + " is empty");
+                VERIFY_HAS(complaintAbout(root, earlierArguments, {""}), fmt::format("{} is empty", name));
                 earlierArguments.emplace_back("x");
                 continue;
             }
             for (const Strings& words :
                  {Strings{name, ""}, {name, " "}, {name + "="}, {name + "=", "--json"}}) {
-                VERIFY_HAS(complaintAbout(root, path, words), name + " is empty");
+                VERIFY_HAS(complaintAbout(root, path, words), fmt::format("{} is empty", name));
             }
-            VERIFY_HAS(complaintAbout(root, path, {name, "--json"}), name + " has no value");
+            VERIFY_HAS(complaintAbout(root, path, {name, "--json"}), fmt::format("{} has no value", name));
             QCOMPARE(complaintAbout(root, path, {name + "=--json"}), "(accepted)");
         }
     }

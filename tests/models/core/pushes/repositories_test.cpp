@@ -201,6 +201,33 @@ private Q_SLOTS:
         QCOMPARE(world.started.at(0).branch, "feature");
     }
 
+    void neitherAFormerDefaultBranchNorOneMadeAgainIsTornDown() {
+        World world;
+        add(world, {.name = "north", .teardown = Strings{"*"}});
+        world.buildsTake = 1s;
+        world.run(push("main", 0, 1));
+        Push renamed = push("main", 1, 0);
+        renamed.facts.defaultBranch = "trunk";
+        world.run(renamed);
+
+        world.run(push("feature", 0, 1));
+        world.run(push("feature", 0, 2));
+        QCOMPARE(world.run(push("feature", 0, 0)).delivery->verdict, Verdict::Late);
+        world.advance(1min);
+        QCOMPARE(world.startedSites(Action::Teardown), "");
+    }
+
+    void aFollowedHeadIsNotLostAtTheWaitingLimit() {
+        World world;
+        add(world, {.name = "north"});
+        addForge(world);
+        world.set({LimitKind::WaitingLimit}, 1);
+        world.run(Pause{{}, "wait"});
+        world.run(look({}));
+        world.run(look({{"a", "", hash(1)}, {"b", "", hash(1)}}));
+        QCOMPARE(world.state.load().waiting(), 2);
+    }
+
     void aCommitsStatusFollowsItsBuildAndTellsNoSecrets() {
         World world;
         add(world, {.name = "north"});
