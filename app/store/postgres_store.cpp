@@ -315,6 +315,7 @@ void PostgresStore::prune(Time now) {
     link_.use([&](Connection& connection) {
         connection.run(query("journal_prune"), with(now - retention::journal));
         connection.run(query("relayed_prune"), with(now - retention::journal));
+        connection.run(query("releases_prune"), with(now - 2 * retention::journal));
         connection.run(query("samples_prune"), with(now - retention::samples));
         connection.run(query("deliveries_prune"), with(now - retention::deliveries));
         connection.run(query("commit_statuses_prune"), with(now - retention::deliveries));

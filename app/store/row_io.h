@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/store/codec.h"
-#include "app/store/schema.h"
+#include "app/store/release_schema.h"
 #include "models/core/state/flaws.h"
 
 #include <bitset>

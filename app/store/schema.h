@@ -62,6 +62,7 @@ struct Schema<App> : AlwaysLive {
         column("repository", row.policy.repository);
         column("pushes", row.policy.pushes);
         column("serial", row.serial);
+        column("retired", row.retired);
         column("failures", row.failures);
         column("retry_at", row.retryAt);
     }
@@ -112,6 +113,7 @@ struct Schema<Backend> : AlwaysLive {
         column("refused_at", row.refusedAt);
         column("failed_in_a_row", row.failedInARow);
         column("watching", row.watching);
+        column("retries_lost", row.retriesLost);
         column("retry_at", row.retryAt);
     }
 };
@@ -158,6 +160,9 @@ struct Schema<Control> {
         column("sweep_reached", row.sweep.reached);
         column("sweep_total", row.sweep.total);
         column("sweep_done", row.sweep.done);
+        column("subject", row.subject);
+        column("commit", row.commit);
+        column("rollout_id", row.rollout);
     }
 };
 
@@ -226,6 +231,13 @@ struct Schema<Build> {
         column("epoch", row.epoch);
         column("refused_at", row.refusedAt);
         column("singled_out", row.singledOut);
+        column("commit_order", row.order);
+        column("parked", row.parked);
+        column("own_rate", row.ownRate);
+        column("lost", row.lost);
+        column("second_try", row.secondTry);
+        column("wrong_commit", row.wrongCommit);
+        column("head_at_start", row.headAtStart);
         column("step", row.step);
         column("link", row.link);
     }
@@ -403,6 +415,7 @@ struct Schema<KeptAnswer> : AppendOnly {
         column("site_id", row.site);
         column("builds", row.builds);
         column("undoable", row.undoable);
+        column("rollout_id", row.rollout);
     }
 };
 

@@ -123,7 +123,7 @@ Result<Command> decodeCommand(std::string_view text) {
 
 std::string encodeAnswer(const Result<Receipt>& answer) {
     return textOf(answer ? Tree::array({pack<Outcome>(*answer), pack(answer->views), pack(answer->instance),
-                                        pack(answer->siteView)})
+                                        pack(answer->siteView), pack(answer->rolloutView)})
                          : Tree::array({pack(answer.error())}));
 }
 
@@ -138,6 +138,7 @@ Result<Receipt> decodeAnswer(std::string_view text) {
         unpack(tree.at(1), receipt.views);
         unpack(tree.at(2), receipt.instance);
         unpack(tree.at(3), receipt.siteView);
+        unpack(tree.at(4), receipt.rolloutView);
         return receipt;
     });
 }

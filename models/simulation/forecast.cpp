@@ -71,8 +71,10 @@ Result<SimulationResult> forecast(State state, Time now, const Durations& durati
 
     SimulationResult result{.from = now, .clearsAt = now};
     std::map<SiteId, std::pair<SimulationResult::OfSite, std::vector<Duration>>> waits;
+    // The builds that a rollout goes on to record take builders, but are no part of the backlog.
+    const BuildId firstNew = state.nextId<Build>();
     VirtualRun run(state, now, VirtualRun::Mode::Keep, [&](const Build& build) {
-        if (isIn(state, build, scope)) {
+        if (isIn(state, build, scope) && (build.id < firstNew || !isOfRollout(build.source))) {
             auto& [site, served] = waits[build.site];
             if (site.requests++ == 0) {
                 site.name = state.at(build.site).name;

@@ -39,6 +39,20 @@ std::optional<Duration> anySpan(Dice& dice) {
     return dice.chance(70) ? std::optional<Duration>(1s + 1s * dice.below(90)) : std::nullopt;
 }
 
+StartRollout anyRollout(Dice& dice) {
+    StartRollout rollout{.app = dice.chance(30) ? "app" : "",
+                         .commit = dice.chance(90) ? fmt::format("d{:03}", dice.below(1000)) : "",
+                         .waves = "1,60%,100%",
+                         .bake = 1s * dice.below(15),
+                         .maxFailures = dice.below(2),
+                         .rate = dice.chance(60) ? std::optional(3600) : std::nullopt,
+                         .reason = "why not"};
+    for (int i = dice.below(2); rollout.app.empty() && i < siteCount; ++i) {
+        rollout.sites.push_back(fmt::format("site-{}", i));
+    }
+    return rollout;
+}
+
 } // namespace
 
 Command smallFleet() {
@@ -48,14 +62,25 @@ Command smallFleet() {
         all.commands.emplace_back(AddSite{{.name = fmt::format("site-{}", i),
                                            .backend = "local",
                                            .parallelBranches = i == 3,
-                                           .nightly = std::vector<std::string>{"b0"}}});
+                                           .nightly = std::vector<std::string>{"b0"},
+                                           .production = "b0"}});
     }
     return all;
 }
 
 Command randomCommand(Dice& dice, const Record& record) {
     const std::vector builds{recentId<Build>(dice, record)};
-    switch (dice.below(40)) {
+    switch (dice.below(45)) {
+    case 14:
+        return Rollback{anySite(dice), fmt::format("b{}", dice.below(2)),
+                        dice.chance(30) ? std::optional(builds.front()) : std::nullopt, "why not"};
+    case 15:
+        return anyRollout(dice);
+    case 16:
+        return SteerRollout{recentId<Rollout>(dice, record, 2),
+                            static_cast<RolloutAction>(dice.below(allOf<RolloutAction>().size()))};
+    case 17:
+        return Submit{anySite(dice), "b0", "", dice.chance(50) ? Source::Domain : Source::Nightly};
     case 0:
     case 1:
         return SetLimit{anyLimit(dice), dice.below(6), anySpan(dice)};
@@ -86,7 +111,8 @@ Command randomCommand(Dice& dice, const Record& record) {
     case 13:
         return RemoveInstance{fmt::format("app-{}", 1 + dice.below(4)), {}, dice.chance(50)};
     default:
-        return Submit{anySite(dice), fmt::format("b{}", dice.below(5)), fmt::format("c{}", dice.below(1000)),
+        return Submit{anySite(dice), fmt::format("b{}", dice.below(5)),
+                      fmt::format("c{:03}", dice.below(1000)),
                       dice.chance(85)   ? Source::Push
                       : dice.chance(50) ? Source::Nightly
                                         : Source::Redeploy};
@@ -101,6 +127,11 @@ std::vector<Command> clearingTheWay(const Record& record) {
                                              .instances = control.kind == ControlKind::Restore
                                                               ? std::optional(RestoredInstances::ReturnToPool)
                                                               : std::nullopt});
+        }
+    }
+    for (const auto& [id, rollout] : record.all<Rollout>()) {
+        if (rollout.state == RolloutState::Paused) {
+            commands.emplace_back(SteerRollout{id, RolloutAction::Cancel});
         }
     }
     for (const auto& [id, setting] : record.all<Setting>()) {

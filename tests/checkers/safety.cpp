@@ -70,6 +70,7 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
         }
         build.inProgress() ? void(inProgress_.insert(build.id)) : void(inProgress_.erase(build.id));
     }
+    releases_.checkWaves(record_, changes, now);
     record_.apply(changes);
     starts_ += started.size();
     startedSinceRestore_.insert(started.begin(), started.end());
@@ -85,6 +86,7 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
     }
     for (const BuildId id : started) {
         checkStart(record_.all<Build>().at(id), started, now);
+        ReleaseChecker::checkStart(record_, record_.all<Build>().at(id));
     }
 }
 

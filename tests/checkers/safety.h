@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/checkers/record.h"
+#include "tests/checkers/release_safety.h"
 
 #include <stdexcept>
 
@@ -35,6 +36,7 @@ private:
     [[nodiscard]] int inProgress(Predicate matches) const;
 
     Record record_;
+    ReleaseChecker releases_;
     std::set<BuildId> inProgress_;
     std::size_t starts_ = 0;
     std::map<BuildId, int> restoredRequests_; ///< How many each unfinished build had in the backup.

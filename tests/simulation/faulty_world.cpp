@@ -40,6 +40,13 @@ public:
         database_.faultPercent = 0;
         platform_.refusesEverything = false;
         checkProgress();
+        for (const auto& [id, rollout] : database_.checker.record().all<Rollout>()) {
+            tally_.waves += static_cast<std::size_t>(rollout.wave) + 1;
+        }
+        for (const auto& [id, control] : database_.checker.record().all<Control>()) {
+            tally_.holds += control.kind == ControlKind::Hold ? 1 : 0;
+            tally_.pins += control.kind == ControlKind::Pin ? 1 : 0;
+        }
         tally_.commits += database_.journal.size();
         tally_.starts += database_.checker.starts();
         tally_.leaders += static_cast<std::size_t>(database_.lease.term);

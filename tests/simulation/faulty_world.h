@@ -12,6 +12,9 @@ struct FaultTally {
     std::size_t leaders = 0;
     std::size_t restores = 0;
     std::size_t outages = 0;
+    std::size_t waves = 0;
+    std::size_t holds = 0;
+    std::size_t pins = 0;
 };
 
 /// Runs three real engines on one simulated store and platform, with every fault that the seed chooses, and

@@ -90,8 +90,8 @@ private:
     Platform& platform_;
     MemoryDatabase& database_;
     Sink sink_;
-    std::shared_ptr<const Announce> offer_ =
-        std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}});
+    std::shared_ptr<const Announce> offer_ = std::make_shared<Announce>(
+        Announce{.backends = {{.name = "local", .kind = "command", .retriesLost = true}}});
     Duration maySendUntil_{};
     std::map<BuildId, Followed> followed_;
     std::vector<Report> replies_;

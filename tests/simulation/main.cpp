@@ -21,8 +21,9 @@ int main(int argc, char** argv) {
             return 1;
         }
     }
-    fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases, {} restores, {} outages.\n",
+    fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases, {} restores, {} outages, {} "
+               "waves, {} stopped rollouts, {} pins.\n",
                count, tally.commits, tally.starts, tally.crashes, tally.leaders, tally.restores,
-               tally.outages);
+               tally.outages, tally.waves, tally.holds, tally.pins);
     return 0;
 }

@@ -61,6 +61,7 @@ public:
             fates_[key].kind = !ends             ? Report::Kind::Processing
                                : dice.chance(85) ? Report::Kind::Succeeded
                                                  : Report::Kind::Failed;
+            fates_[key].lost = dice.chance(30);
             return ends;
         });
     }

@@ -37,8 +37,8 @@ class LayersTest : public QObject {
             {"app/cli", io + "|app/(?!desktop)|CLI/|QCoreApplication"},
             {"app/desktop", io + "|app/(?!cli)|models/qt|ui/|Q|qt6keychain/"}};
         stack(all, "models/core/",
-              {"base", "records", "state", "commands", "scheduling", "controls", "fleet", "pushes", "insight",
-               "cycle"},
+              {"base", "records", "state", "commands", "scheduling", "controls", "fleet", "pushes",
+               "releases", "insight", "cycle"},
               "fmt/|tl/|boost/(unordered|container_hash)/|fnmatch.h|pcre2.h|utf8proc.h");
         stack(all, "models/qt/", {"session", "tables"}, shared + "|QAbstractTableModel");
         stack(all, "app/", {"system", "import", "wire", "web", "backends", "forges", "config"},

@@ -18,7 +18,9 @@ using AuditId = Id<struct AuditEntry>;
 using BackendId = Id<struct Backend>;
 using BuildId = Id<struct Build>;
 using ControlId = Id<struct Control>;
+using RolloutId = Id<struct Rollout>;
 using SettingId = Id<struct Setting>;
 using SiteId = Id<struct Site>;
+using TargetId = Id<struct RolloutTarget>;
 
 } // namespace headgate

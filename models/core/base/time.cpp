@@ -37,7 +37,7 @@ std::string describeRelative(Time time, Time now) {
     return time >= now + 1s ? "in " + describe(time - now) : describe(now - time) + " ago";
 }
 
-Result<Duration> parseDuration(std::string_view text) {
+Result<Duration> parseDuration(std::string_view text, Duration least) {
     static const std::map<std::string_view, Duration> units{
         {"s", 1s},     {"sec", 1s},    {"secs", 1s},     {"second", 1s},    {"seconds", 1s}, {"m", 1min},
         {"min", 1min}, {"mins", 1min}, {"minute", 1min}, {"minutes", 1min}, {"h", 1h},       {"hr", 1h},
@@ -61,8 +61,10 @@ Result<Duration> parseDuration(std::string_view text) {
         rest = trimmed(rest.substr(word.size()));
     } while (!rest.empty());
 
-    if (totalMs < 1000 || totalMs > static_cast<double>(longestDuration.count())) {
-        return fail(Fault::Invalid, "{} is out of range. Give a duration from 1s to 365d.", quote(text));
+    if (totalMs < static_cast<double>(least.count()) ||
+        totalMs > static_cast<double>(longestDuration.count())) {
+        return fail(Fault::Invalid, "{} is out of range. Give a duration from {}s to 365d.", quote(text),
+                    least / 1s);
     }
     return Duration(std::llround(totalMs));
 }

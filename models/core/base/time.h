@@ -25,7 +25,7 @@ std::string describe(Duration span);
 std::string describeRelative(Time time, Time now);
 
 /// Reads "30m", "1h30m", "90 seconds" or "1.5 h". A number without a unit is refused.
-Result<Duration> parseDuration(std::string_view text);
+Result<Duration> parseDuration(std::string_view text, Duration least = 1s);
 
 /// "05:00" or "5:00", as minutes since midnight.
 Result<int> parseTimeOfDay(std::string_view text);

@@ -219,6 +219,7 @@ struct Announce {
         std::string kind;
         std::string fault;
         bool watching = false;
+        bool retriesLost = false;
 
         bool operator==(const Offered&) const = default;
     };
@@ -235,6 +236,43 @@ struct SaveApp {
     std::optional<AppPolicy> seen; ///< For an edit, the policy that it started from; none adds an app.
     bool confirmShedding = false;
     LocalBackends localBackends;
+};
+
+/// Ends an app's pool and redeploys. It destroys nothing.
+struct RetireApp {
+    std::string name;
+    std::string reason;
+};
+
+/// Deploys an earlier commit at the front, and pins the branch to it.
+struct Rollback {
+    std::string site;
+    std::string branch;
+    std::optional<BuildId> to; ///< By default, what was live before the last deploy.
+    std::string reason;
+};
+
+struct StartRollout {
+    std::string app;
+    std::vector<std::string> sites; ///< Instead of an app.
+    std::string commit;             ///< Empty for each branch's head.
+    std::string waves = "1,10%,100%";
+    Duration bake = 5min;
+    std::optional<int> maxFailures;
+    std::optional<int> rate;
+    std::string reason;
+};
+
+enum class RolloutAction { Pause, Resume, Cancel, Retry, Revert };
+
+constexpr auto enumNames(RolloutAction) {
+    return spelled("pause", "resume", "cancel", "retry", "revert");
+}
+
+struct SteerRollout {
+    RolloutId rollout;
+    RolloutAction action = RolloutAction::Pause;
+    std::string reason;
 };
 
 struct Claim {
@@ -283,6 +321,7 @@ struct ImportInstances {
         std::optional<bool> trial;
         std::optional<bool> beta;
         std::optional<std::string> repository;
+        std::optional<std::string> liveCommit; ///< Counts only until Headgate has seen a deploy of its own.
     };
 
     std::vector<Row> rows;
@@ -312,7 +351,8 @@ using CommandKinds =
                  TakeAlert, DrainBacklog, MoveToFront, StartNow, Cancel, Retry, ReleaseSlot, AddSite,
                  EditSite, RemoveSite, SetLimit, Pause, Resume, EndControl, ExtendControl, Undo, Report,
                  Announce, SaveApp, Claim, RemoveInstance, RunPass, SetSchedule, ImportSites, ImportInstances,
-                 Together, RenameSite, Look, AnnounceForges, StatusSent>;
+                 Together, RenameSite, Look, AnnounceForges, StatusSent, RetireApp, Rollback, StartRollout,
+                 SteerRollout>;
 
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;
@@ -339,6 +379,7 @@ struct Outcome {
     std::vector<AuditId> undoable;
     std::vector<std::string> shed; ///< Unclaimed instances that the pre-warm pass will now destroy.
     std::optional<SiteId> site;
+    std::optional<RolloutId> rollout;
     std::optional<PassRun> run;
     std::optional<Delivery> delivery;
     std::vector<Build> finished;    ///< For a repeated request, those of its builds that have ended since.

@@ -39,13 +39,25 @@ Result<const Site*> existingSite(const State& state, std::string_view name) {
     return site;
 }
 
-Result<const App*> existingApp(const State& state, std::string_view name) {
+Result<const App*> existingApp(const State& state, std::string_view name, bool orRetired) {
     const App* app = state.appNamed(name);
     if (!app) {
         return fail(Fault::NotFound, "There is no app named {}. Check the spelling, or add the app first.",
                     quote(name));
     }
+    if (app->retired && !orRetired) {
+        return fail(Fault::NotFound, "The app {} has been retired. Add it again to use it.", app->name);
+    }
     return app;
+}
+
+Result<const Rollout*> existingRollout(const State& state, RolloutId id) {
+    const Rollout* rollout = state.find(id);
+    if (!rollout || !rollout->live()) {
+        return fail(Fault::NotFound,
+                    "There is no rollout {}. Of those that have ended, only the latest are kept.", id.value);
+    }
+    return rollout;
 }
 
 Result<Scope> existingScope(const State& state, const Scope& scope) {

@@ -32,7 +32,9 @@ struct Context {
 };
 
 Result<const Site*> existingSite(const State& state, std::string_view name);
-Result<const App*> existingApp(const State& state, std::string_view name);
+/// A retired app counts only if `orRetired`.
+Result<const App*> existingApp(const State& state, std::string_view name, bool orRetired = false);
+Result<const Rollout*> existingRollout(const State& state, RolloutId id);
 
 /// Checks that what a scope names exists, and spells it as it is stored.
 Result<Scope> existingScope(const State& state, const Scope& scope);

@@ -1,5 +1,6 @@
 #include "models/core/commands/control_records.h"
 
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/state/limits.h"
 
@@ -22,7 +23,11 @@ std::string headlineOf(const Control& control) {
     case ControlKind::Restore:
     case ControlKind::Cancel:
     case ControlKind::Promote:
+    case ControlKind::Halt:
+    case ControlKind::Hold:
         return nounFor(control);
+    case ControlKind::Pin:
+        return fmt::format("{} · {} pinned to {}", scope, control.subject, shortCommit(control.commit));
     case ControlKind::Pause:
         break;
     }
@@ -51,6 +56,19 @@ void endControl(Draft& draft, ControlId id) {
 std::string nounFor(const Control& control) {
     if (control.kind == ControlKind::Restore) {
         return "the hold after the restore";
+    }
+    if (control.kind == ControlKind::Pin) {
+        return fmt::format("the pin of {} · {}", control.scope.name, control.subject);
+    }
+    if (control.kind == ControlKind::Halt) {
+        const std::string_view work = control.scope == Scope::gate(Gate::Redeploy)  ? "redeploys of"
+                                      : control.scope == Scope::gate(Gate::Nightly) ? "nightlies on back end"
+                                                                                    : "bulk pushes of";
+        return fmt::format("the halt of the {} {}", work, control.subject);
+    }
+    if (control.kind == ControlKind::Hold) {
+        return fmt::format("the hold after rollout {} ({})", control.rollout.value_or(RolloutId{}).value,
+                           control.subject);
     }
     if (control.sweeps()) {
         return fmt::format("the {} of waiting builds{}",

@@ -71,6 +71,7 @@ Result<Outcome> handle(const Context& context, const Report& report);
 
 // apps.cpp
 Result<Outcome> handle(const Context& context, const SaveApp& command);
+Result<Outcome> handle(const Context& context, const RetireApp& command);
 Result<Outcome> handle(const Context& context, const Claim& command);
 Result<Outcome> handle(const Context& context, const RemoveInstance& command);
 
@@ -81,6 +82,15 @@ Result<Outcome> handle(const Context& context, const SetSchedule& command);
 // imports.cpp
 Result<Outcome> handle(const Context& context, const ImportSites& command);
 Result<Outcome> handle(const Context& context, const ImportInstances& command);
+
+// rollback.cpp
+Result<Outcome> handle(const Context& context, const Rollback& command);
+
+// rollout_start.cpp
+Result<Outcome> handle(const Context& context, const StartRollout& command);
+
+// rollout_steering.cpp
+Result<Outcome> handle(const Context& context, const SteerRollout& command);
 
 // cycle.cpp
 Result<Outcome> handle(const Context& context, const Together& command);

@@ -55,6 +55,10 @@ void HistoryRequest::add(const State& state, const Command& command) {
                 std::ranges::for_each(kind.rows, name, [](const auto& row) { return row.site.name; });
             } else if constexpr (std::is_same_v<Kind, ImportInstances>) {
                 std::ranges::for_each(kind.rows, name, &ImportInstances::Row::name);
+            } else if constexpr (std::is_same_v<Kind, Rollback>) {
+                if (kind.to) {
+                    builds.push_back(*kind.to);
+                }
             } else if constexpr (std::is_same_v<Kind, Undo>) {
                 entries.push_back(kind.entry);
             } else if constexpr (std::is_same_v<Kind, Together>) {

@@ -20,7 +20,8 @@ Outcome repeatOf(const Context& context, const KeptAnswer& answer) {
     Outcome outcome{.summary = answer.summary,
                     .notes = {"This was done already, under the same idempotency key."},
                     .undoable = answer.undoable,
-                    .site = answer.site};
+                    .site = answer.site,
+                    .rollout = answer.rollout};
     for (const BuildId id : answer.builds) {
         if (context.state().find(id)) {
             outcome.builds.push_back(id);
@@ -56,6 +57,7 @@ Result<Outcome> handle(const Context& context, const Once& command) {
                                  .fingerprint = command.fingerprint,
                                  .summary = outcome->summary,
                                  .site = outcome->site,
+                                 .rollout = outcome->rollout,
                                  .builds = outcome->builds,
                                  .undoable = outcome->undoable});
     return outcome;

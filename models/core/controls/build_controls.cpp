@@ -1,10 +1,13 @@
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
 #include "models/core/commands/selection.h"
 #include "models/core/controls/restores.h"
 #include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/pins.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/scheduling/sweeps.h"
+#include "models/core/state/releases.h"
 
 #include <fmt/format.h>
 
@@ -155,6 +158,11 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
             return label(*waiting) + " is already waiting";
         }
     }
+    if (const auto parked = queue.parkedOn(failed.branch);
+        parked && !failed.commit.empty() &&
+        !isSameCommit(failed.commit, pinOf(state, state.at(failed.site), failed.branch)->commit)) {
+        return label(*parked) + " is already waiting";
+    }
     if (const auto deploying = queue.deployingOn(failed.branch);
         !deploying.empty() && deploying.back() > failed.id) {
         return label(deploying.back()) + " is in progress";
@@ -181,6 +189,10 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
         return fail(Fault::Conflict, "{} was not started by Headgate. Request a build instead.",
                     label(failed.id));
     }
+    if (isOfRollout(failed.source)) {
+        return fail(Fault::Conflict, "{} is a rollout's. Retry, or revert, the rollout instead.",
+                    label(failed.id));
+    }
     if (const Instance* instance = state.find(Instance::idOf(failed.site));
         !isAboutOneBranch(failed.action) &&
         (instance->status != InstanceStatus::Failed || !state.queue(failed.site).empty())) {
@@ -194,7 +206,7 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
     if (const auto why =
             isAboutOneBranch(failed.action) ? supersession(context, failed, justSucceeded) : std::nullopt) {
         notes.push_back(
-            fmt::format("The retry of {} was skipped: on {}, {}. To roll back, request the commit itself.",
+            fmt::format("The retry of {} was skipped: on {}, {}. To go back, roll the branch back.",
                         label(failed.id), failed.branch, *why));
         return context.draft
             .put(Build{.site = failed.site,
@@ -209,8 +221,23 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
                        .message = notes.back()})
             .id;
     }
-    return intake(context,
-                  {failed.site, failed.branch, failed.commit, failed.action, source, failed.id, failed.turn});
+    return intake(context, {.site = failed.site,
+                            .branch = failed.branch,
+                            .commit = failed.commit,
+                            .action = failed.action,
+                            .source = source,
+                            .retryOf = failed.id,
+                            .turn = failed.turn,
+                            .order = failed.order});
+}
+
+/// Start now on a parked build: the way for a hotfix to pass a pin.
+std::string movePin(const Context& context, const Build& parked) {
+    const State& state = context.state();
+    const ControlId pin = pinOf(state, state.at(parked.site), parked.branch)->id;
+    context.draft.edit(pin, [&](Control& moved) { moved.commit = parked.commit; });
+    unpark(context.draft, parked.site, parked.branch);
+    return fmt::format("{} is now pinned to {}.", parked.branch, shortCommit(parked.commit));
 }
 
 } // namespace
@@ -244,6 +271,12 @@ Result<Outcome> handle(const Context& context, const StartNow& command) {
                             "{} could wipe a site that was claimed after the backup. End control {} first.",
                             label(build.id), context.state().restoreHold()->id.value);
             }
+            if (build.parked && build.commit.empty()) {
+                return fail(
+                    Fault::Conflict,
+                    "{} names no commit that its pin could move to. Request the commit, or end the pin.",
+                    label(build.id));
+            }
             Build asForced = build;
             asForced.forced = true;
             for (const Reason& reason : reasonsFor(context.state(), asForced, context.now())) {
@@ -255,6 +288,9 @@ Result<Outcome> handle(const Context& context, const StartNow& command) {
                 notes.push_back(fmt::format(
                     "{} {}: {}", label(build.id),
                     reason.code == ReasonCode::NoScheduler ? "still waits" : "overrules", reason.text));
+            }
+            if (build.parked) {
+                notes.push_back(movePin(context, build));
             }
             return context.draft
                 .edit(build.id,

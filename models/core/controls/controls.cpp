@@ -5,6 +5,7 @@
 #include "models/core/controls/restores.h"
 #include "models/core/controls/settings.h"
 #include "models/core/scheduling/constraints.h"
+#include "models/core/scheduling/pins.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/limits.h"
 
@@ -50,6 +51,22 @@ bool hasWorkLeft(const State& state, const Control& ramp, Time now) {
     });
 }
 
+/// Lets go what a pin or a rollout's hold has kept back.
+void liftEffectsOf(Draft& draft, const Control& ended) {
+    if (ended.kind == ControlKind::Pin) {
+        unpark(draft, draft.state().siteNamed(ended.scope.name)->id, ended.subject);
+    }
+    if (ended.rollout && draft.state().find(*ended.rollout)) {
+        draft.edit(*ended.rollout, [&](Rollout& rollout) {
+            rollout.holding = rollout.active();
+            if (rollout.state == RolloutState::Halted) {
+                rollout.state = RolloutState::Cancelled;
+                rollout.endedAt = draft.now();
+            }
+        });
+    }
+}
+
 /// Ends controls of one scope.
 Result<Outcome> end(const Context& context, const std::vector<Control>& controls, std::optional<int> ramp,
                     const std::string& reason, const std::string& alsoDone = {}) {
@@ -67,6 +84,7 @@ Result<Outcome> end(const Context& context, const std::vector<Control>& controls
     }
     for (const Control& control : controls) {
         endControl(context.draft, control.id);
+        liftEffectsOf(context.draft, control);
         if (control.limitKind) {
             const LimitKey key{*control.limitKind, control.scope};
             storeSetting(context, key, settingOf(context.state(), key).value, "ended its override");
@@ -163,6 +181,16 @@ Result<Outcome> handle(const Context& context, const Resume& command) {
         }
     }
     if (byOwner.empty()) {
+        const auto halts = controlsWhere(
+            state, [&](const Control& c) { return c.kind == ControlKind::Halt && c.scope == *scope; });
+        if (halts.size() == 1) {
+            return end(context, halts, command.ramp, command.reason);
+        }
+        if (!halts.empty()) {
+            return fail(Fault::Conflict,
+                        "{} has several halts. End each by its number, as headgate controls lists it.",
+                        capitalised(describe(*scope)));
+        }
         for (const Control* control : state.controlsOn(*scope)) {
             if (control->kind == ControlKind::Ramp) {
                 return fail(Fault::Conflict,

@@ -19,6 +19,14 @@ void beginEpoch(const Context& context) {
     for (const BuildId id : std::vector(state.forced().begin(), state.forced().end())) {
         context.draft.edit(id, [](Build& build) { build.forced = false; });
     }
+    // It may have halted, or been cancelled, since the backup.
+    for (const auto& [id, rollout] : state.all<Rollout>()) {
+        if (rollout.moving()) {
+            context.draft.edit(id, [](Rollout& held) {
+                held.state = held.state == RolloutState::Reverting ? held.state : RolloutState::Paused;
+            });
+        }
+    }
     Control hold = newControl(context, ControlKind::Restore, Scope::all(), "", std::nullopt);
     hold.reason = "the builds that waited, the passes and the unclaimed instances wait for an operator";
     const ControlId id = context.draft.put(std::move(hold)).id;

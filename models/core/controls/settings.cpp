@@ -96,6 +96,7 @@ void announceBackends(Draft& draft, const std::vector<Announce::Offered>& offere
         backend.kind = offer.kind;
         backend.configured = true;
         backend.watching = offer.watching;
+        backend.retriesLost = offer.retriesLost;
         backend.fault = plainLine(offer.fault);
     }
     for (auto& [name, backend] : backends) {

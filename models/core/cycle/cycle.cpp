@@ -8,6 +8,8 @@
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/alerts.h"
 #include "models/core/pushes/forges.h"
+#include "models/core/releases/halts.h"
+#include "models/core/releases/rollouts.h"
 #include "models/core/scheduling/ageing.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
@@ -139,6 +141,9 @@ void Cycle::settle(Duties duties) {
     settleSites(draft_);
     if (duties.starts) {
         attempt("self-protection", recoverBackends);
+        attempt("halts", haltFailingBulkWork);
+        attempt("rollouts", advanceRollouts);
+        settleSites(draft_);
         attempt("backlog drains", tendBacklogDrains);
         // Ageing runs before the starts, so that a bulk build that has waited long enough ranks as
         // interactive in them, and again afterwards, to begin timing the builds that found no room.
@@ -169,6 +174,9 @@ Receipt Cycle::receiptFor(Outcome outcome) const {
     }
     if (const Instance* instance = draft_.state().find(Instance::idOf(receipt.site.value_or(SiteId{})))) {
         receipt.instance = viewOf(draft_.state(), *instance);
+    }
+    if (const Rollout* rollout = receipt.rollout ? draft_.state().find(*receipt.rollout) : nullptr) {
+        receipt.rolloutView = viewOf(draft_.state(), *rollout, draft_.now());
     }
     return receipt;
 }
@@ -213,6 +221,9 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
         }
         for (const auto& [id, refusal] : state.all<SiteRefusal>()) {
             considerOpening(refusal.retryAt);
+        }
+        for (const auto& [id, rollout] : state.all<Rollout>()) {
+            considerOpening(rollout.moving() ? rollout.nextAt : std::nullopt);
         }
         for (const BuildId id : state.ageing()) {
             considerOpening(*state.at(id).heldSince + ageAfter);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/commands/context.h"
+#include "models/core/insight/release_views.h"
 #include "models/core/insight/views.h"
 
 namespace headgate {
@@ -26,6 +27,7 @@ struct Receipt : Outcome {
     std::vector<BuildView> views;
     std::optional<InstanceView> instance;
     std::optional<SiteView> siteView;
+    std::optional<RolloutView> rolloutView;
 };
 
 /// What an outcome has to say beyond its summary, a line each.

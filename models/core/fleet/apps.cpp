@@ -114,8 +114,11 @@ Result<Outcome> handle(const Context& context, const SaveApp& command) {
         }
     } else if (const App* existing =
                    state.appNamed(state.appNamed(command.name) ? command.name : decomposed(command.name))) {
-        return fail(Fault::Conflict, "There is already an app named {}. Edit it, or choose another name.",
-                    existing->name);
+        if (!existing->retired) {
+            return fail(Fault::Conflict, "There is already an app named {}. Edit it, or choose another name.",
+                        existing->name);
+        }
+        app = {.id = existing->id, .name = existing->name, .serial = existing->serial};
     }
 
     const std::set<SiteId> surplus = surplusOf(state, context.now());
@@ -135,6 +138,43 @@ Result<Outcome> handle(const Context& context, const SaveApp& command) {
         outcome.notes.emplace_back("Existing instances keep their branch and back end.");
     }
     HEADGATE_TRY(checkShedding(context, surplus, command.confirmShedding, outcome));
+    return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const RetireApp& command) {
+    const State& state = context.state();
+    const auto found = existingApp(state, command.name);
+    HEADGATE_TRY(found);
+    const App& app = context.draft.edit((*found)->id, [](App& retired) {
+        const AppPolicy& was = retired.policy;
+        retired.policy = {
+            .backend = was.backend, .branch = was.branch, .repository = was.repository, .pushes = was.pushes};
+        retired.retired = true;
+    });
+    std::map<InstanceStatus, std::vector<std::string>> left;
+    for (const auto& [id, instance] : state.all<Instance>()) {
+        if (instance.app != app.id) {
+            continue;
+        }
+        for (const BuildId waiting : std::set(state.queue(instance.site()).waiting())) {
+            if (const Source source = state.at(waiting).source;
+                source == Source::Prewarm || source == Source::Redeploy) {
+                finish(context.draft, waiting, BuildState::Cancelled, "Its app was retired.");
+            }
+        }
+        left[instance.status].push_back(state.at(instance.site()).name);
+    }
+    Outcome outcome = context.audited(
+        {.action = "app-remove",
+         .summary = fmt::format("Retired app {}: it has no pool, redeploys or claims any more", app.name),
+         .reason = command.reason});
+    for (const auto& [status, names] : left) {
+        outcome.notes.push_back(
+            fmt::format("Still there, {} ({}): {}", nameOf(status), names.size(), listed(names)));
+    }
+    if (!left.empty()) {
+        outcome.notes.emplace_back("None was destroyed. To destroy one, remove the instance.");
+    }
     return outcome;
 }
 

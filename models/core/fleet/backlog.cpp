@@ -53,15 +53,26 @@ void tendBacklogDrains(const Context& context) {
     }
     for (const Control& drain :
          controlsWhere(state, [](const Control& control) { return control.kind == ControlKind::Backlog; })) {
-        if (drain.scope == Scope::gate(Gate::Redeploy) && state.load(Gate::Redeploy).waiting() == 0) {
-            runPass(context, Pass::Redeploy);
+        const bool redeploys = drain.scope == Scope::gate(Gate::Redeploy);
+        // Redeploys that wait for a person must not keep other apps' from being recorded.
+        if (redeploys &&
+            (state.load(drain.scope).waiting() == 0 ||
+             (!drain.drainedAt && countInLine(context.draft) == 0)) &&
+            runPass(context, Pass::Redeploy).run->chosen.empty()) {
+            context.draft.edit(drain.id, [&](Control& idle) { idle.drainedAt = context.now(); });
         }
         if (state.load(drain.scope).waiting() == 0) {
+            const int left = redeploys ? countDue(state, context.now()) : 0;
             endControl(context.draft, drain.id);
             context.audit(
                 {.action = "drained",
                  .scope = drain.scope,
-                 .summary = fmt::format("The backlog of {} has been worked off", describe(drain.scope))});
+                 .summary =
+                     left == 0
+                         ? fmt::format("The backlog of {} has been worked off", describe(drain.scope))
+                         : fmt::format(
+                               "The drain of {} ended with {} still due, which are halted, paused or held",
+                               describe(drain.scope), left)});
         }
     }
 }

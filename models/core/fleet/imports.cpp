@@ -1,5 +1,6 @@
 #include "models/core/fleet/imports.h"
 
+#include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
@@ -8,6 +9,7 @@
 #include "models/core/fleet/sites.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/intake.h"
+#include "models/core/state/releases.h"
 
 #include <fmt/format.h>
 
@@ -66,7 +68,7 @@ Outcome importSlice(const Context& context, const std::vector<Row>& rows, Import
 
 Result<AppId> appOf(const Context& context, const ImportInstances& command, const std::string& name,
                     Remarks& remarks) {
-    if (const App* app = context.state().appNamed(name)) {
+    if (const App* app = context.state().appNamed(name)) { // Also a retired one, whose instances stay.
         return app->id;
     }
     if (!command.addApps) {
@@ -170,10 +172,17 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
     }
     instance.lastDeployedAt = row.lastDeployedAt ? row.lastDeployedAt : instance.lastDeployedAt;
     HEADGATE_TRY(importStatus(context, row, instance, site != nullptr, remarks));
+    if (row.liveCommit && !isHash(*row.liveCommit)) {
+        return fail(Fault::Invalid, "{} is not a commit's hash.", quote(*row.liveCommit));
+    }
+    const SiteBranch* known = branchOf(state, id, instance.branch);
+    SiteBranch branch = known ? *known : SiteBranch{.site = id, .name = instance.branch};
+    branch.liveCommit = row.liveCommit.value_or("");
+    const bool newCommit = row.liveCommit && !branch.liveBuild && context.draft.update(std::move(branch));
     if (instance.status == InstanceStatus::Removed) {
         context.draft.edit(id, [](Site& removed) { removed.removed = true; });
     }
-    return context.draft.update(std::move(instance));
+    return context.draft.update(std::move(instance)) || newCommit;
 }
 
 } // namespace

@@ -1,10 +1,14 @@
 #include "models/core/fleet/pools.h"
 
+#include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/controls/restores.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
+
+#include <fmt/ranges.h>
 
 namespace headgate {
 
@@ -42,6 +46,36 @@ std::map<AppId, Pool> countPools(const State& state, Time now) {
         }
     }
     return pools;
+}
+
+std::map<AppId, AppReleases> countReleases(const State& state) {
+    std::map<AppId, AppReleases> all;
+    for (const auto& [id, instance] : state.all<Instance>()) {
+        if (const SiteBranch* branch = branchOf(state, instance.site(), instance.branch);
+            instance.deployed()) {
+            AppReleases& releases = all[instance.app];
+            releases.failing += branch && branch->failing() ? 1 : 0;
+            ++releases.commits[branch ? branch->liveCommit : ""];
+        }
+    }
+    return all;
+}
+
+std::string AppReleases::describe() const {
+    constexpr std::size_t mostNamed = 3;
+    std::map<std::string, int> byName;
+    for (const auto& [commit, count] : commits) {
+        byName[commit.empty() ? "unknown" : "on " + shortCommit(commit)] += count;
+    }
+    std::vector<std::pair<std::string, int>> ranked(byName.begin(), byName.end());
+    std::ranges::stable_sort(ranked, std::greater(), &std::pair<std::string, int>::second);
+    std::vector<std::string> parts;
+    int others = 0;
+    for (const auto& [name, count] : ranked) {
+        parts.size() < mostNamed ? parts.push_back(fmt::format("{} {}", count, name)) : void(others += count);
+    }
+    return fmt::format("{}{}", fmt::join(parts, " · "),
+                       others > 0 ? fmt::format(" · {} on others", others) : "");
 }
 
 std::set<SiteId> surplusOf(const State& state, Time now) {

@@ -21,6 +21,18 @@ struct Pool {
 /// Looks at every instance once.
 std::map<AppId, Pool> countPools(const State& state, Time now);
 
+/// What an app's instances run.
+struct AppReleases {
+    int failing = 0;
+    std::map<std::string, int> commits; ///< The empty one stands for those that are not known.
+
+    /// "15 on 7c1e9aa · 285 on 2b90d41", the commonest first.
+    [[nodiscard]] std::string describe() const;
+};
+
+/// Looks at every instance once.
+std::map<AppId, AppReleases> countReleases(const State& state);
+
 bool isStale(const App& app, const Instance& instance, Time now);
 
 /// The unclaimed instances that pools above their targets will lose.

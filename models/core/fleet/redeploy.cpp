@@ -6,6 +6,7 @@
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
 
 namespace headgate {
 namespace {
@@ -15,8 +16,26 @@ bool isOverdue(const State& state, const Instance& instance, Time now) {
            nextRedeployOf(state, instance) <= now;
 }
 
-/// Earlier redeploys that wait only for the gate or for shared capacity. One that its own site holds back
-/// does not count, or a few paused sites could stop every other redeploy.
+/// Why its redeploy would only wait.
+std::optional<std::string> obstacleToRedeploy(const State& state, const Instance& instance, Time now) {
+    const Site& site = state.at(instance.site());
+    if (haltOf(state, site, Source::Redeploy)) {
+        return "Its app's redeploys have halted";
+    }
+    if (holdOn(state, site, instance.branch) && liveCommitOf(state, site.id, instance.branch).empty()) {
+        return "Held for a rollout, as its live commit is not known";
+    }
+    return obstacleOn(state, site, now);
+}
+
+/// An empty time sorts first, which puts the never redeployed at the head.
+bool moreOutdated(const Instance* a, const Instance* b) {
+    return std::tie(a->lastDeployedAt, a->nextRedeployAt, a->id) <
+           std::tie(b->lastDeployedAt, b->nextRedeployAt, b->id);
+}
+
+} // namespace
+
 int countInLine(Draft& draft) {
     settleSites(draft);
     std::size_t count = 0;
@@ -27,14 +46,6 @@ int countInLine(Draft& draft) {
     }
     return static_cast<int>(count);
 }
-
-/// An empty time sorts first, which puts the never redeployed at the head.
-bool moreOutdated(const Instance* a, const Instance* b) {
-    return std::tie(a->lastDeployedAt, a->nextRedeployAt, a->id) <
-           std::tie(b->lastDeployedAt, b->nextRedeployAt, b->id);
-}
-
-} // namespace
 
 bool isDue(const State& state, const Instance& instance, Time now) {
     return isOverdue(state, instance, now) && state.queue(instance.site()).empty();
@@ -60,7 +71,7 @@ std::string runRedeployPass(const Context& context, PassLog& log) {
         const Site& site = state.at(instance.site());
         if (!state.queue(site.id).empty()) {
             log.leave("A build is waiting or in progress", site.name);
-        } else if (const auto obstacle = obstacleOn(state, site, now)) {
+        } else if (const auto obstacle = obstacleToRedeploy(state, instance, now)) {
             log.leave(*obstacle, site.name);
         } else {
             due.push_back(&instance);

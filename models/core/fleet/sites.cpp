@@ -193,8 +193,10 @@ Result<Outcome> handle(const Context& context, const RemoveSite& command) {
     } else {
         cancelWaiting(context.draft, site.id, "The site was removed.");
     }
-    if (const LimitKey cap = LimitKey::siteCap(site.name); state.setting(cap)) {
-        storeSetting(context, cap, std::nullopt, "removed the site");
+    for (const LimitKind kind : limitsOfASite) {
+        if (const LimitKey key{kind, Scope::site(site.name)}; state.setting(key)) {
+            storeSetting(context, key, std::nullopt, "removed the site");
+        }
     }
     context.draft.edit(site.id, [](Site& removed) { removed.removed = true; });
     Outcome outcome = context.audited({.action = "site-remove",
@@ -230,9 +232,11 @@ Result<Outcome> handle(const Context& context, const RenameSite& command) {
     for (const Control* control : state.controlsOn(Scope::site(before.name))) {
         context.draft.edit(control->id, [&](Control& moved) { moved.scope.name = command.newName; });
     }
-    if (const auto cap = settingOf(state, LimitKey::siteCap(before.name)).value) {
-        storeSetting(context, LimitKey::siteCap(before.name), std::nullopt, "renamed the site");
-        storeSetting(context, LimitKey::siteCap(command.newName), cap, "renamed the site");
+    for (const LimitKind kind : limitsOfASite) {
+        if (const auto value = settingOf(state, {kind, Scope::site(before.name)}).value) {
+            storeSetting(context, {kind, Scope::site(before.name)}, std::nullopt, "renamed the site");
+            storeSetting(context, {kind, Scope::site(command.newName)}, value, "renamed the site");
+        }
     }
     Outcome outcome =
         context.audited({.action = "site-rename",

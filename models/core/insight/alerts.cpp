@@ -52,8 +52,11 @@ void reviewAlerts(const Context& context) {
     }
     for (const Diagnosis& diagnosis : unmatched) {
         if (open[diagnosis.trouble]++ < 2 * mostOfOneTrouble) {
-            context.draft.put(
-                Alert{.trouble = diagnosis.trouble, .subject = diagnosis.subject, .since = context.now()});
+            Alert alert{.trouble = diagnosis.trouble, .subject = diagnosis.subject, .since = context.now()};
+            if (diagnosis.trouble == Trouble::Failures) { // What has failed does not pass by itself.
+                raise(context, alert, diagnosis.text);
+            }
+            context.draft.put(std::move(alert));
         }
     }
 }

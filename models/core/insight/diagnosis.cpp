@@ -2,6 +2,7 @@
 
 #include "models/core/base/text.h"
 #include "models/core/fleet/pools.h"
+#include "models/core/insight/release_troubles.h"
 #include "models/core/scheduling/backend_health.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/reasons.h"
@@ -263,9 +264,9 @@ void findEmptyPools(const State& state, Time /*now*/, Findings& found) {
 
 std::vector<Diagnosis> diagnose(const State& state, Time now) {
     Findings all;
-    for (const auto find :
-         {findNoScheduler, findBackends, findStuck, findSetAside, findRestoreHold, findFullSites, findSites,
-          findClaimFloods, findForges, findUnmatchedPushes, findOldPauses, findEmptyPools}) {
+    for (const auto find : {findNoScheduler, findBackends, findFailures, findStuck, findSetAside,
+                            findRestoreHold, findFullSites, findSites, findClaimFloods, findForges,
+                            findUnmatchedPushes, findOldPauses, findOldPins, findEmptyPools}) {
         find(state, now, all);
     }
     std::map<Trouble, std::size_t> counts;

@@ -11,6 +11,7 @@ struct Diagnosis {
     std::string text;
     std::optional<BuildId> build;
     std::optional<ControlId> control;
+    std::optional<RolloutId> rollout;
     bool ofClaims = false; ///< A flood whose subject is an app, not a site.
 
     /// Whether builds are stopped, rather than slowed.

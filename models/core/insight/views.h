@@ -4,6 +4,7 @@
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
 #include "models/core/state/repositories.h"
 
 namespace headgate {
@@ -31,6 +32,8 @@ struct SiteView {
     Load load;
     std::string repository;
     bool followed = false;
+    bool failing = false;
+    Limit timeout;
 };
 
 inline SiteView viewOf(const State& state, const Site& site) {
@@ -43,7 +46,9 @@ inline SiteView viewOf(const State& state, const Site& site) {
             backend && backend->configured,
             state.load(site.id),
             repositoryOf(state, site),
-            follows(state, site) && forgeOf(state, foldCase(repositoryOf(state, site)))};
+            follows(state, site) && forgeOf(state, foldCase(repositoryOf(state, site))),
+            isFailing(state, site),
+            limitOf(state, {LimitKind::BuildTimeout, Scope::site(site.name)})};
 }
 
 inline BuildView viewOf(const State& state, const Build& build, Time now) {

@@ -16,6 +16,8 @@ std::string_view publicWordsFor(ReasonCode code) {
         return "the scheduler is not running";
     case ReasonCode::Paused:
         return "builds are paused";
+    case ReasonCode::Pinned:
+        return "the branch is pinned after a rollback";
     case ReasonCode::BackendMissing:
     case ReasonCode::BackendUnhealthy:
         return "the build platform is unavailable";

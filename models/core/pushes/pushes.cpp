@@ -4,6 +4,7 @@
 #include "models/core/commands/handlers.h"
 #include "models/core/pushes/lineage.h"
 #include "models/core/pushes/reach.h"
+#include "models/core/state/releases.h"
 #include "models/core/state/repositories.h"
 
 namespace headgate {
@@ -86,9 +87,12 @@ Id<Repository> repositoryFor(Draft& draft, const std::string& key) {
 /// The delivery may be the missing link that tells which commit a build of the branch's head is for.
 void nameWaitingCommits(const Context& context, const Arrival& arrival) {
     for (const Site* site : arrival.sites) {
-        const auto waiting =
-            context.state().queue(site->id).waitingOn(arrival.delivery.branch, Action::Deploy);
-        if (waiting && arrival.delivery.head && context.state().at(*waiting).commit.empty()) {
+        const auto waiting = context.state().queue(site->id).waitingOn(
+            arrival.delivery.branch, Action::Deploy,
+            pinOf(context.state(), *site, arrival.delivery.branch) != nullptr);
+        if (waiting && arrival.delivery.head && !meansRebuild(context.state().at(*waiting).source) &&
+            !isOfRollout(context.state().at(*waiting).source) &&
+            context.state().at(*waiting).commit.empty()) {
             context.draft.edit(*waiting, [&](Build& build) { build.commit = *arrival.delivery.head; });
         }
     }

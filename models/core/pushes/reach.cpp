@@ -122,10 +122,10 @@ void Reach::deletion() {
     std::vector<const Site*> doomed = choose([](const Site&) { return ""; });
     std::vector<std::string> cancelled;
     for (const Site* site : doomed) {
-        if (const auto waiting = state.queue(site->id).waitingOn(delivery_.branch, Action::Deploy)) {
-            finish(context_.draft, *waiting, BuildState::Cancelled, "Its branch was deleted.");
-            cancelled.push_back(fmt::format("{} ({})", site->name, label(*waiting)));
-            builds_.push_back(*waiting);
+        for (const BuildId id :
+             cancelWaitingDeploys(context_.draft, site->id, delivery_.branch, "Its branch was deleted.")) {
+            cancelled.push_back(fmt::format("{} ({})", site->name, label(id)));
+            builds_.push_back(id);
         }
     }
     std::erase_if(doomed, [&](const Site* site) {

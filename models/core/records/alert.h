@@ -10,6 +10,7 @@ namespace headgate {
 enum class Trouble {
     NoScheduler,
     Backend,
+    Failures,
     Stuck,
     SetAside,
     Restored,
@@ -19,12 +20,13 @@ enum class Trouble {
     LongWait,
     UnmatchedPush,
     OldPause,
+    OldPin,
     PoolEmpty
 };
 
 constexpr auto enumNames(Trouble) {
-    return spelled("no_scheduler", "backend", "stuck", "set_aside", "restored", "waiting_limit", "flood",
-                   "forge", "long_wait", "unmatched_push", "old_pause", "pool_empty");
+    return spelled("no_scheduler", "backend", "failures", "stuck", "set_aside", "restored", "waiting_limit",
+                   "flood", "forge", "long_wait", "unmatched_push", "old_pause", "old_pin", "pool_empty");
 }
 
 /// One spell of one trouble. It is raised once, however often the trouble comes and goes within it.

@@ -37,6 +37,8 @@ struct Backend {
 
     bool watching = false; ///< It changes nothing on its platform, so its sites' pushes are only recorded.
 
+    bool retriesLost = false; ///< A build that its platform lost is tried once more.
+
     bool operator==(const Backend&) const = default;
 };
 

@@ -27,7 +27,10 @@ enum class Source {
     Nightly,
     Removal,
     External,
-    BulkPush
+    BulkPush,
+    Rollback,
+    Rollout,
+    Revert
 };
 
 constexpr bool isAboutOneBranch(Action action) {
@@ -54,7 +57,7 @@ constexpr auto enumNames(Action) {
 
 constexpr auto enumNames(Source) {
     return spelled("push", "manual", "api", "site-created", "site-updated", "domain", "claim", "redeploy",
-                   "prewarm", "nightly", "removal", "external", "bulk-push");
+                   "prewarm", "nightly", "removal", "external", "bulk-push", "rollback", "rollout", "revert");
 }
 
 constexpr auto enumNames(Stop) {
@@ -65,6 +68,7 @@ constexpr auto enumNames(Stop) {
 constexpr std::optional<Gate> gateOf(Source source) {
     switch (source) {
     case Source::Redeploy:
+    case Source::Rollout:
         return Gate::Redeploy;
     case Source::Prewarm:
     case Source::Removal:
@@ -72,10 +76,21 @@ constexpr std::optional<Gate> gateOf(Source source) {
     case Source::Nightly:
         return Gate::Nightly;
     case Source::BulkPush:
+    case Source::Revert:
         return Gate::Push;
     default:
         return std::nullopt;
     }
+}
+
+constexpr bool isOfRollout(Source source) {
+    return source == Source::Rollout || source == Source::Revert;
+}
+
+/// Whether such a request, if it names no commit, means "build it again" rather than "build the head".
+constexpr bool meansRebuild(Source source) {
+    return source == Source::Domain || source == Source::SiteUpdated || source == Source::SiteCreated ||
+           source == Source::Claim || (gateOf(source) && source != Source::BulkPush && !isOfRollout(source));
 }
 
 struct Build {
@@ -88,6 +103,13 @@ struct Build {
     BuildState state = BuildState::Pending;
     int requests = 1; ///< How many requests this build serves.
     std::optional<BuildId> retryOf;
+    /// The id of the request that set its commit. Of two builds of a branch, the one with the higher is
+    /// newer.
+    std::int64_t order = 0;
+    bool parked = false;    ///< Its branch is pinned to another commit.
+    bool ownRate = false;   ///< Its rollout has a rate of its own, so it passes no gate.
+    bool lost = false;      ///< Its platform lost it, and it is being tried once more.
+    bool secondTry = false; ///< It is that further try.
     /// The epoch in which it was last asked for or handed off. One from an earlier epoch came out of a
     /// backup.
     std::int64_t epoch = 0;
@@ -104,15 +126,17 @@ struct Build {
     bool aged = false;
     std::int64_t turn = 0; ///< Its round at the pre-warm gate, where apps take turns.
 
-    int attempt = 0;             ///< Counts hand-offs, so that news of an earlier one is recognised.
-    std::int64_t term = 0;       ///< The lease under which it was last handed off.
-    std::string backend;         ///< Where it was handed off; its site may move on meanwhile.
-    std::string backendKind;     ///< The kind that took it; the name may be given to another meanwhile.
-    std::string node;            ///< The data folder of the scheduler that handed it off.
-    std::string reference;       ///< The back end's own name for it.
-    std::string builtCommit;     ///< What the back end says that it built.
-    std::string step;            ///< What the platform says that it is doing.
-    std::string link;            ///< Its page on the platform.
+    int attempt = 0;          ///< Counts hand-offs, so that news of an earlier one is recognised.
+    std::int64_t term = 0;    ///< The lease under which it was last handed off.
+    std::string backend;      ///< Where it was handed off; its site may move on meanwhile.
+    std::string backendKind;  ///< The kind that took it; the name may be given to another meanwhile.
+    std::string node;         ///< The data folder of the scheduler that handed it off.
+    std::string reference;    ///< The back end's own name for it.
+    std::string builtCommit;  ///< What the back end says that it built.
+    bool wrongCommit = false; ///< It deployed another commit than the one that its pin or rollout requires.
+    std::string headAtStart;  ///< Of a followed branch, if no commit was named.
+    std::string step;         ///< What the platform says that it is doing.
+    std::string link;         ///< Its page on the platform.
     std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
     DrainAllowance allowance = DrainAllowance::None;
     /// When it was refused for an unclear cause, if its back end has accepted nothing since.
@@ -133,7 +157,9 @@ struct Build {
 
     [[nodiscard]] bool live() const { return waiting() || inProgress(); }
 
-    [[nodiscard]] std::optional<Gate> gate() const { return gateOf(source); }
+    [[nodiscard]] std::optional<Gate> gate() const {
+        return ownRate && source == Source::Rollout ? Gate::Push : gateOf(source);
+    }
 
     bool operator==(const Build&) const = default;
 };
@@ -174,6 +200,7 @@ struct KeptAnswer {
     std::string fingerprint;
     std::string summary;
     std::optional<SiteId> site;
+    std::optional<RolloutId> rollout;
     std::vector<BuildId> builds;
     std::vector<AuditId> undoable;
 

@@ -6,10 +6,11 @@
 
 namespace headgate {
 
-enum class ControlKind { Pause, Drain, Override, Ramp, Backlog, Restore, Cancel, Promote };
+enum class ControlKind { Pause, Drain, Override, Ramp, Backlog, Restore, Cancel, Promote, Pin, Halt, Hold };
 
 constexpr auto enumNames(ControlKind) {
-    return spelled("pause", "drain", "override", "ramp", "backlog", "restore", "cancel", "promote");
+    return spelled("pause", "drain", "override", "ramp", "backlog", "restore", "cancel", "promote", "pin",
+                   "halt", "hold");
 }
 
 constexpr Duration rampWindow = 1min;
@@ -41,8 +42,13 @@ struct Control {
     std::optional<LimitKind> limitKind; ///< What an override overrides.
     int value = 0;        ///< An override's value, a ramp's starts a minute, or a backlog drain's an hour.
     RollingWindow window; ///< The recent starts of a ramp or a backlog drain.
-    std::optional<Time> drainedAt; ///< When a drain saw its last build end.
+    std::optional<Time>
+        drainedAt; ///< When a drain saw its last build end, or a backlog drain found no more to record.
     Sweep sweep;
+    /// A pin's branch; the app, back end or repository of a halt; the name of a hold's rollout.
+    std::string subject;
+    std::string commit;               ///< Of a pin.
+    std::optional<RolloutId> rollout; ///< Of a hold.
 
     [[nodiscard]] bool live() const { return !endedAt; }
 

@@ -33,6 +33,7 @@ struct App {
     std::int64_t serial = 0; ///< The number in the name of its newest instance.
     int failures = 0;        ///< Rounds of failed creations since the last success.
     std::optional<Time> retryAt;
+    bool retired = false; ///< It makes and redeploys no more instances. Those that it has stay.
 
     [[nodiscard]] bool backingOff(Time now) const { return retryAt && now < *retryAt; }
 

@@ -6,7 +6,8 @@
 
 namespace headgate {
 
-/// Push is the line of pushes that reach many sites. It has no rate: only the bulk share holds it.
+/// Push is the line of bulk work that passes no gate: pushes that reach many sites, reverts, and rollouts
+/// with a rate of their own. Only the bulk share holds it.
 enum class Gate { Redeploy, Prewarm, Nightly, Push };
 
 constexpr auto enumNames(Gate) {

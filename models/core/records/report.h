@@ -40,6 +40,7 @@ struct Report {
     bool nameTaken = false; ///< With a refused creation: the project of that name is someone else's.
     std::string step;
     std::string link;
+    bool lost = false; ///< With Failed: the platform is at fault, and the build has certainly stopped.
 };
 
 /// Whether this news lifts a time-out. A hand-off that the platform turns out to have, queued or running,

@@ -9,8 +9,10 @@
 #include "models/core/records/epoch.h"
 #include "models/core/records/fleet.h"
 #include "models/core/records/pass.h"
+#include "models/core/records/rollout.h"
 #include "models/core/records/sample.h"
 #include "models/core/records/site.h"
+#include "models/core/records/site_branch.h"
 #include "models/core/records/token.h"
 
 #include <map>
@@ -27,7 +29,8 @@ using PerRowKind =
                Holder<Control>, Holder<GateUse>, Holder<Schedule>, Holder<Build>, Holder<Request>,
                Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>,
                Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>, Holder<Forge>, Holder<Repository>,
-               Holder<PullRequest>, Holder<CommitStatus>>;
+               Holder<PullRequest>, Holder<CommitStatus>, Holder<SiteBranch>, Holder<FailureRun>,
+               Holder<Rollout>, Holder<RolloutTarget>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

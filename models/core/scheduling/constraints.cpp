@@ -5,6 +5,7 @@
 #include "models/core/scheduling/backend_health.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
+#include "models/core/scheduling/release_constraints.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
@@ -192,8 +193,8 @@ Constraint siteFull() {
             Needs::Build,
             Nature::Room,
             [](const Subject& s, ScopeKind) {
-                return s.build->state != BuildState::Queued && !(s.gate && hasSlotFor(s.state, *s.build)) &&
-                       siteCap(s.state, *s.site) > 0;
+                return s.build->state != BuildState::Queued && !s.build->parked &&
+                       !(s.gate && hasSlotFor(s.state, *s.build)) && siteCap(s.state, *s.site) > 0;
             },
             [](const Subject& s, ScopeKind) {
                 const SiteQueue& queue = s.state.queue(s.site->id);
@@ -309,7 +310,8 @@ Constraint allBuildersBusy() {
 
 const std::vector<Constraint>& constraints() {
     static const std::vector<Constraint> all = [] {
-        std::vector list{allBuildersBusy(), beingCancelled(), heldByRestore()};
+        std::vector list{allBuildersBusy(), beingCancelled(), heldByRestore(),
+                         branchPinned(),    bulkWorkHalted(), heldForRollout()};
         for (const ScopeKind kind : allOf<ScopeKind>()) {
             list.insert(list.end(), {heldByControls<true>(kind), heldByControls<false>(kind)});
         }

@@ -1,11 +1,15 @@
 #include "models/core/scheduling/intake.h"
 
+#include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
 #include "models/core/scheduling/instances.h"
+#include "models/core/scheduling/results.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
+#include "models/core/state/repositories.h"
 
 namespace headgate {
 namespace {
@@ -39,14 +43,51 @@ Result<Outcome> repeat(const Context& context, const Submit& command, const Requ
     return outcome;
 }
 
+/// What a request comes to under its branch's pin, if there is one.
+struct Asked {
+    std::string commit;
+    bool parked = false;
+};
+
+Asked underPin(const State& state, const Site& site, const BuildRequest& ask) {
+    const Control* pin = ask.action == Action::Deploy ? pinOf(state, site, ask.branch) : nullptr;
+    const bool pushed = ask.source == Source::Push || ask.source == Source::BulkPush;
+    if (pin && (ask.commit.empty() ? !pushed : isSameCommit(ask.commit, pin->commit))) {
+        return {pin->commit};
+    }
+    return {ask.commit, pin != nullptr};
+}
+
+/// Ends the waiting builds that a new one makes pointless.
+void clearWayFor(Draft& draft, const BuildRequest& ask) {
+    if (ask.action == Action::Remove) {
+        cancelWaiting(draft, ask.site, "The site is being removed.");
+    } else if (ask.action == Action::Teardown) {
+        cancelWaitingDeploys(draft, ask.site, ask.branch, "Its environment is being torn down.");
+    } else if (const auto teardown = draft.state().queue(ask.site).waitingOn(ask.branch, Action::Teardown);
+               teardown && ask.action == Action::Deploy) {
+        finish(draft, *teardown, BuildState::Cancelled, "Its branch is wanted again.");
+    }
+}
+
 } // namespace
 
-void join(Build& waiting, const std::string& commit, Source source) {
-    if (gateOf(source) && source != Source::BulkPush) {
-        return; // A bulk request never displaces a pushed commit, nor moves a build behind a gate.
+void join(Build& waiting, const std::string& commit, Source source, std::int64_t order) {
+    if (gateOf(source) &&
+        (meansRebuild(source) ||
+         (isOfRollout(waiting.source) &&
+          (waiting.commit.empty() ? commit.empty() : isSameCommit(waiting.commit, commit))))) {
+        return; // It never displaces a pushed commit, moves a build behind a gate, or takes one from its
+                // rollout.
     }
-    waiting.commit = commit;
-    if (waiting.gate() && waiting.source != source) {
+    const bool setsCommit = !commit.empty() || !meansRebuild(source);
+    if (setsCommit) {
+        waiting.commit = commit;
+        waiting.order = order;
+    }
+    const bool nowWantsHead = setsCommit && commit.empty() && meansRebuild(waiting.source);
+    if (waiting.source != source &&
+        (waiting.gate() || (nowWantsHead && !gateOf(source)) || source == Source::Rollback)) {
         waiting.source = source;
         waiting.heldSince.reset();
         waiting.aged = false;
@@ -69,7 +110,9 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                     "{} takes no builds: the platform's project of that name is someone else's.", site.name);
     }
     sweepAhead(context.draft, site.id, ask.branch, ask.action);
-    const auto waiting = state.queue(site.id).waitingOn(ask.branch, ask.action);
+    const Asked asked = underPin(state, site, ask);
+    const std::int64_t order = ask.order.value_or(state.nextId<Request>().value);
+    const auto waiting = state.queue(site.id).waitingOn(ask.branch, ask.action, asked.parked);
     if (const auto removal = state.queue(site.id).exclusive(Action::Remove); removal && removal != waiting) {
         return fail(Fault::Conflict, "{} is being removed by {}, so it takes no more builds.", site.name,
                     label(*removal));
@@ -80,7 +123,7 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
         id = context.draft
                  .edit(*waiting,
                        [&](Build& build) {
-                           join(build, ask.commit, ask.source);
+                           join(build, asked.commit, ask.source, order);
                            ++build.requests;
                            build.epoch = state.epoch();
                        })
@@ -93,23 +136,16 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                         "waiting_limit N",
                         site.name, counted(state.queue(site.id).waiting().size(), "build"));
         }
-        if (ask.action == Action::Remove) {
-            cancelWaiting(context.draft, site.id, "The site is being removed.");
-        }
-        const bool tearing = ask.action == Action::Teardown;
-        if (const auto opposite =
-                state.queue(site.id).waitingOn(ask.branch, tearing ? Action::Deploy : Action::Teardown);
-            opposite && isAboutOneBranch(ask.action)) {
-            finish(context.draft, *opposite, BuildState::Cancelled,
-                   tearing ? "Its environment is being torn down." : "Its branch is wanted again.");
-        }
+        clearWayFor(context.draft, ask);
         id = context.draft
                  .put(Build{.site = site.id,
                             .branch = ask.branch,
-                            .commit = ask.commit,
+                            .commit = asked.commit,
                             .action = ask.action,
                             .source = ask.source,
                             .retryOf = ask.retryOf,
+                            .order = order,
+                            .parked = asked.parked,
                             .epoch = state.epoch(),
                             .requestedAt = context.now(),
                             .turn = ask.turn})
@@ -128,7 +164,8 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
 Result<Outcome> handle(const Context& context, const Submit& command) {
     if (command.source == Source::Prewarm || command.source == Source::Claim ||
         command.source == Source::Removal || command.source == Source::External ||
-        command.source == Source::BulkPush) {
+        command.source == Source::BulkPush || command.source == Source::Rollback ||
+        isOfRollout(command.source)) {
         return fail(Fault::Invalid, "Builds from {} are recorded by Headgate itself. Choose another source.",
                     nameOf(command.source));
     }
@@ -137,16 +174,34 @@ Result<Outcome> handle(const Context& context, const Submit& command) {
     }
     const auto site = existingSite(context.state(), command.site);
     HEADGATE_TRY(site);
+    const SiteQueue& queue = context.state().queue((*site)->id);
+    std::map<BuildId, std::string> namedBefore;
+    for (const auto waiting :
+         {queue.waitingOn(command.branch, Action::Deploy), queue.parkedOn(command.branch)}) {
+        if (waiting && !context.state().at(*waiting).commit.empty()) {
+            namedBefore[*waiting] = context.state().at(*waiting).commit;
+        }
+    }
     const auto id = intake(context, {.site = (*site)->id,
                                      .branch = command.branch,
                                      .commit = command.commit,
                                      .source = command.source,
                                      .key = command.key});
     HEADGATE_TRY(id);
-    const bool joined = context.state().at(*id).requests > 1;
-    return Outcome{.summary = fmt::format("{} {} for {} · {}", joined ? "Joined waiting build" : "Requested",
-                                          label(*id), (*site)->name, command.branch),
-                   .builds = {*id}};
+    const Build& build = context.state().at(*id);
+    Outcome outcome{.summary = fmt::format("{} {} for {} · {}",
+                                           build.requests > 1 ? "Joined waiting build" : "Requested",
+                                           label(*id), (*site)->name, command.branch),
+                    .builds = {*id}};
+    if (namedBefore.contains(*id) && !isSameCommit(namedBefore[*id], build.commit)) {
+        outcome.notes.push_back(fmt::format("It was to build {}, and now builds {}.",
+                                            shortCommit(namedBefore[*id]),
+                                            shortCommit(build.commit, "the branch's head")));
+    } else if (command.commit.empty() && !build.parked && pinOf(context.state(), **site, command.branch)) {
+        outcome.notes.push_back(
+            fmt::format("The branch is pinned, so it builds {}.", shortCommit(build.commit)));
+    }
+    return outcome;
 }
 
 Result<Outcome> handle(const Context& context, const SubmitMany& command) {
@@ -161,6 +216,7 @@ Result<Outcome> handle(const Context& context, const SubmitMany& command) {
         HEADGATE_TRY(one);
         all.summary = one->summary;
         all.builds.push_back(one->builds.front());
+        all.notes.insert(all.notes.end(), one->notes.begin(), one->notes.end());
     }
     if (command.sites.size() > 1) {
         all.summary = fmt::format("Requested {} of {}: {}", command.branch,
@@ -183,8 +239,25 @@ void finish(Draft& draft, BuildId id, BuildState state, std::string_view message
         build.state = state;
         build.finishedAt = draft.now();
         build.message = plainLine(message);
+        if (!build.headAtStart.empty() &&
+            build.headAtStart != followedHeadOf(draft.state(), draft.state().at(build.site), build.branch)) {
+            build.headAtStart.clear(); // The head has moved, so it may have built either.
+        }
     });
     noteFinished(draft, ended, ran);
+    noteResult(draft, ended, ran);
+}
+
+std::vector<BuildId> cancelWaitingDeploys(Draft& draft, SiteId site, const std::string& branch,
+                                          std::string_view message) {
+    std::vector<BuildId> cancelled;
+    for (const bool parked : {false, true}) {
+        if (const auto waiting = draft.state().queue(site).waitingOn(branch, Action::Deploy, parked)) {
+            finish(draft, *waiting, BuildState::Cancelled, message);
+            cancelled.push_back(*waiting);
+        }
+    }
+    return cancelled;
 }
 
 std::size_t cancelWaiting(Draft& draft, SiteId site, std::string_view message) {

@@ -13,14 +13,19 @@ struct BuildRequest {
     std::optional<BuildId> retryOf;
     std::int64_t turn = 0;
     std::string key;
-    bool pastLimit = false; ///< Even at the site's waiting limit.
+    bool pastLimit = false;            ///< Even at the site's waiting limit.
+    std::optional<std::int64_t> order; ///< A retry keeps its original's.
 };
 
 /// The one way in for a build, whatever its source: joins the branch's waiting build, or records a new one.
 Result<BuildId> intake(const Context& context, const BuildRequest& ask);
 
 /// Merges a newer request into a waiting build.
-void join(Build& waiting, const std::string& commit, Source source);
+void join(Build& waiting, const std::string& commit, Source source, std::int64_t order);
+
+/// Cancels the waiting deploys of a branch, also a parked one, and returns them.
+std::vector<BuildId> cancelWaitingDeploys(Draft& draft, SiteId site, const std::string& branch,
+                                          std::string_view message);
 
 /// Makes a build final, which frees its slots, and tells its instance.
 void finish(Draft& draft, BuildId id, BuildState state, std::string_view message);

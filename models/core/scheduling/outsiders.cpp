@@ -33,6 +33,7 @@ Result<Outcome> handle(const Context& context, const OutsideDeployments& command
                                 .branch = plainLine(deployment.branch, 255),
                                 .source = Source::External,
                                 .state = BuildState::Tasked,
+                                .order = state.nextId<Request>().value,
                                 .epoch = state.epoch(),
                                 .requestedAt = now,
                                 .startedAt = now,

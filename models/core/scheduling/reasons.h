@@ -11,6 +11,9 @@ enum class ReasonCode {
     NoScheduler,
     Restored,
     Paused,
+    Pinned,
+    Halted,
+    Rollout,
     BackendMissing,
     BackendUnhealthy,
     Ramp,
@@ -23,8 +26,9 @@ enum class ReasonCode {
 };
 
 constexpr auto enumNames(ReasonCode) {
-    return spelled("cancelling", "no_scheduler", "restored", "paused", "backend_missing", "backend_unhealthy",
-                   "ramp", "branch_busy", "site_cap", "gate", "bulk_share", "backend_cap", "global_cap");
+    return spelled("cancelling", "no_scheduler", "restored", "paused", "pinned", "halted", "rollout",
+                   "backend_missing", "backend_unhealthy", "ramp", "branch_busy", "site_cap", "gate",
+                   "bulk_share", "backend_cap", "global_cap");
 }
 
 struct Reason {

@@ -1,3 +1,4 @@
+#include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
@@ -6,6 +7,7 @@
 #include "models/core/scheduling/refusals.h"
 #include "models/core/scheduling/starts.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
 
 namespace headgate {
 namespace {
@@ -41,7 +43,52 @@ void noteProgress(Build& build, const Report& report, Time now) {
     }
 }
 
-void noteEnd(Draft& draft, const Build& build, const Report& report) {
+/// Whether a pin or a rollout relies on this build to deploy the very commit that it names.
+bool mustBuildItsCommit(const State& state, const Build& build) {
+    const Control* pin = pinOf(state, state.at(build.site), build.branch);
+    return (pin && pin->commit == build.commit) || targetOf(state, build);
+}
+
+bool deservesSecondTry(const State& state, const Build& build) {
+    const SiteQueue& queue = state.queue(build.site);
+    const auto running = queue.deployingOn(build.branch);
+    const bool overtaken =
+        queue.waitingOn(build.branch, Action::Deploy) || queue.waitingOn(build.branch, Action::Teardown) ||
+        std::ranges::any_of(running, [&](BuildId id) { return state.at(id).order > build.order; });
+    const SiteBranch* branch = branchOf(state, build.site, build.branch);
+    return state.backendNamed(build.backend)->retriesLost && !build.secondTry &&
+           build.source != Source::External && !overtaken && !(branch && branch->liveOrder > build.order) &&
+           !state.at(build.site).removed &&
+           (build.action == Action::Remove || !queue.exclusive(Action::Remove));
+}
+
+void tryAgain(const Context& context, const Build& lost, const std::string& message) {
+    Draft& draft = context.draft;
+    const RolloutTarget* target = targetOf(context.state(), lost);
+    draft.edit(lost.id, [](Build& build) { build.lost = true; });
+    finish(draft, lost.id, BuildState::Error, message + " It is tried once more.");
+    const auto again = intake(context, {.site = lost.site,
+                                        .branch = lost.branch,
+                                        .commit = lost.commit,
+                                        .action = lost.action,
+                                        .source = lost.source,
+                                        .retryOf = lost.id,
+                                        .turn = lost.turn,
+                                        .pastLimit = true,
+                                        .order = lost.order});
+    if (again) {
+        draft.edit(*again, [&](Build& build) {
+            build.secondTry = true;
+            build.ownRate = lost.ownRate;
+        });
+    }
+    if (again && target) {
+        draft.edit(target->id, [&](RolloutTarget& moved) { moved.build = *again; });
+    }
+}
+
+void noteEnd(const Context& context, const Build& build, const Report& report) {
+    Draft& draft = context.draft;
     const std::string ours = build.message;
     if (report.kind == Kind::Succeeded) {
         const std::string difference =
@@ -49,9 +96,17 @@ void noteEnd(Draft& draft, const Build& build, const Report& report) {
                 ? fmt::format("Built {}, not the requested {}. ", build.builtCommit.substr(0, 12),
                               build.commit.substr(0, 12))
                 : "";
-        finish(draft, build.id, BuildState::Success, trimmed(difference + report.message));
+        const bool wrong = !difference.empty() && mustBuildItsCommit(context.state(), build);
+        if (wrong) {
+            draft.edit(build.id, [](Build& failed) { failed.wrongCommit = true; });
+        }
+        finish(draft, build.id, wrong ? BuildState::Error : BuildState::Success,
+               trimmed(difference +
+                       (wrong ? "Have the build check out the commit that it is given." : report.message)));
     } else if (build.stop != Stop::None) {
         finish(draft, build.id, build.stop == Stop::Cancel ? BuildState::Cancelled : BuildState::Error, ours);
+    } else if (report.lost && deservesSecondTry(context.state(), build)) {
+        tryAgain(context, build, report.message);
     } else {
         finish(draft, build.id, report.kind == Kind::Stopped ? BuildState::Cancelled : BuildState::Error,
                report.message);
@@ -88,7 +143,7 @@ Result<Outcome> handle(const Context& context, const Report& report) {
     }
     draft.edit(build->id, [&](Build& heard) { noteProgress(heard, report, draft.now()); });
     if (report.kind == Kind::Succeeded || report.kind == Kind::Failed || report.kind == Kind::Stopped) {
-        noteEnd(draft, *build, report);
+        noteEnd(context, *build, report);
     }
     return Outcome{};
 }

@@ -1,6 +1,7 @@
 #include "models/core/scheduling/slots.h"
 
 #include "models/core/scheduling/constraints.h"
+#include "models/core/scheduling/results.h"
 #include "models/core/state/limits.h"
 
 namespace headgate {
@@ -63,6 +64,23 @@ Contender contenderOf(const State& state, const SiteQueue& queue, const Build& b
             .id = build.id};
 }
 
+/// The first of a line that no halt or rollout holds, as those hold only some kinds of build. Of a long line,
+/// only the front is looked at.
+const Build& headOfLine(const State& state, const std::set<QueuePosition>& line, Time now) {
+    constexpr int mostLookedAt = 20;
+    auto next = line.begin();
+    for (int looked = 0; (!state.halts().empty() || !state.releases().holding.empty()) &&
+                         next != line.end() && looked < mostLookedAt;
+         ++next, ++looked) {
+        if (!firstBlocking(Subject::of(state, state.at(next->id), now), [](const Constraint& c) {
+                return c.code == ReasonCode::Halted || c.code == ReasonCode::Rollout;
+            })) {
+            return state.at(next->id);
+        }
+    }
+    return state.at(line.begin()->id);
+}
+
 std::vector<ReadyIndex::Entry> contendersOf(const State& state, const Site& site, Time now) {
     const SiteQueue& queue = state.queue(site.id);
     std::vector<ReadyIndex::Entry> entries;
@@ -73,7 +91,7 @@ std::vector<ReadyIndex::Entry> contendersOf(const State& state, const Site& site
                               limitOf(state, LimitKey::siteCap(site.name)).origin == Origin::Override))) {
             continue;
         }
-        const Build& build = state.at(line.begin()->id);
+        const Build& build = headOfLine(state, line, now);
         if (const Subject subject = Subject::of(state, build, now); !isStuck(subject)) {
             entries.push_back({{site.backend, build.gate()},
                                contenderOf(state, queue, build),
@@ -108,6 +126,7 @@ void settleSites(Draft& draft) {
             assignSlots(draft, *site);
         }
         if (site && site->removed && draft.state().queue(id).empty()) {
+            forgetBranches(draft, id);
             draft.edit(id, [](Site& done) { done.retired = true; });
         }
         draft.readyIndex().replace(id, site ? contendersOf(draft.state(), *site, draft.now())

@@ -7,10 +7,12 @@
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
+#include "models/core/scheduling/results.h"
 #include "models/core/scheduling/set_aside.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
 
 namespace headgate {
 namespace {
@@ -102,6 +104,7 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
         draft.edit(drain->id, [&](Control& used) { used.window.record(draft.now(), used.pace()); });
     }
     const Build& started = draft.edit(id, [&](Build& build) {
+        chooseCommit(state, build);
         build.state = BuildState::Tasked;
         build.startedAt = draft.now();
         build.allowance = allowance;
@@ -115,6 +118,7 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
     forEachWindow(draft, started,
                   [&](RollingWindow& window, Duration length) { window.record(draft.now(), length); });
     noteStarted(draft, started);
+    noteTargetStarted(draft, started);
 
     // A back end that has been refusing gets one build as a probe, not the whole backlog.
     if (const Backend* backend = state.backendNamed(started.backend); backend->refusals > 0) {
@@ -187,7 +191,11 @@ void takeBack(Draft& draft, BuildId id) {
 
     const bool removing = build.action != Action::Remove && state.queue(build.site).exclusive(Action::Remove);
     sweepAhead(draft, build.site, build.branch, build.action);
-    const auto rival = state.queue(build.site).waitingOn(build.branch, build.action);
+    auto rival = state.queue(build.site).waitingOn(build.branch, build.action);
+    if (const RolloutTarget* target = rival ? targetOf(state, state.at(*rival)) : nullptr) {
+        withdraw(draft, target->id); // Its rollout asks again once this build is out of the way.
+        rival = state.queue(build.site).waitingOn(build.branch, build.action);
+    }
     build.state = build.queuedAt ? BuildState::Queued : BuildState::Pending;
     build.startedAt.reset();
     build.forced = false;
@@ -196,6 +204,11 @@ void takeBack(Draft& draft, BuildId id) {
 
     if (build.action == Action::Teardown && state.queue(build.site).waitingOn(build.branch, Action::Deploy)) {
         finish(draft, id, BuildState::Cancelled, "Its branch is wanted again.");
+        return;
+    }
+    if (const Control* pin = pinOf(state, state.at(build.site), build.branch);
+        pin && build.action == Action::Deploy && build.stop != Stop::Cancel && pin->commit != build.commit) {
+        finish(draft, id, BuildState::Cancelled, "Its branch is pinned to another commit.");
         return;
     }
     if (build.stop == Stop::Cancel || removing) {
@@ -213,7 +226,7 @@ void takeBack(Draft& draft, BuildId id) {
     if (rival) {
         const Build newer = state.at(std::max(id, *rival));
         const Build& older = draft.edit(std::min(id, *rival), [&](Build& waiting) {
-            join(waiting, newer.commit, newer.source);
+            join(waiting, newer.commit, newer.source, newer.order);
             waiting.requests += newer.requests;
             waiting.epoch = std::max(waiting.epoch, newer.epoch);
             waiting.frontAt = std::max(waiting.frontAt, newer.frontAt);

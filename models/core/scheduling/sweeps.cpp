@@ -112,8 +112,12 @@ void sweepAhead(Draft& draft, SiteId site, const std::string& branch, Action act
     std::vector<BuildId> inTheWay;
     if (const SiteQueue& queue = state.queue(site); queue.waiting().size() <= fewWaiting) {
         inTheWay.assign(queue.waiting().begin(), queue.waiting().end());
-    } else if (const auto waiting = queue.waitingOn(branch, action)) {
-        inTheWay = {*waiting};
+    } else {
+        for (const auto waiting : {queue.waitingOn(branch, action), queue.parkedOn(branch)}) {
+            if (waiting) {
+                inTheWay.push_back(*waiting);
+            }
+        }
     }
     for (const BuildId id : inTheWay) {
         if (const Control* cancellation = cancellationOf(state, state.at(id))) {

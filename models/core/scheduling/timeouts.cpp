@@ -9,7 +9,10 @@ namespace {
 
 Duration allowanceOf(const State& state, const Build& build) {
     return std::chrono::minutes(
-        limitOf(state, {build.processingAt ? LimitKind::BuildTimeout : LimitKind::HandoffTimeout}).value);
+        limitOf(state, build.processingAt
+                           ? LimitKey{LimitKind::BuildTimeout, Scope::site(state.at(build.site).name)}
+                           : LimitKey{LimitKind::HandoffTimeout})
+            .value);
 }
 
 } // namespace

@@ -15,6 +15,7 @@ std::optional<std::string> mendFlaw(Build& build) {
     require(build.state == BuildState::Queued, build.queuedAt);
     require(build.inProgress(), build.startedAt);
     require(build.stop != Stop::None, build.stopAt);
+    build.parked = build.parked && build.state != BuildState::Queued;
     return flaw;
 }
 

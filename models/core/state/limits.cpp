@@ -33,6 +33,7 @@ int defaultOf(const LimitKey& key) {
 bool fitsScope(const LimitKey& key) {
     switch (key.limitKind) {
     case LimitKind::SiteCap:
+    case LimitKind::BuildTimeout:
         return key.scope.kind == ScopeKind::Site || key.scope.kind == ScopeKind::All;
     case LimitKind::BackendCap:
         return key.scope.kind == ScopeKind::Backend;
@@ -72,8 +73,8 @@ Limit limitOf(const State& state, const LimitKey& key) {
     if (setting && setting->environment) {
         return {*setting->environment, Origin::Environment};
     }
-    if (key.limitKind == LimitKind::SiteCap && key.scope.kind == ScopeKind::Site) {
-        Limit limit = limitOf(state, {LimitKind::SiteCap});
+    if (key.scope.kind == ScopeKind::Site) {
+        Limit limit = limitOf(state, {key.limitKind});
         limit.inherited = true;
         return limit;
     }
@@ -106,7 +107,8 @@ std::string describe(const LimitKey& key) {
         return key.scope == Scope::gate(Gate::Prewarm) ? "the pre-warm batch"
                                                        : "the rate of " + describe(key.scope);
     case LimitKind::BuildTimeout:
-        return "the build time-out";
+        return key.scope == Scope::all() ? "the build time-out"
+                                         : "the build time-out of " + describe(key.scope);
     case LimitKind::HandoffTimeout:
         return "the hand-off time-out";
     case LimitKind::KeepFree:
@@ -155,7 +157,7 @@ std::string describeOrigin(const State& state, const Limit& limit, Time now) {
         return fmt::format("override by {}, {} left", control.owner, describe(*control.expiresAt - now));
     }
     if (limit.inherited) {
-        return "default site cap";
+        return "as for all sites";
     }
     switch (limit.origin) {
     case Origin::Setting:

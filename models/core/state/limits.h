@@ -19,7 +19,7 @@ constexpr auto enumNames(Origin) {
 struct Limit {
     int value = 0;
     Origin origin = Origin::Default;
-    bool inherited = false; ///< A site's cap that is the default for every site.
+    bool inherited = false; ///< A site's limit that is the one for every site.
     std::optional<ControlId> control;
 };
 
@@ -31,7 +31,10 @@ Limit limitOf(const State& state, const LimitKey& key);
 std::vector<const Control*> overridesOf(const State& state, const LimitKey& key);
 const Control* overrideOf(const State& state, const LimitKey& key);
 
-/// Every limit but the caps of single sites.
+/// Those that a site may have a value of its own for.
+inline constexpr std::array limitsOfASite{LimitKind::SiteCap, LimitKind::BuildTimeout};
+
+/// Every limit but those of single sites.
 std::vector<LimitKey> sharedLimits(const State& state);
 
 /// "the global cap", "the cap of agency/cms".

@@ -11,12 +11,19 @@ const AppPolicy* policyOf(const State& state, const Site& site) {
     return instance ? &state.at(instance->app).policy : nullptr;
 }
 
+} // namespace
+
 const Repository* knownRepositoryOf(const State& state, const Site& site) {
     return state.all<Repository>().empty() ? nullptr
                                            : repositoryAt(state, foldCase(repositoryOf(state, site)));
 }
 
-} // namespace
+std::string followedHeadOf(const State& state, const Site& site, const std::string& branch) {
+    const Repository* repository = knownRepositoryOf(state, site);
+    const bool current = repository && repository->doubts == 0 && follows(state, site) &&
+                         site.followedSince <= repository->firstLookAt && forgeOf(state, repository->key);
+    return current && repository->heads.contains(branch) ? repository->heads.at(branch) : "";
+}
 
 const std::string& repositoryOf(const State& state, const Site& site) {
     if (!site.repository.empty()) {
@@ -138,6 +145,14 @@ std::map<std::string, FollowedRepository> followedRepositories(const State& stat
     for (const auto& [id, app] : state.all<App>()) {
         if (app.policy.pushes && !app.policy.repository.empty()) {
             add(app.policy.repository);
+        }
+    }
+    for (const auto& [id, rollout] : state.all<Rollout>()) {
+        for (const Id<Repository> repository : rollout.resolving) {
+            const auto sites = sitesOf(state, state.at(repository).key);
+            if (!sites.empty()) {
+                add(repositoryOf(state, *sites.front()));
+            }
         }
     }
     return followed;

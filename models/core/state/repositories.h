@@ -13,6 +13,11 @@ std::vector<const Site*> sitesOf(const State& state, const std::string& key);
 /// Null until something has been heard of it.
 const Repository* repositoryAt(const State& state, const std::string& key);
 
+const Repository* knownRepositoryOf(const State& state, const Site& site);
+
+/// The head of a followed branch, as last seen; empty if it is not known.
+std::string followedHeadOf(const State& state, const Site& site, const std::string& branch);
+
 /// The configured forge of the repository's host. A bare owner/name belongs to the forge that its deliveries
 /// come from, or to the only one. Null if there is none.
 const Forge* forgeOf(const State& state, const std::string& key);

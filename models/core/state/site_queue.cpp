@@ -24,8 +24,8 @@ SiteQueue::Entry SiteQueue::entryOf(const Build& build) const {
     if (build.action == Action::Create) {
         place = {.tier = Tier::Create, .order = place.order, .id = build.id}; // All others wait for it.
     }
-    if (queued) {
-        return {queuedLine, place, build.action};
+    if (queued || build.parked) {
+        return {queued ? queuedLine : parkedLine, place, build.action};
     }
     return {build.gate() ? static_cast<std::size_t>(*build.gate()) : pendingLine, place, build.action};
 }
@@ -95,7 +95,7 @@ std::optional<BuildId> SiteQueue::exclusive(Action action) const {
     return found != exclusive_.end() && found->first == action ? std::optional(found->second) : std::nullopt;
 }
 
-std::optional<BuildId> SiteQueue::waitingOn(const std::string& branch, Action action) const {
+std::optional<BuildId> SiteQueue::waitingOn(const std::string& branch, Action action, bool parked) const {
     if (!isAboutOneBranch(action)) {
         const auto id = exclusive(action);
         return id && waiting_.contains(*id) ? id : std::nullopt;
@@ -104,7 +104,9 @@ std::optional<BuildId> SiteQueue::waitingOn(const std::string& branch, Action ac
     if (found == branches_.end()) {
         return std::nullopt;
     }
-    const auto entry = std::ranges::find(found->second.waiting, action, &Entry::action);
+    const auto entry = std::ranges::find_if(found->second.waiting, [&](const Entry& e) {
+        return e.action == action && (e.line == parkedLine) == parked;
+    });
     return entry == found->second.waiting.end() ? std::nullopt : std::optional(entry->place.id);
 }
 

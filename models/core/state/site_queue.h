@@ -67,12 +67,22 @@ public:
         return lines_.at(static_cast<std::size_t>(gate));
     }
 
-    /// All three kinds of line.
+    /// Those that wait for a pin to end. They are in no other line, so they hold no slot.
+    [[nodiscard]] const std::set<QueuePosition>& parked() const { return lines_.at(parkedLine); }
+
+    /// Every kind of line.
     [[nodiscard]] const auto& lines() const { return lines_; }
 
     /// The site's unfinished `create` or `remove` build.
     [[nodiscard]] std::optional<BuildId> exclusive(Action action) const;
-    [[nodiscard]] std::optional<BuildId> waitingOn(const std::string& branch, Action action) const;
+    /// The one that a request would join: not one that is parked, unless that is asked for.
+    [[nodiscard]] std::optional<BuildId> waitingOn(const std::string& branch, Action action,
+                                                   bool parked = false) const;
+
+    [[nodiscard]] std::optional<BuildId> parkedOn(const std::string& branch) const {
+        return waitingOn(branch, Action::Deploy, true);
+    }
+
     [[nodiscard]] std::span<const BuildId> deployingOn(const std::string& branch) const;
 
     /// The build that must end before this waiting one may start, whatever the caps.
@@ -83,6 +93,7 @@ public:
 private:
     static constexpr std::size_t queuedLine = gateCount;
     static constexpr std::size_t pendingLine = gateCount + 1;
+    static constexpr std::size_t parkedLine = gateCount + 2;
 
     struct Entry {
         std::size_t line = 0;
@@ -90,7 +101,7 @@ private:
         Action action = Action::Deploy;
     };
 
-    /// The deploys and teardowns of one branch. Only in the middle of a change are two waiting.
+    /// The deploys and teardowns of one branch. Two wait only under a pin, or in the middle of a change.
     struct Branch {
         std::vector<Entry> waiting;
         std::vector<BuildId> inProgress;
@@ -114,7 +125,7 @@ private:
     int overCap_ = 0;
     std::set<BuildId> inProgress_;
     std::set<BuildId> waiting_;
-    std::array<std::set<QueuePosition>, gateCount + 2> lines_;
+    std::array<std::set<QueuePosition>, parkedLine + 1> lines_;
     std::unordered_map<std::string, Branch> branches_;
     std::set<std::pair<Action, BuildId>> exclusive_;
 };

@@ -123,7 +123,7 @@ int State::outsidersOn(const std::string& backend) const {
     return valueOrEmpty(outsiders_, backend);
 }
 
-// An epoch arrives only in a snapshot, before any build, so no lane has to follow it.
+// An epoch arrives only in a snapshot, before any build, so no site's queue has to follow it.
 void State::index(const Epoch& epoch, Step step) {
     const auto raise = [&]<class Row>(Id<Row>& last) {
         last.value = std::max(last.value, epoch.id.value - 1);
@@ -206,6 +206,9 @@ void State::index(const Control& control, Step step) {
         setMember(sweeps_, control.id, step == Step::In);
     } else if (control.kind == ControlKind::Restore) {
         setMember(holds_, control.id, step == Step::In);
+    } else if (control.kind == ControlKind::Halt) {
+        setMember(halts_, control.id, step == Step::In);
+        unsettle(Scope::all());
     }
     if (control.scope.kind == ScopeKind::Site || control.kind == ControlKind::Restore ||
         control.limitKind == LimitKind::SiteCap || control.limitKind == LimitKind::KeepFree) {

@@ -3,6 +3,7 @@
 #include "models/core/records/lease.h"
 #include "models/core/records/rows.h"
 #include "models/core/state/ready_index.h"
+#include "models/core/state/release_index.h"
 #include "models/core/state/repository_index.h"
 
 namespace headgate {
@@ -110,6 +111,17 @@ public:
 
     [[nodiscard]] const RepositoryIndex& repositories() const { return repositories_; }
 
+    [[nodiscard]] const ReleaseIndex& releases() const { return releases_; }
+
+    /// The controls by which bulk work has stopped itself.
+    [[nodiscard]] const std::set<ControlId>& halts() const { return halts_; }
+
+    /// The id that the next new row of its kind gets.
+    template <class Row>
+    [[nodiscard]] Id<Row> nextId() const {
+        return {std::get<Id<Row>>(lastIds_).value + 1};
+    }
+
     /// By row.
     [[nodiscard]] const std::map<std::string, Flaw>& flaws() const { return flaws_; }
 
@@ -155,6 +167,11 @@ private:
         if constexpr (std::is_same_v<Row, Site>) {
             requeue(before, after);
         }
+        if constexpr (std::is_same_v<Row, Rollout>) {
+            if ((before && before->holding) != (after && after->holding)) {
+                unsettle(Scope::all());
+            }
+        }
         if (before) {
             index(*before, Step::Out);
         }
@@ -182,6 +199,8 @@ private:
     void index(const Row& row, [[maybe_unused]] Step step) {
         if constexpr (requires { repositories_.note(row, true); }) {
             repositories_.note(row, step == Step::In);
+        } else if constexpr (requires { releases_.note(row, true); }) {
+            releases_.note(row, step == Step::In);
         }
     }
 
@@ -207,10 +226,12 @@ private:
     std::set<BuildId> claimCreations_;
     std::set<ControlId> sweeps_;
     std::set<ControlId> holds_;
+    std::set<ControlId> halts_;
     std::map<std::string, int> outsiders_;
     std::map<std::string, Flaw> flaws_;
 
     RepositoryIndex repositories_;
+    ReleaseIndex releases_;
     ReadyIndex readyIndex_;
     std::set<SiteId> unsettled_; ///< Sites whose slots and offers may be out of date.
 };

@@ -78,6 +78,22 @@ class UpgradeTest : public QObject {
         QCOMPARE(list({"instances"}).size(), before.at("instances").size());
         QCOMPARE(list({"deliveries"}).size(), before.at("deliveries").size());
         QCOMPARE(list({"tokens"}).size(), 2U);
+        // Each branch's results, and what is live on it, come from the history.
+        const Json builds = list({"builds", "--all"});
+        const Json site = list({"site", "show", builds.front()["site"]});
+        QVERIFY(site["branches"].size() >= 2);
+        for (const Json& branch : site["branches"]) {
+            Json last;
+            Json live;
+            for (const Json& build : builds) {
+                if (build["site"] == site["name"] && build["branch"] == branch["branch"] &&
+                    !build["started_at"].is_null() && !build["finished_at"].is_null()) {
+                    last = build["state"];
+                    live = last == "success" ? build["commit"] : live;
+                }
+            }
+            QCOMPARE(dump({branch["last_result"], branch["live_commit"]}), dump({last, live}));
+        }
         QVERIFY(list({"controls"}).size() >= 6);
         QVERIFY(list({"audit"}).size() >= before.at("audit").size());
         QCOMPARE(dump(list({"status"})).find("set_aside"), std::string::npos);
@@ -139,10 +155,10 @@ private Q_SLOTS:
     // An older program must refuse a database that may hold a value it cannot read. So when this count
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
-        const std::map<int, std::size_t> valuesByVersion{{1, 79}, {2, 87}, {3, 88}, {4, 99}};
+        const std::map<int, std::size_t> valuesByVersion{{1, 79}, {2, 87}, {3, 88}, {4, 99}, {5, 123}};
         QCOMPARE((countValues<Action, BuildState, Channel, CommitState, ControlKind, DrainAllowance, Gate,
-                              InstanceStatus, LimitKind, Pass, Rank, Role, ScopeKind, Source, Stop, Trouble,
-                              Verdict>()),
+                              InstanceStatus, LimitKind, Pass, Rank, Role, RolloutState, ScopeKind, Source,
+                              Stop, TargetState, Trouble, Verdict>()),
                  valuesByVersion.at(schemaVersion()));
     }
 };

@@ -40,8 +40,10 @@ private Q_SLOTS:
                             .c_str());
                 }
             }
-            for (const Command& command : clearingTheWay(world.record())) {
-                (void)world.attempt(command);
+            for (int round = 0; round < 2; ++round) { // Cancelling a rollout leaves a control.
+                for (const Command& command : clearingTheWay(world.record())) {
+                    (void)world.attempt(command);
+                }
             }
             world.duties.passes = false;
             world.buildsTake = 1min;

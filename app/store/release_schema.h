@@ -1,0 +1,99 @@
+#pragma once
+
+#include "app/store/schema.h"
+
+namespace headgate {
+
+template <>
+struct Schema<SiteBranch> {
+    static constexpr std::string_view table = "site_branches";
+    static constexpr std::string_view live = "forgotten_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("site_id", row.site);
+        column("name", row.name);
+        column("live_commit", row.liveCommit);
+        column("live_build", row.liveBuild);
+        column("live_since", row.liveSince);
+        column("live_order", row.liveOrder);
+        column("earlier_commit", row.earlierCommit);
+        column("results", row.results);
+        column("last_build", row.lastBuild);
+        column("failed_build", row.failedBuild);
+        column("error", row.error);
+        column("usual_ms", row.usualTime);
+        column("forgotten_at", row.forgottenAt);
+    }
+};
+
+template <>
+struct Schema<FailureRun> {
+    static constexpr std::string_view table = "failure_runs";
+    static constexpr std::string_view live = "NOT is_over";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("source", row.source);
+        column("subject", row.subject);
+        column("sites", row.sites);
+        column("errors", row.errors);
+        column("at", row.at);
+        column("is_over", row.over);
+    }
+};
+
+template <>
+struct Schema<Rollout> {
+    static constexpr std::string_view table = "rollouts";
+    static constexpr std::string_view live = "NOT forgotten";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("name", row.name);
+        column("app_id", row.app);
+        column("commit", row.commit);
+        column("good_commit", row.goodCommit);
+        column("resolving", row.resolving);
+        column("waves", row.waves);
+        column("bake_ms", row.bake);
+        column("max_failures", row.maxFailures);
+        column("rate", row.rate);
+        column("usual_ms", row.usualTime);
+        column("owner", row.owner);
+        column("reason", row.reason);
+        column("started_at", row.startedAt);
+        column("first_order", row.order);
+        column("state", row.state);
+        column("wave", row.wave);
+        column("next_at", row.nextAt);
+        column("excused", row.excused);
+        column("why", row.why);
+        column("holding", row.holding);
+        column("ended_at", row.endedAt);
+        column("forgotten", row.forgotten);
+    }
+};
+
+template <>
+struct Schema<RolloutTarget> {
+    static constexpr std::string_view table = "rollout_targets";
+    static constexpr std::string_view live = "forgotten_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("rollout_id", row.rollout);
+        column("site_id", row.site);
+        column("branch", row.branch);
+        column("commit", row.commit);
+        column("wave", row.wave);
+        column("state", row.state);
+        column("build_id", row.build);
+        column("touched", row.touched);
+        column("earlier_commit", row.earlierCommit);
+        column("note", row.note);
+        column("forgotten_at", row.forgottenAt);
+    }
+};
+
+} // namespace headgate

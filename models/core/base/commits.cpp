@@ -1,0 +1,22 @@
+#include "models/core/base/commits.h"
+
+#include "models/core/base/text.h"
+
+namespace headgate {
+
+bool isHash(std::string_view commit) {
+    return !commit.empty() && commit.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+}
+
+bool isSameCommit(std::string_view a, std::string_view b) {
+    if (a == b) {
+        return !a.empty();
+    }
+    return isHash(a) && isHash(b) && foldCase(a.substr(0, b.size())) == foldCase(b.substr(0, a.size()));
+}
+
+std::string shortCommit(std::string_view commit, std::string_view ifEmpty) {
+    return std::string(commit.empty() ? ifEmpty : isHash(commit) ? commit.substr(0, 7) : commit);
+}
+
+} // namespace headgate

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace headgate {
+
+/// Whether it is a hash, whole or shortened, rather than a tag or nothing.
+bool isHash(std::string_view commit);
+
+/// Whether two names plainly mean one commit: a hash may be shortened. An empty name means none.
+bool isSameCommit(std::string_view a, std::string_view b);
+
+/// A hash's first seven digits, a tag whole, or `ifEmpty`.
+std::string shortCommit(std::string_view commit, std::string_view ifEmpty = "unknown");
+
+} // namespace headgate

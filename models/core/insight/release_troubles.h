@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/core/insight/diagnosis.h"
+
+namespace headgate {
+
+/// Halted rollouts and bulk work, failed rollbacks and reverts, and back ends on which most builds fail.
+void findFailures(const State& state, Time now, std::vector<Diagnosis>& found);
+
+void findOldPins(const State& state, Time now, std::vector<Diagnosis>& found);
+
+} // namespace headgate

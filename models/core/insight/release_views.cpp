@@ -1,0 +1,129 @@
+#include "models/core/insight/release_views.h"
+
+#include "models/core/base/commits.h"
+#include "models/core/base/text.h"
+#include "models/core/releases/rollouts.h"
+#include "models/core/state/releases.h"
+
+#include <fmt/ranges.h>
+
+namespace headgate {
+
+int RolloutView::count(TargetState state, std::optional<int> wave) const {
+    int total = 0;
+    for (int number = 0; const std::vector<int>& counts : waves) {
+        total += wave.value_or(number) == number ? counts.at(static_cast<std::size_t>(state)) : 0;
+        ++number;
+    }
+    return total;
+}
+
+int RolloutView::targets(std::optional<int> wave) const {
+    int total = 0;
+    for (const TargetState each : allOf<TargetState>()) {
+        total += count(each, wave);
+    }
+    return total;
+}
+
+std::string RolloutView::describeWave(int wave) const {
+    std::vector<std::string> parts;
+    for (const TargetState each : allOf<TargetState>()) {
+        if (each != TargetState::Waiting && count(each, wave) > 0) {
+            std::string name(nameOf(each));
+            std::ranges::replace(name, '_', ' ');
+            parts.push_back(fmt::format("{} {}", count(each, wave), name));
+        }
+    }
+    if (wave > rollout.wave && count(TargetState::Waiting, wave) > 0) {
+        parts.insert(parts.begin(), "not begun");
+    }
+    return fmt::format("{}{}{}", counted(static_cast<std::size_t>(targets(wave)), "site"),
+                       parts.empty() ? "" : " · ", fmt::join(parts, ", "));
+}
+
+std::string standingOf(const State& state, const Rollout& rollout, Time now) {
+    const auto count = [&](TargetState each) { return countTargets(state, rollout.id, each); };
+    const std::string wave = fmt::format("wave {} of {}", rollout.wave + 1, rollout.waves);
+    const std::string tally = fmt::format(
+        "{} of {} succeeded{}", count(TargetState::Succeeded),
+        countTargets(state, rollout.id) - count(TargetState::PassedOver),
+        count(TargetState::Failed) > 0 ? fmt::format(", {} failed", count(TargetState::Failed)) : "");
+    switch (rollout.state) {
+    case RolloutState::Running:
+        return rollout.resolving.empty() ? fmt::format("Running {}: {}", wave, tally)
+                                         : "Waiting for the forge to tell the head";
+    case RolloutState::Baking:
+        return fmt::format("Baking after {}; the next begins in {}", wave,
+                           describe(rollout.nextAt.value_or(now) - now));
+    case RolloutState::Paused:
+        return fmt::format("Paused in {}: {}", wave, tally);
+    case RolloutState::Halted:
+        return "Halted: " + rollout.why;
+    case RolloutState::Done:
+    case RolloutState::Cancelled:
+        return fmt::format("{}: {}", capitalised(nameOf(rollout.state)), tally);
+    case RolloutState::Reverting:
+    case RolloutState::Reverted:
+        break;
+    }
+    return fmt::format(
+        "{}: {} put back{}", capitalised(nameOf(rollout.state)), count(TargetState::Reverted),
+        count(TargetState::NotReverted) > 0 ? fmt::format(", {} not", count(TargetState::NotReverted)) : "");
+}
+
+RolloutView viewOf(const State& state, const Rollout& rollout, Time now) {
+    constexpr std::size_t mostListed = 100;
+    RolloutView view{.rollout = rollout,
+                     .title = titleOf(rollout),
+                     .standing = standingOf(state, rollout, now),
+                     .failures = notesOf(state, rollout.id, TargetState::Failed, mostListed),
+                     .passedOver = notesOf(state, rollout.id, TargetState::PassedOver, mostListed),
+                     .notReverted = notesOf(state, rollout.id, TargetState::NotReverted, mostListed)};
+    for (int wave = 0; wave < rollout.waves; ++wave) {
+        std::ranges::transform(allOf<TargetState>(), std::back_inserter(view.waves.emplace_back()),
+                               [&](TargetState each) { return countTargets(state, rollout.id, each, wave); });
+    }
+    if (const auto left =
+            rollout.state <= RolloutState::Baking ? timeLeftOf(state, rollout, now) : std::nullopt) {
+        view.endsAt = now + *left;
+    }
+    if (const Control* hold = holdControlOf(state, rollout.id)) {
+        view.hold = hold->id;
+    }
+    return view;
+}
+
+std::string activityOn(const State& state, const SiteBranch& branch) {
+    const SiteQueue& queue = state.queue(branch.site);
+    std::vector<std::string> parts;
+    if (const Site* site = state.find(branch.site);
+        const Control* pin = site ? pinOf(state, *site, branch.name) : nullptr) {
+        parts.push_back(fmt::format("Pinned to {} by {}", shortCommit(pin->commit), pin->owner));
+    }
+    if (const auto parked = queue.parkedOn(branch.name)) {
+        parts.push_back(label(*parked) + " waits for the pin to end");
+    }
+    for (const BuildId id : queue.deployingOn(branch.name)) {
+        parts.push_back(label(id) + " in progress");
+    }
+    if (const auto waiting = queue.waitingOn(branch.name, Action::Deploy)) {
+        parts.push_back(label(*waiting) + " waits");
+    }
+    if (branch.failing()) {
+        parts.push_back(fmt::format("{} failed: {}", label(*branch.failedBuild), branch.error));
+    }
+    return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::string describeLive(const SiteBranch& branch) {
+    return shortCommit(branch.liveCommit, branch.liveBuild ? "unknown" : "nothing");
+}
+
+std::string factsOf(const SiteView& view) {
+    return fmt::format("cap {} · time-out {} · back end {}{}", view.cap.value,
+                       describe(std::chrono::minutes(view.timeout.value)), view.site.backend,
+                       view.repository == view.site.name ? "" : " · " + view.repository);
+}
+
+} // namespace headgate

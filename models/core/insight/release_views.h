@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/core/insight/views.h"
+#include "models/core/releases/errors.h"
+#include "models/core/state/state.h"
+
+namespace headgate {
+
+/// A rollout at a glance.
+struct RolloutView {
+    Rollout rollout;
+    std::string title;
+    std::string standing;                ///< "Wave 2 of 3: 14 of 30 done".
+    std::vector<std::vector<int>> waves; ///< How many targets each has, by TargetState.
+    std::vector<SiteError> failures;     ///< The first 100 of each.
+    std::vector<SiteError> passedOver;
+    std::vector<SiteError> notReverted;
+    std::optional<Time> endsAt; ///< If it goes on, and nothing fails.
+    std::optional<ControlId> hold;
+
+    /// Of one wave, or of all.
+    [[nodiscard]] int count(TargetState state, std::optional<int> wave = {}) const;
+    [[nodiscard]] int targets(std::optional<int> wave = {}) const;
+    /// "30 sites · 14 succeeded, 3 failed, 1 building".
+    [[nodiscard]] std::string describeWave(int wave) const;
+};
+
+RolloutView viewOf(const State& state, const Rollout& rollout, Time now);
+
+/// Where a rollout stands, in a line.
+std::string standingOf(const State& state, const Rollout& rollout, Time now);
+
+/// What is happening on a branch, in a line: its pin, its unfinished build, or its failure. Empty if nothing
+/// is.
+std::string activityOn(const State& state, const SiteBranch& branch);
+
+/// Its live commit in short; "unknown", or "nothing" if no deploy has succeeded.
+std::string describeLive(const SiteBranch& branch);
+
+/// "cap 2 · time-out 45 min · back end local · parks/trails".
+std::string factsOf(const SiteView& view);
+
+} // namespace headgate

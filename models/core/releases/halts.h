@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/core/commands/context.h"
+#include "models/core/releases/errors.h"
+
+namespace headgate {
+
+/// Halts each line of bulk work whose builds have failed three times in a row.
+void haltFailingBulkWork(const Context& context);
+
+/// The failures among its results.
+std::vector<SiteError> failuresOf(const FailureRun& run);
+
+} // namespace headgate

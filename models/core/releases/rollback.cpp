@@ -1,0 +1,144 @@
+#include "models/core/base/commits.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/control_records.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/pins.h"
+#include "models/core/scheduling/reasons.h"
+#include "models/core/scheduling/results.h"
+#include "models/core/scheduling/sweeps.h"
+#include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
+
+namespace headgate {
+
+namespace {
+
+Result<std::string> commitOfBuild(const Context& context, const Site& site, const Rollback& command) {
+    const auto stored = context.history.builds.find(*command.to);
+    const Build* build = context.state().find(*command.to);
+    build = build || stored == context.history.builds.end() ? build : &stored->second;
+    const std::string name = label(*command.to);
+    if (!build) {
+        return fail(Fault::NotFound, "There is no build {}.", name);
+    }
+    if (build->site != site.id || build->branch != command.branch ||
+        (build->action != Action::Deploy && build->action != Action::Create)) {
+        return fail(Fault::Invalid, "{} is not a deploy of {} · {}.", name, site.name, command.branch);
+    }
+    if (build->state != BuildState::Success) {
+        return fail(Fault::Conflict, "{} never succeeded: it is {}. Choose a build that did.", name,
+                    nameOf(build->state));
+    }
+    if (deployedCommitOf(*build).empty()) {
+        return fail(Fault::Conflict,
+                    "The commit that {} deployed is not known. Choose another build, or request a commit by "
+                    "its hash.",
+                    name);
+    }
+    return deployedCommitOf(*build);
+}
+
+/// What was live before the branch's last deploy, whether that succeeded, ended half-way or is under way.
+Result<std::string> commitBefore(const State& state, const Site& site, const std::string& name) {
+    const SiteBranch* branch = branchOf(state, site.id, name);
+    if (!branch || (!branch->liveBuild && branch->liveCommit.empty())) {
+        return fail(Fault::Conflict, "No deploy of {} · {} has succeeded, so there is nothing to go back to.",
+                    site.name, plainLine(name));
+    }
+    if (const Control* pin = pinOf(state, site, name)) {
+        return fail(Fault::Conflict, "{} is pinned to {} already. To go further back, name a build (--to).",
+                    name, shortCommit(pin->commit));
+    }
+    const bool underWay = std::ranges::any_of(state.queue(site.id).deployingOn(name), [&](BuildId id) {
+        return !isSameCommit(state.at(id).commit, branch->liveCommit);
+    });
+    const bool endedShort = !branch->results.empty() && branch->results.back() != SiteBranch::success &&
+                            branch->lastBuild != branch->liveBuild;
+    const std::string& commit = underWay || endedShort ? branch->liveCommit : branch->earlierCommit;
+    if (commit.empty()) {
+        return fail(Fault::Conflict,
+                    "The commit that was live on {} · {} before is not known. Name a build (--to).",
+                    site.name, name);
+    }
+    return commit;
+}
+
+/// Stops what runs, and parks a commit that waits.
+void clearBranch(const Context& context, SiteId site, const Rollback& command, bool wasPinned,
+                 std::vector<std::string>& notes) {
+    const State& state = context.state();
+    const auto deploying = state.queue(site).deployingOn(command.branch);
+    for (const BuildId id : std::vector(deploying.begin(), deploying.end())) {
+        if (state.at(id).source != Source::External &&
+            handle(context, Cancel{{id}, "The branch is being rolled back."})) {
+            notes.push_back(fmt::format("Stopping {}.", label(id)));
+        }
+    }
+    sweepAhead(context.draft, site, command.branch, Action::Deploy);
+    if (const auto waiting = state.queue(site).waitingOn(command.branch, Action::Deploy);
+        waiting && targetOf(state, state.at(*waiting))) {
+        withdraw(context.draft, targetOf(state, state.at(*waiting))->id);
+    }
+    if (const auto waiting = state.queue(site).waitingOn(command.branch, Action::Deploy);
+        waiting && !wasPinned &&
+        !(meansRebuild(state.at(*waiting).source) && state.at(*waiting).commit.empty())) {
+        park(context.draft, *waiting);
+        notes.push_back(fmt::format("{} waits until the pin ends.", label(*waiting)));
+    }
+}
+
+} // namespace
+
+Result<Outcome> handle(const Context& context, const Rollback& command) {
+    const State& state = context.state();
+    const auto found = existingSite(state, command.site);
+    HEADGATE_TRY(found);
+    const Site& site = **found;
+    const auto commit =
+        command.to ? commitOfBuild(context, site, command) : commitBefore(state, site, command.branch);
+    HEADGATE_TRY(commit);
+    HEADGATE_TRY(checkReason(command.reason, "roll back"));
+
+    std::vector<std::string> notes;
+    const Control* older = pinOf(state, site, command.branch);
+    clearBranch(context, site.id, command, older != nullptr, notes);
+    if (older) {
+        endControl(context.draft, older->id);
+    }
+    Control pin = newControl(context, ControlKind::Pin, Scope::site(site.name), command.reason, std::nullopt);
+    pin.subject = command.branch;
+    pin.commit = *commit;
+    const ControlId control = context.draft.put(std::move(pin)).id;
+    const auto build = intake(context, {.site = site.id,
+                                        .branch = command.branch,
+                                        .commit = *commit,
+                                        .source = Source::Rollback,
+                                        .pastLimit = true});
+    HEADGATE_TRY(build);
+    moveToFront(context.draft, *build, context.now());
+
+    for (const Reason& reason : reasonsFor(state, state.at(*build), context.now())) {
+        if (reason.code == ReasonCode::Paused) {
+            notes.push_back(
+                fmt::format("It is held: {}. Start now overrules that: headgate promote {} --now --reason R",
+                            reason.text, build->value));
+            break;
+        }
+    }
+    notes.push_back(fmt::format("Pushes wait until the pin, control {}, is ended.", control.value));
+    Outcome outcome = context.audited(
+        {.action = "rollback",
+         .scope = Scope::site(site.name),
+         .summary = fmt::format(
+             "Rolling {} · {} back from {} to {} with {}, and pinned it", site.name, command.branch,
+             shortCommit(liveCommitOf(state, site.id, command.branch), "an unknown commit"),
+             shortCommit(*commit), label(*build)),
+         .reason = command.reason,
+         .control = control});
+    outcome.notes = std::move(notes);
+    outcome.builds = {*build};
+    return outcome;
+}
+
+} // namespace headgate

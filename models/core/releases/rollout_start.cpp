@@ -1,0 +1,279 @@
+#include "models/core/base/commits.h"
+#include "models/core/base/names.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/releases/rollouts.h"
+#include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
+#include "models/core/state/repositories.h"
+
+#include <charconv>
+#include <cmath>
+#include <ranges>
+
+namespace headgate {
+
+namespace {
+
+/// How many of `total` sites each wave has reached, without the waves that would add none.
+Result<std::vector<int>> parseWaves(std::string_view text, int total) {
+    constexpr std::size_t mostWaves = 20;
+    std::vector<int> reached;
+    std::pair<bool, double> last{false, 0}; // Whether it was a percentage, and its number.
+    for (const auto piece : text | std::views::split(',')) {
+        const std::string_view part = trimmed({piece.begin(), piece.end()});
+        double number = 0;
+        const auto [end, problem] =
+            std::from_chars(part.begin(), part.end(), number, std::chars_format::fixed);
+        const std::string_view unit = trimmed({end, part.end()});
+        const bool percent = unit == "%";
+        if (problem != std::errc() || !std::isfinite(number) || number <= 0 ||
+            (percent ? number > 100 : !unit.empty() || number != std::floor(number))) {
+            return fail(Fault::Invalid,
+                        "{} is not a wave. Give numbers of sites or percentages, such as 1,10%,100%.",
+                        quote(part));
+        }
+        const int sites =
+            static_cast<int>(std::min<double>(total, percent ? std::ceil(total * number / 100) : number));
+        if ((percent == last.first && number <= last.second) ||
+            (!reached.empty() && sites < reached.back())) {
+            return fail(
+                Fault::Invalid,
+                "The waves {} do not grow, for {}. Each counts the earlier ones too, as in 1,10%,100%.",
+                quote(text), counted(static_cast<std::size_t>(total), "site"));
+        }
+        last = {percent, number};
+        if (reached.empty() || sites > reached.back()) {
+            reached.push_back(sites);
+        }
+    }
+    if (reached.empty() || reached.back() < total || reached.size() > mostWaves) {
+        return fail(Fault::Invalid, "Give at most {} waves, of which the last reaches every site: 100%.",
+                    mostWaves);
+    }
+    return reached;
+}
+
+/// In the order in which they are taken: where a failure hurts least comes first.
+Result<std::vector<SiteId>> chooseSites(const State& state, const StartRollout& command, Rollout& rollout) {
+    if (command.app.empty() == command.sites.empty()) {
+        return fail(Fault::Invalid, "Choose the sites of the rollout: either an app, or some sites.");
+    }
+    std::vector<SiteId> sites;
+    for (const std::string& name : command.sites) {
+        const auto site = existingSite(state, name);
+        HEADGATE_TRY(site);
+        sites.push_back((*site)->id);
+    }
+    std::ranges::sort(sites);
+    sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
+    rollout.name = sites.size() == 1 ? state.at(sites.front()).name : counted(sites.size(), "site");
+    if (!command.app.empty()) {
+        const auto app = existingApp(state, command.app, true);
+        HEADGATE_TRY(app);
+        rollout.app = (*app)->id;
+        rollout.name = (*app)->name;
+        for (const auto& [id, instance] : state.all<Instance>()) {
+            if (instance.app == rollout.app && instance.deployed()) {
+                sites.push_back(instance.site());
+            }
+        }
+    }
+    if (sites.empty()) {
+        return fail(Fault::Conflict, "{} has no deployed site to roll out to.", rollout.name);
+    }
+    std::ranges::stable_sort(sites, {}, [&](SiteId site) {
+        const Instance* instance = state.find(Instance::idOf(site));
+        return !instance ? 2 : !instance->claimedAt ? 0 : instance->beta || instance->trial ? 1 : 2;
+    });
+    return sites;
+}
+
+/// Refuses sites that another rollout is working on, and cancels a halted one, which this one replaces.
+Result<> clearWay(const Context& context, const std::vector<SiteId>& sites, std::vector<std::string>& notes) {
+    const State& state = context.state();
+    for (auto site = sites.begin(); !state.releases().holding.empty() && site != sites.end(); ++site) {
+        for (const RolloutTarget* target : targetsOf(state, *site)) {
+            const Rollout& other = state.at(target->rollout);
+            if (other.active()) {
+                return fail(Fault::Conflict,
+                            "Rollout {} ({}) is {}, and covers {}. Let it end, or cancel it first.",
+                            other.id.value, titleOf(other), nameOf(other.state), state.at(*site).name);
+            }
+            if (other.state == RolloutState::Halted) {
+                HEADGATE_TRY(handle(
+                    context, SteerRollout{other.id, RolloutAction::Cancel, "A later rollout replaces it"}));
+                notes.push_back(fmt::format("It replaces rollout {}, which had halted.", other.id.value));
+            }
+        }
+    }
+    return {};
+}
+
+/// What is live on most of the targets, the release aside, and how long they take to build.
+void learnFrom(const State& state, const std::vector<RolloutTarget>& targets, Rollout& rollout) {
+    std::map<std::string_view, int> live;
+    std::vector<Duration> times;
+    int most = 0;
+    for (const RolloutTarget& target : targets) {
+        const SiteBranch* branch = branchOf(state, target.site, target.branch);
+        if (branch && branch->usualTime) {
+            times.push_back(*branch->usualTime);
+        }
+        if (branch && !branch->liveCommit.empty() && !isSameCommit(branch->liveCommit, rollout.commit) &&
+            ++live[branch->liveCommit] > most) {
+            most = live[branch->liveCommit];
+            rollout.goodCommit = branch->liveCommit;
+        }
+    }
+    for (const RolloutId id : state.releases().holding) {
+        if (rollout.app && state.at(id).app == rollout.app) {
+            rollout.goodCommit = state.at(id).goodCommit; // What that one left live has not proved good.
+        }
+    }
+    if (!times.empty()) {
+        const auto middle = times.begin() + std::ssize(times) / 2;
+        std::ranges::nth_element(times, middle);
+        rollout.usualTime = *middle;
+    }
+}
+
+/// Has the forges looked at afresh: a head that was recorded minutes ago may be the one before the release.
+void askForHeads(Draft& draft, const std::vector<RolloutTarget>& targets, Rollout& rollout,
+                 std::vector<std::string>& notes) {
+    const State& state = draft.state();
+    std::map<std::string, std::size_t> sitesByKey;
+    for (const RolloutTarget& target : targets) {
+        ++sitesByKey[foldCase(repositoryOf(state, state.at(target.site)))];
+    }
+    std::size_t unresolved = 0;
+    for (const auto& [key, count] : sitesByKey) {
+        const Repository* known = repositoryAt(state, key);
+        const Site* namesake = state.siteOnPlatform(key);
+        const bool onlyAName =
+            !known && namesake && namesake->repository.empty() && !follows(state, *namesake);
+        if (!forgeOf(state, key) || onlyAName) {
+            unresolved += count;
+            continue;
+        }
+        Repository repository = known ? *known : Repository{.key = key};
+        ++repository.doubts;
+        rollout.resolving.push_back(draft.put(std::move(repository)).id);
+    }
+    if (!rollout.resolving.empty()) {
+        notes.emplace_back("The forge is asked for the head first, and every wave gets that commit.");
+    }
+    if (unresolved > 0) {
+        notes.push_back(fmt::format("No forge can tell the head of {}, so later waves may get a later "
+                                    "commit. Name a commit to rule that out.",
+                                    counted(unresolved, "site")));
+    }
+}
+
+Result<> checkTerms(const StartRollout& command) {
+    HEADGATE_TRY(checkCommit(command.commit));
+    if (command.rate && (*command.rate < 1 || *command.rate > 1'000'000)) {
+        return fail(Fault::Invalid, "Give a rate from 1 to 1000000 starts an hour.");
+    }
+    if (command.maxFailures.value_or(0) < 0 || command.bake < 0ms || command.bake > longestDuration) {
+        return fail(Fault::Invalid, "Neither the bake nor the number of failures can be below 0.");
+    }
+    return {};
+}
+
+void describePlan(const Context& context, const Rollout& rollout, std::vector<std::string>& notes) {
+    const State& state = context.state();
+    constexpr std::size_t mostNamed = 5;
+    for (const auto& [number, wave] : state.releases().waves.at(rollout.id)) {
+        const std::set<TargetId>& waiting = wave.at(static_cast<std::size_t>(TargetState::Waiting));
+        std::vector<std::string> names;
+        for (auto id = waiting.begin(); id != waiting.end() && names.size() < mostNamed; ++id) {
+            names.push_back(state.at(state.at(*id).site).name);
+        }
+        notes.push_back(fmt::format("Wave {}, {}: {}", number + 1, counted(waiting.size(), "site"),
+                                    listed(names, waiting.size())));
+    }
+    std::map<std::string, std::vector<std::string>> passedOver;
+    for (const SiteError& site : notesOf(state, rollout.id, TargetState::PassedOver, SIZE_MAX)) {
+        passedOver[site.error].push_back(site.site);
+    }
+    for (const auto& [why, names] : passedOver) {
+        notes.push_back(fmt::format("Passed over ({}): {}. {}", names.size(), listed(names), why));
+    }
+    if (const auto left = timeLeftOf(state, rollout, context.now())) {
+        notes.push_back(fmt::format(
+            "It ends in {} {}, {}{}.", rollout.usualTime ? "about" : "no less than", describe(*left),
+            rollout.rate ? fmt::format("at {} an hour", *rollout.rate) : "behind the redeploy gate",
+            rollout.waves > 1 ? fmt::format(", with {} between waves", describe(rollout.bake)) : ""));
+    }
+}
+
+} // namespace
+
+Result<Outcome> handle(const Context& context, const StartRollout& command) {
+    const State& state = context.state();
+    HEADGATE_TRY(checkTerms(command));
+    Rollout rollout{.commit = command.commit,
+                    .bake = command.bake,
+                    .maxFailures = command.maxFailures,
+                    .rate = command.rate,
+                    .owner = context.actor.name,
+                    .reason = plainLine(trimmed(command.reason)),
+                    .startedAt = context.now(),
+                    .order = state.nextId<Request>().value};
+    const auto sites = chooseSites(state, command, rollout);
+    HEADGATE_TRY(sites);
+    std::vector<std::string> notes;
+    HEADGATE_TRY(clearWay(context, *sites, notes));
+
+    std::vector<RolloutTarget> targets;
+    targets.reserve(sites->size());
+    for (const SiteId site : *sites) {
+        RolloutTarget& target = targets.emplace_back(
+            RolloutTarget{.site = site, .branch = productionBranchOf(state, state.at(site))});
+        target.note = whyPassedOver(state, site, target.branch);
+        target.state = target.note.empty() ? TargetState::Waiting : TargetState::PassedOver;
+    }
+    const auto taken =
+        static_cast<int>(std::ranges::count(targets, TargetState::Waiting, &RolloutTarget::state));
+    if (taken == 0) {
+        return fail(Fault::Conflict, "Every site would be passed over, such as {}. {}",
+                    state.at(targets.front().site).name, targets.front().note);
+    }
+    const auto waves = parseWaves(command.waves, taken);
+    HEADGATE_TRY(waves);
+    if (const int gate = limitOf(state, LimitKey::gateRate(Gate::Redeploy)).value;
+        !command.rate && taken > 24 * gate) {
+        return fail(Fault::Invalid,
+                    "Behind the redeploy gate, at {} an hour, {} sites would take over a day. Give the "
+                    "rollout a rate of its own (--rate).",
+                    gate, taken);
+    }
+    HEADGATE_TRY(checkReason(command.reason, "start a rollout"));
+    rollout.waves = static_cast<int>(waves->size());
+    learnFrom(state, targets, rollout);
+    if (command.commit.empty()) {
+        askForHeads(context.draft, targets, rollout, notes);
+    }
+
+    const Rollout& stored = context.draft.put(std::move(rollout));
+    for (int placed = 0; RolloutTarget& target : targets) {
+        const bool waits = target.state == TargetState::Waiting;
+        target.rollout = stored.id;
+        target.wave = waits ? static_cast<int>(std::ranges::upper_bound(*waves, placed++) - waves->begin())
+                            : stored.waves - 1;
+        context.draft.put(std::move(target));
+    }
+    Outcome outcome = context.audited(
+        {.action = "rollout-start",
+         .summary =
+             fmt::format("Rollout {} takes {}: {} in {}", stored.id.value, titleOf(stored),
+                         counted(static_cast<std::size_t>(taken), "site"), counted(waves->size(), "wave")),
+         .reason = command.reason});
+    describePlan(context, stored, outcome.notes);
+    outcome.notes.insert(outcome.notes.end(), notes.begin(), notes.end());
+    outcome.rollout = stored.id;
+    return outcome;
+}
+
+} // namespace headgate

@@ -1,0 +1,157 @@
+#include "models/core/releases/rollout_steering.h"
+
+#include "models/core/base/text.h"
+#include "models/core/commands/control_records.h"
+#include "models/core/commands/handlers.h"
+#include "models/core/releases/rollouts.h"
+#include "models/core/state/releases.h"
+
+namespace headgate {
+
+namespace {
+
+/// The targets that a revert has yet to put back, although they are in neither of the states that it takes.
+std::vector<TargetId> touchedAndSetAside(const State& state, RolloutId rollout) {
+    std::vector<TargetId> found;
+    for (const TargetState each : {TargetState::Waiting, TargetState::PassedOver, TargetState::NotReverted}) {
+        std::ranges::copy_if(targetsIn(state, rollout, each), std::back_inserter(found),
+                             [&](TargetId id) { return state.at(id).touched; });
+    }
+    return found;
+}
+
+Result<> checkNoLaterRollout(const State& state, const Rollout& rollout) {
+    for (const RolloutId other : state.releases().holding) {
+        if (other == rollout.id || !state.at(other).active()) {
+            continue;
+        }
+        for (const TargetState each : allOf<TargetState>()) {
+            for (const TargetId id : targetsIn(state, other, each)) {
+                if (std::ranges::count(targetsOf(state, state.at(id).site), rollout.id,
+                                       &RolloutTarget::rollout) > 0) {
+                    return fail(Fault::Conflict,
+                                "Rollout {} is {}, and covers some of the same sites. Let it end, or cancel "
+                                "it first.",
+                                other.value, nameOf(state.at(other).state));
+                }
+            }
+        }
+    }
+    return {};
+}
+
+void setGoing(const Context& context, RolloutId id, RolloutState state) {
+    if (const Control* hold = holdControlOf(context.state(), id)) {
+        endControl(context.draft, hold->id);
+    }
+    context.draft.edit(id, [&](Rollout& rollout) {
+        rollout.state = state;
+        rollout.holding = true;
+        rollout.why.clear();
+        rollout.endedAt.reset();
+    });
+}
+
+void setTargets(Draft& draft, const std::vector<TargetId>& targets, TargetState state) {
+    for (const TargetId id : targets) {
+        draft.edit(id, [&](RolloutTarget& target) { target.state = state; });
+    }
+}
+
+/// Returns what was done, to follow the rollout's name.
+std::string steer(const Context& context, const Rollout& rollout, const SteerRollout& command) {
+    Draft& draft = context.draft;
+    const State& state = context.state();
+    const auto failed = targetsIn(state, rollout.id, TargetState::Failed);
+    switch (command.action) {
+    case RolloutAction::Pause:
+        draft.edit(rollout.id, [](Rollout& paused) { paused.state = RolloutState::Paused; });
+        withdrawWaiting(draft, rollout.id);
+        return "is paused";
+    case RolloutAction::Resume:
+        if (rollout.state == RolloutState::Halted) {
+            draft.edit(rollout.id,
+                       [&](Rollout& resumed) { resumed.excused = static_cast<int>(failed.size()); });
+        }
+        setGoing(context, rollout.id, RolloutState::Running);
+        return "goes on";
+    case RolloutAction::Cancel:
+        draft.edit(rollout.id, [&](Rollout& cancelled) {
+            cancelled.state = RolloutState::Cancelled;
+            cancelled.resolving.clear();
+            cancelled.endedAt = context.now();
+        });
+        withdrawWaiting(draft, rollout.id);
+        keepHold(context, rollout.id, command.reason.empty() ? "It was cancelled" : command.reason);
+        return "is cancelled";
+    case RolloutAction::Retry:
+        setTargets(draft, failed, TargetState::Waiting);
+        draft.edit(rollout.id, [](Rollout& retried) { retried.excused = 0; });
+        setGoing(context, rollout.id,
+                 rollout.state == RolloutState::Paused ? RolloutState::Paused : RolloutState::Running);
+        return fmt::format("tries {} again", counted(failed.size(), "site"));
+    case RolloutAction::Revert:
+        break;
+    }
+    withdrawWaiting(draft, rollout.id);
+    setTargets(draft, touchedAndSetAside(state, rollout.id), TargetState::Failed);
+    setGoing(context, rollout.id, RolloutState::Reverting);
+    int touched = 0;
+    for (const TargetState each : {TargetState::Building, TargetState::Succeeded, TargetState::Failed}) {
+        touched += countTargets(state, rollout.id, each);
+    }
+    return fmt::format("is being reverted on {}", counted(static_cast<std::size_t>(touched), "site"));
+}
+
+} // namespace
+
+bool appliesTo(const State& state, const Rollout& rollout, RolloutAction action) {
+    using enum RolloutState;
+    const auto any = [&](TargetState each) { return countTargets(state, rollout.id, each) > 0; };
+    switch (action) {
+    case RolloutAction::Pause:
+        return rollout.state == Running || rollout.state == Baking;
+    case RolloutAction::Resume:
+        return rollout.state == Paused || rollout.state == Halted;
+    case RolloutAction::Cancel:
+        return !rollout.endedAt;
+    case RolloutAction::Retry:
+        return rollout.state <= Done && any(TargetState::Failed);
+    case RolloutAction::Revert:
+        break;
+    }
+    return rollout.state != Reverting && (any(TargetState::Succeeded) || any(TargetState::Failed) ||
+                                          any(TargetState::Building) || any(TargetState::NotReverted));
+}
+
+Result<Outcome> handle(const Context& context, const SteerRollout& command) {
+    const State& state = context.state();
+    const auto found = existingRollout(state, command.rollout);
+    HEADGATE_TRY(found);
+    const Rollout& rollout = **found;
+    if (!appliesTo(state, rollout, command.action)) {
+        return fail(Fault::Conflict, "Rollout {} is {}, and has nothing to {}.", rollout.id.value,
+                    nameOf(rollout.state), nameOf(command.action));
+    }
+    if (command.action != RolloutAction::Pause && command.action != RolloutAction::Cancel) {
+        HEADGATE_TRY(checkNoLaterRollout(state, rollout));
+    }
+    const std::string done = steer(context, rollout, command);
+    Outcome outcome = context.audited(
+        {.action = fmt::format("rollout-{}", nameOf(command.action)),
+         .summary = fmt::format("Rollout {} ({}) {}", rollout.id.value, titleOf(rollout), done),
+         .reason = command.reason});
+    if (const int building = countTargets(state, rollout.id, TargetState::Building);
+        building > 0 && !rollout.moving()) {
+        outcome.notes.push_back(fmt::format("{} in progress will finish.", building));
+    }
+    if (const Control* hold = holdControlOf(state, rollout.id)) {
+        outcome.notes.push_back(fmt::format(
+            "Redeploys keep each site's live commit until a later rollout is done, or control {} is ended.",
+            hold->id.value));
+    }
+    outcome.rollout = rollout.id;
+    return outcome;
+}
+
+} // namespace headgate

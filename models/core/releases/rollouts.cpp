@@ -1,0 +1,466 @@
+#include "models/core/releases/rollouts.h"
+
+#include "models/core/base/commits.h"
+#include "models/core/base/text.h"
+#include "models/core/commands/control_records.h"
+#include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/results.h"
+#include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
+#include "models/core/state/repositories.h"
+
+#include <ranges>
+
+namespace headgate {
+
+namespace {
+
+/// Bounds the work of one cycle.
+constexpr std::size_t mostTargetsACycle = 400;
+
+bool isReverting(const Rollout& rollout) {
+    return rollout.state == RolloutState::Reverting;
+}
+
+void passOver(Draft& draft, TargetId id, const std::string& why) {
+    const bool reverting =
+        isReverting(draft.state().at(draft.state().at(id).rollout)) && draft.state().at(id).touched;
+    draft.edit(id, [&](RolloutTarget& target) {
+        target.state = reverting ? TargetState::NotReverted : TargetState::PassedOver;
+        target.note = why;
+    });
+}
+
+void auditRollout(const Context& context, const Rollout& rollout, const std::string& action,
+                  const std::string& what) {
+    context.audit({.action = action,
+                   .summary = fmt::format("Rollout {} ({}) {}", rollout.id.value, titleOf(rollout), what)});
+}
+
+/// Whether someone has asked for something else on the branch since the rollout began.
+bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutTarget& target) {
+    const auto isOther = [&](std::int64_t order, const std::string& commit) {
+        return order >= rollout.order && !isSameCommit(commit, commitFor(state, target)) &&
+               !isSameCommit(commit, target.earlierCommit);
+    };
+    const SiteBranch* branch = branchOf(state, target.site, target.branch);
+    if (branch && branch->liveBuild != target.build && isOther(branch->liveOrder, branch->liveCommit)) {
+        return true;
+    }
+    const SiteQueue& queue = state.queue(target.site);
+    std::vector builds(queue.deployingOn(target.branch).begin(), queue.deployingOn(target.branch).end());
+    if (const auto waiting = queue.waitingOn(target.branch, Action::Deploy)) {
+        builds.push_back(*waiting);
+    }
+    return std::ranges::any_of(builds, [&](BuildId id) {
+        const Build& build = state.at(id);
+        const bool rebuilds = build.commit.empty() ? meansRebuild(build.source)
+                                                   : branch && isSameCommit(build.commit, branch->liveCommit);
+        return !rebuilds && isOther(build.order, build.commit);
+    });
+}
+
+std::string whyNotTaken(const State& state, const Rollout& rollout, const RolloutTarget& target) {
+    if (std::string why = whyPassedOver(state, target.site, target.branch); !why.empty()) {
+        return why;
+    }
+    if (isReverting(rollout) && target.earlierCommit.empty()) {
+        return "Its earlier commit is not known.";
+    }
+    return hasAnotherCommit(state, rollout, target) ? "It was given another commit." : "";
+}
+
+/// Drops the targets whose builds are no longer theirs, or wait for a site that has been paused. Returns how
+/// many builds wait.
+int reviewBuilds(Draft& draft, const Rollout& rollout) {
+    const State& state = draft.state();
+    int waiting = 0;
+    for (const TargetState busy : {TargetState::Building, TargetState::Reverting}) {
+        for (const TargetId id : targetsIn(state, rollout.id, busy)) {
+            const RolloutTarget& target = state.at(id);
+            const Build* build = target.build ? state.find(*target.build) : nullptr;
+            if (!build || !build->live() || hasLostItsBuild(state, target, *build)) {
+                passOver(draft, id, "It was given another commit.");
+            } else if (const std::string why =
+                           build->waiting() ? whyPassedOver(state, target.site, target.branch) : "";
+                       !why.empty()) {
+                withdraw(draft, id);
+                passOver(draft, id, why);
+            } else {
+                waiting += build->waiting() ? 1 : 0;
+            }
+        }
+    }
+    return waiting;
+}
+
+bool recordBuild(const Context& context, const Rollout& rollout, TargetId id) {
+    const State& state = context.state();
+    const RolloutTarget& target = state.at(id);
+    const bool reverting = isReverting(rollout);
+    const auto build = intake(context, {.site = target.site,
+                                        .branch = target.branch,
+                                        .commit = reverting ? target.earlierCommit : commitFor(state, target),
+                                        .source = reverting ? Source::Revert : Source::Rollout,
+                                        .pastLimit = true});
+    if (!build) {
+        passOver(context.draft, id, build.error().message);
+        return false;
+    }
+    context.draft.edit(*build, [&](Build& recorded) { recorded.ownRate = rollout.rate.has_value(); });
+    context.draft.edit(id, [&](RolloutTarget& taken) {
+        taken.state = reverting ? TargetState::Reverting : TargetState::Building;
+        taken.build = *build;
+    });
+    return true;
+}
+
+/// Records builds for up to `room` of these targets: first those whose site is idle, so that a busy one holds
+/// up no other.
+void take(const Context& context, const Rollout& rollout, const std::vector<TargetId>& candidates, int room) {
+    const State& state = context.state();
+    std::vector<TargetId> busy;
+    std::size_t passedOver = 0;
+    for (auto id = candidates.begin(); id != candidates.end() && room > 0; ++id) {
+        const RolloutTarget& target = state.at(*id);
+        if (const std::string why = whyNotTaken(state, rollout, target); !why.empty()) {
+            passOver(context.draft, *id, why);
+            ++passedOver;
+            continue;
+        }
+        const SiteQueue& queue = state.queue(target.site);
+        if (const auto waiting = queue.waitingOn(target.branch, Action::Deploy);
+            waiting && !state.at(*waiting).gate()) {
+            continue; // What a person asked for before the rollout began goes first.
+        }
+        queue.inProgress().empty() ? void(room -= recordBuild(context, rollout, *id) ? 1 : 0)
+                                   : busy.push_back(*id);
+    }
+    for (auto id = busy.begin(); id != busy.end() && room > 0; ++id) {
+        room -= recordBuild(context, rollout, *id) ? 1 : 0;
+    }
+    if (passedOver > 0 && room > 0) {
+        context.draft.edit(rollout.id, [&](Rollout& again) { again.nextAt = context.now() + 1ms; });
+    }
+}
+
+/// Once the forges have answered, every target's commit is fixed.
+void resolveHeads(const Context& context, const Rollout& rollout) {
+    const State& state = context.state();
+    if (std::ranges::any_of(rollout.resolving, [&](Id<Repository> id) { return state.at(id).doubts > 0; })) {
+        return;
+    }
+    const std::set asked(rollout.resolving.begin(), rollout.resolving.end());
+    std::map<std::string, std::vector<TargetId>> byHead;
+    for (const TargetId id : targetsIn(state, rollout.id, TargetState::Waiting)) {
+        const RolloutTarget& target = state.at(id);
+        const Site* site = state.find(target.site);
+        const Repository* repository = site ? knownRepositoryOf(state, *site) : nullptr;
+        const bool known =
+            repository && asked.contains(repository->id) && repository->heads.contains(target.branch);
+        byHead[known ? repository->heads.at(target.branch) : ""].push_back(id);
+    }
+    for (const auto& [head, targets] : byHead) {
+        for (auto id = targets.begin(); byHead.size() > 1 && id != targets.end(); ++id) {
+            context.draft.edit(*id, [&, &commit = head](RolloutTarget& target) { target.commit = commit; });
+        }
+    }
+    context.draft.edit(rollout.id, [&](Rollout& resolved) {
+        resolved.resolving.clear();
+        resolved.commit = byHead.size() == 1 ? byHead.begin()->first : "";
+    });
+}
+
+void halt(const Context& context, const Rollout& rollout, const std::string& why) {
+    context.draft.edit(rollout.id, [&](Rollout& halted) {
+        halted.state = RolloutState::Halted;
+        halted.why = why;
+    });
+    withdrawWaiting(context.draft, rollout.id);
+    keepHold(context, rollout.id, why);
+    auditRollout(context, rollout, "rollout-halt", "halted: " + describeHalt(context.state(), rollout));
+}
+
+/// Why it would not be safe to call it done, which lifts its hold; empty if it would.
+std::string whyNotDone(const State& state, const Rollout& rollout) {
+    const auto pushed =
+        std::ranges::count_if(targetsIn(state, rollout.id, TargetState::PassedOver), [&](TargetId id) {
+            const auto waiting =
+                state.queue(state.at(id).site).waitingOn(state.at(id).branch, Action::Deploy);
+            return waiting && state.at(*waiting).source == Source::BulkPush;
+        });
+    if (pushed > 0) {
+        return fmt::format(
+            "a push waits for {}, and would go to them without waves. Roll that commit out, or end the hold",
+            counted(static_cast<std::size_t>(pushed), "site"));
+    }
+    return countTargets(state, rollout.id, TargetState::Succeeded) == 0 ? "it has succeeded on no site" : "";
+}
+
+/// A release that has reached its sites ends the holds and halts that were waiting for one.
+void endEarlierHolds(const Context& context, const Rollout& done) {
+    const State& state = context.state();
+    for (const RolloutId id : std::set(state.releases().holding)) {
+        const auto stillHeld = [&](TargetState each) {
+            return std::ranges::any_of(targetsIn(state, id, each), [&](TargetId target) {
+                const Site* site = state.find(state.at(target).site);
+                return site && holdOn(state, *site, state.at(target).branch) == &state.at(id);
+            });
+        };
+        const Control* hold = holdControlOf(state, id);
+        if (id < done.id && hold &&
+            ((done.app && state.at(id).app == done.app) ||
+             std::ranges::none_of(allOf<TargetState>(), stillHeld))) {
+            endControl(context.draft, hold->id);
+            context.draft.edit(id, [](Rollout& earlier) { earlier.holding = false; });
+        }
+    }
+    const auto reached = targetsIn(state, done.id, TargetState::Succeeded, 1);
+    const Site* site = reached.empty() ? nullptr : state.find(state.at(reached.front()).site);
+    for (const Source source : {Source::Redeploy, Source::BulkPush}) {
+        const bool replaced =
+            source == Source::Redeploy ? done.app.has_value() : state.load(Gate::Push).waiting() == 0;
+        if (const Control* halted = site && replaced ? haltOf(state, *site, source) : nullptr) {
+            endControl(context.draft, halted->id);
+            context.audit({.action = "lapse",
+                           .scope = halted->scope,
+                           .summary = fmt::format("Rollout {} ended {}", done.id.value, nounFor(*halted))});
+        }
+    }
+}
+
+/// Its wave has no site left to wait for.
+void endWave(const Context& context, const Rollout& rollout) {
+    const State& state = context.state();
+    const auto next = targetsIn(state, rollout.id, TargetState::Waiting, 1);
+    if (const std::string why = next.empty() ? whyNotDone(state, rollout) : ""; !why.empty()) {
+        halt(context, rollout, why);
+    } else if (next.empty()) {
+        context.draft.edit(rollout.id, [&](Rollout& done) {
+            done.state = RolloutState::Done;
+            done.holding = false;
+            done.endedAt = context.now();
+        });
+        endEarlierHolds(context, rollout);
+        auditRollout(context, rollout, "rollout-done",
+                     fmt::format("is done: {} succeeded, {} failed, {} passed over",
+                                 countTargets(state, rollout.id, TargetState::Succeeded),
+                                 countTargets(state, rollout.id, TargetState::Failed),
+                                 countTargets(state, rollout.id, TargetState::PassedOver)));
+    } else if (countTargets(state, rollout.id, TargetState::Succeeded, rollout.wave) == 0) {
+        // It has shown nothing about the release, so it borrows a site from the next.
+        context.draft.edit(next.front(), [&](RolloutTarget& target) { target.wave = rollout.wave; });
+        context.draft.edit(rollout.id, [&](Rollout& again) {
+            again.nextAt = std::max(again.nextAt, std::optional(context.now() + 1ms));
+        });
+    } else {
+        context.draft.edit(rollout.id, [&](Rollout& baking) {
+            baking.state = RolloutState::Baking;
+            baking.nextAt =
+                std::max(baking.nextAt, std::optional(context.now() + std::max(baking.bake, 1ms)));
+        });
+    }
+}
+
+void advanceRevert(const Context& context, const Rollout& rollout, int waiting) {
+    const State& state = context.state();
+    // A build of the release that a back end did not take, or lost, waits again.
+    for (const TargetId id : targetsIn(state, rollout.id, TargetState::Building)) {
+        if (state.at(*state.at(id).build).waiting()) {
+            withdraw(context.draft, id);
+            context.draft.edit(id, [](RolloutTarget& touched) { touched.state = TargetState::Failed; });
+        }
+    }
+    auto candidates = targetsIn(state, rollout.id, TargetState::Failed, mostTargetsACycle);
+    std::ranges::copy(targetsIn(state, rollout.id, TargetState::Succeeded, mostTargetsACycle),
+                      std::back_inserter(candidates));
+    take(context, rollout, candidates, bulkCap(state) - waiting);
+    const std::array unsettled{TargetState::Building, TargetState::Succeeded, TargetState::Failed,
+                               TargetState::Reverting};
+    if (std::ranges::all_of(unsettled,
+                            [&](TargetState each) { return countTargets(state, rollout.id, each) == 0; })) {
+        context.draft.edit(rollout.id, [&](Rollout& reverted) {
+            reverted.state = RolloutState::Reverted;
+            reverted.endedAt = context.now();
+        });
+        keepHold(context, rollout.id, "It was reverted");
+        auditRollout(context, rollout, "rollout-done",
+                     fmt::format("is reverted: {} put back, {} not",
+                                 countTargets(state, rollout.id, TargetState::Reverted),
+                                 countTargets(state, rollout.id, TargetState::NotReverted)));
+    }
+}
+
+void advance(const Context& context, const Rollout& rollout) {
+    const State& state = context.state();
+    const int waiting = reviewBuilds(context.draft, rollout);
+    if (isReverting(rollout)) {
+        advanceRevert(context, rollout, waiting);
+        return;
+    }
+    const int failed = countTargets(state, rollout.id, TargetState::Failed) - rollout.excused;
+    if (const int allowed = allowedFailures(state, rollout); failed > allowed) {
+        halt(context, rollout,
+             fmt::format("{} failed in wave {}, and {} {} allowed", failed, rollout.wave + 1,
+                         allowed == 0 ? "none" : std::to_string(allowed), allowed > 1 ? "are" : "is"));
+        return;
+    }
+    if (!rollout.resolving.empty()) {
+        resolveHeads(context, rollout);
+    }
+    if (rollout.state == RolloutState::Baking && rollout.nextAt <= context.now()) {
+        context.draft.edit(rollout.id, [](Rollout& baked) {
+            baked.state = RolloutState::Running;
+            ++baked.wave;
+        });
+    }
+    if (rollout.state == RolloutState::Baking || !rollout.resolving.empty()) {
+        return;
+    }
+    // Builds at a rate of its own are not behind the gate, but its pause holds them too.
+    const bool paused = rollout.rate && isPaused(state, Scope::gate(Gate::Redeploy));
+    const int room =
+        paused || rollout.nextAt > context.now() ? 0 : (rollout.rate ? 1 : bulkCap(state)) - waiting;
+    const auto inWave = [&](std::size_t most) {
+        auto ids = targetsIn(state, rollout.id, TargetState::Waiting, most);
+        std::erase_if(ids, [&](TargetId id) { return state.at(id).wave > rollout.wave; });
+        return ids;
+    };
+    if (paused) {
+        withdrawWaiting(context.draft, rollout.id);
+    } else if (room > 0) {
+        take(context, rollout, inWave(mostTargetsACycle), room);
+    }
+    if (countTargets(state, rollout.id, TargetState::Building) == 0 && inWave(1).empty()) {
+        endWave(context, rollout);
+    }
+}
+
+/// Drops the rollouts that ended long ago, or beyond the latest few, a slice at a time.
+void forgetOldRollouts(Draft& draft) {
+    constexpr int mostKept = 20;
+    constexpr int mostTargetsKept = 200'000;
+    const State& state = draft.state();
+    int kept = 0;
+    int targets = 0;
+    for (const auto& [id, rollout] : state.all<Rollout>() | std::views::reverse) {
+        if (!rollout.endedAt || rollout.holding || !rollout.live()) {
+            continue;
+        }
+        const bool crowded = ++kept > mostKept || targets >= mostTargetsKept;
+        targets += countTargets(state, id);
+        if (!crowded && draft.now() - *rollout.endedAt < std::chrono::days(30)) {
+            continue;
+        }
+        for (const TargetState each : allOf<TargetState>()) {
+            for (const TargetId target : targetsIn(state, id, each, mostTargetsACycle)) {
+                draft.edit(target, [&](RolloutTarget& gone) { gone.forgottenAt = draft.now(); });
+            }
+        }
+        draft.edit(id, [&](Rollout& gone) { gone.forgotten = countTargets(state, gone.id) == 0; });
+        return;
+    }
+}
+
+} // namespace
+
+void advanceRollouts(const Context& context) {
+    for (const auto& [id, rollout] : context.state().all<Rollout>()) {
+        if (rollout.moving() && !context.state().restoreHold()) {
+            advance(context, rollout);
+        } else if (!rollout.moving()) {
+            withdrawWaiting(context.draft, id); // A build that a back end did not take waits again.
+        }
+    }
+    forgetOldRollouts(context.draft);
+}
+
+void withdrawWaiting(Draft& draft, RolloutId id) {
+    const State& state = draft.state();
+    if (reviewBuilds(draft, state.at(id)) == 0) {
+        return;
+    }
+    for (const TargetState busy : {TargetState::Building, TargetState::Reverting}) {
+        for (const TargetId target : targetsIn(state, id, busy)) {
+            if (state.at(*state.at(target).build).waiting()) {
+                withdraw(draft, target);
+            }
+        }
+    }
+}
+
+void keepHold(const Context& context, RolloutId id, std::string_view reason) {
+    const Rollout& rollout = context.draft.edit(id, [](Rollout& stopped) { stopped.holding = true; });
+    if (!holdControlOf(context.state(), id)) {
+        Control hold = newControl(context, ControlKind::Hold, Scope::all(), reason, std::nullopt);
+        hold.subject = rollout.name;
+        hold.rollout = id;
+        context.draft.put(std::move(hold));
+    }
+}
+
+std::string whyPassedOver(const State& state, SiteId site, const std::string& branch) {
+    const Site* found = state.find(site);
+    const Instance* instance = state.find(Instance::idOf(site));
+    if (!found || found->removed || (instance && !instance->deployed())) {
+        return "It is not deployed any more.";
+    }
+    if (pinOf(state, *found, branch)) {
+        return "It is pinned.";
+    }
+    return isPaused(state, Scope::site(found->name)) ? "It is paused."
+           : siteCap(state, *found) == 0             ? "Its cap is 0."
+                                                     : "";
+}
+
+int allowedFailures(const State& state, const Rollout& rollout) {
+    const int ended = countTargets(state, rollout.id, TargetState::Succeeded) +
+                      countTargets(state, rollout.id, TargetState::Failed);
+    return rollout.wave == 0 ? 0 : rollout.maxFailures.value_or(std::max(2, ended / 50));
+}
+
+std::vector<SiteError> notesOf(const State& state, RolloutId rollout, TargetState wanted, std::size_t most) {
+    std::vector<SiteError> notes;
+    for (const TargetId id : targetsIn(state, rollout, wanted, most)) {
+        const Site* site = state.find(state.at(id).site);
+        notes.push_back({site ? site->name : "a removed site", state.at(id).note});
+    }
+    return notes;
+}
+
+std::optional<Duration> timeLeftOf(const State& state, const Rollout& rollout, Time now) {
+    const GateBudget gate = budgetOf(state, Gate::Redeploy, now);
+    if (!rollout.rate && gate.limit == 0) {
+        return std::nullopt;
+    }
+    const Duration build = rollout.usualTime.value_or(0ms);
+    Duration left = std::max(0ms, rollout.nextAt.value_or(now) - now);
+    int starts = 0;
+    for (int wave = 0; wave < rollout.waves; ++wave) {
+        const int sites = countTargets(state, rollout.id, TargetState::Waiting, wave) +
+                          countTargets(state, rollout.id, TargetState::Building, wave);
+        if (sites == 0) {
+            continue;
+        }
+        left += starts > 0 ? rollout.bake : 0ms;
+        starts += sites;
+        const int beyondBudget = std::max(0, starts - gate.left());
+        const Duration lastStart = rollout.rate
+                                       ? left + Duration(1h) * (sites - 1) / *rollout.rate
+                                       : Duration(1h) * ((beyondBudget + gate.limit - 1) / gate.limit);
+        left = std::max(lastStart, left + build * ((sites - 1) / bulkCap(state))) + build;
+    }
+    return left;
+}
+
+std::string titleOf(const Rollout& rollout) {
+    return fmt::format("{} to {}", rollout.name, shortCommit(rollout.commit, "each branch's head"));
+}
+
+std::string describeHalt(const State& state, const Rollout& rollout) {
+    constexpr std::size_t mostQuoted = 100;
+    const auto failures = notesOf(state, rollout.id, TargetState::Failed, mostQuoted);
+    return rollout.why + (failures.empty() ? "." : ": " + describeFailures(failures));
+}
+
+} // namespace headgate

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/core/commands/context.h"
+#include "models/core/releases/errors.h"
+
+namespace headgate {
+
+/// Moves every rollout on: halts it, ends a wave or a bake, and records the next few builds.
+void advanceRollouts(const Context& context);
+
+/// Takes back the builds of a rollout that have not started.
+void withdrawWaiting(Draft& draft, RolloutId id);
+
+/// Keeps the hold of a rollout that has stopped short in force, as a control.
+void keepHold(const Context& context, RolloutId id, std::string_view reason);
+
+/// Why a rollout leaves this branch alone for now; empty if it does not.
+std::string whyPassedOver(const State& state, SiteId site, const std::string& branch);
+
+/// How many of its builds may fail.
+int allowedFailures(const State& state, const Rollout& rollout);
+
+/// The first of its targets in one state, each with its note.
+std::vector<SiteError> notesOf(const State& state, RolloutId rollout, TargetState wanted, std::size_t most);
+
+/// How long it needs from now, if nothing fails and builders are free; none if its gate's rate is 0.
+std::optional<Duration> timeLeftOf(const State& state, const Rollout& rollout, Time now);
+
+/// "Shop to 7c1e9aa".
+std::string titleOf(const Rollout& rollout);
+
+/// Why it has halted, with the sites that failed and their commonest error.
+std::string describeHalt(const State& state, const Rollout& rollout);
+
+} // namespace headgate

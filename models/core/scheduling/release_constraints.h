@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/core/scheduling/constraints.h"
+
+namespace headgate {
+
+// What keeps a build from changing the commit that is live.
+Constraint branchPinned();
+Constraint bulkWorkHalted();
+Constraint heldForRollout();
+
+} // namespace headgate

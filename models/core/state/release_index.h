@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/core/records/rollout.h"
+#include "models/core/records/site_branch.h"
+
+#include <array>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+namespace headgate {
+
+/// Finds a site's branches, and a rollout's sites by wave and state.
+struct ReleaseIndex {
+    using Wave = std::array<std::set<TargetId>, allOf<TargetState>().size()>;
+
+    std::unordered_map<std::int64_t, std::map<std::string, Id<SiteBranch>>> branches; ///< By site and name.
+    std::set<Id<SiteBranch>> failing;
+    std::map<RolloutId, std::map<int, Wave>> waves;
+    std::set<std::pair<SiteId, TargetId>> targets;
+    std::set<RolloutId> holding;
+
+    // Each adds a row, or takes it out.
+    void note(const SiteBranch& branch, bool in);
+    void note(const Rollout& rollout, bool in);
+    void note(const RolloutTarget& target, bool in);
+};
+
+} // namespace headgate
