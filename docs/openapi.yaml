@@ -289,6 +289,80 @@ paths:
       responses:
         '200': {$ref: '#/components/responses/Done'}
         default: {$ref: '#/components/responses/Refused'}
+  /v1/sites/{name}/rollback:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Deploy an earlier commit, by default the one before the last deploy, and pin the branch (operator)
+      requestBody: {content: {application/json: {schema: {type: object, required: [branch, reason], properties: {branch: {type: string}, to: {type: integer}, reason: {type: string}}}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/branches:
+    get:
+      summary: Read a site with what is live on each branch (viewer)
+      parameters: [{name: site, in: query, required: true, schema: {type: string}}]
+      responses:
+        '200': {description: A Site whose branches are Branch objects; its patterns are in branch_patterns}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/rollouts:
+    get:
+      summary: List the rollouts under way, and the latest that have ended (viewer)
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Rollout'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      summary: Start a rollout (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/NewRollout'}}}}
+      responses:
+        '201': {description: The rollout with the fields of a Receipt, content: {application/json: {schema: {$ref: '#/components/schemas/Rollout'}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/rollouts/{id}:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    get:
+      summary: Read a rollout (viewer)
+      responses:
+        '200': {description: The rollout, content: {application/json: {schema: {$ref: '#/components/schemas/Rollout'}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/rollouts/{id}/pause:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Start no more of its builds (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/rollouts/{id}/resume:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Go on after a pause or a halt (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/rollouts/{id}/cancel:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: End it, and leave each site as it is (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/rollouts/{id}/retry:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Build again where it failed (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/rollouts/{id}/revert:
+    parameters: [{$ref: '#/components/parameters/id'}]
+    post:
+      summary: Put each site that it touched back (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
   /v1/apps:
     get:
       summary: List apps with their pools (viewer)
@@ -306,6 +380,12 @@ paths:
     patch:
       summary: Change the fields given, but for the name (operator)
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/AppFields'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+    delete:
+      summary: Retire an app; its instances are listed, and none is destroyed (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
       responses:
         '200': {$ref: '#/components/responses/Done'}
         default: {$ref: '#/components/responses/Refused'}
@@ -412,12 +492,12 @@ components:
   schemas:
     Time: {type: [string, 'null'], format: date-time}
     Span: {type: string, examples: [30m, 1h30m]}
-    Source: {enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push]}
+    Source: {enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]}
     State: {enum: [pending, queued, tasked, processing, success, error, cancelled, skipped]}
     StateFilter: {anyOf: [{$ref: '#/components/schemas/State'}, {enum: [waiting, in-progress, unfinished, finished]}]}
     Request:
       type: object
-      description: No commit means the branch's head. The source is api by default, and never claim, prewarm, removal, external or bulk-push.
+      description: No commit means the branch's head. The source is api by default, and never claim, prewarm, removal, external, bulk-push, rollback, rollout or revert.
       required: [site, branch]
       properties:
         site: {type: string}
@@ -587,7 +667,7 @@ components:
     Why:
       type: object
       properties:
-        code: {enum: [cancelling, no_scheduler, restored, paused, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, gate, bulk_share, backend_cap, global_cap]}
+        code: {enum: [cancelling, no_scheduler, restored, paused, pinned, halted, rollout, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, gate, bulk_share, backend_cap, global_cap]}
         text: {type: string}
         builds: {type: array, items: {type: integer}}
         control: {type: [integer, 'null']}
@@ -610,6 +690,7 @@ components:
         pending: {type: integer}
         oldest_wait_s: {type: [integer, 'null']}
         paused: {type: boolean}
+        failing_sites: {type: integer}
         global_cap: {type: integer}
         site_cap: {type: integer}
         limits: {type: object}
@@ -621,7 +702,10 @@ components:
       type: object
       properties:
         id: {type: integer}
-        kind: {enum: [pause, drain, override, ramp, backlog, restore, cancel, promote]}
+        kind: {enum: [pause, drain, override, ramp, backlog, restore, cancel, promote, pin, halt, hold]}
+        subject: {type: [string, 'null'], description: A pin's branch; the app or back end or repository of a halt}
+        commit: {type: [string, 'null']}
+        rollout: {type: [integer, 'null']}
         progress: {type: [object, 'null'], properties: {done: {type: integer}, total: {type: integer}}}
         scope: {type: object}
         owner: {type: string}
@@ -631,6 +715,52 @@ components:
         drained_at: {$ref: '#/components/schemas/Time'}
         limit: {type: [string, 'null']}
         value: {type: [integer, 'null']}
+    Branch:
+      type: object
+      properties:
+        branch: {type: string}
+        production: {type: boolean}
+        live_commit: {type: [string, 'null']}
+        live_since: {$ref: '#/components/schemas/Time'}
+        live_build: {type: [integer, 'null']}
+        last_result: {enum: [success, error, cancelled, null]}
+        results: {type: array, description: Oldest first, items: {type: string}}
+        failing: {type: boolean}
+        error: {type: [string, 'null']}
+        pin: {anyOf: [{$ref: '#/components/schemas/Control'}, {type: 'null'}]}
+    NewRollout:
+      type: object
+      description: Either app or sites.
+      required: [reason]
+      properties:
+        app: {type: string}
+        sites: {type: array, items: {type: string}}
+        commit: {type: string}
+        waves: {type: string, default: '1,10%,100%'}
+        bake: {$ref: '#/components/schemas/Span'}
+        max_failures: {type: integer}
+        rate: {type: integer}
+        reason: {type: string}
+    Rollout:
+      type: object
+      description: It and each of its waves count their targets as waiting, building, succeeded, failed, passed_over, reverting, reverted and not_reverted. Lists of sites hold the first 100.
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        commit: {type: [string, 'null']}
+        state: {enum: [running, baking, paused, halted, done, cancelled, reverting, reverted]}
+        standing: {type: string}
+        targets: {type: integer}
+        succeeded: {type: integer}
+        failed: {type: integer}
+        wave: {type: integer, description: From 1}
+        waves: {type: array, items: {type: object}}
+        next_wave_at: {$ref: '#/components/schemas/Time'}
+        ends_at: {$ref: '#/components/schemas/Time'}
+        hold: {type: [integer, 'null'], description: The control that keeps other bulk work from carrying the release}
+        failures: {type: array, items: {type: object}}
+        sites_passed_over: {type: array, items: {type: object}}
+        sites_not_reverted: {type: array, items: {type: object}}
     AuditEntry:
       type: object
       properties:
@@ -660,6 +790,8 @@ components:
         in_progress: {type: integer}
         queued: {type: integer}
         pending: {type: integer}
+        failing: {type: boolean}
+        build_timeout: {type: integer}
         platform_name: {type: string}
         repository: {type: string}
         followed: {type: boolean}
@@ -689,6 +821,8 @@ components:
         claimed: {type: integer}
         removing: {type: integer}
         failed: {type: integer}
+        failing: {type: integer}
+        commits: {type: object, description: How many instances run each commit}
         backing_off_until: {$ref: '#/components/schemas/Time'}
     Instance:
       type: object

@@ -14,6 +14,8 @@ const std::vector<BackendKind>& backendKinds() {
         std::vector kinds{commandKind(), httpKind(), lagoonKind()};
         for (BackendKind& kind : kinds) {
             kind.form.keys.push_back({"cap", ConfigKey::Type::Number, "Cap", "None but the global cap"});
+            kind.form.keys.push_back(
+                {"retry_lost", ConfigKey::Type::Flag, "Try once more a build that the platform lost"});
             kind.form.importsProjects = kind.readProjects != nullptr;
         }
         return kinds;

@@ -69,14 +69,17 @@ struct AppOptions {
 
 void listApps(Shell& shell) {
     const State& state = shell.stateWithoutBacklog();
-    Listing listing =
-        shell.listing({"APP", ">TARGET", ">READY", ">CREATING", ">STALE", ">FAILED", ">CLAIMED", "POLICY"},
-                      "No apps yet. Add one: headgate app add NAME");
+    Listing listing = shell.listing({"APP", ">TARGET", ">READY", ">CREATING", ">STALE", ">FAILED", ">CLAIMED",
+                                     ">FAILING", "LIVE", "POLICY"},
+                                    "No apps yet. Add one: headgate app add NAME");
+    auto releases = countReleases(state);
     for (const auto& [id, pool] : countPools(state, shell.now())) {
-        const App& app = state.at(id);
-        listing.add(toJson(app, pool),
-                    {app.name, figure(app.policy.pool), figure(pool.ready), figure(pool.creating),
-                     figure(pool.stale), figure(pool.failed), figure(pool.claimed), describe(app.policy)});
+        if (const App& app = state.at(id); !app.retired) {
+            listing.add(toJson(app, pool, releases[id]),
+                        {app.name, figure(app.policy.pool), figure(pool.ready), figure(pool.creating),
+                         figure(pool.stale), figure(pool.failed), figure(pool.claimed),
+                         figure(releases[id].failing), releases[id].describe(), describe(app.policy)});
+        }
     }
     listing.print();
 }
@@ -86,7 +89,7 @@ void addInstances(Shell& shell) {
     auto& status = shell.make<std::optional<InstanceStatus>>();
     CLI::App& verb = shell.verb(shell.root(), "instances", "List the instances of apps", [&] {
         const State& state = shell.stateWithoutBacklog();
-        const App* app = appName ? orRefuse(existingApp(state, *appName)) : nullptr;
+        const App* app = appName ? orRefuse(existingApp(state, *appName, true)) : nullptr;
         Listing listing = shell.listing(
             {"INSTANCE", "APP", "STATUS", "BRANCH", ">CREATED", ">LAST DEPLOYED", ">NEXT REDEPLOY"},
             "No instances match.");
@@ -187,7 +190,13 @@ void addImport(Shell& shell) {
 
 void addFleetVerbs(Shell& shell) {
     shell.verb(shell.root(), "apps", "List apps and their pools", [&] { listApps(shell); });
-    CLI::App& group = shell.group("app", "Add or edit an app");
+    CLI::App& group = shell.group("app", "Add, edit or retire an app");
+    auto& retirement = shell.make<RetireApp>();
+    CLI::App& remove =
+        shell.verb(group, "remove", "Retire an app: its instances are listed, and none is destroyed",
+                   [&] { shell.report(shell.execute(retirement)); });
+    remove.add_option("NAME", retirement.name, "The app")->required();
+    addReason(remove, retirement.reason);
     auto& options = shell.make<AppOptions>();
     CLI::App& add = shell.verb(group, "add", "Add an app", [&] { options.save(shell, false); });
     options.addTo(add, false);

@@ -67,10 +67,16 @@ void addGate(Shell& shell) {
 
 void addLimit(Shell& shell) {
     auto& limitKind = shell.make<std::optional<LimitKind>>();
+    auto& scope = shell.make<ScopeOptions>();
     addSetAndReset(
-        shell, shell.group("limit", "Set any limit that `headgate limits` lists for all builds"), "The value",
-        [&limitKind](CLI::App& verb) { addChoice(verb, "NAME", limitKind, "The limit")->required(); },
-        [&limitKind] { return LimitKey{*limitKind}; });
+        shell,
+        shell.group("limit", "Set any limit that `headgate limits` lists, or a site's own build_timeout"),
+        "The value",
+        [&](CLI::App& verb) {
+            addChoice(verb, "NAME", limitKind, "The limit")->required();
+            scope.addTo(verb);
+        },
+        [&] { return LimitKey{*limitKind, scope.scope}; });
 }
 
 void listLimits(Shell& shell) {

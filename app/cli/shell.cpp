@@ -25,6 +25,7 @@ Shell::Shell()
     addControlVerbs(*this);
     addPassVerbs(*this);
     addFleetVerbs(*this);
+    addReleaseVerbs(*this);
     addSimulateVerb(*this);
     addAccessVerbs(*this);
     addUpkeepVerbs(*this);

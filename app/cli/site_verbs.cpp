@@ -2,6 +2,7 @@
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
 #include "app/host/backend_setup.h"
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 
 namespace headgate::cli {
@@ -91,7 +92,7 @@ void listSites(Shell& shell) {
         if (site.removed) {
             continue;
         }
-        std::vector<std::string> notes;
+        std::vector<std::string> notes(isFailing(state, site) ? 1 : 0, "failing");
         for (const Control* control : state.controlsOn(Scope::site(site.name))) {
             notes.push_back(describe(*control, shell.now()));
         }
@@ -103,13 +104,45 @@ void listSites(Shell& shell) {
     listing.print();
 }
 
+void showSite(Shell& shell, const std::string& name) {
+    const State& state = shell.state();
+    const Site& site = *orRefuse(existingSite(state, name));
+    if (shell.json()) {
+        shell.report({}, siteInFull(state, site));
+        return;
+    }
+    say(fmt::format("{}: {}", site.name, factsOf(viewOf(state, site))));
+    for (const Control* control : state.controlsOn(Scope::site(site.name))) {
+        say(fmt::format("Control {}: {}", control->id.value, describe(*control, shell.now())));
+    }
+    Listing listing = shell.listing({"BRANCH", "LIVE", ">SINCE", "LAST BUILDS", "NOW"},
+                                    "None of its deploys has ended yet.");
+    for (const SiteBranch* branch : branchesOf(state, site.id)) {
+        std::string results = branch->results;
+        std::ranges::transform(results, results.begin(), [](char letter) {
+            return letter == SiteBranch::success ? '+' : letter == SiteBranch::failure ? 'x' : '.';
+        });
+        listing.add({},
+                    {branch->name + (branch->name == productionBranchOf(state, site) ? " (production)" : ""),
+                     describeLive(*branch), relative(branch->liveSince, shell.now()), results,
+                     activityOn(state, *branch)});
+    }
+    listing.print();
+}
+
 } // namespace
 
 void addSiteVerbs(Shell& shell) {
     shell.verb(shell.root(), "sites", "List sites, with their builds against their caps",
                [&] { listSites(shell); });
 
-    CLI::App& site = shell.group("site", "Add, edit, rename or remove a site");
+    CLI::App& site = shell.group("site", "Show, add, edit, rename or remove a site");
+    auto& shown = shell.make<std::string>();
+    shell
+        .verb(site, "show", "Show what is live on each branch, its latest results, and its pins",
+              [&] { showSite(shell, shown); })
+        .add_option("NAME", shown, "The site")
+        ->required();
     auto& options = shell.make<SiteOptions>();
     CLI::App& add = shell.verb(site, "add", "Add a site", [&] { saveSite<AddSite>(shell, options); });
     options.addTo(add);

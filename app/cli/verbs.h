@@ -13,6 +13,7 @@ void addLimitVerbs(Shell& shell);
 void addControlVerbs(Shell& shell);
 void addPassVerbs(Shell& shell);
 void addFleetVerbs(Shell& shell);
+void addReleaseVerbs(Shell& shell);
 void addSimulateVerb(Shell& shell);
 void addAccessVerbs(Shell& shell);
 void addUpkeepVerbs(Shell& shell);

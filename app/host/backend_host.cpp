@@ -166,7 +166,7 @@ void BackendHost::publishOffer() {
     for (const ServiceConfig& backend : setup_.config.backends) {
         announce.backends.push_back({backend.name, backend.kind,
                                      driverFor({backend.name, backend.kind}).fault(),
-                                     backend.flag("watch_only")});
+                                     backend.flag("watch_only"), backend.flag("retry_lost")});
         if (const auto cap = backend.number("cap")) {
             announce.limits[LimitKey::backendCap(backend.name)] = *cap;
         }

@@ -19,13 +19,18 @@ kind = "command"
 run = ["sh", "demo-build.sh"]
 )";
 
-constexpr std::string_view script = R"(# Stands in for a build: takes 8 to 20 seconds, and fails now and then.
+constexpr std::string_view script =
+    R"(# Stands in for a build: takes 8 to 20 seconds, and fails now and then. One release breaks some shops.
 echo "$HEADGATE_ACTION $HEADGATE_SITE, branch $HEADGATE_BRANCH, commit ${HEADGATE_COMMIT:-(head)}"
 pause=$((2 + HEADGATE_BUILD_ID * 7 % 4))
 for step in "Fetching sources" "Installing dependencies" "Rendering pages" "Publishing"; do
     echo "$(date +%T) $step"
     sleep "$pause"
-    if [ "$step" = "Rendering pages" ] && [ $((HEADGATE_BUILD_ID % 29)) = 0 ]; then
+    if [ "$HEADGATE_COMMIT" = 7c1e9aa ] && [ "${HEADGATE_SITE%[2357]}" != "$HEADGATE_SITE" ]; then
+        echo "error: database update 10201 could not run" >&2
+        exit 1
+    fi
+    if [ "$step" = "Rendering pages" ] && [ "$HEADGATE_SOURCE" = push ] && [ $((HEADGATE_BUILD_ID % 29)) = 0 ]; then
         echo "error: layout 'post' not found" >&2
         exit 1
     fi
@@ -42,7 +47,8 @@ ImportInstances fleet(Time now) {
                                .status = InstanceStatus::Claimed,
                                .createdAt = now - days(200),
                                .lastDeployedAt = now - days(8 + i % 23),
-                               .beta = i % 10 == 0});
+                               .beta = i % 10 == 0,
+                               .liveCommit = "2b90d41"});
     }
     for (int i = 1; i <= 12; ++i) {
         import.rows.push_back({.name = fmt::format("trial-blog-a{}", i),
@@ -109,6 +115,12 @@ void Demo::seed(Time now) {
         SaveApp{.name = "Trial blog", .policy = {.backend = backend, .pool = 12, .refreshDays = 14}});
     all.commands.emplace_back(fleet(now));
     all.commands.emplace_back(RunPass{Pass::Redeploy});
+    all.commands.emplace_back(StartRollout{.app = "Shop",
+                                           .commit = "7c1e9aa",
+                                           .waves = "1,25%,100%",
+                                           .bake = 15s,
+                                           .rate = 1800,
+                                           .reason = "A security release"});
     send(std::move(all));
 }
 

@@ -11,8 +11,8 @@ namespace headgate {
 /// The demo's headgate.toml, unless it has one, and the script that stands in for a build.
 Result<> writeDemoFiles(const Home& home);
 
-/// Invents traffic while `self` leads: a noisy site among quiet ones, an overdue cohort and a stale pool.
-/// It goes through the same operations as any other request.
+/// Invents traffic while `self` leads: a noisy site among quiet ones, an overdue cohort, a stale pool, and a
+/// rollout that halts. It goes through the same operations as any other request.
 class Demo {
 public:
     Demo(Operations& operations, Candidate self);

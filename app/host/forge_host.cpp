@@ -79,7 +79,8 @@ void ForgeHost::updated(const std::shared_ptr<const Update>& update) {
             configure();
         });
     } else if (leading && changes.of<Site>().size() + changes.of<App>().size() + changes.of<Forge>().size() +
-                                  changes.of<Repository>().size() + changes.of<CommitStatus>().size() >
+                                  changes.of<Repository>().size() + changes.of<Rollout>().size() +
+                                  changes.of<CommitStatus>().size() >
                               0) {
         post([this, update] { absorb(update->changes); });
     }
@@ -153,6 +154,8 @@ void ForgeHost::tick() {
 void ForgeHost::absorb(const Changes& changes) {
     needsSurvey_ = needsSurvey_ || !changes.of<Site>().empty() || !changes.of<App>().empty() ||
                    !changes.of<Forge>().empty();
+    // A rollout has its repositories followed until it has learnt their heads.
+    needsSurvey_ = needsSurvey_ || std::ranges::count(changes.of<Rollout>(), 0, &Rollout::wave) > 0;
     for (const Repository& repository : changes.of<Repository>()) {
         // A first delivery can tell which forge a bare name belongs to.
         needsSurvey_ = needsSurvey_ || !repository.firstLookAt;

@@ -41,7 +41,7 @@ const std::vector<Route>& Api::routes() {
     static const std::vector<Route> all = [] {
         std::vector<Route> joined;
         for (const auto& group :
-             {buildRoutes(), controlRoutes(), siteRoutes(), fleetRoutes(), accessRoutes()}) {
+             {buildRoutes(), controlRoutes(), siteRoutes(), fleetRoutes(), releaseRoutes(), accessRoutes()}) {
             joined.insert(joined.end(), group.begin(), group.end());
         }
         return joined;

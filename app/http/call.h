@@ -100,6 +100,7 @@ std::vector<Route> buildRoutes();
 std::vector<Route> controlRoutes();
 std::vector<Route> siteRoutes();
 std::vector<Route> fleetRoutes();
+std::vector<Route> releaseRoutes();
 std::vector<Route> accessRoutes();
 void serveMetrics(Call& call);
 

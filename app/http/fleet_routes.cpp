@@ -13,8 +13,11 @@ namespace {
 void listApps(Call& call) {
     call.inspect([](Call& self, const State& state, Time now) {
         Json all = Json::array();
+        auto releases = countReleases(state);
         for (const auto& [id, pool] : countPools(state, now)) {
-            all.push_back(toJson(state.at(id), pool));
+            if (!state.at(id).retired) {
+                all.push_back(toJson(state.at(id), pool, releases[id]));
+            }
         }
         self.answer(all);
     });
@@ -60,6 +63,10 @@ void editApp(Call& call) {
         const AppPolicy& seen = orReject(existingApp(state, self.argument))->policy;
         self.execute(SaveApp{self.argument, change(seen), seen, confirmed, self.localBackends()});
     });
+}
+
+void retireApp(Call& call) {
+    call.execute(RetireApp{call.argument, call.fields.reason()});
 }
 
 void claim(Call& call) {
@@ -137,6 +144,7 @@ std::vector<Route> fleetRoutes() {
     return {{"GET", "/v1/apps", Viewer, listApps},
             {"POST", "/v1/apps", Operator, addApp},
             {"PATCH", "/v1/apps/*", Operator, editApp},
+            {"DELETE", "/v1/apps/*", Operator, retireApp},
             {"POST", "/v1/claims", Submitter, claim},
             {"DELETE", "/v1/instances/*", Operator, removeInstance},
             {"GET", "/v1/gates", Viewer, listGates},

@@ -70,6 +70,14 @@ void serveMetrics(Call& call) {
         gauges.set("oldest_wait_seconds", "How long the oldest waiting build has waited.",
                    oldest ? std::chrono::duration<double>(now - oldest->requestedAt).count() : 0);
         addBusiestSites(gauges, state);
+        gauges.set("failing_sites", "Sites whose last production deploy failed.",
+                   static_cast<double>(failingSites(state).size()));
+        for (const RolloutState each : allOf<RolloutState>()) {
+            const auto count = std::ranges::count(state.all<Rollout>(), each,
+                                                  [](const auto& entry) { return entry.second.state; });
+            gauges.set("rollouts", "Rollouts under way, and the latest that have ended.",
+                       static_cast<double>(count), {{"state", std::string(nameOf(each))}});
+        }
         for (const Gate gate : meteredGates) {
             const GateFigures figures = figuresOf(state, gate, now);
             const Labels labels{{"gate", std::string(nameOf(gate))}};

@@ -29,7 +29,8 @@ std::vector<Heading> headingsOf(ImportKind kind) {
             {"last_deployed_at", false, {"last deployed", "last deployed on", "last deploy"}},
             {"next_redeploy_at", false, {"next redeploy", "next redeploy on"}},
             {"trial", false, {"is trial"}},
-            {"beta", false, {"is beta"}}};
+            {"beta", false, {"is beta"}},
+            {"live_commit"}};
 }
 
 /// Yes, for the branch `main`; no; or the names of branches.
@@ -84,7 +85,8 @@ ImportInstances::Row readInstance(RowReader& reader, int line) {
             .lastDeployedAt = reader.date("last_deployed_at"),
             .nextRedeployAt = reader.date("next_redeploy_at"),
             .trial = reader.value("trial", readFlag),
-            .beta = reader.value("beta", readFlag)};
+            .beta = reader.value("beta", readFlag),
+            .liveCommit = isBlank(reader.cell("live_commit")) ? std::nullopt : reader.text("live_commit")};
 }
 
 template <class Kind, class ReadRow>

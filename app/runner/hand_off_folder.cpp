@@ -76,6 +76,17 @@ std::error_code HandOffFolder::create() const {
     return problem;
 }
 
+std::string HandOffFolder::builtCommit() const {
+    constexpr std::streamsize longest = 128;
+    std::string word;
+    if (std::error_code absent; fs::is_regular_file(commitFile(), absent)) {
+        std::ifstream file(commitFile());
+        file.width(longest);
+        file >> word;
+    }
+    return word;
+}
+
 HandOffFolder::Claim HandOffFolder::claim(Claim wanted) const {
     // Made durable before anything runs: a power cut must not make a build that ran look as if it never had.
     if (createNote(folder_ / "claim", wanted == Claim::Runner ? "runner" : "void")) {

@@ -28,6 +28,10 @@ public:
 
     [[nodiscard]] std::filesystem::path workFolder() const { return folder_ / "work"; }
 
+    /// Where a build may write the hash of the commit that it really built.
+    [[nodiscard]] std::filesystem::path commitFile() const { return folder_ / "commit"; }
+
+    [[nodiscard]] std::string builtCommit() const;
     [[nodiscard]] std::error_code create() const;
 
     /// Returns the claim that stands, which is the caller's only if it came first.

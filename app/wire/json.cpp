@@ -1,5 +1,6 @@
 #include "app/wire/json.h"
 
+#include "app/wire/fields.h"
 #include "models/core/controls/settings.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/diagnosis.h"
@@ -7,47 +8,6 @@
 
 namespace headgate {
 namespace {
-
-Json field(Time time) {
-    return formatTime(time);
-}
-
-Json field(int number) {
-    return number;
-}
-
-/// Empty text stands for none.
-Json field(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-}
-
-template <class Row>
-Json field(Id<Row> id) {
-    return id.value;
-}
-
-template <NamedEnum E>
-Json field(E value) {
-    return nameOf(value);
-}
-
-Json field(const Scope& scope) {
-    return {{"kind", field(scope.kind)}, {"name", field(scope.name)}};
-}
-
-template <class T>
-Json field(const std::optional<T>& value) {
-    return value ? field(*value) : Json();
-}
-
-template <class Row>
-Json field(const std::vector<Id<Row>>& ids) {
-    Json array = Json::array();
-    for (const Id<Row> id : ids) {
-        array.push_back(id.value);
-    }
-    return array;
-}
 
 void addLoad(Json& json, const Load& load) {
     json["in_progress"] = load.inProgress;
@@ -133,6 +93,9 @@ Json toJson(const Control& control) {
             {"expires_at", field(control.expiresAt)},
             {"drained_at", field(control.drainedAt)},
             {"limit", field(control.limitKind)},
+            {"subject", field(control.subject)},
+            {"commit", field(control.commit)},
+            {"rollout", field(control.rollout)},
             {"value", control.limitKind || control.value > 0 ? Json(control.value) : Json()},
             {"progress",
              control.sweeps() ? Json{{"done", control.sweep.done}, {"total", control.sweep.total}} : Json()}};
@@ -175,6 +138,9 @@ Json toJson(const Receipt& receipt) {
     if (!receipt.shed.empty()) {
         json["shed"] = receipt.shed;
     }
+    if (receipt.rolloutView) {
+        json.update(toJson(*receipt.rolloutView));
+    }
     if (receipt.run) {
         json.update(toJson(*receipt.run));
     }
@@ -210,7 +176,9 @@ Json toJson(const SiteView& view) {
               {"previews", site.previews},
               {"preview_titles", field(site.previewTitles)},
               {"teardown", site.teardown},
-              {"skip_markers", site.skipMarkers}};
+              {"skip_markers", site.skipMarkers},
+              {"failing", view.failing},
+              {"build_timeout", view.timeout.value}};
     addLoad(json, view.load);
     return json;
 }
@@ -229,7 +197,11 @@ Json toJson(const State& state, const GateFigures& figures) {
             {"next_pass_at", field(figures.nextPassAt)}};
 }
 
-Json toJson(const App& app, const Pool& pool) {
+Json toJson(const App& app, const Pool& pool, const AppReleases& releases) {
+    Json commits = Json::object();
+    for (const auto& [commit, count] : releases.commits) {
+        commits[commit.empty() ? "unknown" : commit] = count;
+    }
     const AppPolicy& policy = app.policy;
     return {{"name", app.name},
             {"backend", policy.backend},
@@ -247,6 +219,8 @@ Json toJson(const App& app, const Pool& pool) {
             {"claimed", pool.claimed},
             {"removing", pool.removing},
             {"failed", pool.failed},
+            {"failing", releases.failing},
+            {"commits", std::move(commits)},
             {"backing_off_until", field(app.retryAt)}};
 }
 
@@ -278,6 +252,7 @@ Json statusJson(const State& state, Time now) {
     addLoad(json, state.load());
     json["oldest_wait_s"] = oldest ? Json((now - oldest->requestedAt) / 1s) : Json();
     json["paused"] = isPaused(state, Scope::all());
+    json["failing_sites"] = failingSites(state).size();
     json["global_cap"] = globalCap(state);
     json["site_cap"] = limitOf(state, {LimitKind::SiteCap}).value;
     for (const LimitKey& key : sharedLimits(state)) {

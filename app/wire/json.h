@@ -23,7 +23,10 @@ Json toJson(const Receipt& receipt);
 Json toJson(const Error& error);
 Json toJson(const SiteView& view);
 Json toJson(const State& state, const GateFigures& figures);
-Json toJson(const App& app, const Pool& pool);
+Json toJson(const App& app, const Pool& pool, const AppReleases& releases);
+Json toJson(const RolloutView& view);
+/// A site with what is live on each of its branches.
+Json siteInFull(const State& state, const Site& site);
 
 template <class Row>
 Json toJson(const std::vector<Row>& rows) {

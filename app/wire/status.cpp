@@ -2,6 +2,8 @@
 
 #include "models/core/base/text.h"
 #include "models/core/insight/diagnosis.h"
+#include "models/core/insight/release_views.h"
+#include "models/core/releases/rollouts.h"
 #include "models/core/state/limits.h"
 
 namespace headgate {
@@ -26,6 +28,15 @@ std::string describeStatus(const State& state, Time now) {
     if (const Build* oldest = oldestWaiting(state)) {
         line("Oldest wait", fmt::format("{} ({} · {})", describe(now - oldest->requestedAt),
                                         state.at(oldest->site).name, oldest->branch));
+    }
+    if (const std::size_t failing = failingSites(state).size(); failing > 0) {
+        line("Failing", counted(failing, "site"));
+    }
+    for (const auto& [id, rollout] : state.all<Rollout>()) {
+        if (rollout.active()) {
+            line(fmt::format("Rollout {}", id.value),
+                 fmt::format("{}. {}", titleOf(rollout), standingOf(state, rollout, now)));
+        }
     }
     line("Site cap",
          fmt::format("{} ({})", limitOf(state, {LimitKind::SiteCap}).value, origin(LimitKind::SiteCap)));

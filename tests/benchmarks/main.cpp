@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
         {"w1-adjacent", [](Rig& rig) { return throughput(rig, true); }},
         {"w2", quietSite},
         {"w3", handOff},
+        {"rollout", largeRollout},
         {"command", oneCommand},
         {"cancel", [](Rig& rig) { return largeChange(rig, false); }},
         {"import", [](Rig& rig) { return largeChange(rig, true); }},

@@ -4,6 +4,7 @@
 #include "tests/benchmarks/rig/rig.h"
 
 #include <condition_variable>
+#include <future>
 
 namespace headgate {
 
@@ -20,6 +21,18 @@ public:
     }
 
     void submit(const std::string& site) { engine_.execute({Submit{site, "main"}, {"bench"}}); }
+
+    /// Returns how long it took.
+    double execute(Command command, bool dryRun) {
+        const Stopwatch clock;
+        std::promise<Result<Receipt>> answer;
+        engine_.execute({std::move(command),
+                         {"bench"},
+                         [&](Result<Receipt> receipt) { answer.set_value(std::move(receipt)); },
+                         dryRun});
+        must(answer.get_future().get());
+        return clock.ms();
+    }
 
     [[nodiscard]] double now() const { return clock_.ms(); }
 
@@ -51,7 +64,9 @@ public:
 
     void follow(const Job& job) override {
         const std::scoped_lock lock(mutex_);
-        starts_.push_back(now());
+        if (job.build.source != Source::Rollout) {
+            starts_.push_back(now());
+        }
         if (job.site != "noisy") {
             sink_(Report{job.build.id, job.build.attempt, Report::Kind::Succeeded});
         }
@@ -88,6 +103,19 @@ private:
     Engine engine_;
 };
 
+/// From request to start, for 100 sites in turn. `before` is how many builds have started so far.
+std::vector<double> quietWaits(NoOpScheduler& scheduler, std::size_t before) {
+    std::this_thread::sleep_for(500ms);
+    std::vector<double> waits;
+    for (std::size_t i = 0; i < 100; ++i) {
+        const double asked = scheduler.now();
+        scheduler.submit(fmt::format("s{}", i));
+        waits.push_back(scheduler.awaitStarts(before + i + 1).back() - asked);
+        std::this_thread::sleep_for(100ms);
+    }
+    return waits;
+}
+
 } // namespace
 
 Measured throughput(Rig& rig, bool adjacent) {
@@ -105,17 +133,28 @@ Measured quietSite(Rig& rig) {
     rig.seedNoisySite(rig.options.backlog + 2);
     NoOpScheduler scheduler(rig);
     scheduler.awaitStarts(2);
-    std::this_thread::sleep_for(500ms);
-    std::vector<double> waits;
-    for (std::size_t i = 0; i < 100; ++i) {
-        const double asked = scheduler.now();
-        scheduler.submit(fmt::format("s{}", i));
-        waits.push_back(scheduler.awaitStarts(i + 3).back() - asked);
-        std::this_thread::sleep_for(100ms);
-    }
+    const std::vector<double> waits = quietWaits(scheduler, 2);
     return {{"backlog", rig.options.backlog},
             {"p50_ms", quantile(waits, 0.5)},
             {"p99_ms", quantile(waits, 0.99)}};
+}
+
+Measured largeRollout(Rig& rig) {
+    ImportInstances fleet{.addApps = true};
+    for (int i = 0; i < 100'000; ++i) {
+        fleet.rows.push_back(
+            {.name = fmt::format("shop-{}", i), .app = "shop", .liveCommit = std::string(40, 'a')});
+    }
+    rig.seed(1, [&](int) { return fleet; });
+    NoOpScheduler scheduler(rig);
+    scheduler.execute(Together{}, false);
+    const StartRollout rollout{
+        .app = "shop", .commit = std::string(40, 'b'), .bake = 0s, .rate = 100'000, .reason = "bench"};
+    Measured figures{{"w2_before_ms", quantile(quietWaits(scheduler, 0), 0.5)}};
+    figures["preview_ms"] = scheduler.execute(rollout, true);
+    figures["record_ms"] = scheduler.execute(rollout, false);
+    figures["w2_during_ms"] = quantile(quietWaits(scheduler, 100), 0.5);
+    return figures;
 }
 
 Measured handOff(Rig& rig) {

@@ -2,7 +2,9 @@
 
 #include "app/masking/masker.h"
 #include "app/posix/descriptor.h"
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/support/log_lines.h"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -42,16 +44,42 @@ QProcessEnvironment environmentWithout(std::set<std::string> secrets) {
     return environment;
 }
 
-Report reportOf(const Job& job, const HandOffFolder::Result& result) {
+Report lostBuild(const Job& job, const std::string& message) {
+    Report report = reportOn(job, Report::Kind::Failed, message);
+    report.lost = true;
+    return report;
+}
+
+/// The line of a log that best says why its build failed: the first near the end that speaks of an error, or
+/// else the last.
+std::string tellingLineOf(const fs::path& log) {
+    constexpr qint64 tailBytes = 2000;
+    QFile file(log);
+    if (!file.open(QIODevice::ReadOnly) || !file.seek(std::max<qint64>(0, file.size() - tailBytes))) {
+        return "";
+    }
+    const qsizetype cutShort = file.pos() > 0 ? 1 : 0;
+    const QStringList lines =
+        QString::fromStdString(plainLog(file.readAll().toStdString())).trimmed().split('\n').mid(cutShort);
+    const QStringList errors = lines.filter(errorPattern());
+    return plainLine(
+        trimmed((errors.isEmpty() ? lines.value(lines.size() - 1) : errors.front()).toStdString()), 200);
+}
+
+Report reportOf(const Job& job, const HandOffFolder& handOff, const HandOffFolder::Result& result) {
     if (result.end == HandOffFolder::End::Succeeded) {
-        return reportOn(job, Report::Kind::Succeeded);
+        Report report = reportOn(job, Report::Kind::Succeeded);
+        report.commit = isHash(handOff.builtCommit()) ? handOff.builtCommit() : "";
+        return report;
     }
     // A stop that we did not ask for, such as a shutdown of the machine, is a failure rather than a
     // cancellation.
-    const bool interrupted = result.end == HandOffFolder::End::Stopped && job.build.stop == Stop::None;
+    if (result.end == HandOffFolder::End::Stopped && job.build.stop == Stop::None) {
+        return lostBuild(job, "The build was stopped by a signal from outside Headgate.");
+    }
+    const std::string line = tellingLineOf(handOff.log());
     return reportOn(job, Report::Kind::Failed,
-                    interrupted ? "The build was stopped by a signal from outside Headgate."
-                                : result.message);
+                    result.message + (line.empty() ? "" : " Its log says: " + line));
 }
 
 } // namespace
@@ -163,6 +191,7 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
         {"COMMIT", job.build.commit},
         {"ACTION", std::string(nameOf(job.build.action))},
         {"SOURCE", std::string(nameOf(job.build.source))},
+        {"COMMIT_FILE", handOff.commitFile()},
         {"WORK_DIR", handOff.workFolder()}};
     for (const auto& [name, value] : variables) {
         environment.insert("HEADGATE_" + name, QString::fromStdString(value));
@@ -230,16 +259,15 @@ std::optional<Report> CommandDriver::look(Followed& followed) {
                         followed.launchFault);
     }
     if (result && result->end != HandOffFolder::End::Stopped) {
-        return reportOf(job, *result);
+        return reportOf(job, handOff, *result);
     }
     if (result || !alive) {
         if (handOff.killLeftovers()) {
             return std::nullopt;
         }
         removeTree(handOff.workFolder());
-        return result ? reportOf(job, *result)
-                      : reportOn(job, Report::Kind::Failed,
-                                 "The build's process died without reporting a result.");
+        return result ? reportOf(job, handOff, *result)
+                      : lostBuild(job, "The build's process died without reporting a result.");
     }
     if (stopping) {
         handOff.requestStop();

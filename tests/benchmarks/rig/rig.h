@@ -64,6 +64,7 @@ private:
 Measured throughput(Rig& rig, bool adjacent);
 Measured quietSite(Rig& rig);
 Measured handOff(Rig& rig);
+Measured largeRollout(Rig& rig);
 Measured oneCommand(Rig& rig);
 Measured largeChange(Rig& rig, bool import);
 // server_workloads.cpp

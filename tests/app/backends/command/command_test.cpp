@@ -39,7 +39,8 @@ private Q_SLOTS:
                                                     {"PGPASSWORD", "hush3"},
                                                     {"ORDINARY", "kept"}});
         const BuildId id = box.submit("a", "$(touch>x);`id`", "abc123");
-        QCOMPARE(box.await(id, BuildState::Error).message, "The command exited with status 3.");
+        VERIFY_HAS(box.await(id, BuildState::Error).message,
+                   "The command exited with status 3. Its log says: ");
         const std::string log = logOf(box, id);
         for (const char* line :
              {"HEADGATE_BUILD_ID=1\n", "HEADGATE_SITE=a\n", "HEADGATE_BRANCH=$(touch>x);`id`\n",
