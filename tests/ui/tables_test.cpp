@@ -49,11 +49,20 @@ private Q_SLOTS:
                      .forge = "gitea", .key = name, .repository = name, .branch = "next", .after = "abc1234"},
                  RunPass{Pass::Nightly}}});
         }
+        box.run(SaveApp{"shop"});
+        box.run(ImportInstances{.rows = {{.name = "x", .app = "shop", .liveCommit = "aaa"},
+                                         {.name = "y", .app = "shop", .liveCommit = "aaa"}}});
+        box.run(Together{{StartRollout{.sites = {"x"}, .reason = "test"},
+                          StartRollout{.sites = {"y"}, .reason = "test"}}});
         ConsoleDriver driver(box);
         const auto* builds = exercise(driver, buildTable());
         exercise(driver, waitingTable());
         const auto* sites = exercise(driver, siteTable());
         exercise(driver, pressureTable());
+        exercise(driver, siteHistoryTable());
+        exercise(driver, branchTable());
+        exercise(driver, rolloutTable());
+        exercise(driver, targetTable());
         exercise(driver, appTable());
         exercise(driver, instanceTable());
         exercise(driver, controlTable());
@@ -65,7 +74,7 @@ private Q_SLOTS:
         const int before = builds->rowCount();
         box.run(Together{{RemoveSite{"a"}, RevokeToken{"a"}, Submit{"b", "third"}}});
         waitUntil([&] {
-            return builds->rowCount() == before + 1 && sites->rowCount() == 3 && tokens->rowCount() == 1;
+            return builds->rowCount() == before + 1 && sites->rowCount() == 5 && tokens->rowCount() == 1;
         });
         for (int row = 0; row < builds->rowCount(); ++row) {
             for (int column = 0; column < builds->columnCount(); ++column) {

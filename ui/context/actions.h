@@ -64,6 +64,7 @@ private:
 void addBuildActions(ConsoleContext& context);
 void addSiteActions(ConsoleContext& context);
 void addBulkActions(ConsoleContext& context);
+void addRolloutActions(ConsoleContext& context);
 void addControlActions(ConsoleContext& context);
 void addSettingsActions(ConsoleContext& context);
 

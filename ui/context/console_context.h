@@ -18,6 +18,8 @@ struct Selection {
     std::vector<std::string> sites;
     std::string current; ///< Of several sites, the one that was clicked or has the cursor.
 
+    std::string branch; ///< Of the one site.
+    std::optional<RolloutId> rollout;
     std::optional<AppId> app;
     std::vector<InstanceView> instances;
     std::vector<Control> controls;
@@ -33,6 +35,8 @@ struct Destination {
     std::string site;
     std::optional<BuildId> build;
     PageIntent intent = PageIntent::None;
+    std::optional<RolloutId> rollout;
+    QString filter; ///< For the page's own filter.
 };
 
 /// Which database a window shows.

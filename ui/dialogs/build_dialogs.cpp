@@ -58,7 +58,7 @@ void openRequestBuild(ConsoleContext& context, const std::vector<std::string>& c
     dialog->showField(site, !several);
     auto* branch = dialog->add("branch", QObject::tr("Branch"), lineField("main"));
     auto* commit = dialog->add("commit", QObject::tr("Commit"),
-                               lineField({}, QObject::tr("The branch's head; or a hash, to roll back")));
+                               lineField({}, QObject::tr("The branch's head; or a hash")));
     if (!site->text().isEmpty()) {
         branch->setFocus();
         branch->selectAll();

@@ -39,6 +39,13 @@ void openApp(ConsoleContext& context, const App* app);
 void openClaim(ConsoleContext& context, const App& app);
 void openRemoveInstances(ConsoleContext& context, const std::vector<InstanceView>& instances);
 
+void openRetireApp(ConsoleContext& context, const App& app);
+
+// release_dialogs.cpp; without a branch, the site's production branch is offered
+void openRollback(ConsoleContext& context, const Site& site, const std::string& branch = {});
+void openStartRollout(ConsoleContext& context, const Selection& selection);
+void openSteerRollout(ConsoleContext& context, RolloutId rollout, RolloutAction action);
+
 // import_dialog.cpp; rows that are given stand in for a file
 void openImport(ConsoleContext& context, ImportKind kind, std::shared_ptr<const Import> rows = {});
 

@@ -114,4 +114,14 @@ void openRemoveInstances(ConsoleContext& context, const std::vector<InstanceView
     });
 }
 
+void openRetireApp(ConsoleContext& context, const App& app) {
+    auto* dialog = new FormDialog(context, "retireAppDialog", QObject::tr("Retire %1").arg(qt(app.name)),
+                                  QObject::tr("Retire app"));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    dialog->describe = [](const Preview&) {
+        return QObject::tr("It will have no pool, redeploys or claims. Nothing is destroyed.");
+    };
+    dialog->present([=, name = app.name]() -> Result<Command> { return RetireApp{name, reason->reason()}; });
+}
+
 } // namespace headgate::ui

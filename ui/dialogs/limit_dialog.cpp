@@ -11,7 +11,9 @@ namespace {
 
 QString titleOf(LimitKind limitKind, const std::vector<Scope>& scopes) {
     if (scopes.size() > 1) {
-        return QObject::tr("Set the cap of %1 sites").arg(scopes.size());
+        return (limitKind == LimitKind::SiteCap ? QObject::tr("Set the cap of %1 sites")
+                                                : QObject::tr("Set the build time-out of %1 sites"))
+            .arg(scopes.size());
     }
     return scopes.front() == Scope::site("")
                ? QObject::tr("Set a site's cap")
@@ -23,7 +25,7 @@ public:
     LimitDialog(ConsoleContext& context, LimitKind limitKind, const std::vector<Scope>& scopes,
                 bool temporary)
         : FormDialog(context, "limitDialog", titleOf(limitKind, scopes), tr("Apply")),
-          knob_(limitKind),
+          limitKind_(limitKind),
           scopes_(scopes) {
         const LimitKey first{limitKind, scopes.front()};
         const auto [least, most] = rangeOf(limitKind);
@@ -62,9 +64,9 @@ private:
     void look() {
         const Session& session = context().session;
         for (const Scope& scope : scopes_) {
-            revisions_[scope] = settingOf(session.state(), {knob_, scope}).revision;
+            revisions_[scope] = settingOf(session.state(), {limitKind_, scope}).revision;
         }
-        const Limit limit = limitOf(session.state(), {knob_, scopes_.front()});
+        const Limit limit = limitOf(session.state(), {limitKind_, scopes_.front()});
         std::vector<std::string> names;
         std::ranges::transform(scopes_, std::back_inserter(names), &Scope::name);
         current_->setText(
@@ -84,7 +86,7 @@ private:
         const bool reset = reset_->isChecked();
         Together all;
         for (const Scope& scope : scopes_) {
-            all.commands.emplace_back(SetLimit{{knob_, scope},
+            all.commands.emplace_back(SetLimit{{limitKind_, scope},
                                                reset ? std::nullopt : std::optional(value_->value()),
                                                reset ? std::nullopt : *span,
                                                reason_->reason(),
@@ -93,7 +95,7 @@ private:
         return all;
     }
 
-    LimitKind knob_;
+    LimitKind limitKind_;
     std::vector<Scope> scopes_;
     std::map<Scope, int> revisions_;
     SiteField* site_;

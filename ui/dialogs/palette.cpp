@@ -95,19 +95,23 @@ private:
         ConsoleContext& context = context_;
         int found = 0;
         for (const auto& [id, site] : context.session.state().all<Site>()) {
-            if (site.removed || !names("show the builds of set cap pause resume request a", site.name)) {
+            if (site.removed ||
+                !names("open site show the builds of set cap pause resume request a roll back", site.name)) {
                 continue;
             }
             const std::string name = site.name;
             const std::vector scopes{Scope::site(name)};
             offer(tr("Show the builds of %1").arg(qt(name)),
                   [&context, name] { context.go({"builds", name}); });
+            offer(tr("Open site %1").arg(qt(name)), [&context, name] { context.go({"site", name}); });
             if (context.actions->mayOperate()) {
                 offer(tr("Set the cap of %1…").arg(qt(name)),
                       [&context, scopes] { openLimit(context, LimitKind::SiteCap, scopes); });
                 offer(tr("Pause %1…").arg(qt(name)), [&context, scopes] { openPause(context, scopes); });
                 offer(tr("Request a build of %1…").arg(qt(name)),
                       [&context, name] { openRequestBuild(context, {name}); });
+                offer(tr("Roll back %1…").arg(qt(name)),
+                      [&context, shown = site] { openRollback(context, shown); });
                 if (isPaused(context.session.state(), scopes.front())) {
                     offer(tr("Resume %1…").arg(qt(name)),
                           [&context, scopes] { openResume(context, scopes); });

@@ -170,8 +170,9 @@ void FormDialog::refreshPreview() {
         showPreview(fail(command.error()));
         return;
     }
-    context_.session.preview(previewing_, std::move(*command),
-                             [this](const Result<Preview>& preview) { showPreview(preview); });
+    context_.session.preview(
+        previewing_, std::move(*command), [this](const Result<Preview>& preview) { showPreview(preview); },
+        history);
 }
 
 void FormDialog::showPreview(const Result<Preview>& preview) {

@@ -53,6 +53,7 @@ public:
     /// For the dialog's own background job.
     LatestJob job;
 
+    HistoryRows history; ///< What its preview needs of the past.
     bool previews = true;
     bool forecasts = false;   ///< Whether the preview also says when the backlog clears.
     bool previewsLive = true; ///< Again as the state changes; not for a command that is costly to try.

@@ -60,6 +60,12 @@ public:
             source_->setCurrentIndex(0);
             site_->setText(qt(destination.site));
         }
+        if (!destination.filter.isEmpty()) {
+            text_->clear();
+            site_->setText(qt(destination.site));
+            source_->setCurrentIndex(0);
+            state_->setCurrentText(destination.filter);
+        }
         if (destination.build) {
             builds_.view->selectId(destination.build->value);
         }

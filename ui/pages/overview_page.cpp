@@ -110,8 +110,10 @@ private:
         }
         if (cells.recent) {
             const Recent& all = cells.recent->all;
-            failed_->setFigure(QString::number(all.failed), tr("of %1 finished").arg(all.finished),
-                               all.failed * 4 > all.finished ? Tone::Danger : Tone::Normal);
+            const std::size_t failing = cells.figures->failingSites;
+            failed_->setFigure(QString::number(failing),
+                               tr("%1 of %2 builds failed in 1 h").arg(all.failed).arg(all.finished),
+                               failing > 0 ? Tone::Danger : Tone::Normal);
         } else {
             failed_->setFigure("–", tr("not known yet"));
         }
@@ -123,7 +125,7 @@ private:
     Tile* queued_ = new Tile("queuedTile", tr("Queued"), Tone::Queued);
     Tile* pending_ = new Tile("pendingTile", tr("Pending"), Tone::Pending);
     Tile* oldest_ = new Tile("oldestTile", tr("Oldest wait"));
-    Tile* failed_ = new Tile("failedTile", tr("Failed, last hour"));
+    Tile* failed_ = new Tile("failedTile", tr("Failing sites"));
     std::vector<GateRow> gates_;
     ModelAndView<Site> sites_;
     ModelAndView<Build> waiting_;

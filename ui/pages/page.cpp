@@ -99,6 +99,7 @@ QList<QWidget*> Page::buttons(const std::vector<std::pair<QString, QString>>& na
 Selection Page::selectionOf(std::vector<Build> builds) const {
     std::set<SiteId> sites;
     Selection selection{.builds = std::move(builds)};
+    selection.branch = selection.builds.size() == 1 ? selection.builds.front().branch : "";
     for (const Build& build : selection.builds) {
         if (const Site* site = context.session.state().find(build.site);
             site && !site->removed && sites.insert(site->id).second) {

@@ -49,6 +49,9 @@ public:
     /// The figure beside its name in the navigation; none if 0.
     [[nodiscard]] virtual int count() const { return 0; }
 
+    /// Whether the navigation lists it, even while it is not the page in view.
+    [[nodiscard]] virtual bool listed() const { return true; }
+
     /// The page has just been brought into view.
     virtual void arrive(const Destination& destination);
 
@@ -94,9 +97,10 @@ private:
     QLineEdit* filter_ = nullptr;
 };
 
-inline const QStringList buildMenu{"showBuild", "moveToFront", "startNow", "cancel",
-                                   "retry",     "releaseSlot", "capSite",  "pauseSite"};
-inline const QStringList siteMenu{"showSiteBuilds", "requestBuild", "capSite",  "pauseSite",
-                                  "resumeSite",     "drainSite",    "editSite", "removeSite"};
+inline const QStringList buildMenu{"showBuild",   "moveToFront", "startNow", "cancel",  "retry",
+                                   "releaseSlot", "showSite",    "rollBack", "capSite", "pauseSite"};
+inline const QStringList siteMenu{"showSite",     "showSiteBuilds", "requestBuild", "rollBack",
+                                  "startRollout", "capSite",        "pauseSite",    "resumeSite",
+                                  "drainSite",    "editSite",       "removeSite"};
 
 } // namespace headgate::ui

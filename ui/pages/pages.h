@@ -8,6 +8,8 @@ namespace headgate::ui {
 Page* makeOverviewPage(ConsoleContext& context);
 Page* makeBuildsPage(ConsoleContext& context);
 Page* makeSitesPage(ConsoleContext& context);
+Page* makeSitePage(ConsoleContext& context);
+Page* makeRolloutsPage(ConsoleContext& context);
 Page* makeGatesPage(ConsoleContext& context);
 Page* makePoolsPage(ConsoleContext& context);
 Page* makeControlsPage(ConsoleContext& context);

@@ -16,8 +16,12 @@ public:
         apps->addControls(buttons({{"addApp", tr("Add…")},
                                    {"editApp", tr("Edit…")},
                                    {"claim", tr("Claim…")},
+                                   {"startRollout", tr("Roll out…")},
                                    {"prewarmRun", tr("Run pre-warm pass…")}}));
         apps->addTable(apps_.view);
+        apps_.model->setFilter([](const CellContext& cells, const App& app) {
+            return !app.retired || cells.figures->releases.contains(app.id);
+        });
 
         instances_.view->setEmptyText(
             tr("No instance matches. Give an app a pool target, claim one, or import them."));
@@ -64,10 +68,11 @@ private:
         }
     }
 
-    ModelAndView<App> apps_ = makeTable(appTable(), "appTable", tr("Apps"), {"editApp", "claim"});
+    ModelAndView<App> apps_ =
+        makeTable(appTable(), "appTable", tr("Apps"), {"editApp", "claim", "startRollout", "retireApp"});
     ModelAndView<Instance> instances_ =
         makeTable(instanceTable(), "instanceTable", tr("Instances"),
-                  {"showSiteBuilds", "requestBuild", "pauseSite", "removeInstances"});
+                  {"showSite", "showSiteBuilds", "requestBuild", "rollBack", "pauseSite", "removeInstances"});
     Card* card_ = new Card(tr("Instances"));
     QLineEdit* text_ = makeFilter(tr("A name, or a status"));
     std::optional<AppId> app_;

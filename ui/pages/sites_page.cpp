@@ -33,8 +33,9 @@ public:
 private:
     void filter() {
         sites_.view->clearSelection();
-        sites_.model->setFilter([text = foldCase(textOf(text_))](const CellContext&, const Site& site) {
-            return !site.removed && containsFolded(site.name, text);
+        sites_.model->setFilter([text = foldCase(textOf(text_))](const CellContext& cells, const Site& site) {
+            return !site.removed &&
+                   (containsFolded(site.name, text) || (text == "failing" && isFailing(cells.state, site)));
         });
     }
 
@@ -44,7 +45,7 @@ private:
     }
 
     ModelAndView<Site> sites_ = makeTable(siteTable(), "siteTable", tr("Sites"), siteMenu);
-    QLineEdit* text_ = makeFilter(tr("Filter by name"));
+    QLineEdit* text_ = makeFilter(tr("A name, or \"failing\""));
     LoadChart* chart_ = new LoadChart(context, "siteChart");
 };
 

@@ -72,18 +72,28 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
     const auto to = [&context = context_](const Destination& destination) {
         return [&context, destination] { context.go(destination); };
     };
+    if (diagnosis.rollout) {
+        return {tr("Show rollout"), to({.page = "rollouts", .rollout = diagnosis.rollout})};
+    }
+    if (const Control* pin = diagnosis.control ? context_.session.state().find(*diagnosis.control) : nullptr;
+        pin && pin->kind == ControlKind::Pin) {
+        return {tr("Show site"), to({"site", pin->scope.name})};
+    }
     switch (diagnosis.ofClaims ? Trouble::PoolEmpty : diagnosis.trouble) {
     case Trouble::Backend:
         return {tr("Show back ends"), to({"settings"})};
     case Trouble::Stuck:
     case Trouble::LongWait:
         return {tr("Show build"), to({.page = "builds", .build = diagnosis.build})};
+    case Trouble::Failures:
+        return {tr("Show failures"), to({.page = "builds", .filter = "error"})};
     case Trouble::Forge:
         return {tr("Show forges"), to({"settings"})};
     case Trouble::UnmatchedPush:
     case Trouble::SetAside:
         return {tr("Show activity"), to({"activity"})};
     case Trouble::Restored:
+    case Trouble::OldPin:
     case Trouble::OldPause:
         return {tr("Show controls"), to({"controls"})};
 
@@ -107,13 +117,31 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
             }
         };
     };
+    const auto ending = [&](const QString& text) -> std::vector<Remedy> {
+        return {{text, [&context, id = *diagnosis.control] {
+                     if (const Control* control = context.session.state().find(id)) {
+                         openEnd(context, {*control});
+                     }
+                 }}};
+    };
     if (diagnosis.ofClaims) {
         return {};
+    }
+    if (diagnosis.rollout) {
+        return {{tr("Revert…"), [&context, id = *diagnosis.rollout] {
+                     openSteerRollout(context, id, RolloutAction::Revert);
+                 }}};
     }
     switch (diagnosis.trouble) {
     case Trouble::NoScheduler:
         return {{tr("Schedule from here"),
                  [&context] { context.reopen({context.target.demo, context.target.profile, true}); }}};
+    case Trouble::Failures:
+        if (diagnosis.control) {
+            return context.session.state().halts().contains(*diagnosis.control) ? ending(tr("Resume…"))
+                                                                                : std::vector<Remedy>();
+        }
+        [[fallthrough]];
     case Trouble::Backend:
         return {{tr("Pause back end…"), [&context, name = diagnosis.subject] {
                      openPause(context, {Scope::backend(name)}, tr("The back end is failing"));
@@ -138,13 +166,11 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
     case Trouble::LongWait:
         return {{tr("Start now…"), onBuild(openStartNow)}};
     case Trouble::Restored:
+        return ending(tr("End hold…"));
     case Trouble::OldPause:
-        return {{diagnosis.trouble == Trouble::Restored ? tr("End hold…") : tr("Resume…"),
-                 [&context, id = *diagnosis.control] {
-                     if (const Control* control = context.session.state().find(id)) {
-                         openEnd(context, {*control});
-                     }
-                 }}};
+        return ending(tr("Resume…"));
+    case Trouble::OldPin:
+        return ending(tr("End pin…"));
     case Trouble::PoolEmpty:
         break;
     }

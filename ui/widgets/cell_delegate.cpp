@@ -49,7 +49,14 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         painter->drawRoundedRect(QRectF(area.left(), area.center().y() - 3.5, 8, 8), 2, 2);
         area.setLeft(area.left() + 15);
     }
-    if (!cell.blocks || !paintSlots(*painter, area, *cell.blocks, enabled)) {
+    for (int left = area.left(); const Tone mark : cell.marks) {
+        painter->setBrush(enabled && mark != Tone::Muted ? theme().of(mark) : theme().faint);
+        // A failure is also taller, for those who cannot tell red from green.
+        const int height = mark == Tone::Danger ? 15 : 11;
+        painter->drawRoundedRect(
+            QRectF(std::exchange(left, left + 9), area.center().y() + 7 - height, 6, height), 2, 2);
+    }
+    if (cell.marks.empty() && (!cell.blocks || !paintSlots(*painter, area, *cell.blocks, enabled))) {
         painter->setPen(enabled ? theme().of(cell.tone) : theme().faint);
         painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
                           shortened(cell, option.fontMetrics, area.width()));

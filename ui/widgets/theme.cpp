@@ -31,6 +31,7 @@ Theme dark() {
             .pending = 0x9185d6,
             .warning = 0xf2b33d,
             .danger = 0xff7b72,
+            .good = 0x4fb477,
             .warningWash = 0x2e291f,
             .dangerWash = 0x38211f};
 }
@@ -52,6 +53,7 @@ Theme light() {
             .pending = 0x7565c9,
             .warning = 0x9a5b00,
             .danger = 0xc0322b,
+            .good = 0x2e8b50,
             .warningWash = 0xfff3d9,
             .dangerWash = 0xfde7e5};
 }
@@ -117,7 +119,7 @@ bool setUpApplication() {
 } // namespace
 
 QColor Theme::of(Tone tone) const {
-    return std::array{text, muted, inProgress, queued, pending, warning, danger}.at(
+    return std::array{text, muted, inProgress, queued, pending, warning, danger, good}.at(
         static_cast<std::size_t>(tone));
 }
 

@@ -10,7 +10,7 @@ namespace headgate::ui {
 struct Theme {
     QColor window, panel, field, raised, line, outline, selection, accent;
     QColor text, muted, faint;
-    QColor inProgress, queued, pending, warning, danger, warningWash, dangerWash;
+    QColor inProgress, queued, pending, warning, danger, good, warningWash, dangerWash;
 
     [[nodiscard]] QColor of(Tone tone) const;
 };

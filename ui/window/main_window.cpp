@@ -35,6 +35,7 @@ MainWindow::MainWindow(ConsoleContext& context)
     addBuildActions(context);
     addSiteActions(context);
     addBulkActions(context);
+    addRolloutActions(context);
     addControlActions(context);
     addSettingsActions(context);
     addPages();
@@ -67,14 +68,16 @@ Page* MainWindow::page(int index) const {
 }
 
 void MainWindow::addPages() {
-    for (const auto make : {makeOverviewPage, makeBuildsPage, makeSitesPage, makeGatesPage, makePoolsPage,
-                            makeControlsPage, makeWhatIfPage, makeActivityPage, makeSettingsPage}) {
+    for (const auto make :
+         {makeOverviewPage, makeBuildsPage, makeSitesPage, makeSitePage, makeGatesPage, makePoolsPage,
+          makeRolloutsPage, makeControlsPage, makeWhatIfPage, makeActivityPage, makeSettingsPage}) {
         Page* added = make(context_);
         pages_->addWidget(added);
         navigation_->addItem(added->accessibleName());
     }
     connect(navigation_, &QListWidget::currentRowChanged, this, [this](int index) {
         pages_->setCurrentIndex(index);
+        showStatus();
         context_.actions->updateEnabled();
     });
     connect(navigation_, &QListWidget::clicked, this,
@@ -89,11 +92,14 @@ void MainWindow::addViewActions() {
         {"actOnBanner", tr("Deal with what is wrong…"), "Ctrl+B",
          [this](const Selection&) { go({.page = "overview", .intent = PageIntent::ActOnBanner}); }},
         {}};
+    const QStringList byKey{"rollouts", "overview", "builds", "sites",    "gates",
+                            "pools",    "controls", "whatIf", "activity", "settings"};
     for (int i = 0; i < pages_->count(); ++i) {
-        const QString name = page(i)->objectName();
-        specs.push_back({name + "Page", tr("Go to %1").arg(page(i)->accessibleName().replace('&', "&&")),
-                         QStringLiteral("Ctrl+%1").arg(i + 1),
-                         [this, name](const Selection&) { go({name}); }});
+        if (const QString name = page(i)->objectName(); byKey.contains(name)) {
+            specs.push_back({name + "Page", tr("Go to %1").arg(page(i)->accessibleName().replace('&', "&&")),
+                             QStringLiteral("Ctrl+%1").arg(byKey.indexOf(name)),
+                             [this, name](const Selection&) { go({name}); }});
+        }
     }
     specs.insert(specs.end(), {{}, {"quit", tr("Quit"), "Ctrl+Q", [this](const Selection&) { close(); }}});
     for (ActionSpec& spec : specs) {
@@ -146,6 +152,7 @@ void MainWindow::showStatus() {
                              : tr("Headgate keeps trying.")));
     for (int i = 0; i < pages_->count(); ++i) {
         page(i)->setEnabled(session.live() || page(i)->objectName() == "settings");
+        navigation_->setRowHidden(i, !page(i)->listed() && i != pages_->currentIndex());
         navigation_->setCount(i, session.live() ? page(i)->count() : 0);
     }
     if (tray_) {

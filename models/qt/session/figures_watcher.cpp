@@ -50,8 +50,10 @@ void FiguresWatcher::computeFigures() {
     }
     const auto work = [estimate, earlier = figures_->estimates, durations = durations_](State& state,
                                                                                         Time now) {
-        auto figures = std::make_shared<Figures>(
-            Figures{.diagnoses = diagnose(state, now), .pools = countPools(state, now)});
+        auto figures = std::make_shared<Figures>(Figures{.diagnoses = diagnose(state, now),
+                                                         .pools = countPools(state, now),
+                                                         .releases = countReleases(state),
+                                                         .failingSites = failingSites(state).size()});
         for (const Gate gate : meteredGates) {
             figures->gates.push_back(figuresOf(state, gate, now));
         }

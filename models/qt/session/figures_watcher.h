@@ -13,6 +13,8 @@ struct Figures {
     std::vector<Diagnosis> diagnoses;
     std::vector<GateFigures> gates; ///< Empty until they are known.
     std::map<AppId, Pool> pools;
+    std::map<AppId, AppReleases> releases;
+    std::size_t failingSites = 0;
     std::shared_ptr<const Estimates> estimates = std::make_shared<Estimates>();
 };
 

@@ -73,13 +73,14 @@ void Session::execute(Command command, std::function<void(const Result<Receipt>&
     });
 }
 
-void Session::preview(LatestJob& latest, Command command, std::function<void(const Result<Preview>&)> done) {
-    const auto work = [command = std::make_shared<const Command>(std::move(command)),
+void Session::preview(LatestJob& latest, Command command, std::function<void(const Result<Preview>&)> done,
+                      const HistoryRows& history) {
+    const auto work = [history, command = std::make_shared<const Command>(std::move(command)),
                        actor = Actor{identity_.user, Channel::Console}](State& state,
                                                                         Time now) -> Result<Preview> {
         const int without = inProgressAfterSettling(state, now);
         Cycle cycle(state, now, systemZoneOffset);
-        auto outcome = cycle.apply(*command, actor);
+        auto outcome = cycle.apply(*command, actor, history);
         HEADGATE_TRY(outcome);
         cycle.settle(dutiesFor(state, now));
         return Preview{cycle.receiptFor(std::move(*outcome)), std::max(0, state.load().inProgress - without)};

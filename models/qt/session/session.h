@@ -53,7 +53,9 @@ public:
 
     /// `done` runs on the GUI thread, once the state shows the change.
     void execute(Command command, std::function<void(const Result<Receipt>&)> done);
-    void preview(LatestJob& latest, Command command, std::function<void(const Result<Preview>&)> done);
+    /// `history` has the finished builds that the command names.
+    void preview(LatestJob& latest, Command command, std::function<void(const Result<Preview>&)> done,
+                 const HistoryRows& history = {});
 
     /// Runs `work(State&, Time)` on the analyst's thread. It sees the state as it is now, or newer; by the
     /// time that `done` runs, the GUI's copy has caught up with what it saw.

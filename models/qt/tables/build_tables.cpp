@@ -151,6 +151,14 @@ TableSpec<Build> buildTable() {
             .sortColumn = 2};
 }
 
+TableSpec<Build> siteHistoryTable() {
+    TableSpec<Build> spec = buildTable();
+    spec.columns.at(1) = {
+        {"Branch", -3}, [](const CellContext&, const Build& build) { return Cell{qt(describeWork(build))}; }};
+    spec.columns.pop_back();
+    return spec;
+}
+
 TableSpec<Build> waitingTable() {
     return {.columns = {idColumn(),
                         targetColumn(5),

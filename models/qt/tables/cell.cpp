@@ -25,6 +25,8 @@ Tone toneOf(BuildState state) {
         return Tone::InProgress;
     case BuildState::Error:
         return Tone::Danger;
+    case BuildState::Success:
+        return Tone::Good;
     default:
         return Tone::Muted;
     }
@@ -36,6 +38,17 @@ Cell countCell(int count) {
 
 Cell nameCell(std::string_view name, std::string_view rest, Tone tone) {
     return {.text = qt(name) + qt(rest), .tone = tone, .nameLength = qt(name).size()};
+}
+
+Cell resultsCell(const SiteBranch* branch) {
+    Cell cell;
+    QStringList words;
+    for (const char letter : branch ? branch->results : "") {
+        cell.marks.push_back(toneOf(resultOf(letter)));
+        words << qt(nameOf(resultOf(letter)));
+    }
+    cell.text = words.join(", ");
+    return cell;
 }
 
 Cell dashCell() {

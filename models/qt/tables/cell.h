@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/records/site_branch.h"
 #include "models/core/state/state.h"
 
 #include <QMetaType>
@@ -8,7 +9,7 @@
 namespace headgate {
 
 /// What a colour means. The theme decides which colour it is.
-enum class Tone { Normal, Muted, InProgress, Queued, Pending, Warning, Danger };
+enum class Tone { Normal, Muted, InProgress, Queued, Pending, Warning, Danger, Good };
 
 Tone toneOf(BuildState state);
 
@@ -28,6 +29,7 @@ struct Cell {
     std::optional<Slots> blocks;
     /// So many characters at its start are a site's name. Whatever is cut, they never read as another site's.
     qsizetype nameLength = 0;
+    std::vector<Tone> marks; ///< Drawn as a row of small bars in place of the text.
 };
 
 inline QString qt(std::string_view text) {
@@ -37,6 +39,8 @@ inline QString qt(std::string_view text) {
 /// Zero is muted, so that what is not zero stands out.
 Cell countCell(int count);
 Cell dashCell();
+/// A branch's latest results, oldest first.
+Cell resultsCell(const SiteBranch* branch);
 /// A site's name, and then `rest`, which is the first to be cut.
 Cell nameCell(std::string_view name, std::string_view rest = {}, Tone tone = Tone::Normal);
 

@@ -1,3 +1,4 @@
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/fleet/apps.h"
 #include "models/core/fleet/redeploy.h"
@@ -20,7 +21,28 @@ Column<App> poolColumn(const QString& title, int width) {
             }};
 }
 
+const AppReleases& releasesOf(const CellContext& cells, const App& app) {
+    static const AppReleases none;
+    const auto found = cells.figures->releases.find(app.id);
+    return found == cells.figures->releases.end() ? none : found->second;
+}
+
+Cell failingCell(const CellContext& cells, const App& app) {
+    const int failing = releasesOf(cells, app).failing;
+    return {QString::number(failing), failing > 0 ? Tone::Danger : Tone::Muted,
+            "Instances whose last deploy failed"};
+}
+
 Cell policyCell(const CellContext& cells, const App& app) {
+    if (app.retired) {
+        return {"Retired", Tone::Muted};
+    }
+    for (const ControlId halt : cells.state.halts()) {
+        if (const Control& control = cells.state.at(halt);
+            control.scope == Scope::gate(Gate::Redeploy) && control.subject == app.name) {
+            return {qt("Redeploys halted: " + control.reason), Tone::Danger};
+        }
+    }
     if (app.backingOff(cells.now)) {
         return {qt("Creations are failing; next try " + describeRelative(*app.retryAt, cells.now)),
                 Tone::Warning};
@@ -68,20 +90,29 @@ TableSpec<App> appTable() {
         .columns = {{{"App", -2},
                      [](const CellContext&, const App& app) { return Cell{qt(app.name)}; },
                      [](const CellContext&, const App& app) { return SortKey{.text = foldCase(app.name)}; }},
-                    {{"Target", 8, true},
+                    {{"Target", 6, true},
                      [](const CellContext&, const App& app) {
                          return app.policy.pool ? countCell(*app.policy.pool) : dashCell();
                      },
                      [](const CellContext&, const App& app) {
                          return SortKey{app.policy.pool.value_or(-1)};
                      }},
-                    poolColumn<&Pool::ready>("Ready", 8),
-                    poolColumn<&Pool::creating>("Creating", 9),
-                    poolColumn<&Pool::stale>("Stale", 7),
-                    poolColumn<&Pool::removing>("Removing", 10),
-                    poolColumn<&Pool::failed>("Failed", 8),
-                    poolColumn<&Pool::claimed>("Claimed", 9),
-                    {{"Policy, per app", -5}, policyCell}},
+                    poolColumn<&Pool::ready>("Ready", 6),
+                    poolColumn<&Pool::creating>("Creating", 7),
+                    poolColumn<&Pool::stale>("Stale", 5),
+                    poolColumn<&Pool::removing>("Removing", 8),
+                    poolColumn<&Pool::failed>("Failed", 6),
+                    poolColumn<&Pool::claimed>("Claimed", 7),
+                    {{"Failing", 6, true},
+                     failingCell,
+                     [](const CellContext& cells, const App& app) {
+                         return SortKey{releasesOf(cells, app).failing};
+                     }},
+                    {{"Live", -4},
+                     [](const CellContext& cells, const App& app) {
+                         return Cell{qt(releasesOf(cells, app).describe())};
+                     }},
+                    {{"Policy, per app", -4}, policyCell}},
         .sortsByFigures = true};
 }
 
@@ -112,6 +143,16 @@ TableSpec<Instance> instanceTable() {
                              return Cell{qt(instance.branch + (instance.trial ? " · trial" : "") +
                                             (instance.beta ? " · beta" : "")),
                                          Tone::Muted};
+                         }},
+                        {{"Live", 9},
+                         [](const CellContext& cells, const Instance& instance) {
+                             return Cell{
+                                 qt(shortCommit(liveCommitOf(cells.state, instance.site(), instance.branch))),
+                                 Tone::Muted};
+                         },
+                         [](const CellContext& cells, const Instance& instance) {
+                             return SortKey{.text =
+                                                liveCommitOf(cells.state, instance.site(), instance.branch)};
                          }},
                         timeColumn<&Instance::createdAt>("Created"),
                         timeColumn<&Instance::lastDeployedAt>("Last deployed"),

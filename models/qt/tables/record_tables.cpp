@@ -1,3 +1,4 @@
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/qt/tables/tables.h"
 
@@ -40,6 +41,13 @@ Cell effectOf(const CellContext& cells, const Control& control) {
         return {qt(fmt::format("{} more an hour; {} waiting", control.value, load.waiting()))};
     case ControlKind::Restore:
         return {"Holding what the backup had", Tone::Warning};
+    case ControlKind::Pin:
+        return {qt(fmt::format("Keeps {} on {}", control.subject, shortCommit(control.commit))),
+                Tone::Warning};
+    case ControlKind::Halt:
+        return {"Stopped itself after failures", Tone::Danger};
+    case ControlKind::Hold:
+        return {"Bulk work keeps each live commit", Tone::Warning};
     case ControlKind::Cancel:
     case ControlKind::Promote:
         return {qt(fmt::format("{} of {} builds done", control.sweep.done, control.sweep.total))};
@@ -57,6 +65,10 @@ TableSpec<Control> controlTable() {
         .columns = {enumColumn<Control, &Control::kind>("Kind", 10),
                     {{"Of", -3},
                      [](const CellContext&, const Control& control) {
+                         if (control.kind == ControlKind::Halt || control.kind == ControlKind::Hold) {
+                             return Cell{qt(control.subject), Tone::Normal,
+                                         qt(capitalised(nounFor(control)))};
+                         }
                          return Cell{qt(control.limitKind
                                             ? describe(LimitKey{*control.limitKind, control.scope})
                                             : describe(control.scope))};

@@ -11,7 +11,8 @@ SiteColumn nameColumn() {
             [](const CellContext& cells, const Site& site) {
                 return isPaused(cells.state, Scope::site(site.name))
                            ? nameCell(site.name, " (paused)", Tone::Warning)
-                           : nameCell(site.name);
+                       : isFailing(cells.state, site) ? nameCell(site.name, " (failing)", Tone::Danger)
+                                                      : nameCell(site.name);
             },
             [](const CellContext&, const Site& site) { return SortKey{.text = foldCase(site.name)}; }};
 }
@@ -45,7 +46,7 @@ SiteColumn countColumn(const QString& title, int width) {
 
 Cell capCell(const CellContext& cells, const Site& site) {
     const Limit cap = limitOf(cells.state, LimitKey::siteCap(site.name));
-    const std::string origin = describeOrigin(cells.state, cap, cells.now);
+    const std::string origin = cap.inherited ? "default" : describeOrigin(cells.state, cap, cells.now);
     return {qt(fmt::format("{} · {}", cap.value, origin)), cap.control     ? Tone::Warning
                                                            : cap.inherited ? Tone::Muted
                                                                            : Tone::Normal};
@@ -104,7 +105,14 @@ TableSpec<Site> siteTable() {
               return oldest ? SortKey{1, -oldest->id.value} : SortKey{};
           }},
          {{"p95 wait, 1 h", 12, true}, recentCell},
-         {{"Cap", -3},
+         {{"Last 10 builds", 13},
+          [](const CellContext& cells, const Site& site) {
+              return resultsCell(branchOf(cells.state, site.id, productionBranchOf(cells.state, site)));
+          },
+          [](const CellContext& cells, const Site& site) {
+              return SortKey{isFailing(cells.state, site) ? 0 : 1, 0, foldCase(site.name)};
+          }},
+         {{"Cap", -2},
           capCell,
           [](const CellContext& cells, const Site& site) { return SortKey{siteCap(cells.state, site)}; }},
          {{"Back end", 12},

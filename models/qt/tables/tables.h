@@ -12,6 +12,10 @@ TableSpec<Build> waitingTable();
 TableSpec<Site> siteTable();
 TableSpec<Site> pressureTable();
 
+TableSpec<Build> siteHistoryTable();
+TableSpec<SiteBranch> branchTable();
+TableSpec<Rollout> rolloutTable();
+TableSpec<RolloutTarget> targetTable();
 TableSpec<App> appTable();
 TableSpec<Instance> instanceTable();
 
@@ -23,6 +27,9 @@ TableSpec<Token> tokenTable();
 
 /// What holds a waiting build, or how any other stands, in a line.
 Cell statusOf(const CellContext& cells, const Build& build);
+Tone toneOf(TargetState state);
+Tone toneOf(RolloutState state);
+
 /// When a waiting build is expected to start.
 Cell estimateOf(const CellContext& cells, const Build& build);
 

@@ -1,0 +1,163 @@
+#include "models/core/base/commits.h"
+#include "models/core/releases/rollouts.h"
+#include "models/core/scheduling/results.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
+
+#include <ranges>
+
+namespace headgate::ui {
+
+namespace {
+
+class RollbackDialog final : public FormDialog {
+public:
+    RollbackDialog(ConsoleContext& context, const Site& site, const std::string& branch)
+        : FormDialog(context, "rollbackDialog", tr("Roll back %1").arg(qt(site.name)), tr("Roll back")),
+          site_(site) {
+        add("branch", tr("Branch"), branch_);
+        add("to", tr("To"), to_);
+        auto* reason =
+            add("reason", tr("Reason"), new ReasonField(context.preferences, tr("A bad release is live")));
+        for (const SiteBranch* known : branchesOf(context.session.state(), site.id)) {
+            branch_->addItem(qt(known->name));
+        }
+        branch_->setCurrentText(
+            qt(branch.empty() ? productionBranchOf(context.session.state(), site) : branch));
+        connect(branch_, &QComboBox::currentIndexChanged, this, &RollbackDialog::offerBuilds);
+        offerBuilds();
+        context.session.fetch(
+            job,
+            [id = site.id](History& past) {
+                return past.finishedBuilds({{.site = id, .state = BuildState::Success}});
+            },
+            [this](const Result<std::vector<Build>>& builds) {
+                for (const Build& build : builds.value_or(std::vector<Build>())) {
+                    history.builds.emplace(build.id, build);
+                }
+                offerBuilds();
+            });
+        reason->setFocus();
+        describe = [](const Preview& preview) {
+            return tr("Deploys %1 ahead of all other builds, and pins the branch to it.")
+                .arg(qt(shortCommit(preview.receipt.views.front().build.commit)));
+        };
+        succeeded = [&context](const Receipt& receipt) {
+            if (const BuildView& view = receipt.views.front();
+                std::ranges::count(view.reasons, ReasonCode::Paused, &Reason::code) > 0) {
+                openStartNow(context, {view.build});
+            }
+        };
+        present([this, reason]() -> Result<Command> {
+            const BuildId chosen{to_->currentData().toLongLong()};
+            return Rollback{site_.name, branch_->currentText().toStdString(),
+                            chosen == BuildId{} ? std::nullopt : std::optional(chosen), reason->reason()};
+        });
+    }
+
+private:
+    void offerBuilds() {
+        to_->clear();
+        to_->addItem(tr("What was live before the last deploy"));
+        std::set<std::string> offered{""};
+        for (const auto& [id, build] : history.builds | std::views::reverse) {
+            if (const std::string commit = deployedCommitOf(build);
+                qt(build.branch) == branch_->currentText() && offered.insert(commit).second) {
+                to_->addItem(qt(fmt::format("{}, deployed by {} {}", shortCommit(commit), label(id),
+                                            describeRelative(*build.finishedAt, context().session.now()))),
+                             qlonglong{id.value});
+            }
+        }
+    }
+
+    Site site_;
+    QComboBox* branch_ = new QComboBox;
+    QComboBox* to_ = new QComboBox;
+};
+
+} // namespace
+
+void openRollback(ConsoleContext& context, const Site& site, const std::string& branch) {
+    new RollbackDialog(context, site, branch);
+}
+
+void openStartRollout(ConsoleContext& context, const Selection& selection) {
+    const StartRollout usual;
+    auto* dialog = new FormDialog(context, "rolloutDialog", QObject::tr("Start a rollout"),
+                                  QObject::tr("Start rollout"));
+    auto* whom = dialog->add("whom", QObject::tr("To"), new QComboBox);
+    std::vector<StartRollout> choices;
+    if (!selection.sites.empty()) {
+        whom->addItem(QObject::tr("The selection: %1").arg(qt(counted(selection.sites.size(), "site"))));
+        choices.push_back({.sites = selection.sites});
+    }
+    for (const auto& [id, app] : context.session.state().all<App>()) {
+        whom->addItem(QObject::tr("Every instance of %1").arg(qt(app.name)));
+        choices.push_back({.app = app.name});
+        if (selection.app == id && selection.sites.empty()) {
+            whom->setCurrentIndex(whom->count() - 1);
+        }
+    }
+    auto* commit =
+        dialog->add("commit", QObject::tr("Commit"), lineField({}, QObject::tr("Each branch's head")));
+    auto* waves =
+        dialog->add("waves", QObject::tr("Waves"), lineField(qt(usual.waves)),
+                    QObject::tr("How many sites each has reached. Any failure in the first halts it."));
+    auto* bake =
+        dialog->add("bake", QObject::tr("Between waves"), lineField(qt(headgate::describe(usual.bake))));
+    auto* failures = dialog->add("maxFailures", QObject::tr("Failures allowed"),
+                                 optionalNumberField({}, QObject::tr("The larger of 2 and 2 %")));
+    auto* rate = dialog->add("rate", QObject::tr("Starts an hour"),
+                             optionalNumberField({}, QObject::tr("As the redeploy gate allows")));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"),
+                               new ReasonField(context.preferences, QObject::tr("A new release")));
+    commit->setFocus();
+    dialog->previewsLive = false;
+    dialog->describe = [](const Preview& preview) {
+        const RolloutView& view = *preview.receipt.rolloutView;
+        return qt(fmt::format(
+            "Takes {}: {} in {}.", view.title,
+            counted(static_cast<std::size_t>(view.targets() - view.count(TargetState::PassedOver)), "site"),
+            counted(view.waves.size(), "wave")));
+    };
+    dialog->succeeded = [&context](const Receipt& receipt) {
+        context.go({.page = "rollouts", .rollout = receipt.rollout});
+    };
+    dialog->present([=]() -> Result<Command> {
+        if (choices.empty()) {
+            return fail(Fault::Invalid, "Select some sites first, or add an app.");
+        }
+        StartRollout command = choices.at(static_cast<std::size_t>(whom->currentIndex()));
+        const auto between = parseDuration(textOf(bake), 0s);
+        HEADGATE_TRY(between);
+        HEADGATE_TRY(numberOf(failures));
+        HEADGATE_TRY(numberOf(rate));
+        command.commit = textOf(commit);
+        command.waves = textOf(waves);
+        command.bake = *between;
+        command.maxFailures = *numberOf(failures);
+        command.rate = *numberOf(rate);
+        command.reason = reason->reason();
+        return command;
+    });
+}
+
+void openSteerRollout(ConsoleContext& context, RolloutId rollout, RolloutAction action) {
+    constexpr auto effects =
+        spelled("No more of its builds start until it is resumed.",
+                "It goes on. The failures so far no longer count against it.",
+                "It ends, and each site stays as it is.", "It builds again where it failed, and goes on.",
+                "Each site that it touched gets its earlier commit back, within the caps.");
+    const QString verb = qt(capitalised(nameOf(action)));
+    auto* dialog = new FormDialog(
+        context, "steerRolloutDialog",
+        QObject::tr("%1 the rollout of %2").arg(verb, qt(titleOf(context.session.state().at(rollout)))),
+        QObject::tr("%1 rollout").arg(verb));
+    dialog->addText(qt(effects.at(static_cast<std::size_t>(action))));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    dialog->describe = [](const Preview& preview) { return qt(preview.receipt.summary + '.'); };
+    dialog->present([=]() -> Result<Command> { return SteerRollout{rollout, action, reason->reason()}; });
+}
+
+} // namespace headgate::ui
