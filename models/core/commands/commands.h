@@ -8,6 +8,7 @@
 #include "models/core/records/fleet.h"
 #include "models/core/records/pass.h"
 #include "models/core/records/report.h"
+#include "models/core/records/site.h"
 #include "models/core/records/token.h"
 
 #include <map>
@@ -51,6 +52,7 @@ struct CreateToken {
     std::string name;
     Role role = Role::Viewer;
     std::string hash;
+    Scope scope;
 };
 
 struct RevokeToken {
@@ -80,8 +82,9 @@ struct BuildCriteria {
     std::optional<std::string> site;
     std::optional<std::string> state; ///< A state, or a group of states such as "waiting".
     std::optional<Source> source;
+    std::optional<std::string> team;
 
-    [[nodiscard]] bool given() const { return site || state || source; }
+    [[nodiscard]] bool given() const { return site || state || source || team; }
 };
 
 struct MoveToFront {
@@ -119,7 +122,7 @@ struct SiteFields {
     std::string name;
     std::optional<std::string> backend;
     std::optional<int> cap;
-    std::optional<bool> parallelBranches;
+    std::optional<bool> parallelBranches; ///< Sets the overlap to parallel, or from that back to its default.
     std::optional<std::vector<std::string>> nightly;
     std::optional<std::vector<std::string>> branches;
     std::optional<std::string> repository;
@@ -131,6 +134,8 @@ struct SiteFields {
     std::optional<std::string> previewTitles;
     std::optional<std::vector<std::string>> teardown;
     std::optional<std::vector<std::string>> skipMarkers;
+    std::optional<std::string> team;               ///< Empty for the one that follows from its app or name.
+    std::optional<std::optional<Overlap>> overlap; ///< None for its back end's default.
 };
 
 /// The back ends in the asker's own configuration, which a leader may not have announced yet.
@@ -139,11 +144,13 @@ using LocalBackends = std::vector<std::string>;
 struct AddSite {
     SiteFields site;
     LocalBackends localBackends;
+    LocalBackends localPublishers; ///< Those of them that have a publish step.
 };
 
 struct EditSite {
     SiteFields site;
     LocalBackends localBackends;
+    LocalBackends localPublishers;
 };
 
 struct RenameSite {
@@ -207,6 +214,22 @@ struct ExtendControl {
     std::string reason;
 };
 
+struct AddWindow {
+    std::string name;
+    std::string from; ///< RFC 3339, "22:00" or "Fri 17:00".
+    std::string until;
+    std::string zone = "UTC";
+    Scope scope;
+    bool productionOnly = false;
+    std::optional<int> ramp;
+    std::string reason;
+};
+
+struct RemoveWindow {
+    std::string name;
+    std::string reason;
+};
+
 struct Undo {
     AuditId entry;
     std::string reason;
@@ -220,6 +243,7 @@ struct Announce {
         std::string fault;
         bool watching = false;
         bool retriesLost = false;
+        bool publishes = false;
 
         bool operator==(const Offered&) const = default;
     };
@@ -254,7 +278,8 @@ struct Rollback {
 
 struct StartRollout {
     std::string app;
-    std::vector<std::string> sites; ///< Instead of an app.
+    std::string team;               ///< Instead of an app.
+    std::vector<std::string> sites; ///< Instead of either.
     std::string commit;             ///< Empty for each branch's head.
     std::string waves = "1,10%,100%";
     Duration bake = 5min;
@@ -321,6 +346,7 @@ struct ImportInstances {
         std::optional<bool> trial;
         std::optional<bool> beta;
         std::optional<std::string> repository;
+        std::optional<std::string> team;
         std::optional<std::string> liveCommit; ///< Counts only until Headgate has seen a deploy of its own.
     };
 
@@ -352,7 +378,7 @@ using CommandKinds =
                  EditSite, RemoveSite, SetLimit, Pause, Resume, EndControl, ExtendControl, Undo, Report,
                  Announce, SaveApp, Claim, RemoveInstance, RunPass, SetSchedule, ImportSites, ImportInstances,
                  Together, RenameSite, Look, AnnounceForges, StatusSent, RetireApp, Rollback, StartRollout,
-                 SteerRollout>;
+                 SteerRollout, AddWindow, RemoveWindow>;
 
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;

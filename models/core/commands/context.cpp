@@ -80,6 +80,11 @@ Result<Scope> existingScope(const State& state, const Scope& scope) {
                         quote(scope.name));
         }
         return scope;
+    case ScopeKind::Team: {
+        const auto team = existingTeam(state, scope.name);
+        HEADGATE_TRY(team);
+        return Scope::team((*team)->name);
+    }
     case ScopeKind::All:
         break;
     }
@@ -105,6 +110,32 @@ Result<> checkSpan(std::optional<Duration> span) {
         return fail(Fault::Invalid, "Give a duration from 1 second to 365 days.");
     }
     return {};
+}
+
+Result<const Team*> existingTeam(const State& state, std::string_view name) {
+    const Team* team = state.teamNamed(name);
+    if (!team) {
+        return fail(Fault::NotFound, "There is no team named {}. headgate teams lists them.", quote(name));
+    }
+    return team;
+}
+
+Result<> checkZone(const Context& context, const std::string& zone) {
+    if (!context.zoneOffset(zone, context.now())) {
+        return fail(Fault::Invalid, "{} is not a time zone. Use a name such as UTC or America/New_York.",
+                    quote(zone));
+    }
+    return {};
+}
+
+Time momentOf(ZoneOffset zoneOffset, const std::string& zone, Time local) {
+    const auto offset = [&](Time at) { return zoneOffset(zone, at).value_or(0ms); };
+    const auto [early, late] = std::minmax({local - offset(local - 24h), local - offset(local + 24h)});
+    Time moment = early;
+    while (moment < late && moment + offset(moment) < local) {
+        moment += 1min;
+    }
+    return moment;
 }
 
 } // namespace headgate

@@ -8,6 +8,10 @@ namespace headgate {
 /// A zone's offset from UTC at a moment; none for an unknown zone.
 using ZoneOffset = std::optional<Duration> (*)(const std::string& zone, Time at);
 
+/// The first moment at which a zone's clocks show this time or a later one. So an hour that happens twice
+/// counts once, and one that is skipped falls on the jump.
+Time momentOf(ZoneOffset zoneOffset, const std::string& zone, Time local);
+
 /// What a rule works with.
 struct Context {
     Draft& draft;
@@ -34,6 +38,8 @@ struct Context {
 Result<const Site*> existingSite(const State& state, std::string_view name);
 /// A retired app counts only if `orRetired`.
 Result<const App*> existingApp(const State& state, std::string_view name, bool orRetired = false);
+Result<const Team*> existingTeam(const State& state, std::string_view name);
+Result<> checkZone(const Context& context, const std::string& zone);
 Result<const Rollout*> existingRollout(const State& state, RolloutId id);
 
 /// Checks that what a scope names exists, and spells it as it is stored.

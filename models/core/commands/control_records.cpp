@@ -26,6 +26,9 @@ std::string headlineOf(const Control& control) {
     case ControlKind::Halt:
     case ControlKind::Hold:
         return nounFor(control);
+    case ControlKind::Window:
+        return fmt::format("window {} on {}{}", control.subject,
+                           control.productionOnly ? "production of " : "", describe(control.scope));
     case ControlKind::Pin:
         return fmt::format("{} · {} pinned to {}", scope, control.subject, shortCommit(control.commit));
     case ControlKind::Pause:
@@ -57,6 +60,9 @@ std::string nounFor(const Control& control) {
     if (control.kind == ControlKind::Restore) {
         return "the hold after the restore";
     }
+    if (control.kind == ControlKind::Window) {
+        return "the window " + control.subject;
+    }
     if (control.kind == ControlKind::Pin) {
         return fmt::format("the pin of {} · {}", control.scope.name, control.subject);
     }
@@ -85,6 +91,9 @@ std::string describe(const Control& control, Time now) {
         fmt::format("{} by {} {} ago", headlineOf(control), control.owner, describe(now - control.createdAt));
     if (control.kind == ControlKind::Restore) {
         text = fmt::format("Held since a restore {} ago", describe(now - control.createdAt));
+    } else if (control.kind == ControlKind::Window) {
+        text = fmt::format("{} by {}, until {} UTC", capitalised(headlineOf(control)), control.owner,
+                           formatTime(control.expiresAt.value_or(now)).substr(0, 16).replace(10, 1, " "));
     } else if (control.sweeps()) {
         text = fmt::format("{}, {} of {} done", capitalised(text), control.sweep.done, control.sweep.total);
     } else if (control.scope.kind != ScopeKind::Site || control.kind == ControlKind::Override) {

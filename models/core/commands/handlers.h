@@ -63,6 +63,10 @@ Result<Outcome> handle(const Context& context, const Resume& command);
 Result<Outcome> handle(const Context& context, const EndControl& command);
 Result<Outcome> handle(const Context& context, const ExtendControl& command);
 
+// windows.cpp
+Result<Outcome> handle(const Context& context, const AddWindow& command);
+Result<Outcome> handle(const Context& context, const RemoveWindow& command);
+
 // undo.cpp
 Result<Outcome> handle(const Context& context, const Undo& command);
 

@@ -31,7 +31,8 @@ struct HistoryRows {
     Table<Site> removedSites; ///< Those that were asked for by name, and those of `builds` and `answers`.
     Table<Instance> removedInstances;
     Table<Build> builds;
-    std::set<BuildId> superseded; ///< Those of `builds` whose branch has a later successful build.
+    std::set<BuildId>
+        superseded; ///< Those of `builds` whose branch has a successful build of a later request.
     Table<AuditEntry> entries;
     Table<Control> controls;                 ///< Those that `entries` name.
     std::map<std::string, Request> requests; ///< By key. Their builds are among `builds`.

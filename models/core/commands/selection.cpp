@@ -77,6 +77,11 @@ Result<BuildFilter> BuildFilter::of(const State& all, const BuildCriteria& crite
             return fail(existingSite(all, *site).error());
         }
     }
+    if (criteria.team) {
+        const auto team = existingTeam(all, *criteria.team);
+        HEADGATE_TRY(team);
+        filter.sites = sitesOfTeam(all, **team);
+    }
     if (criteria.state || !usualState.empty()) {
         HEADGATE_TRY(filter.setState(criteria.state ? *criteria.state : usualState));
     }
@@ -102,8 +107,8 @@ Result<> BuildFilter::setState(std::string_view name) {
 }
 
 bool BuildFilter::matches(const State& all, const Build& build) const {
-    if ((site && site != build.site) || (state && state != build.state) ||
-        (source && source != build.source) || !inPhase(build, phase)) {
+    if ((site && site != build.site) || (sites && !std::ranges::binary_search(*sites, build.site)) ||
+        (state && state != build.state) || (source && source != build.source) || !inPhase(build, phase)) {
         return false;
     }
     const bool numeric =
@@ -116,6 +121,16 @@ bool BuildFilter::matches(const State& all, const Build& build) const {
 
 bool BuildFilter::mayMatchFinished() const {
     return state ? !Build{.state = *state}.live() : phase == Phase::Any || phase == Phase::Finished;
+}
+
+std::vector<SiteId> sitesOfTeam(const State& state, const Team& team) {
+    std::vector<SiteId> sites;
+    for (const auto& [id, site] : state.all<Site>()) {
+        if (&state.teamOf(id) == &team) {
+            sites.push_back(id);
+        }
+    }
+    return sites;
 }
 
 } // namespace headgate

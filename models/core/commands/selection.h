@@ -16,6 +16,7 @@ struct BuildFilter {
     std::optional<BuildState> state;
     std::optional<Source> source;
     std::string text; ///< In lower case. Part of a site or branch, the start of a commit, or an id.
+    std::optional<std::vector<SiteId>> sites; ///< Those of a team, in order.
 
     /// From words as people give them. Without a state they mean `usualState`; if that is empty, any.
     /// `removedSite` is the id that the history has for a site that the state does not know.
@@ -30,6 +31,9 @@ struct BuildFilter {
 
     bool operator==(const BuildFilter&) const = default;
 };
+
+/// In order. Looks at every site.
+std::vector<SiteId> sitesOfTeam(const State& state, const Team& team);
 
 /// The state of the builds that a command takes when a filter names none.
 template <class Kind>

@@ -4,6 +4,7 @@
 #include "models/core/commands/selection.h"
 #include "models/core/controls/restores.h"
 #include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/overlap.h"
 #include "models/core/scheduling/pins.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/scheduling/sweeps.h"
@@ -77,7 +78,7 @@ Result<Outcome> forSelection(const Context& context, const Verb& verb, const std
 template <class Kind>
 Result<std::vector<BuildId>> chosenBy(const Context& context, const Kind& command) {
     if (command.criteria.given() && !command.builds.empty()) {
-        return fail(Fault::Invalid, "Give either the ids of builds, or a site, state or source.");
+        return fail(Fault::Invalid, "Give either the ids of builds, or a site, team, state or source.");
     }
     std::vector<BuildId> chosen = command.builds;
     if (command.criteria.given()) {
@@ -163,13 +164,21 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
         !isSameCommit(failed.commit, pinOf(state, state.at(failed.site), failed.branch)->commit)) {
         return label(*parked) + " is already waiting";
     }
-    if (const auto deploying = queue.deployingOn(failed.branch);
-        !deploying.empty() && deploying.back() > failed.id) {
-        return label(deploying.back()) + " is in progress";
+    if (const SiteBranch* branch = branchOf(state, failed.site, failed.branch);
+        branch && branch->liveOrder > failed.order) {
+        return "a later build has succeeded";
+    }
+    const auto isLater = [&](BuildId id) {
+        return std::pair(state.at(id).order, id) > std::pair(failed.order, failed.id);
+    };
+    for (const BuildId id : queue.deployingOn(failed.branch)) {
+        if (isLater(id)) {
+            return label(id) + " is in progress";
+        }
     }
     const auto succeededLater = [&](BuildId id) {
         const Build& other = state.at(id);
-        return id > failed.id && other.site == failed.site && other.branch == failed.branch;
+        return isLater(id) && other.site == failed.site && other.branch == failed.branch;
     };
     if (context.history.superseded.contains(failed.id) ||
         std::ranges::any_of(justSucceeded, succeededLater)) {
@@ -335,19 +344,20 @@ Result<Outcome> handle(const Context& context, const Retry& command) {
     std::erase_if(justSucceeded,
                   [&](BuildId id) { return context.state().at(id).state != BuildState::Success; });
     // Of two failures on one branch, only the newer may be retried.
-    std::map<std::pair<SiteId, std::string>, BuildId> newest;
+    std::map<std::pair<SiteId, std::string>, std::pair<std::int64_t, BuildId>> newest;
     for (const BuildId id : *chosen) {
         if (const Build* build = lookUp(context, id);
             build && (build->state == BuildState::Error || build->state == BuildState::Cancelled)) {
-            BuildId& latest = newest[{build->site, build->branch}];
-            latest = std::max(latest, id);
+            auto& latest = newest[{build->site, build->branch}];
+            latest = std::max(latest, std::pair(build->order, id));
         }
     }
     return forSelection(
         context, verb, *chosen, [&](const Build& build, std::vector<std::string>& notes) -> Result<BuildId> {
-            if (const BuildId latest = newest[{build.site, build.branch}]; latest > build.id) {
+            if (const auto latest = newest[{build.site, build.branch}];
+                latest > std::pair(build.order, build.id)) {
                 return fail(Fault::Conflict, "{} was left: {} is a later build of its branch.",
-                            label(build.id), label(latest));
+                            label(build.id), label(latest.second));
             }
             return retry(context, build, justSucceeded, notes);
         });

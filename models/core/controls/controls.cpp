@@ -35,7 +35,7 @@ void beginRamp(const Context& context, const Scope& scope, int startsAMinute, co
 /// Whether any build under a ramp could start once there is room. Builds that wait for a person, or for a
 /// closed gate, would otherwise keep a ramp of many sites in force for good.
 bool hasWorkLeft(const State& state, const Control& ramp, Time now) {
-    if (ramp.scope.kind == ScopeKind::Site || ramp.scope.kind == ScopeKind::Gate) {
+    if (ramp.scope.kind != ScopeKind::All && ramp.scope.kind != ScopeKind::Backend) {
         return state.load(ramp.scope).waiting() > 0;
     }
     const auto outlastsRamp = [&](const Constraint& constraint) {
@@ -92,7 +92,8 @@ Result<Outcome> end(const Context& context, const std::vector<Control>& controls
     }
     for (const Scope& scope : std::set{first.scope, Scope::all()}) {
         for (const Control* other : context.state().controlsOn(scope)) {
-            if (first.pauses() && other->pauses() && outcome.notes.size() < mostNotes) {
+            if (first.pauses() && (other->pauses() || other->kind == ControlKind::Window) &&
+                outcome.notes.size() < mostNotes && (!context.actor.confined() || scope == first.scope)) {
                 outcome.summary = "Ended " + nounFor(first);
                 outcome.notes.push_back("Still in force: " + describe(*other, context.now()));
             }
@@ -192,10 +193,9 @@ Result<Outcome> handle(const Context& context, const Resume& command) {
                         capitalised(describe(*scope)));
         }
         for (const Control* control : state.controlsOn(*scope)) {
-            if (control->kind == ControlKind::Ramp) {
-                return fail(Fault::Conflict,
-                            "There is no pause of {}, but a ramp. To lift it, end control {}.",
-                            describe(*scope), control->id.value);
+            if (control->kind == ControlKind::Ramp || control->kind == ControlKind::Window) {
+                return fail(Fault::Conflict, "There is no pause of {}, but a {}. To lift it, end control {}.",
+                            describe(*scope), nameOf(control->kind), control->id.value);
             }
         }
         if (const Control* hold = state.restoreHold()) {
@@ -203,7 +203,8 @@ Result<Outcome> handle(const Context& context, const Resume& command) {
                         "There is no pause of {}. To lift the hold after the restore, end control {}.",
                         describe(*scope), hold->id.value);
         }
-        for (const Control& other : controlsWhere(state, std::mem_fn(&Control::pauses))) {
+        for (const Control& other : controlsWhere(
+                 state, [&](const Control& c) { return c.pauses() && !context.actor.confined(); })) {
             descriptions.push_back(describe(other.scope));
         }
         return fail(Fault::Conflict, "There is no pause of {}.{}", describe(*scope),
@@ -256,6 +257,9 @@ void lapseControls(const Context& context) {
         return control.expiresAt && *control.expiresAt <= context.now();
     };
     for (const Control& control : controlsWhere(context.state(), expired)) {
+        if (control.kind == ControlKind::Window && control.value > 0) {
+            beginRamp(context, control.scope, control.value, "After " + nounFor(control));
+        }
         endControl(context.draft, control.id);
         context.audit(
             {.action = "lapse",

@@ -97,6 +97,7 @@ void announceBackends(Draft& draft, const std::vector<Announce::Offered>& offere
         backend.configured = true;
         backend.watching = offer.watching;
         backend.retriesLost = offer.retriesLost;
+        backend.publishes = offer.publishes;
         backend.fault = plainLine(offer.fault);
     }
     for (auto& [name, backend] : backends) {
@@ -121,6 +122,9 @@ Result<Outcome> handle(const Context& context, const SetLimit& command) {
     const LimitKey key{command.key.limitKind, *scope};
     HEADGATE_TRY(checkLimit(key, command.value.value_or(rangeOf(key.limitKind).first)));
     HEADGATE_TRY(checkSpan(command.span));
+    if (command.span && key.limitKind == LimitKind::DerivedTeams) {
+        return fail(Fault::Invalid, "derived_teams cannot be set for a time only.");
+    }
     if (command.span && !command.value) {
         return fail(Fault::Invalid, "An override needs a value.");
     }

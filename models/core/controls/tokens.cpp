@@ -26,14 +26,29 @@ Result<Outcome> handle(const Context& context, const CreateToken& command) {
         return fail(Fault::Conflict, "There is already a token named {}. Revoke it, or choose another name.",
                     command.name);
     }
+    const auto scope = existingScope(context.state(), command.scope);
+    HEADGATE_TRY(scope);
+    if (scope->kind == ScopeKind::Gate || scope->kind == ScopeKind::Backend ||
+        (*scope != Scope::all() && command.role == Role::Admin)) {
+        return fail(Fault::Invalid,
+                    "A token can be confined to a site or a team, and an admin's cannot be confined.");
+    }
+    if (scope->kind == ScopeKind::Team && context.state().teamNamed(scope->name)->chosenBy == 0) {
+        return fail(Fault::Conflict,
+                    "No site has been given the team {}, and a name alone grants nothing. Run headgate site "
+                    "edit NAME --team {} first.",
+                    scope->name, scope->name);
+    }
     context.draft.put(Token{.name = command.name,
                             .role = command.role,
                             .hash = command.hash,
                             .createdBy = context.actor.name,
-                            .createdAt = context.now()});
+                            .createdAt = context.now(),
+                            .scope = *scope});
     return context.audited(
         {.action = "token-create",
-         .summary = fmt::format("Created the {} token {}", nameOf(command.role), command.name)});
+         .summary = fmt::format("Created the {} token {}{}", nameOf(command.role), command.name,
+                                *scope == Scope::all() ? "" : ", confined to " + describe(*scope))});
 }
 
 Result<Outcome> handle(const Context& context, const Note& command) {

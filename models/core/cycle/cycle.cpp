@@ -4,13 +4,17 @@
 #include "models/core/commands/handlers.h"
 #include "models/core/controls/controls.h"
 #include "models/core/controls/restores.h"
+#include "models/core/controls/windows.h"
 #include "models/core/fleet/backlog.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/alerts.h"
 #include "models/core/pushes/forges.h"
+#include "models/core/releases/confinement.h"
 #include "models/core/releases/halts.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/scheduling/ageing.h"
+#include "models/core/scheduling/constraints.h"
+#include "models/core/scheduling/overlap.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
 #include "models/core/scheduling/set_aside.h"
@@ -36,7 +40,7 @@ void append(std::vector<T>& to, const std::vector<T>& from) {
 /// review.
 void reviewRampedSites(Draft& draft) {
     for (const auto& [id, control] : draft.state().all<Control>()) {
-        if (control.kind == ControlKind::Ramp && control.scope.kind == ScopeKind::Site) {
+        if (control.kind == ControlKind::Ramp && needsOf(control.scope.kind) != Needs::Group) {
             draft.unsettle(control.scope);
         }
     }
@@ -94,6 +98,7 @@ void Cycle::attempt(std::string_view name, Step step) {
 Cycle::Cycle(State& state, Time now, ZoneOffset zoneOffset) : draft_(state, now), zoneOffset_(zoneOffset) {
     beginEpoch(asScheduler());
     lapseControls(asScheduler());
+    openWindows(asScheduler());
 }
 
 Context Cycle::asScheduler() {
@@ -109,7 +114,9 @@ Result<Outcome> Cycle::apply(const Command& command, const Actor& actor, const H
     }
     const Draft::Mark before = draft_.mark();
     try {
-        auto outcome = dispatch({draft_, actor, history, zoneOffset_}, command);
+        const Context context{draft_, actor, history, zoneOffset_};
+        HEADGATE_TRY(checkConfinement(context, command));
+        auto outcome = dispatch(context, command);
         if (!outcome) {
             draft_.rollBackTo(before);
         }
@@ -131,6 +138,7 @@ void Cycle::settle(Duties duties) {
     if (duties.timeouts) {
         attempt("time-outs", stopOverdueBuilds);
     }
+    grantTurnsToPublish(draft_);
     if (duties.passes) {
         runDuePasses(asScheduler());
     }
@@ -208,6 +216,10 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
         if (duties.starts && control.kind == ControlKind::Backlog) {
             considerOpening(control.window.opensAt(1, control.pace()));
         }
+    }
+    for (const auto& [id, window] : state.all<Window>()) {
+        consider(window.live() && !window.coming.empty() ? std::optional(window.coming.front())
+                                                         : std::nullopt);
     }
     if (duties.starts) {
         for (const Gate gate : allOf<Gate>()) {

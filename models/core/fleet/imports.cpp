@@ -146,9 +146,12 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
     }
     const SiteId id =
         site ? site->id : context.draft.put(Site{.name = row.name, .backend = policy.backend}).id;
-    if (row.repository) {
-        HEADGATE_TRY(saveSite(context, {.name = state.at(id).name, .repository = row.repository}, {}));
-    }
+    const auto siteChanged =
+        row.repository || row.team
+            ? saveSite(context, {.name = state.at(id).name, .repository = row.repository, .team = row.team},
+                       {})
+            : false;
+    HEADGATE_TRY(siteChanged);
     const Instance* stored = state.find(Instance::idOf(id));
     Instance instance =
         stored ? *stored
@@ -182,7 +185,7 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
     if (instance.status == InstanceStatus::Removed) {
         context.draft.edit(id, [](Site& removed) { removed.removed = true; });
     }
-    return context.draft.update(std::move(instance)) || newCommit;
+    return context.draft.update(std::move(instance)) || newCommit || *siteChanged;
 }
 
 } // namespace

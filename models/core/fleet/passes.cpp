@@ -28,17 +28,14 @@ Cadence defaultCadence(Pass pass) {
     return {.minuteOfDay = 5 * 60};
 }
 
-/// Each local day has exactly one run: the first moment at which its clocks show the time or later. So an
-/// hour that happens twice runs once, and one that is skipped runs just after the jump.
+/// Each local day has exactly one run.
 Time nextDaily(const Context& context, const Cadence& cadence) {
     const auto offset = [&](Time at) { return context.zoneOffset(cadence.zone, at).value_or(0ms); };
     const Time now = context.now();
     for (Time local = std::chrono::floor<std::chrono::days>(now + offset(now)) +
                       std::chrono::minutes(cadence.minuteOfDay);
          ; local += 24h) {
-        const auto [early, late] = std::minmax({local - offset(local - 24h), local - offset(local + 24h)});
-        const Time moment = early + offset(early) >= local ? early : late;
-        if (moment > now) {
+        if (const Time moment = momentOf(context.zoneOffset, cadence.zone, local); moment > now) {
             return moment;
         }
     }
@@ -102,11 +99,7 @@ Result<> checkCadence(const Context& context, Pass pass, const Cadence& cadence)
     } else if (cadence.everyMinutes != 0 || cadence.minuteOfDay < 0 || cadence.minuteOfDay >= minutesADay) {
         return fail(Fault::Invalid, "The nightly pass runs at a time of day, from 00:00 to 23:59.");
     }
-    if (!context.zoneOffset(cadence.zone, context.now())) {
-        return fail(Fault::Invalid, "{} is not a time zone. Use a name such as UTC or America/New_York.",
-                    quote(cadence.zone));
-    }
-    return {};
+    return checkZone(context, cadence.zone);
 }
 
 } // namespace
@@ -138,7 +131,7 @@ std::optional<std::string> obstacleOn(const State& state, const std::string& bac
 }
 
 std::optional<std::string> obstacleOn(const State& state, const Site& site, Time now) {
-    return obstacleTo({state, now, site.backend, std::nullopt, &site});
+    return obstacleTo(Subject::of(state, site, now));
 }
 
 Result<Cadence> CadenceChange::appliedTo(Pass pass, Cadence cadence) const {

@@ -38,13 +38,13 @@ bool moreOutdated(const Instance* a, const Instance* b) {
 
 int countInLine(Draft& draft) {
     settleSites(draft);
-    std::size_t count = 0;
+    int count = 0;
     for (const auto& [group, offers] : draft.readyIndex().groups()) {
         if (group.gate == Gate::Redeploy && !obstacleOn(draft.state(), group.backend, draft.now())) {
-            count += offers.ready.size();
+            offers.ready.forEach([&](const Contender&) { return ++count > 0; });
         }
     }
-    return static_cast<int>(count);
+    return count;
 }
 
 bool isDue(const State& state, const Instance& instance, Time now) {

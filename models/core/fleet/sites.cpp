@@ -7,6 +7,7 @@
 #include "models/core/commands/handlers.h"
 #include "models/core/controls/controls.h"
 #include "models/core/controls/settings.h"
+#include "models/core/controls/windows.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
@@ -21,7 +22,8 @@ std::string describeSite(const State& state, const Site& site) {
     return fmt::format("{} (back end {}{}, cap {}{}{}{}{}{}{}{})", site.name, site.backend,
                        site.repository.empty() ? "" : ", repository " + site.repository, cap.value,
                        cap.control ? " while an override lasts" : "",
-                       site.parallelBranches ? ", parallel branches" : "",
+                       (site.team.empty() ? "" : ", team " + site.team) +
+                           (site.overlap ? fmt::format(", overlap {}", nameOf(*site.overlap)) : ""),
                        site.nightly.empty() ? "" : ", nightly " + listed(site.nightly),
                        site.branches.empty() ? "" : ", pushes to " + listed(site.branches),
                        site.pushes ? "" : ", takes no pushes", site.previews ? ", previews" : "",
@@ -61,6 +63,48 @@ Result<> applyPushRules(Site& site, const SiteFields& fields, Time now) {
         }
     }
     return site.previewTitles.empty() ? Result<>() : checkPattern(site.previewTitles);
+}
+
+Result<> applyTeamAndOverlap(Site& site, const SiteFields& fields) {
+    if (fields.parallelBranches && *fields.parallelBranches != (site.overlap == Overlap::Parallel)) {
+        site.overlap = *fields.parallelBranches ? std::optional(Overlap::Parallel) : std::nullopt;
+    }
+    site.overlap = fields.overlap.value_or(site.overlap);
+    if (!fields.team) {
+        return {};
+    }
+    site.team = foldCase(trimmed(*fields.team));
+    if (plainLine(site.team, 100) != site.team) {
+        return fail(Fault::Invalid, "{} is not a valid team name: use one line of up to 100 bytes.",
+                    quote(site.team));
+    }
+    return checkNewName(site.team);
+}
+
+template <class Kind>
+Result<> checkCanOrder(const State& state, const Kind& command) {
+    const Site& site = *state.siteNamed(command.site.name);
+    if ((command.site.overlap || command.site.backend) && site.overlap == Overlap::Ordered &&
+        state.overlapOf(site) != Overlap::Ordered &&
+        std::ranges::count(command.localPublishers, site.backend) == 0) {
+        return fail(Fault::Invalid,
+                    "The overlap ordered needs a back end that publishes in a step of its own, and {} does "
+                    "not. Give a command back end a publish command, or "
+                    "choose wait or replace.",
+                    site.backend);
+    }
+    return {};
+}
+
+/// A token must not come to serve whichever site next has the name.
+void moveTokens(Draft& draft, const std::string& site, const std::optional<std::string>& newName) {
+    for (const auto& [id, token] : draft.state().all<Token>()) {
+        if (token.live() && token.scope == Scope::site(site)) {
+            draft.edit(id, [&](Token& moved) {
+                newName ? void(moved.scope.name = *newName) : void(moved.revokedAt = draft.now());
+            });
+        }
+    }
 }
 
 Outcome recordSaved(const Context& context, std::string action, std::string_view pastTense,
@@ -136,7 +180,7 @@ Result<bool> saveSite(const Context& context, const SiteFields& fields, const Lo
         HEADGATE_TRY(backend);
         site.backend = *backend;
     }
-    site.parallelBranches = fields.parallelBranches.value_or(site.parallelBranches);
+    HEADGATE_TRY(applyTeamAndOverlap(site, fields));
     site.nightly = fields.nightly.value_or(site.nightly);
     HEADGATE_TRY(applyPushRules(site, fields, context.now()));
     for (const std::string& branch : site.nightly) {
@@ -158,12 +202,14 @@ Result<Outcome> handle(const Context& context, const AddSite& command) {
                     site->name);
     }
     HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
+    HEADGATE_TRY(checkCanOrder(context.state(), command));
     return recordSaved(context, "site-add", "Added", command.site.name);
 }
 
 Result<Outcome> handle(const Context& context, const EditSite& command) {
     HEADGATE_TRY(existingSite(context.state(), command.site.name));
     HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
+    HEADGATE_TRY(checkCanOrder(context.state(), command));
     return recordSaved(context, "site-edit", "Saved", command.site.name);
 }
 
@@ -198,6 +244,8 @@ Result<Outcome> handle(const Context& context, const RemoveSite& command) {
             storeSetting(context, key, std::nullopt, "removed the site");
         }
     }
+    moveWindows(context.draft, site.name, std::nullopt);
+    moveTokens(context.draft, site.name, std::nullopt);
     context.draft.edit(site.id, [](Site& removed) { removed.removed = true; });
     Outcome outcome = context.audited({.action = "site-remove",
                                        .scope = Scope::site(site.name),
@@ -229,6 +277,8 @@ Result<Outcome> handle(const Context& context, const RenameSite& command) {
         site.platformName = before.nameOnPlatform() == command.newName ? "" : before.nameOnPlatform();
         site.name = command.newName;
     });
+    moveWindows(context.draft, before.name, command.newName);
+    moveTokens(context.draft, before.name, command.newName);
     for (const Control* control : state.controlsOn(Scope::site(before.name))) {
         context.draft.edit(control->id, [&](Control& moved) { moved.scope.name = command.newName; });
     }

@@ -177,6 +177,55 @@ std::string describeFlood(const State& state, SiteId id, const Build* otherWaite
                            : "no other site is waiting");
 }
 
+/// A team floods where its sites together do what none of them does alone.
+void findTeamFloods(const State& state, Time now, Findings& found) {
+    struct Tally {
+        std::size_t builds = 0;
+        std::size_t sites = 0;
+        Time oldest = Time::max();
+    };
+
+    std::map<TeamNumber, Tally> tallies;
+    for (const auto& [id, queue] : state.queues()) {
+        const Build* first = firstInteractive(state, queue);
+        if (first && first->source != Source::Claim && queue.pending().size() < floodSize &&
+            queue.queued().size() < floodSize &&
+            !firstBlocking(Subject::of(state, *first, now), [](const Constraint& c) {
+                return (c.needs != Needs::Group && c.nature == Nature::Decision) ||
+                       c.code == ReasonCode::Window;
+            })) {
+            Tally& tally = tallies[state.teamNumberOf(id)];
+            tally.builds += queue.pending().size() + queue.queued().size();
+            ++tally.sites;
+            tally.oldest = std::min(tally.oldest, first->requestedAt);
+        }
+    }
+    const auto floods = [](const auto& entry) {
+        return entry.second.builds >= floodSize && entry.second.sites > 1;
+    };
+    Time othersOldest = Time::max();
+    for (const auto& entry : tallies) {
+        othersOldest = floods(entry) ? othersOldest : std::min(othersOldest, entry.second.oldest);
+    }
+    for (const auto& entry : tallies) {
+        if (const Team& team = state.teams()[entry.first]; floods(entry)) {
+            const std::string holds =
+                team.load.inProgress >= teamCap(state, team)
+                    ? fmt::format("is at its cap of {}", teamCap(state, team))
+                    : fmt::format("holds {} of {} builders", team.load.inProgress, globalCap(state));
+            found.push_back(
+                {.trouble = Trouble::Flood,
+                 .subject = team.name,
+                 .text = fmt::format("Team {} {} and has {} builds waiting, from {} sites. {}.", team.name,
+                                     holds, entry.second.builds, entry.second.sites,
+                                     othersOldest == Time::max()
+                                         ? "No other team is waiting"
+                                         : "Other teams have waited up to " + describe(now - othersOldest)),
+                 .ofTeam = true});
+        }
+    }
+}
+
 /// A paused or blocked site is left out: someone has dealt with it, and an old pause has its own alert.
 void findSites(const State& state, Time now, Findings& found) {
     std::set<std::pair<std::size_t, SiteId>, std::greater<>> floods;
@@ -265,8 +314,8 @@ void findEmptyPools(const State& state, Time /*now*/, Findings& found) {
 std::vector<Diagnosis> diagnose(const State& state, Time now) {
     Findings all;
     for (const auto find : {findNoScheduler, findBackends, findFailures, findStuck, findSetAside,
-                            findRestoreHold, findFullSites, findSites, findClaimFloods, findForges,
-                            findUnmatchedPushes, findOldPauses, findOldPins, findEmptyPools}) {
+                            findRestoreHold, findFullSites, findTeamFloods, findSites, findClaimFloods,
+                            findForges, findUnmatchedPushes, findOldPauses, findOldPins, findEmptyPools}) {
         find(state, now, all);
     }
     std::map<Trouble, std::size_t> counts;

@@ -13,6 +13,7 @@ struct Diagnosis {
     std::optional<ControlId> control;
     std::optional<RolloutId> rollout;
     bool ofClaims = false; ///< A flood whose subject is an app, not a site.
+    bool ofTeam = false;   ///< A flood whose subject is a team.
 
     /// Whether builds are stopped, rather than slowed.
     [[nodiscard]] bool severe() const { return trouble <= Trouble::Stuck; }

@@ -51,6 +51,9 @@ std::string standingOf(const State& state, const Rollout& rollout, Time now) {
         count(TargetState::Failed) > 0 ? fmt::format(", {} failed", count(TargetState::Failed)) : "");
     switch (rollout.state) {
     case RolloutState::Running:
+        if (rollout.resolving.empty() && count(TargetState::Building) == 0 && !state.all<Control>().empty()) {
+            return fmt::format("Waiting in {} for a window or a pause to end: {}", wave, tally);
+        }
         return rollout.resolving.empty() ? fmt::format("Running {}: {}", wave, tally)
                                          : "Waiting for the forge to tell the head";
     case RolloutState::Baking:
@@ -121,7 +124,8 @@ std::string describeLive(const SiteBranch& branch) {
 }
 
 std::string factsOf(const SiteView& view) {
-    return fmt::format("cap {} · time-out {} · back end {}{}", view.cap.value,
+    return fmt::format("team {} · cap {} · overlap {} · time-out {} · back end {}{}", view.team,
+                       view.cap.value, nameOf(view.overlap),
                        describe(std::chrono::minutes(view.timeout.value)), view.site.backend,
                        view.repository == view.site.name ? "" : " · " + view.repository);
 }

@@ -37,7 +37,7 @@ std::string activityOn(const State& state, const SiteBranch& branch);
 /// Its live commit in short; "unknown", or "nothing" if no deploy has succeeded.
 std::string describeLive(const SiteBranch& branch);
 
-/// "cap 2 · time-out 45 min · back end local · parks/trails".
+/// "team parks · cap 2 · overlap wait · time-out 45 min · back end local · parks/trails".
 std::string factsOf(const SiteView& view);
 
 } // namespace headgate

@@ -34,6 +34,8 @@ struct SiteView {
     bool followed = false;
     bool failing = false;
     Limit timeout;
+    std::string team;
+    Overlap overlap = Overlap::Wait;
 };
 
 inline SiteView viewOf(const State& state, const Site& site) {
@@ -48,11 +50,23 @@ inline SiteView viewOf(const State& state, const Site& site) {
             repositoryOf(state, site),
             follows(state, site) && forgeOf(state, foldCase(repositoryOf(state, site))),
             isFailing(state, site),
-            limitOf(state, {LimitKind::BuildTimeout, Scope::site(site.name)})};
+            limitOf(state, {LimitKind::BuildTimeout, Scope::site(site.name)}),
+            state.teamOf(site.id).name,
+            state.overlapOf(site)};
 }
 
 inline BuildView viewOf(const State& state, const Build& build, Time now) {
     return {build, state.siteNameOf(build), reasonsFor(state, build, now)};
+}
+
+/// For a confined token: a reason that could name anything outside the build's site is given in public words.
+inline BuildView hidingOthers(BuildView view) {
+    for (Reason& reason : view.reasons) {
+        if (!reason.ofItsSite) {
+            reason = {reason.code, capitalised(publicWordsFor(reason.code))};
+        }
+    }
+    return view;
 }
 
 inline InstanceView viewOf(const State& state, const Instance& instance) {

@@ -9,30 +9,7 @@ namespace headgate {
 
 namespace {
 
-/// Anyone who can see a repository sees its statuses, so they say nothing of other sites, people or hosts.
-std::string_view publicWordsFor(ReasonCode code) {
-    switch (code) {
-    case ReasonCode::NoScheduler:
-        return "the scheduler is not running";
-    case ReasonCode::Paused:
-        return "builds are paused";
-    case ReasonCode::Pinned:
-        return "the branch is pinned after a rollback";
-    case ReasonCode::BackendMissing:
-    case ReasonCode::BackendUnhealthy:
-        return "the build platform is unavailable";
-    case ReasonCode::BranchBusy:
-        return "an earlier build of this branch is running";
-    case ReasonCode::SiteCap:
-        return "the site is at its cap";
-    case ReasonCode::BackendCap:
-    case ReasonCode::GlobalCap:
-        return "all builders are busy";
-    default:
-        return "it is held by an operator or a limit";
-    }
-}
-
+/// Anyone who can see a repository sees its statuses, so they give a reason only in public words.
 std::pair<CommitState, std::string> standingOf(const Draft& draft, const Build& build) {
     if (build.waiting()) {
         const auto reasons = reasonsFor(draft.state(), build, draft.now());
@@ -46,7 +23,10 @@ std::pair<CommitState, std::string> standingOf(const Draft& draft, const Build& 
     case BuildState::Error:
         return {CommitState::Failed, "Failed"};
     case BuildState::Cancelled:
-        return {CommitState::Cancelled, "Cancelled"};
+        if (build.stop != Stop::Replaced) {
+            return {CommitState::Cancelled, "Cancelled"};
+        }
+        [[fallthrough]];
     case BuildState::Skipped:
         return {CommitState::Replaced, "Replaced by a newer commit"};
     default:

@@ -15,6 +15,10 @@ struct Actor {
     Channel via = Channel::Scheduler;
     std::optional<std::int64_t> relayed; ///< The order by which another process passed the command on.
 
+    Scope confinedTo; ///< Of a token: one site, or the sites that were given one team.
+
+    [[nodiscard]] bool confined() const { return confinedTo.kind != ScopeKind::All; }
+
     static Actor scheduler() { return {"scheduler", Channel::Scheduler}; }
 };
 

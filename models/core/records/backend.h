@@ -37,6 +37,7 @@ struct Backend {
 
     bool watching = false; ///< It changes nothing on its platform, so its sites' pushes are only recorded.
 
+    bool publishes = false;   ///< Its builds ask for their turn before they publish.
     bool retriesLost = false; ///< A build that its platform lost is tried once more.
 
     bool operator==(const Backend&) const = default;

@@ -38,7 +38,20 @@ constexpr bool isAboutOneBranch(Action action) {
 }
 
 /// Why a build in progress is being stopped. It keeps its slots until the back end confirms the stop.
-enum class Stop { None, Cancel, Timeout };
+/// A newer commit causes the last two: before it has been built, or as it begins to publish.
+enum class Stop { None, Cancel, Timeout, Replaced, Overtaken };
+
+/// Where a build in progress stands with its publish step.
+enum class Publishing {
+    Unasked, ///< It has no such step, and publishes whenever it likes.
+    Later,
+    Asked,
+    Granted,
+};
+
+constexpr auto enumNames(Publishing) {
+    return spelled("unasked", "later", "asked", "granted");
+}
 
 /// Which limit a backlog drain started a build above. The build does not count against that one.
 enum class DrainAllowance { None, Site, Gate };
@@ -61,7 +74,7 @@ constexpr auto enumNames(Source) {
 }
 
 constexpr auto enumNames(Stop) {
-    return spelled("none", "cancel", "timeout");
+    return spelled("none", "cancel", "timeout", "replaced", "overtaken");
 }
 
 /// The gate that a bulk source stands behind; none for an interactive one.
@@ -107,6 +120,9 @@ struct Build {
     /// newer.
     std::int64_t order = 0;
     bool parked = false;    ///< Its branch is pinned to another commit.
+    bool frozen = false;    ///< A window for production branches holds it, so it holds no slot.
+    bool dueASlot = false;  ///< Its site's last slot went to the production branch while it waited.
+    int replaces = 0;       ///< How many builds of its branch in a row were cancelled to make way for it.
     bool ownRate = false;   ///< Its rollout has a rate of its own, so it passes no gate.
     bool lost = false;      ///< Its platform lost it, and it is being tried once more.
     bool secondTry = false; ///< It is that further try.
@@ -142,6 +158,7 @@ struct Build {
     /// When it was refused for an unclear cause, if its back end has accepted nothing since.
     std::optional<Time> refusedAt;
     int singledOut = 0; ///< How often such a refusal was followed by the acceptance of another build.
+    Publishing publishing = Publishing::Unasked;
     Stop stop = Stop::None;
     std::optional<Time> stopAt;
     std::string message;
@@ -156,6 +173,18 @@ struct Build {
     }
 
     [[nodiscard]] bool live() const { return waiting() || inProgress(); }
+
+    [[nodiscard]] bool gaveWay() const { return stop == Stop::Replaced || stop == Stop::Overtaken; }
+
+    /// Whether it is not wanted any more, as against having run out of time.
+    [[nodiscard]] bool unwanted() const { return stop == Stop::Cancel || gaveWay(); }
+
+    /// The state in which it ends once the stop that it was told is confirmed.
+    [[nodiscard]] BuildState stateOnceStopped() const {
+        return stop == Stop::Overtaken ? BuildState::Skipped
+               : stop == Stop::Timeout ? BuildState::Error
+                                       : BuildState::Cancelled;
+    }
 
     [[nodiscard]] std::optional<Gate> gate() const {
         return ownRate && source == Source::Rollout ? Gate::Push : gateOf(source);

@@ -6,11 +6,24 @@
 
 namespace headgate {
 
-enum class ControlKind { Pause, Drain, Override, Ramp, Backlog, Restore, Cancel, Promote, Pin, Halt, Hold };
+enum class ControlKind {
+    Pause,
+    Drain,
+    Override,
+    Ramp,
+    Backlog,
+    Restore,
+    Cancel,
+    Promote,
+    Pin,
+    Halt,
+    Hold,
+    Window
+};
 
 constexpr auto enumNames(ControlKind) {
     return spelled("pause", "drain", "override", "ramp", "backlog", "restore", "cancel", "promote", "pin",
-                   "halt", "hold");
+                   "halt", "hold", "window");
 }
 
 constexpr Duration rampWindow = 1min;
@@ -45,10 +58,12 @@ struct Control {
     std::optional<Time>
         drainedAt; ///< When a drain saw its last build end, or a backlog drain found no more to record.
     Sweep sweep;
-    /// A pin's branch; the app, back end or repository of a halt; the name of a hold's rollout.
+    /// A pin's branch; the app, back end or repository of a halt; the name of a hold's rollout, or of a
+    /// window.
     std::string subject;
     std::string commit;               ///< Of a pin.
     std::optional<RolloutId> rollout; ///< Of a hold.
+    bool productionOnly = false;      ///< Of a window, whose `value` is the ramp that follows it.
 
     [[nodiscard]] bool live() const { return !endedAt; }
 
@@ -63,10 +78,6 @@ struct Control {
 
     [[nodiscard]] bool grantsStart(Time now) const {
         return kind == ControlKind::Backlog && window.used(now, pace()) == 0;
-    }
-
-    [[nodiscard]] bool holds(Time now) const {
-        return pauses() || (kind == ControlKind::Ramp && window.used(now, rampWindow) >= value);
     }
 
     bool operator==(const Control&) const = default;

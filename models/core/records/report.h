@@ -15,6 +15,7 @@ struct Report {
         Accepted, ///< The back end has the build.
         Queued,   ///< It waits in the platform's own queue, which does not count against the time-out.
         Processing,
+        ReadyToPublish, ///< It has been built, and asks for its turn.
         Succeeded,
         Failed,
         Stopped, ///< It ended before its time, at our request or someone else's.

@@ -14,6 +14,7 @@
 #include "models/core/records/site.h"
 #include "models/core/records/site_branch.h"
 #include "models/core/records/token.h"
+#include "models/core/records/window.h"
 
 #include <map>
 #include <string>
@@ -30,7 +31,7 @@ using PerRowKind =
                Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>,
                Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>, Holder<Forge>, Holder<Repository>,
                Holder<PullRequest>, Holder<CommitStatus>, Holder<SiteBranch>, Holder<FailureRun>,
-               Holder<Rollout>, Holder<RolloutTarget>>;
+               Holder<Rollout>, Holder<RolloutTarget>, Holder<Window>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

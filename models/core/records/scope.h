@@ -6,10 +6,10 @@
 
 namespace headgate {
 
-enum class ScopeKind { All, Site, Gate, Backend };
+enum class ScopeKind { All, Site, Gate, Backend, Team };
 
 constexpr auto enumNames(ScopeKind) {
-    return spelled("all", "site", "gate", "backend");
+    return spelled("all", "site", "gate", "backend", "team");
 }
 
 /// Where a build stands: all that decides which scopes cover it.
@@ -17,12 +17,8 @@ struct Placement {
     std::string_view site; ///< Empty when asking about the builds of many sites.
     std::string_view backend;
     std::optional<Gate> gate;
+    std::string_view team; ///< Empty when asking about the builds of many teams.
 };
-
-/// Whether scopes of this kind treat all sites on one back end alike.
-constexpr bool isSharedBySites(ScopeKind kind) {
-    return kind != ScopeKind::Site;
-}
 
 /// What a setting, control or audit entry applies to.
 struct Scope {
@@ -36,6 +32,8 @@ struct Scope {
     static Scope gate(Gate gate) { return {ScopeKind::Gate, std::string(nameOf(gate))}; }
 
     static Scope backend(std::string name) { return {ScopeKind::Backend, std::move(name)}; }
+
+    static Scope team(std::string name) { return {ScopeKind::Team, std::move(name)}; }
 
     /// The scope of this kind that covers a placement; none if there is none.
     static std::optional<Scope> covering(ScopeKind kind, const Placement& placement) {
@@ -56,6 +54,8 @@ struct Scope {
             return placement.gate ? nameOf(*placement.gate) : "";
         case ScopeKind::Backend:
             return placement.backend;
+        case ScopeKind::Team:
+            return placement.team;
         case ScopeKind::All:
             break;
         }
@@ -74,6 +74,8 @@ inline std::string describe(const Scope& scope) {
         return "the " + scope.name + " gate";
     case ScopeKind::Backend:
         return "back end " + scope.name;
+    case ScopeKind::Team:
+        return "team " + scope.name;
     case ScopeKind::All:
         break;
     }

@@ -17,12 +17,15 @@ enum class LimitKind {
     HandoffTimeout,
     KeepFree,
     SelfProtection,
-    WaitingLimit
+    WaitingLimit,
+    TeamCap,
+    DerivedTeams
 };
 
 constexpr auto enumNames(LimitKind) {
     return spelled("global_cap", "site_cap", "backend_cap", "bulk_share", "gate_rate", "build_timeout",
-                   "handoff_timeout", "keep_free", "self_protection", "waiting_limit");
+                   "handoff_timeout", "keep_free", "self_protection", "waiting_limit", "team_cap",
+                   "derived_teams");
 }
 
 /// Names one adjustable number. The site cap in the scope of all builds is the default for every site.
@@ -31,6 +34,8 @@ struct LimitKey {
     Scope scope;
 
     static LimitKey siteCap(std::string site) { return {LimitKind::SiteCap, Scope::site(std::move(site))}; }
+
+    static LimitKey teamCap(std::string team) { return {LimitKind::TeamCap, Scope::team(std::move(team))}; }
 
     static LimitKey backendCap(std::string name) {
         return {LimitKind::BackendCap, Scope::backend(std::move(name))};

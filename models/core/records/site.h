@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/base/enums.h"
 #include "models/core/base/ids.h"
 #include "models/core/base/time.h"
 
@@ -9,12 +10,25 @@
 
 namespace headgate {
 
+/// What happens when a newer commit arrives while its branch builds.
+enum class Overlap {
+    Wait,
+    Replace,  ///< The older is cancelled, if it has only just begun.
+    Ordered,  ///< Both build, and they publish in order.
+    Parallel, ///< Both build, and nothing is ordered.
+};
+
+constexpr auto enumNames(Overlap) {
+    return spelled("wait", "replace", "ordered", "parallel");
+}
+
 struct Site {
     SiteId id;
     std::string name; ///< Unique whatever its letter case.
     std::string backend;
-    bool parallelBranches =
-        false; ///< Its builds publish nothing, so one branch may have several in progress.
+    std::optional<Overlap>
+        overlap;      ///< By default ordered if its back end has a publish step, and otherwise wait.
+    std::string team; ///< In lower case. If empty, it follows from its app or its name.
     std::vector<std::string> nightly; ///< The branches that the nightly pass builds.
     std::vector<std::string>
         branches; ///< Patterns of the branches whose pushes build; all do if there are none.

@@ -3,6 +3,7 @@
 #include "models/core/base/enums.h"
 #include "models/core/base/ids.h"
 #include "models/core/base/time.h"
+#include "models/core/records/scope.h"
 
 #include <optional>
 #include <string>
@@ -29,6 +30,7 @@ struct Token {
     std::string createdBy;
     Time createdAt;
     std::optional<Time> revokedAt;
+    Scope scope; ///< What it is confined to.
 
     [[nodiscard]] bool live() const { return !revokedAt; }
 

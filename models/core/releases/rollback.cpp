@@ -70,7 +70,8 @@ void clearBranch(const Context& context, SiteId site, const Rollback& command, b
     const State& state = context.state();
     const auto deploying = state.queue(site).deployingOn(command.branch);
     for (const BuildId id : std::vector(deploying.begin(), deploying.end())) {
-        if (state.at(id).source != Source::External &&
+        // A publish step that has begun is not cut short.
+        if (state.at(id).source != Source::External && state.at(id).publishing != Publishing::Granted &&
             handle(context, Cancel{{id}, "The branch is being rolled back."})) {
             notes.push_back(fmt::format("Stopping {}.", label(id)));
         }
@@ -119,7 +120,8 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
     moveToFront(context.draft, *build, context.now());
 
     for (const Reason& reason : reasonsFor(state, state.at(*build), context.now())) {
-        if (reason.code == ReasonCode::Paused) {
+        if ((reason.code == ReasonCode::Paused || reason.code == ReasonCode::Window) &&
+            !context.actor.confined()) {
             notes.push_back(
                 fmt::format("It is held: {}. Start now overrules that: headgate promote {} --now --reason R",
                             reason.text, build->value));

@@ -2,6 +2,7 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
+#include "models/core/commands/selection.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/state/limits.h"
 #include "models/core/state/releases.h"
@@ -56,8 +57,8 @@ Result<std::vector<int>> parseWaves(std::string_view text, int total) {
 
 /// In the order in which they are taken: where a failure hurts least comes first.
 Result<std::vector<SiteId>> chooseSites(const State& state, const StartRollout& command, Rollout& rollout) {
-    if (command.app.empty() == command.sites.empty()) {
-        return fail(Fault::Invalid, "Choose the sites of the rollout: either an app, or some sites.");
+    if (int{!command.app.empty()} + int{!command.team.empty()} + int{!command.sites.empty()} != 1) {
+        return fail(Fault::Invalid, "Choose the sites of the rollout: an app, a team, or some sites.");
     }
     std::vector<SiteId> sites;
     for (const std::string& name : command.sites) {
@@ -68,6 +69,12 @@ Result<std::vector<SiteId>> chooseSites(const State& state, const StartRollout& 
     std::ranges::sort(sites);
     sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
     rollout.name = sites.size() == 1 ? state.at(sites.front()).name : counted(sites.size(), "site");
+    if (!command.team.empty()) {
+        const auto team = existingTeam(state, command.team);
+        HEADGATE_TRY(team);
+        rollout.name = "team " + (*team)->name;
+        sites = sitesOfTeam(state, **team);
+    }
     if (!command.app.empty()) {
         const auto app = existingApp(state, command.app, true);
         HEADGATE_TRY(app);
@@ -95,6 +102,10 @@ Result<> clearWay(const Context& context, const std::vector<SiteId>& sites, std:
     for (auto site = sites.begin(); !state.releases().holding.empty() && site != sites.end(); ++site) {
         for (const RolloutTarget* target : targetsOf(state, *site)) {
             const Rollout& other = state.at(target->rollout);
+            if (context.actor.confined() && other.owner != context.actor.name &&
+                (other.active() || other.holding)) {
+                return fail(Fault::Conflict, "Someone else's rollout covers {}.", state.at(*site).name);
+            }
             if (other.active()) {
                 return fail(Fault::Conflict,
                             "Rollout {} ({}) is {}, and covers {}. Let it end, or cancel it first.",

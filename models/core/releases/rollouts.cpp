@@ -3,6 +3,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/results.h"
 #include "models/core/state/limits.h"
@@ -70,6 +71,19 @@ std::string whyNotTaken(const State& state, const Rollout& rollout, const Rollou
     return hasAnotherCommit(state, rollout, target) ? "It was given another commit." : "";
 }
 
+/// Whether its build would only wait for a window or its team's pause to end, and meanwhile keep others' from
+/// being recorded.
+bool isShutForNow(const State& state, const RolloutTarget& target, Time now) {
+    if (state.at(target.rollout).state == RolloutState::Reverting) {
+        return false; // Its build is recorded all the same, so that Start now can take it through.
+    }
+    const Build wouldBe{.site = target.site, .branch = target.branch, .source = Source::Rollout};
+    return firstBlocking(Subject::of(state, wouldBe, now), [](const Constraint& c) {
+        return c.needs != Needs::Group &&
+               (c.code == ReasonCode::Window || (c.about == ScopeKind::Team && c.nature == Nature::Decision));
+    });
+}
+
 /// Drops the targets whose builds are no longer theirs, or wait for a site that has been paused. Returns how
 /// many builds wait.
 int reviewBuilds(Draft& draft, const Rollout& rollout) {
@@ -86,6 +100,8 @@ int reviewBuilds(Draft& draft, const Rollout& rollout) {
                        !why.empty()) {
                 withdraw(draft, id);
                 passOver(draft, id, why);
+            } else if (build->waiting() && !build->forced && isShutForNow(state, target, draft.now())) {
+                withdraw(draft, id);
             } else {
                 waiting += build->waiting() ? 1 : 0;
             }
@@ -126,6 +142,9 @@ void take(const Context& context, const Rollout& rollout, const std::vector<Targ
         if (const std::string why = whyNotTaken(state, rollout, target); !why.empty()) {
             passOver(context.draft, *id, why);
             ++passedOver;
+            continue;
+        }
+        if (isShutForNow(state, target, context.now())) {
             continue;
         }
         const SiteQueue& queue = state.queue(target.site);

@@ -33,24 +33,22 @@ int reviewClocks(Draft& draft, Gate gate, int room) {
     return room;
 }
 
-void collectFresh(const State& state, const std::set<Contender>& offers, Gate gate, int room, Time now,
+void collectFresh(const State& state, const ContenderLine& offers, Gate gate, int room, Time now,
                   std::vector<BuildId>& fresh) {
-    for (const Contender& offer : offers) {
-        const SiteQueue& queue = state.queue(state.at(offer.id).site);
-        for (const QueuePosition& place : queue.bulk(gate)) {
-            if (std::ssize(fresh) >= room) {
-                return;
-            }
+    offers.forEach([&](const Contender& offer) {
+        for (const QueuePosition& place : state.queue(state.at(offer.id).site).bulk(gate)) {
             const Build& build = state.at(place.id);
-            if (build.heldSince) {
-                continue;
+            // Builds that cannot start sort last, and there may be very many.
+            if (std::ssize(fresh) >= room ||
+                (!build.heldSince && !heldByCapacityAlone(Subject::of(state, build, now)))) {
+                break;
             }
-            if (!heldByCapacityAlone(Subject::of(state, build, now))) {
-                break; // Builds that cannot start sort last, and there may be very many.
+            if (!build.heldSince) {
+                fresh.push_back(place.id);
             }
-            fresh.push_back(place.id);
         }
-    }
+        return std::ssize(fresh) < room;
+    });
 }
 
 void startClocks(Draft& draft, Gate gate, int room) {

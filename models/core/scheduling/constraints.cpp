@@ -9,6 +9,7 @@
 #include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
 
 namespace headgate {
 
@@ -35,28 +36,34 @@ std::vector<BuildId> firstInProgress(const State& state, const Scope& scope) {
                            [&](const Build& build) { return scope.covers(placementOf(state, build)); });
 }
 
-/// The pauses, or the ramps with no start left this minute, of the subject's scope of one kind.
-template <bool Pauses>
+/// The pauses, the open windows, or the ramps with no start left this minute, of the subject's scope of one
+/// kind.
+template <ReasonCode Code>
 std::vector<const Control*> holding(const Subject& s, ScopeKind about) {
     const auto scope = s.state.all<Control>().empty() ? std::nullopt : Scope::covering(about, s.placement());
     auto controls = scope ? s.state.controlsOn(*scope) : std::vector<const Control*>();
     std::erase_if(controls, [&](const Control* control) {
-        return control->pauses() != Pauses || !control->holds(s.now);
+        return !(Code == ReasonCode::Paused ? control->pauses()
+                 : Code == ReasonCode::Window
+                     ? control->kind == ControlKind::Window && !control->productionOnly
+                     : control->kind == ControlKind::Ramp &&
+                           control->window.used(s.now, rampWindow) >= control->value);
     });
     return controls;
 }
 
-template <bool Pauses>
+template <ReasonCode Code>
 Constraint heldByControls(ScopeKind about) {
-    const bool passesGoRound = Pauses && about != ScopeKind::All && about != ScopeKind::Gate;
-    return {Pauses ? ReasonCode::Paused : ReasonCode::Ramp,
+    const bool passesGoRound =
+        Code != ReasonCode::Ramp && about != ScopeKind::All && about != ScopeKind::Gate;
+    return {Code,
             about,
-            isSharedBySites(about) ? Needs::Group : Needs::Site,
-            Pauses ? Nature::Decision : Nature::Rate,
-            [](const Subject& s, ScopeKind kind) { return !holding<Pauses>(s, kind).empty(); },
+            needsOf(about),
+            Code == ReasonCode::Paused ? Nature::Decision : Nature::Rate,
+            [](const Subject& s, ScopeKind kind) { return !holding<Code>(s, kind).empty(); },
             [](const Subject& s, ScopeKind kind) {
                 constexpr std::size_t most = 3;
-                const auto controls = holding<Pauses>(s, kind);
+                const auto controls = holding<Code>(s, kind);
                 Reasons reasons;
                 for (const Control* control : std::span(controls).first(std::min(controls.size(), most))) {
                     reasons.push_back({.text = describe(*control, s.now), .control = control->id});
@@ -67,7 +74,53 @@ Constraint heldByControls(ScopeKind about) {
                 return reasons;
             },
             true,
-            passesGoRound ? capitalised(nounFor(about)) + " paused" : ""};
+            !passesGoRound
+                ? ""
+                : capitalised(nounFor(about)) + (Code == ReasonCode::Paused ? " paused" : " in a window"),
+            true};
+}
+
+Constraint productionFrozen() {
+    return {ReasonCode::Window,
+            ScopeKind::Site,
+            Needs::Build,
+            Nature::Rate,
+            [](const Subject& s, ScopeKind) { return productionWindowOver(s.state, *s.build) != nullptr; },
+            [](const Subject& s, ScopeKind) {
+                const Control& window = *productionWindowOver(s.state, *s.build);
+                return Reasons{{.text = describe(window, s.now), .control = window.id}};
+            }};
+}
+
+Reasons explainTeamCap(const Subject& s, ScopeKind /*about*/) {
+    const Limit cap = limitOf(s.state, LimitKey::teamCap(s.team->name));
+    return {{.text = fmt::format("Team {} at its cap, {} of {}", s.team->name, s.team->load.inProgress,
+                                 cap.value),
+             .builds = firstInProgress(s.state, Scope::team(s.team->name)),
+             .control = cap.control}};
+}
+
+Constraint teamBlocked() {
+    return {ReasonCode::TeamCap,
+            ScopeKind::Team,
+            Needs::Team,
+            Nature::Decision,
+            [](const Subject& s, ScopeKind) { return teamCap(s.state, *s.team) == 0; },
+            explainTeamCap,
+            true,
+            "Team blocked by a cap of 0"};
+}
+
+Constraint teamFull() {
+    return {ReasonCode::TeamCap,
+            ScopeKind::Team,
+            Needs::Team,
+            Nature::Room,
+            [](const Subject& s, ScopeKind) {
+                const int cap = s.team->load.inProgress > 0 ? teamCap(s.state, *s.team) : 0;
+                return cap > 0 && s.team->load.inProgress >= cap;
+            },
+            explainTeamCap};
 }
 
 Constraint beingCancelled() {
@@ -193,7 +246,7 @@ Constraint siteFull() {
             Needs::Build,
             Nature::Room,
             [](const Subject& s, ScopeKind) {
-                return s.build->state != BuildState::Queued && !s.build->parked &&
+                return s.build->state != BuildState::Queued && !s.build->parked && !s.build->frozen &&
                        !(s.gate && hasSlotFor(s.state, *s.build)) && siteCap(s.state, *s.site) > 0;
             },
             [](const Subject& s, ScopeKind) {
@@ -308,16 +361,43 @@ Constraint allBuildersBusy() {
 
 } // namespace
 
+const Control* productionWindowOver(const State& state, const Build& build) {
+    for (const ControlId id : state.productionWindows()) {
+        if (const Control& window = state.at(id);
+            build.action == Action::Deploy && window.scope.covers(placementOf(state, build)) &&
+            build.branch == productionBranchOf(state, state.at(build.site))) {
+            return &window;
+        }
+    }
+    return nullptr;
+}
+
+const std::vector<const Constraint*>& constraintsToAsk(const State& state) {
+    static const auto lists = [] {
+        std::array<std::vector<const Constraint*>, 2> made;
+        for (const Constraint& constraint : constraints()) {
+            made[0].push_back(&constraint);
+            if (!constraint.isOfAControl) {
+                made[1].push_back(&constraint);
+            }
+        }
+        return made;
+    }();
+    return lists.at(state.all<Control>().empty() ? 1 : 0);
+}
+
 const std::vector<Constraint>& constraints() {
     static const std::vector<Constraint> all = [] {
         std::vector list{allBuildersBusy(), beingCancelled(), heldByRestore(),
                          branchPinned(),    bulkWorkHalted(), heldForRollout()};
         for (const ScopeKind kind : allOf<ScopeKind>()) {
-            list.insert(list.end(), {heldByControls<true>(kind), heldByControls<false>(kind)});
+            list.insert(list.end(),
+                        {heldByControls<ReasonCode::Paused>(kind), heldByControls<ReasonCode::Window>(kind),
+                         heldByControls<ReasonCode::Ramp>(kind)});
         }
-        list.insert(list.end(),
-                    {siteBlocked(), backendBlocked(), backendMissing(), backendUnhealthy(), siteResting(),
-                     branchBusy(), siteFull(), gateClosed(), bulkShareUsed(), backendFull()});
+        list.insert(list.end(), {productionFrozen(), siteBlocked(), teamBlocked(), backendBlocked(),
+                                 backendMissing(), backendUnhealthy(), siteResting(), branchBusy(),
+                                 siteFull(), teamFull(), gateClosed(), bulkShareUsed(), backendFull()});
         return list;
     }();
     return all;

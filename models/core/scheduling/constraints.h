@@ -5,29 +5,39 @@
 
 namespace headgate {
 
-/// What a constraint is asked about: one waiting build, the builds of one site, or those of a whole
+/// What a constraint is asked about: one waiting build, the builds of one site or team, or those of a whole
 /// StartGroup.
 struct Subject {
     const State& state;
     Time now;
     const std::string& backend;
     std::optional<Gate> gate;
+    const Team* team = nullptr;
     const Site* site = nullptr;
     const Build* build = nullptr;
 
     static Subject of(const State& state, const Build& build, Time now) {
         const Site& site = state.at(build.site);
-        return {state, now, site.backend, build.gate(), &site, &build};
+        return {state, now, site.backend, build.gate(), &state.teamOf(site.id), &site, &build};
+    }
+
+    static Subject of(const State& state, const Site& site, Time now) {
+        return {state, now, site.backend, std::nullopt, &state.teamOf(site.id), &site};
     }
 
     [[nodiscard]] Placement placement() const {
-        return {site ? site->name : std::string_view(), backend, gate};
+        return {site ? site->name : std::string_view(), backend, gate,
+                team ? team->name : std::string_view()};
     }
 };
 
-/// What a constraint looks at. One that needs a site or a build is asked only when that site changes, so it
-/// must not come to block, or cease to, by anything else.
-enum class Needs { Group, Site, Build };
+/// What a constraint looks at. One that needs a site or a build is asked only when that site changes, and one
+/// that needs a team when that team does, so it must not come to block, or cease to, by anything else.
+enum class Needs { Group, Team, Site, Build };
+
+constexpr Needs needsOf(ScopeKind about) {
+    return about == ScopeKind::Site ? Needs::Site : about == ScopeKind::Team ? Needs::Team : Needs::Group;
+}
 
 enum class Nature {
     Fault,    ///< Something is broken.
@@ -49,18 +59,25 @@ struct Constraint {
     std::vector<Reason> (*explain)(const Subject&, ScopeKind about);
     bool yieldsToStartNow = true;
     std::string passNote; ///< If it has one, passes choose no work that it blocks, and list that under this.
+    bool isOfAControl = false; ///< Then it need not be asked while none is in force.
 };
 
 const std::vector<Constraint>& constraints();
+/// Those that could block anything in this state.
+const std::vector<const Constraint*>& constraintsToAsk(const State& state);
 
 /// The first of the constraints that `matter` to block the subject; null if none does. Those that need more
 /// than the subject has are not asked.
 template <class Predicate>
 const Constraint* firstBlocking(const Subject& subject, Predicate matter) {
-    const Needs has = subject.build ? Needs::Build : subject.site ? Needs::Site : Needs::Group;
-    for (const Constraint& constraint : constraints()) {
-        if (constraint.needs <= has && matter(constraint) && constraint.blocks(subject, constraint.about)) {
-            return &constraint;
+    const Needs has = subject.build  ? Needs::Build
+                      : subject.site ? Needs::Site
+                      : subject.team ? Needs::Team
+                                     : Needs::Group;
+    for (const Constraint* constraint : constraintsToAsk(subject.state)) {
+        if (constraint->needs <= has && matter(*constraint) &&
+            constraint->blocks(subject, constraint->about)) {
+            return constraint;
         }
     }
     return nullptr;
@@ -69,6 +86,9 @@ const Constraint* firstBlocking(const Subject& subject, Predicate matter) {
 inline const Constraint* firstBlocking(const Subject& subject) {
     return firstBlocking(subject, [](const Constraint&) { return true; });
 }
+
+/// The window for production branches that holds this build; null if there is none.
+const Control* productionWindowOver(const State& state, const Build& build);
 
 /// Lending and a site's backlog drain exceed this one alone.
 inline bool isSiteSlots(const Constraint& constraint) {

@@ -59,10 +59,11 @@ void endRemoval(Draft& draft, const Build& build, Instance& instance, bool ran) 
 }
 
 void endDeploy(const Draft& draft, const Build& build, Instance& instance, bool ran) {
-    instance.lastDeployFailed = instance.lastDeployFailed || (ran && build.branch == instance.branch);
+    instance.lastDeployFailed =
+        instance.lastDeployFailed || (ran && !build.gaveWay() && build.branch == instance.branch);
     if (build.state == BuildState::Success && build.branch == instance.branch) {
         markDeployed(draft, instance);
-    } else if (build.source == Source::Redeploy && build.attempt > 0) {
+    } else if (build.source == Source::Redeploy && build.attempt > 0 && !build.gaveWay()) {
         instance.nextRedeployAt = draft.now() + backOff(++instance.failures, 2h, std::chrono::days(7));
     }
 }

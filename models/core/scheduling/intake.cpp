@@ -5,7 +5,9 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
 #include "models/core/scheduling/instances.h"
+#include "models/core/scheduling/overlap.h"
 #include "models/core/scheduling/results.h"
+#include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
 #include "models/core/state/releases.h"
@@ -152,6 +154,7 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                  .id;
         noteRecorded(context.draft, state.at(id));
     }
+    makeWayFor(context.draft, id);
     context.draft.put(Request{.build = id,
                               .at = context.now(),
                               .source = ask.source,
@@ -246,6 +249,9 @@ void finish(Draft& draft, BuildId id, BuildState state, std::string_view message
     });
     noteFinished(draft, ended, ran);
     noteResult(draft, ended, ran);
+    if (ran) {
+        noteSlotFreed(draft, ended);
+    }
 }
 
 std::vector<BuildId> cancelWaitingDeploys(Draft& draft, SiteId site, const std::string& branch,

@@ -25,7 +25,11 @@ void unpark(Draft& draft, SiteId site, const std::string& branch) {
         finish(draft, *pinned, BuildState::Skipped,
                fmt::format("Its pin has gone, so {} builds instead.", label(*parked)));
     }
-    draft.edit(*parked, [](Build& build) { build.parked = false; });
+    draft.edit(*parked, [&](Build& build) {
+        build.parked = false;
+        build.order =
+            draft.state().nextId<Request>().value; // It is now newer than the rollback that parked it.
+    });
 }
 
 } // namespace headgate

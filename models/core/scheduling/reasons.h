@@ -14,11 +14,13 @@ enum class ReasonCode {
     Pinned,
     Halted,
     Rollout,
+    Window,
     BackendMissing,
     BackendUnhealthy,
     Ramp,
     BranchBusy,
     SiteCap,
+    TeamCap,
     Gate,
     BulkShare,
     BackendCap,
@@ -27,8 +29,8 @@ enum class ReasonCode {
 
 constexpr auto enumNames(ReasonCode) {
     return spelled("cancelling", "no_scheduler", "restored", "paused", "pinned", "halted", "rollout",
-                   "backend_missing", "backend_unhealthy", "ramp", "branch_busy", "site_cap", "gate",
-                   "bulk_share", "backend_cap", "global_cap");
+                   "window", "backend_missing", "backend_unhealthy", "ramp", "branch_busy", "site_cap",
+                   "team_cap", "gate", "bulk_share", "backend_cap", "global_cap");
 }
 
 struct Reason {
@@ -36,6 +38,7 @@ struct Reason {
     std::string text;
     std::vector<BuildId> builds; ///< The first few of the builds responsible.
     std::optional<ControlId> control;
+    bool ofItsSite = false; ///< It names nothing outside the build's own site.
 
     /// Whether this is trouble or someone's decision, rather than a limit doing its ordinary work.
     [[nodiscard]] bool unusual() const { return code <= ReasonCode::BackendUnhealthy; }
@@ -43,5 +46,8 @@ struct Reason {
 
 /// Everything that holds a waiting build.
 std::vector<Reason> reasonsFor(const State& state, const Build& build, Time now);
+
+/// A reason in words that say nothing of other sites, people or hosts.
+std::string_view publicWordsFor(ReasonCode code);
 
 } // namespace headgate

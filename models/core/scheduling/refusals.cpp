@@ -51,8 +51,8 @@ void failRefused(Draft& draft, const Build& build, const Report& report) {
         // It was the probe, and says nothing of the platform. The next may go at once.
         draft.edit(backend.id, [&](Backend& probed) { probed.retryAt = draft.now(); });
     }
-    const bool cancelled = build.stop == Stop::Cancel;
-    finish(draft, build.id, cancelled ? BuildState::Cancelled : BuildState::Error,
+    const bool cancelled = build.unwanted();
+    finish(draft, build.id, cancelled ? build.stateOnceStopped() : BuildState::Error,
            cancelled ? std::string(build.message) : report.message);
 }
 

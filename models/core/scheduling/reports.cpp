@@ -3,6 +3,7 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
 #include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/overlap.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
 #include "models/core/scheduling/starts.h"
@@ -25,7 +26,10 @@ void noteProgress(Build& build, const Report& report, Time now) {
         (report.kind == Kind::Queued && !build.processingAt && build.source != Source::External)) {
         build.heardAt = now;
     }
-    if (report.kind == Kind::Processing && !build.processingAt) {
+    if (report.kind == Kind::ReadyToPublish && build.publishing < Publishing::Asked) {
+        build.publishing = Publishing::Asked;
+    }
+    if ((report.kind == Kind::Processing || report.kind == Kind::ReadyToPublish) && !build.processingAt) {
         build.state = BuildState::Processing;
         build.processingAt = now;
     }
@@ -51,14 +55,10 @@ bool mustBuildItsCommit(const State& state, const Build& build) {
 
 bool deservesSecondTry(const State& state, const Build& build) {
     const SiteQueue& queue = state.queue(build.site);
-    const auto running = queue.deployingOn(build.branch);
-    const bool overtaken =
-        queue.waitingOn(build.branch, Action::Deploy) || queue.waitingOn(build.branch, Action::Teardown) ||
-        std::ranges::any_of(running, [&](BuildId id) { return state.at(id).order > build.order; });
-    const SiteBranch* branch = branchOf(state, build.site, build.branch);
+    const bool overtaken = queue.waitingOn(build.branch, Action::Deploy) ||
+                           queue.waitingOn(build.branch, Action::Teardown) || hasNewerBuild(state, build);
     return state.backendNamed(build.backend)->retriesLost && !build.secondTry &&
-           build.source != Source::External && !overtaken && !(branch && branch->liveOrder > build.order) &&
-           !state.at(build.site).removed &&
+           build.source != Source::External && !overtaken && !state.at(build.site).removed &&
            (build.action == Action::Remove || !queue.exclusive(Action::Remove));
 }
 
@@ -104,7 +104,7 @@ void noteEnd(const Context& context, const Build& build, const Report& report) {
                trimmed(difference +
                        (wrong ? "Have the build check out the commit that it is given." : report.message)));
     } else if (build.stop != Stop::None) {
-        finish(draft, build.id, build.stop == Stop::Cancel ? BuildState::Cancelled : BuildState::Error, ours);
+        finish(draft, build.id, build.stateOnceStopped(), ours);
     } else if (report.lost && deservesSecondTry(context.state(), build)) {
         tryAgain(context, build, report.message);
     } else {
@@ -145,7 +145,8 @@ Result<Outcome> handle(const Context& context, const Report& report) {
     if (report.kind == Kind::Succeeded || report.kind == Kind::Failed || report.kind == Kind::Stopped) {
         noteEnd(context, *build, report);
     }
-    return Outcome{};
+    // Whoever asks for its turn reads the answer from the build.
+    return report.kind == Kind::ReadyToPublish ? Outcome{.builds = {build->id}} : Outcome{};
 }
 
 } // namespace headgate

@@ -122,7 +122,8 @@ void noteOnBranch(Draft& draft, const Build& build) {
 
 void noteOnTarget(Draft& draft, const RolloutTarget& before, const Build& build, bool ran) {
     const bool reverting = before.state == TargetState::Reverting;
-    const bool replaced = hasLostItsBuild(draft.state(), before, build);
+    const bool replaced = hasLostItsBuild(draft.state(), before, build) ||
+                          (build.gaveWay() && build.state != BuildState::Success);
     draft.edit(before.id, [&](RolloutTarget& target) {
         if (!replaced && build.state == BuildState::Success) {
             target.state = reverting ? TargetState::Reverted : TargetState::Succeeded;
@@ -211,7 +212,8 @@ std::string deployedCommitOf(const Build& build) {
 void noteResult(Draft& draft, const Build& build, bool ran) {
     const State& state = draft.state();
     const bool succeeded = build.state == BuildState::Success;
-    if (ran && (build.action == Action::Deploy || build.action == Action::Create)) {
+    if (ran && (succeeded || !build.gaveWay()) &&
+        (build.action == Action::Deploy || build.action == Action::Create)) {
         noteOnBranch(draft, build);
     }
     if (succeeded && build.action == Action::Create) {

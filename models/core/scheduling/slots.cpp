@@ -3,6 +3,7 @@
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/results.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
 
 namespace headgate {
 namespace {
@@ -12,6 +13,67 @@ void setQueued(Draft& draft, BuildId id, bool queued) {
         build.state = queued ? BuildState::Queued : BuildState::Pending;
         build.queuedAt = queued ? std::optional(draft.now()) : std::nullopt;
     });
+}
+
+/// A build that a window for production holds must not keep its site's other branches waiting.
+void reviewFreeze(Draft& draft, const Site& site) {
+    const State& state = draft.state();
+    const SiteQueue& queue = state.queue(site.id);
+    if (state.productionWindows().empty() && queue.frozen().empty()) {
+        return;
+    }
+    std::vector<BuildId> builds;
+    std::ranges::transform(queue.frozen(), std::back_inserter(builds), &QueuePosition::id);
+    if (const auto production = queue.waitingOn(productionBranchOf(state, site), Action::Deploy)) {
+        builds.push_back(*production);
+    }
+    for (const BuildId id : builds) {
+        if (const bool frozen = productionWindowOver(state, state.at(id)) != nullptr;
+            frozen != state.at(id).frozen) {
+            setQueued(draft, id, false);
+            draft.edit(id, [&](Build& build) { build.frozen = frozen; });
+        }
+    }
+}
+
+Time slotTimeOf(const Build& build) {
+    return build.queuedAt.value_or(build.startedAt.value_or(Time()));
+}
+
+/// Of those that hold a slot, the one that got it last; null if none does.
+const Build* latestHolder(const State& state, const SiteQueue& queue, const std::string& production) {
+    const Build* latest = nullptr;
+    const auto consider = [&](const Build& build) {
+        // Of two at one moment, production was first.
+        if (!latest || std::pair(slotTimeOf(build), build.branch != production) >
+                           std::pair(slotTimeOf(*latest), latest->branch != production)) {
+            latest = &build;
+        }
+    };
+    for (const BuildId id : queue.inProgress()) {
+        consider(state.at(id));
+    }
+    for (const QueuePosition& place : queue.queued()) {
+        consider(state.at(place.id));
+    }
+    return latest;
+}
+
+/// Production goes before the other branches, but not twice running.
+BuildId nextForSlot(const State& state, const Site& site, const SiteQueue& queue) {
+    const QueuePosition& first = *queue.pending().begin();
+    if (queue.pending().size() == 1 || first.tier != Tier::Interactive || state.at(first.id).dueASlot) {
+        return first.id;
+    }
+    const std::string branch = productionBranchOf(state, site);
+    const auto production = queue.waitingOn(branch, Action::Deploy);
+    QueuePosition asFirst = first;
+    asFirst.id = production.value_or(first.id);
+    if (asFirst.id == first.id || !queue.pending().contains(asFirst)) {
+        return first.id; // None waits, or it stands behind for more than its age.
+    }
+    const Build* latest = latestHolder(state, queue, branch);
+    return latest && latest->branch == branch ? first.id : *production;
 }
 
 void assignSlots(Draft& draft, const Site& site) {
@@ -25,7 +87,7 @@ void assignSlots(Draft& draft, const Site& site) {
         const auto held = std::ssize(queue.queued());
         const bool anyPending = !queue.pending().empty();
         if (anyPending && held < room) {
-            setQueued(draft, queue.pending().begin()->id, true);
+            setQueued(draft, nextForSlot(state, site, queue), true);
         } else if (held > room ||
                    (anyPending && held > 0 && queue.pending().begin()->displaces(*queue.queued().rbegin()))) {
             setQueued(draft, queue.queued().rbegin()->id, false);
@@ -50,7 +112,7 @@ int inProgressBeside(const State& state, const SiteQueue& queue, const Build& bu
 /// Whether something about this build or its site, other than a want of slots, keeps it from starting.
 bool isStuck(const Subject& subject) {
     return firstBlocking(subject,
-                         [](const Constraint& c) { return c.needs != Needs::Group && !isSiteSlots(c); });
+                         [](const Constraint& c) { return c.needs >= Needs::Site && !isSiteSlots(c); });
 }
 
 Contender contenderOf(const State& state, const SiteQueue& queue, const Build& build) {
@@ -95,7 +157,8 @@ std::vector<ReadyIndex::Entry> contendersOf(const State& state, const Site& site
         if (const Subject subject = Subject::of(state, build, now); !isStuck(subject)) {
             entries.push_back({{site.backend, build.gate()},
                                contenderOf(state, queue, build),
-                               !firstBlocking(subject, isSiteSlots)});
+                               !firstBlocking(subject, isSiteSlots),
+                               state.teamNumberOf(site.id)});
         }
     }
     return entries;
@@ -119,10 +182,34 @@ bool hasSlotFor(const State& state, const Build& bulk) {
     return bulk.aged && !last.frontAt && bulk.id < last.id;
 }
 
+void noteSlotFreed(Draft& draft, const Build& ended) {
+    const State& state = draft.state();
+    const SiteQueue& queue = state.queue(ended.site);
+    if (queue.pending().empty() || ended.branch != productionBranchOf(state, state.at(ended.site))) {
+        return;
+    }
+    const Build* latest = latestHolder(state, queue, ended.branch);
+    if (const Build& first = state.at(queue.pending().begin()->id);
+        first.branch != ended.branch && (!latest || slotTimeOf(*latest) < slotTimeOf(ended))) {
+        draft.edit(first.id, [](Build& due) { due.dueASlot = true; });
+    }
+}
+
 void settleSites(Draft& draft) {
+    const auto settleTeam = [&](TeamNumber number) {
+        static const std::string anyBackend;
+        const Team& team = draft.state().teams().at(number);
+        const Subject subject{draft.state(), draft.now(), anyBackend, std::nullopt, &team};
+        draft.readyIndex().setStanding(
+            number, {team.load.inProgress,
+                     team.load.waiting() > 0 &&
+                         firstBlocking(subject, [](const Constraint& c) { return c.needs == Needs::Team; })});
+    };
+    draft.settleEachTeam(settleTeam);
     draft.settleEach([&](SiteId id) {
         const Site* site = draft.state().find(id);
         if (site) {
+            reviewFreeze(draft, *site);
             assignSlots(draft, *site);
         }
         if (site && site->removed && draft.state().queue(id).empty()) {
@@ -131,6 +218,9 @@ void settleSites(Draft& draft) {
         }
         draft.readyIndex().replace(id, site ? contendersOf(draft.state(), *site, draft.now())
                                             : std::vector<ReadyIndex::Entry>());
+        if (site) {
+            settleTeam(draft.state().teamNumberOf(id));
+        }
     });
 }
 

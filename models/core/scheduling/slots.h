@@ -11,4 +11,8 @@ void settleSites(Draft& draft);
 /// Whether a bulk build could have a slot of its site, taking it from a queued build if it has the right.
 bool hasSlotFor(const State& state, const Build& bulk);
 
+/// A site's production build has just freed its slot. If that was the last one given out, the next goes to
+/// another branch.
+void noteSlotFreed(Draft& draft, const Build& ended);
+
 } // namespace headgate

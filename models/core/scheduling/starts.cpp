@@ -5,6 +5,7 @@
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/overlap.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
 #include "models/core/scheduling/results.h"
@@ -20,25 +21,23 @@ namespace {
 /// Turns order the builds of the pre-warm gate, and mean nothing against those of another.
 bool goesBefore(const Contender& a, const Contender& b, bool sameGate) {
     return sameGate ? a < b
-                    : std::tie(a.tier, a.siteInProgress, a.since, a.id) <
-                          std::tie(b.tier, b.siteInProgress, b.since, b.id);
+                    : std::tie(a.tier, a.teamInProgress, a.siteInProgress, a.since, a.id) <
+                          std::tie(b.tier, b.teamInProgress, b.siteInProgress, b.since, b.id);
 }
 
 /// A group's best contender, and when its site was last refused. A back end that is refusing is probed with
 /// the site that it refused longest ago, or one site that it will never take would block all the others.
-std::pair<const Contender*, Time> headOf(const State& state, const StartGroup& group,
-                                         const std::set<Contender>& line) {
-    const Backend* backend = state.backendNamed(group.backend);
-    std::pair<const Contender*, Time> best{&*line.begin(), Time::max()};
-    for (const Contender& offer : line) {
-        const SiteRefusal* refusal = backend && backend->refusals > 0
-                                         ? state.find(SiteRefusal::idOf(state.at(offer.id).site))
-                                         : nullptr;
-        if (!refusal) {
-            return {&offer, Time()};
-        }
-        best = refusal->at < best.second ? std::pair(&offer, refusal->at) : best;
+std::pair<Contender, Time> headOf(const State& state, const StartGroup& group, const ContenderLine& line) {
+    if (const Backend* backend = state.backendNamed(group.backend); !backend || backend->refusals == 0) {
+        return {line.front(), Time()};
     }
+    std::pair best{line.front(), Time::max()};
+    line.forEach([&](const Contender& offer) {
+        const SiteRefusal* refusal = state.find(SiteRefusal::idOf(state.at(offer.id).site));
+        const Time refusedAt = refusal ? refusal->at : Time();
+        best = refusedAt < best.second ? std::pair(offer, refusedAt) : best;
+        return refusal != nullptr;
+    });
     return best;
 }
 
@@ -46,18 +45,18 @@ std::pair<const Contender*, Time> headOf(const State& state, const StartGroup& g
 /// lending, among the interactive ones that do not.
 std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
     const State& state = draft.state();
-    const Contender* best = nullptr;
+    std::optional<Contender> best;
     std::optional<Gate> bestGate;
     Time bestRefusedAt;
     for (const auto& [group, offers] : draft.readyIndex().groups()) {
-        const std::set<Contender>& line = lending ? offers.siteFull : offers.ready;
+        const ContenderLine& line = lending ? offers.siteFull : offers.ready;
         if (line.empty() || (lending && group.gate) ||
             firstBlocking({state, draft.now(), group.backend, group.gate})) {
             continue;
         }
         const auto [offer, refusedAt] = headOf(state, group, line);
         if (!best || refusedAt < bestRefusedAt ||
-            (refusedAt == bestRefusedAt && goesBefore(*offer, *best, group.gate == bestGate))) {
+            (refusedAt == bestRefusedAt && goesBefore(offer, *best, group.gate == bestGate))) {
             best = offer;
             bestGate = group.gate;
             bestRefusedAt = refusedAt;
@@ -113,7 +112,13 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
         build.term = state.lease.term;
         build.node = state.lease.holder.node;
         build.backend = state.at(build.site).backend;
-        build.backendKind = state.backendNamed(build.backend)->kind;
+        const Backend& backend = *state.backendNamed(build.backend);
+        build.backendKind = backend.kind;
+        build.publishing =
+            backend.publishes && (build.action == Action::Deploy || build.action == Action::Create)
+                ? Publishing::Later
+                : Publishing::Unasked;
+        build.frozen = false;
     });
     forEachWindow(draft, started,
                   [&](RollingWindow& window, Duration length) { window.record(draft.now(), length); });
@@ -207,12 +212,19 @@ void takeBack(Draft& draft, BuildId id) {
         return;
     }
     if (const Control* pin = pinOf(state, state.at(build.site), build.branch);
-        pin && build.action == Action::Deploy && build.stop != Stop::Cancel && pin->commit != build.commit) {
+        pin && build.action == Action::Deploy && !build.unwanted() && pin->commit != build.commit) {
         finish(draft, id, BuildState::Cancelled, "Its branch is pinned to another commit.");
         return;
     }
-    if (build.stop == Stop::Cancel || removing) {
-        finish(draft, id, BuildState::Cancelled, removing ? "The site is being removed." : build.message);
+    // Where builds overlap, a newer one may have started meanwhile.
+    if (!build.unwanted() && build.action == Action::Deploy &&
+        state.overlapOf(state.at(build.site)) != Overlap::Parallel && hasNewerBuild(state, build)) {
+        finish(draft, id, BuildState::Skipped, "A newer commit of its branch has been built instead.");
+        return;
+    }
+    if (build.unwanted() || removing) {
+        finish(draft, id, removing ? BuildState::Cancelled : build.stateOnceStopped(),
+               removing ? "The site is being removed." : build.message);
         return;
     }
     draft.edit(id, [](Build& waiting) {

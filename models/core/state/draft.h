@@ -104,6 +104,14 @@ public:
         }
     }
 
+    /// The same for the teams whose own limits or sites have changed.
+    template <class Settle>
+    void settleEachTeam(Settle settle) {
+        for (auto& teams = state_.unsettledTeams_; !teams.empty(); teams.pop_back()) {
+            settle(teams.back());
+        }
+    }
+
     void unsettle(const Scope& scope) { state_.unsettle(scope); }
 
     ReadyIndex& readyIndex() { return state_.readyIndex_; }

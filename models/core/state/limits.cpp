@@ -19,10 +19,12 @@ int defaultOf(const LimitKey& key) {
         return 45;
     case LimitKind::HandoffTimeout:
         return 15;
+    case LimitKind::DerivedTeams:
     case LimitKind::SelfProtection:
         return 1;
     case LimitKind::WaitingLimit:
         return 20'000;
+    case LimitKind::TeamCap:
     case LimitKind::KeepFree:
     case LimitKind::BackendCap:
         break;
@@ -35,6 +37,8 @@ bool fitsScope(const LimitKey& key) {
     case LimitKind::SiteCap:
     case LimitKind::BuildTimeout:
         return key.scope.kind == ScopeKind::Site || key.scope.kind == ScopeKind::All;
+    case LimitKind::TeamCap:
+        return key.scope.kind == ScopeKind::Team || key.scope.kind == ScopeKind::All;
     case LimitKind::BackendCap:
         return key.scope.kind == ScopeKind::Backend;
     case LimitKind::GateRate:
@@ -73,7 +77,7 @@ Limit limitOf(const State& state, const LimitKey& key) {
     if (setting && setting->environment) {
         return {*setting->environment, Origin::Environment};
     }
-    if (key.scope.kind == ScopeKind::Site) {
+    if (key.scope.kind == ScopeKind::Site || key.scope.kind == ScopeKind::Team) {
         Limit limit = limitOf(state, {key.limitKind});
         limit.inherited = true;
         return limit;
@@ -117,6 +121,10 @@ std::string describe(const LimitKey& key) {
         return "self-protection";
     case LimitKind::WaitingLimit:
         return "the waiting limit";
+    case LimitKind::DerivedTeams:
+        return "teams from names and apps";
+    case LimitKind::TeamCap:
+        return key.scope == Scope::all() ? "the default team cap" : "the cap of " + describe(key.scope);
     case LimitKind::SiteCap:
     case LimitKind::BackendCap:
         break;
@@ -144,6 +152,10 @@ std::string_view unitOf(const LimitKey& key) {
         return "1 lowers the cap of a struggling back end; 0 does not";
     case LimitKind::WaitingLimit:
         return "waiting builds per site, past which requests are refused";
+    case LimitKind::TeamCap:
+        return "builds at once, per team";
+    case LimitKind::DerivedTeams:
+        return "1 gives a site with no team its app, or its name up to the first /; 0 leaves it alone";
     case LimitKind::BuildTimeout:
     case LimitKind::HandoffTimeout:
         break;
@@ -157,7 +169,7 @@ std::string describeOrigin(const State& state, const Limit& limit, Time now) {
         return fmt::format("override by {}, {} left", control.owner, describe(*control.expiresAt - now));
     }
     if (limit.inherited) {
-        return "as for all sites";
+        return "as for all";
     }
     switch (limit.origin) {
     case Origin::Setting:
@@ -173,6 +185,7 @@ std::pair<int, int> rangeOf(LimitKind limitKind) {
     switch (limitKind) {
     case LimitKind::BulkShare:
         return {1, 100};
+    case LimitKind::DerivedTeams:
     case LimitKind::SelfProtection:
         return {0, 1};
     case LimitKind::WaitingLimit:
@@ -223,6 +236,10 @@ bool isHeldByRestore(const State& state, const Instance& instance) {
         !instance.claimedAt && (instance.pooled() || instance.status == InstanceStatus::Removing);
     return state.restoreHold() && (instance.status == InstanceStatus::Creating || mayHaveBeenClaimed) &&
            instance.site() <= state.at(Id<Epoch>{state.epoch()}).lastSite;
+}
+
+int teamCap(const State& state, const Team& team) {
+    return limitOf(state, LimitKey::teamCap(team.name)).value;
 }
 
 bool isLending(const State& state) {
@@ -276,7 +293,8 @@ bool isPaused(const State& state, const Scope& scope) {
 
 Placement placementOf(const State& state, const Build& build) {
     const Site& site = state.at(build.site);
-    return {site.name, build.inProgress() ? build.backend : site.backend, build.gate()};
+    return {site.name, build.inProgress() ? build.backend : site.backend, build.gate(),
+            state.teamOf(site.id).name};
 }
 
 std::vector<Scope> scopesOf(const State& state, const Build& build) {

@@ -62,6 +62,7 @@ bool isHeldByRestore(const State& state, const Build& build);
 /// Whether it covers this instance, which may have become a customer's live site after the backup.
 bool isHeldByRestore(const State& state, const Instance& instance);
 
+int teamCap(const State& state, const Team& team);
 bool isLending(const State& state);
 
 /// How many bulk builds may be in progress, and how many are.

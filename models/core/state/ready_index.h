@@ -5,12 +5,17 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <map>
+#include <set>
 
 namespace headgate {
+
+/// A team, by its place in the state's list of them. It means nothing outside one State.
+using TeamNumber = std::size_t;
 
 /// A site's best build for one kind of work, ranked against those of other sites; the least goes first.
 struct Contender {
     Tier tier = Tier::Interactive;
+    int teamInProgress = 0; ///< Filled in only where teams are compared.
     int siteInProgress = 0;
     std::int64_t turn = 0;
     std::int64_t since = 0;
@@ -27,8 +32,46 @@ struct StartGroup {
     auto operator<=>(const StartGroup&) const = default;
 };
 
+struct TeamStanding {
+    int inProgress = 0;
+    bool blocked = false;
+
+    bool operator==(const TeamStanding&) const = default;
+};
+
+/// Contenders by team, and the teams by their best. A start moves one team, however many sites it has.
+class ContenderLine {
+public:
+    void note(TeamNumber team, const TeamStanding& standing, const Contender& contender, bool in);
+    void rerank(TeamNumber team, const TeamStanding& before, const TeamStanding& after);
+
+    // These leave out the teams that are blocked.
+    [[nodiscard]] bool empty() const { return heads_.empty(); }
+
+    [[nodiscard]] const Contender& front() const { return heads_.begin()->first; }
+
+    /// The best team's first, until `visit` returns false.
+    template <class Visit>
+    void forEach(Visit visit) const {
+        for (const auto& [head, team] : heads_) {
+            for (Contender contender : byTeam_.at(team)) {
+                contender.teamInProgress = head.teamInProgress;
+                if (!visit(contender)) {
+                    return;
+                }
+            }
+        }
+    }
+
+private:
+    void noteHead(TeamNumber team, const TeamStanding& standing, Contender head, bool in);
+
+    boost::unordered_flat_map<TeamNumber, std::set<Contender>> byTeam_;
+    std::map<Contender, TeamNumber> heads_;
+};
+
 /// Every site's contenders, by group. Choosing a build looks only at the head of each group, so a closed
-/// gate or a full site costs nothing however much waits behind it.
+/// gate, a full site or a capped team costs nothing however much waits behind it.
 class ReadyIndex {
 public:
     struct Entry {
@@ -36,41 +79,28 @@ public:
         Contender contender;
         /// Without one a bulk build can only age, and an interactive one only be lent a builder.
         bool hasSlot = true;
+        TeamNumber team = 0;
 
         bool operator==(const Entry&) const = default;
     };
 
     struct Contenders {
-        std::set<Contender> ready;
-        std::set<Contender> siteFull;
+        ContenderLine ready;
+        ContenderLine siteFull;
     };
 
-    void replace(SiteId site, std::vector<Entry> entries) {
-        std::vector<Entry>& old = bySite_[site.value];
-        if (old != entries) {
-            for (const Entry& entry : old) {
-                setOf(entry).erase(entry.contender);
-            }
-            for (const Entry& entry : entries) {
-                setOf(entry).insert(entry.contender);
-            }
-            old = std::move(entries);
-        }
-        if (old.empty()) {
-            bySite_.erase(site.value);
-        }
-    }
+    void replace(SiteId site, std::vector<Entry> entries);
+    void setStanding(TeamNumber team, const TeamStanding& standing);
 
     [[nodiscard]] const std::map<StartGroup, Contenders>& groups() const { return groups_; }
 
 private:
-    std::set<Contender>& setOf(const Entry& entry) {
-        Contenders& offers = groups_[entry.group];
-        return entry.hasSlot ? offers.ready : offers.siteFull;
-    }
+    TeamStanding& standingOf(TeamNumber team);
+    void note(const Entry& entry, bool in);
 
     std::map<StartGroup, Contenders> groups_;
     boost::unordered_flat_map<std::int64_t, std::vector<Entry>> bySite_;
+    std::vector<TeamStanding> standings_;
 };
 
 } // namespace headgate

@@ -24,10 +24,20 @@ SiteQueue::Entry SiteQueue::entryOf(const Build& build) const {
     if (build.action == Action::Create) {
         place = {.tier = Tier::Create, .order = place.order, .id = build.id}; // All others wait for it.
     }
-    if (queued || build.parked) {
-        return {queued ? queuedLine : parkedLine, place, build.action};
-    }
-    return {build.gate() ? static_cast<std::size_t>(*build.gate()) : pendingLine, place, build.action};
+    const std::size_t line = queued         ? queuedLine
+                             : build.parked ? parkedLine
+                             : build.frozen ? frozenLine
+                             : build.gate() ? static_cast<std::size_t>(*build.gate())
+                                            : pendingLine;
+    // A rebuild has no commit of its own to be newer with, and may be given the live one as it starts.
+    return {line, place, build.commit.empty() && meansRebuild(build.source), build.action};
+}
+
+bool SiteQueue::isBusyFor(const Branch& branch, const Entry& entry) const {
+    const bool together = overlap_ == Overlap::Parallel ||
+                          (overlap_ == Overlap::Ordered && branch.unordered == 0 && !entry.runsAlone);
+    return !branch.inProgress.empty() &&
+           (!together || branch.tearingDown || entry.action == Action::Teardown);
 }
 
 void SiteQueue::replace(const Build* before, const Build* after) {
@@ -71,6 +81,8 @@ void SiteQueue::replace(const Build* before, const Build* after) {
     if (runs) {
         branch.inProgress.insert(std::ranges::upper_bound(branch.inProgress, build.id), build.id);
     }
+    branch.unordered += int{runs && after->publishing == Publishing::Unasked} -
+                        int{ran && before->publishing == Publishing::Unasked};
     if (build.action == Action::Teardown && ran != runs) {
         branch.tearingDown = runs;
     }
@@ -82,7 +94,7 @@ void SiteQueue::replace(const Build* before, const Build* after) {
 
 void SiteQueue::markBusy(Branch& branch) {
     for (Entry& entry : branch.waiting) {
-        if (const bool busy = isBusyFor(branch, entry.action); entry.place.branchBusy != busy) {
+        if (const bool busy = isBusyFor(branch, entry); entry.place.branchBusy != busy) {
             leaveLine(entry);
             entry.place.branchBusy = busy;
             joinLine(entry);
@@ -123,7 +135,7 @@ std::optional<BuildId> SiteQueue::blockerOf(const Build& build) const {
         return exclusive_.begin()->second;
     }
     const auto branch = branches_.find(build.branch);
-    return branch != branches_.end() && isBusyFor(branch->second, build.action)
+    return branch != branches_.end() && isBusyFor(branch->second, entryOf(build))
                ? std::optional(branch->second.inProgress.front())
                : std::nullopt;
 }

@@ -2,6 +2,7 @@
 
 #include "models/core/base/containers.h"
 #include "models/core/records/build.h"
+#include "models/core/records/site.h"
 
 #include <array>
 #include <set>
@@ -33,15 +34,14 @@ struct QueuePosition {
 /// An index of one site's unfinished builds, so that no decision has to look through a backlog.
 class SiteQueue {
 public:
-    SiteQueue(bool parallelBranches, std::int64_t epoch)
-        : parallelBranches_(parallelBranches), epoch_(epoch) {}
+    SiteQueue(Overlap overlap, std::int64_t epoch) : overlap_(overlap), epoch_(epoch) {}
 
     /// Follows a change of one build. Either may be null, for a build that is new or gone.
     void replace(const Build* before, const Build* after);
 
     template <class BuildOf>
-    void setParallelBranches(bool parallel, BuildOf buildOf) {
-        if (std::exchange(parallelBranches_, parallel) == parallel) {
+    void setOverlap(Overlap overlap, BuildOf buildOf) {
+        if (std::exchange(overlap_, overlap) == overlap) {
             return;
         }
         for (const BuildId id : inProgress_) {
@@ -70,6 +70,9 @@ public:
     /// Those that wait for a pin to end. They are in no other line, so they hold no slot.
     [[nodiscard]] const std::set<QueuePosition>& parked() const { return lines_.at(parkedLine); }
 
+    /// Those that a window for production branches holds. They too are in no other line.
+    [[nodiscard]] const std::set<QueuePosition>& frozen() const { return lines_.at(frozenLine); }
+
     /// Every kind of line.
     [[nodiscard]] const auto& lines() const { return lines_; }
 
@@ -94,10 +97,12 @@ private:
     static constexpr std::size_t queuedLine = gateCount;
     static constexpr std::size_t pendingLine = gateCount + 1;
     static constexpr std::size_t parkedLine = gateCount + 2;
+    static constexpr std::size_t frozenLine = gateCount + 3;
 
     struct Entry {
         std::size_t line = 0;
         QueuePosition place;
+        bool runsAlone = false; ///< Also where builds publish in order.
         Action action = Action::Deploy;
     };
 
@@ -105,27 +110,25 @@ private:
     struct Branch {
         std::vector<Entry> waiting;
         std::vector<BuildId> inProgress;
+        int unordered = 0; ///< Of those in progress, how many publish without asking.
         bool tearingDown = false;
     };
 
     [[nodiscard]] Entry entryOf(const Build& build) const;
     void markBusy(Branch& branch);
 
-    [[nodiscard]] bool isBusyFor(const Branch& branch, Action action) const {
-        return !branch.inProgress.empty() &&
-               (!parallelBranches_ || branch.tearingDown || action == Action::Teardown);
-    }
+    [[nodiscard]] bool isBusyFor(const Branch& branch, const Entry& entry) const;
 
     void joinLine(const Entry& entry) { lines_.at(entry.line).insert(entry.place); }
 
     void leaveLine(const Entry& entry) { lines_.at(entry.line).erase(entry.place); }
 
-    bool parallelBranches_;
+    Overlap overlap_;
     std::int64_t epoch_;
     int overCap_ = 0;
     std::set<BuildId> inProgress_;
     std::set<BuildId> waiting_;
-    std::array<std::set<QueuePosition>, parkedLine + 1> lines_;
+    std::array<std::set<QueuePosition>, frozenLine + 1> lines_;
     std::unordered_map<std::string, Branch> branches_;
     std::set<std::pair<Action, BuildId>> exclusive_;
 };

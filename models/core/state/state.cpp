@@ -87,7 +87,7 @@ std::vector<const Control*> State::controlsOn(const Scope& scope) const {
 }
 
 const SiteQueue& State::queue(SiteId site) const {
-    static const SiteQueue idle(false, 0);
+    static const SiteQueue idle(Overlap::Wait, 0);
     const SiteQueue* found = queues_.find(site);
     return found ? *found : idle;
 }
@@ -102,6 +102,8 @@ Load State::load(const Scope& scope) const {
         return load(parseEnum<Gate>(scope.name).value());
     case ScopeKind::Backend:
         return valueOrEmpty(backendLoads_, scope.name);
+    case ScopeKind::Team:
+        return teamNamed(scope.name) ? teamNamed(scope.name)->load : Load{};
     case ScopeKind::All:
         break;
     }
@@ -163,9 +165,33 @@ void State::requeue(const Site* before, const Site* after) {
             backendLoads_[backend].queued += sign * waiting.queued;
         }
     }
-    queue->setParallelBranches(after->parallelBranches,
-                               [this](BuildId id) -> const Build& { return at(id); });
-    unsettled_.insert(after->id);
+    applyOverlap(*after, *queue, overlapOf(*after));
+}
+
+Overlap State::overlapOf(const Site& site) const {
+    if (site.overlap && site.overlap != Overlap::Ordered) {
+        return *site.overlap;
+    }
+    const Backend* backend = backendNamed(site.backend);
+    return backend && backend->publishes ? Overlap::Ordered : Overlap::Wait;
+}
+
+void State::applyOverlap(const Site& site, SiteQueue& queue, Overlap overlap) {
+    queue.setOverlap(overlap, [this](BuildId id) -> const Build& { return at(id); });
+    unsettled_.insert(site.id);
+}
+
+void State::regroup(const Backend* before, const Backend* after) {
+    if ((before && before->publishes) == (after && after->publishes)) {
+        return;
+    }
+    for (const auto& [id, queue] : queues()) {
+        // A row that is going is still there to be found.
+        const Overlap overlap = overlapOf(at(id));
+        applyOverlap(at(id), *queues_.find(id),
+                     !after && overlap == Overlap::Ordered && at(id).backend == before->name ? Overlap::Wait
+                                                                                             : overlap);
+    }
 }
 
 void State::index(const App& app, Step step) {
@@ -188,7 +214,8 @@ void State::index(const Setting& setting, Step step) {
     } else {
         settings_.erase({setting.limitKind, setting.scope});
     }
-    if (setting.limitKind == LimitKind::SiteCap || setting.limitKind == LimitKind::KeepFree) {
+    if (setting.limitKind == LimitKind::SiteCap || setting.limitKind == LimitKind::KeepFree ||
+        setting.limitKind == LimitKind::TeamCap) {
         unsettle(setting.scope);
     }
 }
@@ -209,8 +236,12 @@ void State::index(const Control& control, Step step) {
     } else if (control.kind == ControlKind::Halt) {
         setMember(halts_, control.id, step == Step::In);
         unsettle(Scope::all());
+    } else if (control.productionOnly) {
+        setMember(productionWindows_, control.id, step == Step::In);
+        unsettle(Scope::all());
     }
-    if (control.scope.kind == ScopeKind::Site || control.kind == ControlKind::Restore ||
+    if (control.scope.kind == ScopeKind::Site || control.scope.kind == ScopeKind::Team ||
+        control.limitKind == LimitKind::TeamCap || control.kind == ControlKind::Restore ||
         control.limitKind == LimitKind::SiteCap || control.limitKind == LimitKind::KeepFree) {
         unsettle(control.scope);
     }
@@ -223,7 +254,7 @@ bool State::requeue(const Build* before, const Build* after) {
     }
     // News of a build in progress moves nothing.
     const auto standing = [](const Build& build) {
-        return std::tie(build.backend, build.allowance, build.source, build.refusedAt);
+        return std::tie(build.backend, build.allowance, build.source, build.refusedAt, build.publishing);
     };
     if (before && after && before->inProgress() && after->inProgress() &&
         standing(*before) == standing(*after)) {
@@ -231,7 +262,7 @@ bool State::requeue(const Build* before, const Build* after) {
     }
     const SiteId site = (after ? after : before)->site;
     SiteQueue* queue = queues_.find(site);
-    queue = queue ? queue : &queues_.add(site, at(site).parallelBranches, epoch());
+    queue = queue ? queue : &queues_.add(site, overlapOf(at(site)), epoch());
     queue->replace(before, after);
     if (queue->empty()) {
         queues_.erase(site);
@@ -249,6 +280,10 @@ void State::index(const Build& build, Step step) {
     countOf(total_, build.state) += change;
     countOf(backendLoads_[build.inProgress() ? build.backend : at(build.site).backend], build.state) +=
         change;
+    countOf(teams_[teamNumberOf(build.site)].load, build.state) += change;
+    if (build.publishing == Publishing::Asked) {
+        setMember(askingToPublish_, build.id, in);
+    }
     if (const auto gate = build.gate()) {
         countOf(gateLoads_.at(static_cast<std::size_t>(*gate)), build.state) += change;
     }
@@ -280,6 +315,12 @@ void State::unsettle(const Scope& scope) {
     if (scope.kind == ScopeKind::All) {
         for (const auto& [id, queue] : queues()) {
             unsettled_.insert(id);
+        }
+    } else if (scope.kind == ScopeKind::Team) {
+        if (const auto found = teamsByName_.find(scope.name);
+            found != teamsByName_.end() && teams_[found->second].load != Load{} &&
+            std::ranges::count(unsettledTeams_, found->second) == 0) {
+            unsettledTeams_.push_back(found->second);
         }
     } else if (const Site* site = siteNamed(scope.name); site && queues_.find(site->id)) {
         unsettled_.insert(site->id);

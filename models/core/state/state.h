@@ -18,6 +18,15 @@ struct Load {
     bool operator==(const Load&) const = default;
 };
 
+/// The sites that take turns with others as one.
+struct Team {
+    std::string name; ///< In lower case.
+    int sites = 0;
+    int chosenBy =
+        0; ///< Those of its sites that were given it, rather than having it from their app or name.
+    Load load;
+};
+
 /// Every live row, with the indexes that decisions need. The indexes follow from the rows alone, so a
 /// process that applies another's Changes holds the same State. Rules change it through a Draft.
 class State {
@@ -111,6 +120,25 @@ public:
 
     [[nodiscard]] const RepositoryIndex& repositories() const { return repositories_; }
 
+    /// Also those that have lost all their sites.
+    [[nodiscard]] const std::vector<Team>& teams() const { return teams_; }
+
+    /// Null if no site has it.
+    [[nodiscard]] const Team* teamNamed(std::string_view name) const;
+
+    [[nodiscard]] TeamNumber teamNumberOf(SiteId site) const { return memberships_.at(site.value).team; }
+
+    [[nodiscard]] const Team& teamOf(SiteId site) const { return teams_[teamNumberOf(site)]; }
+
+    /// The one in force: a site cannot publish in order on a back end with no publish step.
+    [[nodiscard]] Overlap overlapOf(const Site& site) const;
+
+    /// Builds in progress that wait for their turn to publish.
+    [[nodiscard]] const std::set<BuildId>& askingToPublish() const { return askingToPublish_; }
+
+    /// The windows that are open for production branches only.
+    [[nodiscard]] const std::set<ControlId>& productionWindows() const { return productionWindows_; }
+
     [[nodiscard]] const ReleaseIndex& releases() const { return releases_; }
 
     /// The controls by which bulk work has stopped itself.
@@ -178,11 +206,28 @@ private:
         if (after) {
             index(*after, Step::In);
         }
+        if constexpr (requires { regroup(before, after); }) {
+            regroup(before, after);
+        }
     }
 
     /// Returns whether the change is one that the indexes see.
     bool requeue(const Build* before, const Build* after);
     void requeue(const Site* before, const Site* after);
+
+    // What decides a site's team or its overlap has changed.
+    void regroup(const Site* before, const Site* after);
+    void regroup(const Instance* before, const Instance* after);
+    void regroup(const Setting* before, const Setting* after);
+    void regroup(const Backend* before, const Backend* after);
+    void joinTeam(const Site& site, const Instance* instance);
+    void leaveTeam(SiteId site);
+    void applyOverlap(const Site& site, SiteQueue& queue, Overlap overlap);
+
+    struct Membership {
+        TeamNumber team = 0;
+        bool chosen = false;
+    };
 
     enum class Step { Out = -1, In = 1 };
 
@@ -232,6 +277,12 @@ private:
 
     RepositoryIndex repositories_;
     ReleaseIndex releases_;
+    std::vector<Team> teams_;
+    std::unordered_map<std::string, TeamNumber> teamsByName_;
+    boost::unordered_flat_map<std::int64_t, Membership> memberships_;
+    std::set<BuildId> askingToPublish_;
+    std::set<ControlId> productionWindows_;
+    std::vector<TeamNumber> unsettledTeams_;
     ReadyIndex readyIndex_;
     std::set<SiteId> unsettled_; ///< Sites whose slots and offers may be out of date.
 };
