@@ -11,21 +11,22 @@ namespace {
 void addTokens(Shell& shell) {
     shell.verb(shell.root(), "tokens", "List the API's tokens", [&] {
         Listing listing =
-            shell.listing({"TOKEN", "ROLE", "CREATED BY", ">CREATED"},
+            shell.listing({"TOKEN", "ROLE", "FOR", "CREATED BY", ">CREATED"},
                           "No tokens yet. Make one: headgate token create NAME --role submitter");
         for (const auto& [id, token] : shell.stateWithoutBacklog().all<Token>()) {
-            listing.add(toJson(token), {token.name, std::string(nameOf(token.role)), token.createdBy,
-                                        relative(token.createdAt, shell.now())});
+            listing.add(toJson(token), {token.name, std::string(nameOf(token.role)), describe(token.scope),
+                                        token.createdBy, relative(token.createdAt, shell.now())});
         }
         listing.print();
     });
 
     auto& revoke = shell.make<RevokeToken>();
     auto& role = shell.make<std::optional<Role>>();
+    auto& scope = shell.make<ScopeOptions>();
     CLI::App& group = shell.group("token", "Create or revoke a token of the API");
     CLI::App& creating = shell.verb(group, "create", "Print a new token, which cannot be shown again", [&] {
         const std::string token = newToken();
-        shell.execute(CreateToken{revoke.name, *role, hashOfToken(token)});
+        shell.execute(CreateToken{revoke.name, *role, hashOfToken(token), scope.scope});
         shell.report({{.summary = token}},
                      {{"name", revoke.name}, {"role", nameOf(*role)}, {"token", token}});
     });
@@ -35,6 +36,7 @@ void addTokens(Shell& shell) {
         verb->add_option("NAME", revoke.name, "What the audit log calls it")->required();
     }
     addChoice(creating, "--role", role, "What it may do")->required();
+    scope.addTo(creating, {ScopeKind::Site, ScopeKind::Team});
     addReason(revoking, revoke.reason);
 }
 

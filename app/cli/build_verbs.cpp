@@ -13,6 +13,7 @@ struct FilterOptions : BuildCriteria {
 
     void addTo(CLI::App& verb) {
         addText(verb, "--site", site, "Only builds of this site");
+        addText(verb, "--team", team, "Only builds of this team's sites");
         addText(verb, "--state", state, "Only builds in this state, or waiting, in-progress or finished");
         addChoice(verb, "--source", source, "Only builds from this source");
     }
@@ -99,7 +100,7 @@ struct Selection {
     std::string reason;
 
     void addTo(CLI::App& verb, bool reasonRequired = false) {
-        verb.add_option("ID", ids, "The builds; or choose them with --site, --state and --source");
+        verb.add_option("ID", ids, "The builds; or choose them with --site, --team, --state and --source");
         filter.addTo(verb);
         addReason(verb, reason, reasonRequired);
     }
@@ -107,7 +108,8 @@ struct Selection {
     template <class Kind>
     [[nodiscard]] Kind command() const {
         if (ids.empty() != filter.given()) {
-            throw CLI::ValidationError("Give either the ids of builds, or --site, --state or --source");
+            throw CLI::ValidationError(
+                "Give either the ids of builds, or --site, --team, --state or --source");
         }
         Kind chosen{.reason = reason, .criteria = static_cast<const BuildCriteria&>(filter)};
         for (const std::string& id : ids) {

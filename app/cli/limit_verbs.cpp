@@ -34,6 +34,9 @@ void addCap(Shell& shell) {
         verb.add_option_function<std::string>(
             "--site", [&](const std::string& name) { keys.push_back(LimitKey::siteCap(name)); },
             "One site's cap");
+        verb.add_option_function<std::string>(
+            "--team", [&](const std::string& name) { keys.push_back(LimitKey::teamCap(name)); },
+            "Builds in progress of one team");
         verb.add_flag_callback(
             "--default", [&] { keys.push_back({LimitKind::SiteCap}); },
             "The cap of every site that has none of its own");
@@ -44,11 +47,11 @@ void addCap(Shell& shell) {
             "--backend", [&](const std::string& name) { keys.push_back(LimitKey::backendCap(name)); },
             "Builds in progress on one back end");
     };
-    addSetAndReset(shell, shell.group("cap", "Set a site's, a back end's or the global cap"),
+    addSetAndReset(shell, shell.group("cap", "Set a site's, a team's, a back end's or the global cap"),
                    "The cap; 0 blocks builds", addTarget, [&keys] {
                        if (keys.size() != 1) {
                            throw CLI::ValidationError(
-                               "Give one of --site, --default, --global and --backend");
+                               "Give one of --site, --team, --default, --global and --backend");
                        }
                        return keys.front();
                    });

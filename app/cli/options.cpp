@@ -22,12 +22,9 @@ Number parseDecimal(std::string_view text, std::string_view what) {
 
 } // namespace
 
-void ScopeOptions::addTo(CLI::App& verb) {
+void ScopeOptions::addTo(CLI::App& verb, const std::vector<ScopeKind>& kinds) {
     std::vector<CLI::Option*> others;
-    for (const ScopeKind kind : allOf<ScopeKind>()) {
-        if (kind == ScopeKind::All) {
-            continue;
-        }
+    for (const ScopeKind kind : kinds) {
         CLI::Option* option = verb.add_option_function<std::string>(
             fmt::format("--{}", nameOf(kind)),
             [this, kind](const std::string& name) { scope = {kind, name}; },

@@ -22,7 +22,8 @@ T orMisuse(Result<T> result) {
 struct ScopeOptions {
     Scope scope;
 
-    void addTo(CLI::App& verb);
+    void addTo(CLI::App& verb, const std::vector<ScopeKind>& kinds = {ScopeKind::Site, ScopeKind::Team,
+                                                                      ScopeKind::Gate, ScopeKind::Backend});
 };
 
 void addReason(CLI::App& verb, std::string& reason, bool required = false);

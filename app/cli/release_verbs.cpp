@@ -111,6 +111,7 @@ void addStart(Shell& shell, CLI::App& group) {
             reportAndAwait(shell, receipt, options.wait, RolloutState::Done);
         });
     verb.add_option("--app", command.app, "Every instance of this app");
+    verb.add_option("--team", command.team, "Every site of this team");
     addList(verb, "--site", options.sites, "These sites; give it several times, or a list with commas");
     verb.add_option("--commit", command.commit, "A hash or tag; by default each branch's head");
     verb.add_option("--waves", command.waves, "How many sites each wave has reached; by default 1,10%,100%");

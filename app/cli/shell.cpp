@@ -26,6 +26,7 @@ Shell::Shell()
     addPassVerbs(*this);
     addFleetVerbs(*this);
     addReleaseVerbs(*this);
+    addTeamVerbs(*this);
     addSimulateVerb(*this);
     addAccessVerbs(*this);
     addUpkeepVerbs(*this);

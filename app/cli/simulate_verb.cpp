@@ -3,6 +3,7 @@
 #include "app/cli/verbs.h"
 #include "app/import/trace_file.h"
 #include "models/simulation/replay.h"
+#include "models/support/zones.h"
 
 namespace headgate::cli {
 
@@ -27,7 +28,10 @@ Json toJson(const SimulationResult& simulated) {
             {"peak_waiting", simulated.curve.peakWaiting()},
             {"clears_at", simulated.clearsAt ? Json(formatTime(*simulated.clearsAt)) : Json()},
             {"wait_s", toJson(simulated.waits)},
-            {"wait_s_without_busiest_site", toJson(simulated.othersWaits)}};
+            {"wait_s_without_busiest_site", toJson(simulated.othersWaits)},
+            {"to_live_s", toJson(*simulated.toLive)},
+            {"to_live_s_without_busiest_site", toJson(*simulated.othersToLive)},
+            {"stale_publishes", simulated.stalePublishes}};
 }
 
 std::vector<std::string> cellsOf(std::string name, std::size_t requests, const Waits& waits) {
@@ -49,6 +53,9 @@ void printReplay(Shell& shell, const Trace& trace, const Replay& run) {
     say(fmt::format("{} became {}. At most {} were in progress, and {} waiting.",
                     counted(run.requests, "request"), counted(run.builds, "build"),
                     run.curve.peakInProgress(), run.curve.peakWaiting()));
+    say(fmt::format(
+        "A request was live after {} on average, and 95 % within {}. {} published after a newer commit.",
+        describe(run.toLive->mean), describe(run.toLive->p95), counted(run.stalePublishes, "build")));
     say(run.clearsAt ? fmt::format("The last started at {}, {} after the first request.\n",
                                    formatTime(*run.clearsAt), describe(*run.clearsAt - run.from))
                      : fmt::format("{} never started.\n", counted(run.unserved, "request")));
@@ -76,20 +83,33 @@ void printReplay(Shell& shell, const Trace& trace, const Replay& run) {
 }
 
 void printRecommendation(Shell& shell, const Recommendation& recommendation) {
-    Listing listing =
-        shell.listing({">SITE CAP", ">KEEP FREE", ">MEAN SITE WAITS", ">OTHERS P95", ">BUSIEST P95", ""}, "");
+    Listing listing = shell.listing({">SITE CAP", ">KEEP FREE", "OVERLAP", ">TEAM CAP", ">MEAN SITE WAITS",
+                                     ">TO LIVE", ">OTHERS P95", ">BUSIEST P95", ""},
+                                    "");
     for (const Recommendation::Trial& trial : recommendation.trials) {
         const bool suggested = &trial == &recommendation.trials[recommendation.suggested];
         Json json{{"site_cap", trial.siteCap},
                   {"keep_free", trial.keepFree ? Json(*trial.keepFree) : Json()},
+                  {"overlap", trial.overlap ? Json(nameOf(*trial.overlap)) : Json()},
+                  {"team_cap", trial.teamCap ? Json(*trial.teamCap) : Json()},
                   {"suggested", suggested},
                   {"mean_site_wait_s", secondsOf(trial.siteMean)}};
         json.update(toJson(trial.simulated));
-        listing.add(json, {figure(trial.siteCap), figure(trial.keepFree), describe(trial.siteMean),
+        listing.add(json, {figure(trial.siteCap), figure(trial.keepFree),
+                           trial.overlap ? std::string(nameOf(*trial.overlap)) : "-", figure(trial.teamCap),
+                           describe(trial.siteMean), describe(trial.simulated.toLive->mean),
                            describe(trial.simulated.othersWaits.p95),
                            describe(trial.simulated.sites.front().waits.p95), suggested ? "suggested" : ""});
     }
     listing.print();
+}
+
+void printBuilders(Shell& shell, const BuildersNeeded& needed) {
+    const auto number = [](std::optional<int> builders) { return builders ? Json(*builders) : Json(); };
+    shell.report({{.summary = describe(needed)}},
+                 {{"p95_s", secondsOf(needed.p95)},
+                  {"builders", number(needed.forAll)},
+                  {"builders_without_busiest_site", number(needed.withoutBusiestSite)}});
 }
 
 struct Options {
@@ -99,7 +119,8 @@ struct Options {
     std::optional<Duration> duration;
     std::map<LimitKey, std::optional<int>> limits;
     std::string policyName = "headgate";
-    bool parallelBranches = false;
+    std::optional<Overlap> overlap;
+    std::optional<Duration> wantedP95;
     bool sweep = false;
 
     [[nodiscard]] Trace trace(Shell& shell) const {
@@ -118,17 +139,18 @@ struct Options {
 
     void run(Shell& shell) const {
         const Trace requests = trace(shell);
-        Policy policy = history ? Policy::of(shell.stateWithoutBacklog()) : Policy{};
+        Policy policy = history ? Policy::of(shell.stateWithoutBacklog(), systemZoneOffset) : Policy{};
         policy.fifo = policyName == "fifo";
-        policy.parallelBranches = parallelBranches;
+        policy.overlap = overlap;
         for (const auto& [key, value] : limits) {
             if (value) {
                 orRefuse(checkLimit(key, *value));
                 policy.limits[key] = *value;
             }
         }
-        sweep ? printRecommendation(shell, recommend(requests, policy))
-              : printReplay(shell, requests, replay(requests, policy));
+        wantedP95 ? printBuilders(shell, buildersFor(requests, policy, *wantedP95))
+        : sweep   ? printRecommendation(shell, recommend(requests, policy))
+                  : printReplay(shell, requests, replay(requests, policy));
         std::fflush(stdout);
         for (const std::string& note : requests.notes) {
             say("headgate: " + note, stderr);
@@ -150,6 +172,7 @@ void addSimulateVerb(Shell& shell) {
     addDuration(verb, "--duration", options.duration, "How long a build takes where the file does not say");
     addNumber(verb, "--global-cap", options.limits[{LimitKind::GlobalCap}], "The platform's capacity");
     addNumber(verb, "--site-cap", options.limits[{LimitKind::SiteCap}], "The default site cap");
+    addNumber(verb, "--team-cap", options.limits[{LimitKind::TeamCap}], "The default team cap");
     addNumber(verb, "--keep-free", options.limits[{LimitKind::KeepFree}],
               "Lend builders while more than this many are idle");
     addNumber(verb, "--bulk-share", options.limits[{LimitKind::BulkShare}], "Percent of the global cap");
@@ -157,11 +180,19 @@ void addSimulateVerb(Shell& shell) {
         addNumber(verb, fmt::format("--{}-rate", nameOf(gate)), options.limits[LimitKey::gateRate(gate)],
                   std::string(unitOf(LimitKey::gateRate(gate))));
     }
-    verb.add_flag("--parallel-branches", options.parallelBranches,
-                  "Let one branch have several builds at once");
+    addChoice(verb, "--overlap", options.overlap, "That of every site; publishing takes no time");
+    verb.add_flag_callback(
+            "--parallel-branches", [&] { options.overlap = Overlap::Parallel; },
+            "The same as --overlap parallel")
+        ->excludes("--overlap");
+    addDuration(verb, "--builders-for", options.wantedP95,
+                "Say how many builders give this p95 wait, such as 5m")
+        ->excludes("--global-cap");
     verb.add_option("--policy", options.policyName, "fifo is the unthrottled baseline")
         ->transform(CLI::IsMember({"headgate", "fifo"}, CLI::ignore_case));
-    verb.add_flag("--recommend", options.sweep, "Sweep the site cap and lending, and suggest a setting")
+    verb.add_flag("--recommend", options.sweep,
+                  "Sweep the site cap, lending, overlap and team cap, and suggest a setting")
+        ->excludes("--builders-for")
         ->excludes("--site-cap")
         ->excludes("--keep-free")
         ->excludes("--policy");

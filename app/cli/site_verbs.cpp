@@ -11,6 +11,7 @@ namespace {
 struct SiteOptions {
     SiteFields fields;
     std::optional<std::string> run;
+    std::string publish;
 
     void addTo(CLI::App& verb) {
         verb.add_option("NAME", fields.name, "The site")->required();
@@ -19,8 +20,22 @@ struct SiteOptions {
         addText(verb, "--run", run,
                 "Build it with this command, in this folder; adds a back end to headgate.toml")
             ->excludes(backend);
-        addSwitch(verb, "parallel-branches", fields.parallelBranches,
-                  "Its builds publish nothing, so one branch may have several at once");
+        verb.add_option(
+                "--publish", publish,
+                "After --run, publish with this; a branch's builds then overlap, and publish in order")
+            ->needs("--run");
+        addText(verb, "--team", fields.team, "By default its app, or its name up to the first /");
+        verb.add_flag_callback(
+                "--no-team", [this] { fields.team.emplace(); }, "Go back to that default")
+            ->excludes("--team");
+        verb.add_option_function<std::string>(
+                "--overlap",
+                [this](const std::string& word) { fields.overlap.emplace(parseEnum<Overlap>(word)); },
+                "When a newer commit arrives while its branch builds")
+            ->transform(
+                CLI::IsMember({"wait", "replace", "ordered", "parallel", "default"}, CLI::ignore_case));
+        addSwitch(verb, "parallel-branches", fields.parallelBranches, "The same as --overlap parallel")
+            ->excludes("--overlap");
         addList(verb, "--nightly", fields.nightly, "Branches to build every night");
         addList(verb, "--branches", fields.branches,
                 "Build only pushes to these branches, such as main,release/*");
@@ -65,13 +80,17 @@ void warnIfUnrunnable(Shell& shell, const SiteView& view) {
 
 template <class Kind>
 void saveSite(Shell& shell, const SiteOptions& options) {
-    Kind command{options.fields, shell.config().backendNames()};
+    Kind command{options.fields, shell.config().backendNames(), shell.config().publisherNames()};
     const Installation& installation = shell.installation();
     if (options.run) {
-        const ServiceConfig backend = orRefuse(backendForCommand(
-            installation.home, *options.run, options.fields.name, std::filesystem::current_path()));
+        const ServiceConfig backend =
+            orRefuse(backendForCommand(installation.home, *options.run, options.publish, options.fields.name,
+                                       std::filesystem::current_path()));
         command.site.backend = backend.name;
         command.localBackends.push_back(backend.name);
+        if (backend.publishes()) {
+            command.localPublishers.push_back(backend.name);
+        }
         orRefuse(shell.identity().mayOperate());
         shell.preview(shell.keyed(command)); // So that a site that would be refused leaves the file alone.
         orRefuse(saveBackend(installation.home, backend));
@@ -83,13 +102,14 @@ void saveSite(Shell& shell, const SiteOptions& options) {
     }
 }
 
-void listSites(Shell& shell) {
+void listSites(Shell& shell, const std::optional<std::string>& teamName) {
     const State& state = shell.state();
+    const Team* team = teamName ? orRefuse(existingTeam(state, *teamName)) : nullptr;
     Listing listing =
         shell.listing({"SITE", "BACK END", ">IN PROGRESS", ">QUEUED", ">PENDING", ">CAP", "NOTE"},
                       "No sites yet. Add one: headgate site add NAME --run COMMAND");
     for (const auto& [id, site] : state.all<Site>()) {
-        if (site.removed) {
+        if (site.removed || (team && team != &state.teamOf(id))) {
             continue;
         }
         std::vector<std::string> notes(isFailing(state, site) ? 1 : 0, "failing");
@@ -133,8 +153,10 @@ void showSite(Shell& shell, const std::string& name) {
 } // namespace
 
 void addSiteVerbs(Shell& shell) {
-    shell.verb(shell.root(), "sites", "List sites, with their builds against their caps",
-               [&] { listSites(shell); });
+    auto& team = shell.make<std::optional<std::string>>();
+    addText(shell.verb(shell.root(), "sites", "List sites, with their builds against their caps",
+                       [&] { listSites(shell, team); }),
+            "--team", team, "Only this team's");
 
     CLI::App& site = shell.group("site", "Show, add, edit, rename or remove a site");
     auto& shown = shell.make<std::string>();

@@ -14,6 +14,7 @@ void addControlVerbs(Shell& shell);
 void addPassVerbs(Shell& shell);
 void addFleetVerbs(Shell& shell);
 void addReleaseVerbs(Shell& shell);
+void addTeamVerbs(Shell& shell);
 void addSimulateVerb(Shell& shell);
 void addAccessVerbs(Shell& shell);
 void addUpkeepVerbs(Shell& shell);

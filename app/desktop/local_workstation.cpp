@@ -32,8 +32,9 @@ Result<> LocalWorkstation::editConfig(const std::function<void(Config&)>& change
 }
 
 Result<std::string> LocalWorkstation::provideCommand(const std::string& commandLine,
+                                                     const std::string& publishLine,
                                                      const std::string& folder, const std::string& site) {
-    const auto backend = backendForCommand(home_, commandLine, site, folder);
+    const auto backend = backendForCommand(home_, commandLine, publishLine, site, folder);
     HEADGATE_TRY(backend);
     HEADGATE_TRY(saveBackend(*backend));
     return backend->name;

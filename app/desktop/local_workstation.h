@@ -16,8 +16,8 @@ public:
     [[nodiscard]] std::vector<KindForm> forgeForms() const override;
     Result<Config> config() override;
     Result<> editConfig(const std::function<void(Config&)>& change) override;
-    Result<std::string> provideCommand(const std::string& commandLine, const std::string& folder,
-                                       const std::string& site) override;
+    Result<std::string> provideCommand(const std::string& commandLine, const std::string& publishLine,
+                                       const std::string& folder, const std::string& site) override;
     Result<std::string> readLog(const std::string& database, const Build& build, std::int64_t offset,
                                 std::int64_t most) override;
     Result<Import> readImport(ImportKind kind, const std::string& file,

@@ -65,7 +65,8 @@ void Dispatcher::sync(const State& state, Time now, bool leading, const Identity
             continue;
         }
         const bool paused = mustNotBeSentAgain(state, build);
-        const Told latest{build.attempt, build.stop, leading, paused, state.lease.term};
+        const Told latest{build.attempt, build.stop,       leading,
+                          paused,        state.lease.term, build.publishing == Publishing::Granted};
         const auto [told, unseen] = told_.try_emplace(id, latest);
         if (!unseen && told->second == latest) {
             continue;

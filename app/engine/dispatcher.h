@@ -26,6 +26,7 @@ private:
         bool leading = false;
         bool paused = false;
         std::int64_t term = 0;
+        bool mayPublish = false;
 
         bool operator==(const Told&) const = default;
     };

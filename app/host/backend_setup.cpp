@@ -21,7 +21,8 @@ Result<> saveBackend(const Home& home, const ServiceConfig& backend) {
     return editConfig(home.configFile(), [&](Config& config) { putByName(config.backends, backend); });
 }
 
-Result<ServiceConfig> backendForCommand(const Home& home, std::string_view commandLine, std::string_view site,
+Result<ServiceConfig> backendForCommand(const Home& home, std::string_view commandLine,
+                                        std::string_view publishLine, std::string_view site,
                                         const std::filesystem::path& workingFolder) {
     const auto words = splitCommand(commandLine);
     HEADGATE_TRY(words);
@@ -30,10 +31,13 @@ Result<ServiceConfig> backendForCommand(const Home& home, std::string_view comma
 
     ServiceConfig backend{.kind = "command",
                           .values = {{"run", *words}, {"directory", workingFolder.string()}}};
+    const auto publish = publishLine.empty() ? std::vector<std::string>() : splitCommand(publishLine);
+    HEADGATE_TRY(publish);
+    backend.set("publish", *publish);
     HEADGATE_TRY(checkLocally(home, backend));
     for (const ServiceConfig& existing : config->backends) {
         if (existing.kind == backend.kind && existing.words("run") == *words &&
-            existing.text("directory") == workingFolder) {
+            existing.words("publish") == *publish && existing.text("directory") == workingFolder) {
             return existing;
         }
     }

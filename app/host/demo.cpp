@@ -17,13 +17,14 @@ constexpr std::string_view configText =
 [backends.demo]
 kind = "command"
 run = ["sh", "demo-build.sh"]
+publish = ["sh", "-c", "echo Published $HEADGATE_COMMIT"]
 )";
 
 constexpr std::string_view script =
     R"(# Stands in for a build: takes 8 to 20 seconds, and fails now and then. One release breaks some shops.
 echo "$HEADGATE_ACTION $HEADGATE_SITE, branch $HEADGATE_BRANCH, commit ${HEADGATE_COMMIT:-(head)}"
 pause=$((2 + HEADGATE_BUILD_ID * 7 % 4))
-for step in "Fetching sources" "Installing dependencies" "Rendering pages" "Publishing"; do
+for step in "Fetching sources" "Installing dependencies" "Rendering pages" "Packing"; do
     echo "$(date +%T) $step"
     sleep "$pause"
     if [ "$HEADGATE_COMMIT" = 7c1e9aa ] && [ "${HEADGATE_SITE%[2357]}" != "$HEADGATE_SITE" ]; then
@@ -114,6 +115,13 @@ void Demo::seed(Time now) {
     all.commands.emplace_back(
         SaveApp{.name = "Trial blog", .policy = {.backend = backend, .pool = 12, .refreshDays = 14}});
     all.commands.emplace_back(fleet(now));
+    all.commands.emplace_back(AddWindow{.name = "weekend",
+                                        .from = "Fri 17:00",
+                                        .until = "Mon 08:00",
+                                        .zone = "UTC",
+                                        .scope = Scope::team("health"),
+                                        .productionOnly = true,
+                                        .reason = "Nobody is on call"});
     all.commands.emplace_back(RunPass{Pass::Redeploy});
     all.commands.emplace_back(StartRollout{.app = "Shop",
                                            .commit = "7c1e9aa",

@@ -1,6 +1,7 @@
 #include "app/http/api.h"
 
 #include "app/system/signing.h"
+#include "models/core/scheduling/overlap.h"
 #include "models/support/secrets.h"
 
 namespace headgate::http {
@@ -40,8 +41,8 @@ void Api::finish() {
 const std::vector<Route>& Api::routes() {
     static const std::vector<Route> all = [] {
         std::vector<Route> joined;
-        for (const auto& group :
-             {buildRoutes(), controlRoutes(), siteRoutes(), fleetRoutes(), releaseRoutes(), accessRoutes()}) {
+        for (const auto& group : {buildRoutes(), controlRoutes(), siteRoutes(), fleetRoutes(),
+                                  releaseRoutes(), teamRoutes(), accessRoutes()}) {
             joined.insert(joined.end(), group.begin(), group.end());
         }
         return joined;
@@ -105,12 +106,16 @@ Api::Admitted Api::route(const Request& head) {
             reject(403, fmt::format("This needs the {} role, and the token {} has the role {}.",
                                     nameOf(*candidate.role), token.name, nameOf(token.role)));
         }
-        const auto serve = [this, &candidate, argument, name = token.name,
-                            database = database_](const Request& request, const Respond& respond) {
+        const Actor actor{.name = "token " + token.name, .via = Channel::Http, .confinedTo = token.scope};
+        if (actor.confined() && candidate.reach != Route::Reach::OwnSites) {
+            reject(403, fmt::format("The token {} is confined to {}, and this concerns all sites.",
+                                    token.name, describe(token.scope)));
+        }
+        const auto serve = [this, &candidate, argument, actor, database = database_](const Request& request,
+                                                                                     const Respond& respond) {
             try {
-                candidate.serve(*std::make_shared<Call>(resources_, request,
-                                                        Actor{"token " + name, Channel::Http}, *argument,
-                                                        respond, database));
+                candidate.serve(
+                    *std::make_shared<Call>(resources_, request, actor, *argument, respond, database));
             } catch (const Rejection& rejection) {
                 respond(rejection.response);
             } catch (const StoreError& error) {
@@ -200,7 +205,14 @@ Api::Admitted Api::routeCallback(std::string_view idAndToken) {
                     const Build* build = state.find(report.build);
                     // News of a hand-off from before a restore is not about this one.
                     report.attempt = build && handOffKey(*build) == key ? build->attempt : 0;
-                    self.execute(report, 200, [](const Receipt&) { return Json::object(); });
+                    self.execute(
+                        report, 200,
+                        [asks = report.kind == Report::Kind::ReadyToPublish](const Receipt& receipt) {
+                            return asks ? Json{{"publish", nameOf(receipt.views.empty()
+                                                                      ? Turn::Skip
+                                                                      : turnOf(receipt.views.front().build))}}
+                                        : Json::object();
+                        });
                 });
             }};
 }

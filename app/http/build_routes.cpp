@@ -9,7 +9,29 @@ namespace headgate::http {
 namespace {
 
 BuildCriteria criteriaOf(Fields& fields) {
-    return {fields.text("site"), fields.text("state"), fields.choice<Source>("source")};
+    return {fields.text("site"), fields.text("state"), fields.choice<Source>("source"), fields.text("team")};
+}
+
+/// To a confined caller, the builds of other sites do not exist. `use` runs on the engine's thread.
+void withBuild(Call& call, const std::function<void(Call&, const State&, Time, const Build&)>& use) {
+    const BuildId id{call.id()};
+    const auto found = [id, use](Call& self, const State& state, Time now, const Build* build) {
+        if (!build || !isWithin(state, self.confinement(), build->site)) {
+            throw Rejection{refusal(404, fmt::format("There is no build {}.", label(id)))};
+        }
+        use(self, state, now, *build);
+    };
+    call.inspect([id, found](Call& self, const State& state, Time now) {
+        if (const Build* live = state.find(id)) {
+            found(self, state, now, live);
+            return;
+        }
+        self.read([id, found](Call& reading, History& history) {
+            reading.inspect([found, build = history.build(id)](Call& last, const State& later, Time then) {
+                found(last, later, then, build ? &*build : nullptr);
+            });
+        });
+    });
 }
 
 void submit(Call& call) {
@@ -25,35 +47,21 @@ void showLog(Call& call) {
     if (offset < 0) {
         Fields::reject("offset", "a number of bytes");
     }
-    call.read([id = BuildId{call.id()}, offset](Call& self, History& history) {
-        const auto build = history.build(id);
-        if (!build) {
-            throw Rejection{refusal(404, fmt::format("There is no build {}.", label(id)))};
-        }
-        const std::string bytes = orReject(self.machine().readLog(self.database, *build, offset));
-        self.answer(Response{200,
-                             plainLog(bytes),
-                             {{"Content-Type", "text/plain; charset=utf-8"},
-                              {"X-Content-Type-Options", "nosniff"},
-                              {"Next-Offset", std::to_string(offset + std::ssize(bytes))}}});
+    withBuild(call, [offset](Call& finding, const State&, Time, const Build& build) {
+        finding.read([build, offset](Call& self, History&) {
+            const std::string bytes = orReject(self.machine().readLog(self.database, build, offset));
+            self.answer(Response{200,
+                                 plainLog(bytes),
+                                 {{"Content-Type", "text/plain; charset=utf-8"},
+                                  {"X-Content-Type-Options", "nosniff"},
+                                  {"Next-Offset", std::to_string(offset + std::ssize(bytes))}}});
+        });
     });
 }
 
 void showOne(Call& call) {
-    call.inspect([id = BuildId{call.id()}](Call& self, const State& state, Time now) {
-        if (const Build* live = state.find(id)) {
-            self.answer(toJson(viewOf(state, *live, now)));
-            return;
-        }
-        self.read([id](Call& reading, History& history) {
-            const auto build = history.build(id);
-            if (!build) {
-                throw Rejection{refusal(404, fmt::format("There is no build {}.", label(id)))};
-            }
-            reading.inspect([build](Call& last, const State& sites, Time then) {
-                last.answer(toJson(viewOf(sites, *build, then)));
-            });
-        });
+    withBuild(call, [](Call& self, const State& state, Time now, const Build& build) {
+        self.answer(self.shown(viewOf(state, build, now)));
     });
 }
 
@@ -85,7 +93,7 @@ void list(Call& call) {
     const int limit = pageSize(call.fields);
     const auto listWith = [=](std::optional<SiteId> removedSite) {
         return [=](Call& self, const State& state, Time) {
-            const BuildQuery query{orReject(BuildFilter::of(state, criteria, {}, removedSite)),
+            const BuildQuery query{orReject(visibleBuilds(state, self.confinement(), criteria, removedSite)),
                                    before ? std::optional(BuildId{*before}) : std::nullopt, limit};
             gather(
                 self, state, query, [=](Call& last, const State& all, Time now, const Table<Build>& builds) {
@@ -93,7 +101,7 @@ void list(Call& call) {
                     for (const auto& [id, build] : builds | std::views::reverse) {
                         const Build* current = all.find(id);
                         BuildView view{current ? *current : build, all.siteNameOf(build)};
-                        page.push_back(toJson(current ? viewOf(all, *current, now) : view));
+                        page.push_back(last.shown(current ? viewOf(all, *current, now) : view));
                     }
                     Response response{200, dump(page)};
                     if (std::ssize(builds) == limit) {
@@ -102,6 +110,7 @@ void list(Call& call) {
                         for (const auto& [name, value] :
                              {std::pair{"site", criteria.site},
                               {"state", criteria.state},
+                              {"team", criteria.team},
                               {"source", criteria.source
                                              ? std::optional(std::string(nameOf(*criteria.source)))
                                              : std::nullopt}}) {
@@ -133,7 +142,7 @@ void actOnMany(Call& call) {
     const auto ids = call.fields.builds("ids");
     const BuildCriteria criteria = criteriaOf(call.fields);
     if (ids.has_value() == criteria.given()) {
-        throw Rejection{refusal(400, "Give either ids, or any of site, state and source.")};
+        throw Rejection{refusal(400, "Give either ids, or any of site, team, state and source.")};
     }
     call.execute(Kind{ids.value_or(std::vector<BuildId>()), call.fields.reason(), criteria});
 }
@@ -142,20 +151,21 @@ void actOnMany(Call& call) {
 
 std::vector<Route> buildRoutes() {
     using enum Role;
-    return {{"POST", "/v1/builds", Submitter, submit},
-            {"GET", "/v1/builds", Viewer, list},
-            {"POST", "/v1/builds/move-to-front", Operator, actOnMany<MoveToFront>},
+    using enum Route::Reach;
+    return {{"POST", "/v1/builds", Submitter, submit, OwnSites},
+            {"GET", "/v1/builds", Viewer, list, OwnSites},
+            {"POST", "/v1/builds/move-to-front", Operator, actOnMany<MoveToFront>, OwnSites},
             {"POST", "/v1/builds/start-now", Operator, actOnMany<StartNow>},
-            {"POST", "/v1/builds/cancel", Operator, actOnMany<Cancel>},
-            {"POST", "/v1/builds/retry", Operator, actOnMany<Retry>},
+            {"POST", "/v1/builds/cancel", Operator, actOnMany<Cancel>, OwnSites},
+            {"POST", "/v1/builds/retry", Operator, actOnMany<Retry>, OwnSites},
             {"POST", "/v1/builds/release", Operator, actOnMany<ReleaseSlot>},
-            {"POST", "/v1/builds/*/move-to-front", Operator, actOnOne<MoveToFront>},
+            {"POST", "/v1/builds/*/move-to-front", Operator, actOnOne<MoveToFront>, OwnSites},
             {"POST", "/v1/builds/*/start-now", Operator, actOnOne<StartNow>},
-            {"POST", "/v1/builds/*/cancel", Operator, actOnOne<Cancel>},
-            {"POST", "/v1/builds/*/retry", Operator, actOnOne<Retry>},
+            {"POST", "/v1/builds/*/cancel", Operator, actOnOne<Cancel>, OwnSites},
+            {"POST", "/v1/builds/*/retry", Operator, actOnOne<Retry>, OwnSites},
             {"POST", "/v1/builds/*/release", Operator, actOnOne<ReleaseSlot>},
-            {"GET", "/v1/builds/*/log", Operator, showLog},
-            {"GET", "/v1/builds/*", std::nullopt, showOne}};
+            {"GET", "/v1/builds/*/log", Operator, showLog, OwnSites},
+            {"GET", "/v1/builds/*", std::nullopt, showOne, OwnSites}};
 }
 
 } // namespace headgate::http

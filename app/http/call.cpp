@@ -56,7 +56,10 @@ void Call::execute(Command command, int status, const std::function<Json(const R
     fields.finish();
     resources_.operations->execute(
         {withKey(std::move(command), idempotencyKey_, route_ + ' ' + fields.fingerprint()), actor_,
-         [respond = respond_, status, present](const Result<Receipt>& receipt) {
+         [respond = respond_, status, present, confined = actor_.confined()](Result<Receipt> receipt) {
+             if (receipt && confined) {
+                 std::ranges::transform(receipt->views, receipt->views.begin(), hidingOthers);
+             }
              respond(receipt ? Response{status, dump(present ? present(*receipt) : toJson(*receipt))}
                              : refusal(receipt.error()));
          },

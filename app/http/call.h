@@ -2,6 +2,7 @@
 
 #include "app/http/fields.h"
 #include "app/wire/json.h"
+#include "models/core/releases/confinement.h"
 #include "models/ports/config.h"
 #include "models/ports/history.h"
 #include "models/ports/import.h"
@@ -63,6 +64,13 @@ public:
 
     [[nodiscard]] const Actor& actor() const { return actor_; }
 
+    [[nodiscard]] const Scope& confinement() const { return actor_.confinedTo; }
+
+    /// A build as this caller may see it.
+    [[nodiscard]] Json shown(BuildView view) const {
+        return toJson(actor_.confined() ? hidingOthers(std::move(view)) : view);
+    }
+
     /// Answers with what `present` makes of the receipt, once the command is durable; or, with the field
     /// `dry_run`, of what it would do.
     void execute(Command command, int status = 200, const std::function<Json(const Receipt&)>& present = {});
@@ -88,10 +96,13 @@ private:
 };
 
 struct Route {
+    /// A confined token may use only the routes that keep each caller to its own sites.
+    enum class Reach { AllSites, OwnSites };
     std::string_view method;
     std::string_view pattern; ///< With at most one *.
     std::optional<Role> role; ///< The least that it needs; any token will do if none is named.
     void (*serve)(Call&);
+    Reach reach = Reach::AllSites;
     bool takesFiles = false; ///< Its body may be large, so it is served on a thread that may block.
 };
 
@@ -101,6 +112,7 @@ std::vector<Route> controlRoutes();
 std::vector<Route> siteRoutes();
 std::vector<Route> fleetRoutes();
 std::vector<Route> releaseRoutes();
+std::vector<Route> teamRoutes();
 std::vector<Route> accessRoutes();
 void serveMetrics(Call& call);
 

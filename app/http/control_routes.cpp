@@ -13,7 +13,9 @@ void listControls(Call& call) {
     call.inspect([](Call& self, const State& state, Time) {
         Json all = Json::array();
         for (const auto& [id, control] : state.all<Control>()) {
-            all.push_back(toJson(control));
+            if (isWithin(state, self.confinement(), control.scope)) {
+                all.push_back(toJson(control));
+            }
         }
         self.answer(all);
     });
@@ -100,17 +102,18 @@ void exportTimeline(Call& call) {
 
 std::vector<Route> controlRoutes() {
     using enum Role;
+    using enum Route::Reach;
     return {{"GET", "/v1/status", Viewer, showStatus},
-            {"GET", "/metrics", Viewer, serveMetrics},
-            {"GET", "/v1/controls", Viewer, listControls},
+            {"GET", "/metrics", Viewer, serveMetrics, OwnSites},
+            {"GET", "/v1/controls", Viewer, listControls, OwnSites},
             {"GET", "/v1/audit", Viewer, listAudit},
             {"GET", "/v1/timeline", Viewer, exportTimeline},
             {"POST", "/v1/limits/*", Operator, setLimit},
-            {"POST", "/v1/pause", Operator, pause},
-            {"POST", "/v1/resume", Operator, resume},
+            {"POST", "/v1/pause", Operator, pause, OwnSites},
+            {"POST", "/v1/resume", Operator, resume, OwnSites},
             {"POST", "/v1/drain", Operator, drain},
-            {"POST", "/v1/controls/*/end", Operator, end},
-            {"POST", "/v1/controls/*/extend", Operator, extend},
+            {"POST", "/v1/controls/*/end", Operator, end, OwnSites},
+            {"POST", "/v1/controls/*/extend", Operator, extend, OwnSites},
             {"POST", "/v1/audit/*/undo", Operator, undo},
             {"GET", "/v1/limits", Viewer, listLimits},
             {"GET", "/v1/deliveries", Viewer, listDeliveries}};

@@ -47,7 +47,7 @@ public:
 
     std::string reason() { return text("reason").value_or(""); }
 
-    /// From site, gate or backend; all builds if none is given.
+    /// From site, team, gate or backend; all builds if none is given.
     Scope scope();
 
     [[nodiscard]] bool has(const std::string& name) const { return values_[name].exists(); }

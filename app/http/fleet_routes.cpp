@@ -151,7 +151,7 @@ std::vector<Route> fleetRoutes() {
             {"GET", "/v1/passes", Viewer, listPassRuns},
             {"POST", "/v1/passes/*/run", Operator, runPass},
             {"POST", "/v1/passes/*/schedule", Operator, schedulePass},
-            {"POST", "/v1/imports/*", Operator, importRows, true}};
+            {"POST", "/v1/imports/*", Operator, importRows, Route::Reach::AllSites, true}};
 }
 
 } // namespace headgate::http

@@ -6,7 +6,7 @@ namespace {
 
 void listBranches(Call& call) {
     call.inspect([site = call.fields.required("site")](Call& self, const State& state, Time) {
-        self.answer(siteInFull(state, *orReject(existingSite(state, site))));
+        self.answer(siteInFull(state, *orReject(visibleSite(state, self.confinement(), site))));
     });
 }
 
@@ -20,7 +20,9 @@ void listRollouts(Call& call) {
     call.inspect([](Call& self, const State& state, Time now) {
         Json all = Json::array();
         for (const auto& [id, rollout] : state.all<Rollout>()) {
-            all.push_back(toJson(viewOf(state, rollout, now)));
+            if (isWithin(state, self.confinement(), rollout)) {
+                all.push_back(toJson(viewOf(state, rollout, now)));
+            }
         }
         self.answer(all);
     });
@@ -28,7 +30,7 @@ void listRollouts(Call& call) {
 
 void showRollout(Call& call) {
     call.inspect([id = RolloutId{call.id()}](Call& self, const State& state, Time now) {
-        self.answer(toJson(viewOf(state, *orReject(existingRollout(state, id)), now)));
+        self.answer(toJson(viewOf(state, *orReject(visibleRollout(state, self.confinement(), id)), now)));
     });
 }
 
@@ -37,6 +39,7 @@ void startRollout(Call& call) {
     const StartRollout usual;
     const auto bake = fields.text("bake");
     call.execute(StartRollout{.app = fields.text("app").value_or(""),
+                              .team = fields.text("team").value_or(""),
                               .sites = fields.words("sites").value_or(usual.sites),
                               .commit = fields.text("commit").value_or(""),
                               .waves = fields.text("waves").value_or(usual.waves),
@@ -56,16 +59,17 @@ void steerRollout(Call& call) {
 
 std::vector<Route> releaseRoutes() {
     using enum Role;
-    return {{"GET", "/v1/branches", Viewer, listBranches},
-            {"POST", "/v1/sites/*/rollback", Operator, rollBack},
-            {"GET", "/v1/rollouts", Viewer, listRollouts},
-            {"POST", "/v1/rollouts", Operator, startRollout},
-            {"GET", "/v1/rollouts/*", Viewer, showRollout},
-            {"POST", "/v1/rollouts/*/pause", Operator, steerRollout<RolloutAction::Pause>},
-            {"POST", "/v1/rollouts/*/resume", Operator, steerRollout<RolloutAction::Resume>},
-            {"POST", "/v1/rollouts/*/cancel", Operator, steerRollout<RolloutAction::Cancel>},
-            {"POST", "/v1/rollouts/*/retry", Operator, steerRollout<RolloutAction::Retry>},
-            {"POST", "/v1/rollouts/*/revert", Operator, steerRollout<RolloutAction::Revert>}};
+    using enum Route::Reach;
+    return {{"GET", "/v1/branches", Viewer, listBranches, OwnSites},
+            {"POST", "/v1/sites/*/rollback", Operator, rollBack, OwnSites},
+            {"GET", "/v1/rollouts", Viewer, listRollouts, OwnSites},
+            {"POST", "/v1/rollouts", Operator, startRollout, OwnSites},
+            {"GET", "/v1/rollouts/*", Viewer, showRollout, OwnSites},
+            {"POST", "/v1/rollouts/*/pause", Operator, steerRollout<RolloutAction::Pause>, OwnSites},
+            {"POST", "/v1/rollouts/*/resume", Operator, steerRollout<RolloutAction::Resume>, OwnSites},
+            {"POST", "/v1/rollouts/*/cancel", Operator, steerRollout<RolloutAction::Cancel>, OwnSites},
+            {"POST", "/v1/rollouts/*/retry", Operator, steerRollout<RolloutAction::Retry>, OwnSites},
+            {"POST", "/v1/rollouts/*/revert", Operator, steerRollout<RolloutAction::Revert>, OwnSites}};
 }
 
 } // namespace headgate::http

@@ -5,6 +5,9 @@ namespace headgate::http {
 namespace {
 
 SiteFields siteFields(std::string name, Fields& fields) {
+    // A null goes back to the default.
+    const auto team = fields.allowingNull("team").text("team");
+    const auto overlap = fields.allowingNull("overlap").choice<Overlap>("overlap");
     return {std::move(name),
             fields.text("backend"),
             fields.number("cap"),
@@ -19,7 +22,9 @@ SiteFields siteFields(std::string name, Fields& fields) {
             fields.flag("previews"),
             fields.text("preview_titles"),
             fields.words("teardown"),
-            fields.words("skip_markers")};
+            fields.words("skip_markers"),
+            fields.has("team") ? std::optional(team.value_or("")) : std::nullopt,
+            fields.has("overlap") ? std::make_optional<std::optional<Overlap>>(overlap) : std::nullopt};
 }
 
 /// In the order in which they were added, from after the one that `after` names.
@@ -30,13 +35,14 @@ void listAfter(Call& call, Present present) {
         const auto removed = after ? history.siteNamed(*after) : std::nullopt;
         reading.inspect([=](Call& self, const State& state, Time) {
             const auto last = after && state.siteNamed(*after) ? state.siteNamed(*after)->id : removed;
-            if (after && !last) {
+            if (after && (!last || !isWithin(state, self.confinement(), *last))) {
                 Fields::reject("after", "the last name of the previous page");
             }
             Json page = Json::array();
             for (auto next = state.all<Row>().upper_bound({last.value_or(SiteId{}).value});
                  next != state.all<Row>().end() && std::ssize(page) < limit; ++next) {
-                if (!state.at(SiteId{next->first.value}).removed) {
+                if (const Site& site = state.at(SiteId{next->first.value});
+                    !site.removed && isWithin(self.confinement(), site)) {
                     page.push_back(present(state, next->second));
                 }
             }
@@ -56,16 +62,19 @@ void listInstances(Call& call) {
 
 void showSite(Call& call) {
     call.inspect([](Call& self, const State& state, Time) {
-        self.answer(toJson(viewOf(state, *orReject(existingSite(state, self.argument)))));
+        self.answer(toJson(viewOf(state, *orReject(visibleSite(state, self.confinement(), self.argument)))));
     });
 }
 
 void addSite(Call& call) {
-    call.execute(AddSite{siteFields(call.fields.required("name"), call.fields), call.localBackends()}, 201);
+    call.execute(AddSite{siteFields(call.fields.required("name"), call.fields), call.localBackends(),
+                         call.machine().config().publisherNames()},
+                 201);
 }
 
 void editSite(Call& call) {
-    call.execute(EditSite{siteFields(call.argument, call.fields), call.localBackends()});
+    call.execute(EditSite{siteFields(call.argument, call.fields), call.localBackends(),
+                          call.machine().config().publisherNames()});
 }
 
 void renameSite(Call& call) {
@@ -80,11 +89,14 @@ void removeSite(Call& call) {
 
 std::vector<Route> siteRoutes() {
     using enum Role;
-    return {
-        {"GET", "/v1/sites", Viewer, listSites},         {"POST", "/v1/sites", Operator, addSite},
-        {"GET", "/v1/sites/*", Viewer, showSite},        {"PATCH", "/v1/sites/*", Operator, editSite},
-        {"DELETE", "/v1/sites/*", Operator, removeSite}, {"POST", "/v1/sites/*/rename", Operator, renameSite},
-        {"GET", "/v1/instances", Viewer, listInstances}};
+    using enum Route::Reach;
+    return {{"GET", "/v1/sites", Viewer, listSites, OwnSites},
+            {"POST", "/v1/sites", Operator, addSite},
+            {"GET", "/v1/sites/*", Viewer, showSite, OwnSites},
+            {"PATCH", "/v1/sites/*", Operator, editSite, OwnSites},
+            {"DELETE", "/v1/sites/*", Operator, removeSite},
+            {"POST", "/v1/sites/*/rename", Operator, renameSite},
+            {"GET", "/v1/instances", Viewer, listInstances, OwnSites}};
 }
 
 } // namespace headgate::http

@@ -190,13 +190,14 @@ Result<Push> readWebhook(WebhookKind forge, const Request& request, const std::s
 
 Result<Report> readStatusCallback(BuildId build, const Request& request) {
     static const std::map<std::string, Report::Kind> kinds{{"processing", Report::Kind::Processing},
+                                                           {"ready", Report::Kind::ReadyToPublish},
                                                            {"success", Report::Kind::Succeeded},
                                                            {"error", Report::Kind::Failed}};
     const auto body = parseObject(request.body);
     HEADGATE_TRY(body);
     const auto kind = kinds.find((*body)["status"].text());
     if (kind == kinds.end()) {
-        return fail(Fault::Invalid, "\"status\" must be processing, success or error.");
+        return fail(Fault::Invalid, "\"status\" must be processing, ready, success or error.");
     }
     const std::string message =
         QByteArray::fromBase64(QByteArray::fromStdString((*body)["message"].text())).toStdString();

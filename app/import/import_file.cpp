@@ -19,6 +19,7 @@ std::vector<Heading> headingsOf(ImportKind kind) {
                 {"production environment"},
                 {"cap", false, {"site cap"}},
                 {"backend"},
+                {"team", false, {"team name"}},
                 {"nightly", false, {"nightly branches"}}};
     }
     return {{"name", true, {"instance", "instance name", "site", "project"}},
@@ -30,6 +31,7 @@ std::vector<Heading> headingsOf(ImportKind kind) {
             {"next_redeploy_at", false, {"next redeploy", "next redeploy on"}},
             {"trial", false, {"is trial"}},
             {"beta", false, {"is beta"}},
+            {"team", false, {"team name"}},
             {"live_commit"}};
 }
 
@@ -64,7 +66,8 @@ ImportSites::Row readSite(RowReader& reader, int line) {
                     .backend = given("backend"),
                     .cap = reader.value("cap", readWholeNumber),
                     .nightly = readNightly(reader.cell("nightly")),
-                    .production = given("production")};
+                    .production = given("production"),
+                    .team = given("team")};
     site.repository = given("repository") == site.name ? std::nullopt : given("repository");
     // Lagoon's list of projects has no branch rules, and building every branch would make environments
     // unasked.
@@ -86,6 +89,7 @@ ImportInstances::Row readInstance(RowReader& reader, int line) {
             .nextRedeployAt = reader.date("next_redeploy_at"),
             .trial = reader.value("trial", readFlag),
             .beta = reader.value("beta", readFlag),
+            .team = isBlank(reader.cell("team")) ? std::nullopt : reader.text("team"),
             .liveCommit = isBlank(reader.cell("live_commit")) ? std::nullopt : reader.text("live_commit")};
 }
 

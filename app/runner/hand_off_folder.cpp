@@ -130,6 +130,7 @@ void HandOffFolder::recordRunner(int output) const {
 }
 
 void HandOffFolder::recordOwnGroup() const {
+    ::unlink((folder_ / "group").c_str()); // That of the step before.
     createNote(folder_ / "group", Recorded::self());
 }
 
@@ -172,6 +173,23 @@ void HandOffFolder::requestStop() const {
 
 bool HandOffFolder::stopRequested() const {
     return !readNote(folder_ / "stop").empty();
+}
+
+bool HandOffFolder::askToPublish() const {
+    recreate();
+    return asksToPublish() || createNote(folder_ / "ready", "to publish");
+}
+
+bool HandOffFolder::asksToPublish() const {
+    return !readNote(folder_ / "ready").empty();
+}
+
+void HandOffFolder::allowPublishing() const {
+    createNote(folder_ / "turn", "granted");
+}
+
+bool HandOffFolder::mayPublish() const {
+    return !readNote(folder_ / "turn").empty();
 }
 
 bool HandOffFolder::writeResult(const Result& result) const {

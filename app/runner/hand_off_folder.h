@@ -56,12 +56,21 @@ public:
     void recreate() const;
     [[nodiscard]] bool stopRequested() const;
 
+    // The runner asks for its turn to publish, and a scheduler gives it once the database has it.
+    [[nodiscard]] bool askToPublish() const;
+    [[nodiscard]] bool asksToPublish() const;
+    void allowPublishing() const;
+    [[nodiscard]] bool mayPublish() const;
+
     [[nodiscard]] bool writeResult(const Result& result) const;
     [[nodiscard]] std::optional<Result> result() const;
 
 private:
     std::filesystem::path folder_;
 };
+
+/// Tells a runner how many of its last arguments are the publish command.
+constexpr const char* publishWordsVariable = "HEADGATE_PUBLISH_WORDS";
 
 /// Deletes a folder with all in it, also what a build has made read-only.
 void removeTree(const std::filesystem::path& folder);

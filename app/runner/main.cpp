@@ -34,7 +34,12 @@ int main(int argc, char** argv) {
     }
     std::error_code ignored;
     std::filesystem::create_directory(handOff.workFolder(), ignored);
-    const HandOffFolder::Result result = headgate::supervise(handOff, argv + 2, secrets);
+    const std::span words(argv + 2, argv + argc);
+    const char* given = std::getenv(headgate::publishWordsVariable);
+    const std::size_t publishWords = std::min(words.size() - 1, given ? std::strtoul(given, nullptr, 10) : 0);
+    ::unsetenv(headgate::publishWordsVariable);
+    const HandOffFolder::Result result = headgate::supervise(
+        handOff, words.first(words.size() - publishWords), words.last(publishWords), secrets);
     headgate::removeTree(handOff.workFolder());
     handOff.recreate();
 

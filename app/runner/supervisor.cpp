@@ -35,7 +35,8 @@ constexpr int cannotRun = 127;
     ::dup2(output, STDOUT_FILENO);
     ::dup2(output, STDERR_FILENO);
     ::execvp(command[0], command);
-    ::dprintf(STDERR_FILENO, "Headgate cannot run %s: %s. Check its #! line, and `run` in headgate.toml.\n",
+    ::dprintf(STDERR_FILENO,
+              "Headgate cannot run %s: %s. Check its #! line, and the command in headgate.toml.\n",
               command[0], std::strerror(errno));
     ::_exit(cannotRun);
 }
@@ -54,22 +55,73 @@ HandOffFolder::Result resultOf(int status) {
                 (WEXITSTATUS(status) == cannotRun ? ": a program was not found. Its log says which." : ".")};
 }
 
+HandOffFolder::Result cannotStart() {
+    return {HandOffFolder::End::Failed,
+            std::string("The build's process could not be started: ") + std::strerror(errno) + "."};
+}
+
 class Supervisor {
 public:
-    Supervisor(const HandOffFolder& handOff, pid_t group, Descriptor output, Descriptor signalled,
+    /// `output` and `sink` are the two ends of the pipe that the build writes to.
+    Supervisor(const HandOffFolder& handOff, Descriptor output, Descriptor sink, Descriptor signalled,
                const std::vector<std::string>& secrets)
         : handOff_(handOff),
-          group_(group),
           output_(std::move(output)),
+          sink_(std::move(sink)),
           signalled_(std::move(signalled)),
           log_(handOff.log()),
           masker_(secrets) {}
 
-    HandOffFolder::Result run() {
+    HandOffFolder::Result run(std::span<char* const> command, std::span<char* const> publish) {
+        HandOffFolder::Result result = runStep(command);
+        if (result.end == HandOffFolder::End::Succeeded && !publish.empty()) {
+            result = publishInTurn(publish);
+        }
+        log_.add(masker_.finish());
+        log_.finish();
+        return result;
+    }
+
+private:
+    void awaitNews() {
+        std::array<pollfd, 2> watched{{{output_.get(), POLLIN, 0}, {signalled_.get(), POLLIN, 0}}};
+        ::poll(watched.data(), watched.size(), stopCheckMs);
+        copyOutput();
+    }
+
+    HandOffFolder::Result publishInTurn(std::span<char* const> publish) {
+        for (const auto giveUpAt = Clock::now() + std::chrono::hours(24); Clock::now() < giveUpAt;
+             awaitNews()) {
+            if (takeSignals() || handOff_.stopRequested()) {
+                return {HandOffFolder::End::Stopped, "The build was stopped before it published."};
+            }
+            if (handOff_.askToPublish() && handOff_.mayPublish()) {
+                log_.add(masker_.add("[Headgate: publishing.]\n"));
+                HandOffFolder::Result result = runStep(publish);
+                result.message.insert(0,
+                                      result.end == HandOffFolder::End::Failed ? "Publishing failed. " : "");
+                return result;
+            }
+        }
+        return {HandOffFolder::End::Failed,
+                "It was built, but no scheduler gave it its turn to publish within a day."};
+    }
+
+    HandOffFolder::Result runStep(std::span<char* const> words) {
+        std::vector command(words.begin(), words.end());
+        command.push_back(nullptr);
+        group_ = ::fork();
+        if (group_ == 0) {
+            becomeBuild(handOff_, command.data(), sink_.get());
+        }
+        if (group_ < 0) {
+            return cannotStart();
+        }
+        ::setpgid(group_, group_); // As well as the child: either may come first.
+        status_.reset();
+        killAt_.reset();
         while (!status_ || (cutShort() ? hasChildren_ : groupAlive())) {
-            std::array<pollfd, 2> watched{{{output_.get(), POLLIN, 0}, {signalled_.get(), POLLIN, 0}}};
-            ::poll(watched.data(), watched.size(), stopCheckMs);
-            copyOutput();
+            awaitNews();
             const bool toldToQuit = takeSignals();
             reap();
             if (!killAt_ && (status_ || toldToQuit || handOff_.stopRequested())) {
@@ -85,14 +137,11 @@ public:
         // Bounded, because a daemon that left the group may hold the pipe and keep writing.
         for (int reads = 0; reads < 32 && copyOutput(); ++reads) {
         }
-        log_.add(masker_.finish());
-        log_.finish();
         // A command that traps the signal and exits with 0 has still not done its work.
         return stopped_ ? HandOffFolder::Result{HandOffFolder::End::Stopped, "The build was stopped."}
                         : resultOf(*status_);
     }
 
-private:
     [[nodiscard]] bool cutShort() const { return stopped_ || (status_ && WIFSIGNALED(*status_)); }
 
     void signalBuild(int number) const {
@@ -119,8 +168,6 @@ private:
         const auto bytes = ::read(output_.get(), buffer_.data(), buffer_.size());
         if (bytes > 0) {
             log_.add(masker_.add({buffer_.data(), static_cast<std::size_t>(bytes)}));
-        } else if (bytes == 0) {
-            output_ = Descriptor();
         }
         return bytes > 0;
     }
@@ -145,8 +192,9 @@ private:
     }
 
     const HandOffFolder& handOff_;
-    pid_t group_;
+    pid_t group_ = 0;
     Descriptor output_;
+    Descriptor sink_;
     Descriptor signalled_;
     BoundedLog log_;
     Masker masker_;
@@ -157,15 +205,10 @@ private:
     bool hasChildren_ = true;
 };
 
-HandOffFolder::Result cannotStart() {
-    return {HandOffFolder::End::Failed,
-            std::string("The build's process could not be started: ") + std::strerror(errno) + "."};
-}
-
 } // namespace
 
-HandOffFolder::Result supervise(const HandOffFolder& handOff, char* const* command,
-                                const std::vector<std::string>& secrets) {
+HandOffFolder::Result supervise(const HandOffFolder& handOff, std::span<char* const> command,
+                                std::span<char* const> publish, const std::vector<std::string>& secrets) {
     // The build's orphans become ours, so that we can tell when the last of them has gone.
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     std::signal(SIGCHLD, SIG_DFL);
@@ -182,17 +225,9 @@ HandOffFolder::Result supervise(const HandOffFolder& handOff, char* const* comma
         return cannotStart();
     }
     handOff.recordRunner(ends[1]);
-    const pid_t child = ::fork();
-    if (child == 0) {
-        becomeBuild(handOff, command, ends[1]);
-    }
-    if (child < 0) {
-        return cannotStart();
-    }
-    ::setpgid(child, child); // As well as the child: either may come first.
-    ::close(ends[1]);
     ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    return Supervisor(handOff, child, Descriptor(ends[0]), std::move(signalled), secrets).run();
+    return Supervisor(handOff, Descriptor(ends[0]), Descriptor(ends[1]), std::move(signalled), secrets)
+        .run(command, publish);
 }
 
 } // namespace headgate

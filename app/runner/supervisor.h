@@ -2,6 +2,7 @@
 
 #include "app/runner/hand_off_folder.h"
 
+#include <span>
 #include <vector>
 
 namespace headgate {
@@ -10,7 +11,9 @@ namespace headgate {
 ///
 /// When the command exits, its group is ended, and a server that it has detached stays. When it is stopped or
 /// killed, every descendant is ended, whatever its group or session. Returns once they have gone.
-HandOffFolder::Result supervise(const HandOffFolder& handOff, char* const* command,
-                                const std::vector<std::string>& secrets);
+///
+/// If the command succeeds, `publish`, unless it is empty, is run in the same way once its turn has come.
+HandOffFolder::Result supervise(const HandOffFolder& handOff, std::span<char* const> command,
+                                std::span<char* const> publish, const std::vector<std::string>& secrets);
 
 } // namespace headgate

@@ -64,20 +64,20 @@ std::vector<std::int64_t> decodeNumbers(std::string_view text) {
     return parsed<std::vector<std::int64_t>>(text);
 }
 
-std::string Codec<RollingWindow>::encode(const RollingWindow& window) {
-    nlohmann::json starts = nlohmann::json::array();
-    for (const Time start : window.starts) {
-        starts.push_back(start.time_since_epoch().count());
+std::string Codec<std::vector<Time>>::encode(const std::vector<Time>& times) {
+    nlohmann::json numbers = nlohmann::json::array();
+    for (const Time time : times) {
+        numbers.push_back(time.time_since_epoch().count());
     }
-    return starts.dump();
+    return numbers.dump();
 }
 
-RollingWindow Codec<RollingWindow>::decode(std::string_view text) {
-    RollingWindow window;
-    for (const std::int64_t start : decodeNumbers(text)) {
-        window.starts.emplace_back(Duration(start));
+std::vector<Time> Codec<std::vector<Time>>::decode(std::string_view text) {
+    std::vector<Time> times;
+    for (const std::int64_t number : decodeNumbers(text)) {
+        times.emplace_back(Duration(number));
     }
-    return window;
+    return times;
 }
 
 void ArrayText::addQuoted(std::string_view element) {

@@ -136,11 +136,25 @@ struct Codec<std::vector<Id<Row>>> {
 
 /// Milliseconds since 1970.
 template <>
+struct Codec<std::vector<Time>> {
+    static constexpr std::string_view sqlType = "jsonb";
+
+    static std::string encode(const std::vector<Time>& times);
+    static std::vector<Time> decode(std::string_view text);
+};
+
+template <>
 struct Codec<RollingWindow> {
     static constexpr std::string_view sqlType = "jsonb";
 
-    static std::string encode(const RollingWindow& window);
-    static RollingWindow decode(std::string_view text);
+    static std::string encode(const RollingWindow& window) {
+        return Codec<std::vector<Time>>::encode({window.starts.begin(), window.starts.end()});
+    }
+
+    static RollingWindow decode(std::string_view text) {
+        const auto starts = Codec<std::vector<Time>>::decode(text);
+        return {{starts.begin(), starts.end()}};
+    }
 };
 
 template <class T>
@@ -193,11 +207,6 @@ std::optional<std::string> parameterOf(const T& value) {
     return std::string(Codec<T>::encode(value));
 }
 
-template <class T>
-std::optional<std::string> parameterOf(const std::optional<T>& value) {
-    return value ? parameterOf(*value) : std::nullopt;
-}
-
 template <class Row>
 std::optional<std::string> parameterOf(const std::vector<Id<Row>>& ids) {
     ArrayText array;
@@ -205,6 +214,11 @@ std::optional<std::string> parameterOf(const std::vector<Id<Row>>& ids) {
         array.add(id);
     }
     return std::move(array).finish();
+}
+
+template <class T>
+std::optional<std::string> parameterOf(const std::optional<T>& value) {
+    return value ? parameterOf(*value) : std::nullopt;
 }
 
 template <class... T>

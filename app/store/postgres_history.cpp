@@ -75,8 +75,9 @@ std::vector<Build> PostgresHistory::finishedBuilds(const BuildQuery& query) {
     if (!filter.mayMatchFinished()) {
         return {};
     }
-    return selectBuilds("builds_finished", with(filter.site, filter.state, filter.source,
-                                                searchTerm(filter.text), query.before, query.limit));
+    return selectBuilds("builds_finished",
+                        with(filter.site, filter.state, filter.source, searchTerm(filter.text), query.before,
+                             query.limit, filter.sites));
 }
 
 std::vector<Request> PostgresHistory::requests(BuildId build) {

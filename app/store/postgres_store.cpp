@@ -26,7 +26,7 @@ template <class Row>
 constexpr bool keptWithFlaws =
     std::is_same_v<Row, Site> || std::is_same_v<Row, App> || std::is_same_v<Row, Instance> ||
     std::is_same_v<Row, Backend> || std::is_same_v<Row, Build> || std::is_same_v<Row, Epoch> ||
-    std::is_same_v<Row, Control>;
+    std::is_same_v<Row, Control> || std::is_same_v<Row, Window>;
 
 template <class Row>
 void noteFlaws(Changes& changes, const std::map<Id<Row>, std::string>& flaws) {
@@ -230,7 +230,7 @@ HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
         for (const BuildFilter& filter : wanted.filters) {
             connection.run(query("builds_finished"),
                            with(filter.site, filter.state, filter.source, std::string(),
-                                std::optional<BuildId>(), mostAtOnce),
+                                std::optional<BuildId>(), mostAtOnce, filter.sites),
                            [&](auto fields) { decodeRow(fields, builds.emplace_back()); });
         }
         if (!wanted.branches.empty()) {

@@ -26,7 +26,8 @@ struct Schema<Site> {
         column("id", row.id);
         column("name", row.name);
         column("backend", row.backend);
-        column("parallel_branches", row.parallelBranches);
+        column("overlap", row.overlap);
+        column("team", row.team);
         column("nightly", row.nightly);
         column("branches", row.branches);
         column("removed", row.removed);
@@ -114,6 +115,7 @@ struct Schema<Backend> : AlwaysLive {
         column("failed_in_a_row", row.failedInARow);
         column("watching", row.watching);
         column("retries_lost", row.retriesLost);
+        column("publishes", row.publishes);
         column("retry_at", row.retryAt);
     }
 };
@@ -162,7 +164,33 @@ struct Schema<Control> {
         column("sweep_done", row.sweep.done);
         column("subject", row.subject);
         column("commit", row.commit);
+        column("production_only", row.productionOnly);
         column("rollout_id", row.rollout);
+    }
+};
+
+template <>
+struct Schema<Window> {
+    static constexpr std::string_view table = "windows";
+    static constexpr std::string_view live = "NOT removed";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("name", row.name);
+        column("scope_kind", row.scope.kind);
+        column("scope_name", row.scope.name);
+        column("production_only", row.productionOnly);
+        column("ramp", row.ramp);
+        column("repeat", row.repeat);
+        column("from_minute", row.fromMinute);
+        column("until_minute", row.untilMinute);
+        column("zone", row.zone);
+        column("owner", row.owner);
+        column("reason", row.reason);
+        column("coming", row.coming);
+        column("last_opening", row.lastOpening);
+        column("control_id", row.control);
+        column("removed", row.removed);
     }
 };
 
@@ -233,6 +261,10 @@ struct Schema<Build> {
         column("singled_out", row.singledOut);
         column("commit_order", row.order);
         column("parked", row.parked);
+        column("frozen", row.frozen);
+        column("due_a_slot", row.dueASlot);
+        column("replaces", row.replaces);
+        column("publishing", row.publishing);
         column("own_rate", row.ownRate);
         column("lost", row.lost);
         column("second_try", row.secondTry);
@@ -327,6 +359,8 @@ struct Schema<Token> {
         column("created_by", row.createdBy);
         column("created_at", row.createdAt);
         column("revoked_at", row.revokedAt);
+        column("scope_kind", row.scope.kind);
+        column("scope_name", row.scope.name);
     }
 };
 

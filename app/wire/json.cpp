@@ -2,6 +2,7 @@
 
 #include "app/wire/fields.h"
 #include "models/core/controls/settings.h"
+#include "models/core/controls/windows.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/diagnosis.h"
 #include "models/core/scheduling/backend_health.h"
@@ -57,6 +58,9 @@ Json toJson(const BuildView& view) {
             {"built_commit", field(build.builtCommit)},
             {"step", field(build.step)},
             {"link", field(build.link)},
+            {"publishing", build.inProgress() && build.publishing != Publishing::Unasked
+                               ? field(build.publishing)
+                               : Json()},
             {"stopping", build.inProgress() && build.stop != Stop::None},
             {"message", field(build.message)}};
 }
@@ -120,6 +124,7 @@ Json toJson(const Delivery& delivery) {
 Json toJson(const Token& token) {
     return {{"name", token.name},
             {"role", field(token.role)},
+            {"scope", field(token.scope)},
             {"created_by", token.createdBy},
             {"created_at", field(token.createdAt)}};
 }
@@ -164,7 +169,10 @@ Json toJson(const SiteView& view) {
               {"cap_inherited", cap.inherited},
               {"cap_revision", view.capRevision},
               {"paused", view.paused},
-              {"parallel_branches", site.parallelBranches},
+              {"team", view.team},
+              {"team_chosen", !site.team.empty()},
+              {"overlap", field(view.overlap)},
+              {"parallel_branches", view.overlap == Overlap::Parallel},
               {"nightly", site.nightly},
               {"branches", site.branches},
               {"platform_name", site.nameOnPlatform()},
@@ -181,6 +189,35 @@ Json toJson(const SiteView& view) {
               {"build_timeout", view.timeout.value}};
     addLoad(json, view.load);
     return json;
+}
+
+Json toJson(const TeamView& view, Time now) {
+    Json json{{"name", view.team.name},
+              {"sites", view.team.sites},
+              {"cap", view.cap.value == unlimited ? Json() : Json(view.cap.value)},
+              {"paused", view.paused},
+              {"failing_sites", view.failing},
+              {"oldest_wait_s", view.waitingSince ? Json((now - *view.waitingSince) / 1s) : Json()}};
+    addLoad(json, view.team.load);
+    return json;
+}
+
+Json toJson(const State& state, const Window& window) {
+    const Control* open = openingOf(state, window);
+    const bool comes = window.coming.size() >= 2;
+    return {{"name", window.name},
+            {"scope", field(window.scope)},
+            {"production_only", window.productionOnly},
+            {"repeat", field(window.repeat)},
+            {"times", describeTimes(window, state)},
+            {"zone", window.zone},
+            {"ramp", field(window.ramp)},
+            {"owner", window.owner},
+            {"reason", window.reason},
+            {"control", open ? field(open->id) : Json()},
+            {"open_until", open ? field(open->expiresAt) : Json()},
+            {"next_from", comes ? field(window.coming[0]) : Json()},
+            {"next_until", comes ? field(window.coming[1]) : Json()}};
 }
 
 Json toJson(const State& state, const GateFigures& figures) {

@@ -3,6 +3,7 @@
 #include "models/core/cycle/cycle.h"
 #include "models/core/fleet/pools.h"
 #include "models/core/insight/figures.h"
+#include "models/core/insight/team_views.h"
 
 #include <nlohmann/json.hpp>
 
@@ -25,6 +26,8 @@ Json toJson(const SiteView& view);
 Json toJson(const State& state, const GateFigures& figures);
 Json toJson(const App& app, const Pool& pool, const AppReleases& releases);
 Json toJson(const RolloutView& view);
+Json toJson(const TeamView& view, Time now);
+Json toJson(const State& state, const Window& window);
 /// A site with what is live on each of its branches.
 Json siteInFull(const State& state, const Site& site);
 

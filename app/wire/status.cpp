@@ -1,6 +1,7 @@
 #include "app/wire/status.h"
 
 #include "models/core/base/text.h"
+#include "models/core/controls/windows.h"
 #include "models/core/insight/diagnosis.h"
 #include "models/core/insight/release_views.h"
 #include "models/core/releases/rollouts.h"
@@ -47,6 +48,9 @@ std::string describeStatus(const State& state, Time now) {
         if (forge.configured && !forge.remark.empty()) {
             line("Forge " + forge.name, forge.remark);
         }
+    }
+    if (const Window* next = nextWindow(state)) {
+        line("Next window", describeComing(state, *next, now));
     }
     std::size_t shown = 0;
     for (const auto& [id, control] : state.all<Control>()) {

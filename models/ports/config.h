@@ -57,6 +57,12 @@ struct Config {
         return names;
     }
 
+    [[nodiscard]] std::vector<std::string> publisherNames() const {
+        std::vector<std::string> names = backendNames();
+        std::erase_if(names, [this](const std::string& name) { return !backend(name)->publishes(); });
+        return names;
+    }
+
     bool operator==(const Config&) const = default;
 };
 

@@ -80,6 +80,9 @@ struct ServiceConfig {
 
     [[nodiscard]] SecretSource token() const { return get<SecretSource>("token"); }
 
+    /// Of a back end: whether its builds ask for their turn before they publish.
+    [[nodiscard]] bool publishes() const { return values.contains("publish") || flag("asks_to_publish"); }
+
     bool operator==(const ServiceConfig&) const = default;
 };
 

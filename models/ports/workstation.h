@@ -24,8 +24,8 @@ public:
     virtual Result<> editConfig(const std::function<void(Config&)>& change) = 0;
 
     /// Finds or adds the command back end that runs `commandLine` in `folder`, and returns its name.
-    virtual Result<std::string> provideCommand(const std::string& commandLine, const std::string& folder,
-                                               const std::string& site) = 0;
+    virtual Result<std::string> provideCommand(const std::string& commandLine, const std::string& publishLine,
+                                               const std::string& folder, const std::string& site) = 0;
 
     virtual Result<std::string> readLog(const std::string& database, const Build& build, std::int64_t offset,
                                         std::int64_t most) = 0;

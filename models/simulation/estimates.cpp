@@ -1,3 +1,4 @@
+#include "models/core/scheduling/constraints.h"
 #include "models/simulation/forecast.h"
 
 #include <cmath>
@@ -61,13 +62,18 @@ Estimates estimateStarts(State& state, Time now, const Durations& durations) {
     }
     const auto quick = startsAt(state, now, durations, 0.1);
     for (const auto& [id, slow] : startsAt(state, now, durations, 0.9)) {
-        if (const auto found = quick.find(id); found != quick.end()) {
+        if (const auto found = quick.find(id); found != quick.end() && state.find(BuildId{id})) {
             const auto [early, late] = std::minmax(found->second, slow);
             // Requests yet to come may go first, and a build ahead may fail early. What a gate or a pause
             // alone decides is the same in both runs, and needs no such allowance.
-            const bool fixed = early == late && state.at(BuildId{id}).gate();
-            estimates[id] = fixed ? StartRange{early, late}
-                                  : StartRange{early - (early - now) / 5, late + (late - now) / 4};
+            const Build& build = state.at(BuildId{id});
+            const bool fixed = early == late && build.gate();
+            const bool shutIn = !state.all<Control>().empty() &&
+                                firstBlocking(Subject::of(state, build, now), [](const Constraint& c) {
+                                    return c.code == ReasonCode::Window || c.code == ReasonCode::Paused;
+                                });
+            estimates[id] = {fixed || shutIn ? early : early - (early - now) / 5,
+                             fixed ? late : late + (late - now) / 4};
         }
     }
     return estimates;

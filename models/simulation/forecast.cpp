@@ -13,12 +13,8 @@ namespace {
 
 constexpr double typical = 0.5;
 
-std::optional<Duration> anyZone(const std::string& /*zone*/, Time /*at*/) {
-    return 0ms;
-}
-
 Result<> applyTo(State& state, Time now, const Command& change) {
-    Cycle cycle(state, now, anyZone);
+    Cycle cycle(state, now, noZones);
     HEADGATE_TRY(cycle.apply(change, {"simulation"}));
     cycle.keep();
     return {};

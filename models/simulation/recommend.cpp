@@ -1,3 +1,4 @@
+#include "models/core/base/text.h"
 #include "models/core/state/limits.h"
 #include "models/simulation/replay.h"
 
@@ -5,13 +6,19 @@ namespace headgate {
 
 namespace {
 
-Recommendation::Trial tryOut(const Trace& trace, Policy policy, int cap, std::optional<int> keepFree,
-                             const Cancelled& cancelled) {
+using Trial = Recommendation::Trial;
+
+Trial tryOut(const Trace& trace, Policy policy, Trial trial, const Cancelled& cancelled) {
     policy.fifo = false;
-    policy.limits[{LimitKind::SiteCap}] = cap;
-    policy.limits[{LimitKind::KeepFree}] = keepFree.value_or(unlimited);
+    policy.limits[{LimitKind::SiteCap}] = trial.siteCap;
+    policy.limits[{LimitKind::KeepFree}] = trial.keepFree.value_or(unlimited);
+    policy.overlap = trial.overlap ? trial.overlap : policy.overlap;
+    if (trial.teamCap) {
+        policy.limits[{LimitKind::TeamCap}] = *trial.teamCap;
+    }
     const Replay run = replay(trace, policy, cancelled);
-    Recommendation::Trial trial{cap, keepFree, static_cast<const SimulationResult&>(run)};
+    trial.simulated = static_cast<const SimulationResult&>(run);
+    trial.siteMean = {};
     for (const SimulationResult::OfSite& site : run.sites) {
         trial.siteMean += site.waits.mean;
     }
@@ -31,7 +38,7 @@ Recommendation recommend(const Trace& trace, const Policy& policy, const Cancell
          {std::optional<int>(), std::optional(std::max(1, capacity / 5))}) {
         for (int cap = 1; cap < capacity || (cap == capacity && !keepFree);
              cap = std::max(cap + 1, std::min(cap * 3 / 2, capacity))) {
-            result.trials.push_back(tryOut(trace, policy, cap, keepFree, cancelled));
+            result.trials.push_back(tryOut(trace, policy, {cap, keepFree}, cancelled));
         }
     }
 
@@ -42,7 +49,75 @@ Recommendation recommend(const Trace& trace, const Policy& policy, const Cancell
     const auto chosen = std::ranges::find_if(
         result.trials, [&](const auto& trial) { return score(trial) <= best + best / 10 + 1s; });
     result.suggested = static_cast<std::size_t>(chosen - result.trials.begin());
+
+    const auto alsoTry = [&](const Trial& changed, bool maySuggest) {
+        const Duration mean = result.trials.emplace_back(tryOut(trace, policy, changed, cancelled)).siteMean;
+        if (maySuggest && mean + mean / 10 + 1s < result.trials[result.suggested].siteMean) {
+            result.suggested = result.trials.size() - 1;
+        }
+    };
+    if (!policy.overlap) {
+        // Cancelling a build that publishes as it goes is not safe everywhere, so `replace` is only shown.
+        for (const Overlap overlap : {Overlap::Replace, Overlap::Ordered}) {
+            Trial changed = result.trials[result.suggested];
+            changed.overlap = overlap;
+            alsoTry(changed, overlap == Overlap::Ordered);
+        }
+    }
+    Trial capped = result.trials[result.suggested];
+    for (const int teamCap : std::set{capacity / 2, capacity * 4 / 5}) {
+        if (capped.teamCap = teamCap; teamCap >= capped.siteCap) {
+            alsoTry(capped, true);
+        }
+    }
     return result;
+}
+
+BuildersNeeded buildersFor(const Trace& trace, const Policy& policy, Duration p95,
+                           const Cancelled& cancelled) {
+    std::map<int, SimulationResult> runs;
+    const auto runWith = [&](int builders) -> const SimulationResult& {
+        if (Policy changed = policy; !runs.contains(builders)) {
+            changed.limits[{LimitKind::GlobalCap}] = builders;
+            runs[builders] = static_cast<SimulationResult&&>(replay(trace, changed, cancelled));
+        }
+        return runs.at(builders);
+    };
+    const int most = rangeOf(LimitKind::GlobalCap).second;
+    const auto fewest = [&](Waits SimulationResult::* waits) -> std::optional<int> {
+        const auto tooFew = [&](int builders) {
+            return (runWith(builders).*waits).p95 > p95 ||
+                   runWith(builders).unserved > runWith(most).unserved;
+        };
+        if (tooFew(most)) {
+            return std::nullopt;
+        }
+        int failing = 0;
+        int enough = 1;
+        while (tooFew(enough)) {
+            failing = std::exchange(enough, std::min(2 * enough, most));
+        }
+        while (enough - failing > 1) {
+            const int middle = (failing + enough) / 2;
+            (tooFew(middle) ? failing : enough) = middle;
+        }
+        return enough;
+    };
+    return {p95, fewest(&SimulationResult::waits), fewest(&SimulationResult::othersWaits)};
+}
+
+std::string describe(const BuildersNeeded& needed) {
+    const auto builders = [](int count) { return counted(static_cast<std::size_t>(count), "builder"); };
+    std::string text = needed.forAll ? fmt::format("A p95 wait of {} needs {}.", describe(needed.p95),
+                                                   builders(*needed.forAll))
+                                     : fmt::format("No number of builders gives a p95 wait of {}: builds "
+                                                   "wait for their site's cap, their branch or a gate.",
+                                                   describe(needed.p95));
+    if (needed.withoutBusiestSite && needed.withoutBusiestSite != needed.forAll) {
+        text +=
+            fmt::format(" All but the busiest site get it with {}.", builders(*needed.withoutBusiestSite));
+    }
+    return text;
 }
 
 } // namespace headgate

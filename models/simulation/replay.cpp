@@ -2,6 +2,9 @@
 
 #include "models/core/scheduling/intake.h"
 #include "models/core/state/limits.h"
+#include "models/simulation/forecast.h"
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <numeric>
 
@@ -16,10 +19,17 @@ State stateFor(const Trace& trace, const Policy& policy) {
     State state;
     Draft draft(state, {});
     draft.put(Backend{.name = "simulated", .configured = true});
+    draft.put(Backend{.name = "publishing", .configured = true, .publishes = true});
     for (const std::string& name : policy.fifo ? std::vector<std::string>{"all"} : trace.sites()) {
+        const Policy::OfSite own = policy.sites.contains(name) ? policy.sites.at(name) : Policy::OfSite{};
+        const Overlap overlap = policy.overlap.value_or(own.overlap);
         draft.put(Site{.name = name,
-                       .backend = "simulated",
-                       .parallelBranches = policy.parallelBranches || policy.parallelSites.contains(name)});
+                       .backend = overlap == Overlap::Ordered ? "publishing" : "simulated",
+                       .overlap = overlap,
+                       .team = own.team});
+    }
+    for (const Window& window : policy.fifo ? std::vector<Window>() : policy.windows) {
+        draft.put(window);
     }
     for (const auto& [key, value] : policy.limits) {
         if (key.limitKind != LimitKind::WaitingLimit &&
@@ -39,12 +49,62 @@ State stateFor(const Trace& trace, const Policy& policy) {
     return state;
 }
 
+/// Times each request until it, or a newer commit of its branch, is published.
+class LiveTimes {
+public:
+    explicit LiveTimes(const std::vector<Trace::Item>& items)
+        : items_(items), earlier_(items.size(), none), toLive_(items.size()) {}
+
+    void requested(std::size_t item) {
+        earlier_[item] = std::exchange(
+            latest_.try_emplace({items_[item].site, items_[item].branch}, none).first->second, item);
+    }
+
+    void published(std::size_t item, Time now) {
+        stale_ += toLive_[item] ? 1 : 0;
+        for (; item != none && !toLive_[item]; item = earlier_[item]) {
+            toLive_[item] = now - items_[item].at;
+        }
+    }
+
+    void addTo(SimulationResult& result, const Trace& trace) const {
+        const auto busiest =
+            result.sites.empty()
+                ? none
+                : static_cast<std::size_t>(std::ranges::find(trace.sites(), result.sites.front().name) -
+                                           trace.sites().begin());
+        std::vector<Duration> all;
+        std::vector<Duration> others;
+        for (std::size_t item = 0; item < items_.size(); ++item) {
+            if (toLive_[item]) {
+                all.push_back(*toLive_[item]);
+            }
+            if (toLive_[item] && items_[item].site != busiest) {
+                others.push_back(*toLive_[item]);
+            }
+        }
+        result.toLive = Waits::of(std::move(all));
+        result.othersToLive = Waits::of(std::move(others));
+        result.stalePublishes = stale_;
+    }
+
+private:
+    const std::vector<Trace::Item>& items_;
+    boost::unordered_flat_map<std::pair<std::size_t, std::string_view>, std::size_t>
+        latest_;                       ///< By site and branch.
+    std::vector<std::size_t> earlier_; ///< By item: the one before it on its branch.
+    std::vector<std::optional<Duration>> toLive_;
+    std::size_t stale_ = 0;
+};
+
 class Replayer {
 public:
     Replayer(const Trace& trace, const Policy& policy)
         : trace_(trace),
           items_(trace.items()),
           fifo_(policy.fifo),
+          zoneOffset_(policy.zoneOffset),
+          live_(items_),
           state_(stateFor(trace, policy)),
           earlier_(items_.size(), none),
           latest_(items_.size() + 1, none),
@@ -56,8 +116,18 @@ public:
         std::ranges::stable_sort(order, {}, [this](std::size_t item) { return items_[item].at; });
         result_.from = order.empty() ? Time() : items_[order.front()].at;
 
-        VirtualRun run(state_, result_.from, VirtualRun::Mode::Keep,
-                       [this](const Build& build) { return start(build); });
+        VirtualRun run(
+            state_, result_.from, VirtualRun::Mode::Keep, [this](const Build& build) { return start(build); },
+            zoneOffset_);
+        run.onPublish = [&](const Build& build) {
+            live_.published(latest_.at(static_cast<std::size_t>(build.id.value)), run.now());
+        };
+        // Windows go on opening after the last build.
+        const auto goesOn = [&] {
+            return state_.all<Window>().empty() || state_.load().inProgress > 0 ||
+                   (state_.load().waiting() > 0 &&
+                    run.now() < result_.clearsAt.value_or(result_.from) + forecastHorizon);
+        };
         for (auto next = order.begin(); !(cancelled && cancelled());) {
             const auto event = run.nextEvent();
             if (next != order.end() && (!event || items_[*next].at < event)) {
@@ -67,7 +137,7 @@ public:
                     watcher(state_, run.now(), *next, build);
                 }
                 ++next;
-            } else if (event) {
+            } else if (event && (next != order.end() || goesOn())) {
                 run.step(*event);
             } else {
                 break;
@@ -79,6 +149,7 @@ public:
             bySite_[site].first.name = trace_.sites()[site];
         }
         result_.summarise(std::move(bySite_));
+        live_.addTo(result_, trace_);
         result_.interactiveWaits = Waits::of(std::move(interactive_));
         result_.builds = result_.starts.size();
         result_.clearsAt = result_.unserved == 0 ? result_.clearsAt : std::nullopt;
@@ -89,6 +160,7 @@ private:
     BuildId request(const Context& context, std::size_t index) {
         const Trace::Item& item = items_[index];
         ++bySite_[item.site].first.requests;
+        live_.requested(index);
         const auto build =
             intake(context, fifo_ ? BuildRequest{.site = {1}, .branch = std::to_string(index)}
                                   : BuildRequest{.site = {static_cast<std::int64_t>(item.site) + 1},
@@ -117,6 +189,8 @@ private:
     const Trace& trace_;
     const std::vector<Trace::Item>& items_;
     bool fifo_;
+    ZoneOffset zoneOffset_;
+    LiveTimes live_;
     State state_;
     std::vector<std::size_t> earlier_; ///< By item: the one before it that the same build serves.
     std::vector<std::size_t> latest_;  ///< By build id: the last item that it serves.
@@ -127,8 +201,8 @@ private:
 
 } // namespace
 
-Policy Policy::of(const State& state) {
-    Policy policy;
+Policy Policy::of(const State& state, ZoneOffset zoneOffset) {
+    Policy policy{.zoneOffset = zoneOffset};
     for (const auto& [id, setting] : state.all<Setting>()) {
         const LimitKey key{setting.limitKind, setting.scope};
         if (const Limit limit = limitOf(state, key); !limit.inherited && limit.value != unlimited) {
@@ -136,8 +210,18 @@ Policy Policy::of(const State& state) {
         }
     }
     for (const auto& [id, site] : state.all<Site>()) {
-        if (site.parallelBranches) {
-            policy.parallelSites.insert(site.name);
+        policy.sites[site.name] = {state.teamOf(id).name, state.overlapOf(site)};
+    }
+    for (const auto& [id, window] : state.all<Window>()) {
+        if (window.repeat != Repeat::Once) {
+            policy.windows.push_back({.name = window.name,
+                                      .scope = window.scope,
+                                      .productionOnly = window.productionOnly,
+                                      .ramp = window.ramp,
+                                      .repeat = window.repeat,
+                                      .fromMinute = window.fromMinute,
+                                      .untilMinute = window.untilMinute,
+                                      .zone = window.zone});
         }
     }
     return policy;

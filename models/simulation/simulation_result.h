@@ -55,9 +55,13 @@ struct SimulationResult {
     std::size_t builds = 0;
     std::size_t unserved = 0; ///< Requests that never started, which `waits` leaves out.
     Waits waits;
-    std::vector<OfSite> sites;    ///< The most requests first.
-    Waits othersWaits;            ///< Without the first of `sites`.
-    std::optional<Time> clearsAt; ///< The last start; none if something never starts.
+    std::vector<OfSite> sites; ///< The most requests first.
+    Waits othersWaits;         ///< Without the first of `sites`.
+    /// Of a replay: from a request until it or a newer commit is published, and without the first of `sites`.
+    std::optional<Waits> toLive;
+    std::optional<Waits> othersToLive;
+    std::size_t stalePublishes = 0; ///< Builds that published after a newer commit of their branch had.
+    std::optional<Time> clearsAt;   ///< The last start; none if something never starts.
     Curve curve;
 
     /// Fills in the waits from those of each site's served requests.

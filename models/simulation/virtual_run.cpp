@@ -1,22 +1,30 @@
 #include "models/simulation/virtual_run.h"
 
 #include "models/core/commands/handlers.h"
+#include "models/core/scheduling/overlap.h"
 
 namespace headgate {
 
 namespace {
 
-/// No nightly pass runs here, so no zone matters.
-std::optional<Duration> noOffset(const std::string& /*zone*/, Time /*at*/) {
-    return 0ms;
-}
-
 constexpr Duties duties{.starts = true};
+
+void stopThoseThatGaveWay(const Context& context) {
+    std::vector<Report> stops;
+    for (const BuildId id : context.draft.written<Build>()) {
+        if (const Build& build = context.state().at(id); build.inProgress() && build.gaveWay()) {
+            stops.push_back({id, build.attempt, Report::Kind::Stopped});
+        }
+    }
+    for (const Report& stop : stops) {
+        (void)handle(context, stop);
+    }
+}
 
 } // namespace
 
-VirtualRun::VirtualRun(State& state, Time now, Mode mode, OnStart onStart)
-    : state_(state), now_(now), mode_(mode), onStart_(std::move(onStart)) {}
+VirtualRun::VirtualRun(State& state, Time now, Mode mode, OnStart onStart, ZoneOffset zoneOffset)
+    : state_(state), now_(now), mode_(mode), onStart_(std::move(onStart)), zoneOffset_(zoneOffset) {}
 
 VirtualRun::~VirtualRun() {
     while (!unkept_.empty()) {
@@ -35,27 +43,40 @@ std::optional<Time> VirtualRun::nextEvent() const {
 void VirtualRun::step(Time at, const std::function<void(const Context&)>& act) {
     now_ = std::max(now_, at);
     if (mode_ == Mode::TakeBack) {
-        advance(unkept_.emplace_back(state_, now_, noOffset), act);
+        advance(unkept_.emplace_back(state_, now_, zoneOffset_), act);
         return;
     }
-    Cycle cycle(state_, now_, noOffset);
+    Cycle cycle(state_, now_, zoneOffset_);
     advance(cycle, act);
     cycle.draft().keepUnseen();
+}
+
+void VirtualRun::end(const Context& context, const Build& build) const {
+    if (build.publishing == Publishing::Later) {
+        (void)handle(context, Report{build.id, build.attempt, Report::Kind::ReadyToPublish});
+        grantTurnsToPublish(context.draft);
+    }
+    if (!build.gaveWay()) {
+        onPublish(build);
+    }
+    (void)handle(context, Report{build.id, build.attempt,
+                                 build.gaveWay() ? Report::Kind::Stopped : Report::Kind::Succeeded});
 }
 
 void VirtualRun::advance(Cycle& cycle, const std::function<void(const Context&)>& act) {
     static const Actor actor{"simulation"};
     static const HistoryRows nothing;
-    const Context context{cycle.draft(), actor, nothing, noOffset};
+    const Context context{cycle.draft(), actor, nothing, zoneOffset_};
 
     for (; !ends_.empty() && ends_.top().first <= now_; ends_.pop()) {
-        if (const Build* build = state_.find(ends_.top().second)) {
-            (void)handle(context, Report{build->id, build->attempt, Report::Kind::Succeeded});
+        if (const Build* build = state_.find(ends_.top().second); build && build->inProgress()) {
+            end(context, *build);
         }
     }
     if (act) {
         act(context);
     }
+    stopThoseThatGaveWay(context);
     cycle.settle(duties);
     for (const BuildId id : cycle.draft().written<Build>()) {
         if (const Build& build = state_.at(id); build.inProgress() && build.startedAt == now_) {

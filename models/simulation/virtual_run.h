@@ -12,7 +12,13 @@ namespace headgate {
 /// Asked now and then during a long run. Once it says yes, the run ends early and its result means nothing.
 using Cancelled = std::function<bool()>;
 
-/// The core on a virtual clock, with builders that never fail and no time-outs. It holds no rule of its own.
+/// Without zones, windows open at the times that are already planned.
+inline std::optional<Duration> noZones(const std::string& /*zone*/, Time /*at*/) {
+    return std::nullopt;
+}
+
+/// The core on a virtual clock, with builders that never fail, publish at once, and have no time-outs. It
+/// holds no rule of its own.
 class VirtualRun {
 public:
     /// TakeBack leaves the state as it was found, which spares a short run the copy of a large state.
@@ -20,7 +26,7 @@ public:
     /// Hears of a start, and says how long the build runs.
     using OnStart = std::function<Duration(const Build&)>;
 
-    VirtualRun(State& state, Time now, Mode mode, OnStart onStart);
+    VirtualRun(State& state, Time now, Mode mode, OnStart onStart, ZoneOffset zoneOffset = noZones);
     ~VirtualRun();
     VirtualRun(const VirtualRun&) = delete;
     VirtualRun& operator=(const VirtualRun&) = delete;
@@ -36,15 +42,20 @@ public:
     /// One cycle at `at`: the builds that are due end, `act` does what it likes, and builds start.
     void step(Time at, const std::function<void(const Context&)>& act = {});
 
+    std::function<void(const Build&)> onPublish = [](const Build&) {};
+
 private:
     using End = std::pair<Time, BuildId>;
 
     void advance(Cycle& cycle, const std::function<void(const Context&)>& act);
 
+    void end(const Context& context, const Build& build) const;
+
     State& state_;
     Time now_;
     Mode mode_;
     OnStart onStart_;
+    ZoneOffset zoneOffset_;
     std::priority_queue<End, std::vector<End>, std::greater<>> ends_;
     std::deque<Cycle> unkept_;
 };

@@ -2,6 +2,8 @@
 
 #include <QTimeZone>
 
+#include <map>
+
 namespace headgate {
 
 std::optional<Duration> systemZoneOffset(const std::string& zone, Time at) {
@@ -9,11 +11,16 @@ std::optional<Duration> systemZoneOffset(const std::string& zone, Time at) {
         return 0ms;
     }
     // The constructor alone would also take any POSIX rule, and so a typo such as "Europe5".
-    const QByteArray id = QByteArray::fromStdString(zone);
-    if (!QTimeZone::availableTimeZoneIds().contains(id)) {
-        return std::nullopt;
+    thread_local std::map<std::string, QTimeZone> known; // Finding one reads files.
+    if (const QByteArray id = QByteArray::fromStdString(zone); !known.contains(zone)) {
+        // That list lacks other names of a zone, such as Etc/UTC and US/Eastern.
+        if (!QTimeZone::availableTimeZoneIds().contains(id) &&
+            !(id.contains('/') && !id.contains(',') && QTimeZone(id).isValid())) {
+            return std::nullopt;
+        }
+        known.emplace(zone, QTimeZone(id));
     }
-    return std::chrono::seconds(QTimeZone(id).offsetFromUtc(toDateTime(at)));
+    return std::chrono::seconds(known.at(zone).offsetFromUtc(toDateTime(at)));
 }
 
 } // namespace headgate

@@ -82,16 +82,7 @@ Report reportOf(const Job& job, const HandOffFolder& handOff, const HandOffFolde
                     result.message + (line.empty() ? "" : " Its log says: " + line));
 }
 
-} // namespace
-
-Result<fs::path> findProgram(const Home& home, const ServiceConfig& config) {
-    const fs::path directory = home.configFolder / config.text("directory");
-    if (!config.text("directory").empty() && !QFileInfo(directory).isDir()) {
-        return fail(Fault::NotFound,
-                    "the folder {} does not exist. Create it, or change the back end's directory",
-                    directory.string());
-    }
-    const std::string name = config.words("run").front();
+Result<fs::path> findIn(const fs::path& directory, const std::string& name) {
     if (name.find('/') == std::string::npos) {
         const QString found = QStandardPaths::findExecutable(QString::fromStdString(name));
         if (found.isEmpty()) {
@@ -109,6 +100,21 @@ Result<fs::path> findProgram(const Home& home, const ServiceConfig& config) {
         return fail(Fault::Invalid, "the program {} is not executable. Run chmod +x on it", program.string());
     }
     return program;
+}
+
+} // namespace
+
+Result<fs::path> findProgram(const Home& home, const ServiceConfig& config) {
+    const fs::path directory = home.configFolder / config.text("directory");
+    if (!config.text("directory").empty() && !QFileInfo(directory).isDir()) {
+        return fail(Fault::NotFound,
+                    "the folder {} does not exist. Create it, or change the back end's directory",
+                    directory.string());
+    }
+    if (config.publishes()) {
+        HEADGATE_TRY(findIn(directory, config.words("publish").front()));
+    }
+    return findIn(directory, config.words("run").front());
 }
 
 CommandDriver::CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables,
@@ -174,6 +180,11 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
     if (const std::string why = fault(); !why.empty()) {
         return fail(Fault::Unavailable, "{}.", capitalised(why));
     }
+    const bool deploys = job.build.action == Action::Deploy || job.build.action == Action::Create;
+    const auto publish = deploys ? config_->words("publish") : std::vector<std::string>();
+    if (publish.empty() && job.build.publishing != Publishing::Unasked) {
+        return fail(Fault::Unavailable, "The publish step has just been taken out of headgate.toml.");
+    }
     if (const std::error_code problem = handOff.create()) {
         return fail(Fault::Unavailable, "Cannot create {}: {}.", handOff.folder().string(),
                     problem.message());
@@ -197,9 +208,10 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
         environment.insert("HEADGATE_" + name, QString::fromStdString(value));
     }
     QStringList arguments{QString::fromStdString(handOff.folder())};
-    for (const std::string& word : config_->words("run")) {
-        arguments << QString::fromStdString(word);
+    for (const auto& step : {config_->words("run"), publish}) {
+        std::ranges::transform(step, std::back_inserter(arguments), &QString::fromStdString);
     }
+    environment.insert(publishWordsVariable, QString::number(publish.size()));
 
     const Descriptor secrets(::memfd_create("secrets", MFD_CLOEXEC));
     if (!secrets.writeAll(fmt::format("{}\n", fmt::join(knownSecrets(), "\n")))) {
@@ -223,7 +235,8 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
 void CommandDriver::poll() {
     for (auto& [id, followed] : followed_) {
         if (const auto report = followed.over ? std::nullopt : look(followed)) {
-            followed.over = report->kind != Report::Kind::Processing;
+            followed.over =
+                report->kind != Report::Kind::Processing && report->kind != Report::Kind::ReadyToPublish;
             sink_(*report);
         }
     }
@@ -271,6 +284,11 @@ std::optional<Report> CommandDriver::look(Followed& followed) {
     }
     if (stopping) {
         handOff.requestStop();
+    } else if (job.build.publishing == Publishing::Granted) {
+        handOff.allowPublishing();
+    } else if (!followed.seenAsking && handOff.asksToPublish()) {
+        followed.seenAsking = followed.seenRunning = true;
+        return reportOn(job, Report::Kind::ReadyToPublish);
     }
     return claim == HandOffFolder::Claim::Void || std::exchange(followed.seenRunning, true)
                ? std::nullopt

@@ -31,6 +31,7 @@ private:
         std::string launchFault;
         bool neverLaunched = false;
         bool seenRunning = false;
+        bool seenAsking = false;
         bool over = false;
     };
 
@@ -48,7 +49,8 @@ private:
     QTimer timer_;
 };
 
-/// The program of a command back end, as an absolute path, or why it cannot be run.
+/// The program of a command back end, as an absolute path, or why it or that of its publish step cannot be
+/// run.
 Result<std::filesystem::path> findProgram(const Home& home, const ServiceConfig& config);
 
 } // namespace headgate

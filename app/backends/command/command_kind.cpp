@@ -11,6 +11,7 @@ BackendKind commandKind() {
             {"command",
              "A command on this machine",
              {{.name = "run", .type = Command, .label = "Command", .example = "./build.sh", .required = true},
+              {"publish", Command, "Then publish with", "./publish.sh"},
               {"directory", Folder, "Run in"}}},
         .makeDriver = [](const DriverParts& parts) -> std::unique_ptr<Driver> {
             return std::make_unique<CommandDriver>(parts.home, parts.node, parts.secretVariables, parts.sink);

@@ -33,7 +33,8 @@ BackendKind httpKind() {
                        .label = "Address",
                        .example = "http://127.0.0.1:9000/builds",
                        .required = true},
-                      {"token", Secret, "Token"}}},
+                      {"token", Secret, "Token"},
+                      {"asks_to_publish", Flag, "It asks for its turn before it publishes"}}},
             .makeDriver = [](const DriverParts& parts) -> std::unique_ptr<Driver> {
                 return std::make_unique<HttpDriver>(parts.secrets, parts.timings, parts.permit, parts.sink);
             },

@@ -10,7 +10,7 @@ SELECT id FROM builds b
 WHERE id = ANY ($1::bigint[]) AND EXISTS (
     SELECT FROM builds later
     WHERE later.site_id = b.site_id AND later.id > b.id AND later.finished_at IS NOT NULL
-      AND later.branch = b.branch AND later.state = 'success');
+      AND later.branch = b.branch AND later.state = 'success' AND later.commit_order >= b.commit_order);
 
 -- name: builds_finished
 SELECT {builds} FROM builds
@@ -22,6 +22,7 @@ WHERE finished_at IS NOT NULL
                    AND (strpos(lower(branch COLLATE "C"), $4) > 0 OR starts_with(commit, $4) OR '#' || id IN ($4, '#' || $4)
                         OR site_id IN (SELECT id FROM sites WHERE strpos(lower(name COLLATE "C"), $4) > 0))))
   AND ($5::bigint IS NULL OR id < $5)
+    AND ($7::bigint[] IS NULL OR site_id = ANY ($7))
 ORDER BY id DESC LIMIT $6;
 
 -- name: builds_recent
