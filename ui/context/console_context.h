@@ -25,9 +25,11 @@ struct Selection {
     std::vector<Control> controls;
     std::optional<AuditEntry> entry;
     std::vector<Token> tokens;
+    std::vector<std::string> teams;
+    std::vector<Window> windows;
 };
 
-enum class PageIntent { None, Export, AddDatabase, AddLagoon, ActOnBanner, Filter };
+enum class PageIntent { None, Export, AddDatabase, AddLagoon, ActOnBanner, Filter, ShowTeams };
 
 /// Where to go in the console, and what to do there.
 struct Destination {
@@ -38,6 +40,9 @@ struct Destination {
     std::optional<RolloutId> rollout;
     QString filter; ///< For the page's own filter.
 };
+
+/// In a filter that takes a site's name, this and a name stand for the sites of a team.
+inline const std::string teamPrefix = "team ";
 
 /// Which database a window shows.
 struct Target {

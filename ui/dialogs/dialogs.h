@@ -30,6 +30,10 @@ void openResume(ConsoleContext& context, const std::vector<Scope>& scopes);
 void openEnd(ConsoleContext& context, const std::vector<Control>& controls);
 void openExtend(ConsoleContext& context, const std::vector<Control>& controls);
 
+// window_dialogs.cpp
+void openAddWindow(ConsoleContext& context, const Scope& scope);
+void openRemoveWindows(ConsoleContext& context, const std::vector<Window>& windows);
+
 // pass_dialogs.cpp
 void openRunPass(ConsoleContext& context, Pass pass);
 void openSchedule(ConsoleContext& context, Pass pass);
@@ -55,7 +59,8 @@ void openExportTimeline(ConsoleContext& context);
 
 // what_if_dialogs.cpp
 void openRecommendation(ConsoleContext& context, const Recommendation& recommendation,
-                        const std::function<void(int cap, std::optional<int> keepFree)>& use);
+                        const BuildersNeeded& builders,
+                        const std::function<void(const Recommendation::Trial&)>& use);
 void openApplyLimits(ConsoleContext& context, const std::map<LimitKey, int>& limits);
 
 // palette.cpp

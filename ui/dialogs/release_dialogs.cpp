@@ -45,7 +45,9 @@ public:
         };
         succeeded = [&context](const Receipt& receipt) {
             if (const BuildView& view = receipt.views.front();
-                std::ranges::count(view.reasons, ReasonCode::Paused, &Reason::code) > 0) {
+                std::ranges::any_of(view.reasons, [](const Reason& why) {
+                    return why.code == ReasonCode::Paused || why.code == ReasonCode::Window;
+                })) {
                 openStartNow(context, {view.build});
             }
         };
@@ -91,6 +93,10 @@ void openStartRollout(ConsoleContext& context, const Selection& selection) {
     if (!selection.sites.empty()) {
         whom->addItem(QObject::tr("The selection: %1").arg(qt(counted(selection.sites.size(), "site"))));
         choices.push_back({.sites = selection.sites});
+    }
+    for (const std::string& team : selection.teams) {
+        whom->addItem(QObject::tr("Every site of team %1").arg(qt(team)));
+        choices.push_back({.team = team});
     }
     for (const auto& [id, app] : context.session.state().all<App>()) {
         whom->addItem(QObject::tr("Every instance of %1").arg(qt(app.name)));

@@ -32,7 +32,11 @@ public:
         command_ = add("command", tr("Command"), lineField({}, "./build.sh"),
                        tr("Runs without a shell; for one, write sh -c '…'. It gets HEADGATE_SITE, "
                           "HEADGATE_BRANCH, HEADGATE_COMMIT and an empty HEADGATE_WORK_DIR."));
+        publish_ = add("publish", tr("Then publish with"),
+                       lineField({}, tr("./publish.sh; a branch's builds then overlap, in order")));
         folder_ = add("folder", tr("Run in"), new PathField(PathField::Use::Folder, "~"));
+        team_ = add("team", tr("Team"),
+                    teamField(context.session, before_.team, tr("Its app, or its name up to the first /")));
         cap_ = add(
             "cap", tr("Cap"),
             optionalNumberField({}, tr("The default: %1 builds at once")
@@ -47,22 +51,28 @@ public:
                         lineField(joined(before_.teardown), tr("No branch; or, say: feature/*")));
         markers_ = add("skipMarkers", tr("Also skip on"),
                        lineField(joined(before_.skipMarkers), tr("Such as: [skip ci]")));
+        overlap_ = add("overlap", tr("A newer commit"), new QComboBox);
+        overlap_->addItems({tr("Is ordered if there is a publish step, and else waits"),
+                            tr("Waits for its branch's build"),
+                            tr("Replaces a build that has only just begun"),
+                            tr("Builds at once, and publishes in order"), tr("Builds at once, in no order")});
+        overlap_->setCurrentIndex(before_.overlap ? 1 + static_cast<int>(*before_.overlap) : 0);
         pushes_ = addCheck("pushes", tr("Build pushes"), before_.pushes);
         follow_ =
             addCheck("follow", tr("Look for pushes on its forge, also without a webhook"), followedBefore());
         previews_ =
             addCheck("previews", tr("Build pull requests, and tear them down once closed"), before_.previews);
-        parallel_ = addCheck("parallel", tr("Builds publish nothing, so a branch may run several at once"),
-                             before_.parallelBranches);
         showField(name_, !editing_);
         showField(cap_, !editing_);
-        for (QWidget* rare : std::initializer_list<QWidget*>{production_, teardown_, markers_, pushes_}) {
+        for (QWidget* rare :
+             std::initializer_list<QWidget*>{production_, teardown_, markers_, pushes_, overlap_}) {
             showField(rare, editing_);
         }
 
         connect(this, &FormDialog::edited, this, [this] {
             showField(follow_, !textOf(repository_).empty() || before_.follow == true);
             showField(command_, backend_->backend().empty());
+            showField(publish_, backend_->backend().empty());
             showField(folder_, backend_->backend().empty());
         });
         previews = false;
@@ -80,7 +90,7 @@ private:
     /// Only what was changed, so that another operator's edit of something else survives.
     template <class T>
     static std::optional<T> ifChanged(T value, const T& before) {
-        return value == before ? std::nullopt : std::optional(std::move(value));
+        return value == before ? std::nullopt : std::make_optional<T>(std::move(value));
     }
 
     [[nodiscard]] bool followedBefore() const { return before_.follow.value_or(true); }
@@ -95,10 +105,12 @@ private:
     }
 
     [[nodiscard]] Command commandFor(const std::string& backend, std::optional<int> cap) const {
+        const int chosen = overlap_->currentIndex();
+        const auto overlap = chosen == 0 ? std::nullopt : std::optional(static_cast<Overlap>(chosen - 1));
         const SiteFields fields{textOf(name_),
                                 ifChanged(backend, before_.backend),
                                 cap,
-                                ifChanged(parallel_->isChecked(), before_.parallelBranches),
+                                std::nullopt,
                                 ifChanged(wordsOf(nightly_), before_.nightly),
                                 branches_->isModified() ? std::optional(wordsOf(branches_)) : std::nullopt,
                                 ifChanged(textOf(repository_), before_.repository),
@@ -109,8 +121,13 @@ private:
                                 ifChanged(previews_->isChecked(), before_.previews),
                                 std::nullopt,
                                 ifChanged(wordsOf(teardown_), before_.teardown),
-                                ifChanged(markers(), before_.skipMarkers)};
-        return editing_ ? Command(EditSite{fields, {backend}}) : Command(AddSite{fields, {backend}});
+                                ifChanged(markers(), before_.skipMarkers),
+                                ifChanged(textOf(team_), before_.team),
+                                ifChanged(overlap, before_.overlap)};
+        const LocalBackends publishers(backend_->backend().empty() && !textOf(publish_).empty() ? 1 : 0,
+                                       backend);
+        return editing_ ? Command(EditSite{fields, {backend}, publishers})
+                        : Command(AddSite{fields, {backend}});
     }
 
     void save() {
@@ -130,9 +147,9 @@ private:
     }
 
     void saveWithCommand(std::optional<int> cap) {
-        const auto work = [line = textOf(command_), folder = folder_->path(),
+        const auto work = [line = textOf(command_), publish = textOf(publish_), folder = folder_->path(),
                            site = textOf(name_)](Workstation& workstation) {
-            return workstation.provideCommand(line, folder, site);
+            return workstation.provideCommand(line, publish, folder, site);
         };
         context().session.local(job, work, [this, cap](const Result<std::string>& backend) {
             backend ? execute(commandFor(*backend, cap)) : showError(backend.error());
@@ -155,7 +172,9 @@ private:
     QCheckBox* pushes_;
     QCheckBox* follow_;
     QCheckBox* previews_;
-    QCheckBox* parallel_;
+    QLineEdit* publish_;
+    QLineEdit* team_;
+    QComboBox* overlap_;
 };
 
 } // namespace

@@ -38,11 +38,16 @@ void openNewToken(ConsoleContext& context) {
                     QObject::tr("Viewer: reads everything"),
                     QObject::tr("Operator: reads and changes everything but tokens"),
                     QObject::tr("Admin: an operator who also manages tokens")});
+    auto* scope =
+        dialog->add("scope", QObject::tr("For"), new ScopeField(context.session, Scope::all(), false),
+                    QObject::tr("A token for a site or a team sees nothing else."));
     const std::string token = newToken();
     dialog->previews = false;
     dialog->succeeded = [&context, token](const Receipt&) { showToken(context, token); };
     dialog->present([=]() -> Result<Command> {
-        return CreateToken{textOf(name), static_cast<Role>(role->currentIndex()), hashOfToken(token)};
+        HEADGATE_TRY(scope->scope());
+        return CreateToken{textOf(name), static_cast<Role>(role->currentIndex()), hashOfToken(token),
+                           *scope->scope()};
     });
 }
 

@@ -9,8 +9,9 @@
 namespace headgate::ui {
 
 void openRecommendation(ConsoleContext& context, const Recommendation& recommendation,
-                        const std::function<void(int, std::optional<int>)>& use) {
-    auto* dialog = new FormDialog(context, "recommendDialog", QObject::tr("The trade-off between caps"),
+                        const BuildersNeeded& builders,
+                        const std::function<void(const Recommendation::Trial&)>& use) {
+    auto* dialog = new FormDialog(context, "recommendDialog", QObject::tr("The trade-off between policies"),
                                   QObject::tr("Try the suggestion"));
     auto* grid = new QGridLayout;
     grid->setContentsMargins({});
@@ -22,22 +23,27 @@ void openRecommendation(ConsoleContext& context, const Recommendation& recommend
             grid->addWidget(marked ? label->strong() : label, line, i, Qt::AlignRight);
         }
     };
-    addLine({QObject::tr("Site cap"), QObject::tr("Keep free"), QObject::tr("Mean site waits"),
+    addLine({QObject::tr("Site cap"), QObject::tr("Keep free"), QObject::tr("Overlap"),
+             QObject::tr("Team cap"), QObject::tr("Site's mean"), QObject::tr("To live"),
              QObject::tr("Others, p95"), QObject::tr("Busiest, p95")},
             false);
     const Recommendation::Trial& best = recommendation.trials.at(recommendation.suggested);
     for (const Recommendation::Trial& trial : recommendation.trials) {
         addLine({(&trial == &best ? "→ " : "") + QString::number(trial.siteCap),
                  trial.keepFree ? QString::number(*trial.keepFree) : QObject::tr("no lending"),
-                 qt(describe(trial.siteMean)), qt(describe(trial.simulated.othersWaits.p95)),
+                 trial.overlap ? qt(nameOf(*trial.overlap)) : QString("–"),
+                 trial.teamCap ? QString::number(*trial.teamCap) : QString("–"), qt(describe(trial.siteMean)),
+                 qt(describe(trial.simulated.toLive->mean)), qt(describe(trial.simulated.othersWaits.p95)),
                  qt(describe(trial.simulated.sites.front().waits.p95))},
                 &trial == &best);
     }
     dialog->addWidget(holding(grid));
+    dialog->addText(qt(describe(builders)), Tone::Normal)->named("buildersNeeded");
+    grid->setHorizontalSpacing(16);
     dialog->showEffect(QObject::tr(
         "Suggested: the plainest setting under which the average site waits within a tenth of the least."));
-    dialog->submit = [dialog, use, cap = best.siteCap, keepFree = best.keepFree] {
-        use(cap, keepFree);
+    dialog->submit = [dialog, use, best] {
+        use(best);
         dialog->accept();
     };
     dialog->present();

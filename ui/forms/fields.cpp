@@ -68,6 +68,19 @@ Result<std::optional<int>> numberOf(const QLineEdit* field) {
     return number;
 }
 
+QLineEdit* teamField(const Session& session, const std::string& team, const QString& placeholder) {
+    QLineEdit* field = lineField(qt(team), placeholder);
+    QStringList names;
+    for (const Team& known : session.state().teams()) {
+        if (known.sites > 1 || known.chosenBy > 0) {
+            names << qt(known.name);
+        }
+    }
+    field->setCompleter(new QCompleter(names, field));
+    field->completer()->setCompletionMode(QCompleter::InlineCompletion);
+    return field;
+}
+
 SiteField::SiteField(const Session& session, const std::string& site) : QLineEdit(qt(site)) {
     setPlaceholderText(tr("Type part of its name"));
     auto* matches = new QStringListModel(this);
@@ -132,34 +145,48 @@ Result<std::optional<Duration>> SpanField::span() const {
     return *span;
 }
 
-ScopeField::ScopeField(const Session& session, const Scope& initial)
-    : choices_{Scope::all(), Scope::site("")},
+ScopeField::ScopeField(const Session& session, const Scope& initial, bool platformToo)
+    : choices_{Scope::all(), Scope::site(""), Scope::team("")},
       kind_(named(new QComboBox, "scopeKind", tr("Applies to"))),
       site_(named(new SiteField(session, initial.kind == ScopeKind::Site ? initial.name : ""), "scopeSite",
-                  tr("Site"))) {
-    std::ranges::transform(meteredGates, std::back_inserter(choices_), Scope::gate);
-    for (const auto& [id, backend] : session.state().all<Backend>()) {
-        choices_.push_back(Scope::backend(backend.name));
+                  tr("Site"))),
+      team_(named(teamField(session, initial.kind == ScopeKind::Team ? initial.name : "", tr("Its name")),
+                  "scopeTeam", tr("Team"))) {
+    if (platformToo) {
+        std::ranges::transform(meteredGates, std::back_inserter(choices_), Scope::gate);
+        for (const auto& [id, backend] : session.state().all<Backend>()) {
+            choices_.push_back(Scope::backend(backend.name));
+        }
     }
     for (const Scope& choice : choices_) {
-        kind_->addItem(choice.kind == ScopeKind::Site ? tr("One site") : qt(capitalised(describe(choice))));
-        if (choice == initial || (choice.kind == ScopeKind::Site && initial.kind == ScopeKind::Site)) {
+        const bool typed = choice.kind == ScopeKind::Site || choice.kind == ScopeKind::Team;
+        kind_->addItem(typed ? tr("One %1").arg(qt(nameOf(choice.kind))) : qt(capitalised(describe(choice))));
+        if (choice == initial || (typed && choice.kind == initial.kind)) {
             kind_->setCurrentIndex(kind_->count() - 1);
         }
     }
-    setLayout(row({kind_, site_}));
-    setFocusProxy(initial == Scope::site("") ? static_cast<QWidget*>(site_) : kind_);
-    site_->setVisible(initial.kind == ScopeKind::Site);
-    connect(kind_, &QComboBox::currentIndexChanged, this,
-            [this](int index) { site_->setVisible(index == 1); });
+    setLayout(row({kind_, site_, team_}));
+    setFocusProxy(initial == Scope::site("")   ? static_cast<QWidget*>(site_)
+                  : initial == Scope::team("") ? static_cast<QWidget*>(team_)
+                                               : kind_);
+    const auto showName = [this] {
+        const ScopeKind kind = choices_.at(static_cast<std::size_t>(kind_->currentIndex())).kind;
+        site_->setVisible(kind == ScopeKind::Site);
+        team_->setVisible(kind == ScopeKind::Team);
+    };
+    showName();
+    connect(kind_, &QComboBox::currentIndexChanged, this, showName);
 }
 
 Result<Scope> ScopeField::scope() const {
-    const Scope& chosen = choices_.at(static_cast<std::size_t>(kind_->currentIndex()));
-    if (chosen.kind == ScopeKind::Site && textOf(site_).empty()) {
-        return fail(Fault::Invalid, "Name the site.");
+    Scope chosen = choices_.at(static_cast<std::size_t>(kind_->currentIndex()));
+    chosen.name = chosen.kind == ScopeKind::Site   ? textOf(site_)
+                  : chosen.kind == ScopeKind::Team ? textOf(team_)
+                                                   : chosen.name;
+    if (chosen.kind != ScopeKind::All && chosen.name.empty()) {
+        return fail(Fault::Invalid, "Name the {}.", nameOf(chosen.kind));
     }
-    return chosen.kind == ScopeKind::Site ? Scope::site(textOf(site_)) : chosen;
+    return chosen;
 }
 
 PathField::PathField(Use use, const QString& path, const QString& filter)

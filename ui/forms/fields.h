@@ -23,6 +23,9 @@ QSpinBox* numberField(int least, int most, int value);
 QLineEdit* optionalNumberField(std::optional<int> value, const QString& placeholder);
 Result<std::optional<int>> numberOf(const QLineEdit* field);
 
+/// A team's name, with completion.
+QLineEdit* teamField(const Session& session, const std::string& team, const QString& placeholder);
+
 /// A site's name, with completion.
 class SiteField final : public QLineEdit {
     Q_OBJECT
@@ -60,12 +63,12 @@ private:
     QString endless_;
 };
 
-/// All builds, a site, a gate or a back end.
+/// All builds, a site, a team and, with `platformToo`, a gate or a back end.
 class ScopeField final : public QWidget {
     Q_OBJECT
 
 public:
-    ScopeField(const Session& session, const Scope& initial);
+    ScopeField(const Session& session, const Scope& initial, bool platformToo = true);
 
     [[nodiscard]] Result<Scope> scope() const;
 
@@ -73,6 +76,7 @@ private:
     std::vector<Scope> choices_;
     QComboBox* kind_;
     SiteField* site_;
+    QLineEdit* team_;
 };
 
 /// A path, with a button to browse for it.

@@ -17,6 +17,17 @@ void addControlActions(ConsoleContext& context) {
          {"resumeAll", QObject::tr("Resume all…"), "Ctrl+Shift+R",
           [&](const Selection&) { openResume(context, {Scope::all()}); },
           [&](const Selection&) { return isPaused(context.session.state(), Scope::all()); }},
+         {"addWindow",
+          QObject::tr("Plan a window…"),
+          {},
+          [&](const Selection& s) {
+              openAddWindow(context, s.teams.size() == 1 ? Scope::team(s.teams.front()) : Scope::all());
+          }},
+         {"removeWindows",
+          QObject::tr("Remove window…"),
+          {},
+          [&](const Selection& s) { openRemoveWindows(context, s.windows); },
+          [](const Selection& s) { return !s.windows.empty(); }},
          {},
          {"globalCap", QObject::tr("Set the global cap…"), "Ctrl+G", limit(LimitKind::GlobalCap)},
          {"defaultCap", QObject::tr("Set the default site cap…"), {}, limit(LimitKind::SiteCap)},

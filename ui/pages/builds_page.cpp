@@ -15,7 +15,7 @@ public:
     explicit BuildsPage(ConsoleContext& shared) : Page(shared, "builds", tr("Builds")) {
         builds_.view->setEmptyText(
             tr("No build matches. Change the filters, or press Ctrl+N to request one."));
-        site_->setPlaceholderText(tr("Any site"));
+        site_->setPlaceholderText(tr("Any site, or \"team NAME\""));
         site_->setClearButtonEnabled(true);
         site_->setText(context.preferences.value("builds/site").toString());
         fill(state_, tr("Any state"), spelled("unfinished", "waiting", "in-progress", "finished"),
@@ -95,7 +95,12 @@ private:
         if (state_->currentIndex() > 0) {
             (void)filter.setState(state_->currentText().toStdString());
         }
-        if (!textOf(site_).empty()) {
+        const State& state = context.session.state();
+        if (const std::string typed = textOf(site_);
+            typed.starts_with(teamPrefix) && !state.siteNamed(typed)) {
+            const Team* team = state.teamNamed(typed.substr(teamPrefix.size()));
+            filter.sites = team ? sitesOfTeam(state, *team) : std::vector<SiteId>();
+        } else if (!typed.empty()) {
             const Site* site = context.session.state().siteNamed(textOf(site_));
             filter.site = site ? site->id : SiteId{};
         }

@@ -4,6 +4,7 @@
 #include <QGridLayout>
 #include <QScrollArea>
 #include <QSplitter>
+#include <QTabWidget>
 
 namespace headgate::ui {
 
@@ -34,11 +35,16 @@ public:
         scroller->setWidget(holding(grid_));
         auto* limits = new Card(tr("Limits"));
         limits->body()->addWidget(scroller);
-        setLayout(column({makeSplitter(Qt::Vertical, {inForce, limits}, {3, 5})}));
+        windows_.view->setEmptyText(
+            tr("None is planned. A window pauses builds by itself: once, daily or weekly."));
+        auto* planned = new Card(tr("Windows"));
+        planned->addControls(buttons({{"addWindow", tr("Plan…")}, {"removeWindows", tr("Remove…")}}));
+        planned->addTable(windows_.view);
+        setLayout(column({makeSplitter(Qt::Vertical, {inForce, planned, limits}, {5, 4, 7})}));
     }
 
     [[nodiscard]] Selection selection(std::size_t most) const override {
-        return {.controls = controls_.selected(most)};
+        return {.controls = controls_.selected(most), .windows = windows_.selected(most)};
     }
 
     [[nodiscard]] int count() const override {
@@ -84,6 +90,8 @@ private:
 
     ModelAndView<Control> controls_ =
         makeTable(controlTable(), "controlTable", tr("Controls in force"), {"endControl", "extendControl"});
+    ModelAndView<Window> windows_ =
+        makeTable(windowTable(), "windowTable", tr("Planned windows"), {"removeWindows", "addWindow"});
     QGridLayout* grid_ = new QGridLayout;
     std::map<LimitKey, LimitRow> rows_;
 };

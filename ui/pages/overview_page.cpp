@@ -1,3 +1,4 @@
+#include "models/core/controls/windows.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/pages/pages.h"
 #include "ui/panels/banner.h"
@@ -64,6 +65,9 @@ private:
             card->body()->addLayout(row({added.gauge, added.run, added.resume}, 14));
             card->body()->addStretch();
         }
+        window_->setProperty("role", "flat");
+        window_->setMaximumWidth(330);
+        card->addControls({window_});
         return card;
     }
 
@@ -85,6 +89,21 @@ private:
         return makeSplitter(Qt::Horizontal, {sites, builds}, {3, 5});
     }
 
+    /// One that is open, or else the next.
+    void showWindow(const State& state, Time now) {
+        const auto open = std::ranges::find_if(
+            state.all<Window>(), [&](const auto& entry) { return openingOf(state, entry.second); });
+        const Window* shown = open != state.all<Window>().end() ? &open->second : nextWindow(state);
+        window_->setVisible(shown != nullptr);
+        if (shown) {
+            window_->setText(
+                tr("Window %1: %2")
+                    .arg(qt(shown->name).replace('&', "&&"), qt(standingOf(state, *shown, now))));
+            window_->setToolTip(
+                plainTip(qt(fmt::format("On {}, {}", describeScope(*shown), describeTimes(*shown, state)))));
+        }
+    }
+
     void refresh() override {
         const CellContext cells = context.figures.cells();
         const State& state = cells.state;
@@ -97,6 +116,7 @@ private:
             gate.resume->setVisible(gate.gauge->paused());
         }
 
+        showWindow(state, cells.now);
         const Load load = state.load();
         inProgress_->setFigure(tr("%1 / %2").arg(load.inProgress).arg(globalCap(state)),
                                tr("%1 bulk of %2 allowed").arg(bulkInProgress(state)).arg(bulkCap(state)));
@@ -126,6 +146,7 @@ private:
     Tile* pending_ = new Tile("pendingTile", tr("Pending"), Tone::Pending);
     Tile* oldest_ = new Tile("oldestTile", tr("Oldest wait"));
     Tile* failed_ = new Tile("failedTile", tr("Failing sites"));
+    QToolButton* window_ = plainButton("nextWindow", tr("Windows"), [this] { context.go({"controls"}); });
     std::vector<GateRow> gates_;
     ModelAndView<Site> sites_;
     ModelAndView<Build> waiting_;

@@ -72,6 +72,8 @@ protected:
         return {model, makeView(model, name, title, menu)};
     }
 
+    TableView* makeView(TableModel* model, const QString& name, const QString& title,
+                        const QStringList& menu);
     /// The page's search box. Its text persists.
     QLineEdit* makeFilter(const QString& placeholder);
     /// Its sizes persist.
@@ -89,8 +91,6 @@ protected:
     ConsoleContext& context;
 
 private:
-    TableView* makeView(TableModel* model, const QString& name, const QString& title,
-                        const QStringList& menu);
     void refreshIfShown();
 
     TableView* lastUsed_ = nullptr;

@@ -1,8 +1,10 @@
+#include "models/qt/tables/team_model.h"
 #include "ui/forms/fields.h"
 #include "ui/pages/pages.h"
 #include "ui/panels/load_chart.h"
 
 #include <QSplitter>
+#include <QTabWidget>
 
 namespace headgate::ui {
 
@@ -23,19 +25,59 @@ public:
                                    {"resumeSite", tr("Resume…")},
                                    {"drainSite", tr("Drain…")}}));
         card->addTable(sites_.view);
-        setLayout(column({makeSplitter(Qt::Vertical, {card, chart_}, {5, 3})}));
+        teamView_->setEmptyText(
+            tr("Every site stands alone. Sites named parks/web and parks/maps are the team parks; so are the "
+               "instances of an app, and any sites that are given a team."));
+        auto* teams = new Card(tr("Teams"));
+        teams->addControls(buttons({{"showTeamSites", tr("Sites")},
+                                    {"showTeamBuilds", tr("Builds")},
+                                    {"capTeam", tr("Cap…")},
+                                    {"pauseTeam", tr("Pause…")},
+                                    {"resumeTeam", tr("Resume…")},
+                                    {"drainTeam", tr("Drain…")}}));
+        teams->addTable(teamView_);
+
+        tabs_->addTab(makeSplitter(Qt::Vertical, {card, chart_}, {5, 3}), tr("Sites"));
+        tabs_->addTab(teams, tr("Teams"));
+        setLayout(column({tabs_}));
+        connect(tabs_, &QTabWidget::currentChanged, this, [this] { context.actions->updateEnabled(); });
         connect(text_, &QLineEdit::textChanged, this, &SitesPage::filter);
         filter();
     }
 
-    [[nodiscard]] Selection selection(std::size_t most) const override { return selectionOf(sites_, most); }
+    [[nodiscard]] Selection selection(std::size_t most) const override {
+        if (tabs_->currentIndex() == 0) {
+            return selectionOf(sites_, most);
+        }
+        Selection selection;
+        for (const std::int64_t id : teamView_->selectedIds(most)) {
+            if (const TeamView* view = teams_->find(id)) {
+                selection.teams.push_back(view->team.name);
+            }
+        }
+        return selection;
+    }
+
+    void arrive(const Destination& destination) override {
+        if (destination.intent == PageIntent::ShowTeams) {
+            tabs_->setCurrentIndex(1);
+            teamView_->setFocus();
+            return;
+        }
+        tabs_->setCurrentIndex(0);
+        if (!destination.filter.isEmpty()) {
+            text_->setText(destination.filter);
+        }
+        Page::arrive(destination);
+    }
 
 private:
     void filter() {
         sites_.view->clearSelection();
         sites_.model->setFilter([text = foldCase(textOf(text_))](const CellContext& cells, const Site& site) {
-            return !site.removed &&
-                   (containsFolded(site.name, text) || (text == "failing" && isFailing(cells.state, site)));
+            return !site.removed && (containsFolded(site.name, text) ||
+                                     text == teamPrefix + cells.state.teamOf(site.id).name ||
+                                     (text == "failing" && isFailing(cells.state, site)));
         });
     }
 
@@ -45,6 +87,11 @@ private:
     }
 
     ModelAndView<Site> sites_ = makeTable(siteTable(), "siteTable", tr("Sites"), siteMenu);
+    TeamModel* teams_ = new TeamModel(context.figures, this);
+    TableView* teamView_ =
+        makeView(teams_, "teamTable", tr("Teams"),
+                 {"showTeamSites", "showTeamBuilds", "capTeam", "pauseTeam", "resumeTeam", "drainTeam"});
+    QTabWidget* tabs_ = named(new QTabWidget, "sitesTabs", tr("Sites or teams"));
     QLineEdit* text_ = makeFilter(tr("A name, or \"failing\""));
     LoadChart* chart_ = new LoadChart(context, "siteChart");
 };

@@ -1,4 +1,5 @@
 #include "models/simulation/replay.h"
+#include "models/support/zones.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/fields.h"
 #include "ui/pages/pages.h"
@@ -43,23 +44,30 @@ private:
         form_->addRow(work_);
         form_->addRow(file_);
         form_->addRow(new Label(tr("If it has no durations"), Tone::Muted), duration_);
-        for (const auto& [key, title] : {std::pair{LimitKey{LimitKind::GlobalCap}, tr("Global cap")},
-                                         {{LimitKind::SiteCap}, tr("Default site cap")},
-                                         {{LimitKind::KeepFree}, tr("Lend, keeping free")},
-                                         {{LimitKind::BulkShare}, tr("Bulk share, %")},
-                                         {LimitKey::gateRate(Gate::Redeploy), tr("Redeploys an hour")},
-                                         {LimitKey::gateRate(Gate::Prewarm), tr("Pre-warm batch")},
-                                         {LimitKey::gateRate(Gate::Nightly), tr("Nightlies an hour")}}) {
+        for (const auto& [key, title] :
+             {std::pair{LimitKey{LimitKind::GlobalCap}, tr("Builders (global cap)")},
+              {{LimitKind::SiteCap}, tr("Default site cap")},
+              {{LimitKind::TeamCap}, tr("Default team cap")},
+              {{LimitKind::KeepFree}, tr("Lend, keeping free")},
+              {{LimitKind::BulkShare}, tr("Bulk share, %")},
+              {LimitKey::gateRate(Gate::Redeploy), tr("Redeploys an hour")},
+              {LimitKey::gateRate(Gate::Prewarm), tr("Pre-warm batch")},
+              {LimitKey::gateRate(Gate::Nightly), tr("Nightlies an hour")}}) {
             QLineEdit* field =
                 named(lineField(), qt(std::string(nameOf(key.limitKind)) + key.scope.name), title);
             limits_.emplace(key, field);
             form_->addRow(new Label(title, Tone::Muted), field);
             connect(field, &QLineEdit::textChanged, this, &WhatIfPage::simulate);
         }
-        for (QCheckBox* check : {parallel_, fifo_}) {
-            form_->addRow(check);
-            connect(check, &QCheckBox::toggled, this, &WhatIfPage::simulate);
-        }
+        overlap_->addItem(tr("As each site has"));
+        std::ranges::for_each(enumNames(Overlap{}),
+                              [this](std::string_view name) { overlap_->addItem(qt(name)); });
+        form_->addRow(new Label(tr("Overlap"), Tone::Muted), overlap_);
+        form_->addRow(new Label(tr("Wanted p95 wait"), Tone::Muted), wanted_);
+        form_->addRow(fifo_);
+        form_->setVerticalSpacing(4);
+        connect(overlap_, &QComboBox::currentIndexChanged, this, &WhatIfPage::simulate);
+        connect(fifo_, &QCheckBox::toggled, this, &WhatIfPage::simulate);
         connect(work_, &QComboBox::currentIndexChanged, this, &WhatIfPage::reload);
         for (QLineEdit* field : {file_->line(), duration_}) {
             connect(field, &QLineEdit::textChanged, this, [this] { typing_.start(300ms); });
@@ -115,7 +123,7 @@ private:
     void reload() override {
         form_->setRowVisible(file_, work() == Work::File);
         form_->setRowVisible(duration_, work() == Work::File);
-        for (QWidget* part : QList<QWidget*>{parallel_, fifo_, recommend_}) {
+        for (QWidget* part : QList<QWidget*>{overlap_, wanted_, fifo_, recommend_}) {
             part->setEnabled(replays());
         }
         job_.drop();
@@ -170,12 +178,13 @@ private:
     }
 
     [[nodiscard]] auto policyMaker(const std::map<LimitKey, int>& typed) const {
-        return [typed, parallel = parallel_->isChecked(), fifo = fifo_->isChecked()](const State& state) {
-            Policy policy = Policy::of(state);
+        return [typed, overlap = parseEnum<Overlap>(overlap_->currentText().toStdString()),
+                fifo = fifo_->isChecked()](const State& state) {
+            Policy policy = Policy::of(state, systemZoneOffset);
             for (const auto& [key, value] : typed) {
                 policy.limits[key] = value;
             }
-            policy.parallelBranches = parallel;
+            policy.overlap = overlap;
             policy.fifo = fifo;
             return policy;
         };
@@ -199,7 +208,7 @@ private:
                 [trace = trace_, changed = policyMaker(*typed)](const State& state, Time,
                                                                 const Cancelled& cancelled) {
                     return Runs(std::pair<SimulationResult, SimulationResult>(
-                        replay(*trace, Policy::of(state), cancelled),
+                        replay(*trace, Policy::of(state, systemZoneOffset), cancelled),
                         replay(*trace, changed(state), cancelled)));
                 },
                 show);
@@ -239,22 +248,37 @@ private:
         if (!typed || !trace_) {
             return;
         }
-        say(tr("Trying caps…"));
+        const auto p95 = parseDuration(textOf(wanted_), 0s);
+        if (!p95) {
+            say(qt(p95.error().message), Tone::Warning);
+            return;
+        }
+        say(tr("Trying policies, and numbers of builders…"));
         context.session.simulate(
             job_,
-            [trace = trace_, policy = policyMaker(*typed)](const State& state, Time,
-                                                           const Cancelled& cancelled) {
-                return recommend(*trace, policy(state), cancelled);
+            [trace = trace_, policy = policyMaker(*typed), p95 = *p95](const State& state, Time,
+                                                                       const Cancelled& cancelled) {
+                return std::pair(recommend(*trace, policy(state), cancelled),
+                                 buildersFor(*trace, policy(state), p95, cancelled));
             },
-            [this](const Recommendation& recommendation) {
+            [this](const std::pair<Recommendation, BuildersNeeded>& advice) {
                 simulate();
-                openRecommendation(context, recommendation, [this](int cap, std::optional<int> keepFree) {
-                    fifo_->setChecked(false);
-                    limits_.at({LimitKind::SiteCap})->setText(QString::number(cap));
-                    limits_.at({LimitKind::KeepFree})
-                        ->setText(keepFree ? QString::number(*keepFree) : QString());
-                });
+                openRecommendation(context, advice.first, advice.second,
+                                   [this](const Recommendation::Trial& trial) { take(trial); });
             });
+    }
+
+    void take(const Recommendation::Trial& trial) {
+        fifo_->setChecked(false);
+        limits_.at({LimitKind::SiteCap})->setText(QString::number(trial.siteCap));
+        limits_.at({LimitKind::KeepFree})
+            ->setText(trial.keepFree ? QString::number(*trial.keepFree) : QString());
+        if (trial.teamCap) {
+            limits_.at({LimitKind::TeamCap})->setText(QString::number(*trial.teamCap));
+        }
+        if (trial.overlap) {
+            overlap_->setCurrentText(qt(nameOf(*trial.overlap)));
+        }
     }
 
     void apply() {
@@ -262,7 +286,7 @@ private:
         if (typed && !typed->empty()) {
             openApplyLimits(context, *typed);
         } else if (typed) {
-            say(tr("Type a limit that differs from today's. Parallel branches are set on each site."),
+            say(tr("Type a limit that differs from today's. The overlap is set on each site."),
                 Tone::Warning);
         }
     }
@@ -274,8 +298,9 @@ private:
               "whatIfFile", tr("Trace file"));
     QLineEdit* duration_ = named(lineField({}, "5m"), "whatIfDuration", tr("Duration of each build"));
     std::map<LimitKey, QLineEdit*> limits_;
-    QCheckBox* parallel_ = named(new QCheckBox(tr("Parallel branches on every site")), "whatIfParallel",
-                                 tr("Parallel branches"));
+    QComboBox* overlap_ = named(new QComboBox, "whatIfOverlap", tr("Overlap"));
+    QLineEdit* wanted_ =
+        named(lineField("5 min"), "whatIfWanted", tr("The p95 wait for which Recommend counts builders"));
     QCheckBox* fifo_ =
         named(new QCheckBox(tr("No throttle: first come, first served")), "whatIfFifo", tr("No throttle"));
     QToolButton* recommend_ = plainButton("recommend", tr("Recommend"), [this] { recommendCaps(); });

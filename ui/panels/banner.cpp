@@ -41,8 +41,8 @@ void Banner::refresh() {
     text_->setText(qt(diagnosis.text));
     next_->setText(tr("%1 of %2 ›").arg(index_ + 1).arg(all.size()));
     next_->setVisible(all.size() > 1);
-    const std::pair identity{diagnosis.trouble,
-                             diagnosis.subject + label(diagnosis.build.value_or(BuildId{}))};
+    const std::pair identity{diagnosis.trouble, (diagnosis.ofTeam ? teamPrefix : "") + diagnosis.subject +
+                                                    label(diagnosis.build.value_or(BuildId{}))};
     if (std::exchange(shown_, identity) != identity) {
         offer(diagnosis);
     }
@@ -104,7 +104,7 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
     case Trouble::NoScheduler:
         break;
     }
-    return {tr("Show builds"), to({"builds", diagnosis.subject})};
+    return {tr("Show builds"), to({"builds", (diagnosis.ofTeam ? teamPrefix : "") + diagnosis.subject})};
 }
 
 std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) const {
@@ -126,6 +126,11 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
     };
     if (diagnosis.ofClaims) {
         return {};
+    }
+    if (const std::vector team{Scope::team(diagnosis.subject)}; diagnosis.ofTeam) {
+        return {{tr("Pause team…"),
+                 [&context, team] { openPause(context, team, tr("It is flooding the queue")); }},
+                {tr("Cap team…"), [&context, team] { openLimit(context, LimitKind::TeamCap, team, true); }}};
     }
     if (diagnosis.rollout) {
         return {{tr("Revert…"), [&context, id = *diagnosis.rollout] {

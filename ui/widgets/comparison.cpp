@@ -16,7 +16,7 @@ struct Figure {
     std::string (*of)(const SimulationResult&);
 };
 
-constexpr std::array<Figure, 8> figures{{
+constexpr std::array<Figure, 10> figures{{
     {"clears", "Last start after",
      [](const SimulationResult& o) {
          return o.clearsAt ? describe(*o.clearsAt - o.from) : fmt::format("{} never start", o.unserved);
@@ -26,6 +26,10 @@ constexpr std::array<Figure, 8> figures{{
     {"max", "Longest wait", [](const SimulationResult& o) { return describe(o.waits.max); }},
     {"others", "p95 wait, busiest site aside",
      [](const SimulationResult& o) { return describe(o.othersWaits.p95); }},
+    {"toLive", "Mean time until live",
+     [](const SimulationResult& o) { return o.toLive ? describe(o.toLive->mean) : "–"; }},
+    {"stale", "Old commits published late",
+     [](const SimulationResult& o) { return o.toLive ? std::to_string(o.stalePublishes) : "–"; }},
     {"builds", "Builds for the requests",
      [](const SimulationResult& o) { return fmt::format("{} for {}", o.builds, o.requests); }},
     {"peak", "Most in progress",

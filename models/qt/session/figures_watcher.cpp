@@ -53,7 +53,8 @@ void FiguresWatcher::computeFigures() {
         auto figures = std::make_shared<Figures>(Figures{.diagnoses = diagnose(state, now),
                                                          .pools = countPools(state, now),
                                                          .releases = countReleases(state),
-                                                         .failingSites = failingSites(state).size()});
+                                                         .failingSites = failingSites(state).size(),
+                                                         .teams = teamViews(state, false)});
         for (const Gate gate : meteredGates) {
             figures->gates.push_back(figuresOf(state, gate, now));
         }

@@ -111,9 +111,14 @@ Cell statusOf(const CellContext& cells, const Build& build) {
         return waitingStatus(cells, build);
     }
     if (build.inProgress()) {
-        return build.stop != Stop::None ? Cell{qt(build.message), Tone::Warning}
-                                        : Cell{qt(fmt::format("On {} for {}", build.backend,
-                                                              describe(cells.now - *build.startedAt)))};
+        return build.stop != Stop::None
+                   ? Cell{qt(build.message), Tone::Warning}
+                   : Cell{qt(fmt::format("On {} for {}{}", build.backend,
+                                         describe(cells.now - *build.startedAt),
+                                         build.publishing == Publishing::Granted ? " · publishing"
+                                         : build.publishing == Publishing::Asked
+                                             ? " · built, and waits for its turn to publish"
+                                             : ""))};
     }
     std::string text = build.message.empty() && build.startedAt
                            ? "Took " + describe(*build.finishedAt - *build.startedAt)

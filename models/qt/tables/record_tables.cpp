@@ -1,5 +1,6 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/controls/windows.h"
 #include "models/qt/tables/tables.h"
 
 namespace headgate {
@@ -51,6 +52,11 @@ Cell effectOf(const CellContext& cells, const Control& control) {
     case ControlKind::Cancel:
     case ControlKind::Promote:
         return {qt(fmt::format("{} of {} builds done", control.sweep.done, control.sweep.total))};
+    case ControlKind::Window:
+        if (control.productionOnly) {
+            return {"Holding production branches", Tone::Warning};
+        }
+        break;
     case ControlKind::Pause:
         break;
     }
@@ -92,6 +98,35 @@ TableSpec<Control> controlTable() {
         .showsPast = false};
 }
 
+TableSpec<Window> windowTable() {
+    return {.columns = {textColumn<Window, &Window::name>("Window", -2),
+                        {{"On", -3},
+                         [](const CellContext&, const Window& window) {
+                             return Cell{qt(describeScope(window))};
+                         }},
+                        {{"When", -4},
+                         [](const CellContext& cells, const Window& window) {
+                             return Cell{qt(describeTimes(window, cells.state))};
+                         }},
+                        {{"Now", 20},
+                         [](const CellContext& cells, const Window& window) {
+                             return Cell{qt(standingOf(cells.state, window, cells.now)),
+                                         openingOf(cells.state, window) ? Tone::Warning : Tone::Normal,
+                                         window.coming.empty()
+                                             ? QString()
+                                             : "Next from " + exactTime(window.coming.front())};
+                         },
+                         [](const CellContext& cells, const Window& window) {
+                             return timeKey(openingOf(cells.state, window) || window.coming.empty()
+                                                ? Time()
+                                                : window.coming.front());
+                         }},
+                        textColumn<Window, &Window::owner>("Owner", 12),
+                        textColumn<Window, &Window::reason>("Reason", -3)},
+            .sortColumn = 3,
+            .showsPast = false};
+}
+
 TableSpec<AuditEntry> auditTable() {
     return {.columns =
                 {whenColumn<AuditEntry>(),
@@ -128,15 +163,18 @@ TableSpec<Delivery> deliveryTable() {
 }
 
 TableSpec<Token> tokenTable() {
-    return {.columns = {textColumn<Token, &Token::name>("Name", -2),
-                        enumColumn<Token, &Token::role>("Role", 11),
-                        textColumn<Token, &Token::createdBy>("Created by", -2),
-                        {{"Created", 15, true},
-                         [](const CellContext& cells, const Token& token) {
-                             return timeCell(token.createdAt, cells.now);
-                         },
-                         byId}},
-            .showsPast = false};
+    return {
+        .columns = {textColumn<Token, &Token::name>("Name", -2),
+                    enumColumn<Token, &Token::role>("Role", 11),
+                    {{"For", -2},
+                     [](const CellContext&, const Token& token) { return Cell{qt(describe(token.scope))}; }},
+                    textColumn<Token, &Token::createdBy>("Created by", -2),
+                    {{"Created", 15, true},
+                     [](const CellContext& cells, const Token& token) {
+                         return timeCell(token.createdAt, cells.now);
+                     },
+                     byId}},
+        .showsPast = false};
 }
 
 } // namespace headgate

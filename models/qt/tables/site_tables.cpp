@@ -73,7 +73,8 @@ bool sitesTouched(const Changes& changes, const State& state, std::set<SiteId>& 
                 row.scope.kind == ScopeKind::Site ? state.siteNamed(row.scope.name) : nullptr) {
             touched.insert(site->id);
         }
-        return row.scope.kind != ScopeKind::All || row.limitKind != LimitKind::SiteCap;
+        return row.scope.kind != ScopeKind::All ||
+               (row.limitKind != LimitKind::SiteCap && row.limitKind != LimitKind::DerivedTeams);
     };
     return std::ranges::all_of(changes.of<Setting>(), touch) &&
            std::ranges::all_of(changes.of<Control>(), touch);
@@ -115,7 +116,14 @@ TableSpec<Site> siteTable() {
          {{"Cap", -2},
           capCell,
           [](const CellContext& cells, const Site& site) { return SortKey{siteCap(cells.state, site)}; }},
-         {{"Back end", 12},
+         {{"Team", 11},
+          [](const CellContext& cells, const Site& site) {
+              return Cell{qt(cells.state.teamOf(site.id).name), Tone::Muted};
+          },
+          [](const CellContext& cells, const Site& site) {
+              return SortKey{.text = cells.state.teamOf(site.id).name};
+          }},
+         {{"Back end", 10},
           [](const CellContext&, const Site& site) { return Cell{qt(site.backend), Tone::Muted}; },
           [](const CellContext&, const Site& site) { return SortKey{.text = site.backend}; }}});
     return spec;

@@ -20,6 +20,7 @@ TableSpec<App> appTable();
 TableSpec<Instance> instanceTable();
 
 TableSpec<Control> controlTable();
+TableSpec<Window> windowTable();
 TableSpec<AuditEntry> auditTable();
 TableSpec<PassRun> passRunTable();
 TableSpec<Delivery> deliveryTable();
