@@ -31,6 +31,8 @@ int main(int argc, char** argv) {
     parser.add_option("--history", options.history, "Finished builds to store first");
     parser.add_option("--backlog", options.backlog,
                       "Builds that wait on the noisy site of w2, command and cancel");
+    parser.add_flag("--teams", options.teams,
+                    "Give w1 to w3 1,000 capped teams, and 100 windows of which half are open");
     parser.add_option("--runs", options.runs, "Each figure is the median of so many")
         ->check(CLI::PositiveNumber);
     CLI11_PARSE(parser, argc, argv);

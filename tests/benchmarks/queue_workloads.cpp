@@ -103,6 +103,29 @@ private:
     Engine engine_;
 };
 
+/// The open windows hold production branches, which these workloads do not build.
+void seedTeams(const Rig& rig) {
+    if (!rig.options.teams) {
+        return;
+    }
+    rig.seed(1000, [](int i) {
+        return Together{
+            {EditSite{{.name = fmt::format("s{}", i), .production = "live", .team = fmt::format("t{}", i)}},
+             SetLimit{LimitKey::teamCap(fmt::format("t{}", i)), 2}}};
+    });
+    rig.seed(100, [now = toTime(QDateTime::currentDateTimeUtc())](int i) {
+        const auto clock = [&](Duration later) {
+            return formatTime(now + later + 12h * (i % 2)).substr(11, 5);
+        };
+        return AddWindow{.name = fmt::format("w{}", i),
+                         .from = clock(-1h),
+                         .until = clock(1h),
+                         .scope = Scope::team(fmt::format("t{}", i)),
+                         .productionOnly = i % 2 == 0,
+                         .reason = "bench"};
+    });
+}
+
 /// From request to start, for 100 sites in turn. `before` is how many builds have started so far.
 std::vector<double> quietWaits(NoOpScheduler& scheduler, std::size_t before) {
     std::this_thread::sleep_for(500ms);
@@ -120,6 +143,7 @@ std::vector<double> quietWaits(NoOpScheduler& scheduler, std::size_t before) {
 
 Measured throughput(Rig& rig, bool adjacent) {
     constexpr int jobs = 20'000;
+    seedTeams(rig);
     rig.seed(1, [](int) { return SetLimit{{LimitKind::GlobalCap}, 100}; });
     rig.seed(jobs, [=](int i) {
         return Submit{fmt::format("s{}", adjacent ? i / 20 : i % 1000), fmt::format("b{}", i)};
@@ -130,6 +154,7 @@ Measured throughput(Rig& rig, bool adjacent) {
 }
 
 Measured quietSite(Rig& rig) {
+    seedTeams(rig);
     rig.seedNoisySite(rig.options.backlog + 2);
     NoOpScheduler scheduler(rig);
     scheduler.awaitStarts(2);
@@ -158,6 +183,7 @@ Measured largeRollout(Rig& rig) {
 }
 
 Measured handOff(Rig& rig) {
+    seedTeams(rig);
     rig.seed(1, [](int) { return SetLimit{LimitKey::siteCap("s0"), 1}; });
     rig.seed(200, [](int i) { return Submit{"s0", fmt::format("b{}", i)}; });
     std::vector<double> gaps = NoOpScheduler(rig).awaitStarts(200);

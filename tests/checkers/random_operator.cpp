@@ -20,8 +20,8 @@ std::string anySite(Dice& dice) {
 Scope anyScope(Dice& dice) {
     return std::array{Scope::all(), Scope::site(anySite(dice)),
                       Scope::gate(static_cast<Gate>(dice.below(meteredGates.size()))),
-                      Scope::backend("local")}
-        .at(static_cast<std::size_t>(dice.below(4)));
+                      Scope::backend("local"), Scope::team(dice.chance(70) ? "red" : "app")}
+        .at(static_cast<std::size_t>(dice.below(5)));
 }
 
 LimitKey anyLimit(Dice& dice) {
@@ -31,12 +31,27 @@ LimitKey anyLimit(Dice& dice) {
                           LimitKey{LimitKind::KeepFree},
                           LimitKey::siteCap(anySite(dice)),
                           LimitKey::backendCap("local"),
+                          LimitKey::teamCap("red"),
+                          LimitKey{LimitKind::TeamCap},
                           LimitKey::gateRate(static_cast<Gate>(dice.below(meteredGates.size())))};
     return keys.at(static_cast<std::size_t>(dice.below(keys.size())));
 }
 
 std::optional<Duration> anySpan(Dice& dice) {
     return dice.chance(70) ? std::optional<Duration>(1s + 1s * dice.below(90)) : std::nullopt;
+}
+
+/// Daily, and about to open.
+AddWindow anyWindow(Dice& dice, const Record& record) {
+    const Time from = record.all<AuditEntry>().rbegin()->second.at + 1min * dice.below(3);
+    const auto clock = [](Time time) { return formatTime(time).substr(11, 5); };
+    return {.name = fmt::format("w{}", dice.below(3)),
+            .from = clock(from),
+            .until = clock(from + 1min + 1min * dice.below(2)),
+            .scope = anyScope(dice),
+            .productionOnly = dice.chance(40),
+            .ramp = dice.chance(30) ? std::optional(2) : std::nullopt,
+            .reason = "why not"};
 }
 
 StartRollout anyRollout(Dice& dice) {
@@ -63,14 +78,29 @@ Command smallFleet() {
                                            .backend = "local",
                                            .parallelBranches = i == 3,
                                            .nightly = std::vector<std::string>{"b0"},
-                                           .production = "b0"}});
+                                           .production = "b0",
+                                           .team = i < 3 ? "red" : ""}});
     }
     return all;
 }
 
 Command randomCommand(Dice& dice, const Record& record) {
     const std::vector builds{recentId<Build>(dice, record)};
-    switch (dice.below(45)) {
+    switch (dice.below(52)) {
+    case 18:
+        return !record.all<AuditEntry>().empty() && dice.chance(80) ? Command(anyWindow(dice, record))
+                                                                    : Command(RemoveWindow{"w0"});
+    case 19:
+        return EditSite{
+            {.name = fmt::format("site-{}", dice.below(3)),
+             .team = dice.chance(70) ? "red" : "blue",
+             .overlap = dice.chance(50) ? std::nullopt : std::optional(static_cast<Overlap>(dice.below(3)))}};
+    case 20:
+    case 21:
+    case 22:
+    case 23:
+    case 24:
+        return Submit{"site-0", "b0", fmt::format("e{:03}", dice.below(1000)), Source::Push};
     case 14:
         return Rollback{anySite(dice), fmt::format("b{}", dice.below(2)),
                         dice.chance(30) ? std::optional(builds.front()) : std::nullopt, "why not"};
@@ -127,6 +157,11 @@ std::vector<Command> clearingTheWay(const Record& record) {
                                              .instances = control.kind == ControlKind::Restore
                                                               ? std::optional(RestoredInstances::ReturnToPool)
                                                               : std::nullopt});
+        }
+    }
+    for (const auto& [id, window] : record.all<Window>()) {
+        if (window.live()) {
+            commands.emplace_back(RemoveWindow{window.name});
         }
     }
     for (const auto& [id, rollout] : record.all<Rollout>()) {

@@ -38,7 +38,8 @@ HistoryRows Record::fetch(const HistoryRequest& wanted) const {
         for (const BuildId asked : wanted.builds) {
             if (const auto earlier = all<Build>().find(asked);
                 asked < id && earlier != all<Build>().end() && build.state == BuildState::Success &&
-                build.site == earlier->second.site && build.branch == earlier->second.branch) {
+                build.order >= earlier->second.order && build.site == earlier->second.site &&
+                build.branch == earlier->second.branch) {
                 history.superseded.insert(asked);
             }
         }

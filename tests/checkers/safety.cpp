@@ -70,6 +70,7 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
         }
         build.inProgress() ? void(inProgress_.insert(build.id)) : void(inProgress_.erase(build.id));
     }
+    latest_ = std::max(latest_, now);
     releases_.checkWaves(record_, changes, now);
     record_.apply(changes);
     starts_ += started.size();
@@ -90,12 +91,49 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
     }
 }
 
+std::string SafetyChecker::teamOf(const Build& build) const {
+    const Site& site = record_.all<Site>().at(build.site);
+    const auto instance = record_.all<Instance>().find(Instance::idOf(site.id));
+    if (!site.team.empty() || limit(LimitKind::DerivedTeams, {}) == 0) {
+        return site.team.empty() ? foldCase(site.name) : site.team;
+    }
+    return foldCase(instance == record_.all<Instance>().end()
+                        ? site.name.substr(0, site.name.find('/'))
+                        : record_.all<App>().at(instance->second.app).name);
+}
+
+bool SafetyChecker::covers(const Scope& scope, const Build& build) const {
+    return scope == Scope::all() || scope == Scope::site(record_.all<Site>().at(build.site).name) ||
+           scope == Scope::team(teamOf(build)) || scope == Scope::backend(build.backend) ||
+           (build.gate() && scope == Scope::gate(*build.gate()));
+}
+
+/// Knows daily windows in UTC, and does not judge while the clock has been set back.
+void SafetyChecker::checkWindows(const Build& build, Time now) const {
+    for (const auto& [id, window] : record_.all<Window>()) {
+        const Duration open = (now.time_since_epoch() - 1min * window.fromMinute) % 24h;
+        const bool due = window.live() && window.repeat == Repeat::Daily && window.zone == "UTC" &&
+                         now == latest_ &&
+                         open < (24h + 1min * (window.untilMinute - window.fromMinute)) % 24h;
+        const bool endedEarly =
+            window.lastOpening == now - open && record_.all<Control>().at(*window.control).endedAt;
+        const bool production =
+            build.action == Action::Deploy && build.branch == record_.all<Site>().at(build.site).production;
+        require(!due || endedEarly || !covers(window.scope, build) || (window.productionOnly && !production),
+                build, "started in a window");
+    }
+}
+
 void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& started, Time now) const {
     const Site& site = record_.all<Site>().at(build.site);
     require(inProgress([&](const Build& other) {
-                const bool clash = !isAboutOneBranch(other.action) || !isAboutOneBranch(build.action) ||
-                                   (other.branch == build.branch &&
-                                    (!site.parallelBranches || other.action != build.action));
+                const bool ordered = site.overlap.value_or(Overlap::Ordered) == Overlap::Ordered &&
+                                     other.publishing != Publishing::Unasked &&
+                                     build.publishing != Publishing::Unasked;
+                const bool clash =
+                    !isAboutOneBranch(other.action) || !isAboutOneBranch(build.action) ||
+                    (other.branch == build.branch &&
+                     ((site.overlap != Overlap::Parallel && !ordered) || other.action != build.action));
                 return other.site == site.id && other.id != build.id && clash;
             }) == 0,
             build, "started beside another of its branch");
@@ -110,6 +148,11 @@ void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& s
     require(inProgress([&](const Build& other) { return other.backend == build.backend; }) <=
                 limit(LimitKind::BackendCap, Scope::backend(build.backend)).value_or(INT32_MAX),
             build, "started over its back end's cap");
+    require(inProgress([&](const Build& other) { return teamOf(other) == teamOf(build); }) <=
+                limit(LimitKind::TeamCap, Scope::team(teamOf(build)))
+                    .value_or(limit(LimitKind::TeamCap, {}).value_or(INT32_MAX)),
+            build, "started over its team's cap");
+    checkWindows(build, now);
     const int cap =
         limit(LimitKind::SiteCap, Scope::site(site.name)).value_or(limit(LimitKind::SiteCap, {}).value_or(2));
     // Lending comes last in a commit, so what it started does not count against the other starts.
@@ -124,10 +167,8 @@ void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& s
                        }) <= cap,
             build, "started over its site's cap");
     for (const auto& [id, control] : record_.all<Control>()) {
-        const bool covers = control.scope == Scope::all() || control.scope == Scope::site(site.name) ||
-                            control.scope == Scope::backend(build.backend) ||
-                            (build.gate() && control.scope == Scope::gate(*build.gate()));
-        require(control.endedAt || !covers || !control.pauses(), build, "started under a pause");
+        require(control.endedAt || !covers(control.scope, build) || !control.pauses(), build,
+                "started under a pause");
     }
     if (build.gate()) {
         checkBulkStart(build, now);

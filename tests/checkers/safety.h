@@ -30,6 +30,9 @@ public:
 private:
     void checkStart(const Build& build, const std::vector<BuildId>& started, Time now) const;
     [[nodiscard]] bool holdInForce() const;
+    [[nodiscard]] std::string teamOf(const Build& build) const;
+    [[nodiscard]] bool covers(const Scope& scope, const Build& build) const;
+    void checkWindows(const Build& build, Time now) const;
     void checkBulkStart(const Build& build, Time now) const;
     [[nodiscard]] std::optional<int> limit(LimitKind limitKind, const Scope& scope) const;
     template <class Predicate>
@@ -39,6 +42,7 @@ private:
     ReleaseChecker releases_;
     std::set<BuildId> inProgress_;
     std::size_t starts_ = 0;
+    Time latest_;
     std::map<BuildId, int> restoredRequests_; ///< How many each unfinished build had in the backup.
     std::set<Id<Instance>> restoredUnclaimed_;
     std::set<BuildId> startedSinceRestore_;

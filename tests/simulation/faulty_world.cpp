@@ -46,6 +46,10 @@ public:
         for (const auto& [id, control] : database_.checker.record().all<Control>()) {
             tally_.holds += control.kind == ControlKind::Hold ? 1 : 0;
             tally_.pins += control.kind == ControlKind::Pin ? 1 : 0;
+            tally_.windows += control.kind == ControlKind::Window ? 1 : 0;
+        }
+        for (const auto& [id, build] : database_.checker.record().all<Build>()) {
+            tally_.overtaken += build.stop == Stop::Overtaken ? 1 : 0;
         }
         tally_.commits += database_.journal.size();
         tally_.starts += database_.checker.starts();
@@ -166,7 +170,7 @@ private:
     Dice dice_;
     FaultTally& tally_;
     MemoryDatabase database_{dice_, std::chrono::sys_days(std::chrono::year(2026) / 3 / 1) + 4h};
-    Platform platform_{database_, dice_.chance(50)};
+    Platform platform_{database_, dice_.chance(50), dice_.chance(60)};
     std::optional<std::pair<SafetyChecker, std::set<std::string>>> backup_;
     std::set<std::string> acknowledged_;
     std::array<std::optional<Process>, 3> processes_;

@@ -15,6 +15,8 @@ struct FaultTally {
     std::size_t waves = 0;
     std::size_t holds = 0;
     std::size_t pins = 0;
+    std::size_t windows = 0;
+    std::size_t overtaken = 0;
 };
 
 /// Runs three real engines on one simulated store and platform, with every fault that the seed chooses, and

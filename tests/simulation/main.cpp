@@ -22,8 +22,8 @@ int main(int argc, char** argv) {
         }
     }
     fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases, {} restores, {} outages, {} "
-               "waves, {} stopped rollouts, {} pins.\n",
+               "waves, {} stopped rollouts, {} pins, {} windows, {} overtaken builds.\n",
                count, tally.commits, tally.starts, tally.crashes, tally.leaders, tally.restores,
-               tally.outages, tally.waves, tally.holds, tally.pins);
+               tally.outages, tally.waves, tally.holds, tally.pins, tally.windows, tally.overtaken);
     return 0;
 }

@@ -15,7 +15,8 @@ class Platform {
 public:
     static constexpr std::string_view outageWords = "It refuses everything.";
 
-    Platform(MemoryDatabase& database, bool takesKeys) : database_(database), takesKeys_(takesKeys) {}
+    Platform(MemoryDatabase& database, bool takesKeys, bool publishesInTurn)
+        : publishes(publishesInTurn), database_(database), takesKeys_(takesKeys) {}
 
     [[nodiscard]] bool takesKeys() const { return takesKeys_; }
 
@@ -34,6 +35,9 @@ public:
         if (fate == fates_.end()) {
             return std::nullopt;
         }
+        if (const auto run = running_.find(keyOf(job)); run != running_.end()) {
+            hear(job, run->second);
+        }
         if (job.build.stop != Stop::None && running_.erase(keyOf(job)) > 0) {
             fate->second.kind = Report::Kind::Stopped;
         }
@@ -50,19 +54,27 @@ public:
             return arrives;
         });
         std::erase_if(running_, [&](const auto& entry) {
-            const auto& [key, run] = entry;
+            const Key& key = entry.first;
+            Run& run = running_.at(key);
             if (run.restores == restores) {
                 const Build& build = database_.checker.record().all<Build>().at(run.build);
                 if (!build.inProgress() || build.attempt != run.attempt) {
                     throw Violation(label(run.build) + " runs on the platform without a slot");
                 }
             }
-            const bool ends = dice.chance(25);
-            fates_[key].kind = !ends             ? Report::Kind::Processing
-                               : dice.chance(85) ? Report::Kind::Succeeded
-                                                 : Report::Kind::Failed;
+            const bool succeeds = dice.chance(85);
+            if (run.step == Publishing::Asked || !dice.chance(run.step == Publishing::Granted ? 50 : 25)) {
+                fates_[key].kind =
+                    run.step == Publishing::Asked ? Report::Kind::ReadyToPublish : Report::Kind::Processing;
+                return false;
+            }
+            if (run.step == Publishing::Later && succeeds) {
+                run.step = Publishing::Asked;
+                return false;
+            }
+            fates_[key].kind = succeeds ? Report::Kind::Succeeded : Report::Kind::Failed;
             fates_[key].lost = dice.chance(30);
-            return ends;
+            return true;
         });
     }
 
@@ -72,6 +84,7 @@ public:
         return found == ran_.end() ? std::nullopt : std::optional(found->second);
     }
 
+    const bool publishes;
     int restores = 0;
     bool refusesEverything = false;
 
@@ -82,7 +95,35 @@ private:
         BuildId build;
         int attempt = 0;
         int restores = 0;
+        Publishing step = Publishing::Unasked;
+        SiteId site;
+        std::string branch;
+        std::int64_t order = 0;
+        bool overtaken = false; ///< A newer commit has begun to publish.
     };
+
+    /// Begins the publish step once it is allowed. A restore forgets turns, so the order is judged only
+    /// without one.
+    void hear(const Job& job, Run& run) {
+        if (run.step == Publishing::Granted && job.build.gaveWay() && restores == 0) {
+            throw Violation(label(run.build) + " was cut short as it published");
+        }
+        if (run.step != Publishing::Asked || job.build.publishing != Publishing::Granted ||
+            job.build.stop != Stop::None) {
+            return;
+        }
+        const bool ordered =
+            restores == 0 && database_.checker.record().all<Site>().at(run.site).overlap != Overlap::Parallel;
+        for (auto& [key, other] : running_) {
+            if (ordered && other.site == run.site && other.branch == run.branch) {
+                if (other.step == Publishing::Granted || run.overtaken) {
+                    throw Violation(label(run.build) + " published out of turn");
+                }
+                other.overtaken = other.overtaken || other.order < run.order;
+            }
+        }
+        run.step = Publishing::Granted;
+    }
 
     [[nodiscard]] Key keyOf(const Job& job) const {
         return {handOffKey(job.build), takesKeys_ ? 0 : job.build.attempt};
@@ -110,7 +151,10 @@ private:
         if (!ran_.emplace(key.first, sentAfter).second) {
             throw Violation(label(job.build.id) + " was started twice");
         }
-        running_[key] = {job.build.id, job.build.attempt, sentAfter};
+        running_[key] = {job.build.id,   job.build.attempt,
+                         sentAfter,      std::min(job.build.publishing, Publishing::Later),
+                         job.build.site, job.build.branch,
+                         job.build.order};
         return about(job, fates_[key] = {});
     }
 

@@ -24,7 +24,7 @@ class LayersTest : public QObject {
         const QString shared = qtCore + "|models/(?!qt)";
         const QString io = shared + "|app/(posix|masking)|spdlog/|nlohmann/|sys/|[a-z]+[.]h$";
         std::map<QString, QString> all{
-            {"models/simulation", "models/core|fmt/"},
+            {"models/simulation", "models/core|fmt/|boost/unordered/"},
             {"models/ports", "models/(core|simulation)|fmt/"},
             {"models/support", shared},
             {"app/posix", io},

@@ -47,6 +47,7 @@ private Q_SLOTS:
                  CreateToken{name, Role::Viewer, name}, Pause{Scope::site(name), "test"},
                  Push{
                      .forge = "gitea", .key = name, .repository = name, .branch = "next", .after = "abc1234"},
+                 AddWindow{.name = name, .from = "01:00", .until = "01:01", .reason = "test"},
                  RunPass{Pass::Nightly}}});
         }
         box.run(SaveApp{"shop"});
@@ -66,6 +67,7 @@ private Q_SLOTS:
         exercise(driver, appTable());
         exercise(driver, instanceTable());
         exercise(driver, controlTable());
+        exercise(driver, windowTable());
         const auto* tokens = exercise(driver, tokenTable());
         exercise(driver, auditTable(), box.history.audit({}));
         exercise(driver, passRunTable(), box.history.passRuns(true, 10));

@@ -18,6 +18,7 @@ private Q_SLOTS:
         const std::set<std::string> documentedNulls{"/v1/builds commit", "/v1/limits/* value"};
         const auto mayBeNull = [&](const QString& pattern, const QString& name) {
             return documentedNulls.contains((pattern + ' ' + name).toStdString()) ||
+                   (pattern.startsWith("/v1/sites") && (name == "team" || name == "overlap")) ||
                    (pattern.startsWith("/v1/apps") && (name == "pool" || name.endsWith("_days")));
         };
         int checked = 0;

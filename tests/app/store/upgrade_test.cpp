@@ -53,6 +53,10 @@ class UpgradeTest : public QObject {
                 if (row.value("kind", "") == "override") {
                     row.erase("ended_at"); // It lapses a year after the release.
                 }
+                if (row.contains("parallel_branches")) {
+                    row["overlap"] = row["parallel_branches"] == true ? Json("parallel") : Json();
+                    row.erase("parallel_branches");
+                }
                 const auto holds = [&wanted = row](const Json& stored) {
                     return std::ranges::all_of(wanted.items(), [&](const auto& field) {
                         return stored.at(field.key()) == field.value();
@@ -155,10 +159,11 @@ private Q_SLOTS:
     // An older program must refuse a database that may hold a value it cannot read. So when this count
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
-        const std::map<int, std::size_t> valuesByVersion{{1, 79}, {2, 87}, {3, 88}, {4, 99}, {5, 123}};
+        const std::map<int, std::size_t> valuesByVersion{{1, 79}, {2, 87},  {3, 88},
+                                                         {4, 99}, {5, 123}, {6, 140}};
         QCOMPARE((countValues<Action, BuildState, Channel, CommitState, ControlKind, DrainAllowance, Gate,
-                              InstanceStatus, LimitKind, Pass, Rank, Role, RolloutState, ScopeKind, Source,
-                              Stop, TargetState, Trouble, Verdict>()),
+                              InstanceStatus, LimitKind, Overlap, Pass, Publishing, Rank, Repeat, Role,
+                              RolloutState, ScopeKind, Source, Stop, TargetState, Trouble, Verdict>()),
                  valuesByVersion.at(schemaVersion()));
     }
 };

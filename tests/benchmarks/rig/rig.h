@@ -30,6 +30,7 @@ public:
         int history = 0;
         int backlog = 100'000;
         int runs = 3;
+        bool teams = false;
     };
 
     explicit Rig(Options given);

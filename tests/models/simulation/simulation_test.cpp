@@ -1,4 +1,5 @@
 #include "app/import/trace_file.h"
+#include "models/support/zones.h"
 #include "tests/support/estimate_score.h"
 #include "tests/support/world.h"
 
@@ -23,8 +24,9 @@ private Q_SLOTS:
         const std::vector<std::pair<Policy, std::array<double, 5>>> rows{
             {{.fifo = true}, {55, 393, 2005, 16005, 5.7}},
             {{}, {160, 1061, 165, 1035, 30.5}},
-            {{.parallelBranches = true}, {79, 422, 97, 527, 30.9}},
-            {{.limits = {{{LimitKind::KeepFree}, 2}}, .parallelBranches = true}, {41, 300, 54, 364, 16.4}}};
+            {{.overlap = Overlap::Parallel}, {79, 422, 97, 527, 30.9}},
+            {{.limits = {{{LimitKind::KeepFree}, 2}}, .overlap = Overlap::Parallel},
+             {41, 300, 54, 364, 16.4}}};
         for (const auto& [policy, expected] : rows) {
             const Waits quiet = replay(calm, policy).waits;
             const Replay flood = replay(flooded, policy);
@@ -42,6 +44,91 @@ private Q_SLOTS:
                          fmt::format("{} is not {}", found.at(i), expected.at(i)).c_str());
             }
         }
+    }
+
+    // Of each week the mean wait and the mean time to live, without the flooding site; then the calm week's
+    // stale publishes.
+    void eachOverlapGivesTheFiguresOfAnIndependentModel() {
+        NEED_OUTSIDE_DATA();
+        const Trace calm = must(readTrace(outsideData() / "travis-week.csv", {}));
+        const Trace flooded = must(readTrace(outsideData() / "travis-week-with-flood.csv", {}));
+        const std::vector<std::pair<Policy, std::array<double, 5>>> rows{
+            {{.fifo = true}, {55, 1172, 2005, 3123, 28}},
+            {{.overlap = Overlap::Wait}, {160, 1284, 165, 1291, 0}},
+            {{.overlap = Overlap::Replace}, {64, 1215, 73, 1225, 0}},
+            {{.overlap = Overlap::Ordered}, {78, 1197, 99, 1219, 0}},
+            {{.limits = {{{LimitKind::KeepFree}, 2}}, .overlap = Overlap::Ordered}, {41, 1158, 56, 1175, 0}},
+            {{.limits = {{{LimitKind::GlobalCap}, 10'000}}, .fifo = true}, {0, 1118, 0, 1118, 29}}};
+        std::vector<std::array<double, 5>> found;
+        for (const auto& [policy, expected] : rows) {
+            const Replay quiet = replay(calm, policy);
+            const Replay flood = replay(flooded, policy);
+            found.push_back({seconds(quiet.waits.mean), seconds(quiet.toLive->mean),
+                             seconds(flood.othersWaits.mean), seconds(flood.othersToLive->mean),
+                             static_cast<double>(quiet.stalePublishes)});
+            qInfo("%s", fmt::format("{:.1f}", fmt::join(found.back(), "  ")).c_str());
+            QVERIFY(policy.fifo || flood.stalePublishes == 0);
+        }
+        for (std::size_t i = 0; i < 5 * rows.size(); ++i) {
+            const double expected = rows[i / 5].second.at(i % 5);
+            QVERIFY2(std::abs(found[i / 5].at(i % 5) - expected) <= expected / 10,
+                     fmt::format("{} is not {}", found[i / 5].at(i % 5), expected).c_str());
+        }
+        const auto& [fifo, best] = std::tie(found[0], found[4]);
+        QVERIFY(best[0] <= 0.8 * fifo[0] && best[2] <= fifo[2] / 20 && best[1] <= fifo[1] &&
+                best[3] <= fifo[3]);
+    }
+
+    void aTeamsFloodFromFiftySitesHardlyTouchesTheOthers() {
+        NEED_OUTSIDE_DATA();
+        const Trace flooded = must(readTrace(outsideData() / "travis-week-with-flood.csv", {}));
+        Trace spread;
+        for (int next = 0; const Trace::Item& item : flooded.items()) {
+            const std::string& site = flooded.sites()[item.site];
+            spread.add(site == "noisy/cms" ? fmt::format("noisy/cms-{}", next++ % 50) : site, item.branch,
+                       item.at, item.duration);
+        }
+        const auto othersMean = [&](const Policy& policy) {
+            double total = 0;
+            double requests = 0;
+            for (const SimulationResult::OfSite& site : replay(spread, policy).sites) {
+                const double weight =
+                    site.name.starts_with("noisy/") ? 0 : static_cast<double>(site.requests);
+                total += weight * seconds(site.waits.mean);
+                requests += weight;
+            }
+            return total / requests;
+        };
+        const double withTeams = othersMean({});
+        const double without = othersMean({.limits = {{{LimitKind::DerivedTeams}, 0}}});
+        qInfo("%.1f s with teams, %.1f s without", withTeams, without);
+        QVERIFY(withTeams <= without / 5);
+    }
+
+    void theBuildersThatAWaitNeedsAreTheFewestThatGiveIt() {
+        Trace trace;
+        for (int i = 0; i < 40; ++i) {
+            trace.add(fmt::format("site-{}", i), "main", World::epoch, 5min);
+        }
+        QCOMPARE(buildersFor(trace, {}, 5min).forAll, 19);
+        QCOMPARE(buildersFor(trace, {}, 0s).forAll, 38);
+        for (int i = 0; i < 40; ++i) {
+            trace.add("noisy", fmt::format("b{}", i), World::epoch + 1h, 5min);
+        }
+        QCOMPARE(buildersFor(trace, {}, 5min).forAll, std::nullopt);
+        QCOMPARE(buildersFor(trace, {}, 5min).withoutBusiestSite, 19);
+    }
+
+    void estimatesAndReplaysKnowOfComingWindows() {
+        World world({"a"});
+        world.run(AddWindow{.name = "w", .from = "10:05", .until = "12:00", .reason = "why"});
+        const auto ids = world.flood("a", 3);
+        QVERIFY(estimateStarts(world.state, world.now, always(10min)).at(ids[2].value).latest >=
+                world.now + 2h);
+        QCOMPARE(forecast(world.state, world.now, always(10min), {}, nullptr)->clearsAt, world.now + 2h);
+        Trace trace;
+        trace.add("a", "main", World::epoch - 47h, 1min);
+        QCOMPARE(replay(trace, Policy::of(world.state, systemZoneOffset)).waits.max, 1h);
     }
 
     void mostBuildsStartWithinTheRangeFirstEstimated() {

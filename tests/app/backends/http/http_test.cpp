@@ -57,6 +57,30 @@ private Q_SLOTS:
         QCOMPARE(ended.builtCommit, "abc123");
     }
 
+    void aBuilderAsksForItsTurnToPublish() {
+        Sandbox box;
+        FakeServer builder;
+        setUp(box, builder, "asks_to_publish = true\n");
+        box.run(SetLimit{LimitKey::siteCap("a"), 3});
+        const Served served(box);
+        Strings callbacks;
+        for (const char* commit : {"aaa", "bbb", "ccc"}) {
+            box.submit("a", "main", commit);
+            callbacks.push_back(handOff(builder, callbacks.size())["status_callback"]);
+        }
+        const auto ask = [&](std::size_t build) {
+            return fetch("POST", callbacks[build], R"({"status":"ready"})").json()["publish"];
+        };
+        COMPARE_JSON(ask(1), "go");
+        COMPARE_JSON(ask(0), "skip");
+        COMPARE_JSON(ask(2), "wait");
+        COMPARE_JSON(ask(1), "go");
+        fetch("POST", callbacks[1], R"({"status":"success"})");
+        COMPARE_JSON(ask(2), "go");
+        box.await({1}, BuildState::Skipped);
+        COMPARE_JSON(ask(0), "skip");
+    }
+
     void passingFailuresAreRetriedWithTheSameKey() {
         Sandbox box;
         FakeServer builder(inTurn({{429, "busy", {{"Retry-After", "1"}}}, {0}, {502}}));
