@@ -19,6 +19,11 @@ struct ColumnInfo {
 struct TableSql {
     TableSql(std::string_view table, std::string_view liveWhen, const std::vector<ColumnInfo>& columnInfo);
 
+    /// As `update`, but it takes only these columns.
+    [[nodiscard]] std::string updateOf(ColumnSet wanted) const;
+
+    std::string_view name;
+    std::vector<ColumnInfo> info;
     std::size_t width;
     std::string columns;
     std::string insert;
@@ -92,10 +97,11 @@ ColumnSet differences(const Row& a, const Row& b) {
     return differing;
 }
 
-/// Runs a statement that takes an array per column, null for one that is not wanted, and then the sequence.
+/// Runs a statement that takes an array per column, null for one that is not wanted unless that is `leftOut`,
+/// and then the sequence.
 template <class Row>
 void sendColumns(Connection& connection, const std::string& sql, const std::vector<const Row*>& rows,
-                 ColumnSet wanted, std::int64_t sequence) {
+                 ColumnSet wanted, std::int64_t sequence, bool leftOut = false) {
     if (rows.empty()) {
         return;
     }
@@ -110,12 +116,15 @@ void sendColumns(Connection& connection, const std::string& sql, const std::vect
         });
     }
     Parameters parameters;
-    for (ArrayText& array : arrays) {
-        parameters.push_back(wanted[parameters.size()] ? std::optional(std::move(array).finish())
-                                                       : std::nullopt);
+    for (std::size_t next = 0; ArrayText& array : arrays) {
+        if (wanted[next++]) {
+            parameters.emplace_back(std::move(array).finish());
+        } else if (!leftOut) {
+            parameters.emplace_back();
+        }
     }
     parameters.push_back(parameterOf(sequence));
-    connection.runPrepared(sql, parameters);
+    leftOut ? connection.run(sql, parameters) : connection.runPrepared(sql, parameters);
 }
 
 /// Writes any number of rows, and their line in the journal, with a statement for the new ones and one for
@@ -134,7 +143,10 @@ void writeRows(Connection& connection, const Batch<Row>& batch, std::int64_t seq
             added.push_back(&row);
         }
     }
-    sendColumns(connection, sqlOf<Row>().update, changed, differing, sequence);
+    // For this many rows, a statement of their own saves more than it costs to plan.
+    const bool many = changed.size() >= 30 && differing.count() > 1;
+    sendColumns(connection, many ? sqlOf<Row>().updateOf(differing) : sqlOf<Row>().update, changed, differing,
+                sequence, many);
     sendColumns(connection, sqlOf<Row>().insert, added, ColumnSet().set(), sequence);
 }
 

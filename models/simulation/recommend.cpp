@@ -79,7 +79,10 @@ BuildersNeeded buildersFor(const Trace& trace, const Policy& policy, Duration p9
     const auto runWith = [&](int builders) -> const SimulationResult& {
         if (Policy changed = policy; !runs.contains(builders)) {
             changed.limits[{LimitKind::GlobalCap}] = builders;
-            runs[builders] = static_cast<SimulationResult&&>(replay(trace, changed, cancelled));
+            Replay run = replay(trace, changed, cancelled);
+            run.waits =
+                run.interactiveWaits; // Bulk work waits for its gate, however many builders there are.
+            runs[builders] = static_cast<SimulationResult&&>(run);
         }
         return runs.at(builders);
     };
@@ -111,7 +114,7 @@ std::string describe(const BuildersNeeded& needed) {
     std::string text = needed.forAll ? fmt::format("A p95 wait of {} needs {}.", describe(needed.p95),
                                                    builders(*needed.forAll))
                                      : fmt::format("No number of builders gives a p95 wait of {}: builds "
-                                                   "wait for their site's cap, their branch or a gate.",
+                                                   "wait for their site's cap or their branch.",
                                                    describe(needed.p95));
     if (needed.withoutBusiestSite && needed.withoutBusiestSite != needed.forAll) {
         text +=

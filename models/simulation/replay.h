@@ -63,8 +63,8 @@ struct Recommendation {
 /// top of that it tries overlaps and team caps, and takes one that gains more than a tenth.
 Recommendation recommend(const Trace& trace, const Policy& policy, const Cancelled& cancelled = {});
 
-/// The fewest builders with which 95 % of requests wait no longer than `p95`. None if no number will do, as
-/// other limits bind.
+/// The fewest builders with which 95 % of the requests outside bulk work wait no longer than `p95`. None if
+/// no number will do, as other limits bind.
 struct BuildersNeeded {
     Duration p95{};
     std::optional<int> forAll;

@@ -13,6 +13,7 @@ void openRecommendation(ConsoleContext& context, const Recommendation& recommend
                         const std::function<void(const Recommendation::Trial&)>& use) {
     auto* dialog = new FormDialog(context, "recommendDialog", QObject::tr("The trade-off between policies"),
                                   QObject::tr("Try the suggestion"));
+    dialog->setFixedWidth(740);
     auto* grid = new QGridLayout;
     grid->setContentsMargins({});
     grid->setVerticalSpacing(2);

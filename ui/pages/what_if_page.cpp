@@ -59,7 +59,7 @@ private:
             form_->addRow(new Label(title, Tone::Muted), field);
             connect(field, &QLineEdit::textChanged, this, &WhatIfPage::simulate);
         }
-        overlap_->addItem(tr("As each site has"));
+        overlap_->addItem(tr("Unchanged"));
         std::ranges::for_each(enumNames(Overlap{}),
                               [this](std::string_view name) { overlap_->addItem(qt(name)); });
         form_->addRow(new Label(tr("Overlap"), Tone::Muted), overlap_);

@@ -362,10 +362,13 @@ Constraint allBuildersBusy() {
 } // namespace
 
 const Control* productionWindowOver(const State& state, const Build& build) {
+    if (state.productionWindows().empty() || build.action != Action::Deploy ||
+        build.branch != productionBranchOf(state, state.at(build.site))) {
+        return nullptr;
+    }
+    const Placement placement = placementOf(state, build);
     for (const ControlId id : state.productionWindows()) {
-        if (const Control& window = state.at(id);
-            build.action == Action::Deploy && window.scope.covers(placementOf(state, build)) &&
-            build.branch == productionBranchOf(state, state.at(build.site))) {
+        if (const Control& window = state.at(id); window.scope.covers(placement)) {
             return &window;
         }
     }
