@@ -19,7 +19,7 @@ add_executable(headgate-runner runner/main.cpp)
 target_link_libraries(headgate-runner PRIVATE headgate_supervision)
 
 headgate_library(headgate_formats "system;wire;import" PUBLIC headgate_masking headgate_support nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE csv)
-headgate_library(headgate_backends "web;backends;forges;config" PUBLIC headgate_formats headgate_supervision Qt6::Network PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus)
+headgate_library(headgate_backends "web;backends;forges;config" PUBLIC headgate_formats headgate_supervision Qt6::Network PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus PkgConfig::yaml)
 headgate_library(headgate_http http PUBLIC headgate_formats PRIVATE PkgConfig::prometheus)
 headgate_library(headgate_host host PUBLIC headgate_backends headgate_engine headgate_http headgate_store PRIVATE spdlog::spdlog)
 

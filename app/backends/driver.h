@@ -18,6 +18,8 @@ struct DriverTimings {
     Duration lookAgain = 20s;            ///< Between look-ups of a hand-off whose reply was lost.
     Duration formerLeader = leaseLength; ///< How long a process that has lost the lease may not know it.
     Duration outage = raiseAfter;        ///< How long the database is out of reach before the chat is told.
+    Duration noRoom =
+        5min; ///< How long a pod may wait for room in its cluster, which may be adding a node for it.
 };
 
 /// Until when this process may ask a platform to do something. On the back ends' thread only.

@@ -7,11 +7,12 @@ namespace headgate {
 // Each is defined in its own folder.
 BackendKind commandKind();
 BackendKind httpKind();
+BackendKind kubernetesKind();
 BackendKind lagoonKind();
 
 const std::vector<BackendKind>& backendKinds() {
     static const std::vector<BackendKind> all = [] {
-        std::vector kinds{commandKind(), httpKind(), lagoonKind()};
+        std::vector kinds{commandKind(), httpKind(), lagoonKind(), kubernetesKind()};
         for (BackendKind& kind : kinds) {
             kind.form.keys.push_back({"cap", ConfigKey::Type::Number, "Cap", "None but the global cap"});
             kind.form.keys.push_back(

@@ -4,6 +4,7 @@
 #include "app/system/home.h"
 #include "app/system/secret_reader.h"
 #include "models/ports/import.h"
+#include "models/ports/logs.h"
 
 namespace headgate {
 
@@ -15,6 +16,7 @@ struct DriverParts {
     DriverTimings timings;
     const SendPermit& permit;
     const std::set<std::string>& secretVariables; ///< To be kept from builds.
+    LogSink& logs;
     Sink sink;
 };
 

@@ -14,8 +14,9 @@ void addTokens(Shell& shell) {
             shell.listing({"TOKEN", "ROLE", "FOR", "CREATED BY", ">CREATED"},
                           "No tokens yet. Make one: headgate token create NAME --role submitter");
         for (const auto& [id, token] : shell.stateWithoutBacklog().all<Token>()) {
-            listing.add(toJson(token), {token.name, std::string(nameOf(token.role)), describe(token.scope),
-                                        token.createdBy, relative(token.createdAt, shell.now())});
+            listing.add(toJson(token),
+                        {token.name, std::string(nameOf(token.role)) + (token.readsLogs ? " with logs" : ""),
+                         describe(token.scope), token.createdBy, relative(token.createdAt, shell.now())});
         }
         listing.print();
     });
@@ -23,10 +24,11 @@ void addTokens(Shell& shell) {
     auto& revoke = shell.make<RevokeToken>();
     auto& role = shell.make<std::optional<Role>>();
     auto& scope = shell.make<ScopeOptions>();
+    auto& logs = shell.make<bool>();
     CLI::App& group = shell.group("token", "Create or revoke a token of the API");
     CLI::App& creating = shell.verb(group, "create", "Print a new token, which cannot be shown again", [&] {
         const std::string token = newToken();
-        shell.execute(CreateToken{revoke.name, *role, hashOfToken(token), scope.scope});
+        shell.execute(CreateToken{revoke.name, *role, hashOfToken(token), scope.scope, logs});
         shell.report({{.summary = token}},
                      {{"name", revoke.name}, {"role", nameOf(*role)}, {"token", token}});
     });
@@ -37,6 +39,7 @@ void addTokens(Shell& shell) {
     }
     addChoice(creating, "--role", role, "What it may do")->required();
     scope.addTo(creating, {ScopeKind::Site, ScopeKind::Team});
+    creating.add_flag("--logs", logs, "Let a viewer read logs too");
     addReason(revoking, revoke.reason);
 }
 
@@ -45,13 +48,16 @@ void addRoles(Shell& shell) {
         std::string user;
         std::optional<Role> role;
         bool create = false;
+        bool logs = false;
     };
 
     auto& options = shell.make<Options>();
     const auto apply = [&] {
-        orRefuse(grantRole(shell.installation().database, options.user, options.role, options.create));
+        orRefuse(grantRole(shell.installation().database, options.user, options.role, options.create,
+                           options.logs));
         const std::string summary =
-            options.role ? fmt::format("{} now has the {} role", options.user, nameOf(*options.role))
+            options.role ? fmt::format("{} now has the {} role{}", options.user, nameOf(*options.role),
+                                       options.logs ? ", with logs" : "")
                          : options.user + " now has no role";
         shell.report(shell.execute(Note{"role", summary}));
     };
@@ -62,6 +68,7 @@ void addRoles(Shell& shell) {
         verb->add_option("USER", options.user, "The PostgreSQL user")->required();
     }
     addChoice(grant, "--role", options.role, "viewer or operator")->required();
+    grant.add_flag("--logs", options.logs, "Let a viewer read logs too");
     grant.add_flag("--create", options.create,
                    "Create the user if need be; give it a password with psql's \\password");
     shell.verb(group, "list", "List who has which role", [&] {

@@ -149,11 +149,13 @@ void showLog(Shell& shell, BuildId id, bool follow) {
             throw Refusal{{Fault::NotFound, fmt::format("There is no build {}.", label(id))}};
         }
         const bool more = follow && build->live();
-        const auto piece =
-            readLog(shell.installation().home, shell.identity().database, *build, offset, 8 << 20);
-        const std::string text = more ? piece.value_or("") : orRefuse(piece);
-        offset += std::ssize(text);
-        unsaid += text;
+        auto piece = readLog(shell.history(), shell.installation().home, shell.identity().database, *build,
+                             offset, 16 << 20);
+        const LogPiece read = more && !piece && piece.error().fault == Fault::NotFound
+                                  ? LogPiece{.next = offset}
+                                  : orRefuse(std::move(piece));
+        offset = read.next;
+        unsaid += read.text;
         const std::size_t ready = more ? unsaid.rfind('\n') + 1 : unsaid.size();
         if (!shell.json() && ready > 0) {
             fmt::print("{}", plainLog(std::string_view(unsaid).substr(0, ready)));

@@ -40,9 +40,9 @@ Result<std::string> LocalWorkstation::provideCommand(const std::string& commandL
     return backend->name;
 }
 
-Result<std::string> LocalWorkstation::readLog(const std::string& database, const Build& build,
-                                              std::int64_t offset, std::int64_t most) {
-    return headgate::readLog(home_, database, build, offset, most);
+Result<LogPiece> LocalWorkstation::readLog(const std::string& database, const Build& build,
+                                           std::int64_t offset, std::int64_t most) {
+    return headgate::readLog(logs_, home_, database, build, offset, most);
 }
 
 Result<Import> LocalWorkstation::readImport(ImportKind kind, const std::string& file,

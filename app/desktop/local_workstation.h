@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/store/database.h"
+#include "app/store/postgres_history.h"
 #include "app/system/home.h"
 #include "app/system/secret_reader.h"
 #include "models/ports/workstation.h"
@@ -18,8 +19,8 @@ public:
     Result<> editConfig(const std::function<void(Config&)>& change) override;
     Result<std::string> provideCommand(const std::string& commandLine, const std::string& publishLine,
                                        const std::string& folder, const std::string& site) override;
-    Result<std::string> readLog(const std::string& database, const Build& build, std::int64_t offset,
-                                std::int64_t most) override;
+    Result<LogPiece> readLog(const std::string& database, const Build& build, std::int64_t offset,
+                             std::int64_t most) override;
     Result<Import> readImport(ImportKind kind, const std::string& file,
                               const std::function<void(std::size_t, std::size_t)>& progress) override;
     Result<Import> readProjects(const std::string& backend, const std::string& app) override;
@@ -41,6 +42,7 @@ private:
     Home home_;
     Database database_;
     SecretReader secrets_;
+    PostgresHistory logs_{database_}; ///< So that a live log never waits behind a slow query.
 };
 
 } // namespace headgate

@@ -114,6 +114,7 @@ Driver& BackendHost::driverFor(const DriverKey& key) {
                                     setup_.timings,
                                     permit_,
                                     secretVariables_,
+                                    setup_.logs,
                                     [this](Command command) { report(std::move(command)); }});
     return *drivers_.emplace(key, std::move(driver)).first->second;
 }

@@ -3,6 +3,7 @@
 #include "app/backends/driver.h"
 #include "app/system/home.h"
 #include "models/ports/keychain.h"
+#include "models/ports/logs.h"
 
 #include <QThread>
 
@@ -17,6 +18,7 @@ public:
     struct Setup {
         Home home;
         std::string node;
+        LogSink& logs;
         Config config;
         std::map<LimitKey, int> limits; ///< From the environment.
         Keychain* keychain = nullptr;

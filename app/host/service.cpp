@@ -8,6 +8,7 @@
 #include "app/host/demo.h"
 #include "app/host/forge_host.h"
 #include "app/host/large_imports.h"
+#include "app/host/log_keeper.h"
 #include "app/http/api.h"
 #include "app/http/server.h"
 #include "app/store/postgres_history.h"
@@ -31,27 +32,31 @@ struct Service::Parts {
                QSysInfo::machineHostName().toStdString(), node, options.rank},
           store(installation.database),
           history(installation.database),
+          logs(installation.database, self),
           api(history, {installation.home.configFolder, options.keychain}, machineOf(installation)),
           alerts(
               {installation.home.configFolder, options.keychain}, [this] { return currentConfig(); },
               options.timings.outage),
           forges({installation.home.configFolder, options.keychain}, self,
                  [this] { return currentConfig(); }),
-          backends({installation.home, node, installation.config, limits, options.keychain, options.timings,
+          backends({installation.home, node, logs, installation.config, limits, options.keychain,
+                    options.timings,
                     [this](Config read, bool leading) { return adapt(std::move(read), leading); }}),
           engine({store, backends, systemZoneOffset, self, options.mayLead, observers(), describeStatus}) {
         api.attach(engine);
         alerts.attach(engine);
         forges.start(engine);
+        logs.start(engine);
     }
 
     http::Machine machineOf(const Installation& installation) {
         const Home& home = installation.home;
         return {.config = [this] { return currentConfig(); },
                 .readLog =
-                    [home](const std::string& database, const Build& build, std::int64_t offset) {
-                        return readLog(home, database, build, offset, 8 << 20);
+                    [this, home](const std::string& database, const Build& build, std::int64_t offset) {
+                        return readLog(history, home, database, build, offset, 8 << 20);
                     },
+                .logs = &logs,
                 .readProjects =
                     [this, home](const std::string& backend, const std::string& app) {
                         return readProjects(home, currentConfig(), {home.configFolder, options.keychain},
@@ -113,6 +118,7 @@ struct Service::Parts {
     Config config;
     PostgresStore store;
     PostgresHistory history;
+    LogKeeper logs;
     http::Api api;
     AlertPoster alerts;
     ForgeHost forges;
@@ -155,6 +161,7 @@ Service::~Service() {
         parts_->stopping = true;
         parts_->server.reset();
     }
+    parts_->logs.stop();
     parts_->api.finish();
     parts_->alerts.finish();
     parts_->forges.finish();

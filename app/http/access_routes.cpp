@@ -23,8 +23,9 @@ void createToken(Call& call) {
     }
     const std::string token = newToken();
     call.ignoreKey(); // Only its hash is stored. A repeat is refused, because the name is taken.
-    call.execute(CreateToken{name, *role, hashOfToken(token), call.fields.scope()}, 201,
-                 [=, shown = !call.dryRun()](const Receipt&) {
+    call.execute(CreateToken{name, *role, hashOfToken(token), call.fields.scope(),
+                             call.fields.flag("logs").value_or(false)},
+                 201, [=, shown = !call.dryRun()](const Receipt&) {
                      return Json{
                          {"name", name}, {"role", nameOf(*role)}, {"token", shown ? Json(token) : Json()}};
                  });

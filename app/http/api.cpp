@@ -111,11 +111,13 @@ Api::Admitted Api::route(const Request& head) {
             reject(403, fmt::format("The token {} is confined to {}, and this concerns all sites.",
                                     token.name, describe(token.scope)));
         }
-        const auto serve = [this, &candidate, argument, actor, database = database_](const Request& request,
-                                                                                     const Respond& respond) {
+        const auto serve = [this, &candidate, argument, actor, token,
+                            database = database_](const Request& request, const Respond& respond) {
             try {
-                candidate.serve(
-                    *std::make_shared<Call>(resources_, request, actor, *argument, respond, database));
+                const auto call =
+                    std::make_shared<Call>(resources_, request, actor, *argument, respond, database);
+                call->token = token;
+                candidate.serve(*call);
             } catch (const Rejection& rejection) {
                 respond(rejection.response);
             } catch (const StoreError& error) {
@@ -189,7 +191,36 @@ void Api::receive(WebhookKind forge, const Request& request, const Respond& resp
                                     }});
 }
 
+void Api::takeLog(BuildId id, const std::string& key, const Request& request, const Respond& respond) {
+    constexpr int mostWaiting = 50;
+    bool valid = true;
+    const auto offset = request.headers.contains("log-offset")
+                            ? std::optional<std::int64_t>(
+                                  QByteArray::fromStdString(request.header("log-offset")).toLongLong(&valid))
+                            : std::nullopt;
+    if (!valid || offset.value_or(0) < 0 || offset > std::int64_t{1} << 60) {
+        reject(400, "Log-Offset must be a number of bytes.");
+    }
+    if (resources_.postedLogs.use_count() > mostWaiting) {
+        reject(503, "Too many logs are waiting to be stored. Try again shortly.");
+    }
+    std::make_shared<Call>(resources_, Request{}, Actor::scheduler(), "", respond)
+        ->inspect([=, text = request.body, waiting = resources_.postedLogs](Call& self, const State& state,
+                                                                            Time) {
+            const Build* build = state.find(id);
+            if (!build || !build->inProgress() || handOffKey(*build) != key || build->backendKind != "http") {
+                reject(409,
+                       "That build is not in progress on a remote builder. Post its log before its result.");
+            }
+            self.machine().logs->post(LogId::of(*build), text, offset, [respond, waiting](bool stored) {
+                respond(stored ? Response{200, "{}"} : refusal(503, "The log could not be stored."));
+            });
+        });
+}
+
 Api::Admitted Api::routeCallback(std::string_view idAndToken) {
+    const bool isLog = idAndToken.ends_with("/log");
+    idAndToken.remove_suffix(isLog ? 4 : 0);
     const BuildId id{std::strtoll(std::string(idAndToken).c_str(), nullptr, 10)};
     const std::int64_t epoch = epochOfToken(idAndToken.substr(idAndToken.rfind('/') + 1));
     if (callbackKey_.empty() ||
@@ -197,12 +228,23 @@ Api::Admitted Api::routeCallback(std::string_view idAndToken) {
                     fmt::format("{}/status/{}", id.value, callbackToken(callbackKey_, id, epoch)))) {
         reject(403, "This is not the callback address of that build.");
     }
+    if (isLog) {
+        return {mostBodyBytes,
+                [this, id, key = handOffKey(id, epoch)](const Request& request, const Respond& respond) {
+                    takeLog(id, key, request, respond);
+                }};
+    }
     return {mostBodyBytes, [this, id, key = handOffKey(id, epoch)](const Request& request, Respond respond) {
                 const auto call =
                     std::make_shared<Call>(resources_, Request{}, Actor::scheduler(), "", std::move(respond));
                 call->inspect([key, report = orReject(readStatusCallback(id, request))](
                                   Call& self, const State& state, Time) mutable {
                     const Build* build = state.find(report.build);
+                    if (build && build->backendKind == "kubernetes" &&
+                        report.kind != Report::Kind::ReadyToPublish) {
+                        reject(400, "A pod only asks for its turn, with the status ready. Its exit status is "
+                                    "its result.");
+                    }
                     // News of a hand-off from before a restore is not about this one.
                     report.attempt = build && handOffKey(*build) == key ? build->attempt : 0;
                     self.execute(

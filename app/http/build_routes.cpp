@@ -47,14 +47,26 @@ void showLog(Call& call) {
     if (offset < 0) {
         Fields::reject("offset", "a number of bytes");
     }
+    if (call.token.role == Role::Viewer && !call.token.readsLogs) {
+        throw Rejection{
+            refusal(403, "Logs need the operator role, or a viewer's token that was made with --logs.")};
+    }
     withBuild(call, [offset](Call& finding, const State&, Time, const Build& build) {
-        finding.read([build, offset](Call& self, History&) {
-            const std::string bytes = orReject(self.machine().readLog(self.database, build, offset));
+        finding.read([build, offset](Call& self, History& history) {
+            // A token of the same name may have been someone else's before.
+            const auto isOwn = [&](const headgate::Request& request) {
+                return request.requester == self.actor().name && request.at >= self.token.createdAt;
+            };
+            if (self.token.role == Role::Submitter &&
+                std::ranges::none_of(history.requests(build.id), isOwn)) {
+                throw Rejection{refusal(403, "A submitter reads only the logs of its own requests.")};
+            }
+            const LogPiece piece = orReject(self.machine().readLog(self.database, build, offset));
             self.answer(Response{200,
-                                 plainLog(bytes),
+                                 plainLog(piece.text),
                                  {{"Content-Type", "text/plain; charset=utf-8"},
                                   {"X-Content-Type-Options", "nosniff"},
-                                  {"Next-Offset", std::to_string(offset + std::ssize(bytes))}}});
+                                  {"Next-Offset", std::to_string(piece.next)}}});
         });
     });
 }
@@ -164,7 +176,7 @@ std::vector<Route> buildRoutes() {
             {"POST", "/v1/builds/*/cancel", Operator, actOnOne<Cancel>, OwnSites},
             {"POST", "/v1/builds/*/retry", Operator, actOnOne<Retry>, OwnSites},
             {"POST", "/v1/builds/*/release", Operator, actOnOne<ReleaseSlot>},
-            {"GET", "/v1/builds/*/log", Operator, showLog, OwnSites},
+            {"GET", "/v1/builds/*/log", std::nullopt, showLog, OwnSites},
             {"GET", "/v1/builds/*", std::nullopt, showOne, OwnSites}};
 }
 

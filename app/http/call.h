@@ -14,8 +14,9 @@ namespace headgate::http {
 /// What routes need of the machine that serves them. All but `config` block.
 struct Machine {
     std::function<Config()> config;
-    std::function<Result<std::string>(const std::string& database, const Build&, std::int64_t offset)>
-        readLog;
+    std::function<Result<LogPiece>(const std::string& database, const Build&, std::int64_t offset)>
+        readLog; ///< On the reader's thread only.
+    LogSink* logs = nullptr;
     std::function<Result<Import>(const std::string& backend, const std::string& app)> readProjects;
     std::function<Result<Receipt>(const Command&, const Actor&, bool dryRun)> importInSlices;
 };
@@ -28,6 +29,8 @@ struct Resources {
     Worker reader;
     Worker importer;
     std::atomic<int> reads = 0;
+    std::shared_ptr<void> postedLogs =
+        std::make_shared<int>(); ///< Each that waits holds a copy, and so is counted.
 };
 
 /// One authorised request. Each step names the next, and none of them blocks the server or the engine.
@@ -40,6 +43,7 @@ public:
     const std::string argument; ///< What the route's * stood for.
 
     const std::string database;
+    Token token; ///< The caller's.
 
     [[nodiscard]] const Machine& machine() const { return resources_.machine; }
 

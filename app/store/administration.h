@@ -10,12 +10,13 @@ namespace headgate {
 
 struct Grant {
     std::string user;
-    std::string role; ///< "owner", "operator" or "viewer".
+    std::string role; ///< "owner", "operator", "viewer" or "viewer with logs".
 };
 
 /// Gives a PostgreSQL user exactly the rights of a viewer or an operator or, with no role, none. With
 /// `create`, a user that does not exist is made, without a password.
-Result<> grantRole(const Database& database, const std::string& user, std::optional<Role> role, bool create);
+Result<> grantRole(const Database& database, const std::string& user, std::optional<Role> role, bool create,
+                   bool logs = false);
 std::vector<Grant> listGrants(const Database& database);
 
 /// One consistent snapshot, in pg_dump's custom format, readable by its owner only. Schedulers may keep

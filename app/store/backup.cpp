@@ -130,7 +130,8 @@ Result<> backUp(const Database& database, const std::filesystem::path& file) {
     }
     QProcess dump;
     startOn(database, dump, tools + "/pg_dump",
-            {"--format=custom", "--schema=headgate", "--no-acl", "--file", draft.fileName()});
+            {"--format=custom", "--schema=headgate", "--no-acl", "--exclude-table-data=headgate.logs",
+             "--exclude-table-data=headgate.log_pieces", "--file", draft.fileName()});
     const auto dumped = outcomeOf(dump);
     std::error_code problem;
     if (dumped) {

@@ -5,6 +5,8 @@
 #include "models/core/base/text.h"
 #include "models/ports/store.h"
 
+#include <QByteArray>
+
 namespace headgate {
 namespace {
 
@@ -82,6 +84,30 @@ std::vector<Build> PostgresHistory::finishedBuilds(const BuildQuery& query) {
 
 std::vector<Request> PostgresHistory::requests(BuildId build) {
     return select<Request>("requests_of_build", with(build));
+}
+
+Result<LogPiece> PostgresHistory::log(LogId log, std::int64_t offset, std::int64_t enough) {
+    bool allowed = false;
+    run("logs_allowed", {}, [&](auto fields) { decodeRow(fields, allowed); });
+    if (!allowed) {
+        return fail(Fault::Forbidden, "This database user may not read logs. Its owner allows that with "
+                                      "headgate roles grant USER --role viewer --logs.");
+    }
+    std::optional<LogPiece> piece;
+    run("log_read", with(log.build, log.attempt, offset, enough), [&](auto fields) {
+        LogPiece& read = piece ? *piece : piece.emplace(LogPiece{.next = offset});
+        if (!fields[0]) {
+            return;
+        }
+        const auto start = Codec<std::int64_t>::decode(*fields[0]);
+        const QByteArray bytes =
+            qUncompress(QByteArray::fromBase64({fields[1]->data(), std::ssize(*fields[1])}));
+        read.text +=
+            start > read.next ? fmt::format("\n[Headgate: {} bytes left out.]\n", start - read.next) : "";
+        read.text += bytes.mid(std::max<std::int64_t>(0, read.next - start)).toStdString();
+        read.next = std::max<std::int64_t>(read.next, start + bytes.size());
+    });
+    return piece ? Result<LogPiece>(*piece) : fail(Fault::NotFound, "No log is stored.");
 }
 
 std::vector<AuditEntry> PostgresHistory::audit(const AuditQuery& query) {

@@ -12,6 +12,7 @@ public:
     std::optional<Build> build(BuildId id) override;
     std::vector<Build> finishedBuilds(const BuildQuery& query) override;
     std::vector<Request> requests(BuildId build) override;
+    Result<LogPiece> log(LogId log, std::int64_t offset, std::int64_t enough) override;
     std::vector<AuditEntry> audit(const AuditQuery& query) override;
     std::vector<PassRun> passRuns(bool idleToo, int limit) override;
     std::vector<Sample> samples(std::optional<SiteId> site, Time from, Duration step) override;

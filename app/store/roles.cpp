@@ -15,7 +15,8 @@ std::vector<Grant> listGrants(const Database& database) {
     return grants;
 }
 
-Result<> grantRole(const Database& database, const std::string& user, std::optional<Role> role, bool create) {
+Result<> grantRole(const Database& database, const std::string& user, std::optional<Role> role, bool create,
+                   bool logs) {
     if (database.isEmbedded()) {
         return fail(Fault::Invalid, "The embedded database has one user: you. Roles are for a shared one; "
                                     "set HEADGATE_DATABASE_URL.");
@@ -42,7 +43,10 @@ Result<> grantRole(const Database& database, const std::string& user, std::optio
         return fail(Fault::Conflict, "{} owns the tables or is a superuser, so no role could limit them.",
                     user);
     }
-    applyRole(*connection, user, std::string(role ? nameOf(*role) : "none"));
+    applyRole(*connection, user,
+              std::string(role == Role::Viewer && logs ? "viewer with logs"
+                          : role                       ? nameOf(*role)
+                                                       : "none"));
     return {};
 }
 

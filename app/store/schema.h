@@ -359,6 +359,7 @@ struct Schema<Token> {
         column("created_by", row.createdBy);
         column("created_at", row.createdAt);
         column("revoked_at", row.revokedAt);
+        column("reads_logs", row.readsLogs);
         column("scope_kind", row.scope.kind);
         column("scope_name", row.scope.name);
     }

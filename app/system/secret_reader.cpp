@@ -7,13 +7,17 @@
 
 namespace headgate {
 
-namespace {
-
-Result<std::string> outputOf(const std::vector<std::string>& command, const std::filesystem::path& folder) {
+Result<std::string> outputOf(const std::vector<std::string>& command, const std::filesystem::path& folder,
+                             const std::map<std::string, std::string>& variables) {
     constexpr int patienceMs = 20'000;
     QStringList words;
     std::ranges::transform(command, std::back_inserter(words), &QString::fromStdString);
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const auto& [name, value] : variables) {
+        environment.insert(QString::fromStdString(name), QString::fromStdString(value));
+    }
     QProcess process;
+    process.setProcessEnvironment(environment);
     process.setWorkingDirectory(QString::fromStdString(folder));
     process.setStandardInputFile(QProcess::nullDevice());
     process.start(words.front(), words.mid(1));
@@ -30,8 +34,6 @@ Result<std::string> outputOf(const std::vector<std::string>& command, const std:
     }
     return process.readAllStandardOutput().toStdString();
 }
-
-} // namespace
 
 Result<std::string> SecretReader::read(const SecretSource& source, const std::string& key) const {
     Result<std::string> secret = qgetenv(source.variable.c_str()).toStdString();

@@ -4,6 +4,7 @@
 #include "models/ports/keychain.h"
 
 #include <filesystem>
+#include <map>
 
 namespace headgate {
 
@@ -15,5 +16,9 @@ struct SecretReader {
     /// `key` names the secret. A command may block for 20 s.
     Result<std::string> read(const SecretSource& source, const std::string& key) const;
 };
+
+/// What a command prints, if it succeeds within 20 s.
+Result<std::string> outputOf(const std::vector<std::string>& command, const std::filesystem::path& folder,
+                             const std::map<std::string, std::string>& variables = {});
 
 } // namespace headgate

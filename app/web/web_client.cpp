@@ -3,6 +3,7 @@
 #include "models/core/base/text.h"
 
 #include <QNetworkReply>
+#include <QPointer>
 #include <QTimer>
 
 namespace headgate {
@@ -81,6 +82,24 @@ WebReply summaryOf(QNetworkReply& reply) {
     return result;
 }
 
+QNetworkRequest messageOf(const WebRequest& request) {
+    QNetworkRequest message(QUrl(QString::fromStdString(request.url)));
+    message.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+    message.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    message.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
+    message.setRawHeader("User-Agent", "headgate/" HEADGATE_VERSION);
+    message.setRawHeader("Connection",
+                         "close"); // One that had gone stale would put the next request in doubt.
+    for (const auto& [name, value] : request.headers) {
+        message.setRawHeader(name, QByteArray::fromStdString(value));
+    }
+    if (request.tls) {
+        message.setSslConfiguration(*request.tls);
+        message.setPeerVerifyName(request.serverName);
+    }
+    return message;
+}
+
 } // namespace
 
 std::string WebReply::words() const {
@@ -102,17 +121,40 @@ WebClient::~WebClient() {
     }
 }
 
-void WebClient::send(const WebRequest& request, Done done) {
-    QNetworkRequest message(QUrl(QString::fromStdString(request.url)));
-    message.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
-    message.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
-    message.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
-    message.setRawHeader("User-Agent", "headgate/" HEADGATE_VERSION);
-    message.setRawHeader("Connection",
-                         "close"); // One that had gone stale would put the next request in doubt.
-    for (const auto& [name, value] : request.headers) {
-        message.setRawHeader(name, QByteArray::fromStdString(value));
+WebClient::Stream WebClient::stream(const WebRequest& request, std::function<void(const QByteArray&)> take,
+                                    Done done) {
+    constexpr long mostStreams = 6;
+    auto free = std::ranges::find_if(streamers_,
+                                     [](const auto& manager) { return manager.use_count() <= mostStreams; });
+    if (free == streamers_.end()) {
+        free = streamers_.insert(
+            free, std::shared_ptr<QNetworkAccessManager>(new QNetworkAccessManager,
+                                                         [](QObject* unused) { unused->deleteLater(); }));
     }
+    QNetworkReply* reply = (*free)->get(messageOf(request));
+    reply->setReadBufferSize(128 << 10);
+    QTimer::singleShot(request.patience, reply, &QNetworkReply::abort);
+    const auto passOn = [reply, take = std::move(take)] {
+        if (reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt() / 100 == 2 &&
+            reply->bytesAvailable() > 0) {
+            take(reply->readAll());
+        }
+    };
+    const std::array connections{
+        QObject::connect(reply, &QNetworkReply::readyRead, reply, passOn),
+        QObject::connect(reply, &QNetworkReply::finished, reply, passOn),
+        QObject::connect(reply, &QNetworkReply::finished, reply,
+                         [reply, done = std::move(done)] { done(summaryOf(*reply)); })};
+    return {reply, [connections, manager = *free](QNetworkReply* ended) {
+                std::ranges::for_each(connections,
+                                      [](const auto& connection) { QObject::disconnect(connection); });
+                ended->abort();
+                ended->deleteLater();
+            }};
+}
+
+void WebClient::send(const WebRequest& request, Done done) {
+    QNetworkRequest message = messageOf(request);
     OneShotBody* body = nullptr;
     if (!request.body.isEmpty()) {
         if (!request.headers.contains("Content-Type")) {

@@ -7,6 +7,7 @@
 
 #include <QEventLoop>
 #include <QNetworkAccessManager>
+#include <QSslConfiguration>
 
 #include <functional>
 #include <map>
@@ -22,6 +23,8 @@ struct WebRequest {
     /// Asked just before the body leaves, which may be long after send(). If not, the request is abandoned.
     std::function<bool()> stillAllowed;
     qint64 mostReplyBytes = 64 << 20;
+    std::optional<QSslConfiguration> tls; ///< Instead of the system's authorities and no client certificate.
+    QString serverName;                   ///< What the certificate must name, if not the address's host.
 };
 
 struct WebReply {
@@ -58,8 +61,18 @@ public:
     /// `done` runs later on this thread, unless the client is destroyed first.
     void send(const WebRequest& request, Done done);
 
+    /// Ends the call when it goes, without another callback.
+    using Stream = std::shared_ptr<void>;
+
+    /// Hands the body of a 2xx answer to `take` as it arrives, however long it is. `done` gets the rest of
+    /// the reply.
+    [[nodiscard]] Stream stream(const WebRequest& request, std::function<void(const QByteArray&)> take,
+                                Done done);
+
 private:
     QNetworkAccessManager manager_;
+    /// One manager makes at most six connections to a host, and a stream keeps its own.
+    std::vector<std::shared_ptr<QNetworkAccessManager>> streamers_;
 };
 
 /// Blocks until `start` calls the function that it is given. For threads that run no event loop of their own.

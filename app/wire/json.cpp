@@ -122,11 +122,9 @@ Json toJson(const Delivery& delivery) {
 }
 
 Json toJson(const Token& token) {
-    return {{"name", token.name},
-            {"role", field(token.role)},
-            {"scope", field(token.scope)},
-            {"created_by", token.createdBy},
-            {"created_at", field(token.createdAt)}};
+    return {
+        {"name", token.name},      {"role", field(token.role)},     {"scope", field(token.scope)},
+        {"logs", token.readsLogs}, {"created_by", token.createdBy}, {"created_at", field(token.createdAt)}};
 }
 
 Json toJson(const Receipt& receipt) {

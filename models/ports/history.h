@@ -2,6 +2,7 @@
 
 #include "models/core/commands/selection.h"
 #include "models/core/insight/views.h"
+#include "models/ports/logs.h"
 #include "models/simulation/trace.h"
 
 namespace headgate {
@@ -54,6 +55,9 @@ public:
 
     /// The latest 100 of the requests that a build serves.
     virtual std::vector<Request> requests(BuildId build) = 0;
+    /// At least `enough` bytes if it has them, in whole stored pieces. NotFound if none is stored, and
+    /// Forbidden without the right.
+    virtual Result<LogPiece> log(LogId log, std::int64_t offset, std::int64_t enough) = 0;
     virtual std::vector<AuditEntry> audit(const AuditQuery& query) = 0;
     virtual std::vector<PassRun> passRuns(bool idleToo, int limit) = 0;
 

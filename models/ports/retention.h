@@ -2,7 +2,7 @@
 
 #include "models/core/base/time.h"
 
-/// How long things are kept. Builds, their requests and the audit log are kept for good.
+/// How long things are kept. The audit log is kept for good, and so are builds unless a limit says otherwise.
 namespace headgate::retention {
 
 constexpr Duration journal = 1h;

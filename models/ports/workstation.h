@@ -5,6 +5,7 @@
 #include "models/ports/config.h"
 #include "models/ports/history.h"
 #include "models/ports/import.h"
+#include "models/ports/logs.h"
 
 #include <functional>
 
@@ -27,8 +28,8 @@ public:
     virtual Result<std::string> provideCommand(const std::string& commandLine, const std::string& publishLine,
                                                const std::string& folder, const std::string& site) = 0;
 
-    virtual Result<std::string> readLog(const std::string& database, const Build& build, std::int64_t offset,
-                                        std::int64_t most) = 0;
+    virtual Result<LogPiece> readLog(const std::string& database, const Build& build, std::int64_t offset,
+                                     std::int64_t most) = 0;
     virtual Result<Import> readImport(ImportKind kind, const std::string& file,
                                       const std::function<void(std::size_t, std::size_t)>& progress) = 0;
 

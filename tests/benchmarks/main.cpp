@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
         {"cancel", [](Rig& rig) { return largeChange(rig, false); }},
         {"import", [](Rig& rig) { return largeChange(rig, true); }},
         {"serve", footprint},
+        {"logs", [](Rig& rig) { return loudBuilds(rig, false); }},
+        {"kubernetes", [](Rig& rig) { return loudBuilds(rig, true); }},
         {"api", apiRate},
         {"push", widePush},
         {"follow", following},

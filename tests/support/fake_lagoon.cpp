@@ -82,6 +82,9 @@ Json FakeLagoon::read(const std::string& operation, const Json& variables) {
         }
         return project;
     }
+    if (operation == "Log") {
+        return {{"buildLog", "The log of " + variables["input"]["name"].get<std::string>()}};
+    }
     Json list = Json::array();
     if (operation == "Projects") {
         for (const auto& [name, environments] : data_.projects) {

@@ -42,7 +42,7 @@ class LayersTest : public QObject {
               "fmt/|tl/|boost/(unordered|container_hash)/|fnmatch.h|pcre2.h|utf8proc.h");
         stack(all, "models/qt/", {"session", "tables"}, shared + "|QAbstractTableModel");
         stack(all, "app/", {"system", "import", "wire", "web", "backends", "forges", "config"},
-              io + "|app/runner|openssl/|toml|QNetwork");
+              io + "|app/runner|openssl/|toml|yaml-cpp/|QNetwork");
         stack(all, "ui/", {"widgets", "context", "forms", "dialogs", "panels", "menus", "pages", "window"},
               "models/|fmt/|Q(?!Network|Process|Settings)");
         return all;

@@ -1,5 +1,6 @@
 #include "app/backends/command/command_driver.h"
 
+#include "app/backends/build_variables.h"
 #include "app/masking/masker.h"
 #include "app/posix/descriptor.h"
 #include "models/core/base/commits.h"
@@ -50,22 +51,6 @@ Report lostBuild(const Job& job, const std::string& message) {
     return report;
 }
 
-/// The line of a log that best says why its build failed: the first near the end that speaks of an error, or
-/// else the last.
-std::string tellingLineOf(const fs::path& log) {
-    constexpr qint64 tailBytes = 2000;
-    QFile file(log);
-    if (!file.open(QIODevice::ReadOnly) || !file.seek(std::max<qint64>(0, file.size() - tailBytes))) {
-        return "";
-    }
-    const qsizetype cutShort = file.pos() > 0 ? 1 : 0;
-    const QStringList lines =
-        QString::fromStdString(plainLog(file.readAll().toStdString())).trimmed().split('\n').mid(cutShort);
-    const QStringList errors = lines.filter(errorPattern());
-    return plainLine(
-        trimmed((errors.isEmpty() ? lines.value(lines.size() - 1) : errors.front()).toStdString()), 200);
-}
-
 Report reportOf(const Job& job, const HandOffFolder& handOff, const HandOffFolder::Result& result) {
     if (result.end == HandOffFolder::End::Succeeded) {
         Report report = reportOn(job, Report::Kind::Succeeded);
@@ -77,9 +62,7 @@ Report reportOf(const Job& job, const HandOffFolder& handOff, const HandOffFolde
     if (result.end == HandOffFolder::End::Stopped && job.build.stop == Stop::None) {
         return lostBuild(job, "The build was stopped by a signal from outside Headgate.");
     }
-    const std::string line = tellingLineOf(handOff.log());
-    return reportOn(job, Report::Kind::Failed,
-                    result.message + (line.empty() ? "" : " Its log says: " + line));
+    return reportOn(job, Report::Kind::Failed, result.message + quoteFrom(handOff.log()));
 }
 
 Result<fs::path> findIn(const fs::path& directory, const std::string& name) {
@@ -118,10 +101,11 @@ Result<fs::path> findProgram(const Home& home, const ServiceConfig& config) {
 }
 
 CommandDriver::CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables,
-                             Sink sink)
+                             LogSink& logs, Sink sink)
     : home_(std::move(home)),
       node_(std::move(node)),
       secretVariables_(secretVariables),
+      logs_(logs),
       sink_(std::move(sink)) {
     timer_.setInterval(pollPeriod);
     timer_.callOnTimeout([this] { poll(); });
@@ -155,6 +139,7 @@ void CommandDriver::follow(const Job& job) {
         job.build.id, Followed{job, HandOffFolder(home_.handOffFolderOf(job.database, job.build))});
     Followed& followed = position->second;
     followed.job = job;
+    logs_.follow(LogId::of(job.build), followed.handOff.log());
     if (unseen && job.fresh && job.build.stop == Stop::None) {
         if (const auto launched = launch(job, followed.handOff)) {
             followed.claimBy.setRemainingTime(launchPatience);
@@ -170,7 +155,9 @@ void CommandDriver::follow(const Job& job) {
 }
 
 void CommandDriver::drop(BuildId build) {
-    followed_.erase(build);
+    if (const auto dropped = followed_.extract(build)) {
+        logs_.drop(LogId::of(dropped.mapped().job.build));
+    }
     if (followed_.empty()) {
         timer_.stop();
     }
@@ -190,22 +177,15 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
                     problem.message());
     }
     QProcessEnvironment environment = environment_;
-    const std::map<QString, std::string> variables{
-        {"BUILD_ID", std::to_string(job.build.id.value)},
-        {"SITE", job.site},
-        {"APP", job.app},
-        {"REPOSITORY", job.repository},
-        {"PULL_REQUEST", job.pullRequest ? std::to_string(job.pullRequest->number) : ""},
-        {"HEAD_BRANCH", job.pullRequest ? job.pullRequest->headBranch : ""},
-        {"BASE_BRANCH", job.pullRequest ? job.pullRequest->baseBranch : ""},
-        {"BRANCH", job.build.branch},
-        {"COMMIT", job.build.commit},
-        {"ACTION", std::string(nameOf(job.build.action))},
-        {"SOURCE", std::string(nameOf(job.build.source))},
-        {"COMMIT_FILE", handOff.commitFile()},
-        {"WORK_DIR", handOff.workFolder()}};
-    for (const auto& [name, value] : variables) {
-        environment.insert("HEADGATE_" + name, QString::fromStdString(value));
+    std::vector<std::string> hidden = knownSecrets();
+    for (const QString& name : environment.keys()) {
+        if (std::string value = environment.value(name).toStdString();
+            looksSecret(name.toStdString(), value)) {
+            hidden.push_back(std::move(value));
+        }
+    }
+    for (const auto& [name, value] : variablesOf(job, handOff.workFolder(), handOff.commitFile())) {
+        environment.insert(QString::fromStdString(name), QString::fromStdString(value));
     }
     QStringList arguments{QString::fromStdString(handOff.folder())};
     for (const auto& step : {config_->words("run"), publish}) {
@@ -214,7 +194,7 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
     environment.insert(publishWordsVariable, QString::number(publish.size()));
 
     const Descriptor secrets(::memfd_create("secrets", MFD_CLOEXEC));
-    if (!secrets.writeAll(fmt::format("{}\n", fmt::join(knownSecrets(), "\n")))) {
+    if (!secrets.writeAll(fmt::format("{}\n", fmt::join(hidden, "\n")))) {
         return fail(Fault::Unavailable, "Cannot start a process: {}.", std::strerror(errno));
     }
 
@@ -237,7 +217,13 @@ void CommandDriver::poll() {
         if (const auto report = followed.over ? std::nullopt : look(followed)) {
             followed.over =
                 report->kind != Report::Kind::Processing && report->kind != Report::Kind::ReadyToPublish;
-            sink_(*report);
+            if (report->kind == Report::Kind::Succeeded || report->kind == Report::Kind::Failed) {
+                // The log first, so that whoever sees the end can read all of it.
+                logs_.finish(LogId::of(followed.job.build), followed.handOff.log(),
+                             [sink = sink_, report](bool) { sink(*report); });
+            } else {
+                sink_(*report);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "app/backends/driver.h"
 #include "app/runner/hand_off_folder.h"
 #include "app/system/home.h"
+#include "models/ports/logs.h"
 
 #include <QDeadlineTimer>
 #include <QProcessEnvironment>
@@ -16,7 +17,8 @@ namespace headgate {
 class CommandDriver final : public Driver {
 public:
     /// `secretVariables` are kept from builds. The set is read again at each configure().
-    CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables, Sink sink);
+    CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables, LogSink& logs,
+                  Sink sink);
 
     void configure(const ServiceConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
@@ -42,6 +44,7 @@ private:
     Home home_;
     std::string node_;
     const std::set<std::string>& secretVariables_;
+    LogSink& logs_;
     Sink sink_;
     std::optional<ServiceConfig> config_;
     QProcessEnvironment environment_;

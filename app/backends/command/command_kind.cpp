@@ -14,7 +14,8 @@ BackendKind commandKind() {
               {"publish", Command, "Then publish with", "./publish.sh"},
               {"directory", Folder, "Run in"}}},
         .makeDriver = [](const DriverParts& parts) -> std::unique_ptr<Driver> {
-            return std::make_unique<CommandDriver>(parts.home, parts.node, parts.secretVariables, parts.sink);
+            return std::make_unique<CommandDriver>(parts.home, parts.node, parts.secretVariables, parts.logs,
+                                                   parts.sink);
         },
         .check = [](const Contact& contact) -> Result<std::string> {
             const auto program = findProgram(contact.home, contact.config);

@@ -2,6 +2,7 @@
 
 #include "app/runner/hand_off_folder.h"
 #include "models/ports/retention.h"
+#include "models/ports/store.h"
 
 #include <QDirIterator>
 #include <QFile>
@@ -11,21 +12,36 @@
 namespace headgate {
 namespace fs = std::filesystem;
 
-Result<std::string> readLog(const Home& home, const std::string& database, const Build& build,
-                            std::int64_t offset, std::int64_t most) {
+Result<LogPiece> readLog(History& history, const Home& home, const std::string& database, const Build& build,
+                         std::int64_t offset, std::int64_t most) {
     if (!build.startedAt) {
         return fail(Fault::NotFound, "{}",
                     build.waiting() ? "There is no log yet: the build has not started."
                                     : "There is no log: the build never started.");
     }
-    QFile file(HandOffFolder(home.handOffFolderOf(database, build)).log());
-    if (file.open(QIODevice::ReadOnly) && file.seek(offset)) {
-        return file.read(most).toStdString();
+    Result<LogPiece> stored;
+    try {
+        stored = history.log(LogId::of(build), offset, most);
+    } catch (const StoreError& error) {
+        stored = fail({Fault::Unavailable, error.what()});
     }
-    if (build.node != home.node().value_or("")) {
-        return fail(Fault::NotFound, "The log is on the machine whose scheduler started this build.");
+    if (stored ? !stored->text.empty() : stored.error().fault == Fault::Forbidden) {
+        return stored;
     }
-    return fail(Fault::NotFound, "There is no log here. Only command back ends keep one, for {}.",
+    if (QFile file(HandOffFolder(home.handOffFolderOf(database, build)).log());
+        file.open(QIODevice::ReadOnly) && file.seek(offset)) {
+        const std::string text = file.read(most).toStdString();
+        return LogPiece{text, offset + std::ssize(text)};
+    }
+    if (stored || stored.error().fault != Fault::NotFound) {
+        return stored;
+    }
+    if (build.live()) {
+        return LogPiece{.next = offset};
+    }
+    return fail(Fault::NotFound,
+                "There is no log. Its builder sent none, or it has gone: logs are kept for {} while there is "
+                "room, and are not in backups.",
                 describe(retention::logs));
 }
 

@@ -1,5 +1,6 @@
 #include "app/backends/http/http_driver.h"
 
+#include "app/backends/build_variables.h"
 #include "app/system/signing.h"
 #include "app/web/classification.h"
 #include "app/wire/json.h"
@@ -74,14 +75,12 @@ void HttpDriver::advance(Followed& followed) {
         call(followed, {.verb = "DELETE", .url = target.toEncoded().toStdString()}, &HttpDriver::cancelled);
     } else if (!followed.accepted && !followed.refused && !(job.paused && followed.inDoubt) &&
                !ownAddress_.empty()) {
-        Json body{
-            {"id", job.build.id.value},
-            {"site", job.site},
-            {"branch", job.build.branch},
-            {"commit", job.build.commit.empty() ? Json() : Json(job.build.commit)},
-            {"action", nameOf(job.build.action)},
-            {"status_callback", fmt::format("{}/v0/build/{}/status/{}", ownAddress_, id,
-                                            callbackToken(job.callbackKey, job.build.id, job.build.epoch))}};
+        Json body{{"id", job.build.id.value},
+                  {"site", job.site},
+                  {"branch", job.build.branch},
+                  {"commit", job.build.commit.empty() ? Json() : Json(job.build.commit)},
+                  {"action", nameOf(job.build.action)},
+                  {"status_callback", callbackOf(job, ownAddress_)}};
         if (const auto& pull = job.pullRequest) {
             body["pull_request"] = {{"number", pull->number},
                                     {"title", pull->title},

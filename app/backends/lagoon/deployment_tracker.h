@@ -27,6 +27,13 @@ public:
 
     void update(const Job& job) { job_ = job; }
 
+    [[nodiscard]] const Job& job() const { return job_; }
+
+    /// Lagoon's name for its deployment, if that has been seen to end.
+    [[nodiscard]] std::string endedDeployment() const {
+        return stage_ == Stage::Over ? deployment_.name : "";
+    }
+
     /// Does whatever is next, if its time has come.
     void advance();
     /// Learns from a list of all live deployments.

@@ -21,6 +21,8 @@ constexpr const char* live = "query Live { result: deploymentsByFilter(deploymen
 constexpr const char* one =
     "query One($input: DeploymentByNameInput) { result: deploymentByName(input: $input) " HEADGATE_DEPLOYMENT
     " }";
+constexpr const char* buildLog =
+    "query Log($input: DeploymentByNameInput) { result: deploymentByName(input: $input) { buildLog } }";
 constexpr const char* project = "query Project($name: String!) { result: projectByName(name: $name) { gitUrl "
                                 "productionEnvironment standbyProductionEnvironment "
                                 "environments { name deployments(limit: 25) " HEADGATE_DEPLOYMENT " } } }";

@@ -4,8 +4,12 @@
 
 namespace headgate {
 
-LagoonDriver::LagoonDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit, Sink sink)
-    : timings_(timings), sink_(std::move(sink)), client_(std::move(secrets), timings.patience, &permit) {
+LagoonDriver::LagoonDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit,
+                           LogSink& logs, Sink sink)
+    : timings_(timings),
+      logs_(logs),
+      sink_(std::move(sink)),
+      client_(std::move(secrets), timings.patience, &permit) {
     timer_.setInterval(timings.poll / 5);
     timer_.callOnTimeout([this] {
         poll();
@@ -63,7 +67,27 @@ void LagoonDriver::follow(const Job& job) {
 }
 
 void LagoonDriver::drop(BuildId build) {
-    trackers_.erase(build);
+    if (const auto dropped = trackers_.extract(build);
+        dropped && !dropped.mapped()->endedDeployment().empty()) {
+        fetchLogLater(dropped.mapped()->job(), dropped.mapped()->endedDeployment(), 1);
+    }
+}
+
+void LagoonDriver::fetchLogLater(const Job& job, const std::string& deployment, int tries) {
+    constexpr int mostTries = 4;
+    QTimer::singleShot(timings_.poll * tries * tries, &timer_, [=, this] {
+        const Json input{{"project", job.site}, {"environment", job.build.branch}, {"name", deployment}};
+        client_.call(lagoon::buildLog, {{"input", input}}, [=, this](const lagoon::Answer& answer) {
+            // Where Lagoon cannot load a log, it gives one line that says so.
+            const std::string text = answer.result["buildLog"].text();
+            if (tries < mostTries &&
+                (text.empty() || text.starts_with("There was an error loading the logs"))) {
+                fetchLogLater(job, deployment, tries + 1);
+            } else if (!text.empty()) {
+                logs_.post(LogId::of(job.build), text, 0, [](bool) {});
+            }
+        });
+    });
 }
 
 void LagoonDriver::poll() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/backends/lagoon/deployment_tracker.h"
+#include "models/ports/logs.h"
 
 #include <QTimer>
 
@@ -10,7 +11,8 @@ namespace headgate {
 /// each build.
 class LagoonDriver final : public Driver {
 public:
-    LagoonDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit, Sink sink);
+    LagoonDriver(SecretReader secrets, DriverTimings timings, const SendPermit& permit, LogSink& logs,
+                 Sink sink);
 
     void configure(const ServiceConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
@@ -20,10 +22,13 @@ public:
     void drop(BuildId build) override;
 
 private:
+    /// Lagoon receives a log some time after its deployment has ended.
+    void fetchLogLater(const Job& job, const std::string& deployment, int tries);
     void poll();
     void listed(const lagoon::Answer& answer);
 
     DriverTimings timings_;
+    LogSink& logs_;
     Sink sink_;
     bool configured_ = false;
     std::optional<std::string> database_;

@@ -74,7 +74,8 @@ BackendKind lagoonKind() {
                        .example = "APP={app}",
                        .hiddenBy = "watch_only"}}},
             .makeDriver = [](const DriverParts& parts) -> std::unique_ptr<Driver> {
-                return std::make_unique<LagoonDriver>(parts.secrets, parts.timings, parts.permit, parts.sink);
+                return std::make_unique<LagoonDriver>(parts.secrets, parts.timings, parts.permit, parts.logs,
+                                                      parts.sink);
             },
             .check = checkLagoon,
             .readProjects = readLagoonProjects};

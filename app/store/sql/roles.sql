@@ -1,5 +1,6 @@
 -- name: roles_list
-SELECT rolname, CASE WHEN r.oid = c.relowner THEN 'owner' WHEN has_table_privilege(r.oid, c.oid, 'INSERT') THEN 'operator' ELSE 'viewer' END
+SELECT rolname, CASE WHEN r.oid = c.relowner THEN 'owner' WHEN has_table_privilege(r.oid, c.oid, 'INSERT') THEN 'operator'
+    WHEN has_table_privilege(r.oid, 'log_pieces', 'SELECT') THEN 'viewer with logs' ELSE 'viewer' END
 FROM pg_class c, pg_roles r
 WHERE c.oid = 'builds'::regclass AND (r.oid = c.relowner OR r.oid IN (SELECT grantee FROM aclexplode(c.relacl)))
 ORDER BY 1;
@@ -28,10 +29,13 @@ BEGIN
         EXECUTE format('GRANT SELECT ON ALL TABLES IN SCHEMA headgate TO %I', who);
     END IF;
     IF wanted = 'viewer' THEN
+        EXECUTE format('REVOKE ALL ON callback_key, logs, log_pieces FROM %I', who);
+    ELSIF wanted = 'viewer with logs' THEN
         EXECUTE format('REVOKE ALL ON callback_key FROM %I', who);
     ELSIF wanted = 'operator' THEN
         EXECUTE format('GRANT INSERT, UPDATE ON ALL TABLES IN SCHEMA headgate TO %I', who);
         EXECUTE format('GRANT DELETE ON journal, samples, pass_runs, deliveries, commit_statuses, site_refusals, relayed, site_branches, failure_runs, rollout_targets TO %I', who);
+        EXECUTE format('GRANT DELETE ON logs, log_pieces, builds, requests, kept_answers TO %I', who);
         EXECUTE format('REVOKE UPDATE ON audit, requests, kept_answers, callback_key, relayed FROM %I', who);
         EXECUTE format('GRANT UPDATE (answer, answered_in) ON relayed TO %I', who);
     END IF;
@@ -39,7 +43,8 @@ END $$;
 
 -- name: roles_granted
 -- Those who were given a role, as against a few tables by hand.
-SELECT rolname, CASE WHEN has_table_privilege(r.oid, c.oid, 'INSERT') THEN 'operator' ELSE 'viewer' END
+SELECT rolname, CASE WHEN has_table_privilege(r.oid, c.oid, 'INSERT') THEN 'operator'
+    WHEN has_table_privilege(r.oid, 'log_pieces', 'SELECT') THEN 'viewer with logs' ELSE 'viewer' END
 FROM pg_class c, pg_roles r
 WHERE c.oid = 'builds'::regclass AND r.oid <> c.relowner AND r.oid IN (SELECT grantee FROM aclexplode(c.relacl))
   AND has_table_privilege(r.oid, 'head', 'SELECT') AND has_table_privilege(r.oid, 'tokens', 'SELECT');

@@ -57,6 +57,10 @@ std::string plainLog(std::string_view text) {
         auto [code, bytes] = firstCharacter(text);
         if (text.starts_with("\x1b[")) {
             bytes = std::min(text.find_first_not_of("0123456789;?", 2), text.size() - 1) + 1;
+        } else if (text.starts_with("\x1b]")) { // A title or a link, up to its terminator.
+            bytes = std::min(text.find_first_of("\a\x1b\n", 2), text.size());
+        } else if (text.starts_with("\x1b\\")) {
+            bytes = 2;
         } else if (code == malformed) {
             log += "\uFFFD";
         } else if (code == '\r') {

@@ -53,6 +53,7 @@ struct CreateToken {
     Role role = Role::Viewer;
     std::string hash;
     Scope scope;
+    bool readsLogs = false;
 };
 
 struct RevokeToken {

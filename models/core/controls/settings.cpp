@@ -122,8 +122,9 @@ Result<Outcome> handle(const Context& context, const SetLimit& command) {
     const LimitKey key{command.key.limitKind, *scope};
     HEADGATE_TRY(checkLimit(key, command.value.value_or(rangeOf(key.limitKind).first)));
     HEADGATE_TRY(checkSpan(command.span));
-    if (command.span && key.limitKind == LimitKind::DerivedTeams) {
-        return fail(Fault::Invalid, "derived_teams cannot be set for a time only.");
+    if (command.span && (key.limitKind == LimitKind::DerivedTeams || key.limitKind == LimitKind::LogStorage ||
+                         key.limitKind == LimitKind::KeepBuilds)) {
+        return fail(Fault::Invalid, "{} cannot be set for a time only.", nameOf(key.limitKind));
     }
     if (command.span && !command.value) {
         return fail(Fault::Invalid, "An override needs a value.");

@@ -39,15 +39,21 @@ Result<Outcome> handle(const Context& context, const CreateToken& command) {
                     "edit NAME --team {} first.",
                     scope->name, scope->name);
     }
+    if (command.readsLogs && command.role != Role::Viewer) {
+        return fail(Fault::Invalid, "Only a viewer is given logs. An operator reads them all, and a "
+                                    "submitter those of its own requests.");
+    }
     context.draft.put(Token{.name = command.name,
                             .role = command.role,
                             .hash = command.hash,
                             .createdBy = context.actor.name,
                             .createdAt = context.now(),
-                            .scope = *scope});
+                            .scope = *scope,
+                            .readsLogs = command.readsLogs});
     return context.audited(
         {.action = "token-create",
-         .summary = fmt::format("Created the {} token {}{}", nameOf(command.role), command.name,
+         .summary = fmt::format("Created the {} token {}{}{}", nameOf(command.role), command.name,
+                                command.readsLogs ? ", which reads logs" : "",
                                 *scope == Scope::all() ? "" : ", confined to " + describe(*scope))});
 }
 

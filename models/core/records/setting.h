@@ -19,13 +19,15 @@ enum class LimitKind {
     SelfProtection,
     WaitingLimit,
     TeamCap,
-    DerivedTeams
+    DerivedTeams,
+    LogStorage,
+    KeepBuilds
 };
 
 constexpr auto enumNames(LimitKind) {
     return spelled("global_cap", "site_cap", "backend_cap", "bulk_share", "gate_rate", "build_timeout",
                    "handoff_timeout", "keep_free", "self_protection", "waiting_limit", "team_cap",
-                   "derived_teams");
+                   "derived_teams", "log_storage", "keep_builds");
 }
 
 /// Names one adjustable number. The site cap in the scope of all builds is the default for every site.

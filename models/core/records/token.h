@@ -32,6 +32,8 @@ struct Token {
     std::optional<Time> revokedAt;
     Scope scope; ///< What it is confined to.
 
+    bool readsLogs = false; ///< Of a viewer. An operator always does.
+
     [[nodiscard]] bool live() const { return !revokedAt; }
 
     bool operator==(const Token&) const = default;

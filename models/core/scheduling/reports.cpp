@@ -90,7 +90,9 @@ void tryAgain(const Context& context, const Build& lost, const std::string& mess
 void noteEnd(const Context& context, const Build& build, const Report& report) {
     Draft& draft = context.draft;
     const std::string ours = build.message;
-    if (report.kind == Kind::Succeeded) {
+    // One that asked for its turn and was refused has published nothing, however it ends.
+    if (report.kind == Kind::Succeeded &&
+        !(build.publishing == Publishing::Asked && build.stop != Stop::None)) {
         const std::string difference =
             builtAnotherCommit(build)
                 ? fmt::format("Built {}, not the requested {}. ", build.builtCommit.substr(0, 12),

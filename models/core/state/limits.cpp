@@ -24,6 +24,9 @@ int defaultOf(const LimitKey& key) {
         return 1;
     case LimitKind::WaitingLimit:
         return 20'000;
+    case LimitKind::LogStorage:
+        return 2048;
+    case LimitKind::KeepBuilds:
     case LimitKind::TeamCap:
     case LimitKind::KeepFree:
     case LimitKind::BackendCap:
@@ -121,6 +124,10 @@ std::string describe(const LimitKey& key) {
         return "self-protection";
     case LimitKind::WaitingLimit:
         return "the waiting limit";
+    case LimitKind::LogStorage:
+        return "the room for logs";
+    case LimitKind::KeepBuilds:
+        return "the time that builds are kept";
     case LimitKind::DerivedTeams:
         return "teams from names and apps";
     case LimitKind::TeamCap:
@@ -154,6 +161,10 @@ std::string_view unitOf(const LimitKey& key) {
         return "waiting builds per site, past which requests are refused";
     case LimitKind::TeamCap:
         return "builds at once, per team";
+    case LimitKind::LogStorage:
+        return "MiB in the database, compressed; the oldest logs go first";
+    case LimitKind::KeepBuilds:
+        return "days, after which a finished build is deleted; unset, never";
     case LimitKind::DerivedTeams:
         return "1 gives a site with no team its app, or its name up to the first /; 0 leaves it alone";
     case LimitKind::BuildTimeout:
@@ -190,6 +201,9 @@ std::pair<int, int> rangeOf(LimitKind limitKind) {
         return {0, 1};
     case LimitKind::WaitingLimit:
         return {1, 10'000'000};
+    case LimitKind::LogStorage:
+    case LimitKind::KeepBuilds:
+        return {1, 1'000'000};
     case LimitKind::BuildTimeout:
     case LimitKind::HandoffTimeout:
         return {1, 7 * 24 * 60};

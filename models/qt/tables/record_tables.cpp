@@ -163,18 +163,19 @@ TableSpec<Delivery> deliveryTable() {
 }
 
 TableSpec<Token> tokenTable() {
-    return {
-        .columns = {textColumn<Token, &Token::name>("Name", -2),
-                    enumColumn<Token, &Token::role>("Role", 11),
-                    {{"For", -2},
-                     [](const CellContext&, const Token& token) { return Cell{qt(describe(token.scope))}; }},
-                    textColumn<Token, &Token::createdBy>("Created by", -2),
-                    {{"Created", 15, true},
-                     [](const CellContext& cells, const Token& token) {
-                         return timeCell(token.createdAt, cells.now);
-                     },
-                     byId}},
-        .showsPast = false};
+    return {.columns = {textColumn<Token, &Token::name>("Name", -2),
+                        enumColumn<Token, &Token::role>("Role", 11),
+                        {{"For", -2},
+                         [](const CellContext&, const Token& token) {
+                             return Cell{qt(describe(token.scope) + (token.readsLogs ? ", with logs" : ""))};
+                         }},
+                        textColumn<Token, &Token::createdBy>("Created by", -2),
+                        {{"Created", 15, true},
+                         [](const CellContext& cells, const Token& token) {
+                             return timeCell(token.createdAt, cells.now);
+                         },
+                         byId}},
+            .showsPast = false};
 }
 
 } // namespace headgate

@@ -22,7 +22,7 @@ class RoutesTest : public QObject {
         return {{"POST /v1/builds", "S-OA", {"submit"}},
                 {"GET /v1/builds", "-VOA", {"builds"}},
                 {"GET /v1/builds/*", "SVOA", {"builds"}},
-                {"GET /v1/builds/*/log", "--OA", {"log"}},
+                {"GET /v1/builds/*/log", "S-OA", {"log"}},
                 {"POST /v1/builds/move-to-front", "--OA", {"promote"}},
                 {"POST /v1/builds/*/move-to-front", "--OA", {"promote"}},
                 {"POST /v1/builds/start-now", "--OA", {"promote"}},
@@ -135,7 +135,8 @@ private Q_SLOTS:
                 documented.insert((verb.captured(1).toUpper() + ' ' + path).toStdString());
             }
         }
-        served.insert({"GET /healthz", "GET /readyz", "POST /v1/webhooks/*", "POST /v0/build/*/status/*"});
+        served.insert({"GET /healthz", "GET /readyz", "POST /v1/webhooks/*", "POST /v0/build/*/status/*",
+                       "POST /v0/build/*/status/*/log"});
         QCOMPARE(lines(documented), lines(served));
     }
 

@@ -160,7 +160,7 @@ private Q_SLOTS:
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
         const std::map<int, std::size_t> valuesByVersion{{1, 79}, {2, 87},  {3, 88},
-                                                         {4, 99}, {5, 123}, {6, 140}};
+                                                         {4, 99}, {5, 123}, {6, 140}, {7, 142}};
         QCOMPARE((countValues<Action, BuildState, Channel, CommitState, ControlKind, DrainAllowance, Gate,
                               InstanceStatus, LimitKind, Overlap, Pass, Publishing, Rank, Repeat, Role,
                               RolloutState, ScopeKind, Source, Stop, TargetState, Trouble, Verdict>()),

@@ -24,7 +24,7 @@ INSERT INTO requests SELECT id, id, requested_at, source, commit, 'github', '' F
 
 constexpr const char* backToTheStart = R"(
 DELETE FROM requests WHERE id > {0}; DELETE FROM builds WHERE id > {0};
-TRUNCATE windows, site_branches, failure_runs, rollouts, rollout_targets, relayed, journal, instances, apps, settings, gates, schedules, pass_runs, samples, tokens, alerts, backends;
+TRUNCATE logs, log_pieces, windows, site_branches, failure_runs, rollouts, rollout_targets, relayed, journal, instances, apps, settings, gates, schedules, pass_runs, samples, tokens, alerts, backends;
 SET session_replication_role = replica; DELETE FROM sites WHERE id > 1000;
 UPDATE controls SET ended_at = now() WHERE ended_at IS NULL)";
 

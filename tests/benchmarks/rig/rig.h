@@ -73,6 +73,9 @@ Measured footprint(Rig& rig);
 Measured apiRate(Rig& rig);
 Measured widePush(Rig& rig);
 Measured following(Rig& rig);
+// log_workloads.cpp
+Measured loudBuilds(Rig& rig, bool onKubernetes);
+
 // planning_workloads.cpp
 Measured fleet(Rig& rig);
 Measured simulation(Rig& rig);

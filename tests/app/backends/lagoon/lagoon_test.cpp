@@ -65,6 +65,10 @@ private Q_SLOTS:
         scene.served->start();
         scene.box.await(first, BuildState::Success);
         VERIFY_HAS(scene.box.await(second, BuildState::Error).message, "lagoon-build-2 ended as failed");
+        waitUntil([&] {
+            return scene.box.history.log({second, 1}, 0, 100).value_or(LogPiece{}).text ==
+                   "The log of lagoon-build-2";
+        });
         QCOMPARE(scene.lagoon.deployments().size(), 2U);
     }
 

@@ -1,0 +1,57 @@
+#include "app/backends/build_variables.h"
+
+#include "app/system/signing.h"
+#include "models/core/base/text.h"
+#include "models/support/log_lines.h"
+
+#include <QFile>
+
+namespace headgate {
+
+std::map<std::string, std::string> variablesOf(const Job& job, const std::string& workFolder,
+                                               const std::string& commitFile) {
+    const PullRequest pull = job.pullRequest.value_or(PullRequest{});
+    return {{"HEADGATE_BUILD_ID", std::to_string(job.build.id.value)},
+            {"HEADGATE_SITE", job.site},
+            {"HEADGATE_APP", job.app},
+            {"HEADGATE_REPOSITORY", job.repository},
+            {"HEADGATE_PULL_REQUEST", job.pullRequest ? std::to_string(pull.number) : ""},
+            {"HEADGATE_HEAD_BRANCH", pull.headBranch},
+            {"HEADGATE_BASE_BRANCH", pull.baseBranch},
+            {"HEADGATE_BRANCH", job.build.branch},
+            {"HEADGATE_COMMIT", job.build.commit},
+            {"HEADGATE_ACTION", std::string(nameOf(job.build.action))},
+            {"HEADGATE_SOURCE", std::string(nameOf(job.build.source))},
+            {"HEADGATE_COMMIT_FILE", commitFile},
+            {"HEADGATE_WORK_DIR", workFolder}};
+}
+
+std::string callbackOf(const Job& job, const std::string& address) {
+    return fmt::format("{}/v0/build/{}/status/{}", address, job.build.id.value,
+                       callbackToken(job.callbackKey, job.build.id, job.build.epoch));
+}
+
+bool looksSecret(std::string_view name, std::string_view value) {
+    static const QRegularExpression secret("(token|secret|passw(or)?d|passphrase|credential|apikey|(^|_)(key|"
+                                           "pass|auth)(_|$))(?!.*(file|path|dir|sock)$)",
+                                           QRegularExpression::CaseInsensitiveOption);
+    return secret.match(QString::fromUtf8(name.data(), std::ssize(name))).hasMatch() &&
+           foldCase(value) != "true" && foldCase(value) != "false";
+}
+
+std::string quoteFrom(const std::filesystem::path& log) {
+    constexpr qint64 tailBytes = 2000;
+    QFile file(log);
+    if (!file.open(QIODevice::ReadOnly) || !file.seek(std::max<qint64>(0, file.size() - tailBytes))) {
+        return "";
+    }
+    const qsizetype cutShort = file.pos() > 0 ? 1 : 0;
+    const QStringList lines =
+        QString::fromStdString(plainLog(file.readAll().toStdString())).trimmed().split('\n').mid(cutShort);
+    const QStringList errors = lines.filter(errorPattern());
+    const std::string line = plainLine(
+        trimmed((errors.isEmpty() ? lines.value(lines.size() - 1) : errors.front()).toStdString()), 200);
+    return line.empty() ? "" : " Its log says: " + line;
+}
+
+} // namespace headgate

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/ports/builders.h"
+
+#include <filesystem>
+#include <map>
+
+namespace headgate {
+
+/// What every build is told, by the variables' full names.
+std::map<std::string, std::string> variablesOf(const Job& job, const std::string& workFolder,
+                                               const std::string& commitFile);
+
+/// Where the builder of this job reports to a server at `address`.
+std::string callbackOf(const Job& job, const std::string& address);
+
+/// Whether a variable's name and value suggest that a log must not show it.
+bool looksSecret(std::string_view name, std::string_view value);
+
+/// " Its log says: " and the line that best says why a build failed: the first near the end that speaks of an
+/// error, or else the last.
+std::string quoteFrom(const std::filesystem::path& log);
+
+} // namespace headgate

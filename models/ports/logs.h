@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/core/records/build.h"
+
+#include <filesystem>
+#include <functional>
+
+namespace headgate {
+
+/// Of a long log, its start and its end are kept.
+constexpr std::size_t logHeadBytes = std::size_t{4} << 20U;
+constexpr std::size_t logTailBytes = std::size_t{1} << 20U;
+
+/// Each hand-off of a build has a log of its own.
+struct LogId {
+    BuildId build;
+    int attempt = 0;
+
+    static LogId of(const Build& build) { return {build.id, build.attempt}; }
+
+    auto operator<=>(const LogId&) const = default;
+};
+
+struct LogPiece {
+    std::string text;
+    std::int64_t next = 0; ///< The offset at which to go on.
+};
+
+/// Stores logs in the database, in the background. Callable from any thread; no call blocks, and each `done`
+/// runs on another thread.
+class LogSink {
+public:
+    virtual ~LogSink() = default;
+
+    /// Stores a file as it grows, from where the stored log ends.
+    virtual void follow(LogId log, const std::filesystem::path& file) = 0;
+    virtual void drop(LogId log) = 0;
+    /// Stores the rest of the file, and says whether it could. If not, it goes on trying.
+    virtual void finish(LogId log, const std::filesystem::path& file,
+                        std::function<void(bool stored)> done) = 0;
+    /// Adds text that others wrote. With `offset`, which counts what they have sent, a repeat adds nothing.
+    virtual void post(LogId log, std::string text, std::optional<std::int64_t> offset,
+                      std::function<void(bool stored)> done) = 0;
+};
+
+} // namespace headgate

@@ -1,0 +1,214 @@
+#include "app/host/checks.h"
+#include "app/system/text_file.h"
+#include "models/core/insight/diagnosis.h"
+#include "tests/support/real_cluster.h"
+#include "tests/support/served.h"
+
+namespace headgate {
+
+class KubernetesTest : public QObject {
+    Q_OBJECT
+
+    std::optional<RealCluster> cluster_;
+
+    void setUp(Sandbox& box, const std::string& config) {
+        box.write("headgate.toml", config);
+        box.run(AddSite{{.name = "a", .backend = "cluster", .cap = 10}});
+    }
+
+    static std::string logOf(Sandbox& box, BuildId id) {
+        return must(box.history.log(LogId::of(box.build(id)), 0, 1 << 30)).text;
+    }
+
+    static void awaitTrouble(Sandbox& box, const std::string& words) {
+        waitUntil([&] {
+            return std::ranges::any_of(diagnose(box.state(), box.now()), [&](const Diagnosis& found) {
+                return found.text.find(words) != std::string::npos;
+            });
+        });
+    }
+
+    static std::string check(const Sandbox& box, const std::string& kubeconfig,
+                             const std::string& manifest = {}) {
+        box.write("kubeconfig", kubeconfig);
+        box.write("job.yaml", manifest);
+        const auto found =
+            checkBackend(box.home, {box.home.configFolder},
+                         {"cluster",
+                          "kubernetes",
+                          {{"kubeconfig", "kubeconfig"},
+                           manifest.empty() ? std::pair{"image", "builder"} : std::pair{"job", "job.yaml"}}});
+        return found ? *found : found.error().message;
+    }
+
+    static std::string manifestWith(const std::string& line) {
+        return "apiVersion: batch/v1\nkind: Job\nspec:\n  ttlSecondsAfterFinished: 0\n  template:\n    "
+               "spec:\n      containers:\n      - name: own\n        image: builder\n        " +
+               line + "\n";
+    }
+
+    RealCluster& cluster() { return cluster_ ? *cluster_ : cluster_.emplace(); }
+
+private Q_SLOTS:
+
+    void cleanup() {
+        if (cluster_) {
+            cluster_->kubectl("delete jobs --all --cascade=foreground");
+        }
+    }
+
+    void aBrokenFileIsNamedWithItsLine() {
+        const Sandbox box;
+        VERIFY_HAS(check(box, "current-context: x\ncontexts: [\n- {"), "kubeconfig, line 3");
+        VERIFY_HAS(check(box, "kind: Config\ncurrent-context: x\n"),
+                   "line 2: there is no context named \"x\"");
+        VERIFY_HAS(check(box, "", "apiVersion: v1\nkind: Pod\n"), "job.yaml, line 2: it must be a Job");
+        VERIFY_HAS(check(box, "", manifestWith("env: none")), "job.yaml, line 10: this must be a list");
+        VERIFY_HAS(check(box, "", manifestWith("image: twice")), "line 10: a key is given twice");
+        VERIFY_HAS(check(box, "", manifestWith("args: []\n      - name: proxy")),
+                   "line 11: a second container");
+        VERIFY_HAS(check(box, "", "a: &a [*a]\n"), "nested over 50 deep");
+    }
+
+    void theCheckKnowsEachCredentialTheRightsAndTheTemplate() {
+        NEED_CLUSTER();
+        const Sandbox box;
+        const std::string token = cluster().token();
+        box.write("token", token + '\n');
+        box.write("plugin.sh",
+                  fmt::format("echo \"$KUBERNETES_EXEC_INFO\" | grep -q ExecCredential && echo "
+                              "\"{{\\\"status\\\": {{\\\"token\\\": \\\"$(cat $FROM)\\\"}}}}\""));
+        for (const std::string& user :
+             Strings{"token: " + token, "tokenFile: token",
+                     "exec: {command: sh, args: [plugin.sh], env: [{name: FROM, value: token}], apiVersion: "
+                     "client.authentication.k8s.io/v1}"}) {
+            VERIFY_HAS(check(box, cluster().kubeconfigWith(user)),
+                       "allows all that is needed in the namespace builds");
+        }
+        VERIFY_HAS(check(box, cluster().kubeconfigWith(fmt::format(
+                                  "client-certificate: {0}/certified.crt, client-key: {0}/certified.key",
+                                  cluster().folder().string()))),
+                   "may not create jobs");
+        VERIFY_HAS(check(box, cluster().kubeconfigWith("token: wrong")), "HTTP 401");
+        const QString good = QString::fromStdString(cluster().kubeconfigWith("token: " + token));
+        VERIFY_HAS(
+            check(box,
+                  QString(good).remove(QRegularExpression("certificate-authority-data.*")).toStdString()),
+            "SSL handshake failed");
+        VERIFY_HAS(check(box, good.toStdString(), manifestWith("comand: [make]")), "job.yaml, line 10");
+        cluster().kubectl("apply --namespace= --dry-run=server -f -",
+                          contentOf(HEADGATE_SOURCE "/installer/kubernetes/serve.yaml"));
+    }
+
+    void namesStayTextAndEndsAreToldPlainly() {
+        NEED_CLUSTER();
+        Sandbox box;
+        box.write(
+            "job.yaml",
+            manifestWith(
+                "resources: {limits: {memory: 1Gi}}\n        env: [{name: DEPLOY_TOKEN, value: hush-hush}]"));
+        setUp(box, cluster().backend(
+                       "case $HEADGATE_BRANCH in fails) echo \"error: no theme\"; exit 3;; grows) kill -9 "
+                       "$$;; floods) yes | head -c 20000000;; esac\necho abc1234 >$HEADGATE_COMMIT_FILE; "
+                       "printf '%s %s' \"$HEADGATE_BRANCH\" \"$(echo $DEPLOY_TOKEN)\"") +
+                       "job = \"job.yaml\"\n");
+        const Served served(box);
+        const std::array ids{box.submit("a", "$(HEADGATE_APP)/$$é"), box.submit("a", "fails"),
+                             box.submit("a", "grows"), box.submit("a", "floods")};
+        QCOMPARE(box.await(ids[0], BuildState::Success).builtCommit, "abc1234");
+        QCOMPARE(logOf(box, ids[0]), "$(HEADGATE_APP)/$$é ***");
+        QCOMPARE(box.await(ids[1], BuildState::Error).message,
+                 "The command exited with status 3. Its log says: error: no theme");
+        VERIFY_HAS(box.await(ids[2], BuildState::Error).message, "ran out of memory");
+        box.await(ids[3], BuildState::Success);
+        QVERIFY(logOf(box, ids[3]).ends_with("y\nfloods ***") && logOf(box, ids[3]).size() < 5'300'000);
+    }
+
+    void aCancelAnEvictionAndAStrangersJob() {
+        NEED_CLUSTER();
+        Sandbox box;
+        cluster().kubectl("create job stranger --image=builder -- true");
+        setUp(box, cluster().backend("trap 'until [ -e may-end ]; do sleep 0.05; done; exit 0' TERM; echo "
+                                     "up; while :; do sleep 0.05; done") +
+                       "retry_lost = true\n");
+        const Served served(box);
+        const Build evicted = box.await(box.submit("a"), BuildState::Processing);
+        const Build cancelled = box.await(box.submit("a", "other"), BuildState::Processing);
+        box.run(Cancel{{cancelled.id}});
+        waitUntil([&] { return cluster().kubectl("get pods").find("Terminating") != std::string::npos; });
+        QVERIFY(box.build(cancelled.id).inProgress());
+        must(writeFile(cluster().folder() / "may-end", ""));
+        box.await(cancelled.id, BuildState::Cancelled);
+        QCOMPARE(logOf(box, cancelled.id).substr(0, 3), "up\n");
+
+        const std::string pod =
+            cluster().kubectl("get pods -o jsonpath={.items[0].metadata.name} -l job-name=" +
+                              QString::fromStdString(evicted.reference).section('/', 1));
+        cluster().kubectl(
+            QString("create -f - --raw /api/v1/namespaces/builds/pods/%1/eviction").arg(pod.c_str()),
+            dump({{"apiVersion", "policy/v1"}, {"kind", "Eviction"}, {"metadata", {{"name", pod}}}}));
+        VERIFY_HAS(box.await(evicted.id, BuildState::Error).message, "EvictionByEvictionAPI");
+        box.run(Cancel{{box.await({3}, BuildState::Processing).id}});
+        waitUntil([&] { return cluster().kubectl("get jobs -o name") == "job.batch/stranger"; });
+    }
+
+    void aWrongImageNoRoomAndMissingRightsFailNothing() {
+        NEED_CLUSTER();
+        Sandbox box;
+        setUp(box, cluster().backend("true", "missing"));
+        const Served served(box);
+        const std::array ids{box.submit("a"), box.submit("a", "other")};
+        awaitTrouble(box, "Back-off pulling image");
+        cluster().kubectl("cordon stand-in");
+        box.write("headgate.toml", cluster().backend("true"));
+        awaitTrouble(box, "were unschedulable");
+        cluster().kubectl("uncordon stand-in");
+        std::ranges::for_each(ids, [&](BuildId id) { box.await(id, BuildState::Success); });
+
+        box.write("headgate.toml", cluster().backend("true") + "namespace = \"default\"\n");
+        waitUntil([&] { return !box.state().backendNamed("cluster")->fault.empty(); });
+        const BuildId held = box.submit("a");
+        awaitTrouble(box, "cannot list resource");
+        box.write("headgate.toml", cluster().backend("true"));
+        box.await(held, BuildState::Success);
+    }
+
+    void aBuildThatIsCancelledAsItStartsLeavesNoJobRunning() {
+        NEED_CLUSTER();
+        Sandbox box;
+        setUp(box, cluster().backend("sleep 600"));
+        const Served served(box);
+        for (int round = 0; round < 10; ++round) {
+            const BuildId id = box.submit("a", fmt::format("b{}", round));
+            waitUntil([&] { return box.build(id).inProgress(); });
+            box.run(Cancel{{id}});
+        }
+        waitUntil([&] { return box.state().load() == Load{}; });
+        QCOMPARE(cluster().kubectl("get pods --field-selector=status.phase=Running -o name"), "");
+    }
+
+    void aPodAsksForItsTurnToPublish() {
+        NEED_CLUSTER();
+        Sandbox box;
+        setUp(box, cluster().backend("echo $HEADGATE_STATUS_CALLBACK | tee callback-$HEADGATE_COMMIT; until "
+                                     "[ -e done-$HEADGATE_COMMIT ]; do sleep 0.05; done") +
+                       "asks_to_publish = true\n");
+        const Served served(box);
+        const BuildId older = box.await(box.submit("a", "main", "aaa"), BuildState::Processing).id;
+        const BuildId newer = box.await(box.submit("a", "main", "bbb"), BuildState::Processing).id;
+        waitUntil([&] {
+            return box.history.log({newer, 1}, 0, 100).value_or(LogPiece{}).text.ends_with("/status/***\n");
+        });
+        const std::string callback(trimmed(contentOf(cluster().folder() / "callback-bbb")));
+        QCOMPARE(fetch("POST", callback, R"({"status":"success"})").status, 400);
+        COMPARE_JSON(fetch("POST", callback, R"({"status":"ready"})").json()["publish"], "go");
+        box.await(older, BuildState::Skipped);
+        must(writeFile(cluster().folder() / "done-bbb", ""));
+        box.await(newer, BuildState::Success);
+    }
+};
+
+} // namespace headgate
+
+HEADGATE_TEST(KubernetesTest)
+#include "kubernetes_test.moc"

@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Runs a real etcd, API server, controller manager and scheduler on loopback, with a stand-in for a node.
+
+    control_plane.py FOLDER
+
+The programs must be on the PATH. FOLDER gets `admin.kubeconfig`, a client certificate for the user `certified`,
+each program's log, and `audit.log`. It prints "ready". The line "restart" on its input kills the API server and
+starts it again, and the end of its input stops everything.
+"""
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+
+from stand_in_node import Api, Node
+
+
+def free_ports(count):
+    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [each.getsockname()[1] for each in sockets]
+    for each in sockets:
+        each.close()
+    return ports
+
+
+def make_certificate(name, subject, *options):
+    subprocess.run(["openssl", "req", "-x509", "-nodes", "-days", "3", "-newkey", "rsa:2048", "-subj", subject,
+                    "-keyout", f"{name}.key", "-out", f"{name}.crt", *options], check=True, capture_output=True)
+
+
+def write_json(name, content):
+    with open(name, "w") as file:
+        json.dump(content, file)
+
+
+class ControlPlane:
+    def __init__(self):
+        self.port, self.store_port, self.peer_port = free_ports(3)
+        self.address = f"https://127.0.0.1:{self.port}"
+        self.programs = {}
+        make_certificate("authority", "/CN=test authority")
+        signed = ["-CA", "authority.crt", "-CAkey", "authority.key", "-addext", "basicConstraints=CA:FALSE"]
+        make_certificate("server", "/CN=server", *signed, "-addext", "subjectAltName=IP:127.0.0.1")
+        make_certificate("admin", "/CN=admin/O=system:masters", *signed)
+        make_certificate("certified", "/CN=certified", *signed)
+        write_json("admin.kubeconfig", {
+            "apiVersion": "v1", "kind": "Config", "current-context": "admin",
+            "clusters": [{"name": "test",
+                          "cluster": {"server": self.address, "certificate-authority": "authority.crt"}}],
+            "users": [{"name": "admin", "user": {"client-certificate": "admin.crt", "client-key": "admin.key"}}],
+            "contexts": [{"name": "admin", "context": {"cluster": "test", "user": "admin"}}]})
+        write_json("audit-policy.json", {
+            "apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["ResponseStarted", "ResponseComplete"],
+            "rules": [{"level": "Metadata", "users": ["system:serviceaccount:headgate:headgate"]}]})
+        self.api = Api(self.address)
+
+    def launch(self, program, options):
+        with open(f"{program}.log", "a") as log:
+            self.programs[program] = subprocess.Popen(
+                ["setpriv", "--pdeathsig", "KILL", program, *(f"--{key}={value}" for key, value in options.items())],
+                stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+    def wait_for(self, path):
+        deadline = time.monotonic() + 120
+        while not self.api.attempt("GET", path):
+            if time.monotonic() > deadline or any(each.poll() is not None for each in self.programs.values()):
+                sys.exit(f"{path} does not answer. The logs are in {os.getcwd()}.")
+            time.sleep(0.2)
+
+    def launch_api_server(self):
+        self.launch("kube-apiserver", {
+            "etcd-servers": f"http://127.0.0.1:{self.store_port}", "secure-port": self.port,
+            "bind-address": "127.0.0.1", "advertise-address": "127.0.0.1", "endpoint-reconciler-type": "none",
+            "tls-cert-file": "server.crt", "tls-private-key-file": "server.key", "client-ca-file": "authority.crt",
+            "authorization-mode": "RBAC", "service-account-issuer": self.address,
+            "service-account-key-file": "server.crt", "service-account-signing-key-file": "server.key",
+            "service-cluster-ip-range": "10.0.0.0/24", "kubelet-preferred-address-types": "InternalIP",
+            "audit-policy-file": "audit-policy.json", "audit-log-path": "audit.log"})
+        self.wait_for("/readyz")
+
+    def start(self):
+        store, peer = (f"http://127.0.0.1:{port}" for port in (self.store_port, self.peer_port))
+        self.launch("etcd", {"data-dir": "etcd", "listen-client-urls": store, "advertise-client-urls": store,
+                             "listen-peer-urls": peer, "initial-advertise-peer-urls": peer,
+                             "initial-cluster": f"default={peer}"})
+        self.launch_api_server()
+        client = {"kubeconfig": "admin.kubeconfig", "secure-port": 0, "leader-elect": "false"}
+        self.launch("kube-scheduler", client)
+        self.launch("kube-controller-manager", {
+            **client, "controllers": "job,garbagecollector,resourcequota,serviceaccount,namespace",
+            "kube-api-qps": 200, "kube-api-burst": 400})
+        self.wait_for("/api/v1/namespaces/default/serviceaccounts/default")
+
+    def kill(self, program):
+        self.programs[program].kill()
+        self.programs.pop(program).wait()
+
+
+def main():
+    os.chdir(sys.argv[1])
+    plane = ControlPlane()
+    node = Node(plane.api)
+    try:
+        plane.start()
+        node.join()
+        print("ready", flush=True)
+        for _ in sys.stdin:
+            plane.kill("kube-apiserver")
+            plane.launch_api_server()
+            print("ready", flush=True)
+    finally:
+        node.kill_pods()
+        for program in list(plane.programs):
+            plane.kill(program)
+
+
+if __name__ == "__main__":
+    main()
