@@ -3,6 +3,7 @@
 #include "ui/forms/fields.h"
 #include "ui/forms/form_dialog.h"
 
+#include <QCheckBox>
 #include <QClipboard>
 #include <QGuiApplication>
 
@@ -35,9 +36,12 @@ void openNewToken(ConsoleContext& context) {
                              QObject::tr("The audit log names the token."));
     auto* role = dialog->add("role", QObject::tr("Role"), new QComboBox);
     role->addItems({QObject::tr("Submitter: requests builds, claims, and follows a build"),
-                    QObject::tr("Viewer: reads everything"),
+                    QObject::tr("Viewer: reads everything but logs"),
                     QObject::tr("Operator: reads and changes everything but tokens"),
                     QObject::tr("Admin: an operator who also manages tokens")});
+    auto* logs = dialog->addCheck("logs", QObject::tr("It reads logs too"));
+    const auto isViewer = [role] { return static_cast<Role>(role->currentIndex()) == Role::Viewer; };
+    QObject::connect(dialog, &FormDialog::edited, logs, [=] { dialog->showField(logs, isViewer()); });
     auto* scope =
         dialog->add("scope", QObject::tr("For"), new ScopeField(context.session, Scope::all(), false),
                     QObject::tr("A token for a site or a team sees nothing else."));
@@ -47,7 +51,7 @@ void openNewToken(ConsoleContext& context) {
     dialog->present([=]() -> Result<Command> {
         HEADGATE_TRY(scope->scope());
         return CreateToken{textOf(name), static_cast<Role>(role->currentIndex()), hashOfToken(token),
-                           *scope->scope()};
+                           *scope->scope(), isViewer() && logs->isChecked()};
     });
 }
 

@@ -15,7 +15,6 @@ namespace {
 
 /// Small enough for one piece to be laid out without a stall.
 constexpr std::int64_t pieceBytes = 16'000;
-constexpr int mostLines = 50'000;
 
 } // namespace
 
@@ -23,16 +22,14 @@ BuildDetail::BuildDetail(ConsoleContext& context)
     : Card({}),
       context_(context),
       facts_(new TextPane("buildFacts", tr("Timeline and reasons"))),
-      log_(new TextPane("buildLog", tr("Log"))),
+
       open_(plainButton("openOnPlatform", tr("Open on the platform"),
                         [this] { QDesktopServices::openUrl(QUrl(qt(build_.link))); })) {
     addControls({open_});
+    addControls(log_->controls());
     open_->hide();
     named(this, "buildDetail", tr("Build details"));
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPointSizeF(fontOf(0.92).pointSizeF());
-    log_->setFont(fixed);
-    log_->setMaximumBlockCount(mostLines);
+
     auto* panes = row({facts_, log_}, gap);
     panes->setStretch(0, 4);
     panes->setStretch(1, 5);
@@ -46,7 +43,7 @@ void BuildDetail::setBuild(const Build& build) {
         reading_.drop();
         log_->clear();
         offset_ = 0;
-        unfinishedLine_.clear();
+
         logComplete_ = false;
     }
     if (build.id != before.id || build.requests != before.requests) {
@@ -133,41 +130,24 @@ void BuildDetail::readLog() {
                        offset = offset_](Workstation& workstation) {
         return workstation.readLog(database, build, offset, pieceBytes);
     };
-    context_.session.local(reading_, work, [this, ended = !build_.live()](const Result<std::string>& piece) {
-        const bool more = piece && std::ssize(*piece) == pieceBytes;
-        logComplete_ = ended && !more;
-        log_->setPlaceholderText(piece
-                                     ? (ended ? tr("The build printed nothing.") : tr("Nothing printed yet."))
-                                     : qt(piece.error().message));
-        log_->viewport()->update();
-        append(piece.value_or(""), logComplete_);
+    context_.session.local(reading_, work, [this, ended = !build_.live()](const Result<LogPiece>& piece) {
+        const bool more = piece && !piece->text.empty();
+        // Lagoon's comes some time after the end, and a database that is away may come back.
+        const bool awaited = !piece && (piece.error().fault == Fault::Unavailable ||
+                                        (piece.error().fault == Fault::NotFound && build_.startedAt &&
+                                         ended && context_.session.now() - *build_.finishedAt < 3min));
+        logComplete_ = (ended && !more && !awaited) || (!piece && piece.error().fault == Fault::Forbidden);
+        log_->setPlaceholder(piece ? (ended ? tr("The build printed nothing.") : tr("Nothing printed yet."))
+                                   : qt(piece.error().message));
+        offset_ = piece ? piece->next : offset_;
+        log_->append(more ? piece->text : "", logComplete_);
+        if (ended && build_.state == BuildState::Error) {
+            log_->showFirstError();
+        }
         if (!logComplete_ && !build_.waiting()) {
-            following_.start(more ? 1ms : 250ms);
+            following_.start(more && (ended || std::ssize(piece->text) >= pieceBytes) ? 1ms : 250ms);
         }
     });
-}
-
-void BuildDetail::append(const std::string& piece, bool last) {
-    offset_ += std::ssize(piece);
-    unfinishedLine_ += piece;
-    // A piece may end inside a character, so a line is held back until it ends, grows long, or stands still.
-    const bool whole = last || piece.empty() || std::ssize(unfinishedLine_) > pieceBytes;
-    const std::size_t lineEnd = unfinishedLine_.rfind('\n') + 1;
-    const std::size_t ready = whole && (last || lineEnd == 0) ? unfinishedLine_.size() : lineEnd;
-    if (ready == 0) {
-        return;
-    }
-    QScrollBar* bar = log_->verticalScrollBar();
-    const bool atEnd = bar->value() == bar->maximum();
-    QTextCursor end(log_->document());
-    end.movePosition(QTextCursor::End);
-    // Laying out a paragraph takes time that grows with its square, so a very long line is broken.
-    end.insertText((end.positionInBlock() > pieceBytes / 2 ? "\n" : "") +
-                   qt(plainLog(std::string_view(unfinishedLine_).substr(0, ready))));
-    unfinishedLine_.erase(0, ready);
-    if (atEnd) {
-        bar->setValue(bar->maximum());
-    }
 }
 
 } // namespace headgate::ui

@@ -2,6 +2,7 @@
 
 #include "ui/context/console_context.h"
 #include "ui/widgets/card.h"
+#include "ui/widgets/log_view.h"
 #include "ui/widgets/text_pane.h"
 
 namespace headgate::ui {
@@ -20,16 +21,15 @@ private:
     [[nodiscard]] QStringList facts() const;
     void fetchRequests();
     void readLog();
-    void append(const std::string& piece, bool last);
 
     ConsoleContext& context_;
     TextPane* facts_;
-    TextPane* log_;
+    LogView* log_ = new LogView;
     QWidget* open_;
     Build build_;
     std::vector<Request> requests_;
     std::int64_t offset_ = 0;
-    std::string unfinishedLine_;
+
     bool logComplete_ = false;
     QTimer following_;
     LatestJob fetching_;
