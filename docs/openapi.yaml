@@ -22,6 +22,7 @@ paths:
       summary: List live and past builds, newest first; a Link header gives the next page (viewer)
       parameters:
         - {name: site, in: query, schema: {type: string}}
+        - {name: team, in: query, schema: {type: string}}
         - {name: state, in: query, schema: {$ref: '#/components/schemas/StateFilter'}}
         - {name: source, in: query, schema: {$ref: '#/components/schemas/Source'}}
         - {$ref: '#/components/parameters/before'}
@@ -39,7 +40,7 @@ paths:
   /v1/builds/{id}/log:
     parameters: [{$ref: '#/components/parameters/id'}]
     get:
-      summary: Read a part of a build's log (operator)
+      summary: Read a part of a build's log (operator; a viewer with logs; a submitter, of its own requests)
       parameters:
         - {name: offset, in: query, schema: {type: integer, default: 0}}
       responses:
@@ -180,6 +181,32 @@ paths:
     post:
       summary: Put a control's end later (operator)
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Extension'}}}}
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/teams:
+    get:
+      summary: List the teams (viewer)
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Team'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/windows:
+    get:
+      summary: List the planned windows (viewer)
+      responses:
+        '200': {description: A list, content: {application/json: {schema: {type: array, items: {$ref: '#/components/schemas/Window'}}}}}
+        default: {$ref: '#/components/responses/Refused'}
+    post:
+      summary: Plan a window (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/NewWindow'}}}}
+      responses:
+        '201': {$ref: '#/components/responses/Done'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/windows/{name}:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    delete:
+      summary: Remove a window, and end it if it is open (operator)
+      requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Reason'}}}}
       responses:
         '200': {$ref: '#/components/responses/Done'}
         default: {$ref: '#/components/responses/Refused'}
@@ -456,7 +483,18 @@ paths:
       security: []
       requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Report'}}}}
       responses:
-        '200': {description: Recorded}
+        '200': {description: 'Recorded. For the status ready, the field publish is go, wait or skip'}
+        default: {$ref: '#/components/responses/Refused'}
+  /v0/build/{id}/status/{token}/log:
+    parameters: [{$ref: '#/components/parameters/id'}, {name: token, in: path, required: true, schema: {type: string}}]
+    post:
+      summary: Add whole lines to the log of a remote builder's build in progress
+      security: []
+      parameters:
+        - {name: Log-Offset, in: header, description: The bytes sent before; a repeat then adds nothing, schema: {type: integer}}
+      requestBody: {content: {text/plain: {schema: {type: string}}}}
+      responses:
+        '200': {description: Stored}
         default: {$ref: '#/components/responses/Refused'}
   /healthz:
     get:
@@ -474,7 +512,7 @@ paths:
         default: {$ref: '#/components/responses/Refused'}
   /metrics:
     get:
-      summary: Gauges of builds, sites, gates, back ends and pools (viewer)
+      summary: Gauges of builds, sites, teams, gates, back ends and pools (viewer)
       responses:
         '200': {description: Prometheus text}
         default: {$ref: '#/components/responses/Refused'}
@@ -510,8 +548,9 @@ components:
         reason: {type: string}
     Selection:
       type: object
-      description: Either ids, or any of site, state and source.
+      description: Either ids, or any of site, team, state and source.
       properties:
+        team: {type: string}
         ids: {type: array, items: {type: integer}}
         site: {type: string}
         state: {$ref: '#/components/schemas/StateFilter'}
@@ -522,8 +561,49 @@ components:
       description: At most one of these. With none, all builds.
       properties:
         site: {type: string}
+        team: {type: string}
         gate: {enum: [redeploy, prewarm, nightly]}
         backend: {type: string}
+    NewWindow:
+      type: object
+      allOf: [{$ref: '#/components/schemas/Scope'}]
+      required: [name, from, until, reason]
+      properties:
+        name: {type: string}
+        from: {type: string, examples: ['2027-01-05T22:00:00Z', '22:00', 'Fri 17:00']}
+        until: {type: string}
+        zone: {type: string, default: UTC}
+        production_only: {type: boolean}
+        ramp: {type: integer}
+        reason: {type: string}
+    Window:
+      type: object
+      properties:
+        name: {type: string}
+        scope: {type: object}
+        production_only: {type: boolean}
+        repeat: {enum: [once, daily, weekly]}
+        times: {type: string}
+        zone: {type: string}
+        ramp: {type: [integer, 'null']}
+        owner: {type: string}
+        reason: {type: string}
+        control: {type: [integer, 'null'], description: While it is open}
+        open_until: {$ref: '#/components/schemas/Time'}
+        next_from: {$ref: '#/components/schemas/Time'}
+        next_until: {$ref: '#/components/schemas/Time'}
+    Team:
+      type: object
+      properties:
+        name: {type: string}
+        sites: {type: integer}
+        cap: {type: [integer, 'null']}
+        paused: {type: boolean}
+        failing_sites: {type: integer}
+        oldest_wait_s: {type: [integer, 'null']}
+        in_progress: {type: integer}
+        queued: {type: integer}
+        pending: {type: integer}
     LimitChange:
       type: object
       description: A null value resets. With for, it is an override. With if_revision, a stale edit is refused with 409.
@@ -616,13 +696,18 @@ components:
       properties:
         name: {type: string}
         role: {enum: [submitter, viewer, operator, admin]}
+        logs: {type: boolean, description: Lets a viewer read logs}
+        site: {type: string, description: Confines it to this site}
+        team: {type: string, description: Confines it to the sites that were given this team}
     SiteFields:
       type: object
       properties:
         name: {type: string}
         backend: {type: string}
         cap: {type: integer}
-        parallel_branches: {type: boolean}
+        team: {type: [string, 'null'], description: A null goes back to that of its app or name}
+        overlap: {enum: [wait, replace, ordered, parallel, null]}
+        parallel_branches: {type: boolean, description: The same as the overlap parallel}
         nightly: {type: array, items: {type: string}}
         branches: {type: array, items: {type: string}}
         repository: {type: string}
@@ -638,7 +723,7 @@ components:
       type: object
       required: [status]
       properties:
-        status: {enum: [processing, success, error]}
+        status: {enum: [processing, ready, success, error]}
         message: {type: string, contentEncoding: base64}
         commit_sha: {type: string}
     Build:
@@ -662,12 +747,13 @@ components:
         built_commit: {type: [string, 'null']}
         step: {type: [string, 'null']}
         link: {type: [string, 'null']}
+        publishing: {enum: [later, asked, granted, null], description: Of a build in progress that has a publish step}
         stopping: {type: boolean}
         message: {type: [string, 'null']}
     Why:
       type: object
       properties:
-        code: {enum: [cancelling, no_scheduler, restored, paused, pinned, halted, rollout, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, gate, bulk_share, backend_cap, global_cap]}
+        code: {enum: [cancelling, no_scheduler, restored, paused, pinned, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]}
         text: {type: string}
         builds: {type: array, items: {type: integer}}
         control: {type: [integer, 'null']}
@@ -702,7 +788,7 @@ components:
       type: object
       properties:
         id: {type: integer}
-        kind: {enum: [pause, drain, override, ramp, backlog, restore, cancel, promote, pin, halt, hold]}
+        kind: {enum: [pause, drain, override, ramp, backlog, restore, cancel, promote, pin, halt, hold, window]}
         subject: {type: [string, 'null'], description: A pin's branch; the app or back end or repository of a halt}
         commit: {type: [string, 'null']}
         rollout: {type: [integer, 'null']}
@@ -730,9 +816,10 @@ components:
         pin: {anyOf: [{$ref: '#/components/schemas/Control'}, {type: 'null'}]}
     NewRollout:
       type: object
-      description: Either app or sites.
+      description: One of app, team and sites.
       required: [reason]
       properties:
+        team: {type: string}
         app: {type: string}
         sites: {type: array, items: {type: string}}
         commit: {type: string}
@@ -784,6 +871,9 @@ components:
         cap_inherited: {type: boolean}
         cap_revision: {type: integer}
         paused: {type: boolean}
+        team: {type: string}
+        team_chosen: {type: boolean}
+        overlap: {enum: [wait, replace, ordered, parallel]}
         parallel_branches: {type: boolean}
         nightly: {type: array, items: {type: string}}
         branches: {type: array, items: {type: string}}
