@@ -229,12 +229,22 @@ paths:
         default: {$ref: '#/components/responses/Refused'}
   /v1/timeline:
     get:
-      summary: Export an incident timeline (viewer)
+      summary: Export an incident report (viewer)
       parameters:
+        - {name: for, in: query, description: How much from its start on; by default until now, schema: {type: string}}
         - {name: since, in: query, schema: {type: string, default: 4h}}
         - {name: format, in: query, schema: {enum: [markdown, csv]}}
       responses:
         '200': {description: Markdown or CSV}
+        default: {$ref: '#/components/responses/Refused'}
+  /v1/usage:
+    get:
+      summary: Sum up the builds that ended lately, the most builder time first (viewer)
+      parameters:
+        - {name: since, in: query, schema: {type: string, default: 7d}}
+        - {name: by, in: query, schema: {enum: [team, site, source], default: team}}
+      responses:
+        '200': {description: 'Rows of name, builds, failed, the totals builder_s and wait_s, mean_wait_s and longest_wait_s'}
         default: {$ref: '#/components/responses/Refused'}
   /v1/deliveries:
     get:

@@ -133,16 +133,49 @@ void addUndo(Shell& shell) {
 void addTimeline(Shell& shell) {
     auto& since = shell.make<std::optional<Duration>>();
     auto& csv = shell.make<bool>();
+    auto& length = shell.make<std::optional<Duration>>();
     CLI::App& verb = shell.verb(
         shell.root(), "timeline",
-        "Print an incident timeline as Markdown: who did what and why, and the peaks", [&] {
-            const Timeline timeline =
-                Timeline::gather(shell.history(), shell.now() - since.value_or(4h), shell.now());
+        "Print an incident report as Markdown: the cause, who waited, what was done and what followed", [&] {
+            const Time from = shell.now() - since.value_or(4h);
+            const Timeline timeline = Timeline::gather(
+                shell.history(), from, length ? std::min(from + *length, shell.now()) : shell.now());
             const std::string text = csv ? timeline.csv() : timeline.markdown();
             fmt::print("{}", shell.json() ? dump({{csv ? "csv" : "markdown", text}}) + '\n' : text);
         });
     addDuration(verb, "--since", since, "How far back; by default 4h");
+    addDuration(verb, "--for", length, "How much from then on; by default until now");
     verb.add_flag("--csv", csv, "As CSV");
+}
+
+void addUsage(Shell& shell) {
+    auto& since = shell.make<std::optional<Duration>>();
+    auto& by = shell.make<std::optional<UsageBy>>();
+    auto& csv = shell.make<bool>();
+    CLI::App& verb = shell.verb(
+        shell.root(), "usage", "Say who used the builders: builds, failures, builder time and waits", [&] {
+            const UsageBy chosen = by.value_or(UsageBy::Team);
+            const State& state = shell.stateWithoutBacklog();
+            const auto rows = sumUsage(
+                state, shell.history().usage(shell.now() - since.value_or(std::chrono::days(7)), shell.now()),
+                chosen);
+            if (csv) {
+                fmt::print("{}", usageAsCsv(rows, chosen));
+                return;
+            }
+            Listing listing =
+                shell.listing({"NAME", ">BUILDS", ">FAILED", ">BUILDER TIME", ">MEAN WAIT", ">LONGEST WAIT"},
+                              "No build ended in that time.");
+            for (const UsageRow& row : rows) {
+                listing.add(toJson(row),
+                            {row.name, std::to_string(row.builds), std::to_string(row.failed),
+                             describe(row.builderTime), describe(row.meanWait()), describe(row.longestWait)});
+            }
+            listing.print();
+        });
+    addDuration(verb, "--since", since, "How far back; by default 7d");
+    addChoice(verb, "--by", by, "By default team");
+    verb.add_flag("--csv", csv, "As CSV")->excludes("--json");
 }
 
 void addAudit(Shell& shell) {
@@ -178,6 +211,7 @@ void addControlVerbs(Shell& shell) {
     addUndo(shell);
     addAudit(shell);
     addTimeline(shell);
+    addUsage(shell);
 }
 
 } // namespace headgate::cli

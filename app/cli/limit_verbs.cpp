@@ -86,7 +86,7 @@ void listLimits(Shell& shell) {
     const State& state = shell.stateWithoutBacklog();
     Listing listing = shell.listing({"LIMIT", "OF", ">VALUE", "UNIT", "FROM"}, "");
     const Json all = limitsJson(state);
-    for (std::size_t i = 0; const LimitKey& key : sharedLimits(state)) {
+    for (std::size_t i = 0; const LimitKey& key : allLimits(state)) {
         const Limit limit = limitOf(state, key);
         listing.add(all[i++], {std::string(nameOf(key.limitKind)), describe(key.scope), figure(limit.value),
                                std::string(unitOf(key)), describeOrigin(state, limit, shell.now())});

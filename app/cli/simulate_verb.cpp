@@ -93,13 +93,17 @@ void printRecommendation(Shell& shell, const Recommendation& recommendation) {
                   {"overlap", trial.overlap ? Json(nameOf(*trial.overlap)) : Json()},
                   {"team_cap", trial.teamCap ? Json(*trial.teamCap) : Json()},
                   {"suggested", suggested},
+                  {"change_helps", recommendation.changeHelps},
                   {"mean_site_wait_s", secondsOf(trial.siteMean)}};
         json.update(toJson(trial.simulated));
         listing.add(json, {figure(trial.siteCap), figure(trial.keepFree),
                            trial.overlap ? std::string(nameOf(*trial.overlap)) : "-", figure(trial.teamCap),
                            describe(trial.siteMean), describe(trial.simulated.toLive->mean),
                            describe(trial.simulated.othersWaits.p95),
-                           describe(trial.simulated.sites.front().waits.p95), suggested ? "suggested" : ""});
+                           describe(trial.simulated.sites.front().waits.p95),
+                           !suggested                   ? ""
+                           : recommendation.changeHelps ? "suggested"
+                                                        : "as it is: no change helps"});
     }
     listing.print();
 }
@@ -131,7 +135,8 @@ struct Options {
             return incident ? bulkFloodIncident() : orRefuse(readTrace(*file, duration));
         }
         const auto past = shell.history().pastRequests(shell.now() - *history);
-        if (past.empty()) {
+        if (std::ranges::none_of(past,
+                                 [](const PastRequest& request) { return request.duration.has_value(); })) {
             throw Refusal{{Fault::NotFound, "No build that was requested in that time has finished."}};
         }
         return traceOf(past);

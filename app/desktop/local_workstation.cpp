@@ -130,6 +130,11 @@ Result<> LocalWorkstation::exportBuilds(const std::vector<BuildView>& builds, co
     return writeFile(file, buildsAsCsv(builds));
 }
 
+Result<> LocalWorkstation::exportUsage(const std::vector<UsageRow>& rows, UsageBy by,
+                                       const std::string& file) {
+    return writeFile(file, usageAsCsv(rows, by));
+}
+
 Result<> LocalWorkstation::exportTimeline(History& history, Time from, Time to, const std::string& file) {
     const Timeline timeline = Timeline::gather(history, from, to);
     return writeFile(file, foldCase(file).ends_with(".csv") ? timeline.csv() : timeline.markdown());

@@ -94,7 +94,7 @@ void Demo::tick(const State& state, Time now) {
     if (!noisy || state.load(noisy->id).waiting() < 5) {
         flood();
     }
-    for (int pushes = noisy ? int{random_() % 3 == 0} : 9; pushes > 0; --pushes) {
+    for (int pushes = noisy ? int{random_() % 4 == 0} : 9; pushes > 0; --pushes) {
         push(std::string(quietSites.at(random_() % quietSites.size())),
              std::string(quietBranches.at(random_() % quietBranches.size())));
     }
@@ -103,7 +103,7 @@ void Demo::tick(const State& state, Time now) {
 void Demo::seed(Time now) {
     const std::string backend = "demo";
     Together all{{SetLimit{.key = {LimitKind::GlobalCap},
-                           .value = 8,
+                           .value = 10,
                            .reason = "A small platform, so that the demo has a queue"},
                   AddSite{{.name = std::string(noisySite), .backend = backend}}}};
     for (const std::string_view site : quietSites) {
@@ -122,13 +122,13 @@ void Demo::seed(Time now) {
                                         .scope = Scope::team("health"),
                                         .productionOnly = true,
                                         .reason = "Nobody is on call"});
-    all.commands.emplace_back(RunPass{Pass::Redeploy});
     all.commands.emplace_back(StartRollout{.app = "Shop",
                                            .commit = "7c1e9aa",
                                            .waves = "1,25%,100%",
                                            .bake = 15s,
                                            .rate = 1800,
                                            .reason = "A security release"});
+    all.commands.emplace_back(RunPass{Pass::Redeploy});
     send(std::move(all));
 }
 

@@ -71,8 +71,8 @@ public:
     [[nodiscard]] const Scope& confinement() const { return actor_.confinedTo; }
 
     /// A build as this caller may see it.
-    [[nodiscard]] Json shown(BuildView view) const {
-        return toJson(actor_.confined() ? hidingOthers(std::move(view)) : view);
+    [[nodiscard]] Json shown(const BuildView& view) const {
+        return toJson(actor_.confined() ? hidingOthers(view) : view);
     }
 
     /// Answers with what `present` makes of the receipt, once the command is durable; or, with the field

@@ -84,16 +84,30 @@ void listAudit(Call& call) {
 
 void exportTimeline(Call& call) {
     const Duration span = call.fields.span("since").value_or(4h);
+    const Duration length = std::min(span, call.fields.span("for").value_or(span));
     const std::string format = call.fields.text("format").value_or("markdown");
     if (format != "markdown" && format != "csv") {
         Fields::reject("format", "markdown or csv");
     }
     call.inspect([=](Call& self, const State&, Time now) {
         self.read([=](Call& reading, History& history) {
-            const Timeline timeline = Timeline::gather(history, now - span, now);
+            const Timeline timeline = Timeline::gather(history, now - span, now - span + length);
             reading.answer(Response{200,
                                     format == "csv" ? timeline.csv() : timeline.markdown(),
                                     {{"Content-Type", "text/" + format + "; charset=utf-8"}}});
+        });
+    });
+}
+
+void showUsage(Call& call) {
+    const Duration span = call.fields.span("since").value_or(std::chrono::days(7));
+    const UsageBy by = call.fields.choice<UsageBy>("by").value_or(UsageBy::Team);
+    call.inspect([=](Call& self, const State&, Time now) {
+        self.read([=](Call& reading, History& history) {
+            reading.inspect(
+                [by, rows = history.usage(now - span, now)](Call& last, const State& state, Time) {
+                    last.answer(toJson(sumUsage(state, rows, by)));
+                });
         });
     });
 }
@@ -115,6 +129,7 @@ std::vector<Route> controlRoutes() {
             {"POST", "/v1/controls/*/end", Operator, end, OwnSites},
             {"POST", "/v1/controls/*/extend", Operator, extend, OwnSites},
             {"POST", "/v1/audit/*/undo", Operator, undo},
+            {"GET", "/v1/usage", Viewer, showUsage},
             {"GET", "/v1/limits", Viewer, listLimits},
             {"GET", "/v1/deliveries", Viewer, listDeliveries}};
 }

@@ -14,6 +14,12 @@ std::string searchTerm(std::string_view text) {
     return foldCase(plainLine(trimmed(text)));
 }
 
+Parameters parametersOf(const BuildQuery& query) {
+    const BuildFilter& filter = query.filter;
+    return with(filter.site, filter.state, filter.source, searchTerm(filter.text), query.before, query.limit,
+                filter.sites, filter.from, filter.until);
+}
+
 } // namespace
 
 void PostgresHistory::run(const std::string& name, const Parameters& parameters, const RowReader& read) {
@@ -73,13 +79,79 @@ std::optional<Build> PostgresHistory::build(BuildId id) {
 }
 
 std::vector<Build> PostgresHistory::finishedBuilds(const BuildQuery& query) {
-    const BuildFilter& filter = query.filter;
-    if (!filter.mayMatchFinished()) {
-        return {};
+    return query.filter.mayMatchFinished() ? selectBuilds("builds_finished", parametersOf(query))
+                                           : std::vector<Build>();
+}
+
+int PostgresHistory::countFinished(const BuildQuery& wanted) {
+    int count = 0;
+    const std::string& list = query("builds_finished");
+    if (wanted.filter.mayMatchFinished()) {
+        link_.use([&](Connection& connection) {
+            connection.run("SELECT count(*) FROM (" + list.substr(0, list.rfind(';')) + ") listed",
+                           parametersOf(wanted), [&](auto fields) { decodeRow(fields, count); });
+        });
     }
-    return selectBuilds("builds_finished",
-                        with(filter.site, filter.state, filter.source, searchTerm(filter.text), query.before,
-                             query.limit, filter.sites));
+    return count;
+}
+
+std::vector<Build> PostgresHistory::buildsDuring(Time from, Time to, int limit) {
+    return selectBuilds("builds_during", with(from, to, limit));
+}
+
+std::vector<UsageRow> PostgresHistory::usage(Time from, Time to) {
+    std::vector<UsageRow> rows;
+    run("usage", with(from, to), [&](auto fields) {
+        UsageRow& row = rows.emplace_back();
+        decodeRow(fields, row.name, row.source, row.builds, row.failed, row.builderTime, row.waited,
+                  row.longestWait);
+    });
+    return rows;
+}
+
+std::vector<TimeShare> PostgresHistory::timeShares(Time from, Time to, Duration step,
+                                                   const std::map<SiteId, int>& groups) {
+    ArrayText sites;
+    ArrayText numbers;
+    for (const auto& [site, group] : groups) {
+        sites.add(site);
+        numbers.add(group);
+    }
+    std::vector<TimeShare> shares;
+    run("time_shares", with(from, to, step, std::move(sites).finish(), std::move(numbers).finish()),
+        [&](auto fields) {
+            TimeShare& share = shares.emplace_back();
+            decodeRow(fields, share.at, share.group, share.builderTime);
+        });
+    return shares;
+}
+
+std::vector<LoadStep> PostgresHistory::load(Time from, Time to, Duration step) {
+    std::vector<LoadStep> steps;
+    run("load_steps", with(from, to, step), [&](auto fields) {
+        LoadStep& each = steps.emplace_back();
+        decodeRow(fields, each.at, each.peakInProgress, each.peakWaiting, each.inProgress, each.waiting);
+    });
+    return steps;
+}
+
+std::vector<SiteWaits> PostgresHistory::waits(Time from, Time to) {
+    std::vector<std::string> bulk;
+    for (const Source source : allOf<Source>()) {
+        if (gateOf(source)) {
+            bulk.emplace_back(nameOf(source));
+        }
+    }
+    std::vector<SiteWaits> sites;
+    run("site_waits", with(from, to, bulk), [&](auto fields) {
+        SiteWaits& site = sites.emplace_back();
+        decodeRow(fields, site.site, site.builds, site.longest, site.longestSince);
+    });
+    return sites;
+}
+
+std::vector<Alert> PostgresHistory::alerts(Time from, Time to) {
+    return select<Alert>("alerts_during", with(from, to));
 }
 
 std::vector<Request> PostgresHistory::requests(BuildId build) {
@@ -137,7 +209,8 @@ std::vector<PastRequest> PostgresHistory::pastRequests(Time since) {
     std::vector<PastRequest> requests;
     run("requests_served", with(since), [&](auto fields) {
         PastRequest& request = requests.emplace_back();
-        decodeRow(fields, request.site, request.branch, request.source, request.at, request.duration);
+        decodeRow(fields, request.site, request.branch, request.source, request.at, request.duration,
+                  request.waited);
     });
     return requests;
 }

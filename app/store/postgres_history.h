@@ -11,6 +11,14 @@ public:
 
     std::optional<Build> build(BuildId id) override;
     std::vector<Build> finishedBuilds(const BuildQuery& query) override;
+    int countFinished(const BuildQuery& query) override;
+    std::vector<Build> buildsDuring(Time from, Time to, int limit) override;
+    std::vector<UsageRow> usage(Time from, Time to) override;
+    std::vector<TimeShare> timeShares(Time from, Time to, Duration step,
+                                      const std::map<SiteId, int>& groups) override;
+    std::vector<LoadStep> load(Time from, Time to, Duration step) override;
+    std::vector<SiteWaits> waits(Time from, Time to) override;
+    std::vector<Alert> alerts(Time from, Time to) override;
     std::vector<Request> requests(BuildId build) override;
     Result<LogPiece> log(LogId log, std::int64_t offset, std::int64_t enough) override;
     std::vector<AuditEntry> audit(const AuditQuery& query) override;

@@ -230,7 +230,8 @@ HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
         for (const BuildFilter& filter : wanted.filters) {
             connection.run(query("builds_finished"),
                            with(filter.site, filter.state, filter.source, std::string(),
-                                std::optional<BuildId>(), mostAtOnce, filter.sites),
+                                std::optional<BuildId>(), mostAtOnce, filter.sites, filter.from,
+                                filter.until),
                            [&](auto fields) { decodeRow(fields, builds.emplace_back()); });
         }
         if (!wanted.branches.empty()) {

@@ -201,6 +201,7 @@ struct Schema<GateUse> : AlwaysLive {
     static void columns(auto& row, auto column) {
         column("id", row.id);
         column("gate", row.gate);
+        column("drained", row.drained);
         column("starts", row.window);
     }
 };

@@ -267,9 +267,26 @@ Json limitJson(const State& state, const LimitKey& key) {
             {"revision", settingOf(state, key).revision}};
 }
 
+Json toJson(const UsageRow& row) {
+    const auto seconds = [](Duration span) { return std::chrono::duration<double>(span).count(); };
+    return {{"name", row.name},
+            {"builds", row.builds},
+            {"failed", row.failed},
+            {"builder_s", seconds(row.builderTime)},
+            {"wait_s", seconds(row.waited)},
+            {"mean_wait_s", seconds(row.meanWait())},
+            {"longest_wait_s", seconds(row.longestWait)}};
+}
+
+std::vector<LimitKey> allLimits(const State& state) {
+    std::vector<LimitKey> keys = sharedLimits(state);
+    std::ranges::copy(ownLimits(state), std::back_inserter(keys));
+    return keys;
+}
+
 Json limitsJson(const State& state) {
     Json all = Json::array();
-    for (const LimitKey& key : sharedLimits(state)) {
+    for (const LimitKey& key : allLimits(state)) {
         all.push_back({{"name", nameOf(key.limitKind)}, {"of", describe(key.scope)}});
         all.back().update(limitJson(state, key));
     }

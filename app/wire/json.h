@@ -4,6 +4,7 @@
 #include "models/core/fleet/pools.h"
 #include "models/core/insight/figures.h"
 #include "models/core/insight/team_views.h"
+#include "models/ports/usage.h"
 
 #include <nlohmann/json.hpp>
 
@@ -26,6 +27,7 @@ Json toJson(const SiteView& view);
 Json toJson(const State& state, const GateFigures& figures);
 Json toJson(const App& app, const Pool& pool, const AppReleases& releases);
 Json toJson(const RolloutView& view);
+Json toJson(const UsageRow& row);
 Json toJson(const TeamView& view, Time now);
 Json toJson(const State& state, const Window& window);
 /// A site with what is live on each of its branches.
@@ -41,7 +43,8 @@ Json toJson(const std::vector<Row>& rows) {
 }
 
 Json limitJson(const State& state, const LimitKey& key);
-/// In the order of sharedLimits().
+/// Those of sharedLimits(), and then those of ownLimits().
+std::vector<LimitKey> allLimits(const State& state);
 Json limitsJson(const State& state);
 Json statusJson(const State& state, Time now);
 

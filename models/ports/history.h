@@ -1,8 +1,11 @@
 #pragma once
 
+#include "models/core/base/text.h"
 #include "models/core/commands/selection.h"
 #include "models/core/insight/views.h"
 #include "models/ports/logs.h"
+#include "models/ports/usage.h"
+#include "models/simulation/simulation_result.h"
 #include "models/simulation/trace.h"
 
 namespace headgate {
@@ -41,7 +44,32 @@ struct PastRequest {
     std::string branch;
     Source source = Source::Manual;
     Time at;
-    Duration duration{};
+    std::optional<Duration> duration; ///< None if that is no deploy, never started, or has not ended.
+    Duration waited{};
+};
+
+/// The load within one step of time, from the builds' own times.
+struct LoadStep {
+    Time at;
+    int peakInProgress = 0;
+    int peakWaiting = 0;
+    int inProgress = 0; ///< As the step ends.
+    int waiting = 0;
+};
+
+/// How long one site's builds waited within a span, counted from their requests. Bulk work is left out.
+struct SiteWaits {
+    std::string site;
+    std::int64_t builds = 0;
+    Duration longest{};
+    Time longestSince;
+};
+
+/// The builder time of some sites within one step, for builds that ended in it.
+struct TimeShare {
+    Time at;
+    int group = 0;
+    Duration builderTime{};
 };
 
 /// Reads of the past, on a connection of their own so that they never delay scheduling. One thread at a
@@ -53,6 +81,22 @@ public:
     virtual std::optional<Build> build(BuildId id) = 0;
     virtual std::vector<Build> finishedBuilds(const BuildQuery& query) = 0;
 
+    /// Up to the query's limit.
+    virtual int countFinished(const BuildQuery& query) = 0;
+    /// The finished builds that waited or ran within a span, and ended within two days of it; the latest
+    /// first.
+    virtual std::vector<Build> buildsDuring(Time from, Time to, int limit) = 0;
+    /// By site and source.
+    virtual std::vector<UsageRow> usage(Time from, Time to) = 0;
+    /// `groups` numbers some sites from 1. All others are of group 0.
+    virtual std::vector<TimeShare> timeShares(Time from, Time to, Duration step,
+                                              const std::map<SiteId, int>& groups) = 0;
+    /// Only the steps in which something changed, and the first.
+    virtual std::vector<LoadStep> load(Time from, Time to, Duration step) = 0;
+    /// The longest first.
+    virtual std::vector<SiteWaits> waits(Time from, Time to) = 0;
+    /// Those that were raised, and lasted into a span; oldest first.
+    virtual std::vector<Alert> alerts(Time from, Time to) = 0;
     /// The latest 100 of the requests that a build serves.
     virtual std::vector<Request> requests(BuildId build) = 0;
     /// At least `enough` bytes if it has them, in whole stored pieces. NotFound if none is stored, and
@@ -63,7 +107,7 @@ public:
 
     virtual std::vector<Delivery> deliveries(int limit) = 0;
 
-    /// The deploy requests since a time whose builds ran to an end; oldest first, the latest million at most.
+    /// The requests since a time; oldest first, the latest million at most.
     virtual std::vector<PastRequest> pastRequests(Time since) = 0;
 
     /// How long the latest few builds of each site took.
@@ -81,8 +125,26 @@ public:
 /// The recorded past, to be replayed.
 inline Trace traceOf(const std::vector<PastRequest>& requests) {
     Trace trace;
+    std::array<std::vector<Duration>, 2> waits;
     for (const PastRequest& request : requests) {
-        trace.add(request.site, request.branch, request.at, request.duration, request.source);
+        if (request.duration) {
+            trace.add(request.site, request.branch, request.at, *request.duration, request.source);
+            waits.at(gateOf(request.source) ? 1 : 0).push_back(request.waited);
+        }
+    }
+    if (!waits[0].empty()) {
+        const Waits real = Waits::of(waits[0]);
+        trace.notes.push_back(fmt::format("In reality people waited {} on average, and 95 % at most {}.",
+                                          describe(real.mean), describe(real.p95)));
+    }
+    if (!waits[1].empty()) {
+        trace.notes.push_back(fmt::format("The real p95 of bulk work was {}; the replay has none of the "
+                                          "drains and Start nows that hurried it.",
+                                          describe(Waits::of(waits[1]).p95)));
+    }
+    if (const std::size_t leftOut = requests.size() - trace.items().size(); leftOut > 0) {
+        trace.notes.push_back(fmt::format("Left out {} of {}: not deploys, never started, or not ended.",
+                                          leftOut, counted(requests.size(), "request")));
     }
     return trace;
 }

@@ -56,6 +56,7 @@ public:
 
     virtual Result<> exportBuilds(const std::vector<BuildView>& builds, const std::string& file) = 0;
 
+    virtual Result<> exportUsage(const std::vector<UsageRow>& rows, UsageBy by, const std::string& file) = 0;
     /// As CSV if the file's name ends in .csv, and otherwise as Markdown.
     virtual Result<> exportTimeline(History& history, Time from, Time to, const std::string& file) = 0;
 };

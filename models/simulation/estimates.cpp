@@ -55,7 +55,23 @@ Duration Durations::remaining(SiteId site, double quantile, Duration elapsed) co
     return longer[std::lround(quantile * static_cast<double>(sorted.end() - longer - 1))] - elapsed;
 }
 
-Estimates estimateStarts(State& state, Time now, const Durations& durations) {
+std::optional<Durations> Durations::overtakenBy(const State& state, Time now) const {
+    std::map<SiteId, std::vector<Duration>> ages;
+    for (const BuildId id : state.inProgress()) {
+        const Build& build = state.at(id);
+        const Duration longest = known() ? remaining(build.site, 1) : assumed;
+        if (now - *build.startedAt <= longest + longest / 10 + 5s) {
+            return std::nullopt;
+        }
+        ages[build.site].push_back(now - *build.startedAt);
+    }
+    // One alone may simply be stuck.
+    return state.inProgress().size() < 2 ? std::nullopt : std::optional(Durations(std::move(ages)));
+}
+
+Estimates estimateStarts(State& state, Time now, const Durations& recent) {
+    const auto ages = recent.known() ? recent.overtakenBy(state, now) : std::nullopt;
+    const Durations& durations = ages ? *ages : recent;
     Estimates estimates;
     if (!durations.known() || state.load().waiting() == 0) {
         return estimates;

@@ -133,11 +133,14 @@ Command settingLimits(const State& state, const std::map<LimitKey, int>& limits,
     return all;
 }
 
-std::string describeEffect(State state, Time now, const Durations& durations, const Command& change,
+std::string describeEffect(State state, Time now, const Durations& recent, const Command& change,
                            const Cancelled& cancelled) {
     const Scope scope = scopeOf(state, change);
+    const auto ages = recent.overtakenBy(state, now);
+    const Durations& durations = ages ? *ages : recent;
     const std::string caveat =
-        durations.known()
+        ages ? " It may take much longer: every build in progress has outlasted the recent ones."
+        : durations.known()
             ? ""
             : fmt::format(" That assumes builds of {}: none has finished yet.", describe(Durations::assumed));
     if (const auto* pause = std::get_if<Pause>(&change.kind()); pause && pause->drain) {

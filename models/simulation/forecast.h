@@ -22,6 +22,10 @@ public:
     /// How much longer a build that has run for `elapsed` takes, at a quantile from 0 to 1.
     [[nodiscard]] Duration remaining(SiteId site, double quantile, Duration elapsed = {}) const;
 
+    /// If every build in progress has outlasted what is known, that says nothing any more. Then their ages
+    /// stand in.
+    [[nodiscard]] std::optional<Durations> overtakenBy(const State& state, Time now) const;
+
 private:
     std::map<SiteId, std::vector<Duration>> bySite_;
     std::vector<Duration> all_;
@@ -39,7 +43,7 @@ constexpr std::size_t mostEstimated = 3000;
 
 /// By build id. There is none for a build that time alone will not start, as behind a pause with no end, nor
 /// while no build has ever finished. The state is left as it was found.
-Estimates estimateStarts(State& state, Time now, const Durations& durations);
+Estimates estimateStarts(State& state, Time now, const Durations& recent);
 
 /// "2–4 min", "< 1 min".
 std::string describe(const StartRange& range, Time now);
@@ -63,7 +67,7 @@ Command settingLimits(const State& state, const std::map<LimitKey, int>& limits,
 
 /// One line on what a change does to the backlog that it concerns: "The backlog clears in 2 h, not 21 h."
 /// Empty if there is nothing to say.
-std::string describeEffect(State state, Time now, const Durations& durations, const Command& change,
+std::string describeEffect(State state, Time now, const Durations& recent, const Command& change,
                            const Cancelled& cancelled = {});
 
 } // namespace headgate

@@ -70,6 +70,27 @@ Recommendation recommend(const Trace& trace, const Policy& policy, const Cancell
             alsoTry(capped, true);
         }
     }
+
+    const auto inForce = [&](LimitKind kind) {
+        return policy.limits.contains({kind}) ? policy.limits.at({kind}) : limitOf(State(), {kind}).value;
+    };
+    const int keepFree = inForce(LimitKind::KeepFree);
+    const Trial today =
+        tryOut(trace, policy,
+               {inForce(LimitKind::SiteCap), keepFree == unlimited ? std::nullopt : std::optional(keepFree)},
+               cancelled);
+    const Duration gained = result.trials[result.suggested].siteMean;
+    result.changeHelps = today.simulated.unserved > 0 || today.siteCap >= capacity ||
+                         gained + gained / 10 + 1s < today.siteMean;
+    if (!result.changeHelps) {
+        const auto same = std::ranges::find_if(result.trials, [&](const Trial& trial) {
+            return trial.siteCap == today.siteCap && trial.keepFree == today.keepFree;
+        });
+        result.suggested = static_cast<std::size_t>(same - result.trials.begin());
+        if (same == result.trials.end()) {
+            result.trials.push_back(today);
+        }
+    }
     return result;
 }
 

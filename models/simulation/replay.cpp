@@ -151,6 +151,10 @@ public:
         result_.summarise(std::move(bySite_));
         live_.addTo(result_, trace_);
         result_.interactiveWaits = Waits::of(std::move(interactive_));
+        if (!bulk_.empty()) {
+            result_.peoplesWaits = result_.interactiveWaits;
+            result_.bulkWaits = Waits::of(std::move(bulk_));
+        }
         result_.builds = result_.starts.size();
         result_.clearsAt = result_.unserved == 0 ? result_.clearsAt : std::nullopt;
         return std::move(result_);
@@ -177,9 +181,7 @@ private:
         for (std::size_t index = last; index != none; index = earlier_[index]) {
             const Trace::Item& item = items_[index];
             bySite_[item.site].second.push_back(*build.startedAt - item.at);
-            if (!gateOf(item.source)) {
-                interactive_.push_back(*build.startedAt - item.at);
-            }
+            (gateOf(item.source) ? bulk_ : interactive_).push_back(*build.startedAt - item.at);
         }
         result_.starts.push_back({build.id, last, *build.startedAt});
         result_.clearsAt = build.startedAt;
@@ -196,6 +198,7 @@ private:
     std::vector<std::size_t> latest_;  ///< By build id: the last item that it serves.
     std::vector<std::pair<SimulationResult::OfSite, std::vector<Duration>>> bySite_;
     std::vector<Duration> interactive_;
+    std::vector<Duration> bulk_;
     Replay result_;
 };
 

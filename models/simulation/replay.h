@@ -56,6 +56,7 @@ struct Recommendation {
 
     std::vector<Trial> trials;
     std::size_t suggested = 0;
+    bool changeHelps = true; ///< If not, the suggestion is the policy as it is.
 };
 
 /// Sweeps the site cap and lending under the policy's global cap. It suggests the plainest setting whose

@@ -57,6 +57,9 @@ struct SimulationResult {
     Waits waits;
     std::vector<OfSite> sites; ///< The most requests first.
     Waits othersWaits;         ///< Without the first of `sites`.
+    /// Of a replay that has both kinds of work, each apart.
+    std::optional<Waits> peoplesWaits;
+    std::optional<Waits> bulkWaits;
     /// Of a replay: from a request until it or a newer commit is published, and without the first of `sites`.
     std::optional<Waits> toLive;
     std::optional<Waits> othersToLive;

@@ -14,8 +14,8 @@ std::optional<Duration> systemZoneOffset(const std::string& zone, Time at) {
     thread_local std::map<std::string, QTimeZone> known; // Finding one reads files.
     if (const QByteArray id = QByteArray::fromStdString(zone); !known.contains(zone)) {
         // That list lacks other names of a zone, such as Etc/UTC and US/Eastern.
-        if (!QTimeZone::availableTimeZoneIds().contains(id) &&
-            !(id.contains('/') && !id.contains(',') && QTimeZone(id).isValid())) {
+        const bool otherName = id.contains('/') && !id.contains(',') && QTimeZone(id).isValid();
+        if (!otherName && !QTimeZone::availableTimeZoneIds().contains(id)) {
             return std::nullopt;
         }
         known.emplace(zone, QTimeZone(id));

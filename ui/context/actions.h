@@ -63,6 +63,7 @@ private:
 // Each menu has a file of its own.
 void addBuildActions(ConsoleContext& context);
 void addSiteActions(ConsoleContext& context);
+void addTeamActions(ConsoleContext& context);
 void addBulkActions(ConsoleContext& context);
 void addRolloutActions(ConsoleContext& context);
 void addControlActions(ConsoleContext& context);

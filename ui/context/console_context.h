@@ -39,7 +39,11 @@ struct Destination {
     PageIntent intent = PageIntent::None;
     std::optional<RolloutId> rollout;
     QString filter; ///< For the page's own filter.
+    std::optional<std::pair<Time, Time>> span;
 };
+
+/// As the filter of the Builds page, which otherwise takes a state or a source.
+inline const QString anyBuild = "any";
 
 /// In a filter that takes a site's name, this and a name stand for the sites of a team.
 inline const std::string teamPrefix = "team ";

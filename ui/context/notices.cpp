@@ -96,9 +96,9 @@ void Notices::place() {
     layout()->activate();
     const int wanted = std::max(text_->fontMetrics().boundingRect({}, 0, text_->text()).width(),
                                 detail_->fontMetrics().boundingRect({}, 0, detail_->text()).width());
-    const int size = std::min({wanted + (undo_->isHidden() ? 80 : 150), 680, parentWidget()->width() - 40});
+    const int size = std::min({wanted + (undo_->isHidden() ? 80 : 150), 560, parentWidget()->width() - 40});
     resize(size, layout()->heightForWidth(size));
-    move((parentWidget()->width() - size) / 2, parentWidget()->height() - height() - 22);
+    move(16, parentWidget()->height() - height() - 16); // Logs are on the right.
     raise();
 }
 

@@ -99,6 +99,7 @@ void openCancel(ConsoleContext& context, const std::vector<Build>& builds) {
     auto* dialog =
         new FormDialog(context, "cancelDialog", QObject::tr("Cancel %1").arg(countOf(builds)),
                        builds.size() == 1 ? QObject::tr("Cancel build") : QObject::tr("Cancel builds"));
+    dialog->markDestructive(QObject::tr("Keep"));
     dialog->previews = false;
     dialog->showEffect(
         QObject::tr(
@@ -113,6 +114,7 @@ void openReleaseSlot(ConsoleContext& context, const std::vector<Build>& builds) 
     auto* dialog =
         new FormDialog(context, "releaseDialog", QObject::tr("Release the slot of %1").arg(countOf(builds)),
                        QObject::tr("Release"));
+    dialog->markDestructive(QObject::tr("Keep waiting"));
     dialog->previews = false;
     dialog->showEffect(QObject::tr("Ends the build as an error without asking its back end, where it may "
                                    "still be running. Use this only when Cancel gets no answer."),

@@ -54,8 +54,9 @@ void openSteerRollout(ConsoleContext& context, RolloutId rollout, RolloutAction 
 void openImport(ConsoleContext& context, ImportKind kind, std::shared_ptr<const Import> rows = {});
 
 // export_dialogs.cpp
-void openExportBuilds(ConsoleContext& context, std::vector<BuildId> live, std::vector<Build> past);
-void openExportTimeline(ConsoleContext& context);
+void openExportBuilds(ConsoleContext& context, std::vector<BuildId> listed, const BuildQuery& finished);
+void openExportUsage(ConsoleContext& context, const std::vector<UsageRow>& rows, UsageBy by);
+void openExportTimeline(ConsoleContext& context, std::optional<std::pair<Time, Time>> given = {});
 
 // what_if_dialogs.cpp
 void openRecommendation(ConsoleContext& context, const Recommendation& recommendation,

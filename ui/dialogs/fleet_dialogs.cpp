@@ -90,6 +90,7 @@ void openRemoveInstances(ConsoleContext& context, const std::vector<InstanceView
     auto* dialog = new FormDialog(context, "removeInstancesDialog",
                                   QObject::tr("Remove %1").arg(qt(counted(instances.size(), "instance"))),
                                   QObject::tr("Destroy"));
+    dialog->markDestructive(QObject::tr("Keep"));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     auto* evenIfClaimed = dialog->addCheck(
         "claimed", QObject::tr("Destroy the %1 claimed too: each is someone's site").arg(claimed));

@@ -70,11 +70,18 @@ private:
                     action->shortcut().toString(QKeySequence::NativeText));
             }
         }
+        if (context_.actions->mayOperate() && !context_.actions->action("rollBack")->isEnabled()) {
+            offer(tr("Roll back a site: choose it first"), [&context = context_] { context.go({"sites"}); });
+        }
         if (!words_.empty()) {
             offerSites();
             offerBuilds();
         }
-        list_->setCurrentRow(0);
+        if (runs_.empty()) {
+            list_->addItem(tr("Nothing matches. Try an action such as \"pause\", a site, a branch, or #12."));
+            list_->item(0)->setFlags(Qt::NoItemFlags);
+        }
+        list_->setCurrentRow(runs_.empty() ? -1 : 0);
     }
 
     /// Whether every word that is not one of `verbs` is part of one of the names, and there is such a word.
@@ -142,6 +149,11 @@ private:
                 offerBuild(*build);
                 return;
             }
+            if (const BuildId id{qt(word).remove('#').toLongLong()};
+                id.value > 0 && id < state.nextId<Build>()) {
+                offer(tr("Show %1, which has ended").arg(qt(label(id))),
+                      [&context, id] { context.go({.page = "builds", .build = id}); });
+            }
         }
         // From the newest back, and not too far: this runs at every key.
         int found = 0;
@@ -157,7 +169,7 @@ private:
     }
 
     void choose() {
-        if (const int chosen = list_->currentRow(); chosen >= 0) {
+        if (const int chosen = list_->currentRow(); chosen >= 0 && !runs_.empty()) {
             // Later, so that what it opens gets the focus that this dialog gives back.
             QMetaObject::invokeMethod(context_.window, runs_.at(static_cast<std::size_t>(chosen)),
                                       Qt::QueuedConnection);

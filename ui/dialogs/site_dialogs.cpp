@@ -195,6 +195,7 @@ void openRenameSite(ConsoleContext& context, const std::string& site) {
 void openRemoveSite(ConsoleContext& context, const std::string& site) {
     auto* dialog = new FormDialog(context, "removeSiteDialog", QObject::tr("Remove %1").arg(qt(site)),
                                   QObject::tr("Remove site"));
+    dialog->markDestructive(QObject::tr("Keep site"));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     dialog->describe = [&context, site](const Preview&) {
         return QObject::tr("Headgate stops building it, and cancels its %1 waiting. Its history stays, and "

@@ -60,6 +60,7 @@ void openRevokeTokens(ConsoleContext& context, const std::vector<Token>& tokens)
     std::ranges::transform(tokens, std::back_inserter(names), &Token::name);
     auto* dialog = new FormDialog(context, "revokeDialog", QObject::tr("Revoke %1").arg(qt(listed(names))),
                                   QObject::tr("Revoke"));
+    dialog->markDestructive(QObject::tr("Keep"));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     dialog->describe = [](const Preview&) {
         return QObject::tr("Whatever uses it is refused from now on. This cannot be undone.");

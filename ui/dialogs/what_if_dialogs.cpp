@@ -41,8 +41,11 @@ void openRecommendation(ConsoleContext& context, const Recommendation& recommend
     dialog->addWidget(holding(grid));
     dialog->addText(qt(describe(builders)), Tone::Normal)->named("buildersNeeded");
     grid->setHorizontalSpacing(16);
-    dialog->showEffect(QObject::tr(
-        "Suggested: the plainest setting under which the average site waits within a tenth of the least."));
+    dialog->showEffect(
+        !recommendation.changeHelps
+            ? QObject::tr("No change helps: none of these shortens the average site's wait by a tenth.")
+            : QObject::tr("Suggested: the plainest setting under which the average site waits within a tenth "
+                          "of the least."));
     dialog->submit = [dialog, use, best] {
         use(best);
         dialog->accept();

@@ -54,7 +54,7 @@ FormDialog::FormDialog(ConsoleContext& context, const QString& name, const QStri
     details_->setReadOnly(true);
     details_->setTabChangesFocus(true);
 
-    auto* reject = named(new QPushButton(tr("Close")), "reject", tr("Close"));
+    auto* reject = named(new QPushButton(tr("Not now")), "reject", tr("Not now"));
     auto* layout =
         column({(new Label(title))->strong(1.2)->wrapped(), effect_, details_, error_, nullptr}, gap);
     layout->insertLayout(1, form_);
@@ -90,6 +90,11 @@ FormDialog::FormDialog(ConsoleContext& context, const QString& name, const QStri
             livePreview_.poke();
         }
     });
+}
+
+void FormDialog::markDestructive(const QString& keep) {
+    setStyleProperty(accept_, "role", "danger");
+    findChild<QPushButton*>("reject")->setText(keep);
 }
 
 void FormDialog::addField(const QString& name, const QString& label, QWidget* field, const QString& hint) {

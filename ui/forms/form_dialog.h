@@ -45,6 +45,8 @@ public:
     void showError(const Error& error);
     void setBusy(bool busy);
     void setVerb(const QString& verb);
+    /// For what cannot be undone: its button is red, and the other says what is kept.
+    void markDestructive(const QString& keep);
     void execute(Command command);
     void refreshPreview();
 

@@ -5,7 +5,7 @@ namespace headgate::ui {
 namespace {
 
 template <class Predicate>
-auto anyBuild(Predicate matches) {
+auto withABuild(Predicate matches) {
     return [matches](const Selection& selection) { return std::ranges::any_of(selection.builds, matches); };
 }
 
@@ -22,18 +22,18 @@ void addBuildActions(ConsoleContext& context) {
          {},
          {"moveToFront", QObject::tr("Move to front"), "Ctrl+Up",
           [&](const Selection& s) { context.perform(MoveToFront{idsOf(s.builds)}); },
-          anyBuild(&Build::waiting)},
+          withABuild(&Build::waiting)},
          {"startNow", QObject::tr("Start now…"), "Ctrl+Return",
-          [&](const Selection& s) { openStartNow(context, s.builds); }, anyBuild(&Build::waiting)},
+          [&](const Selection& s) { openStartNow(context, s.builds); }, withABuild(&Build::waiting)},
          {"cancel", QObject::tr("Cancel…"), "Del", [&](const Selection& s) { openCancel(context, s.builds); },
-          anyBuild(&Build::live)},
+          withABuild(&Build::live)},
          {"retry", QObject::tr("Retry"), "Ctrl+R",
-          [&](const Selection& s) { context.perform(Retry{idsOf(s.builds)}); }, anyBuild(retryable)},
+          [&](const Selection& s) { context.perform(Retry{idsOf(s.builds)}); }, withABuild(retryable)},
          {"releaseSlot",
           QObject::tr("Release slot…"),
           {},
           [&](const Selection& s) { openReleaseSlot(context, s.builds); },
-          anyBuild(&Build::inProgress)},
+          withABuild(&Build::inProgress)},
          {},
          {"showBuild",
           QObject::tr("Show details and log"),

@@ -32,7 +32,7 @@ void addControlActions(ConsoleContext& context) {
          {"globalCap", QObject::tr("Set the global cap…"), "Ctrl+G", limit(LimitKind::GlobalCap)},
          {"defaultCap", QObject::tr("Set the default site cap…"), {}, limit(LimitKind::SiteCap)},
          {"bulkShare", QObject::tr("Set the bulk share…"), {}, limit(LimitKind::BulkShare)},
-         {"keepFree", QObject::tr("Set lending…"), {}, limit(LimitKind::KeepFree)},
+         {"keepFree", QObject::tr("Lend idle builders…"), {}, limit(LimitKind::KeepFree)},
          {"selfProtection", QObject::tr("Set self-protection…"), {}, limit(LimitKind::SelfProtection)},
          {"buildTimeout", QObject::tr("Set the build time-out…"), {}, limit(LimitKind::BuildTimeout)},
          {"handoffTimeout", QObject::tr("Set the hand-off time-out…"), {}, limit(LimitKind::HandoffTimeout)},
@@ -56,13 +56,27 @@ void addControlActions(ConsoleContext& context) {
          {"undoLast", QObject::tr("Undo my last change"), "Ctrl+Z",
           [&](const Selection&) { context.notices->undo(); },
           [&](const Selection&) { return context.notices->canUndo(); }},
+         {"showEntry",
+          QObject::tr("Show the builds of that time"),
+          {},
+          [&](const Selection& s) {
+              const Scope& scope = s.entry->scope;
+              context.go({.page = "builds",
+                          .site = scope.kind == ScopeKind::Site   ? scope.name
+                                  : scope.kind == ScopeKind::Team ? teamPrefix + scope.name
+                                                                  : "",
+                          .filter = anyBuild,
+                          .span = std::pair(s.entry->at - 30min, s.entry->at + 5min)});
+          },
+          [](const Selection& s) { return s.entry.has_value(); },
+          false},
          {"undoEntry",
           QObject::tr("Undo the selected change"),
           {},
           [&](const Selection& s) { context.perform(Undo{s.entry->id}); },
           [](const Selection& s) { return s.entry && (s.entry->limitKind || s.entry->control); }},
          {"exportTimeline",
-          QObject::tr("Export an incident timeline…"),
+          QObject::tr("Export an incident report…"),
           "Ctrl+E",
           [&](const Selection&) { openExportTimeline(context); },
           {},

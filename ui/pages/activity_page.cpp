@@ -15,7 +15,7 @@ public:
             tr("Nothing matches. Every change to a cap, gate or pause, and every alert, is listed here."));
         auto* log = new Card(tr("Audit log and alerts"));
         log->addControls({text_, kind_, older_});
-        log->addControls(buttons({{"undoEntry", tr("Undo")}, {"exportTimeline", tr("Export timeline…")}}));
+        log->addControls(buttons({{"undoEntry", tr("Undo")}, {"exportTimeline", tr("Incident report…")}}));
         log->addTable(audit_.view);
 
         deliveries_.view->setEmptyText(
@@ -67,7 +67,7 @@ private:
     }
 
     ModelAndView<AuditEntry> audit_ =
-        makeTable(auditTable(), "auditTable", tr("Audit log"), {"exportTimeline", "undoEntry"});
+        makeTable(auditTable(), "auditTable", tr("Audit log"), {"showEntry", "undoEntry", "exportTimeline"});
     ModelAndView<Delivery> deliveries_ = makeTable(deliveryTable(), "deliveryTable", tr("Pushes"));
     QLineEdit* text_ = makeFilter(tr("Who, what or why"));
     QComboBox* kind_ = named(new QComboBox, "activityKind", tr("Which entries"));

@@ -3,7 +3,9 @@
 #include "ui/forms/fields.h"
 #include "ui/pages/pages.h"
 #include "ui/panels/build_detail.h"
+#include "ui/widgets/theme.h"
 
+#include <QDate>
 #include <QSplitter>
 
 namespace headgate::ui {
@@ -28,12 +30,21 @@ public:
                                     {"cancel", {}},
                                     {"retry", {}},
                                     {"exportBuilds", tr("Export…")}}));
-        auto* filters = row({text_, site_, state_, source_, older_});
+        auto* filters = row({text_, site_, state_, source_, time_, older_});
+        time_->setEditable(true);
+        time_->setInsertPolicy(QComboBox::NoInsert);
+        time_->setCompleter(nullptr);
+        time_->addItems({tr("Any time"), "1 h", "24 h", "7 days", "30 days"});
+        time_->setToolTip(tr(
+            "Requested within a span up to now, on a day such as 2026-12-30, or from one time to another"));
+        time_->setMinimumWidth(120);
+        connect(time_, &QComboBox::currentTextChanged, this, &BuildsPage::reload);
         filters->setContentsMargins(15, 2, 10, 2);
         filters->setStretch(0, 3);
         filters->setStretch(1, 2);
         card_->body()->addLayout(filters);
         card_->addTable(builds_.view);
+        card_->title()->named("buildCount");
         setLayout(column({makeSplitter(Qt::Vertical, {card_, detail_}, {4, 3})}));
         detail_->hide();
 
@@ -53,18 +64,20 @@ public:
 
     void arrive(const Destination& destination) override {
         Page::arrive(destination);
-        if (!destination.site.empty() ||
+        if (!destination.site.empty() || !destination.filter.isEmpty() ||
             (destination.build && !builds_.model->contains(destination.build->value))) {
-            text_->clear();
-            state_->setCurrentIndex(0);
-            source_->setCurrentIndex(0);
+            text_->setText(destination.build && !context.session.state().find(*destination.build)
+                               ? qt(label(*destination.build))
+                               : QString());
             site_->setText(qt(destination.site));
-        }
-        if (!destination.filter.isEmpty()) {
-            text_->clear();
-            site_->setText(qt(destination.site));
-            source_->setCurrentIndex(0);
-            state_->setCurrentText(destination.filter);
+            for (QComboBox* box : {state_, source_}) {
+                box->setCurrentIndex(std::max(0, box->findText(destination.filter)));
+            }
+            const auto clock = [](Time time) { return formatClock(time, "yyyy-MM-dd HH:mm"); };
+            time_->setEditText(destination.span ? tr("%1 to %2")
+                                                      .arg(clock(destination.span->first),
+                                                           clock(destination.span->second + 1min))
+                                                : time_->itemText(0));
         }
         if (destination.build) {
             builds_.view->selectId(destination.build->value);
@@ -88,10 +101,27 @@ private:
         });
     }
 
+    /// False if what is typed is no time.
+    bool readTime(BuildFilter& filter) const {
+        const QString typed = time_->currentText().trimmed();
+        if (const auto span = parseDuration(typed.toStdString())) {
+            filter.from = std::chrono::floor<std::chrono::minutes>(context.session.now() - *span);
+            return true;
+        }
+        filter.from = parseClock(typed.section(" to ", 0, 0));
+        filter.until = typed.contains(" to ") ? parseClock(typed.section(" to ", 1))
+                       : typed.contains(':')
+                           ? std::nullopt
+                           : parseClock(QDate::fromString(typed, "yyyy-M-d").addDays(1).toString("yyyy-M-d"));
+        return typed.isEmpty() || typed == time_->itemText(0) ||
+               (filter.from && (filter.until || !typed.contains(" to ")));
+    }
+
     void reload() override {
         context.preferences["builds/site"] = site_->text();
         BuildFilter filter{.source = parseEnum<Source>(source_->currentText().toStdString()),
                            .text = foldCase(textOf(text_))};
+        time_->lineEdit()->setStyleSheet(readTime(filter) ? "" : "color: " + theme().danger.name());
         if (state_->currentIndex() > 0) {
             (void)filter.setState(state_->currentText().toStdString());
         }
@@ -111,28 +141,41 @@ private:
             });
         }
         query_ = {.filter = filter};
+        notLoaded_ = 0;
         fetchOlder();
     }
 
     void fetchOlder() {
         older_->setEnabled(false);
         context.session.fetch(
-            fetching_, [query = query_](History& history) { return history.finishedBuilds(query); },
-            [this](Result<std::vector<Build>> page) {
-                if (!page) {
-                    context.notices->say(qt(page.error().message), Tone::Danger);
+            fetching_,
+            [query = query_](History& history) {
+                std::vector<Build> page = history.finishedBuilds(query);
+                const int more = std::ssize(page) < query.limit
+                                     ? 0
+                                     : history.countFinished({query.filter, page.back().id, mostCounted});
+                return std::pair(std::move(page), more);
+            },
+            [this](const Result<std::pair<std::vector<Build>, int>>& read) {
+                if (!read) {
+                    context.notices->say(qt(read.error().message), Tone::Danger);
                     return;
                 }
-                older_->setEnabled(std::ssize(*page) == query_.limit);
-                query_.before = page->empty() ? query_.before : page->back().id;
-
-                builds_.model->addPast(*page);
+                const auto& [page, more] = *read;
+                notLoaded_ = more;
+                older_->setEnabled(more > 0);
+                query_.before = page.empty() ? query_.before : page.back().id;
+                builds_.model->addPast(page);
             });
     }
 
     void showCount() {
         const std::size_t selected = builds_.view->selectedCount();
-        card_->title()->setText(qt(counted(static_cast<std::size_t>(builds_.model->rowCount()), "build")) +
+        const int listed = builds_.model->rowCount();
+        const auto total = listed + notLoaded_;
+        card_->title()->setText((notLoaded_ == mostCounted ? tr("Over ") : QString()) +
+                                qt(counted(static_cast<std::size_t>(total), "build")) +
+                                (notLoaded_ > 0 ? tr(", %1 listed").arg(listed) : QString()) +
                                 (selected > 1 ? tr(", %1 selected").arg(selected) : QString()));
     }
 
@@ -147,14 +190,11 @@ private:
 
     void exportList() {
         std::vector<BuildId> live;
-        std::vector<Build> past;
         for (int line = 0; line < builds_.model->rowCount(); ++line) {
-            const BuildId id{builds_.model->idAt(line)};
-            const auto found = builds_.model->past().find(id);
-            found == builds_.model->past().end() ? live.push_back(id) : past.push_back(found->second);
+            live.push_back({builds_.model->idAt(line)});
         }
         if (builds_.model->ready()) {
-            openExportBuilds(context, std::move(live), std::move(past));
+            openExportBuilds(context, std::move(live), {.filter = query_.filter, .limit = mostCounted});
         } else {
             connect(builds_.model, &TableModel::reshaped, this, &BuildsPage::exportList,
                     Qt::SingleShotConnection);
@@ -169,6 +209,9 @@ private:
     QComboBox* source_ = named(new QComboBox, "sourceFilter", tr("Source"));
     QToolButton* older_ = plainButton("older", tr("Load older"), [this] { fetchOlder(); });
     BuildDetail* detail_ = new BuildDetail(context);
+    QComboBox* time_ = named(new QComboBox, "timeFilter", tr("When it was requested"));
+    static constexpr int mostCounted = 100'000;
+    int notLoaded_ = 0;
     BuildQuery query_;
     LatestJob fetching_;
 };

@@ -33,14 +33,29 @@ public:
         scroller->setWidgetResizable(true);
         scroller->setFocusPolicy(Qt::NoFocus);
         scroller->setWidget(holding(grid_));
-        auto* limits = new Card(tr("Limits"));
-        limits->body()->addWidget(scroller);
+        auto* forAll = new Card(tr("Limits"));
+        forAll->body()->addWidget(scroller);
+        ownView_->setEmptyText(tr("Every site and team has the default limits."));
+        auto* own = new Card(tr("Set for one site or team"));
+        own->addTable(ownView_);
+        connect(ownView_, &TableView::activated, this, [this](const QModelIndex& index) {
+            if (const LimitKey key = *own_->find(own_->idAt(index.row())); context.actions->mayOperate()) {
+                openLimit(context, key.limitKind, {key.scope});
+            }
+        });
+        connect(&context.session, &Session::changed, this, [this](const Changes& changes) {
+            if (isVisible() && changes.of<Setting>().size() + changes.of<Control>().size() > 0) {
+                reload();
+            }
+        });
+        limits_->addTab(forAll, tr("Limits"));
+        limits_->addTab(own, tr("Of sites and teams"));
         windows_.view->setEmptyText(
             tr("None is planned. A window pauses builds by itself: once, daily or weekly."));
         auto* planned = new Card(tr("Windows"));
         planned->addControls(buttons({{"addWindow", tr("Plan…")}, {"removeWindows", tr("Remove…")}}));
         planned->addTable(windows_.view);
-        setLayout(column({makeSplitter(Qt::Vertical, {inForce, planned, limits}, {5, 4, 7})}));
+        setLayout(column({makeSplitter(Qt::Vertical, {inForce, planned, limits_}, {5, 4, 8})}));
     }
 
     [[nodiscard]] Selection selection(std::size_t most) const override {
@@ -74,6 +89,15 @@ private:
         return added;
     }
 
+    void reload() override {
+        context.session.analyse(
+            listing_, [](const State& state, Time) { return ownLimits(state); },
+            [this](const std::vector<LimitKey>& keys) {
+                own_->setRows(keys);
+                limits_->setTabText(1, tr("Of sites and teams: %1").arg(keys.size()));
+            });
+    }
+
     void refresh() override {
         const State& state = context.session.state();
         for (const LimitKey& key : sharedLimits(state)) {
@@ -82,7 +106,10 @@ private:
             }
             const Limit limit = limitOf(state, key);
             const LimitRow& shown = rows_.at(key);
-            shown.value->setText(limit.value == unlimited ? tr("none") : QString::number(limit.value));
+            shown.value->setText(rangeOf(key.limitKind).second == 1
+                                     ? (limit.value == 0 ? tr("off") : tr("on"))
+                                 : limit.value == unlimited ? tr("none")
+                                                            : QString::number(limit.value));
             shown.origin->setText(qt(describeOrigin(state, limit, context.session.now())));
             shown.origin->setTone(limit.control ? Tone::Warning : Tone::Muted);
         }
@@ -92,6 +119,10 @@ private:
         makeTable(controlTable(), "controlTable", tr("Controls in force"), {"endControl", "extendControl"});
     ModelAndView<Window> windows_ =
         makeTable(windowTable(), "windowTable", tr("Planned windows"), {"removeWindows", "addWindow"});
+    ListModel<LimitKey>* own_ = new ListModel<LimitKey>(context.figures, ownLimitTable(), this);
+    TableView* ownView_ = makeView(own_, "ownLimitTable", tr("Limits of sites and teams"), {});
+    QTabWidget* limits_ = named(new QTabWidget, "limitTabs", tr("Kind of limit"));
+    LatestJob listing_;
     QGridLayout* grid_ = new QGridLayout;
     std::map<LimitKey, LimitRow> rows_;
 };

@@ -33,6 +33,12 @@ public:
         connect(idleToo_, &QCheckBox::toggled, this, &GatesPage::reload);
     }
 
+    [[nodiscard]] bool listed() const override {
+        return !context.session.state().all<App>().empty() ||
+               !context.session.state().all<GateUse>().empty() ||
+               context.session.state().load(Gate::Nightly) != Load{};
+    }
+
 private:
     struct GateCard {
         Gate gate;
@@ -74,10 +80,11 @@ private:
         const Schedule schedule = scheduleOf(state, passOf(gate));
         const GateBudget budget = budgetOf(state, gate, now);
         const std::string opening =
-            budget.left() > 0  ? fmt::format("Open for {} more.", budget.left())
-            : budget.opensAt   ? fmt::format("Closed; opens {}.", describeRelative(*budget.opensAt, now))
-            : budget.limit > 0 ? "Closed until one ends."
-                               : "Closed.";
+            isPaused(state, Scope::gate(gate)) || isPaused(state, Scope::all()) ? "Paused."
+            : budget.left() > 0 ? fmt::format("Open for {} more.", budget.left())
+            : budget.opensAt    ? fmt::format("Closed; opens {}.", describeRelative(*budget.opensAt, now))
+            : budget.limit > 0  ? "Closed until one ends."
+                                : "Closed.";
         return qt(fmt::format(
             "{} {} ({}).\nThe pass runs {}{}.\n{}", rate.value, unitOf(key), describeOrigin(state, rate, now),
             describe(schedule.pass, schedule.cadence),

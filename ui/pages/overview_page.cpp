@@ -2,8 +2,8 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/pages/pages.h"
 #include "ui/panels/banner.h"
+#include "ui/panels/builder_lanes.h"
 #include "ui/panels/gate_gauge.h"
-#include "ui/panels/load_chart.h"
 #include "ui/panels/welcome.h"
 #include "ui/widgets/tile.h"
 
@@ -17,7 +17,9 @@ namespace {
 class OverviewPage final : public Page {
 public:
     explicit OverviewPage(ConsoleContext& shared) : Page(shared, "overview", tr("Overview")) {
-        auto* charts = row({new LoadChart(context, "overviewChart"), makeGates()}, gap);
+        auto* charts =
+            row({new BuilderLanes(context, "overviewLanes", context.target.demo ? 5min : 15min), makeGates()},
+                gap);
         charts->setStretch(0, 4);
         charts->setStretch(1, 3);
 
@@ -27,6 +29,23 @@ public:
         faces_->addWidget(holding(board));
         faces_->addWidget(makeWelcome(context));
         setLayout(faces_);
+        for (const auto& [tile, filter] :
+             {std::pair{inProgress_, "in-progress"}, {queued_, "queued"}, {pending_, "pending"}}) {
+            tile->leadTo([this, state = filter] { context.go({.page = "builds", .filter = state}); });
+        }
+        oldest_->leadTo([this] {
+            const Build* oldest = oldestWaiting(context.session.state());
+            context.go({.page = "builds",
+                        .build = oldest ? std::optional(oldest->id) : std::nullopt,
+                        .filter = "waiting"});
+        });
+        failed_->leadTo([this] {
+            const Time now = context.session.now();
+            context.go(
+                context.figures.cells().figures->failingSites > 0
+                    ? Destination{.page = "sites", .filter = "failing"}
+                    : Destination{.page = "builds", .filter = "error", .span = std::pair(now - 1h, now)});
+        });
     }
 
     [[nodiscard]] Selection selection(std::size_t most) const override {

@@ -62,7 +62,7 @@ QLineEdit* Page::makeFilter(const QString& placeholder) {
                     tr("Filter"));
     filter_->setPlaceholderText(placeholder);
     filter_->setClearButtonEnabled(true);
-    filter_->setMinimumWidth(190);
+    filter_->setMinimumWidth(130);
     connect(filter_, &QLineEdit::textChanged, this,
             [this, key](const QString& text) { context.preferences[key] = text; });
     connect(filter_, &QLineEdit::returnPressed, this, [this] { lastUsed_->setFocus(Qt::TabFocusReason); });

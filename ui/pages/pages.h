@@ -13,6 +13,7 @@ Page* makeRolloutsPage(ConsoleContext& context);
 Page* makeGatesPage(ConsoleContext& context);
 Page* makePoolsPage(ConsoleContext& context);
 Page* makeControlsPage(ConsoleContext& context);
+Page* makeUsagePage(ConsoleContext& context);
 Page* makeWhatIfPage(ConsoleContext& context);
 Page* makeActivityPage(ConsoleContext& context);
 Page* makeSettingsPage(ConsoleContext& context);

@@ -47,6 +47,8 @@ public:
         return selection;
     }
 
+    [[nodiscard]] bool listed() const override { return !context.session.state().all<App>().empty(); }
+
 private:
     void filter() {
         card_->title()->setText(app_ ? tr("Instances of %1").arg(qt(context.session.state().at(*app_).name))

@@ -1,4 +1,4 @@
-#include "models/qt/tables/team_model.h"
+
 #include "ui/forms/fields.h"
 #include "ui/pages/pages.h"
 #include "ui/panels/load_chart.h"
@@ -40,7 +40,10 @@ public:
         tabs_->addTab(makeSplitter(Qt::Vertical, {card, chart_}, {5, 3}), tr("Sites"));
         tabs_->addTab(teams, tr("Teams"));
         setLayout(column({tabs_}));
-        connect(tabs_, &QTabWidget::currentChanged, this, [this] { context.actions->updateEnabled(); });
+        connect(tabs_, &QTabWidget::currentChanged, this, [this] {
+            refresh();
+            context.actions->updateEnabled();
+        });
         connect(text_, &QLineEdit::textChanged, this, &SitesPage::filter);
         filter();
     }
@@ -82,12 +85,17 @@ private:
     }
 
     void refresh() override {
+        if (const auto figures = context.figures.cells().figures;
+            tabs_->currentIndex() == 1 && std::exchange(listed_, figures) != figures) {
+            teams_->setRows(figures->teams);
+        }
         const auto site = sites_.single();
         chart_->setSite(site ? std::optional(site->id) : std::nullopt);
     }
 
     ModelAndView<Site> sites_ = makeTable(siteTable(), "siteTable", tr("Sites"), siteMenu);
-    TeamModel* teams_ = new TeamModel(context.figures, this);
+    ListModel<TeamView>* teams_ = new ListModel<TeamView>(context.figures, teamTable(), this);
+    std::shared_ptr<const Figures> listed_;
     TableView* teamView_ =
         makeView(teams_, "teamTable", tr("Teams"),
                  {"showTeamSites", "showTeamBuilds", "capTeam", "pauseTeam", "resumeTeam", "drainTeam"});

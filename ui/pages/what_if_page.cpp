@@ -48,7 +48,7 @@ private:
              {std::pair{LimitKey{LimitKind::GlobalCap}, tr("Builders (global cap)")},
               {{LimitKind::SiteCap}, tr("Default site cap")},
               {{LimitKind::TeamCap}, tr("Default team cap")},
-              {{LimitKind::KeepFree}, tr("Lend, keeping free")},
+              {{LimitKind::KeepFree}, tr("Builders never lent")},
               {{LimitKind::BulkShare}, tr("Bulk share, %")},
               {LimitKey::gateRate(Gate::Redeploy), tr("Redeploys an hour")},
               {LimitKey::gateRate(Gate::Prewarm), tr("Pre-warm batch")},
@@ -144,7 +144,9 @@ private:
             return std::make_shared<const std::vector<PastRequest>>(history.pastRequests(since));
         };
         context.session.fetch(loading_, read, [this](const auto& past) {
-            if (!past || (*past)->empty()) {
+            if (!past || std::ranges::none_of(**past, [](const PastRequest& request) {
+                    return request.duration.has_value();
+                })) {
                 refuse(past ? Error{Fault::NotFound, "No build has finished in the last 7 days. Try a file, "
                                                      "or the invented incident."}
                             : past.error());

@@ -9,6 +9,7 @@ TopStrip::TopStrip(ConsoleContext& context)
     : context_(context),
       status_((new Label({}, Tone::Muted))->named("status")->elided()),
       pause_((new Label({}, Tone::Warning))->named("pauseStatus")->strong()),
+      trouble_(plainButton("troubleSign", {}, [&context] { context.go({"overview"}); })),
       pauseAll_(context.actions->button("pauseAll")),
       resumeAll_(context.actions->button("resumeAll")) {
     named(this, "topStrip", tr("Status"));
@@ -17,13 +18,15 @@ TopStrip::TopStrip(ConsoleContext& context)
                             ->named("environment")
                             ->strong(0.92);
     environment->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    auto* layout = row({(new Label("Headgate"))->strong(1.2), environment, status_, pause_,
+    auto* layout = row({(new Label("Headgate"))->strong(1.2), environment, status_,
+                        context.actions->button("back", tr("‹ Back")), trouble_, pause_,
                         context.actions->button("find", tr("Find or run…  Ctrl+K")),
                         context.actions->button("drain"), resumeAll_, pauseAll_},
                        10);
     layout->setStretch(2, 1);
     layout->setContentsMargins(18, 4, 14, 8);
     setLayout(layout);
+    connect(&context.figures, &FiguresWatcher::updated, this, &TopStrip::refresh);
     connect(&context.session, &Session::refreshed, this, &TopStrip::refresh);
     connect(&context.session, &Session::statusChanged, this, &TopStrip::refresh);
     refresh();
@@ -46,6 +49,15 @@ void TopStrip::refresh() {
                            session.age() < 2s ? "under 2 s" : describe(session.age()), you)));
     }
     status_->setTone(session.trouble().isEmpty() ? Tone::Muted : Tone::Danger);
+
+    const auto figures = context_.figures.cells().figures;
+    trouble_->setVisible(session.live() && !figures->diagnoses.empty());
+    if (!figures->diagnoses.empty()) {
+        trouble_->setText(qt(counted(figures->diagnoses.size(), "trouble")));
+        trouble_->setAccessibleName(trouble_->text());
+        trouble_->setToolTip(plainTip(qt(figures->diagnoses.front().text)));
+        setStyleProperty(trouble_, "role", figures->diagnoses.front().severe() ? "danger" : "warning");
+    }
 
     QStringList all;
     std::string headline;

@@ -18,6 +18,7 @@ private:
     ConsoleContext& context_;
     Label* status_;
     Label* pause_;
+    QToolButton* trouble_;
     QToolButton* pauseAll_;
     QToolButton* resumeAll_;
 };

@@ -49,6 +49,11 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         painter->drawRoundedRect(QRectF(area.left(), area.center().y() - 3.5, 8, 8), 2, 2);
         area.setLeft(area.left() + 15);
     }
+    if (const double length = std::max(0, area.width() - 50) * cell.bar.value_or(0); cell.bar) {
+        painter->setBrush(enabled ? theme().inProgress : theme().faint);
+        painter->drawRoundedRect(QRectF(area.left(), area.center().y() - 4, std::max(1.0, length), 10), 2, 2);
+        area.setLeft(area.left() + static_cast<int>(length) + 8);
+    }
     for (int left = area.left(); const Tone mark : cell.marks) {
         painter->setBrush(enabled && mark != Tone::Muted ? theme().of(mark) : theme().faint);
         // A failure is also taller, for those who cannot tell red from green.

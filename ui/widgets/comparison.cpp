@@ -16,22 +16,27 @@ struct Figure {
     std::string (*of)(const SimulationResult&);
 };
 
-constexpr std::array<Figure, 10> figures{{
+constexpr std::array<Figure, 12> figures{{
     {"clears", "Last start after",
      [](const SimulationResult& o) {
          return o.clearsAt ? describe(*o.clearsAt - o.from) : fmt::format("{} never start", o.unserved);
      }},
-    {"mean", "Mean wait", [](const SimulationResult& o) { return describe(o.waits.mean); }},
-    {"p95", "p95 wait", [](const SimulationResult& o) { return describe(o.waits.p95); }},
-    {"max", "Longest wait", [](const SimulationResult& o) { return describe(o.waits.max); }},
-    {"others", "p95 wait, busiest site aside",
+    {"mean", "Mean wait",
+     [](const SimulationResult& o) { return describe(o.peoplesWaits.value_or(o.waits).mean); }},
+    {"p95", "p95 wait",
+     [](const SimulationResult& o) { return describe(o.peoplesWaits.value_or(o.waits).p95); }},
+    {"max", "Longest wait",
+     [](const SimulationResult& o) { return describe(o.peoplesWaits.value_or(o.waits).max); }},
+    {"bulk", "Apart: p95 wait of bulk work",
+     [](const SimulationResult& o) { return o.bulkWaits ? describe(o.bulkWaits->p95) : "–"; }},
+    {"others", "p95 of all but the busiest site",
      [](const SimulationResult& o) { return describe(o.othersWaits.p95); }},
     {"toLive", "Mean time until live",
      [](const SimulationResult& o) { return o.toLive ? describe(o.toLive->mean) : "–"; }},
     {"stale", "Old commits published late",
      [](const SimulationResult& o) { return o.toLive ? std::to_string(o.stalePublishes) : "–"; }},
-    {"builds", "Builds for the requests",
-     [](const SimulationResult& o) { return fmt::format("{} for {}", o.builds, o.requests); }},
+    {"requests", "Requests", [](const SimulationResult& o) { return std::to_string(o.requests); }},
+    {"builds", "Builds, after merging", [](const SimulationResult& o) { return std::to_string(o.builds); }},
     {"peak", "Most in progress",
      [](const SimulationResult& o) { return std::to_string(o.curve.peakInProgress()); }},
     {"peakWaiting", "Most waiting",

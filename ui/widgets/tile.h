@@ -3,7 +3,10 @@
 #include "ui/widgets/card.h"
 #include "ui/widgets/theme.h"
 
+#include <QKeyEvent>
 #include <QPainter>
+
+#include <functional>
 
 namespace headgate::ui {
 
@@ -15,6 +18,7 @@ public:
           value_((new Label("–"))->named(name)->strong(1.9)->elided()),
           remark_((new Label({}, Tone::Muted))->named(name + "Remark")->elided()),
           dot_(dot) {
+        setObjectName(name + "Tile");
         setProperty("card", true);
         setAccessibleName(caption);
         caption_->setFont(fontOf(0.92));
@@ -24,6 +28,13 @@ public:
         layout()->setContentsMargins(15, 9, 10, 8);
     }
 
+    /// What a click, Enter or Space does: it leads to the rows behind the figure.
+    void leadTo(std::function<void()> go) {
+        go_ = std::move(go);
+        setFocusPolicy(Qt::TabFocus);
+        setCursor(Qt::PointingHandCursor);
+    }
+
     void setFigure(const QString& value, const QString& remark, Tone tone = Tone::Normal) {
         value_->setText(value);
         value_->setTone(tone);
@@ -31,10 +42,27 @@ public:
     }
 
 protected:
+    void mouseReleaseEvent(QMouseEvent* event) override {
+        if (event->button() == Qt::LeftButton && rect().contains(event->pos())) {
+            go_();
+        }
+    }
+
+    void mousePressEvent(QMouseEvent* event) override {
+        event->setAccepted(event->button() == Qt::LeftButton);
+    }
+
+    void keyPressEvent(QKeyEvent* event) override {
+        event->key() == Qt::Key_Return || event->key() == Qt::Key_Space ? go_()
+                                                                        : QFrame::keyPressEvent(event);
+    }
+
     void paintEvent(QPaintEvent* event) override {
         QFrame::paintEvent(event);
+        QPainter painter(this);
+        painter.setPen(theme().muted);
+        painter.drawText(rect().adjusted(0, 7, -12, 0), Qt::AlignRight | Qt::AlignTop, "›");
         if (dot_) {
-            QPainter painter(this);
             painter.setRenderHint(QPainter::Antialiasing);
             painter.setPen(Qt::NoPen);
             painter.setBrush(isEnabled() ? theme().of(*dot_) : theme().faint);
@@ -44,6 +72,7 @@ protected:
     }
 
 private:
+    std::function<void()> go_ = [] {};
     Label* caption_;
     Label* value_;
     Label* remark_;

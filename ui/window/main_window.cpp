@@ -9,6 +9,7 @@
 
 #include <QCloseEvent>
 #include <QMenuBar>
+#include <QPushButton>
 #include <QStackedWidget>
 #include <QSystemTrayIcon>
 
@@ -34,6 +35,7 @@ MainWindow::MainWindow(ConsoleContext& context)
     });
     addBuildActions(context);
     addSiteActions(context);
+    addTeamActions(context);
     addBulkActions(context);
     addRolloutActions(context);
     addControlActions(context);
@@ -58,7 +60,7 @@ MainWindow::MainWindow(ConsoleContext& context)
     connect(&context.session, &Session::refreshed, this, &MainWindow::showStatus);
     showStatus();
     if (!restoreGeometry(context.preferences.value("geometry").toByteArray())) {
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        resize(QSize(1440, 840).boundedTo(screen()->availableSize()));
     }
     go({"overview"}); // Whatever was open last: whoever was paged must first see what is wrong.
 }
@@ -68,14 +70,21 @@ Page* MainWindow::page(int index) const {
 }
 
 void MainWindow::addPages() {
-    for (const auto make :
-         {makeOverviewPage, makeBuildsPage, makeSitesPage, makeSitePage, makeGatesPage, makePoolsPage,
-          makeRolloutsPage, makeControlsPage, makeWhatIfPage, makeActivityPage, makeSettingsPage}) {
+    for (const auto make : {makeOverviewPage, makeBuildsPage, makeSitesPage, makeSitePage, makeGatesPage,
+                            makePoolsPage, makeRolloutsPage, makeControlsPage, makeUsagePage, makeWhatIfPage,
+                            makeActivityPage, makeSettingsPage}) {
         Page* added = make(context_);
         pages_->addWidget(added);
         navigation_->addItem(added->accessibleName());
     }
     connect(navigation_, &QListWidget::currentRowChanged, this, [this](int index) {
+        constexpr std::size_t mostRemembered = 50;
+        if (visited_.empty() || visited_.back() != index) {
+            visited_.push_back(index);
+        }
+        if (visited_.size() > mostRemembered) {
+            visited_.erase(visited_.begin());
+        }
         pages_->setCurrentIndex(index);
         showStatus();
         context_.actions->updateEnabled();
@@ -87,6 +96,15 @@ void MainWindow::addPages() {
 void MainWindow::addViewActions() {
     std::vector<ActionSpec> specs{
         {"find", tr("Find or run…"), "Ctrl+K", [this](const Selection&) { openPalette(context_); }},
+        {"back", tr("Back"), "Alt+Left",
+         [this](const Selection&) {
+             visited_.pop_back();
+             go({page(visited_.back())->objectName()});
+         },
+         [this](const Selection&) { return visited_.size() > 1; }},
+        {"help", tr("Help: keys and actions…"), "F1", [this](const Selection&) { openPalette(context_); }},
+        {"usagePage", tr("Go to Usage: who used the builders"), "Ctrl+U",
+         [this](const Selection&) { go({"usage"}); }},
         {"filter", tr("Filter this page"), "Ctrl+F",
          [this](const Selection&) { page(pages_->currentIndex())->arrive({.intent = PageIntent::Filter}); }},
         {"actOnBanner", tr("Deal with what is wrong…"), "Ctrl+B",
@@ -206,6 +224,7 @@ void MainWindow::confirmReopen(const std::function<void()>& reopen) {
 void MainWindow::confirmQuit() {
     auto* dialog =
         warnOfLeaving("quitDialog", tray_ ? tr("Stay in the tray") : tr("Minimise"), tr("If it quits"));
+    dialog->findChild<QPushButton*>("reject")->setText(tr("Keep it open"));
     dialog->addButton("quit", tr("Quit anyway"), [this] { Q_EMIT quitting(); });
     dialog->submit = [this, dialog] {
         dialog->accept();

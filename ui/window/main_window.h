@@ -49,6 +49,7 @@ private:
     QFrame* staleBanner_;
     Label* staleText_;
     QSystemTrayIcon* tray_ = nullptr;
+    std::vector<int> visited_; ///< The pages that led here, and last this one.
 };
 
 } // namespace headgate::ui

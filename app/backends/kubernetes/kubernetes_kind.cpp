@@ -1,6 +1,8 @@
 #include "app/backends/kubernetes/kubernetes_driver.h"
 #include "models/core/base/text.h"
 
+#include <fmt/format.h>
+
 namespace headgate {
 
 namespace kubernetes {

@@ -18,11 +18,13 @@ WHERE finished_at IS NOT NULL
   AND ($1::bigint IS NULL OR site_id = $1)
   AND ($2::text IS NULL OR state = $2)
   AND ($3::text IS NULL OR source = $3)
-  AND ($4 = '' OR (id > coalesce((SELECT id FROM builds ORDER BY id DESC OFFSET 200000 LIMIT 1), 0)
+  AND ($4 = '' OR id = substring($4 FROM '^#(\d{1,18})$')::bigint OR ($4 !~ '^#\d+$' AND id > coalesce((SELECT id FROM builds ORDER BY id DESC OFFSET 200000 LIMIT 1), 0)
                    AND (strpos(lower(branch COLLATE "C"), $4) > 0 OR starts_with(commit, $4) OR '#' || id IN ($4, '#' || $4)
                         OR site_id IN (SELECT id FROM sites WHERE strpos(lower(name COLLATE "C"), $4) > 0))))
   AND ($5::bigint IS NULL OR id < $5)
     AND ($7::bigint[] IS NULL OR site_id = ANY ($7))
+    AND ($8::timestamptz IS NULL OR (requested_at >= $8 AND finished_at >= $8))
+    AND ($9::timestamptz IS NULL OR requested_at < $9)
 ORDER BY id DESC LIMIT $6;
 
 -- name: builds_recent
@@ -56,8 +58,9 @@ WHERE key <> '' AND key = ANY (ARRAY (SELECT jsonb_array_elements_text($1::jsonb
 SELECT {kept_answers} FROM kept_answers WHERE key = ANY (ARRAY (SELECT jsonb_array_elements_text($1::jsonb)));
 
 -- name: requests_served
-SELECT s.name, b.branch, r.source, r.at, (date_part('epoch', b.finished_at - b.started_at) * 1000)::bigint
+SELECT s.name, b.branch, r.source, r.at,
+    CASE WHEN b.action = 'deploy' THEN (date_part('epoch', b.finished_at - b.started_at) * 1000)::bigint END,
+    coalesce(greatest(0, date_part('epoch', b.started_at - r.at) * 1000), 0)::bigint
 FROM requests r JOIN builds b ON b.id = r.build_id JOIN sites s ON s.id = b.site_id
 WHERE r.id > (SELECT max(id) - 1000000 FROM requests) AND r.at >= $1
-  AND b.action = 'deploy' AND b.started_at IS NOT NULL AND b.finished_at IS NOT NULL
 ORDER BY r.id;

@@ -30,6 +30,9 @@ std::string describe(Duration span) {
     if (span < 10h && span % 1h >= 1min) {
         return fmt::format("{} h {} min", span / 1h, span % 1h / 1min);
     }
+    if (span >= 48h && span < 240h && span % 24h >= 1h) {
+        return fmt::format("{} days {} h", span / 24h, span % 24h / 1h);
+    }
     return span < 48h ? fmt::format("{} h", span / 1h) : fmt::format("{} days", span / 24h);
 }
 

@@ -107,7 +107,8 @@ Result<> BuildFilter::setState(std::string_view name) {
 }
 
 bool BuildFilter::matches(const State& all, const Build& build) const {
-    if ((site && site != build.site) || (sites && !std::ranges::binary_search(*sites, build.site)) ||
+    if ((site && site != build.site) || (from && build.requestedAt < from) ||
+        (until && build.requestedAt >= until) || (sites && !std::ranges::binary_search(*sites, build.site)) ||
         (state && state != build.state) || (source && source != build.source) || !inPhase(build, phase)) {
         return false;
     }

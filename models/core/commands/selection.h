@@ -18,6 +18,9 @@ struct BuildFilter {
     std::string text; ///< In lower case. Part of a site or branch, the start of a commit, or an id.
     std::optional<std::vector<SiteId>> sites; ///< Those of a team, in order.
 
+    std::optional<Time> from; ///< When it was requested.
+    std::optional<Time> until;
+
     /// From words as people give them. Without a state they mean `usualState`; if that is empty, any.
     /// `removedSite` is the id that the history has for a site that the state does not know.
     static Result<BuildFilter> of(const State& all, const BuildCriteria& criteria,

@@ -352,7 +352,7 @@ Result<Outcome> handle(const Context& context, const Retry& command) {
             latest = std::max(latest, std::pair(build->order, id));
         }
     }
-    return forSelection(
+    auto outcome = forSelection(
         context, verb, *chosen, [&](const Build& build, std::vector<std::string>& notes) -> Result<BuildId> {
             if (const auto latest = newest[{build.site, build.branch}];
                 latest > std::pair(build.order, build.id)) {
@@ -361,6 +361,21 @@ Result<Outcome> handle(const Context& context, const Retry& command) {
             }
             return retry(context, build, justSucceeded, notes);
         });
+    for (const Gate gate : {Gate::Redeploy, Gate::Nightly}) {
+        const GateBudget budget = budgetOf(context.state(), gate, context.now());
+        const int waiting = context.state().load(gate).waiting();
+        if (outcome && budget.limit > 0 && waiting > budget.left() &&
+            std::ranges::any_of(outcome->builds,
+                                [&](BuildId id) { return context.state().at(id).gate() == gate; })) {
+            outcome->notes.insert(
+                outcome->notes.begin(),
+                fmt::format(
+                    "{} now wait behind the {} gate. At {} an hour, the last starts in about {}.", waiting,
+                    nameOf(gate), budget.limit,
+                    describe(gateWindow * ((waiting - budget.left() + budget.limit - 1) / budget.limit))));
+        }
+    }
+    return outcome;
 }
 
 Result<Outcome> handle(const Context& context, const ReleaseSlot& command) {

@@ -10,8 +10,13 @@ namespace headgate {
 
 GateFigures figuresOf(const State& state, Gate gate, Time now) {
     const Schedule schedule = scheduleOf(state, passOf(gate));
+    const GateUse* use = state.find(GateUse::idOf(gate));
     GateFigures figures{.gate = gate,
                         .budget = budgetOf(state, gate, now),
+                        .drained = gate == Gate::Prewarm
+                                       ? state.load(gate).inProgress - budgetOf(state, gate, now).used
+                                   : use ? use->drained.used(now, gateWindow)
+                                         : 0,
                         .load = state.load(gate),
                         .due = gate == Gate::Redeploy ? countDue(state, now) : 0,
                         .paused = isPaused(state, Scope::gate(gate)) || isPaused(state, Scope::all()),
@@ -40,6 +45,11 @@ std::string_view titleOf(Gate gate) {
 std::string describe(const GateFigures& figures, Time now) {
     std::vector parts{fmt::format("{} of {} {}", figures.budget.used, figures.budget.limit,
                                   figures.gate == Gate::Prewarm ? "at once" : "this hour")};
+    if (figures.drained > 0) {
+        parts.front() = fmt::format("{} {}: {} of {}, and {} drained", figures.budget.used + figures.drained,
+                                    figures.gate == Gate::Prewarm ? "at once" : "this hour",
+                                    figures.budget.used, figures.budget.limit, figures.drained);
+    }
     if (figures.load.waiting() > 0) {
         parts.push_back(fmt::format("{} waiting", figures.load.waiting()));
     }

@@ -8,6 +8,7 @@ namespace headgate {
 struct GateFigures {
     Gate gate = Gate::Redeploy;
     GateBudget budget;
+    int drained = 0; ///< Starts beyond the budget, by a backlog drain.
     Load load;
     int due = 0; ///< Redeploys that no pass has recorded yet.
     bool paused = false;

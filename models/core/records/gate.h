@@ -26,6 +26,8 @@ struct GateUse {
     RollingWindow window; ///< Starts. The pre-warm gate limits builds in progress instead, and counts refresh
                           ///< batches here.
 
+    RollingWindow drained; ///< Starts by a backlog drain, which do not count against the rate.
+
     static Id<GateUse> idOf(Gate gate) { return {static_cast<std::int64_t>(gate) + 1}; }
 
     bool operator==(const GateUse&) const = default;

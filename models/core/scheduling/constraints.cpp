@@ -280,12 +280,15 @@ Constraint gateClosed() {
             },
             [](const Subject& s, ScopeKind) {
                 const GateBudget budget = budgetOf(s.state, *s.gate, s.now);
-                return Reasons{{.text = fmt::format(
-                                    "The {} gate is closed, {} of {} {}{}", nameOf(*s.gate), budget.used,
-                                    budget.limit, s.gate == Gate::Prewarm ? "at once" : "this hour",
-                                    budget.opensAt ? "; opens in " + describe(*budget.opensAt - s.now) : ""),
-                                .builds = firstInProgress(s.state, Scope::gate(*s.gate)),
-                                .control = limitOf(s.state, LimitKey::gateRate(*s.gate)).control}};
+                return Reasons{
+                    {.text = fmt::format("The {} gate is closed, {} of {} {}{}", nameOf(*s.gate), budget.used,
+                                         budget.limit, s.gate == Gate::Prewarm ? "at once" : "this hour",
+                                         budget.opensAt && !isPaused(s.state, Scope::gate(*s.gate)) &&
+                                                 !isPaused(s.state, Scope::all())
+                                             ? "; opens in " + describe(*budget.opensAt - s.now)
+                                             : ""),
+                     .builds = firstInProgress(s.state, Scope::gate(*s.gate)),
+                     .control = limitOf(s.state, LimitKey::gateRate(*s.gate)).control}};
             }};
 }
 

@@ -91,8 +91,8 @@ void noteEnd(const Context& context, const Build& build, const Report& report) {
     Draft& draft = context.draft;
     const std::string ours = build.message;
     // One that asked for its turn and was refused has published nothing, however it ends.
-    if (report.kind == Kind::Succeeded &&
-        !(build.publishing == Publishing::Asked && build.stop != Stop::None)) {
+    const bool refusedItsTurn = build.publishing == Publishing::Asked && build.stop != Stop::None;
+    if (report.kind == Kind::Succeeded && !refusedItsTurn) {
         const std::string difference =
             builtAnotherCommit(build)
                 ? fmt::format("Built {}, not the requested {}. ", build.builtCommit.substr(0, 12),

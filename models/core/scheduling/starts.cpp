@@ -76,10 +76,9 @@ std::optional<BuildId> nextToStart(Draft& draft) {
 template <class Change>
 void forEachWindow(Draft& draft, const Build& build, Change change) {
     const State& state = draft.state();
-    if (const auto gate = build.gate();
-        gate && gate != Gate::Prewarm && gate != Gate::Push && build.allowance != DrainAllowance::Gate) {
+    if (const auto gate = build.gate(); gate && gate != Gate::Prewarm && gate != Gate::Push) {
         GateUse use = useOf(state, *gate);
-        change(use.window, gateWindow);
+        change(build.allowance == DrainAllowance::Gate ? use.drained : use.window, gateWindow);
         draft.update(std::move(use));
     }
     if (state.all<Control>().empty()) {

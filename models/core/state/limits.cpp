@@ -104,6 +104,24 @@ std::vector<LimitKey> sharedLimits(const State& state) {
     return keys;
 }
 
+std::vector<LimitKey> ownLimits(const State& state) {
+    std::set<LimitKey> keys;
+    for (const auto& [id, setting] : state.all<Setting>()) {
+        if (setting.value) {
+            keys.insert({setting.limitKind, setting.scope});
+        }
+    }
+    for (const auto& [id, control] : state.all<Control>()) {
+        if (control.limitKind) {
+            keys.insert({*control.limitKind, control.scope});
+        }
+    }
+    std::erase_if(keys, [](const LimitKey& key) {
+        return key.scope.kind != ScopeKind::Site && key.scope.kind != ScopeKind::Team;
+    });
+    return {keys.begin(), keys.end()};
+}
+
 std::string describe(const LimitKey& key) {
     switch (key.limitKind) {
     case LimitKind::GlobalCap:
@@ -119,7 +137,7 @@ std::string describe(const LimitKey& key) {
     case LimitKind::HandoffTimeout:
         return "the hand-off time-out";
     case LimitKind::KeepFree:
-        return "the builders kept free";
+        return "the builders never lent";
     case LimitKind::SelfProtection:
         return "self-protection";
     case LimitKind::WaitingLimit:
@@ -151,12 +169,12 @@ std::string_view unitOf(const LimitKey& key) {
         return "% of the global cap, all gates together";
     case LimitKind::GateRate:
         return key.scope == Scope::gate(Gate::Prewarm)
-                   ? "creations and removals at once; also the most that one pass creates for an app"
+                   ? "instances being created or removed at once"
                    : "starts in any 60 minutes, all apps and sites together";
     case LimitKind::KeepFree:
         return "a site may exceed its cap while more builders than this are idle; unset, never";
     case LimitKind::SelfProtection:
-        return "1 lowers the cap of a struggling back end; 0 does not";
+        return "on (1) lowers the cap of a struggling back end; off (0) does not";
     case LimitKind::WaitingLimit:
         return "waiting builds per site, past which requests are refused";
     case LimitKind::TeamCap:
@@ -166,7 +184,7 @@ std::string_view unitOf(const LimitKey& key) {
     case LimitKind::KeepBuilds:
         return "days, after which a finished build is deleted; unset, never";
     case LimitKind::DerivedTeams:
-        return "1 gives a site with no team its app, or its name up to the first /; 0 leaves it alone";
+        return "on (1) makes teams of apps, and of names up to the first /; off (0) does not";
     case LimitKind::BuildTimeout:
     case LimitKind::HandoffTimeout:
         break;

@@ -62,6 +62,8 @@ bool isHeldByRestore(const State& state, const Build& build);
 /// Whether it covers this instance, which may have become a customer's live site after the backup.
 bool isHeldByRestore(const State& state, const Instance& instance);
 
+/// Those that are set for one site or one team, by name.
+std::vector<LimitKey> ownLimits(const State& state);
 int teamCap(const State& state, const Team& team);
 bool isLending(const State& state);
 

@@ -43,7 +43,8 @@ BuildColumn stateColumn(int width = 12) {
                 return Cell{.text = build.inProgress() && build.stop != Stop::None ? "stopping"
                                                                                    : qt(nameOf(build.state)),
                             .tone = build.state == BuildState::Error ? Tone::Danger : Tone::Normal,
-                            .dot = toneOf(build.state)};
+                            .dot =
+                                build.state == BuildState::Cancelled ? Tone::Warning : toneOf(build.state)};
             },
             progressKey};
 }
@@ -113,8 +114,8 @@ Cell statusOf(const CellContext& cells, const Build& build) {
     if (build.inProgress()) {
         return build.stop != Stop::None
                    ? Cell{qt(build.message), Tone::Warning}
-                   : Cell{qt(fmt::format("On {} for {}{}", build.backend,
-                                         describe(cells.now - *build.startedAt),
+                   : Cell{qt(fmt::format("Running for {}, on back end {}{}",
+                                         describe(cells.now - *build.startedAt), build.backend,
                                          build.publishing == Publishing::Granted ? " · publishing"
                                          : build.publishing == Publishing::Asked
                                              ? " · built, and waits for its turn to publish"

@@ -76,6 +76,14 @@ QString exactTime(Time time) {
     return formatClock(time, "yyyy-MM-dd HH:mm:ss t");
 }
 
+std::optional<Time> parseClock(const QString& text) {
+    const QDate day = QDate::fromString(text.simplified().section(' ', 0, 0), "yyyy-M-d");
+    const QString clock = text.simplified().section(' ', 1);
+    const QTime time = clock.isEmpty() ? QTime(0, 0) : QTime::fromString(clock, "H:mm");
+    return day.isValid() && time.isValid() ? std::optional(toTime(QDateTime(day, time, zoneInUse())))
+                                           : std::nullopt;
+}
+
 QString plainTip(const QString& text) {
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
 }

@@ -29,7 +29,8 @@ struct Cell {
     std::optional<Slots> blocks;
     /// So many characters at its start are a site's name. Whatever is cut, they never read as another site's.
     qsizetype nameLength = 0;
-    std::vector<Tone> marks; ///< Drawn as a row of small bars in place of the text.
+    std::vector<Tone> marks;   ///< Drawn as a row of small bars in place of the text.
+    std::optional<double> bar; ///< From 0 to 1; drawn before the text.
 };
 
 inline QString qt(std::string_view text) {
@@ -52,6 +53,8 @@ void setDisplayZone(const QString& zone);
 QString displayZone();
 QString formatClock(Time time, const QString& format);
 QString exactTime(Time time);
+/// "2026-12-30" or "2026-12-30 14:05", in that zone.
+std::optional<Time> parseClock(const QString& text);
 
 /// Makes text safe for a tooltip, which would otherwise guess that it is HTML.
 QString plainTip(const QString& text);

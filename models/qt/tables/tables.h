@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/qt/tables/list_model.h"
 #include "models/qt/tables/live_model.h"
 
 namespace headgate {
@@ -25,6 +26,14 @@ TableSpec<AuditEntry> auditTable();
 TableSpec<PassRun> passRunTable();
 TableSpec<Delivery> deliveryTable();
 TableSpec<Token> tokenTable();
+
+struct UsageShare : UsageRow {
+    double share = 0; ///< Of all builder time.
+};
+
+ListModel<TeamView>::Spec teamTable();
+ListModel<UsageShare>::Spec usageTable();
+ListModel<LimitKey>::Spec ownLimitTable();
 
 /// What holds a waiting build, or how any other stands, in a line.
 Cell statusOf(const CellContext& cells, const Build& build);

@@ -48,6 +48,7 @@ class RoutesTest : public QObject {
                 {"GET /v1/audit", "-VOA", {"audit"}},
                 {"POST /v1/audit/*/undo", "--OA", {"undo"}},
                 {"GET /v1/timeline", "-VOA", {"timeline"}},
+                {"GET /v1/usage", "-VOA", {"usage"}},
                 {"GET /v1/deliveries", "-VOA", {"deliveries"}},
                 {"GET /v1/sites", "-VOA", {"sites"}},
                 {"GET /v1/sites/*", "-VOA", {"sites"}},

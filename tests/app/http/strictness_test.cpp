@@ -13,9 +13,9 @@ private Q_SLOTS:
         Sandbox box;
         Served served(box);
         const auto token = served.bearer(Role::Admin);
-        const Json required{{"site", "a"},   {"from", "01:00"}, {"until", "02:00"},
-                            {"branch", "b"}, {"name", "n"},     {"role", "viewer"},
-                            {"app", "x"},    {"by", "1h"},      {"value", 1}};
+        const Json required{{"site", "a"},     {"branch", "b"},    {"name", "n"},
+                            {"from", "01:00"}, {"until", "02:00"}, {"role", "viewer"},
+                            {"app", "x"},      {"by", "1h"},       {"value", 1}};
         const std::set<std::string> documentedNulls{"/v1/builds commit", "/v1/limits/* value"};
         const auto mayBeNull = [&](const QString& pattern, const QString& name) {
             return documentedNulls.contains((pattern + ' ' + name).toStdString()) ||

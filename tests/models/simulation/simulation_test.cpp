@@ -1,4 +1,5 @@
 #include "app/import/trace_file.h"
+#include "models/core/insight/figures.h"
 #include "models/support/zones.h"
 #include "tests/support/estimate_score.h"
 #include "tests/support/world.h"
@@ -217,6 +218,28 @@ private Q_SLOTS:
         VERIFY_HAS(describeEffect(world.state, world.now, always(1min),
                                   SetLimit{LimitKey::gateRate(Gate::Redeploy), 100}),
                    "210 clears in 2 h 1 min, not 20 h");
+    }
+
+    void aPreviewGoesByTheAgeOfBuildsThatHaveOutlastedTheRecentOnes() {
+        World world({"a"});
+        world.flood("a", 10);
+        world.advance(20min);
+        VERIFY_HAS(describeEffect(world.state, world.now, always(10s), SetLimit{LimitKey::siteCap("a"), 4}),
+                   "clears in 30 min, not 1 h 10 min. It may take much longer");
+    }
+
+    void aGateCountsWhatWasDrainedAndARetrySaysHowLongItTakes() {
+        World world({"a"});
+        world.set(LimitKey::gateRate(Gate::Nightly), 2);
+        world.buildsTake = 1s;
+        world.flood("a", 6, Source::Nightly);
+        world.run(DrainBacklog{Scope::gate(Gate::Nightly), 600, "why"});
+        world.advance(5min);
+        VERIFY_HAS(describe(figuresOf(world.state, Gate::Nightly, world.now), world.now),
+                   "6 this hour: 2 of 2, and 4 drained");
+        const auto ids = world.flood("a", 20, Source::Nightly, "c");
+        world.run(Cancel{ids});
+        VERIFY_HAS(world.run(Retry{ids}).notes.front(), "the last starts in about 10 h");
     }
 
     void aCancelledRunEndsEarly() {

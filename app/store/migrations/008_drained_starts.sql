@@ -1,0 +1,1 @@
+ALTER TABLE gates ADD drained jsonb NOT NULL DEFAULT '[]';

@@ -1,0 +1,132 @@
+#include "models/qt/tables/lanes.h"
+
+#include "models/core/state/limits.h"
+
+namespace headgate {
+
+namespace {
+
+std::string teamOfBuild(const State& state, const Build& build) {
+    return state.find(build.site) ? state.teamOf(build.site).name : build.siteName;
+}
+
+/// Those whose builds took the most time, waiting or running.
+std::vector<std::string> busiestTeams(const State& state, const std::vector<const Build*>& builds,
+                                      const Lanes& lanes, Time now, std::vector<std::string> coloured) {
+    std::unordered_map<std::string, Duration> totals;
+    for (const Build* build : builds) {
+        if (!build->gate()) {
+            totals[teamOfBuild(state, *build)] += std::min(build->finishedAt.value_or(now), lanes.to) -
+                                                  std::max(build->requestedAt, lanes.from);
+        }
+    }
+    std::vector<std::pair<Duration, std::string>> ranked;
+    std::ranges::transform(totals, std::back_inserter(ranked),
+                           [](const auto& entry) { return std::pair(entry.second, entry.first); });
+    std::ranges::sort(ranked, std::greater());
+    ranked.resize(std::min<std::size_t>(ranked.size(), Lanes::groupCount - 2));
+    coloured.resize(Lanes::groupCount - 2);
+    std::ranges::replace_if(
+        coloured,
+        [&](const std::string& team) {
+            return std::ranges::count(ranked, team, [](const auto& entry) { return entry.second; }) == 0;
+        },
+        std::string());
+    for (const auto& [total, team] : ranked) {
+        if (std::ranges::count(coloured, team) == 0) {
+            *std::ranges::find(coloured, std::string()) = team;
+        }
+    }
+    return coloured;
+}
+
+} // namespace
+
+int Lanes::groupOf(const std::string& team) const {
+    const auto found = std::ranges::find(teams, team);
+    return found == teams.end() ? others : 2 + static_cast<int>(found - teams.begin());
+}
+
+Lanes Lanes::of(const State& state, Time now, Time from, Time to, const std::vector<Build>& finished,
+                const std::vector<std::string>& coloured) {
+    Lanes lanes{.from = from, .to = to, .waiting = Steps(steps)};
+    std::vector<const Build*> builds;
+    for (const Build& build : finished) {
+        if (!state.find(build.id) && build.finishedAt >= from) {
+            builds.push_back(&build);
+        }
+    }
+    for (const auto& [id, build] : state.all<Build>()) {
+        if (build.requestedAt < to) {
+            builds.push_back(&build);
+        }
+    }
+    lanes.teams = busiestTeams(state, builds, lanes, now, coloured);
+
+    std::vector<std::tuple<Time, int, int>>
+        changes; // Of the waiting builds: when, by how many, and of which group.
+    for (const Build* build : builds) {
+        const int group = build->gate() ? bulk : lanes.groupOf(teamOfBuild(state, *build));
+        if (const Time served = build->startedAt.value_or(build->finishedAt.value_or(Time::max()));
+            served > std::max(from, build->requestedAt)) {
+            changes.emplace_back(std::max(from, build->requestedAt), 1, group);
+            if (served < to) {
+                changes.emplace_back(served, -1, group);
+            }
+        }
+        if (build->startedAt && build->startedAt < to) {
+            lanes.bars.push_back({*build, 0, group});
+            lanes.bars.back().build.siteName = state.siteNameOf(*build);
+        }
+    }
+    std::ranges::sort(changes);
+    std::array<float, groupCount> level{};
+    auto next = changes.begin();
+    for (int i = 0; auto& peak : lanes.waiting) {
+        peak = level;
+        for (const Time end = from + lanes.step() * ++i; next != changes.end() && std::get<Time>(*next) < end;
+             ++next) {
+            const auto group = static_cast<std::size_t>(std::get<2>(*next));
+            peak.at(group) =
+                std::max(peak.at(group), level.at(group) += static_cast<float>(std::get<1>(*next)));
+        }
+    }
+
+    // Builders have no names, so a build takes the first lane that is free.
+    std::ranges::sort(lanes.bars, {},
+                      [](const Bar& bar) { return std::pair(*bar.build.startedAt, bar.build.id); });
+    std::vector<Time> freeAt;
+    for (Bar& bar : lanes.bars) {
+        auto free = std::ranges::find_if(freeAt, [&](Time time) { return time <= bar.build.startedAt; });
+        free = free == freeAt.end() ? freeAt.emplace(free) : free;
+        *free = bar.build.finishedAt.value_or(Time::max());
+        bar.lane = static_cast<int>(free - freeAt.begin());
+    }
+    constexpr int mostIdleShown = 20;
+    lanes.laneCount =
+        std::max({1, static_cast<int>(freeAt.size()), std::min(globalCap(state), mostIdleShown)});
+    return lanes;
+}
+
+std::map<SiteId, int> Lanes::groupsOfSites(const State& state) const {
+    std::map<SiteId, int> groups;
+    for (const auto& [id, site] : state.all<Site>()) {
+        if (const int group = groupOf(state.teamOf(id).name); group != others) {
+            groups.emplace_hint(groups.end(), id, group);
+        }
+    }
+    return groups;
+}
+
+void Lanes::takeShares(const std::vector<TimeShare>& shares) {
+    bars.clear();
+    waiting.clear();
+    held.assign(steps, {});
+    for (const TimeShare& share : shares) {
+        held.at(static_cast<std::size_t>(std::clamp<std::int64_t>((share.at - from) / step(), 0, steps - 1)))
+            .at(static_cast<std::size_t>(share.group)) +=
+            static_cast<float>(share.builderTime.count()) / static_cast<float>(step().count());
+    }
+}
+
+} // namespace headgate

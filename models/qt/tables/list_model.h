@@ -1,0 +1,86 @@
+#pragma once
+
+#include "models/qt/tables/live_model.h"
+
+namespace headgate {
+
+/// A table of rows that are worked out rather than stored, and are replaced whole. A row is known by its
+/// name, so a selection outlives that.
+template <class Row>
+class ListModel final : public TableModel {
+public:
+    struct Spec {
+        std::vector<Column<Row>> columns;
+        int sortColumn = 0; ///< Descending at first.
+        std::string (*nameOf)(const Row&) = nullptr;
+    };
+
+    ListModel(FiguresWatcher& watcher, Spec spec, QObject* parent)
+        : TableModel(parent), watcher_(watcher), spec_(std::move(spec)) {
+        connect(&watcher.session(), &Session::refreshed, this, &TableModel::aged);
+    }
+
+    void setRows(const std::vector<Row>& rows) {
+        rows_.clear();
+        for (const Row& row : rows) {
+            rows_.emplace(ids_.try_emplace(spec_.nameOf(row), std::ssize(ids_) + 1).first->second, row);
+        }
+        rebuild();
+    }
+
+    [[nodiscard]] const Row* find(std::int64_t id) const {
+        return rows_.contains(id) ? &rows_.at(id) : nullptr;
+    }
+
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override {
+        return parent.isValid() ? 0 : static_cast<int>(spec_.columns.size());
+    }
+
+    [[nodiscard]] const ColumnLook& look(int column) const override { return columnAt(column).look; }
+
+    [[nodiscard]] Cell cell(std::int64_t id, int column) const override {
+        return find(id) ? columnAt(column).cell(watcher_.cells(), *find(id)) : Cell{};
+    }
+
+    [[nodiscard]] bool sortable(int column) const override { return column >= 0 && column < columnCount(); }
+
+    [[nodiscard]] int sortColumn() const override { return spec_.sortColumn; }
+
+    [[nodiscard]] Qt::SortOrder sortOrder() const override { return sortOrder_; }
+
+    void sort(int column, Qt::SortOrder order) override {
+        if (sortable(column)) {
+            spec_.sortColumn = column;
+            sortOrder_ = order;
+            rebuild();
+        }
+    }
+
+    void setActive(bool /*active*/) override {}
+
+    void pin(Ids /*ids*/) override {}
+
+private:
+    [[nodiscard]] const Column<Row>& columnAt(int column) const {
+        return spec_.columns.at(static_cast<std::size_t>(column));
+    }
+
+    void rebuild() {
+        const CellContext cells = watcher_.cells();
+        Ordering ordering(sortOrder_ == Qt::DescendingOrder);
+        for (const auto& [id, row] : rows_) {
+            ordering.append(id, columnAt(spec_.sortColumn).key(cells, row));
+        }
+        ordering.sort();
+        adopt(std::move(ordering));
+        Q_EMIT aged();
+    }
+
+    FiguresWatcher& watcher_;
+    Spec spec_;
+    std::unordered_map<std::int64_t, Row> rows_;
+    std::unordered_map<std::string, std::int64_t> ids_;
+    Qt::SortOrder sortOrder_ = Qt::DescendingOrder;
+};
+
+} // namespace headgate

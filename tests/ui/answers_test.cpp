@@ -1,0 +1,69 @@
+#include "tests/ui/console_driver.h"
+#include "ui/widgets/lanes_view.h"
+
+namespace headgate {
+
+/// Figures lead to their rows, and back.
+class AnswersTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+
+    void lanesTilesAndUsageLeadToBuilds() {
+        Sandbox box;
+        box.buildWith("[ $HEADGATE_BRANCH != bad ] || { echo 'error: no theme'; exit 1; }; " + untilReleased);
+        box.run(Together{{AddSite{{.name = "parks/a", .cap = 1}}, AddSite{{.name = "news"}}}});
+        const ConsoleDriver driver(box);
+        box.await(box.submit("news", "bad"), BuildState::Error);
+        box.await(box.submit("parks/a"), BuildState::Processing);
+        box.submit("parks/a", "later");
+        auto* view = driver.find<ui::LanesView>("overviewLanesView");
+        waitUntil([&] { return view->lanes().bars.size() == 2; });
+        QVERIFY(view->lanes().bars[0].group != view->lanes().bars[1].group);
+
+        QTest::mousePress(view, Qt::LeftButton, {}, {view->width() - 15, 20});
+        QTest::mouseRelease(view, Qt::LeftButton, {}, {view->width(), 20});
+        waitUntil(
+            [&] { return view->lanes().to - view->lanes().from < 1min && view->lanes().bars.size() == 2; });
+        for (const Qt::Key key : {Qt::Key_Up, Qt::Key_Up, Qt::Key_Return}) {
+            QTest::keyClick(view, key);
+        }
+        driver.awaitText("buildLog", "no theme");
+        driver.click("backButton");
+
+        driver.awaitText("pendingTile", "1");
+        driver.click("pendingTile");
+        driver.awaitText("buildTable", "later");
+        QVERIFY(driver.textOf("buildTable").find("news") == std::string::npos);
+
+        driver.run("who used the builders");
+        driver.awaitText("usageTable", "100 %");
+        driver.clickRow("usageTable", 1);
+        driver.press(Qt::Key_Return);
+        driver.awaitText("buildTable", "bad");
+    }
+
+    void theTotalAndTheExportCoverWhatIsNotListedYet() {
+        Sandbox box;
+        Together many{{AddSite{{.name = "a"}}}};
+        for (int i = 0; i < 567; ++i) {
+            many.commands.emplace_back(Submit{"a", fmt::format("b{}", i)});
+        }
+        box.run(many);
+        box.run(Cancel{.criteria = {.site = "a"}});
+        const ConsoleDriver driver(box);
+        driver.run("go to builds");
+        driver.awaitText("buildCount", "567 builds, 500 listed");
+        driver.click("exportBuildsButton");
+        driver.type("file", (box.home.dataFolder / "all.csv").c_str());
+        driver.accept();
+        QCOMPARE(std::ranges::count(contentOf(box.home.dataFolder / "all.csv"), '\n'), 568);
+        driver.type("timeFilter", "2020-01-01");
+        driver.awaitText("buildCount", "0 builds");
+    }
+};
+
+} // namespace headgate
+
+HEADGATE_TEST(AnswersTest)
+#include "answers_test.moc"
