@@ -70,8 +70,10 @@ private Q_SLOTS:
         std::istringstream marks(contentOf(cluster.folder() / "marks"));
         for (std::string what, id, site; marks >> what >> id >> site;) {
             const int step = what == "start" ? 1 : -1;
-            QVERIFY((running[site] += step) <= 2 && (running["all"] += step) <= 6 &&
-                    (step < 0 || ++starts[id] == 1));
+            running[site] += step;
+            running["all"] += step;
+            starts[id] += int{step > 0};
+            QVERIFY(running[site] <= 2 && running["all"] <= 6 && starts[id] <= 1);
         }
         QCOMPARE(starts.size(), 50U);
         const QTemporaryDir third;
