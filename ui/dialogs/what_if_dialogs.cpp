@@ -12,7 +12,8 @@ void openRecommendation(ConsoleContext& context, const Recommendation& recommend
                         const BuildersNeeded& builders,
                         const std::function<void(const Recommendation::Trial&)>& use) {
     auto* dialog = new FormDialog(context, "recommendDialog", QObject::tr("The trade-off between policies"),
-                                  QObject::tr("Try the suggestion"));
+                                  recommendation.changeHelps ? QObject::tr("Try the suggestion")
+                                                             : QObject::tr("Keep today's policy"));
     dialog->setFixedWidth(740);
     auto* grid = new QGridLayout;
     grid->setContentsMargins({});

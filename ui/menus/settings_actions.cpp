@@ -16,7 +16,7 @@ void addSettingsActions(ConsoleContext& context) {
           {},
           false},
          {"connectLagoon",
-          QObject::tr("Connect to Lagoon or a builder…"),
+          QObject::tr("Connect to Lagoon, Kubernetes or a command…"),
           {},
           intent(PageIntent::AddLagoon),
           {},

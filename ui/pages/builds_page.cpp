@@ -37,7 +37,7 @@ public:
         time_->addItems({tr("Any time"), "1 h", "24 h", "7 days", "30 days"});
         time_->setToolTip(tr(
             "Requested within a span up to now, on a day such as 2026-12-30, or from one time to another"));
-        time_->setMinimumWidth(120);
+        time_->setMinimumWidth(165);
         connect(time_, &QComboBox::currentTextChanged, this, &BuildsPage::reload);
         filters->setContentsMargins(15, 2, 10, 2);
         filters->setStretch(0, 3);
@@ -78,6 +78,7 @@ public:
                                                       .arg(clock(destination.span->first),
                                                            clock(destination.span->second + 1min))
                                                 : time_->itemText(0));
+            time_->lineEdit()->setCursorPosition(0);
         }
         if (destination.build) {
             builds_.view->selectId(destination.build->value);
