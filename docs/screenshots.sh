@@ -9,7 +9,7 @@ source "$(dirname "$0")/../installer/common.sh"
 if [[ -z ${ON_OWN_SCREEN:-} ]]; then
     install_packages server console test pictures
     build headgate headgate-console
-    ON_OWN_SCREEN=yes exec xvfb-run --auto-servernum --server-args="-screen 0 ${SIZE:-1440x900}x24" docs/screenshots.sh ${folder:+"$folder"}
+    ON_OWN_SCREEN=yes exec xvfb-run --auto-servernum --server-args="-screen 0 ${SIZE:-1440x840}x24" docs/screenshots.sh ${folder:+"$folder"}
 fi
 
 HEADGATE_HOME=$(mktemp -d)
