@@ -1,6 +1,8 @@
 #include "tests/ui/console_driver.h"
 #include "ui/widgets/lanes_view.h"
 
+#include <QListWidget>
+
 namespace headgate {
 
 /// Figures lead to their rows, and back.
@@ -41,6 +43,22 @@ private Q_SLOTS:
         driver.clickRow("usageTable", 1);
         driver.press(Qt::Key_Return);
         driver.awaitText("buildTable", "bad");
+    }
+
+    void aClickGoesWhereItWasPressedThoughTheListOfPagesShifts() {
+        Sandbox box;
+        box.run(AddSite{{.name = "news"}});
+        const ConsoleDriver driver(box);
+        driver.run("open site news");
+        auto* pages = driver.find<QListWidget>("navigation");
+        const QListWidgetItem* site = pages->currentItem();
+        QListWidgetItem* usage = pages->findItems("Usage", Qt::MatchExactly).front();
+        const QPoint place = pages->visualItemRect(usage).center();
+        QTest::mousePress(pages->viewport(), Qt::LeftButton, {}, place);
+        waitUntil([&] { return site->isHidden(); });
+        QTest::mouseMove(pages->viewport(), place + QPoint(1, 0));
+        QTest::mouseRelease(pages->viewport(), Qt::LeftButton, {}, place);
+        QVERIFY(pages->currentItem() == usage && usage->isSelected());
     }
 
     void theTotalAndTheExportCoverWhatIsNotListedYet() {

@@ -4,6 +4,7 @@
 #include "ui/widgets/theme.h"
 
 #include <QListWidget>
+#include <QMouseEvent>
 #include <QPainter>
 #include <QStyledItemDelegate>
 
@@ -21,6 +22,22 @@ public:
 
     /// None is shown for 0.
     void setCount(int page, int count) { item(page)->setData(Qt::UserRole, count); }
+
+protected:
+    /// Only the press counts. Leaving a page can hide its entry, which moves another under the pointer.
+    void mousePressEvent(QMouseEvent* event) override {
+        if (const QModelIndex index = indexAt(event->pos());
+            index.isValid() && event->button() == Qt::LeftButton) {
+            setCurrentIndex(index);
+            Q_EMIT clicked(index);
+        }
+    }
+
+    void mouseMoveEvent(QMouseEvent* /*event*/) override {}
+
+    void mouseReleaseEvent(QMouseEvent* /*event*/) override {}
+
+    void mouseDoubleClickEvent(QMouseEvent* /*event*/) override {}
 
 private:
     class Delegate final : public QStyledItemDelegate {
