@@ -22,7 +22,7 @@ public:
 
     void lost(const std::string& /*why*/) override {}
 
-    void updated(const std::shared_ptr<const Update>& update) override {
+    void updated(const std::shared_ptr<const Update>& update, const State& /*state*/) override {
         for (const AuditEntry& entry : update->changes.of<AuditEntry>()) {
             spdlog::info("{}: {}", entry.actor, entry.summary);
         }

@@ -238,7 +238,7 @@ void Engine::answerLooks() {
 
 void Engine::publish(const std::shared_ptr<const Update>& update) const {
     for (Observer* observer : parts_.observers) {
-        shielded([&] { observer->updated(update); });
+        shielded([&] { observer->updated(update, ledger_.state()); });
     }
 }
 

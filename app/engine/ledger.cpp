@@ -27,9 +27,7 @@ bool Ledger::alertsDue(bool leading) const {
 
 void Ledger::absorb(Update read) {
     const auto update = std::make_shared<const Update>(std::move(read));
-    if (listener_) {
-        listener_(update);
-    }
+
     if (update->snapshot) {
         state_ = {};
     }
@@ -38,6 +36,9 @@ void Ledger::absorb(Update read) {
     sequence_ = update->sequence;
     now_ = update->now;
     relayedWaiting_ = update->relayedWaiting;
+    if (listener_) {
+        listener_(update);
+    }
 }
 
 void Ledger::lock() {

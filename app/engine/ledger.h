@@ -16,7 +16,8 @@ struct LeadershipBid {
 /// processes decide by the same rules on the same rows. One thread; any call may throw StoreError.
 class Ledger {
 public:
-    using Listener = std::function<void(const std::shared_ptr<const Update>&)>;
+    using Listener =
+        std::function<void(const std::shared_ptr<const Update>&)>; ///< Called once state() has the update.
 
     Ledger(Store& store, ZoneOffset zoneOffset, Listener listener = {});
 

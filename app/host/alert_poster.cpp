@@ -47,7 +47,7 @@ void AlertPoster::finish() {
     worker_.stop();
 }
 
-void AlertPoster::updated(const std::shared_ptr<const Update>& update) {
+void AlertPoster::updated(const std::shared_ptr<const Update>& update, const State& /*state*/) {
     // With a full disk, reads succeed between the writes that fail.
     if (firstLost_ && Clock::now() - lastLost_ > 2s) {
         firstLost_.reset();

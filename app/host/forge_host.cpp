@@ -69,7 +69,7 @@ void ForgeHost::finish() {
     }
 }
 
-void ForgeHost::updated(const std::shared_ptr<const Update>& update) {
+void ForgeHost::updated(const std::shared_ptr<const Update>& update, const State& /*state*/) {
     const bool leading = update->lease.holder == self_ && update->lease.alive(update->now);
     const Changes& changes = update->changes;
     if (std::exchange(toldLeading_, leading) != leading || (leading && update->snapshot)) {

@@ -25,7 +25,7 @@ public:
 
     void connected(const Identity& /*identity*/) override {}
 
-    void updated(const std::shared_ptr<const Update>& update) override;
+    void updated(const std::shared_ptr<const Update>& update, const State& state) override;
     void lost(const std::string& why) override;
 
 private:

@@ -266,7 +266,7 @@ void Api::connected(const Identity& identity) {
     canStore_ = identity.canOperate;
 }
 
-void Api::updated(const std::shared_ptr<const Update>& update) {
+void Api::updated(const std::shared_ptr<const Update>& update, const State& /*state*/) {
     const std::scoped_lock lock(mutex_);
     loaded_ = reachable_ = true;
     heardLately_.setRemainingTime(leaseLength);

@@ -32,7 +32,7 @@ public:
     void handle(Request request, Respond respond) override;
 
     void connected(const Identity& identity) override;
-    void updated(const std::shared_ptr<const Update>& update) override;
+    void updated(const std::shared_ptr<const Update>& update, const State& state) override;
     void lost(const std::string& why) override;
 
 private:

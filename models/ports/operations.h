@@ -36,8 +36,9 @@ public:
 
     virtual void connected(const Identity& identity) = 0;
 
-    /// At least once a second while the database answers, even if nothing changed.
-    virtual void updated(const std::shared_ptr<const Update>& update) = 0;
+    /// At least once a second while the database answers, even if nothing changed. `state` has the
+    /// update in it, and may be copied but not kept.
+    virtual void updated(const std::shared_ptr<const Update>& update, const State& state) = 0;
     virtual void lost(const std::string& why) = 0;
 };
 

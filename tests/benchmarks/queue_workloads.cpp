@@ -77,7 +77,7 @@ public:
     void lost(const std::string& /*why*/) override {}
 
     // Waiters are woken here rather than at each start, which would have them compete with the engine.
-    void updated(const std::shared_ptr<const Update>& update) override {
+    void updated(const std::shared_ptr<const Update>& update, const State& /*state*/) override {
         const std::scoped_lock lock(mutex_);
         cancelled_ += std::ranges::count(update->changes.of<Build>(), BuildState::Cancelled, &Build::state);
         if (const auto ended =

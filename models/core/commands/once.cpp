@@ -6,14 +6,13 @@ namespace headgate {
 namespace {
 
 const KeptAnswer* keptAnswer(const Context& context, const std::string& key) {
-    for (const Table<KeptAnswer>* table : {&context.history.answers, &context.state().all<KeptAnswer>()}) {
-        for (const auto& [id, answer] : *table) {
-            if (answer.key == key) {
-                return &answer;
-            }
-        }
-    }
-    return nullptr;
+    const auto among = [&](const auto& answers) {
+        const auto found =
+            std::ranges::find(answers, key, [](const auto& entry) { return entry.second.key; });
+        return found == answers.end() ? nullptr : &found->second;
+    };
+    const KeptAnswer* stored = among(context.history.answers);
+    return stored ? stored : among(context.state().all<KeptAnswer>());
 }
 
 Outcome repeatOf(const Context& context, const KeptAnswer& answer) {

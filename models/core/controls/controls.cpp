@@ -42,7 +42,7 @@ bool hasWorkLeft(const State& state, const Control& ramp, Time now) {
         return constraint.about != ScopeKind::All && constraint.about != ramp.scope.kind &&
                (constraint.nature == Nature::Decision || constraint.code == ReasonCode::Gate);
     };
-    const auto couldStart = [&](const std::set<QueuePosition>& line) {
+    const auto couldStart = [&](const SharedSet<QueuePosition>& line) {
         return !line.empty() && ramp.scope.covers(placementOf(state, state.at(line.begin()->id))) &&
                !firstBlocking(Subject::of(state, state.at(line.begin()->id), now), outlastsRamp);
     };

@@ -156,7 +156,7 @@ Result<Outcome> handle(const Context& context, const RetireApp& command) {
         if (instance.app != app.id) {
             continue;
         }
-        for (const BuildId waiting : std::set(state.queue(instance.site()).waiting())) {
+        for (const BuildId waiting : SharedSet(state.queue(instance.site()).waiting())) {
             if (const Source source = state.at(waiting).source;
                 source == Source::Prewarm || source == Source::Redeploy) {
                 finish(context.draft, waiting, BuildState::Cancelled, "Its app was retired.");

@@ -229,7 +229,7 @@ Result<Outcome> handle(const Context& context, const RemoveSite& command) {
     for (const Control* control : state.controlsOn(Scope::site(site.name))) {
         endControl(context.draft, control->id);
     }
-    const std::set<BuildId>& waiting = state.queue(site.id).waiting();
+    const SharedSet<BuildId>& waiting = state.queue(site.id).waiting();
     const std::size_t cancelled = waiting.size();
     std::optional<ControlId> sweep;
     if (cancelled > mostAtOnce) {

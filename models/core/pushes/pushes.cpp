@@ -28,14 +28,16 @@ struct Arrival {
 /// Those of the arrival's branch or pull request, stored or in this same cycle, oldest first.
 Deliveries earlier(const Context& context, const Arrival& arrival) {
     Deliveries found;
-    for (const Table<Delivery>* table : {&context.history.deliveries, &context.state().all<Delivery>()}) {
-        for (const auto& [id, other] : *table) {
+    const auto gather = [&](const auto& deliveries) {
+        for (const auto& [id, other] : deliveries) {
             if (other.repositoryId == arrival.repository && other.branch == arrival.delivery.branch &&
                 other.changedAt.has_value() == arrival.delivery.changedAt.has_value()) {
                 found.push_back(&other);
             }
         }
-    }
+    };
+    gather(context.history.deliveries);
+    gather(context.state().all<Delivery>());
     return found;
 }
 

@@ -20,8 +20,8 @@ using Condition = BackendHealth::Condition;
 
 constexpr std::size_t mostNamed = 10;
 
-template <class Predicate>
-std::vector<BuildId> firstInProgress(const State& state, const std::set<BuildId>& builds, Predicate matches) {
+template <class Builds, class Predicate>
+std::vector<BuildId> firstInProgress(const State& state, const Builds& builds, Predicate matches) {
     std::vector<BuildId> found;
     for (auto id = builds.begin(); id != builds.end() && found.size() < mostNamed; ++id) {
         if (matches(state.at(*id))) {

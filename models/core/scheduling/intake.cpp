@@ -267,7 +267,7 @@ std::vector<BuildId> cancelWaitingDeploys(Draft& draft, SiteId site, const std::
 }
 
 std::size_t cancelWaiting(Draft& draft, SiteId site, std::string_view message) {
-    const std::set<BuildId> waiting = draft.state().queue(site).waiting();
+    const SharedSet<BuildId> waiting = draft.state().queue(site).waiting();
     for (const BuildId id : waiting) {
         finish(draft, id, BuildState::Cancelled, message);
     }

@@ -128,7 +128,7 @@ Contender contenderOf(const State& state, const SiteQueue& queue, const Build& b
 
 /// The first of a line that no halt or rollout holds, as those hold only some kinds of build. Of a long line,
 /// only the front is looked at.
-const Build& headOfLine(const State& state, const std::set<QueuePosition>& line, Time now) {
+const Build& headOfLine(const State& state, const SharedSet<QueuePosition>& line, Time now) {
     constexpr int mostLookedAt = 20;
     auto next = line.begin();
     for (int looked = 0; (!state.halts().empty() || !state.releases().holding.empty()) &&
@@ -146,7 +146,7 @@ const Build& headOfLine(const State& state, const std::set<QueuePosition>& line,
 std::vector<ReadyIndex::Entry> contendersOf(const State& state, const Site& site, Time now) {
     const SiteQueue& queue = state.queue(site.id);
     std::vector<ReadyIndex::Entry> entries;
-    for (const std::set<QueuePosition>& line : queue.lines()) {
+    for (const SharedSet<QueuePosition>& line : queue.lines()) {
         // A pending interactive build can start only by being lent a builder.
         if (line.empty() || (&line == &queue.pending() &&
                              (!isLending(state) ||

@@ -2,6 +2,8 @@
 
 #include "models/core/state/state.h"
 
+#include <span>
+
 namespace headgate {
 
 /// Changes to a State at one moment, which can be taken back until they are kept. That makes a refused
@@ -9,11 +11,13 @@ namespace headgate {
 /// Of several Drafts of one State, only the newest may be used.
 class Draft {
 public:
-    Draft(State& state, Time now) : state_(state), now_(now), start_(mark()) {}
+    Draft(State& state, Time now)
+        : state_(state), now_(now), start_(mark()), nested_(state.setDrafting(true)) {}
 
     ~Draft() {
         rollBackTo(start_);
         giveBack();
+        state_.setDrafting(nested_);
     }
 
     Draft(const Draft&) = delete;
@@ -54,7 +58,7 @@ public:
     template <class Row, class Change>
     const Row& edit(Id<Row> id, Change change) {
         const Row& before = *logOf<Row>().emplace_back(id, state_.at(id)).second;
-        Row& row = *std::get<State::Rows<Row>>(state_.tables_).find(id);
+        Row& row = *state_.table<Row>().own(id);
         change(row);
         if (row == before) {
             logOf<Row>().pop_back();
@@ -134,6 +138,7 @@ private:
     State& state_;
     Time now_;
     Mark start_;
+    bool nested_;
 };
 
 } // namespace headgate

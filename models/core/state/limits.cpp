@@ -252,7 +252,7 @@ int siteCap(const State& state, const Site& site) {
 }
 
 bool isAtWaitingLimit(const State& state, SiteId site) {
-    const std::set<BuildId>& waiting = state.queue(site).waiting();
+    const SharedSet<BuildId>& waiting = state.queue(site).waiting();
     // A site whose flood is being cancelled is about to have room.
     return std::ssize(waiting) >= limitOf(state, {LimitKind::WaitingLimit}).value &&
            std::ranges::none_of(state.controlsOn(Scope::site(state.at(site).name)),

@@ -66,8 +66,12 @@ void SiteQueue::replace(const Build* before, const Build* after) {
         return;
     }
 
-    const auto position = branches_.try_emplace(build.branch).first;
-    Branch& branch = position->second;
+    auto position = branches_.find(build.branch);
+    if (position == branches_.end()) {
+        branches_.insert({build.branch});
+        position = branches_.find(build.branch);
+    }
+    Branch& branch = branches_.own(position);
     if (waited) {
         const auto entry =
             std::ranges::find(branch.waiting, build.id, [](const Entry& e) { return e.place.id; });
@@ -77,7 +81,9 @@ void SiteQueue::replace(const Build* before, const Build* after) {
     if (waits) {
         joinLine(branch.waiting.emplace_back(entryOf(*after)));
     }
-    std::erase(branch.inProgress, build.id);
+    if (ran) {
+        branch.inProgress.erase(std::ranges::find(branch.inProgress, build.id));
+    }
     if (runs) {
         branch.inProgress.insert(std::ranges::upper_bound(branch.inProgress, build.id), build.id);
     }
@@ -116,15 +122,16 @@ std::optional<BuildId> SiteQueue::waitingOn(const std::string& branch, Action ac
     if (found == branches_.end()) {
         return std::nullopt;
     }
-    const auto entry = std::ranges::find_if(found->second.waiting, [&](const Entry& e) {
+    const auto entry = std::ranges::find_if(found->waiting, [&](const Entry& e) {
         return e.action == action && (e.line == parkedLine) == parked;
     });
-    return entry == found->second.waiting.end() ? std::nullopt : std::optional(entry->place.id);
+    return entry == found->waiting.end() ? std::nullopt : std::optional(entry->place.id);
 }
 
 std::span<const BuildId> SiteQueue::deployingOn(const std::string& branch) const {
     const auto found = branches_.find(branch);
-    return found == branches_.end() ? std::span<const BuildId>() : found->second.inProgress;
+    return found == branches_.end() ? std::span<const BuildId>()
+                                    : std::span(found->inProgress.data(), found->inProgress.size());
 }
 
 std::optional<BuildId> SiteQueue::blockerOf(const Build& build) const {
@@ -135,8 +142,8 @@ std::optional<BuildId> SiteQueue::blockerOf(const Build& build) const {
         return exclusive_.begin()->second;
     }
     const auto branch = branches_.find(build.branch);
-    return branch != branches_.end() && isBusyFor(branch->second, entryOf(build))
-               ? std::optional(branch->second.inProgress.front())
+    return branch != branches_.end() && isBusyFor(*branch, entryOf(build))
+               ? std::optional(branch->inProgress.front())
                : std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/base/containers.h"
+#include "models/core/base/shared_set.h"
 #include "models/core/records/build.h"
 #include "models/core/records/site.h"
 
@@ -46,32 +47,32 @@ public:
         }
         for (const BuildId id : inProgress_) {
             if (const auto branch = branches_.find(buildOf(id).branch); branch != branches_.end()) {
-                markBusy(branch->second);
+                markBusy(branches_.own(branch));
             }
         }
     }
 
-    [[nodiscard]] const std::set<BuildId>& inProgress() const { return inProgress_; }
+    [[nodiscard]] const SharedSet<BuildId>& inProgress() const { return inProgress_; }
 
     /// The builds in progress that hold a slot of the site: all but those that its backlog drain started.
     [[nodiscard]] int slotsInProgress() const { return static_cast<int>(inProgress_.size()) - overCap_; }
 
-    [[nodiscard]] const std::set<BuildId>& waiting() const { return waiting_; }
+    [[nodiscard]] const SharedSet<BuildId>& waiting() const { return waiting_; }
 
-    [[nodiscard]] const std::set<QueuePosition>& queued() const { return lines_.at(queuedLine); }
+    [[nodiscard]] const SharedSet<QueuePosition>& queued() const { return lines_.at(queuedLine); }
 
     /// Interactive builds only: bulk builds wait in the line of their gate.
-    [[nodiscard]] const std::set<QueuePosition>& pending() const { return lines_.at(pendingLine); }
+    [[nodiscard]] const SharedSet<QueuePosition>& pending() const { return lines_.at(pendingLine); }
 
-    [[nodiscard]] const std::set<QueuePosition>& bulk(Gate gate) const {
+    [[nodiscard]] const SharedSet<QueuePosition>& bulk(Gate gate) const {
         return lines_.at(static_cast<std::size_t>(gate));
     }
 
     /// Those that wait for a pin to end. They are in no other line, so they hold no slot.
-    [[nodiscard]] const std::set<QueuePosition>& parked() const { return lines_.at(parkedLine); }
+    [[nodiscard]] const SharedSet<QueuePosition>& parked() const { return lines_.at(parkedLine); }
 
     /// Those that a window for production branches holds. They too are in no other line.
-    [[nodiscard]] const std::set<QueuePosition>& frozen() const { return lines_.at(frozenLine); }
+    [[nodiscard]] const SharedSet<QueuePosition>& frozen() const { return lines_.at(frozenLine); }
 
     /// Every kind of line.
     [[nodiscard]] const auto& lines() const { return lines_; }
@@ -108,10 +109,15 @@ private:
 
     /// The deploys and teardowns of one branch. Two wait only under a pin, or in the middle of a change.
     struct Branch {
-        std::vector<Entry> waiting;
-        std::vector<BuildId> inProgress;
+        std::string name;
+        boost::container::small_vector<Entry, 1> waiting;
+        boost::container::small_vector<BuildId, 1> inProgress;
         int unordered = 0; ///< Of those in progress, how many publish without asking.
         bool tearingDown = false;
+
+        auto operator<=>(const Branch& other) const { return name <=> other.name; }
+
+        auto operator<=>(const std::string& other) const { return name <=> other; }
     };
 
     [[nodiscard]] Entry entryOf(const Build& build) const;
@@ -126,10 +132,10 @@ private:
     Overlap overlap_;
     std::int64_t epoch_;
     int overCap_ = 0;
-    std::set<BuildId> inProgress_;
-    std::set<BuildId> waiting_;
-    std::array<std::set<QueuePosition>, frozenLine + 1> lines_;
-    std::unordered_map<std::string, Branch> branches_;
+    SharedSet<BuildId> inProgress_;
+    SharedSet<BuildId> waiting_;
+    std::array<SharedSet<QueuePosition>, frozenLine + 1> lines_;
+    SharedSet<Branch> branches_;
     std::set<std::pair<Action, BuildId>> exclusive_;
 };
 

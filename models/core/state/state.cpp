@@ -2,6 +2,8 @@
 
 #include "models/core/base/text.h"
 
+#include <ranges>
+
 namespace headgate {
 namespace {
 
@@ -21,12 +23,26 @@ int& countOf(Load& load, BuildState state) {
 
 } // namespace
 
+SharedRows::SharedRows() = default;
+SharedRows::SharedRows(const SharedRows&) = default;
+SharedRows::SharedRows(SharedRows&&) noexcept = default;
+SharedRows& SharedRows::operator=(const SharedRows&) = default;
+SharedRows& SharedRows::operator=(SharedRows&&) noexcept = default;
+SharedRows::~SharedRows() = default;
+
 State::State() = default;
 State::State(const State&) = default;
 State::State(State&&) noexcept = default;
 State& State::operator=(const State&) = default;
 State& State::operator=(State&&) noexcept = default;
 State::~State() = default;
+
+bool State::setDrafting(bool drafting) {
+    const bool was = rows_.queues.ownsWhatIsRead();
+    rows_.queues.ownWhatIsRead(drafting);
+    forEach(rows_.tables, [drafting](auto& table) { table.ownWhatIsRead(drafting); });
+    return was;
+}
 
 void State::apply(const Changes& changes) {
     for (const Flaw& flaw : changes.flaws) {
@@ -88,7 +104,7 @@ std::vector<const Control*> State::controlsOn(const Scope& scope) const {
 
 const SiteQueue& State::queue(SiteId site) const {
     static const SiteQueue idle(Overlap::Wait, 0);
-    const SiteQueue* found = queues_.find(site);
+    const SiteQueue* found = rows_.queues.find(site);
     return found ? *found : idle;
 }
 
@@ -154,7 +170,7 @@ void State::index(const Site& site, Step step) {
 }
 
 void State::requeue(const Site* before, const Site* after) {
-    SiteQueue* queue = before && after ? queues_.find(after->id) : nullptr;
+    SiteQueue* queue = before && after ? rows_.queues.own(after->id) : nullptr;
     if (!queue) {
         return;
     }
@@ -185,10 +201,10 @@ void State::regroup(const Backend* before, const Backend* after) {
     if ((before && before->publishes) == (after && after->publishes)) {
         return;
     }
-    for (const auto& [id, queue] : queues()) {
+    for (const SiteId id : queues() | std::views::keys) {
         // A row that is going is still there to be found.
         const Overlap overlap = overlapOf(at(id));
-        applyOverlap(at(id), *queues_.find(id),
+        applyOverlap(at(id), *rows_.queues.own(id),
                      !after && overlap == Overlap::Ordered && at(id).backend == before->name ? Overlap::Wait
                                                                                              : overlap);
     }
@@ -261,11 +277,11 @@ bool State::requeue(const Build* before, const Build* after) {
         return false;
     }
     const SiteId site = (after ? after : before)->site;
-    SiteQueue* queue = queues_.find(site);
-    queue = queue ? queue : &queues_.add(site, overlapOf(at(site)), epoch());
+    SiteQueue* queue = rows_.queues.own(site);
+    queue = queue ? queue : &rows_.queues.add(site, overlapOf(at(site)), epoch());
     queue->replace(before, after);
     if (queue->empty()) {
-        queues_.erase(site);
+        rows_.queues.erase(site);
     }
     unsettled_.insert(site);
     return true;
@@ -322,7 +338,7 @@ void State::unsettle(const Scope& scope) {
             std::ranges::count(unsettledTeams_, found->second) == 0) {
             unsettledTeams_.push_back(found->second);
         }
-    } else if (const Site* site = siteNamed(scope.name); site && queues_.find(site->id)) {
+    } else if (const Site* site = siteNamed(scope.name); site && rows_.queues.find(site->id)) {
         unsettled_.insert(site->id);
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/base/shared_map.h"
 #include "models/core/records/lease.h"
 #include "models/core/records/rows.h"
 #include "models/core/state/ready_index.h"
@@ -27,8 +28,27 @@ struct Team {
     Load load;
 };
 
+template <class Row>
+using LiveTable = SharedMap<Id<Row>, Row>;
+
+/// The bulk of a State. Copies of it share their memory, and cost almost nothing.
+struct SharedRows {
+    // Out of line, as they are slow to compile.
+    SharedRows();
+    SharedRows(const SharedRows&);
+    SharedRows(SharedRows&&) noexcept;
+    SharedRows& operator=(const SharedRows&);
+    SharedRows& operator=(SharedRows&&) noexcept;
+    ~SharedRows();
+
+    PerRowKind<LiveTable> tables;
+    SharedMap<SiteId, SiteQueue> queues;
+};
+
 /// Every live row, with the indexes that decisions need. The indexes follow from the rows alone, so a
 /// process that applies another's Changes holds the same State. Rules change it through a Draft.
+///
+/// A reference to a row shows every change for as long as a Draft is open. One from before may go stale.
 class State {
 public:
     // Out of line, as they are slow to compile.
@@ -43,14 +63,20 @@ public:
 
     void apply(const Changes& changes);
 
+    [[nodiscard]] const SharedRows& rows() const { return rows_; }
+
+    /// Takes another State's rows, which must equal its own, so that they are in memory once. Returns its
+    /// own.
+    SharedRows share(SharedRows equal) { return std::exchange(rows_, std::move(equal)); }
+
     template <class Row>
-    [[nodiscard]] const Table<Row>& all() const {
-        return std::get<Rows<Row>>(tables_).ordered();
+    [[nodiscard]] const LiveTable<Row>& all() const {
+        return std::get<LiveTable<Row>>(rows_.tables);
     }
 
     template <class Row>
     [[nodiscard]] const Row* find(Id<Row> id) const {
-        return std::get<Rows<Row>>(tables_).find(id);
+        return all<Row>().find(id);
     }
 
     template <class Row>
@@ -73,7 +99,7 @@ public:
     /// Empty for a site with no unfinished build.
     [[nodiscard]] const SiteQueue& queue(SiteId site) const;
 
-    [[nodiscard]] const std::map<SiteId, SiteQueue>& queues() const { return queues_.ordered(); }
+    [[nodiscard]] const SharedMap<SiteId, SiteQueue>& queues() const { return rows_.queues; }
 
     [[nodiscard]] Load load(const Scope& scope = {}) const;
     [[nodiscard]] Load load(SiteId site) const;
@@ -157,7 +183,12 @@ private:
     friend class Draft;
 
     template <class Row>
-    using Rows = IndexedMap<Id<Row>, Row>;
+    LiveTable<Row>& table() {
+        return std::get<LiveTable<Row>>(rows_.tables);
+    }
+
+    /// Says whether a Draft is open, and returns whether one was.
+    bool setDrafting(bool drafting);
 
     /// What open Drafts wrote, oldest first, each with the row that was there before.
     template <class Row>
@@ -166,9 +197,9 @@ private:
     /// Stores `row`, and returns the row that was there.
     template <class Row>
     std::optional<Row> store(Row&& row) {
-        Row* stored = std::get<Rows<Row>>(tables_).find(row.id);
+        Row* stored = table<Row>().own(row.id);
         if (!stored) {
-            reindex<Row>(nullptr, &std::get<Rows<Row>>(tables_).add(row.id, std::forward<Row>(row)));
+            reindex<Row>(nullptr, &table<Row>().add(row.id, std::forward<Row>(row)));
             return std::nullopt;
         }
         std::optional<Row> before = std::exchange(*stored, std::forward<Row>(row));
@@ -180,7 +211,7 @@ private:
     void erase(Id<Row> id) {
         if (const Row* row = find(id)) {
             reindex<Row>(row, nullptr);
-            std::get<Rows<Row>>(tables_).erase(id);
+            table<Row>().erase(id);
         }
     }
 
@@ -251,7 +282,7 @@ private:
 
     void unsettle(const Scope& scope);
 
-    PerRowKind<Rows> tables_;
+    SharedRows rows_;
     PerRowKind<Log> logs_;
     PerRowKind<Id> lastIds_;
 
@@ -260,7 +291,7 @@ private:
     std::map<AppId, std::set<std::pair<Time, SiteId>>> unclaimed_;
     std::map<LimitKey, SettingId> settings_;
     std::map<Scope, std::set<ControlId>> controls_;
-    IndexedMap<SiteId, SiteQueue> queues_;
+
     Load total_;
     std::array<Load, gateCount> gateLoads_;
     std::map<std::string, Load> backendLoads_;

@@ -27,7 +27,7 @@ void State::leaveTeam(SiteId site) {
     Team& team = teams_[found->second.team];
     --team.sites;
     team.chosenBy -= found->second.chosen ? 1 : 0;
-    if (queues_.find(site)) {
+    if (queues().contains(site)) {
         addTo(team.load, load(site), -1);
         unsettledTeams_.push_back(found->second.team);
     }
@@ -51,7 +51,7 @@ void State::joinTeam(const Site& site, const Instance* instance) {
     memberships_[site.id.value] = {known->second, !site.team.empty()};
     ++team.sites;
     team.chosenBy += site.team.empty() ? 0 : 1;
-    if (queues_.find(site.id)) {
+    if (queues().contains(site.id)) {
         addTo(team.load, load(site.id), 1);
         unsettled_.insert(site.id);
     }

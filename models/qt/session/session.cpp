@@ -51,17 +51,13 @@ bool Session::leading() const {
 
 void Session::execute(Command command, std::function<void(const Result<Receipt>&)> done) {
     const auto deliver = [this, done = std::move(done)](Result<Receipt> result) {
-        const auto finish = [this, done, result = std::move(result)] {
-            QMetaObject::invokeMethod(
-                this,
-                [this, done, result] {
-                    absorbPending();
-                    done(result);
-                },
-                Qt::QueuedConnection);
-        };
-        const std::scoped_lock lock(feedMutex_);
-        detoured_ > 0 ? analyst_.post(finish) : finish();
+        QMetaObject::invokeMethod(
+            this,
+            [this, done, result = std::move(result)] {
+                absorbPending();
+                done(result);
+            },
+            Qt::QueuedConnection);
     };
     const Actor actor{identity_.user, Channel::Console};
     if (!needsSlices(command)) {
@@ -102,36 +98,30 @@ void Session::lost(const std::string& why) {
     });
 }
 
-void Session::updated(const std::shared_ptr<const Update>& update) {
-    const bool large = update->snapshot || update->changes.size() > mostAppliedInPlace;
-    const std::scoped_lock lock(feedMutex_);
-    const bool detour = large || detoured_ > 0;
-    if (detour) {
-        ++detoured_;
-    } else {
-        arrive({update});
+void Session::updated(const std::shared_ptr<const Update>& update, const State& state) {
+    Arrival arrival{update};
+    std::shared_ptr<State> forAnalyst;
+    if (update->snapshot || update->changes.size() > mostAppliedInPlace) {
+        arrival = {.update =
+                       std::make_shared<const Update>(Update{.lease = update->lease, .now = update->now}),
+                   .state = std::make_shared<State>(state)};
+        forAnalyst = std::make_shared<State>(state);
+    } else if (!update->changes.empty()) {
+        arrival.rows = std::make_shared<const SharedRows>(state.rows());
     }
-    analyst_.post([this, update, large, detour] {
-        if (update->snapshot) {
-            analysed_ = {};
-        }
-        analysed_.apply(update->changes);
-        analysed_.lease = update->lease;
-        analysedAt_ = update->now;
-        if (detour) {
-            Arrival arrival{update};
-            if (large) {
-                arrival = {std::make_shared<const Update>(Update{.lease = update->lease, .now = update->now}),
-                           std::make_shared<State>(analysed_)};
-            }
-            const std::scoped_lock inner(feedMutex_);
-            --detoured_;
-            arrive(std::move(arrival));
-        }
-    });
-}
 
-void Session::arrive(Arrival arrival) {
+    const std::scoped_lock lock(feedMutex_);
+    analyst_.post([this, news = arrival.update, rows = arrival.rows, whole = std::move(forAnalyst)] {
+        if (whole) {
+            analysed_ = std::move(*whole);
+        }
+        analysed_.apply(news->changes);
+        if (rows) {
+            analysed_.share(*rows);
+        }
+        analysed_.lease = news->lease;
+        analysedAt_ = news->now;
+    });
     pending_.push_back(std::move(arrival));
     if (pending_.size() == 1) {
         QMetaObject::invokeMethod(this, [this] { absorber_.poke(); }, Qt::QueuedConnection);
@@ -149,7 +139,7 @@ void Session::absorbPending() {
     }
     Changes merged;
     bool whole = false;
-    for (const auto& [update, state] : arrivals) {
+    for (const auto& [update, rows, state] : arrivals) {
         if (state) {
             dispose(std::exchange(state_, std::move(*state)));
             whole = true;
@@ -166,7 +156,11 @@ void Session::absorbPending() {
         state_.apply(update->changes);
         state_.lease = update->lease;
         heardAt_ = update->now;
+        if (rows) {
+            dispose(state_.share(*rows));
+        }
     }
+    dispose(std::move(arrivals));
     heard_.start();
     if (whole) {
         Q_EMIT replaced();

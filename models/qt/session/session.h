@@ -20,8 +20,8 @@ struct Preview {
 
 /// The console's view of one database, and its way to everything that takes time.
 ///
-/// The GUI thread reads its own copy of the state, and does no I/O. A second copy lives on the analyst's
-/// thread, for work that looks at every row: sorting, filtering, previews and figures.
+/// The GUI thread reads its own State, and does no I/O. Another lives on the analyst's thread, for work that
+/// looks at every row: sorting, filtering, previews and figures. Both share their rows with the engine's.
 class Session final : public QObject, public Observer {
     Q_OBJECT
 
@@ -140,7 +140,7 @@ public:
 
     // Observer, on the engine's thread.
     void connected(const Identity& identity) override;
-    void updated(const std::shared_ptr<const Update>& update) override;
+    void updated(const std::shared_ptr<const Update>& update, const State& state) override;
     void lost(const std::string& why) override;
 
 Q_SIGNALS:
@@ -156,13 +156,14 @@ Q_SIGNALS:
     void statusChanged();
 
 private:
-    /// An update or, in place of one too large to apply without a stall, the state that results.
+    /// An update, with what the engine had after it: the rows or, if the update is too large to apply without
+    /// a stall, the whole state in place of its changes.
     struct Arrival {
         std::shared_ptr<const Update> update;
+        std::shared_ptr<const SharedRows> rows;
         std::shared_ptr<State> state;
     };
 
-    void arrive(Arrival arrival);
     void absorbPending();
     void tick();
     void setStatus(bool live, const QString& trouble);
@@ -183,7 +184,6 @@ private:
 
     std::mutex feedMutex_;
     std::vector<Arrival> pending_;
-    int detoured_ = 0; ///< Updates on their way through the analyst, which later ones must not overtake.
 
     State analysed_;
     Time analysedAt_;

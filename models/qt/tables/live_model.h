@@ -196,13 +196,15 @@ private:
                      figures = here.figures, recent = here.recent](const State& state, Time now) {
             const CellContext cells{state, now, figures, recent};
             Ordering ordering(descending);
-            for (const Table<Row>* table : {&state.all<Row>(), &past}) {
-                for (const auto& [id, row] : *table) {
+            const auto append = [&](const auto& rows) {
+                for (const auto& [id, row] : rows) {
                     if (auto key = place(cells, row)) {
                         ordering.append(id.value, std::move(*key));
                     }
                 }
-            }
+            };
+            append(state.all<Row>());
+            append(past);
             ordering.sort();
             return ordering;
         };

@@ -179,9 +179,9 @@ private Q_SLOTS:
         const auto ids = world.flood("a", 6);
         world.run(Pause{Scope::site("b"), "why"});
         const BuildId held = world.submit("b");
-        const Table<Build> before = world.state.all<Build>();
+        const Table<Build> before(world.state.all<Build>().begin(), world.state.all<Build>().end());
         const Estimates estimates = estimateStarts(world.state, world.now, always(10min));
-        QCOMPARE(world.state.all<Build>(), before);
+        QVERIFY(std::ranges::equal(world.state.all<Build>(), before));
         QVERIFY(estimates.at(ids[5].value).earliest <= world.now + 20min &&
                 estimates.at(ids[5].value).latest >= world.now + 20min);
         QVERIFY(!estimates.contains(held.value));

@@ -114,7 +114,7 @@ private Q_SLOTS:
         world.run(Cancel{.criteria = {.state = "pending"}});
         world.set(LimitKey::siteCap("a"), 0);
         finishSweeps(world);
-        QCOMPARE(world.state.queue({1}).waiting(), std::set({all[0], all[1]}));
+        QVERIFY(std::ranges::equal(world.state.queue({1}).waiting(), std::array{all[0], all[1]}));
     }
 
     void aLargeSiteIsRemovedOrPromotedInSlices() {
