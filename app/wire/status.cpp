@@ -4,6 +4,7 @@
 #include "models/core/controls/windows.h"
 #include "models/core/insight/diagnosis.h"
 #include "models/core/insight/release_views.h"
+#include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/state/limits.h"
 

@@ -1,4 +1,5 @@
 #include "models/core/base/commits.h"
+#include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/scheduling/results.h"
 #include "ui/dialogs/dialogs.h"

@@ -4,6 +4,7 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/releases/halts.h"
+#include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/state/releases.h"
 

@@ -2,6 +2,7 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/state/releases.h"
 

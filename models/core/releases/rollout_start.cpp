@@ -3,6 +3,7 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
 #include "models/core/commands/selection.h"
+#include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/state/limits.h"
 #include "models/core/state/releases.h"

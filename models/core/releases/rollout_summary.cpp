@@ -1,0 +1,53 @@
+#include "models/core/releases/rollout_summary.h"
+
+#include "models/core/base/commits.h"
+#include "models/core/state/limits.h"
+#include "models/core/state/releases.h"
+
+namespace headgate {
+
+std::vector<SiteError> notesOf(const State& state, RolloutId rollout, TargetState wanted, std::size_t most) {
+    std::vector<SiteError> notes;
+    for (const TargetId id : targetsIn(state, rollout, wanted, most)) {
+        const Site* site = state.find(state.at(id).site);
+        notes.push_back({site ? site->name : "a removed site", state.at(id).note});
+    }
+    return notes;
+}
+
+std::optional<Duration> timeLeftOf(const State& state, const Rollout& rollout, Time now) {
+    const GateBudget gate = budgetOf(state, Gate::Redeploy, now);
+    if (!rollout.rate && gate.limit == 0) {
+        return std::nullopt;
+    }
+    const Duration build = rollout.usualTime.value_or(0ms);
+    Duration left = std::max(0ms, rollout.nextAt.value_or(now) - now);
+    int starts = 0;
+    for (int wave = 0; wave < rollout.waves; ++wave) {
+        const int sites = countTargets(state, rollout.id, TargetState::Waiting, wave) +
+                          countTargets(state, rollout.id, TargetState::Building, wave);
+        if (sites == 0) {
+            continue;
+        }
+        left += starts > 0 ? rollout.bake : 0ms;
+        starts += sites;
+        const int beyondBudget = std::max(0, starts - gate.left());
+        const Duration lastStart = rollout.rate
+                                       ? left + Duration(1h) * (sites - 1) / *rollout.rate
+                                       : Duration(1h) * ((beyondBudget + gate.limit - 1) / gate.limit);
+        left = std::max(lastStart, left + build * ((sites - 1) / bulkCap(state))) + build;
+    }
+    return left;
+}
+
+std::string titleOf(const Rollout& rollout) {
+    return fmt::format("{} to {}", rollout.name, shortCommit(rollout.commit, "each branch's head"));
+}
+
+std::string describeHalt(const State& state, const Rollout& rollout) {
+    constexpr std::size_t mostQuoted = 100;
+    const auto failures = notesOf(state, rollout.id, TargetState::Failed, mostQuoted);
+    return rollout.why + (failures.empty() ? "." : ": " + describeFailures(failures));
+}
+
+} // namespace headgate
