@@ -162,10 +162,13 @@ Result<Outcome> handle(const Context& context, const Pause& command) {
                                 command.span ? " for " + describe(*command.span) : ""),
          .reason = command.reason,
          .control = id});
-    const Load load = state.load(*scope);
-    outcome.notes.push_back(
-        fmt::format("{} in progress will finish; {} waiting will be held.", load.inProgress, load.waiting()));
+    outcome.notes.push_back(describeHeld(state.load(*scope)));
     return outcome;
+}
+
+std::string describeHeld(const Load& load) {
+    return fmt::format("{} in progress will finish; {} waiting will be held.", load.inProgress,
+                       load.waiting());
 }
 
 Result<Outcome> handle(const Context& context, const Resume& command) {

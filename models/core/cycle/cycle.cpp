@@ -36,6 +36,25 @@ void append(std::vector<T>& to, const std::vector<T>& from) {
     to.insert(to.end(), from.begin(), from.end());
 }
 
+/// If the commands do nothing but pause sites, one total says more than a line for each.
+void sumUpPauses(const State& state, const Together& together, Outcome& outcome) {
+    std::vector<std::string> names;
+    Load total;
+    for (const Command& part : together.commands) {
+        const auto* pause = std::get_if<Pause>(&part.kind());
+        if (!pause || pause->scope.kind != ScopeKind::Site) {
+            return;
+        }
+        names.push_back(pause->scope.name);
+        total.inProgress += state.load(pause->scope).inProgress;
+        total.pending += state.load(pause->scope).waiting();
+    }
+    outcome.summary = fmt::format(
+        "{} {} sites: {}", std::get<Pause>(together.commands.front().kind()).drain ? "Draining" : "Paused",
+        names.size(), listed(names));
+    outcome.notes = {describeHeld(total)};
+}
+
 /// A ramp lets the next build through as time passes, when no row has changed to bring its site up for
 /// review.
 void reviewRampedSites(Draft& draft) {
@@ -65,6 +84,7 @@ Result<Outcome> handle(const Context& context, const Together& command) {
     }
     if (command.commands.size() > 1) {
         all.summary += fmt::format(", and {}", counted(command.commands.size() - 1, "more change"));
+        sumUpPauses(context.state(), command, all);
     }
     return all;
 }

@@ -17,6 +17,17 @@ class ControlsTest : public QObject {
 
 private Q_SLOTS:
 
+    void pausingSeveralSitesGivesTheirNamesAndOneTotal() {
+        World world({"a", "b"});
+        world.flood("a", 5);
+        world.flood("b", 3);
+        const auto paused =
+            world.run(Together{{Pause{Scope::site("a"), "why"}, Pause{Scope::site("b"), "why"}}});
+        QCOMPARE(paused.summary, "Paused 2 sites: a, b");
+        QCOMPARE(paused.notes,
+                 std::vector<std::string>{"4 in progress will finish; 4 waiting will be held."});
+    }
+
     void releasingASlotEndsTheBuildAndStartsTheNext() {
         World world({"a"});
         world.set(LimitKey::siteCap("a"), 1);
