@@ -132,8 +132,8 @@ BuildersNeeded buildersFor(const Trace& trace, const Policy& policy, Duration p9
 
 std::string describe(const BuildersNeeded& needed) {
     const auto builders = [](int count) { return counted(static_cast<std::size_t>(count), "builder"); };
-    std::string text = needed.forAll ? fmt::format("A p95 wait of {} needs {}.", describe(needed.p95),
-                                                   builders(*needed.forAll))
+    std::string text = needed.forAll ? fmt::format("A p95 wait of {} needs {}, bulk work aside.",
+                                                   describe(needed.p95), builders(*needed.forAll))
                                      : fmt::format("No number of builders gives a p95 wait of {}: builds "
                                                    "wait for their site's cap or their branch.",
                                                    describe(needed.p95));
