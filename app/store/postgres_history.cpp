@@ -228,7 +228,8 @@ RecentBySite PostgresHistory::recent(Time since) {
     run("builds_recent", with(since), [&](auto fields) {
         std::optional<SiteId> site;
         Recent recent;
-        decodeRow(fields, site, recent.finished, recent.failed, recent.medianWait, recent.p95Wait);
+        decodeRow(fields, site, recent.finished, recent.failed, recent.medianWait, recent.p95Wait,
+                  recent.medianToLive, recent.p95ToLive);
         (site ? result.sites[*site] : result.all) = recent;
     });
     return result;

@@ -31,6 +31,9 @@ struct Recent {
     int failed = 0;
     std::optional<Duration> medianWait;
     std::optional<Duration> p95Wait;
+    /// From the request to the end, of those that a push asked for and that succeeded.
+    std::optional<Duration> medianToLive;
+    std::optional<Duration> p95ToLive;
 };
 
 struct RecentBySite {

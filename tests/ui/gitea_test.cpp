@@ -25,9 +25,10 @@ private Q_SLOTS:
         gitea.git("commit First; for i in $(seq 2 30); do git branch b$i; done; git push -q --all");
 
         waitUntil([&] { return box.state().load().pending == 28; }, 2min);
-        driver.awaitText("pressureTable", "tester/site|2 of 2|2|0|28|");
+        driver.awaitText("pressureTable", "tester/site|2|0|28|");
         box.write("go", "");
         driver.awaitText("failedTileRemark", "of 30 builds");
+        driver.awaitText("toLiveTileRemark", "median");
         const Marks marks(box);
         QCOMPARE(marks.ends, 30);
         QCOMPARE(marks.peak, 2);

@@ -59,7 +59,7 @@ private Q_SLOTS:
         const auto* builds = exercise(driver, buildTable());
         exercise(driver, waitingTable());
         const auto* sites = exercise(driver, siteTable());
-        exercise(driver, pressureTable());
+
         exercise(driver, siteHistoryTable());
         exercise(driver, branchTable());
         exercise(driver, rolloutTable());

@@ -18,6 +18,14 @@ private Q_SLOTS:
         box.run(flood);
         const ConsoleDriver driver(box);
         driver.awaitText("bannerText", "Team parks holds 2 of 2 builders");
+        driver.awaitText("pressureTable", "parks · 30 sites|2|28|0|");
+        driver.awaitText("pressureTable", "27 more sites|2|25|0|");
+        driver.clickRow("pressureTable", 1);
+        driver.click("pauseTeamButton");
+        driver.accept();
+        driver.awaitText("pressureTable", "parks (paused)");
+        driver.click("noticeUndo");
+        driver.awaitText("bannerText", "Team parks holds 2 of 2 builders");
         driver.click("bannerCapButton");
         driver.accept();
         driver.run("show teams");

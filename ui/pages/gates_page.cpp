@@ -33,11 +33,7 @@ public:
         connect(idleToo_, &QCheckBox::toggled, this, &GatesPage::reload);
     }
 
-    [[nodiscard]] bool listed() const override {
-        return !context.session.state().all<App>().empty() ||
-               !context.session.state().all<GateUse>().empty() ||
-               context.session.state().load(Gate::Nightly) != Load{};
-    }
+    [[nodiscard]] bool listed() const override { return usesGates(context.session.state()); }
 
 private:
     struct GateCard {

@@ -17,14 +17,13 @@ namespace {
 class OverviewPage final : public Page {
 public:
     explicit OverviewPage(ConsoleContext& shared) : Page(shared, "overview", tr("Overview")) {
-        auto* charts =
-            row({new BuilderLanes(context, "overviewLanes", context.target.demo ? 5min : 15min), makeGates()},
-                gap);
+        auto* charts = row(
+            {new BuilderLanes(context, "overviewLanes", context.target.demo ? 5min : 15min), gateCard_}, gap);
         charts->setStretch(0, 4);
         charts->setStretch(1, 3);
 
         auto* board = column({banner_}, gap);
-        board->addLayout(row({inProgress_, queued_, pending_, oldest_, failed_}, gap));
+        board->addLayout(row({inProgress_, queued_, pending_, oldest_, toLive_, failed_}, gap));
         board->addWidget(makeSplitter(Qt::Vertical, {holding(charts), makeTables()}, {9, 12}), 1);
         faces_->addWidget(holding(board));
         faces_->addWidget(makeWelcome(context));
@@ -39,6 +38,10 @@ public:
                         .build = oldest ? std::optional(oldest->id) : std::nullopt,
                         .filter = "waiting"});
         });
+        toLive_->leadTo([this] {
+            const Time now = context.session.now();
+            context.go({.page = "builds", .filter = "push", .span = std::pair(now - 1h, now)});
+        });
         failed_->leadTo([this] {
             const Time now = context.session.now();
             context.go(
@@ -50,10 +53,12 @@ public:
 
     [[nodiscard]] Selection selection(std::size_t most) const override {
         Selection selection = selectionOf(waiting_.selected(most));
-        if (const Selection sites = selectionOf(sites_, most);
-            !sites.sites.empty() && (lastUsed() == sites_.view || selection.sites.empty())) {
-            selection.sites = sites.sites;
-            selection.current = sites.current;
+        if (const Selection owners = selectedOwners(most);
+            owners.sites.size() + owners.teams.size() > 0 &&
+            (lastUsed() == pressureView_ || selection.sites.empty())) {
+            selection.sites = owners.sites;
+            selection.current = owners.current;
+            selection.teams = owners.teams;
         }
         return selection;
     }
@@ -71,6 +76,29 @@ private:
         QToolButton* run;
         QToolButton* resume;
     };
+
+    [[nodiscard]] Selection selectedOwners(std::size_t most) const {
+        Selection selection;
+        for (const std::int64_t id : pressureView_->selectedIds(most)) {
+            const PressureRow* row = pressure_->find(id);
+            if (row && row->isSite() && context.session.state().siteNamed(row->name)) {
+                selection.sites.push_back(row->name);
+                selection.current = id == pressureView_->currentId() ? row->name : selection.current;
+            } else if (row && row->kind == PressureRow::Kind::Team) {
+                selection.teams.push_back(row->name);
+            }
+        }
+        return selection;
+    }
+
+    void open(const PressureRow& row) {
+        using Kind = PressureRow::Kind;
+        context.go(row.isSite() ? Destination{"site", row.name}
+                   : row.kind == Kind::Team
+                       ? Destination{.page = "builds", .site = teamPrefix + row.name, .filter = "unfinished"}
+                       : Destination{.page = "sites",
+                                     .filter = row.kind == Kind::Rest ? "" : qt(teamPrefix + row.name)});
+    }
 
     QWidget* makeGates() {
         auto* card = new Card(tr("Gates"));
@@ -98,14 +126,28 @@ private:
         builds->addControls(buttons({{"moveToFront", {}}, {"startNow", {}}, {"cancel", {}}}));
         builds->addTable(waiting_.view);
 
-        sites_ = makeTable(pressureTable(), "pressureTable", tr("Sites by pressure"), siteMenu);
-        sites_.model->setFilter(
-            [](const CellContext& cells, const Site& site) { return !cells.state.queue(site.id).empty(); });
-        sites_.view->setEmptyText(tr("No site has a build waiting or in progress."));
-        auto* sites = new Card(tr("Sites by pressure"));
-        sites->addControls(buttons({{"capSite", tr("Cap…")}, {"pauseSite", tr("Pause…")}}));
-        sites->addTable(sites_.view);
-        return makeSplitter(Qt::Horizontal, {sites, builds}, {3, 5});
+        pressureView_ = makeView(pressure_, "pressureTable", tr("Teams and sites"), {});
+        pressureView_->addActions(context.actions->actions(
+            siteMenu + QStringList{"showTeamBuilds", "capTeam", "pauseTeam", "resumeTeam"}));
+        pressureView_->setEmptyText(tr("No site is building, waiting or failing."));
+        connect(pressureView_, &TableView::activated, this, [this](const QModelIndex& index) {
+            open(PressureRow(*pressure_->find(pressure_->idAt(index.row()))));
+        });
+        auto* sites = new Card(tr("Teams and sites"));
+        sites->addControls(siteButtons_ + teamButtons_);
+        sites->addTable(pressureView_);
+        return makeSplitter(Qt::Horizontal, {sites, builds}, {5, 7});
+    }
+
+    void showPressure(const CellContext& cells) {
+        if (std::exchange(listed_, cells.figures) != cells.figures && !cells.figures->gates.empty()) {
+            pressure_->setRows(cells.figures->pressure);
+        }
+        const Selection owners = selectedOwners(2);
+        const bool ofTeam = owners.sites.empty() && !owners.teams.empty();
+        for (QWidget* button : siteButtons_ + teamButtons_) {
+            button->setVisible(teamButtons_.contains(button) == ofTeam);
+        }
     }
 
     /// One that is open, or else the next.
@@ -136,6 +178,8 @@ private:
         }
 
         showWindow(state, cells.now);
+        gateCard_->setVisible(usesGates(state) || !state.all<Window>().empty());
+        showPressure(cells);
         const Load load = state.load();
         inProgress_->setFigure(tr("%1 / %2").arg(load.inProgress).arg(globalCap(state)),
                                tr("%1 bulk of %2 allowed").arg(bulkInProgress(state)).arg(bulkCap(state)));
@@ -147,8 +191,11 @@ private:
         } else {
             oldest_->setFigure(tr("None"), tr("nothing is waiting"));
         }
+        toLive_->setVisible(cells.recent && cells.recent->all.p95ToLive);
         if (cells.recent) {
             const Recent& all = cells.recent->all;
+            toLive_->setFigure(qt(describe(all.p95ToLive.value_or(0s))),
+                               tr("median %1, in 1 h").arg(qt(describe(all.medianToLive.value_or(0s)))));
             const std::size_t failing = cells.figures->failingSites;
             failed_->setFigure(QString::number(failing),
                                tr("%1 of %2 builds failed in 1 h").arg(all.failed).arg(all.finished),
@@ -164,10 +211,16 @@ private:
     Tile* queued_ = new Tile("queuedTile", tr("Queued"), Tone::Queued);
     Tile* pending_ = new Tile("pendingTile", tr("Pending"), Tone::Pending);
     Tile* oldest_ = new Tile("oldestTile", tr("Oldest wait"));
+    Tile* toLive_ = new Tile("toLiveTile", tr("Push to live, p95"));
     Tile* failed_ = new Tile("failedTile", tr("Failing sites"));
     QToolButton* window_ = plainButton("nextWindow", tr("Windows"), [this] { context.go({"controls"}); });
     std::vector<GateRow> gates_;
-    ModelAndView<Site> sites_;
+    QWidget* gateCard_ = makeGates();
+    ListModel<PressureRow>* pressure_ = new ListModel<PressureRow>(context.figures, pressureTable(), this);
+    TableView* pressureView_ = nullptr;
+    std::shared_ptr<const Figures> listed_;
+    QList<QWidget*> siteButtons_ = buttons({{"capSite", tr("Cap…")}, {"pauseSite", tr("Pause…")}});
+    QList<QWidget*> teamButtons_ = buttons({{"capTeam", tr("Cap team…")}, {"pauseTeam", tr("Pause team…")}});
     ModelAndView<Build> waiting_;
 };
 

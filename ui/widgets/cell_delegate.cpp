@@ -42,6 +42,10 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     }
 
     QRect area = option.rect.adjusted(padding + (index.column() == 0 ? edge : 0), 1, -padding, 0);
+    area.setLeft(area.left() + (cell.indented ? 14 : 0));
+    if (cell.heading) {
+        painter->setFont(fontOf(1, QFont::DemiBold));
+    }
     painter->setRenderHint(QPainter::Antialiasing);
     painter->setPen(Qt::NoPen);
     if (cell.dot) {
@@ -64,7 +68,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (cell.marks.empty() && (!cell.blocks || !paintSlots(*painter, area, *cell.blocks, enabled))) {
         painter->setPen(enabled ? theme().of(cell.tone) : theme().faint);
         painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-                          shortened(cell, option.fontMetrics, area.width()));
+                          shortened(cell, painter->fontMetrics(), area.width()));
     }
     painter->restore();
 }

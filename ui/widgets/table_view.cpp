@@ -274,7 +274,7 @@ void TableView::keyPressEvent(QKeyEvent* event) {
         clearSelection();
     } else if (event->key() == Qt::Key_Down && selected_.empty() && model_->rowCount() > 0) {
         selectId(model_->idAt(std::max(0, rowAt(0))));
-    } else if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
+    } else if ((event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) && model_->sortColumn() >= 0) {
         // These choose the column to sort by, as a click on its title does.
         const int step = event->key() == Qt::Key_Right ? 1 : model_->columnCount() - 1;
         int column = model_->sortColumn();

@@ -30,12 +30,16 @@ ORDER BY id DESC LIMIT $6;
 -- name: builds_recent
 -- Bounded, so that its cost does not depend on how busy the period was.
 WITH recent AS (
-    SELECT site_id, state, date_part('epoch', started_at - requested_at) * 1000 AS wait_ms
+    SELECT site_id, state, date_part('epoch', started_at - requested_at) * 1000 AS wait_ms,
+        CASE WHEN source = 'push' AND action = 'deploy' AND state = 'success'
+             THEN date_part('epoch', finished_at - requested_at) * 1000 END AS to_live_ms
     FROM builds WHERE finished_at >= $1 ORDER BY finished_at DESC LIMIT 20000
 )
 SELECT site_id, count(*), count(*) FILTER (WHERE state = 'error'),
        (percentile_disc(0.5) WITHIN GROUP (ORDER BY wait_ms))::bigint,
-       (percentile_disc(0.95) WITHIN GROUP (ORDER BY wait_ms))::bigint
+       (percentile_disc(0.95) WITHIN GROUP (ORDER BY wait_ms))::bigint,
+       (percentile_disc(0.5) WITHIN GROUP (ORDER BY to_live_ms))::bigint,
+       (percentile_disc(0.95) WITHIN GROUP (ORDER BY to_live_ms))::bigint
 FROM recent GROUP BY ROLLUP (site_id);
 
 -- name: requests_of_build

@@ -71,4 +71,11 @@ std::string describeLeader(const State& state, Time now) {
     return state.lease.alive(now) ? fmt::format("{} ({})", leader.host, nameOf(leader.rank)) : "none";
 }
 
+bool usesGates(const State& state) {
+    return !state.all<App>().empty() || !state.all<GateUse>().empty() ||
+           std::ranges::any_of(meteredGates, [&](Gate gate) {
+               return state.load(gate) != Load{} || !state.controlsOn(Scope::gate(gate)).empty();
+           });
+}
+
 } // namespace headgate

@@ -32,4 +32,7 @@ std::string describe(const GateFigures& figures, Time now);
 /// "ops-1 (serve)", or "none".
 std::string describeLeader(const State& state, Time now);
 
+/// Whether there is or has been any work behind a gate, or a control that holds one.
+bool usesGates(const State& state);
+
 } // namespace headgate

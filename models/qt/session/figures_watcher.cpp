@@ -54,7 +54,8 @@ void FiguresWatcher::computeFigures() {
                                                          .pools = countPools(state, now),
                                                          .releases = countReleases(state),
                                                          .failingSites = failingSites(state).size(),
-                                                         .teams = teamViews(state, false)});
+                                                         .teams = teamViews(state, false),
+                                                         .pressure = pressureRows(state)});
         for (const Gate gate : meteredGates) {
             figures->gates.push_back(figuresOf(state, gate, now));
         }

@@ -3,6 +3,7 @@
 #include "models/core/fleet/pools.h"
 #include "models/core/insight/diagnosis.h"
 #include "models/core/insight/figures.h"
+#include "models/core/insight/pressure.h"
 #include "models/core/insight/team_views.h"
 #include "models/qt/session/session.h"
 #include "models/simulation/forecast.h"
@@ -17,6 +18,7 @@ struct Figures {
     std::map<AppId, AppReleases> releases;
     std::size_t failingSites = 0;
     std::vector<TeamView> teams; ///< Without the sites that stand alone.
+    std::vector<PressureRow> pressure;
     std::shared_ptr<const Estimates> estimates = std::make_shared<Estimates>();
 };
 

@@ -31,6 +31,8 @@ struct Cell {
     qsizetype nameLength = 0;
     std::vector<Tone> marks;   ///< Drawn as a row of small bars in place of the text.
     std::optional<double> bar; ///< From 0 to 1; drawn before the text.
+    bool heading = false;
+    bool indented = false; ///< It belongs to the heading above.
 };
 
 inline QString qt(std::string_view text) {

@@ -11,8 +11,9 @@ class ListModel final : public TableModel {
 public:
     struct Spec {
         std::vector<Column<Row>> columns;
-        int sortColumn = 0; ///< Descending at first.
+        int sortColumn = 0; ///< Descending at first. With -1, rows stay in the order given.
         std::string (*nameOf)(const Row&) = nullptr;
+        bool keepsSelected = false; ///< Even once it is no longer among the rows.
     };
 
     ListModel(FiguresWatcher& watcher, Spec spec, QObject* parent)
@@ -21,15 +22,17 @@ public:
     }
 
     void setRows(const std::vector<Row>& rows) {
-        rows_.clear();
-        for (const Row& row : rows) {
-            rows_.emplace(ids_.try_emplace(spec_.nameOf(row), std::ssize(ids_) + 1).first->second, row);
+
+        std::erase_if(rows_, [this](const auto& entry) { return !pins_.contains(entry.first); });
+        for (std::int64_t place = 0; const Row& row : rows) {
+            rows_.insert_or_assign(ids_.try_emplace(spec_.nameOf(row), std::ssize(ids_) + 1).first->second,
+                                   Placed{row, place++});
         }
         rebuild();
     }
 
     [[nodiscard]] const Row* find(std::int64_t id) const {
-        return rows_.contains(id) ? &rows_.at(id) : nullptr;
+        return rows_.contains(id) ? &rows_.at(id).row : nullptr;
     }
 
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override {
@@ -42,7 +45,9 @@ public:
         return find(id) ? columnAt(column).cell(watcher_.cells(), *find(id)) : Cell{};
     }
 
-    [[nodiscard]] bool sortable(int column) const override { return column >= 0 && column < columnCount(); }
+    [[nodiscard]] bool sortable(int column) const override {
+        return column >= 0 && column < columnCount() && columnAt(column).key;
+    }
 
     [[nodiscard]] int sortColumn() const override { return spec_.sortColumn; }
 
@@ -58,9 +63,14 @@ public:
 
     void setActive(bool /*active*/) override {}
 
-    void pin(Ids /*ids*/) override {}
+    void pin(Ids ids) override { pins_ = spec_.keepsSelected ? std::move(ids) : Ids(); }
 
 private:
+    struct Placed {
+        Row row;
+        std::int64_t place = 0;
+    };
+
     [[nodiscard]] const Column<Row>& columnAt(int column) const {
         return spec_.columns.at(static_cast<std::size_t>(column));
     }
@@ -68,8 +78,9 @@ private:
     void rebuild() {
         const CellContext cells = watcher_.cells();
         Ordering ordering(sortOrder_ == Qt::DescendingOrder);
-        for (const auto& [id, row] : rows_) {
-            ordering.append(id, columnAt(spec_.sortColumn).key(cells, row));
+        for (const auto& [id, each] : rows_) {
+            ordering.append(id, spec_.sortColumn < 0 ? SortKey{-each.place}
+                                                     : columnAt(spec_.sortColumn).key(cells, each.row));
         }
         ordering.sort();
         adopt(std::move(ordering));
@@ -78,7 +89,8 @@ private:
 
     FiguresWatcher& watcher_;
     Spec spec_;
-    std::unordered_map<std::int64_t, Row> rows_;
+    std::unordered_map<std::int64_t, Placed> rows_;
+    Ids pins_;
     std::unordered_map<std::string, std::int64_t> ids_;
     Qt::SortOrder sortOrder_ = Qt::DescendingOrder;
 };

@@ -6,14 +6,56 @@ namespace {
 
 using SiteColumn = Column<Site>;
 
+/// `name` is all of the site's, or its end.
+Cell siteCell(const State& state, const Site& site, std::string_view name) {
+    return isPaused(state, Scope::site(site.name)) ? nameCell(name, " (paused)", Tone::Warning)
+           : isFailing(state, site)                ? nameCell(name, " (failing)", Tone::Danger)
+                                                   : nameCell(name);
+}
+
+Cell productionResultsCell(const CellContext& cells, const Site& site) {
+    return resultsCell(branchOf(cells.state, site.id, productionBranchOf(cells.state, site)));
+}
+
+const Site* siteOf(const CellContext& cells, const PressureRow& row) {
+    return row.isSite() ? cells.state.siteNamed(row.name) : nullptr;
+}
+
+Cell pressureNameCell(const CellContext& cells, const PressureRow& row) {
+    using Kind = PressureRow::Kind;
+    Cell cell{QStringLiteral("%1 more sites").arg(row.sites), Tone::Muted};
+    if (row.kind == Kind::Team) {
+        cell = isPaused(cells.state, Scope::team(row.name))
+                   ? nameCell(row.name, " (paused)", Tone::Warning)
+                   : nameCell(row.name, fmt::format(" · {} sites", row.sites));
+    } else if (const Site* site = siteOf(cells, row)) {
+        const std::string team = cells.state.teamOf(site->id).name + '/';
+        const bool repeatsTeam = row.kind == Kind::SiteOfTeam && foldCase(site->name).starts_with(team);
+        cell = siteCell(cells.state, *site, site->name.substr(repeatsTeam ? team.size() : 0));
+        cell.tip = siteCell(cells.state, *site, site->name).text;
+    } else if (row.isSite()) {
+        cell = nameCell(row.name, " (removed)", Tone::Muted);
+    }
+    cell.heading = row.kind == Kind::Team;
+    cell.indented = row.kind == Kind::SiteOfTeam || row.kind == Kind::RestOfTeam;
+    return cell;
+}
+
+/// The rows are a moment old, so those of one site or team show its load as it is now.
+template <int Load::* Count>
+Column<PressureRow> pressureColumn(const QString& title, int width) {
+    return {{title, width, true}, [](const CellContext& cells, const PressureRow& row) {
+                const Load load = row.isSite() ? cells.state.load(Scope::site(row.name))
+                                  : row.kind == PressureRow::Kind::Team
+                                      ? cells.state.load(Scope::team(row.name))
+                                      : row.load;
+                return countCell(load.*Count);
+            }};
+}
+
 SiteColumn nameColumn() {
     return {{"Site", -3},
-            [](const CellContext& cells, const Site& site) {
-                return isPaused(cells.state, Scope::site(site.name))
-                           ? nameCell(site.name, " (paused)", Tone::Warning)
-                       : isFailing(cells.state, site) ? nameCell(site.name, " (failing)", Tone::Danger)
-                                                      : nameCell(site.name);
-            },
+            [](const CellContext& cells, const Site& site) { return siteCell(cells.state, site, site.name); },
             [](const CellContext&, const Site& site) { return SortKey{.text = foldCase(site.name)}; }};
 }
 
@@ -82,51 +124,66 @@ bool sitesTouched(const Changes& changes, const State& state, std::set<SiteId>& 
 
 } // namespace
 
-TableSpec<Site> pressureTable() {
-    return {.columns = {nameColumn(), slotsColumn(), countColumn<&Load::inProgress>("In progress", 8),
-                        countColumn<&Load::queued>("Queued", 6), countColumn<&Load::pending>("Pending", 7)},
-            .sortColumn = 1,
-            .alsoTouched = sitesTouched,
-            .showsPast = false};
+ListModel<PressureRow>::Spec pressureTable() {
+    return {.columns = {{{"Name", -1}, pressureNameCell},
+                        pressureColumn<&Load::inProgress>("In progress", 8),
+                        pressureColumn<&Load::queued>("Queued", 6),
+                        pressureColumn<&Load::pending>("Pending", 7),
+                        {{"Last 10 builds", 12},
+                         [](const CellContext& cells, const PressureRow& row) {
+                             const Site* site = siteOf(cells, row);
+                             return site ? productionResultsCell(cells, *site) : Cell{};
+                         }}},
+            .sortColumn = -1,
+            .nameOf =
+                [](const PressureRow& row) {
+                    return fmt::format("{} {}", row.isSite() ? -1 : static_cast<int>(row.kind), row.name);
+                },
+            .keepsSelected = true};
 }
 
 TableSpec<Site> siteTable() {
-    TableSpec<Site> spec = pressureTable();
-    spec.columns.insert(
-        spec.columns.end(),
-        {{{"Oldest wait", 11, true},
-          [](const CellContext& cells, const Site& site) {
-              const Build* oldest = oldestWaiting(cells.state, site.id);
-              return oldest ? Cell{qt(describe(cells.now - oldest->requestedAt)), Tone::Normal,
-                                   "Requested " + exactTime(oldest->requestedAt)}
-                            : dashCell();
-          },
-          [](const CellContext& cells, const Site& site) {
-              const Build* oldest = oldestWaiting(cells.state, site.id);
-              return oldest ? SortKey{1, -oldest->id.value} : SortKey{};
-          }},
-         {{"p95 wait, 1 h", 12, true}, recentCell},
-         {{"Last 10 builds", 13},
-          [](const CellContext& cells, const Site& site) {
-              return resultsCell(branchOf(cells.state, site.id, productionBranchOf(cells.state, site)));
-          },
-          [](const CellContext& cells, const Site& site) {
-              return SortKey{isFailing(cells.state, site) ? 0 : 1, 0, foldCase(site.name)};
-          }},
-         {{"Cap", -2},
-          capCell,
-          [](const CellContext& cells, const Site& site) { return SortKey{siteCap(cells.state, site)}; }},
-         {{"Team", 11},
-          [](const CellContext& cells, const Site& site) {
-              return Cell{qt(cells.state.teamOf(site.id).name), Tone::Muted};
-          },
-          [](const CellContext& cells, const Site& site) {
-              return SortKey{.text = cells.state.teamOf(site.id).name};
-          }},
-         {{"Back end", 10},
-          [](const CellContext&, const Site& site) { return Cell{qt(site.backend), Tone::Muted}; },
-          [](const CellContext&, const Site& site) { return SortKey{.text = site.backend}; }}});
-    return spec;
+    return {
+        .columns = {nameColumn(),
+                    slotsColumn(),
+                    countColumn<&Load::inProgress>("In progress", 8),
+                    countColumn<&Load::queued>("Queued", 6),
+                    countColumn<&Load::pending>("Pending", 7),
+                    {{"Oldest wait", 11, true},
+                     [](const CellContext& cells, const Site& site) {
+                         const Build* oldest = oldestWaiting(cells.state, site.id);
+                         return oldest ? Cell{qt(describe(cells.now - oldest->requestedAt)), Tone::Normal,
+                                              "Requested " + exactTime(oldest->requestedAt)}
+                                       : dashCell();
+                     },
+                     [](const CellContext& cells, const Site& site) {
+                         const Build* oldest = oldestWaiting(cells.state, site.id);
+                         return oldest ? SortKey{1, -oldest->id.value} : SortKey{};
+                     }},
+                    {{"p95 wait, 1 h", 12, true}, recentCell},
+                    {{"Last 10 builds", 13},
+                     productionResultsCell,
+                     [](const CellContext& cells, const Site& site) {
+                         return SortKey{isFailing(cells.state, site) ? 0 : 1, 0, foldCase(site.name)};
+                     }},
+                    {{"Cap", -2},
+                     capCell,
+                     [](const CellContext& cells, const Site& site) {
+                         return SortKey{siteCap(cells.state, site)};
+                     }},
+                    {{"Team", 11},
+                     [](const CellContext& cells, const Site& site) {
+                         return Cell{qt(cells.state.teamOf(site.id).name), Tone::Muted};
+                     },
+                     [](const CellContext& cells, const Site& site) {
+                         return SortKey{.text = cells.state.teamOf(site.id).name};
+                     }},
+                    {{"Back end", 10},
+                     [](const CellContext&, const Site& site) { return Cell{qt(site.backend), Tone::Muted}; },
+                     [](const CellContext&, const Site& site) { return SortKey{.text = site.backend}; }}},
+        .sortColumn = 1,
+        .alsoTouched = sitesTouched,
+        .showsPast = false};
 }
 
 } // namespace headgate

@@ -11,7 +11,6 @@ TableSpec<Build> buildTable();
 TableSpec<Build> waitingTable();
 
 TableSpec<Site> siteTable();
-TableSpec<Site> pressureTable();
 
 TableSpec<Build> siteHistoryTable();
 TableSpec<SiteBranch> branchTable();
@@ -31,6 +30,7 @@ struct UsageShare : UsageRow {
     double share = 0; ///< Of all builder time.
 };
 
+ListModel<PressureRow>::Spec pressureTable();
 ListModel<TeamView>::Spec teamTable();
 ListModel<UsageShare>::Spec usageTable();
 ListModel<LimitKey>::Spec ownLimitTable();
