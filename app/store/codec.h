@@ -202,9 +202,20 @@ private:
     std::string text_ = "{";
 };
 
+/// As a column of its type holds it.
+template <class T>
+std::optional<std::string> fieldOf(const T& value) {
+    return std::string(Codec<T>::encode(value));
+}
+
+template <class T>
+std::optional<std::string> fieldOf(const std::optional<T>& value) {
+    return value ? fieldOf(*value) : std::nullopt;
+}
+
 template <class T>
 std::optional<std::string> parameterOf(const T& value) {
-    return std::string(Codec<T>::encode(value));
+    return fieldOf(value);
 }
 
 template <class Row>

@@ -178,6 +178,13 @@ void Connection::run(const std::string& sql, const Parameters& parameters, const
 }
 
 void Connection::runPrepared(const std::string& sql, const Parameters& parameters, const RowReader& read) {
+    // Some statements are made for their rows, and the server keeps each plan for as long as the session
+    // lasts.
+    if (constexpr std::size_t mostPrepared = 400;
+        session_->prepared.size() >= mostPrepared && !session_->prepared.contains(sql)) {
+        run(sql, parameters, read);
+        return;
+    }
     const auto pointers = pointersTo(parameters);
     const auto [entry, unseen] =
         session_->prepared.try_emplace(sql, fmt::format("s{}", session_->prepared.size()));

@@ -6,6 +6,8 @@
 #include "app/store/wire.h"
 #include "models/ports/retention.h"
 
+#include <ranges>
+
 #include <poll.h>
 #include <pwd.h>
 #include <sys/eventfd.h>
@@ -17,7 +19,8 @@ void openSession(Connection& connection) {
     connection.listen("headgate");
     connection.script(query("writer_settings") + "PREPARE head_read AS " + query("head_read") +
                       "PREPARE head_lock AS " + query("head_lock") + "PREPARE head_advance (bigint) AS " +
-                      query("head_advance"));
+                      query("head_advance") + "PREPARE journal_add (bigint, text, bigint[]) AS " +
+                      query("journal_add"));
 }
 
 /// Other rows refer to these, or they hold builds back, so they stay with what could be read. A limit or a
@@ -271,7 +274,16 @@ HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
 std::int64_t PostgresStore::commit(const Changes& changes, const Lease& lease) {
     return link_.use([&](Connection& connection) {
         const std::int64_t sequence = sequence_ + (changes.empty() ? 0 : 1);
-        forEach(changes.batches, [&](const auto& batch) { writeRows(connection, batch, sequence); });
+        std::string journal;
+        forEach(changes.batches, [&]<class Row>(const Batch<Row>& batch) {
+            if (!batch.rows.empty()) {
+                writeRows(connection, batch);
+                journal += fmt::format(
+                    "EXECUTE journal_add({}, '{}', '{{{}}}');", sequence, Schema<Row>::table,
+                    fmt::join(batch.rows | std::views::transform([](const Row& row) { return row.id.value; }),
+                              ","));
+            }
+        });
         if (lease != lease_) {
             const Candidate& holder = lease.holder;
             connection.runPrepared(query("head_set_lease"),
@@ -279,7 +291,8 @@ std::int64_t PostgresStore::commit(const Changes& changes, const Lease& lease) {
                                         lease.expiresAt, std::string(HEADGATE_VERSION)));
         }
         try {
-            connection.script(fmt::format("EXECUTE head_advance({}); NOTIFY headgate; COMMIT", sequence));
+            connection.script(
+                fmt::format("{}EXECUTE head_advance({}); NOTIFY headgate; COMMIT", journal, sequence));
         } catch (const StoreError& error) {
             throw CommitUnknown(error.what());
         }

@@ -6,47 +6,44 @@ namespace headgate {
 
 namespace {
 
-/// The ids are the first parameter, and the sequence follows the arrays.
-std::string journalled(std::string_view table, const std::string& statement, std::size_t arrays) {
-    return fmt::format(
-        "WITH written AS ({}) INSERT INTO journal (sequence, table_name, ids) VALUES (${}, '{}', $1) "
-        "ON CONFLICT (sequence, table_name) DO UPDATE SET ids = journal.ids || excluded.ids",
-        statement, arrays + 1, table);
-}
-
-std::string arraysOf(const std::vector<ColumnInfo>& columns) {
-    std::vector<std::string> arrays;
-    arrays.reserve(columns.size());
-    for (const auto& [name, sqlType] : columns) {
-        arrays.push_back(fmt::format("unnest(${}::{}[]) AS {}", arrays.size() + 1, sqlType, name));
+/// Rows from parameters that are each an array, or one value for all.
+std::string rowsOfParameters(const std::vector<ColumnInfo>& columns, ColumnSet wanted, ColumnSet alike) {
+    std::vector<std::string> values;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (wanted[i]) {
+            const std::string typed = fmt::format("${}::{}", values.size() + 1, columns[i].sqlType);
+            values.push_back(
+                fmt::format("{} AS {}", alike[i] ? typed : "unnest(" + typed + "[])", columns[i].name));
+        }
     }
-    return fmt::format("{}", fmt::join(arrays, ", "));
+    return fmt::format("SELECT {}", fmt::join(values, ", "));
 }
 
-std::string updateStatement(std::string_view table, const std::vector<ColumnInfo>& columns, bool mayBeNull) {
+/// With `mayBeNull`, a column whose parameter is null keeps its value.
+std::string updateStatement(const TableSql& table, ColumnSet wanted, ColumnSet alike, bool mayBeNull) {
     std::vector<std::string> assignments;
-    for (const auto& [name, sqlType] : std::span(columns).subspan(1)) {
-        assignments.push_back(
-            mayBeNull ? fmt::format("{0} = CASE WHEN ${1}::{2}[] IS NULL THEN stored.{0} ELSE sent.{0} END",
-                                    name, assignments.size() + 2, sqlType)
-                      : fmt::format("{0} = sent.{0}", name));
+    for (std::size_t i = 1; i < table.width; ++i) {
+        if (const auto& [name, sqlType] = table.info[i]; wanted[i]) {
+            assignments.push_back(
+                mayBeNull
+                    ? fmt::format("{0} = CASE WHEN ${1}::{2}[] IS NULL THEN stored.{0} ELSE sent.{0} END",
+                                  name, i + 1, sqlType)
+                    : fmt::format("{0} = sent.{0}", name));
+        }
     }
-    return journalled(table,
-                      fmt::format("UPDATE {} stored SET {} FROM (SELECT {}) sent WHERE stored.id = sent.id",
-                                  table, fmt::join(assignments, ", "), arraysOf(columns)),
-                      columns.size());
+    return fmt::format("UPDATE {} stored SET {} FROM ({}) sent WHERE stored.id = sent.id", table.name,
+                       fmt::join(assignments, ", "), rowsOfParameters(table.info, wanted, alike));
 }
 
 } // namespace
 
-std::string TableSql::updateOf(ColumnSet wanted) const {
-    std::vector<ColumnInfo> chosen;
-    for (std::size_t i = 0; i < width; ++i) {
-        if (wanted[i]) {
-            chosen.push_back(info[i]);
-        }
-    }
-    return updateStatement(name, chosen, false);
+std::string TableSql::insertOf(ColumnSet alike) const {
+    return fmt::format("INSERT INTO {} ({}) {}", name, columns,
+                       rowsOfParameters(info, ColumnSet().set(), alike));
+}
+
+std::string TableSql::updateOf(ColumnSet wanted, ColumnSet alike) const {
+    return updateStatement(*this, wanted, alike, false);
 }
 
 TableSql::TableSql(std::string_view table, std::string_view liveWhen,
@@ -55,9 +52,8 @@ TableSql::TableSql(std::string_view table, std::string_view liveWhen,
     std::vector<std::string_view> names;
     std::ranges::transform(info, std::back_inserter(names), &ColumnInfo::name);
     columns = fmt::format("{}", fmt::join(names, ", "));
-    insert = journalled(table, fmt::format("INSERT INTO {} ({}) SELECT {}", table, columns, arraysOf(info)),
-                        width);
-    update = updateStatement(table, info, true);
+    insert = insertOf({});
+    update = updateStatement(*this, ColumnSet().set(), {}, true);
     live = fmt::format("SELECT {} FROM {} WHERE {} AND id > $1 ORDER BY id LIMIT {}", columns, table,
                        liveWhen, pageRows);
     changed = fmt::format("SELECT {0} FROM {1} WHERE id = ANY (ARRAY (SELECT unnest(ids) FROM journal "

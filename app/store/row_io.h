@@ -19,8 +19,10 @@ struct ColumnInfo {
 struct TableSql {
     TableSql(std::string_view table, std::string_view liveWhen, const std::vector<ColumnInfo>& columnInfo);
 
-    /// As `update`, but it takes only these columns.
-    [[nodiscard]] std::string updateOf(ColumnSet wanted) const;
+    // As `insert` and `update`, which take an array for each column. These take one value for each that is
+    // `alike`.
+    [[nodiscard]] std::string insertOf(ColumnSet alike) const;
+    [[nodiscard]] std::string updateOf(ColumnSet wanted, ColumnSet alike) const;
 
     std::string_view name;
     std::vector<ColumnInfo> info;
@@ -34,6 +36,7 @@ struct TableSql {
 
     /// Reading in pages keeps a large table from being in memory twice.
     static constexpr std::size_t pageRows = 10'000;
+    static constexpr std::size_t manyRows = 20;
 };
 
 template <class Row>
@@ -82,72 +85,101 @@ std::vector<Row> selectRows(Connection& connection, const std::string& sql, cons
     return rows;
 }
 
-/// Sets a bit for each column in which two rows differ.
+/// Sets a bit for each of these columns in which two rows differ.
 template <class Row>
-ColumnSet differences(const Row& a, const Row& b) {
+ColumnSet differences(const Row& a, const Row& b, ColumnSet among = ColumnSet().set()) {
     std::array<const void*, ColumnSet().size()> fields{};
     std::size_t next = 0;
     Schema<Row>::columns(a, [&](std::string_view, const auto& value) { fields.at(next++) = &value; });
     ColumnSet differing;
     next = 0;
     Schema<Row>::columns(b, [&]<class T>(std::string_view, const T& value) {
-        differing[next] = value != *static_cast<const T*>(fields.at(next));
+        if (among[next] && value != *static_cast<const T*>(fields.at(next))) {
+            differing.set(next);
+        }
         ++next;
     });
     return differing;
 }
 
-/// Runs a statement that takes an array per column, null for one that is not wanted unless that is `leftOut`,
-/// and then the sequence.
+/// The wanted columns as parameters: one value for those that are `alike` in all rows, and otherwise an
+/// array.
 template <class Row>
-void sendColumns(Connection& connection, const std::string& sql, const std::vector<const Row*>& rows,
-                 ColumnSet wanted, std::int64_t sequence, bool leftOut = false) {
-    if (rows.empty()) {
-        return;
-    }
+Parameters columnsToSend(const std::vector<const Row*>& rows, ColumnSet wanted, ColumnSet alike) {
     std::vector<ArrayText> arrays(sqlOf<Row>().width);
+    const ColumnSet varying = wanted & ~alike;
     for (const Row* row : rows) {
         std::size_t next = 0;
         Schema<Row>::columns(*row, [&](std::string_view, const auto& value) {
-            if (wanted[next]) {
+            if (varying[next]) {
                 arrays[next].add(value);
             }
             ++next;
         });
     }
-    Parameters parameters;
-    for (std::size_t next = 0; ArrayText& array : arrays) {
-        if (wanted[next++]) {
-            parameters.emplace_back(std::move(array).finish());
-        } else if (!leftOut) {
-            parameters.emplace_back();
+    Parameters parameters(arrays.size());
+    std::size_t next = 0;
+    Schema<Row>::columns(*rows.front(), [&](std::string_view, const auto& value) {
+        if (wanted[next]) {
+            parameters[next] = alike[next] ? fieldOf(value) : std::move(arrays[next]).finish();
         }
-    }
-    parameters.push_back(parameterOf(sequence));
-    leftOut ? connection.run(sql, parameters) : connection.runPrepared(sql, parameters);
+        ++next;
+    });
+    return parameters;
 }
 
-/// Writes any number of rows, and their line in the journal, with a statement for the new ones and one for
-/// the others. Of those only the columns that changed are sent, which is most of what a write costs.
+/// Writes rows that are all new or all stored. Many get a statement that is made for them; few get the
+/// general one, which is planned already.
 template <class Row>
-void writeRows(Connection& connection, const Batch<Row>& batch, std::int64_t sequence) {
-    std::vector<const Row*> added;
-    std::vector<const Row*> changed;
-    ColumnSet differing = 1; // The id is always sent.
-    auto earlier = batch.replaced.begin();
-    for (const Row& row : batch.rows) {
-        if (earlier != batch.replaced.end() && earlier->id == row.id) {
-            differing |= differences(*earlier++, row);
-            changed.push_back(&row);
-        } else {
-            added.push_back(&row);
+void sendRows(Connection& connection, const std::vector<const Row*>& rows, ColumnSet wanted, bool added) {
+    const TableSql& sql = sqlOf<Row>();
+    if (rows.size() < TableSql::manyRows) {
+        connection.runPrepared(added ? sql.insert : sql.update, columnsToSend(rows, wanted, {}));
+        return;
+    }
+    ColumnSet alike = wanted;
+    for (const Row* row : rows) {
+        alike &= ~differences(*rows.front(), *row, alike);
+    }
+    Parameters parameters;
+    for (std::size_t column = 0; auto& parameter : columnsToSend(rows, wanted, alike)) {
+        if (wanted[column++]) {
+            parameters.push_back(std::move(parameter));
         }
     }
-    // For this many rows, a statement of their own saves more than it costs to plan.
-    const bool many = changed.size() >= 30 && differing.count() > 1;
-    sendColumns(connection, many ? sqlOf<Row>().updateOf(differing) : sqlOf<Row>().update, changed, differing,
-                sequence, many);
-    sendColumns(connection, sqlOf<Row>().insert, added, ColumnSet().set(), sequence);
+    connection.runPrepared(added ? sql.insertOf(alike) : sql.updateOf(wanted, alike), parameters);
+}
+
+/// Writes any number of rows. Reading values is most of what a write costs the server, so only the columns
+/// that changed are sent, and rows that changed in the same way go together.
+template <class Row>
+void writeRows(Connection& connection, const Batch<Row>& batch) {
+    std::vector<const Row*> added;
+    std::map<unsigned long long, std::vector<const Row*>> changed; // By the columns that differ.
+    auto earlier = batch.replaced.begin();
+    for (const Row& row : batch.rows) {
+        if (earlier == batch.replaced.end() || earlier->id != row.id) {
+            added.push_back(&row);
+        } else if (ColumnSet differing = differences(*earlier++, row); differing.any()) {
+            changed[differing.set(0).to_ullong()].push_back(&row); // The id is always sent.
+        }
+    }
+    std::vector<const Row*> odd;
+    ColumnSet oddColumns;
+    for (const auto& [columns, rows] : changed) {
+        if (rows.size() >= TableSql::manyRows) {
+            sendRows(connection, rows, columns, false);
+        } else {
+            odd.insert(odd.end(), rows.begin(), rows.end());
+            oddColumns |= columns;
+        }
+    }
+    if (!odd.empty()) {
+        sendRows(connection, odd, oddColumns, false);
+    }
+    if (!added.empty()) {
+        sendRows(connection, added, ColumnSet().set(), true);
+    }
 }
 
 } // namespace headgate

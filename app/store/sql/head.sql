@@ -18,6 +18,9 @@ UPDATE head SET sequence = $1;
 UPDATE head SET term = $1, leader_process = $2, leader_host = $3, leader_node = $4, leader_rank = $5,
                 lease_expires_at = $6, leader_version = $7, leader_pid = pg_backend_pid();
 
+-- name: journal_add
+INSERT INTO journal (sequence, table_name, ids) VALUES ($1, $2, $3);
+
 -- name: journal_tables
 SELECT DISTINCT table_name FROM journal WHERE sequence > $1;
 
