@@ -32,18 +32,19 @@ std::unordered_map<std::int64_t, Time> startsAt(State& state, Time now, const Du
 
 } // namespace
 
-Durations::Durations(std::map<SiteId, std::vector<Duration>> recent) : bySite_(std::move(recent)) {
-    for (auto& [site, durations] : bySite_) {
+Durations::Durations(std::map<SiteId, std::vector<Duration>> recent) {
+    for (auto& [site, durations] : recent) {
         durations.erase(durations.begin(),
                         durations.end() - std::min<std::ptrdiff_t>(std::ssize(durations), mostOfASite));
         std::ranges::sort(durations);
         all_.insert(all_.end(), durations.begin(), durations.end());
+        bySite_.emplace(site.value, std::move(durations));
     }
     std::ranges::sort(all_);
 }
 
 Duration Durations::remaining(SiteId site, double quantile, Duration elapsed) const {
-    const auto own = bySite_.find(site);
+    const auto own = bySite_.find(site.value);
     const std::vector<Duration>& sorted =
         own != bySite_.end() && own->second.size() >= fewestOfASite ? own->second : all_;
     const auto longer = std::ranges::upper_bound(sorted, elapsed);

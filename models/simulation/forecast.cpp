@@ -40,7 +40,7 @@ Scope scopeOf(const State& state, const Command& change) {
 }
 
 bool isIn(const State& state, const Build& build, const Scope& scope) {
-    return scope.covers(placementOf(state, build));
+    return scope.kind == ScopeKind::All || scope.covers(placementOf(state, build));
 }
 
 std::string describeIdle(const State& state, Time now, const Durations& durations, const Scope& scope) {
@@ -66,12 +66,13 @@ Result<SimulationResult> forecast(State state, Time now, const Durations& durati
         static_cast<std::size_t>(state.load(scope).waiting() + (redeploys ? countDue(state, now) : 0));
 
     SimulationResult result{.from = now, .clearsAt = now};
-    std::map<SiteId, std::pair<SimulationResult::OfSite, std::vector<Duration>>> waits;
+    SharedMap<SiteId, std::pair<SimulationResult::OfSite, std::vector<Duration>>> waits;
     // The builds that a rollout goes on to record take builders, but are no part of the backlog.
     const BuildId firstNew = state.nextId<Build>();
     VirtualRun run(state, now, VirtualRun::Mode::Keep, [&](const Build& build) {
         if (isIn(state, build, scope) && (build.id < firstNew || !isOfRollout(build.source))) {
-            auto& [site, served] = waits[build.site];
+            auto& [site, served] =
+                waits.contains(build.site) ? *waits.own(build.site) : waits.add(build.site);
             if (site.requests++ == 0) {
                 site.name = state.at(build.site).name;
             }
@@ -101,8 +102,8 @@ Result<SimulationResult> forecast(State state, Time now, const Durations& durati
 
     std::vector<std::pair<SimulationResult::OfSite, std::vector<Duration>>> bySite;
     bySite.reserve(waits.size());
-    for (auto& [site, served] : waits) {
-        bySite.push_back(std::move(served));
+    for (const auto& [site, served] : waits) {
+        bySite.push_back(served);
     }
     result.summarise(std::move(bySite));
     result.requests = std::max(backlog, result.builds);

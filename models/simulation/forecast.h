@@ -27,7 +27,7 @@ public:
     [[nodiscard]] std::optional<Durations> overtakenBy(const State& state, Time now) const;
 
 private:
-    std::map<SiteId, std::vector<Duration>> bySite_;
+    boost::unordered_flat_map<std::int64_t, std::vector<Duration>> bySite_;
     std::vector<Duration> all_;
 };
 

@@ -143,9 +143,9 @@ const Build& headOfLine(const State& state, const SharedSet<QueuePosition>& line
     return state.at(line.begin()->id);
 }
 
-std::vector<ReadyIndex::Entry> contendersOf(const State& state, const Site& site, Time now) {
+ReadyIndex::Entries contendersOf(const State& state, const Site& site, Time now) {
     const SiteQueue& queue = state.queue(site.id);
-    std::vector<ReadyIndex::Entry> entries;
+    ReadyIndex::Entries entries;
     for (const SharedSet<QueuePosition>& line : queue.lines()) {
         // A pending interactive build can start only by being lent a builder.
         if (line.empty() || (&line == &queue.pending() &&
@@ -217,7 +217,7 @@ void settleSites(Draft& draft) {
             draft.edit(id, [](Site& done) { done.retired = true; });
         }
         draft.readyIndex().replace(id, site ? contendersOf(draft.state(), *site, draft.now())
-                                            : std::vector<ReadyIndex::Entry>());
+                                            : ReadyIndex::Entries());
         if (site) {
             settleTeam(draft.state().teamNumberOf(id));
         }

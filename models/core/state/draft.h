@@ -102,8 +102,8 @@ public:
     template <class Settle>
     void settleEach(Settle settle) {
         for (auto& sites = state_.unsettled_; !sites.empty();) {
-            const auto site = sites.begin();
-            settle(*site);
+            const SiteId site = *sites.begin();
+            settle(site);
             sites.erase(site);
         }
     }

@@ -7,26 +7,24 @@ namespace headgate {
 void ContenderLine::noteHead(TeamNumber team, const TeamStanding& standing, Contender head, bool in) {
     if (!standing.blocked) {
         head.teamInProgress = head.tier == Tier::Front ? 0 : standing.inProgress;
-        in ? void(heads_.insert_or_assign(head, team)) : void(heads_.erase(head));
+        setMember(heads_, {head, team}, in);
     }
 }
 
 void ContenderLine::note(TeamNumber team, const TeamStanding& standing, const Contender& contender, bool in) {
-    std::set<Contender>& ofTeam = byTeam_[team];
+    SharedSet<Contender>& ofTeam = byTeam_[team];
     const bool changesHead = ofTeam.empty() || contender <= *ofTeam.begin();
     if (changesHead && !ofTeam.empty()) {
         noteHead(team, standing, *ofTeam.begin(), false);
     }
     setMember(ofTeam, contender, in);
-    if (ofTeam.empty()) {
-        byTeam_.erase(team);
-    } else if (changesHead) {
+    if (changesHead && !ofTeam.empty()) {
         noteHead(team, standing, *ofTeam.begin(), true);
     }
 }
 
 void ContenderLine::rerank(TeamNumber team, const TeamStanding& before, const TeamStanding& after) {
-    if (const auto found = byTeam_.find(team); found != byTeam_.end()) {
+    if (const auto found = byTeam_.find(team); found != byTeam_.end() && !found->second.empty()) {
         noteHead(team, before, *found->second.begin(), false);
         noteHead(team, after, *found->second.begin(), true);
     }
@@ -43,7 +41,7 @@ void ReadyIndex::note(const Entry& entry, bool in) {
         .note(entry.team, standingOf(entry.team), entry.contender, in);
 }
 
-void ReadyIndex::replace(SiteId site, std::vector<Entry> entries) {
+void ReadyIndex::replace(SiteId site, Entries entries) {
     const auto old = bySite_.find(site.value);
     if (old == bySite_.end() ? entries.empty() : old->second == entries) {
         return;

@@ -5,7 +5,6 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <map>
-#include <set>
 
 namespace headgate {
 
@@ -66,8 +65,8 @@ public:
 private:
     void noteHead(TeamNumber team, const TeamStanding& standing, Contender head, bool in);
 
-    boost::unordered_flat_map<TeamNumber, std::set<Contender>> byTeam_;
-    std::map<Contender, TeamNumber> heads_;
+    boost::unordered_flat_map<TeamNumber, SharedSet<Contender>> byTeam_;
+    SharedSet<std::pair<Contender, TeamNumber>> heads_;
 };
 
 /// Every site's contenders, by group. Choosing a build looks only at the head of each group, so a closed
@@ -84,12 +83,14 @@ public:
         bool operator==(const Entry&) const = default;
     };
 
+    using Entries = boost::container::small_vector<Entry, 1>;
+
     struct Contenders {
         ContenderLine ready;
         ContenderLine siteFull;
     };
 
-    void replace(SiteId site, std::vector<Entry> entries);
+    void replace(SiteId site, Entries entries);
     void setStanding(TeamNumber team, const TeamStanding& standing);
 
     [[nodiscard]] const std::map<StartGroup, Contenders>& groups() const { return groups_; }
@@ -99,7 +100,7 @@ private:
     void note(const Entry& entry, bool in);
 
     std::map<StartGroup, Contenders> groups_;
-    boost::unordered_flat_map<std::int64_t, std::vector<Entry>> bySite_;
+    boost::unordered_flat_map<std::int64_t, Entries> bySite_;
     std::vector<TeamStanding> standings_;
 };
 

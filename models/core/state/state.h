@@ -315,7 +315,7 @@ private:
     std::set<ControlId> productionWindows_;
     std::vector<TeamNumber> unsettledTeams_;
     ReadyIndex readyIndex_;
-    std::set<SiteId> unsettled_; ///< Sites whose slots and offers may be out of date.
+    SharedSet<SiteId> unsettled_; ///< Sites whose slots and offers may be out of date.
 };
 
 } // namespace headgate
