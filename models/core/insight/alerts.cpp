@@ -40,7 +40,8 @@ void reviewAlerts(const Context& context) {
     });
 
     std::map<Trouble, std::size_t> open;
-    for (const auto& [id, alert] : Table<Alert>(context.state().all<Alert>())) {
+    const auto& alerts = context.state().all<Alert>();
+    for (const auto& [id, alert] : Table<Alert>(alerts.begin(), alerts.end())) {
         const auto match = std::ranges::find_if(unmatched, [&](const Diagnosis& d) {
             return d.trouble == alert.trouble && d.subject == alert.subject;
         });

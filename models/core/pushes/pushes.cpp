@@ -184,7 +184,7 @@ void followTransfer(const Context& context, const Push& push, const Arrival& arr
             moved.follow = followed ? moved.follow : false;
         });
     }
-    for (const auto& [id, app] : Table<App>(state.all<App>())) {
+    for (const auto& [id, app] : state.all<App>()) {
         if (foldCase(app.policy.repository) == old) {
             context.draft.edit(id, [&](App& moved) { moved.policy.repository = name->text(); });
         }

@@ -48,7 +48,8 @@ struct SharedRows {
 /// Every live row, with the indexes that decisions need. The indexes follow from the rows alone, so a
 /// process that applies another's Changes holds the same State. Rules change it through a Draft.
 ///
-/// A reference to a row shows every change for as long as a Draft is open. One from before may go stale.
+/// A reference to a row shows every change for as long as a Draft is open. One from before may go stale, and
+/// so may one from before the State was copied.
 class State {
 public:
     // Out of line, as they are slow to compile.
