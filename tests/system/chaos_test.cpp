@@ -1,6 +1,6 @@
 #include "models/support/zones.h"
 #include "tests/checkers/random_operator.h"
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 
 #include <csignal>
 #include <thread>
@@ -22,7 +22,7 @@ class ChaosTest : public QObject {
         }
 
         const Sandbox& box;
-        DatabaseProxy link;
+        Proxy link;
         std::optional<Program> program;
     };
 

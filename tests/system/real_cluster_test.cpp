@@ -1,5 +1,5 @@
 #include "app/system/text_file.h"
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 #include "tests/support/real_cluster.h"
 
 #include <csignal>
@@ -17,7 +17,7 @@ private Q_SLOTS:
         NEED_CLUSTER();
         RealCluster cluster;
         Sandbox box;
-        const DatabaseProxy server(box);
+        const Proxy server(box);
         const std::string config = cluster.backend(
             "echo \"start $HEADGATE_BUILD_ID $HEADGATE_SITE\" >>marks; echo \"first of $HEADGATE_BUILD_ID\"; "
             "sleep 1\nwhile [ -e hold ]; do sleep 0.1; done; echo \"last of $HEADGATE_BUILD_ID\"; echo \"end "

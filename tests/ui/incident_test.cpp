@@ -1,4 +1,4 @@
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 #include "tests/ui/console_driver.h"
 
 namespace headgate {
@@ -96,7 +96,7 @@ private Q_SLOTS:
     void aSilentDatabaseGreysTheDataAndWhatWasMissedAppears() {
         Sandbox box;
         flood(box, 1);
-        DatabaseProxy proxy(box);
+        Proxy proxy(box);
         box.write("headgate.toml", fmt::format("[databases.team]\nurl = \"{}\"\n", proxy.url()));
         const ConsoleDriver driver(box, {.profile = "team"});
         driver.awaitText("bannerText", "No scheduler");
@@ -114,7 +114,7 @@ private Q_SLOTS:
     void aViewerSeesEverythingAndCanChangeNothing() {
         Sandbox box;
         flood(box, 1);
-        const DatabaseProxy proxy(box);
+        const Proxy proxy(box);
         QCOMPARE(box.start({"roles", "grant", "vic", "--role", "viewer", "--create"},
                            {{"HEADGATE_DATABASE_URL", proxy.url().c_str()}})
                      .finish(),

@@ -1,5 +1,5 @@
 #include "app/store/relay.h"
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 #include "tests/support/served.h"
 
 #include <csignal>
@@ -36,7 +36,7 @@ private Q_SLOTS:
     void whileASchedulerLeadsACommandLoadsNoState() {
         Sandbox box;
         flood(box, 3);
-        const DatabaseProxy server(box);
+        const Proxy server(box);
         const auto as = [&](const std::string& user) {
             return Variables{{"HEADGATE_DATABASE_URL", server.url(user).c_str()}};
         };

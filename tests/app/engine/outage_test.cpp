@@ -1,6 +1,6 @@
 #include "app/engine/engine.h"
 #include "models/core/insight/diagnosis.h"
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 #include "tests/support/served.h"
 #include "tests/support/world.h"
 

@@ -1,5 +1,5 @@
 #include "app/store/administration.h"
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 
 namespace headgate {
 
@@ -22,7 +22,7 @@ private Q_SLOTS:
     void postgresItselfEnforcesTheRoles() {
         Sandbox box;
         box.run(AddSite{{.name = "a"}});
-        const DatabaseProxy server(box);
+        const Proxy server(box);
         QCOMPARE(
             box.start({"roles", "grant", "vic", "--role", "viewer", "--create"}, on(server.url())).finish(),
             0);
@@ -69,7 +69,7 @@ private Q_SLOTS:
                  std::filesystem::perms::none);
 
         const Sandbox other;
-        const DatabaseProxy server(other);
+        const Proxy server(other);
         other.sql("CREATE ROLE team LOGIN");
         Connection(server.url()).script("CREATE DATABASE moved OWNER team");
         const Variables moved = on(server.url("team", "moved"));

@@ -1,6 +1,6 @@
 #include "app/store/administration.h"
 #include "app/store/log_store.h"
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 #include "tests/support/served.h"
 
 #include <csignal>
@@ -22,7 +22,7 @@ private Q_SLOTS:
 
     void aLogIsReadLiveFromAnywhereByThoseWhoMay() {
         Sandbox box;
-        const DatabaseProxy server(box);
+        const Proxy server(box);
         box.buildWith("echo begun $NPM_TOKEN $THEME; " + untilReleased + "; echo ended");
         box.run(AddSite{{.name = "a"}});
         const Program serve = box.start({"serve"}, {{"NPM_TOKEN", "hush-hush"}, {"THEME", "plain"}});
@@ -94,7 +94,7 @@ private Q_SLOTS:
 
     void aResultAndItsLogArriveWhileAnotherMachineLeads() {
         Sandbox box;
-        const DatabaseProxy server(box);
+        const Proxy server(box);
         box.buildWith(untilReleased + "; echo ended");
         box.run(AddSite{{.name = "a"}});
         const Program first = box.start({"serve"});

@@ -1,5 +1,5 @@
 #include "app/store/administration.h"
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 #include "tests/support/served.h"
 
 #include <QTcpServer>
@@ -64,7 +64,7 @@ private Q_SLOTS:
         box.run(AddSite{{.name = "a"}});
         QCOMPARE(box.start({"backup", "all.dump"}).finish(), 0);
         const Sandbox other;
-        const DatabaseProxy server(other);
+        const Proxy server(other);
         {
             const Served served(box);
             box.await(box.submit("a"), BuildState::Success);
@@ -120,7 +120,7 @@ private Q_SLOTS:
         Sandbox box;
         box.run(AddSite{{.name = "a"}});
         QCOMPARE(box.start({"backup", "all.dump"}).finish(), 0);
-        const DatabaseProxy server(box);
+        const Proxy server(box);
         box.sql("CREATE ROLE team LOGIN");
         Connection(server.url()).script("CREATE DATABASE given");
         Connection(server.url("headgate", "given"))
@@ -147,7 +147,7 @@ private Q_SLOTS:
     void toolsOnThePathServeWhereTheyFitTheServer() {
         Sandbox box;
         const int major = std::stoi(box.sql("SHOW server_version_num")) / 10'000;
-        const DatabaseProxy server(box);
+        const Proxy server(box);
         std::filesystem::create_directory(box.home.dataFolder / "bin");
         const auto tool =
             box.write("bin/pg_dump",
@@ -162,7 +162,7 @@ private Q_SLOTS:
     void aPoolerInTransactionModeIsNamed() {
         Sandbox box;
         box.state();
-        const DatabaseProxy server(box);
+        const Proxy server(box);
         QTcpServer free;
         QVERIFY(free.listen(QHostAddress::LocalHost));
         const int port = free.serverPort();

@@ -1,7 +1,7 @@
 #include "app/store/administration.h"
 #include "app/store/migrate.h"
 #include "app/store/schema.h"
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 #include "tests/support/sandbox.h"
 
 namespace headgate {
@@ -20,7 +20,7 @@ class UpgradeTest : public QObject {
         return folders;
     }
 
-    static void load(const DatabaseProxy& server, const std::filesystem::path& release) {
+    static void load(const Proxy& server, const std::filesystem::path& release) {
         Connection(server.url())
             .script("CREATE ROLE team LOGIN; CREATE ROLE olga LOGIN; CREATE ROLE vic LOGIN");
         Connection(server.url()).script("CREATE DATABASE stored OWNER team");
@@ -114,7 +114,7 @@ private Q_SLOTS:
         QVERIFY(!releases().empty());
         for (const auto& release : releases()) {
             const Sandbox box;
-            const DatabaseProxy server(box);
+            const Proxy server(box);
             load(server, release);
             const auto before = rowsAt(server.url("team", "stored"));
             const auto as = [&](const char* user) {
@@ -139,7 +139,7 @@ private Q_SLOTS:
     void eachReleasesBackupRestoresWhole() {
         for (const auto& release : releases()) {
             const Sandbox box;
-            const DatabaseProxy server(box);
+            const Proxy server(box);
             load(server, release);
             const auto before = rowsAt(server.url("team", "stored"));
             QCOMPARE(box.start({"restore", release / "backup.dump"}).finish(), 0);

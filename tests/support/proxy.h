@@ -10,9 +10,9 @@ namespace headgate {
 
 /// Offers a sandbox's PostgreSQL on a loopback port, as a shared server would be, and can swallow its
 /// traffic without closing any socket.
-class DatabaseProxy {
+class Proxy {
 public:
-    explicit DatabaseProxy(const Sandbox& sandbox);
+    explicit Proxy(const Sandbox& sandbox);
 
     [[nodiscard]] std::string url(const std::string& user = "headgate",
                                   const std::string& name = "postgres") const;

@@ -1,4 +1,4 @@
-#include "tests/support/database_proxy.h"
+#include "tests/support/proxy.h"
 
 #include <list>
 
@@ -32,8 +32,7 @@ bool pump(Pipe& pipe, std::size_t from, bool swallowing) {
 
 } // namespace
 
-DatabaseProxy::DatabaseProxy(const Sandbox& sandbox)
-    : listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+Proxy::Proxy(const Sandbox& sandbox) : listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
     (void)sandbox.database.connectionString();
     cluster_ = Descriptor(sandbox.home.cluster(), O_RDONLY | O_DIRECTORY);
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -47,11 +46,11 @@ DatabaseProxy::DatabaseProxy(const Sandbox& sandbox)
     thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
 }
 
-std::string DatabaseProxy::url(const std::string& user, const std::string& name) const {
+std::string Proxy::url(const std::string& user, const std::string& name) const {
     return fmt::format("postgresql://{}@127.0.0.1:{}/{}?sslmode=disable", user, port_, name);
 }
 
-void DatabaseProxy::serve(const std::stop_token& stop) {
+void Proxy::serve(const std::stop_token& stop) {
     std::list<Pipe> pipes;
     while (!stop.stop_requested()) {
         std::vector<pollfd> watched{{listener_.get(), POLLIN, 0}};
