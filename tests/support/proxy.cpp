@@ -32,9 +32,40 @@ bool pump(Pipe& pipe, std::size_t from, bool swallowing) {
 
 } // namespace
 
-Proxy::Proxy(const Sandbox& sandbox) : listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+Proxy::Proxy(const Sandbox& sandbox) {
     (void)sandbox.database.connectionString();
     cluster_ = Descriptor(sandbox.home.cluster(), O_RDONLY | O_DIRECTORY);
+    listen();
+}
+
+Proxy::Proxy(int serverPort) : serverPort_(serverPort) {
+    listen();
+}
+
+void Proxy::silenceOpenConnections() {
+    silencing_ = true;
+    waitUntil([this] { return !silencing_; });
+}
+
+Descriptor Proxy::connect() const {
+    const auto to = [](int family, auto address) {
+        Descriptor socket(::socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+        return ::connect(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0
+                   ? std::move(socket)
+                   : Descriptor();
+    };
+    if (serverPort_ != 0) {
+        return to(
+            AF_INET,
+            sockaddr_in{AF_INET, htons(static_cast<std::uint16_t>(serverPort_)), {htonl(INADDR_LOOPBACK)}});
+    }
+    sockaddr_un server{.sun_family = AF_UNIX};
+    fmt::format_to(server.sun_path, "/proc/self/fd/{}/.s.PGSQL.5432", cluster_.get());
+    return to(AF_UNIX, server);
+}
+
+void Proxy::listen() {
+    listener_ = Descriptor(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     auto* generic = reinterpret_cast<sockaddr*>(&address);
@@ -58,6 +89,10 @@ void Proxy::serve(const std::stop_token& stop) {
             watched.insert(watched.end(), {{pipe.ends[0].get(), POLLIN, 0}, {pipe.ends[1].get(), POLLIN, 0}});
         }
         ::poll(watched.data(), watched.size(), 50);
+        if (silencing_) {
+            std::ranges::for_each(pipes, [](Pipe& pipe) { pipe.damaged = true; });
+            silencing_ = false;
+        }
         auto ready = watched.begin() + 1;
         pipes.remove_if([&](Pipe& pipe) {
             const bool open = (ready[0].revents == 0 || pump(pipe, 0, swallowing)) &&
@@ -66,13 +101,10 @@ void Proxy::serve(const std::stop_token& stop) {
             return !open || (!swallowing && (!pipe.ends[0] || !pipe.ends[1]));
         });
         if (watched.front().revents != 0) {
-            Pipe pipe{{Descriptor(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)),
-                       Descriptor(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0))}};
+            Pipe pipe{{Descriptor(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)), connect()}};
             const int on = 1;
             ::setsockopt(pipe.ends[0].get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-            sockaddr_un server{.sun_family = AF_UNIX};
-            fmt::format_to(server.sun_path, "/proc/self/fd/{}/.s.PGSQL.5432", cluster_.get());
-            if (::connect(pipe.ends[1].get(), reinterpret_cast<sockaddr*>(&server), sizeof server) == 0) {
+            if (pipe.ends[1]) {
                 pipes.push_back(std::move(pipe));
             }
         }

@@ -8,11 +8,18 @@
 
 namespace headgate {
 
-/// Offers a sandbox's PostgreSQL on a loopback port, as a shared server would be, and can swallow its
-/// traffic without closing any socket.
+/// Offers a server on a loopback port, and can swallow its traffic without closing any socket.
 class Proxy {
 public:
+    /// To the sandbox's PostgreSQL, which is then as a shared server would be.
     explicit Proxy(const Sandbox& sandbox);
+    /// To another port of loopback.
+    explicit Proxy(int serverPort);
+
+    [[nodiscard]] int port() const { return port_; }
+
+    /// The connections that are open now go silent for good. Later ones work.
+    void silenceOpenConnections();
 
     [[nodiscard]] std::string url(const std::string& user = "headgate",
                                   const std::string& name = "postgres") const;
@@ -20,11 +27,15 @@ public:
     std::atomic<bool> swallowing = false;
 
 private:
+    void listen();
+    [[nodiscard]] Descriptor connect() const;
     void serve(const std::stop_token& stop);
 
     Descriptor cluster_;
     Descriptor listener_;
+    int serverPort_ = 0;
     int port_ = 0;
+    std::atomic<bool> silencing_ = false;
     std::jthread thread_;
 };
 

@@ -141,6 +141,10 @@ void KubernetesDriver::proceed() {
     if (!link_) {
         return;
     }
+    if (!link_->trackers.empty()) {
+        link_->jobs.renewIfSilent();
+        link_->pods.renewIfSilent();
+    }
     for (const auto& [id, tracker] : link_->trackers) {
         if (link_->current()) {
             const Sighting& seen = link_->sightings[tracker->name()];

@@ -11,8 +11,15 @@ Watch::Watch(ClusterClient& client, std::string selection, const DriverTimings& 
     open();
 }
 
+void Watch::renewIfSilent() {
+    if (current() && !again_.isActive() && silentAt_.hasExpired()) {
+        open();
+    }
+}
+
 void Watch::open() {
-    constexpr auto lasts = 5min; // So that a connection that has died in silence is noticed.
+    silentAt_.setRemainingTime(timings_.patience);
+    constexpr auto lasts = 5min; // So that a dead connection is noticed also while no build is in progress.
     unread_.clear();
     if (version_.empty()) {
         stream_ = client_.stream(
@@ -61,6 +68,7 @@ void Watch::listed(const WebReply& reply) {
 }
 
 void Watch::take(const QByteArray& bytes) {
+    silentAt_.setRemainingTime(timings_.patience);
     unread_ += bytes;
     for (qsizetype end = 0; (end = unread_.indexOf('\n')) >= 0; unread_.remove(0, end + 1)) {
         const Json event = jsonOf(unread_.left(end));

@@ -3,6 +3,7 @@
 #include "app/backends/driver.h"
 #include "app/backends/kubernetes/cluster_client.h"
 
+#include <QDeadlineTimer>
 #include <QTimer>
 
 namespace headgate::kubernetes {
@@ -23,6 +24,10 @@ public:
     /// Why it cannot be read; empty if it can, or has only just failed.
     [[nodiscard]] std::string trouble() const { return failures_ >= (everListed_ ? 3 : 1) ? words_ : ""; }
 
+    /// Takes the watch up again, where it was, if it has said nothing for long. A connection can die in
+    /// silence.
+    void renewIfSilent();
+
 private:
     void open();
     void listed(const WebReply& reply);
@@ -41,6 +46,7 @@ private:
     bool everListed_ = false;
     std::string words_;
     QTimer again_;
+    QDeadlineTimer silentAt_;
     WebClient::Stream stream_;
 };
 

@@ -1,8 +1,11 @@
 #include "app/host/checks.h"
 #include "app/system/text_file.h"
 #include "models/core/insight/diagnosis.h"
+#include "tests/support/proxy.h"
 #include "tests/support/real_cluster.h"
 #include "tests/support/served.h"
+
+#include <QRegularExpression>
 
 namespace headgate {
 
@@ -124,6 +127,23 @@ private Q_SLOTS:
         QVERIFY(logOf(box, ids[3]).ends_with("y\nfloods ***") && logOf(box, ids[3]).size() < 5'300'000);
     }
 
+    void aWatchThatDiesInSilenceIsTakenUpAgain() {
+        NEED_CLUSTER();
+        Sandbox box;
+        QString kubeconfig = QString::fromStdString(contentOf(cluster().folder() / "least.kubeconfig"));
+        const QRegularExpression address(R"(127\.0\.0\.1:(\d+))");
+        Proxy proxy(address.match(kubeconfig).captured(1).toInt());
+        box.write("kubeconfig",
+                  kubeconfig.replace(address, QString("127.0.0.1:%1").arg(proxy.port())).toStdString());
+        setUp(box, "[backends.cluster]\nkind = \"kubernetes\"\nkubeconfig = \"kubeconfig\"\nimage = "
+                   "\"builder\"\nrun = [\"true\"]\n");
+        const Served served(box);
+        box.await(box.submit("a"), BuildState::Success);
+
+        proxy.silenceOpenConnections();
+        box.await(box.submit("a"), BuildState::Success);
+    }
+
     void aCancelAnEvictionAndAStrangersJob() {
         NEED_CLUSTER();
         Sandbox box;
@@ -211,4 +231,5 @@ private Q_SLOTS:
 } // namespace headgate
 
 HEADGATE_TEST(KubernetesTest)
+
 #include "kubernetes_test.moc"
