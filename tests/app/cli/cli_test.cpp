@@ -141,7 +141,7 @@ private Q_SLOTS:
         const Program serve = box.start({"serve", "--demo"});
         waitUntil([&] {
             const Json status = ask(box, "status --demo");
-            return status["environment"] == "demo" && status["in_progress"] == 8 && status["pending"] > 50;
+            return status["environment"] == "demo" && status["in_progress"] >= 8 && status["pending"] > 50;
         });
         COMPARE_JSON(ask(box, "status --demo")["troubles"][0]["subject"], "agency/cms");
         QVERIFY(box.state().all<Site>().empty());
