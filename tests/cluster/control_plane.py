@@ -93,6 +93,18 @@ class ControlPlane:
             "kube-api-qps": 200, "kube-api-burst": 400})
         self.wait_for("/api/v1/namespaces/default/serviceaccounts/default")
 
+    def run_a_job(self):
+        """A Job that has completed shows that the controllers, the scheduler and the node all work."""
+        path = "/apis/batch/v1/namespaces/default/jobs"
+        self.api.insist("POST", path, {"metadata": {"name": "first"}, "spec": {"template": {"spec": {
+            "restartPolicy": "Never", "containers": [{"name": "first", "image": "any", "command": ["true"]}]}}}})
+        deadline = time.monotonic() + 60
+        while "completionTime" not in (status := json.load(self.api.open("GET", f"{path}/first"))["status"]):
+            if time.monotonic() > deadline:
+                logs = subprocess.run("tail -n 8 kube-*.log", shell=True, capture_output=True, text=True).stdout
+                sys.exit(f"The cluster does not run a Job: {status}\n{logs}")
+            time.sleep(0.2)
+
     def kill(self, program):
         self.programs[program].kill()
         self.programs.pop(program).wait()
@@ -105,6 +117,7 @@ def main():
     try:
         plane.start()
         node.join()
+        plane.run_a_job()
         print("ready", flush=True)
         for _ in sys.stdin:
             plane.kill("kube-apiserver")

@@ -36,7 +36,8 @@ class Api:
     def open(self, verb, path, body=None):
         kind = "application/merge-patch+json" if verb == "PATCH" else "application/json"
         data = json.dumps(body).encode() if body else None
-        return self.opener.open(urllib.request.Request(self.address + path, data, {"Content-Type": kind}, method=verb))
+        request = urllib.request.Request(self.address + path, data, {"Content-Type": kind}, method=verb)
+        return self.opener.open(request, timeout=15)
 
     def attempt(self, verb, path, body=None):
         """Whether the call succeeded or, if it is a change, can never succeed."""

@@ -51,6 +51,19 @@ std::string RealCluster::kubectl(const QString& arguments, const std::string& in
     return process.readAllStandardOutput().trimmed().toStdString();
 }
 
+std::string RealCluster::describe() {
+    std::string text = process_.readAllStandardError().toStdString() +
+                       fmt::format("Requests: {}\n", Json(requests()).dump());
+    try {
+        for (const char* kind : {"nodes", "jobs", "pods", "events"}) {
+            text += kubectl(QString("get ") + kind).substr(0, 800) + '\n';
+        }
+    } catch (const std::runtime_error& unanswered) {
+        text += unanswered.what();
+    }
+    return text;
+}
+
 std::string RealCluster::token() const {
     return kubectl("create token headgate --namespace=headgate");
 }

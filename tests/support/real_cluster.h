@@ -27,6 +27,9 @@ public:
     /// What that account has asked for, such as "watch pods" or "get pods/log", and how often.
     [[nodiscard]] std::map<std::string, int> requests() const;
 
+    /// For a test that has failed: its Jobs, pods and latest events, and what the stand-in has complained of.
+    [[nodiscard]] std::string describe();
+
     void restartApiServer();
 
 private:

@@ -2,6 +2,8 @@
 #include "tests/support/proxy.h"
 #include "tests/support/real_cluster.h"
 
+#include <QScopeGuard>
+
 #include <csignal>
 #include <sstream>
 
@@ -39,6 +41,15 @@ private Q_SLOTS:
             waitUntil([&] { return box.state().load().waiting() + box.state().load().inProgress <= most; },
                       3min);
         };
+
+        const auto explain = qScopeGuard([&] {
+            if (QTest::currentTestFailed()) {
+                Program builds = box.start({"builds"});
+                builds.finish();
+                qInfo().noquote() << builds.out().substr(0, 1500).c_str() << '\n'
+                                  << cluster.describe().c_str();
+            }
+        });
 
         const Program first = box.start({"serve"});
         awaitLeft(42);
