@@ -39,7 +39,7 @@ class LayersTest : public QObject {
         stack(all, "models/core/",
               {"base", "records", "state", "commands", "scheduling", "controls", "fleet", "pushes",
                "releases", "insight", "cycle"},
-              "fmt/|tl/|boost/(unordered|container_hash)/|fnmatch.h|pcre2.h|utf8proc.h");
+              "fmt/|tl/|boost/(unordered|container_hash|container|smart_ptr)/|fnmatch.h|pcre2.h|utf8proc.h");
         stack(all, "models/qt/", {"session", "tables"}, shared + "|QAbstractTableModel");
         stack(all, "app/", {"system", "import", "wire", "web", "backends", "forges", "config"},
               io + "|app/runner|openssl/|toml|yaml-cpp/|QNetwork");
