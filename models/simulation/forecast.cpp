@@ -69,7 +69,7 @@ Result<SimulationResult> forecast(State state, Time now, const Durations& durati
     SharedMap<SiteId, std::pair<SimulationResult::OfSite, std::vector<Duration>>> waits;
     // The builds that a rollout goes on to record take builders, but are no part of the backlog.
     const BuildId firstNew = state.nextId<Build>();
-    VirtualRun run(state, now, VirtualRun::Mode::Keep, [&](const Build& build) {
+    VirtualRun run(state, now, VirtualRun::Mode::Forecast, [&](const Build& build) {
         if (isIn(state, build, scope) && (build.id < firstNew || !isOfRollout(build.source))) {
             auto& [site, served] =
                 waits.contains(build.site) ? *waits.own(build.site) : waits.add(build.site);

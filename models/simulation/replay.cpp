@@ -117,8 +117,8 @@ public:
         result_.from = order.empty() ? Time() : items_[order.front()].at;
 
         VirtualRun run(
-            state_, result_.from, VirtualRun::Mode::Keep, [this](const Build& build) { return start(build); },
-            zoneOffset_);
+            state_, result_.from, VirtualRun::Mode::Replay,
+            [this](const Build& build) { return start(build); }, zoneOffset_);
         run.onPublish = [&](const Build& build) {
             live_.published(latest_.at(static_cast<std::size_t>(build.id.value)), run.now());
         };

@@ -67,6 +67,7 @@ void VirtualRun::advance(Cycle& cycle, const std::function<void(const Context&)>
     static const Actor actor{"simulation"};
     static const HistoryRows nothing;
     const Context context{cycle.draft(), actor, nothing, zoneOffset_};
+    cycle.draft().looksAhead = mode_ != Mode::Replay;
 
     for (; !ends_.empty() && ends_.top().first <= now_; ends_.pop()) {
         if (const Build* build = state_.find(ends_.top().second); build && build->inProgress()) {

@@ -21,8 +21,12 @@ inline std::optional<Duration> noZones(const std::string& /*zone*/, Time /*at*/)
 /// holds no rule of its own.
 class VirtualRun {
 public:
-    /// TakeBack leaves the state as it was found, which spares a short run the copy of a large state.
-    enum class Mode { Keep, TakeBack };
+    enum class Mode {
+        Replay,   ///< Requests come as it runs.
+        Forecast, ///< None do.
+        TakeBack, ///< A forecast that leaves the state as it was found, which spares a short one a copy of
+                  ///< it.
+    };
     /// Hears of a start, and says how long the build runs.
     using OnStart = std::function<Duration(const Build&)>;
 

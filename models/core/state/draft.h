@@ -27,6 +27,9 @@ public:
 
     [[nodiscard]] Time now() const { return now_; }
 
+    /// Set for a run that only looks ahead, in which no request will ever come.
+    bool looksAhead = false;
+
     /// Stores a row, with a new id if it has none. A row that stops being live stays readable until keep().
     template <class Row>
     const Row& put(Row row) {
