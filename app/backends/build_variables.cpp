@@ -2,6 +2,7 @@
 
 #include "app/system/signing.h"
 #include "models/core/base/text.h"
+#include "models/core/releases/errors.h"
 #include "models/support/log_lines.h"
 
 #include <QFile>
@@ -51,7 +52,7 @@ std::string quoteFrom(const std::filesystem::path& log) {
     const QStringList errors = lines.filter(errorPattern());
     const std::string line = plainLine(
         trimmed((errors.isEmpty() ? lines.value(lines.size() - 1) : errors.front()).toStdString()), 200);
-    return line.empty() ? "" : " Its log says: " + line;
+    return line.empty() ? "" : std::string(beforeLogLine) + line;
 }
 
 } // namespace headgate

@@ -5,6 +5,15 @@
 
 namespace headgate {
 
+/// In a failed build's message, this comes before a line of its log.
+constexpr std::string_view beforeLogLine = " Its log says: ";
+
+/// Where there is little room: the line of the log if the message has one, and otherwise all of it.
+inline std::string gistOf(const std::string& message) {
+    const std::size_t found = message.find(beforeLogLine);
+    return found == std::string::npos ? message : message.substr(found + beforeLogLine.size());
+}
+
 /// The failure of one site.
 struct SiteError {
     std::string site;

@@ -1,5 +1,6 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
+#include "models/core/releases/errors.h"
 #include "models/qt/tables/tables.h"
 
 namespace headgate {
@@ -124,8 +125,8 @@ Cell statusOf(const CellContext& cells, const Build& build) {
     std::string text = build.message.empty() && build.startedAt
                            ? "Took " + describe(*build.finishedAt - *build.startedAt)
                            : build.message;
-    return {qt(fmt::format("{} · {}", describeRelative(*build.finishedAt, cells.now), text)), Tone::Muted,
-            exactTime(*build.finishedAt) + '\n' + qt(text)};
+    return {qt(fmt::format("{} · {}", describeRelative(*build.finishedAt, cells.now), gistOf(text))),
+            Tone::Muted, exactTime(*build.finishedAt) + '\n' + qt(text)};
 }
 
 TableSpec<Build> buildTable() {

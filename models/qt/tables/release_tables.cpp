@@ -1,5 +1,6 @@
 #include "models/core/base/commits.h"
 #include "models/core/insight/release_views.h"
+#include "models/core/releases/errors.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/qt/tables/tables.h"
@@ -116,7 +117,7 @@ TableSpec<RolloutTarget> targetTable() {
                          }},
                         {{"Note", -4},
                          [](const CellContext&, const RolloutTarget& target) {
-                             return Cell{qt(target.note), Tone::Muted};
+                             return Cell{qt(gistOf(target.note)), Tone::Muted, qt(target.note)};
                          }}},
             .sortColumn = 1,
             .showsPast = false};
