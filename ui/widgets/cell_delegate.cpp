@@ -67,10 +67,33 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     }
     if (cell.marks.empty() && (!cell.blocks || !paintSlots(*painter, area, *cell.blocks, enabled))) {
         painter->setPen(enabled ? theme().of(cell.tone) : theme().faint);
-        painter->drawText(area, index.data(Qt::TextAlignmentRole).toInt() | Qt::TextSingleLine,
-                          shortened(cell, painter->fontMetrics(), area.width()));
+        paintText(*painter, area, cell, (index.data(Qt::TextAlignmentRole).toInt() & Qt::AlignRight) != 0);
     }
     painter->restore();
+}
+
+void CellDelegate::paintText(QPainter& painter, const QRect& area, const Cell& cell, bool alignRight) const {
+    const QString key =
+        QStringLiteral("%1 %2 %3 ").arg(qHash(painter.font())).arg(area.width()).arg(cell.nameLength) +
+        cell.text;
+    QStaticText* text = laidOut_.object(key);
+    if (!text) {
+        text = new QStaticText;
+        text->setTextFormat(Qt::PlainText);
+        const auto layOut = [&](QString line) {
+            text->setText(line.replace('\n', ' '));
+            text->prepare(painter.combinedTransform(), painter.font());
+        };
+        constexpr qsizetype moreThanFits = 400;
+        layOut(cell.text.left(moreThanFits));
+        if (text->size().width() > area.width()) {
+            layOut(shortened(cell, painter.fontMetrics(), area.width()));
+        }
+        laidOut_.insert(key, text);
+    }
+    const QSize size = text->size().toSize();
+    painter.drawStaticText(alignRight ? area.right() + 1 - size.width() : area.left(),
+                           area.top() + (area.height() - size.height()) / 2, *text);
 }
 
 QString shortened(const Cell& cell, const QFontMetrics& metrics, int width) {

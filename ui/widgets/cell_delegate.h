@@ -2,6 +2,8 @@
 
 #include "models/qt/tables/cell.h"
 
+#include <QCache>
+#include <QStaticText>
 #include <QStyledItemDelegate>
 
 namespace headgate::ui {
@@ -18,6 +20,12 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override;
+
+private:
+    void paintText(QPainter& painter, const QRect& area, const Cell& cell, bool alignRight) const;
+
+    /// By font, room and text. Laying text out is most of the work of painting a table.
+    mutable QCache<QString, QStaticText> laidOut_{2000};
 };
 
 /// A cell's text as it fits. A site's name stays whole if it can; if not, it loses its middle, since names
