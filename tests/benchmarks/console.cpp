@@ -2,10 +2,12 @@
 
 #include "tests/benchmarks/rig/rig.h"
 #include "tests/support/web.h"
+#include "ui/widgets/lanes_view.h"
 #include "ui/widgets/table_view.h"
 #include "ui/window/main_window.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -64,8 +66,11 @@ public:
         figures_["changes_per_s"] = sent * 1000.0 / loaded.ms();
         figures_["longest_stall_ms"] = stall;
         figures_["peak_mb"] = peakMegabytes(self);
-        open("whatIf"); // Each of its two forecasts has a copy of the state.
-        QTest::qWait(2000);
+        timeAMonthOfUsage();
+        figures_["longest_stall_with_usage_ms"] = stall;
+        open("whatIf");
+        find<QLineEdit>("global_cap")->setText("100");
+        spinUntil([this] { return find<QLabel>("whatIfStatus")->text().startsWith("From now"); });
         figures_["peak_with_what_if_mb"] = peakMegabytes(self);
         load->wait();
         return figures_;
@@ -112,11 +117,9 @@ private:
         figures_["commit_on_screen_max_ms"] = quantile(delays, 1);
     }
 
-    void open(const char* page) {
-        const Stopwatch clock;
-        console_->context().go({page});
-        // The reader takes its work in order, so this returns after all that the page asked of the
-        // database.
+    /// The reader and the analyst take their work in order, so this returns after all that they have been
+    /// asked.
+    void awaitBackground() {
         LatestJob read;
         LatestJob sorted;
         Session& session = console_->context().session;
@@ -124,14 +127,35 @@ private:
             read, [](History&) { return 0; },
             [&](const auto&) { session.analyse(sorted, [](State&, Time) { return 0; }, [](int) {}); });
         spinUntil([&] { return !read.busy() && !sorted.busy(); });
-        figures_[std::string("open_") + page + "_ms"] = clock.ms();
-        QTest::qWait(1000);
+    }
+
+    void open(const char* page) {
+        const Stopwatch clock;
+        console_->context().go({page});
+        awaitBackground();
+        opened_[page].push_back(clock.ms());
+        figures_[std::string("open_") + page + "_ms"] = quantile(opened_[page], 0.5);
+        QTest::qWait(700);
+    }
+
+    void timeAMonthOfUsage() {
+        open("usage");
+        auto* range = find<QComboBox>("usageLanesRange");
+        const auto* view = find<ui::LanesView>("usageLanesView");
+        const Stopwatch clock;
+        range->setCurrentText("30 days");
+        Q_EMIT range->activated(range->currentIndex());
+        spinUntil([&] { return view->lanes().to - view->lanes().from == 720h; });
+        awaitBackground();
+        figures_["lanes_and_usage_of_30_days_ms"] = clock.ms();
     }
 
     void tour() {
-        for (const char* page :
-             {"builds", "sites", "gates", "pools", "controls", "activity", "settings", "overview"}) {
-            open(page);
+        for (int round = 0; round < 3; ++round) {
+            for (const char* page : {"builds", "sites", "gates", "pools", "rollouts", "controls", "usage",
+                                     "activity", "settings", "overview"}) {
+                open(page);
+            }
         }
         for (const auto& [page, table] : {std::pair{"builds", "buildTable"}, {"sites", "siteTable"}}) {
             console_->context().go({page});
@@ -151,6 +175,7 @@ private:
     std::string token_;
     std::optional<Console> console_;
     Measured figures_;
+    std::map<std::string, std::vector<double>> opened_;
 };
 
 Measured crowdedConsole(Rig& rig) {
