@@ -3,6 +3,7 @@
 #include "ui/widgets/card.h"
 #include "ui/widgets/theme.h"
 
+#include <QKeyEvent>
 #include <QProgressBar>
 
 namespace headgate::ui {
@@ -17,12 +18,21 @@ GateGauge::GateGauge(ConsoleContext& context, Gate gate)
     control_->setFont(fontOf(0.92));
     figures_->setFont(fontOf(0.92));
     bar_->setTextVisible(false);
-    auto* heading = row({(new Label(qt(titleOf(gate))))->strong(), control_});
+    auto* heading = row({(new Label(qt(titleOf(gate)) + " ›"))->strong(), control_});
     heading->setStretch(1, 1);
     auto* layout = column({bar_, figures_}, 3);
     layout->insertLayout(0, heading);
     setLayout(layout);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    named(this, qt(nameOf(gate)) + "Gauge", qt(titleOf(gate)));
+    setCursor(Qt::PointingHandCursor);
+    setToolTip(tr("Show its builds"));
+}
+
+void GateGauge::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton) {
+        context_.go({.page = "builds", .filter = qt(nameOf(gate_))});
+    }
 }
 
 bool GateGauge::paused() const {

@@ -18,6 +18,9 @@ public:
     /// Whether the gate itself is paused, rather than everything.
     [[nodiscard]] bool paused() const;
 
+protected:
+    void mousePressEvent(QMouseEvent* event) override;
+
 private:
     ConsoleContext& context_;
     Gate gate_;
