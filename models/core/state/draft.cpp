@@ -70,6 +70,7 @@ Changes Draft::keep() {
         }
     });
     keepUnseen();
+    giveBack(); // Others may now take the state's rows, and have heard of nothing but these changes.
     return changes;
 }
 

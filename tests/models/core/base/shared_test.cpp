@@ -63,6 +63,15 @@ private Q_SLOTS:
         });
     }
 
+    void aBorrowedSiteIsGoneBeforeOthersCanShareTheRows() {
+        World world({"a"});
+        Draft draft(world.state, world.now);
+        draft.borrow({.id = {9}, .name = "gone", .removed = true, .retired = true}, nullptr);
+        QCOMPARE(world.state.all<Site>().size(), 2U);
+        draft.keep();
+        QCOMPARE(world.state.all<Site>().size(), 1U);
+    }
+
     void statesShareTheRowsThatNeitherHasTouched() {
         World world({"a", "b"});
         const BuildId touched = world.submit("a");
