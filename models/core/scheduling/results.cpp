@@ -114,9 +114,10 @@ void noteOnBranch(Draft& draft, const Build& build) {
         draft.edit(known->id, [&](SiteBranch& branch) { addResult(branch, build, published); });
         return;
     }
-    if (draft.looksAhead && state.releases().holding.empty()) {
-        return; // Only a request or a rollout would ask about it, and a backlog may have a branch for each
-                // build.
+    // A backlog may have a branch for each build. Only a request or a rollout would ask about these.
+    if (draft.looksAhead && state.releases().holding.empty() && build.branch != "main" &&
+        build.branch != "master") {
+        return;
     }
     makeRoomForBranch(draft, site);
     SiteBranch branch{.site = site.id, .name = build.branch};
