@@ -13,6 +13,10 @@ Watch::Watch(ClusterClient& client, std::string selection, const DriverTimings& 
 
 void Watch::renewIfSilent() {
     if (current() && !again_.isActive() && silentAt_.hasExpired()) {
+        // Unlike a watch, a list must be answered, so it shows a server that has fallen silent altogether.
+        if (constexpr int mostInARow = 4; ++renewals_ % mostInARow == 0) {
+            version_.clear();
+        }
         open();
     }
 }
@@ -68,6 +72,7 @@ void Watch::listed(const WebReply& reply) {
 }
 
 void Watch::take(const QByteArray& bytes) {
+    renewals_ = 0;
     silentAt_.setRemainingTime(timings_.patience);
     unread_ += bytes;
     for (qsizetype end = 0; (end = unread_.indexOf('\n')) >= 0; unread_.remove(0, end + 1)) {

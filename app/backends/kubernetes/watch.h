@@ -43,6 +43,7 @@ private:
     std::string version_;
     QByteArray unread_;
     int failures_ = 0;
+    int renewals_ = 0; ///< Since it last said anything.
     bool everListed_ = false;
     std::string words_;
     QTimer again_;
