@@ -227,6 +227,10 @@ int Connection::announcedProcess() const {
     return PQbackendPID(session_->connection.get());
 }
 
+bool Connection::stillOpen() const {
+    return PQstatus(session_->connection.get()) == CONNECTION_OK;
+}
+
 int Connection::socket() const {
     return PQsocket(session_->connection.get());
 }

@@ -41,6 +41,9 @@ public:
     bool takeNotifications();
     /// Whether a notification with this payload has been taken since the last call.
     bool heard(const std::string& payload);
+    /// After a failure: whether it was the server's own answer, rather than the lack of one.
+    [[nodiscard]] bool stillOpen() const;
+
     [[nodiscard]] int socket() const;
     /// The server process that the connection was told of. Behind a pooler it is not the real one.
     [[nodiscard]] int announcedProcess() const;

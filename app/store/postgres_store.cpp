@@ -294,6 +294,9 @@ std::int64_t PostgresStore::commit(const Changes& changes, const Lease& lease) {
             connection.script(
                 fmt::format("{}EXECUTE head_advance({}); NOTIFY headgate; COMMIT", journal, sequence));
         } catch (const StoreError& error) {
+            if (connection.stillOpen()) {
+                throw;
+            }
             throw CommitUnknown(error.what());
         }
         return sequence;
