@@ -17,12 +17,12 @@ Trial tryOut(const Trace& trace, Policy policy, Trial trial, const Cancelled& ca
         policy.limits[{LimitKind::TeamCap}] = *trial.teamCap;
     }
     const Replay run = replay(trace, policy, cancelled);
-    trial.simulated = static_cast<const SimulationResult&>(run);
+    trial.simulated = run.withBulkApart();
     trial.siteMean = {};
-    for (const SimulationResult::OfSite& site : run.sites) {
+    for (const SimulationResult::OfSite& site : trial.simulated.sites) {
         trial.siteMean += site.waits.mean;
     }
-    trial.siteMean /= std::max<std::ptrdiff_t>(1, std::ssize(run.sites));
+    trial.siteMean /= std::max<std::ptrdiff_t>(1, std::ssize(trial.simulated.sites));
     return trial;
 }
 
@@ -103,7 +103,7 @@ BuildersNeeded buildersFor(const Trace& trace, const Policy& policy, Duration p9
             Replay run = replay(trace, changed, cancelled);
             run.waits =
                 run.interactiveWaits; // Bulk work waits for its gate, however many builders there are.
-            runs[builders] = static_cast<SimulationResult&&>(run);
+            runs[builders] = run.withBulkApart();
         }
         return runs.at(builders);
     };

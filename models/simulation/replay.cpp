@@ -108,7 +108,8 @@ public:
           state_(stateFor(trace, policy)),
           earlier_(items_.size(), none),
           latest_(items_.size() + 1, none),
-          bySite_(trace.sites().size()) {}
+          bySite_(trace.sites().size()),
+          peopleBySite_(trace.sites().size()) {}
 
     Replay run(const Cancelled& cancelled, const RequestWatcher& watcher) && {
         std::vector<std::size_t> order(items_.size());
@@ -146,7 +147,14 @@ public:
         }
 
         for (std::size_t site = 0; site < bySite_.size(); ++site) {
-            bySite_[site].first.name = trace_.sites()[site];
+            bySite_[site].first.name = peopleBySite_[site].first.name = trace_.sites()[site];
+        }
+        if (!bulk_.empty()) {
+            SimulationResult people;
+            std::erase_if(peopleBySite_, [](const auto& entry) { return entry.first.requests == 0; });
+            people.summarise(std::move(peopleBySite_));
+            result_.peoplesSites = std::move(people.sites);
+            result_.peoplesOthersWaits = people.othersWaits;
         }
         result_.summarise(std::move(bySite_));
         live_.addTo(result_, trace_);
@@ -164,6 +172,7 @@ private:
     BuildId request(const Context& context, std::size_t index) {
         const Trace::Item& item = items_[index];
         ++bySite_[item.site].first.requests;
+        peopleBySite_[item.site].first.requests += gateOf(item.source) ? 0 : 1;
         live_.requested(index);
         const auto build =
             intake(context, fifo_ ? BuildRequest{.site = {1}, .branch = std::to_string(index)}
@@ -182,6 +191,9 @@ private:
             const Trace::Item& item = items_[index];
             bySite_[item.site].second.push_back(*build.startedAt - item.at);
             (gateOf(item.source) ? bulk_ : interactive_).push_back(*build.startedAt - item.at);
+            if (!gateOf(item.source)) {
+                peopleBySite_[item.site].second.push_back(*build.startedAt - item.at);
+            }
         }
         result_.starts.push_back({build.id, last, *build.startedAt});
         result_.clearsAt = build.startedAt;
@@ -197,6 +209,7 @@ private:
     std::vector<std::size_t> earlier_; ///< By item: the one before it that the same build serves.
     std::vector<std::size_t> latest_;  ///< By build id: the last item that it serves.
     std::vector<std::pair<SimulationResult::OfSite, std::vector<Duration>>> bySite_;
+    decltype(bySite_) peopleBySite_;
     std::vector<Duration> interactive_;
     std::vector<Duration> bulk_;
     Replay result_;
@@ -228,6 +241,15 @@ Policy Policy::of(const State& state, ZoneOffset zoneOffset) {
         }
     }
     return policy;
+}
+
+SimulationResult Replay::withBulkApart() const {
+    SimulationResult apart = static_cast<const SimulationResult&>(*this);
+    if (!peoplesSites.empty()) {
+        apart.sites = peoplesSites;
+        apart.othersWaits = peoplesOthersWaits;
+    }
+    return apart;
 }
 
 Replay replay(const Trace& trace, const Policy& policy, const Cancelled& cancelled,

@@ -32,7 +32,13 @@ struct Replay : SimulationResult {
         Time at;
     };
 
-    std::vector<Start> starts; ///< In order; those of one moment by id.
+    std::vector<Start> starts;        ///< In order; those of one moment by id.
+    std::vector<OfSite> peoplesSites; ///< As `sites` and `othersWaits`, but without bulk work.
+    Waits peoplesOthersWaits;
+
+    /// With those two in their place, as bulk work waits for its gate whatever the caps.
+    [[nodiscard]] SimulationResult withBulkApart() const;
+
     Waits interactiveWaits;
 };
 

@@ -48,7 +48,7 @@ private:
              {std::pair{LimitKey{LimitKind::GlobalCap}, tr("Builders (global cap)")},
               {{LimitKind::SiteCap}, tr("Default site cap")},
               {{LimitKind::TeamCap}, tr("Default team cap")},
-              {{LimitKind::KeepFree}, tr("Builders never lent")},
+              {{LimitKind::KeepFree}, tr("Builders kept free")},
               {{LimitKind::BulkShare}, tr("Bulk share, %")},
               {LimitKey::gateRate(Gate::Redeploy), tr("Redeploys an hour")},
               {LimitKey::gateRate(Gate::Prewarm), tr("Pre-warm batch")},
@@ -210,8 +210,8 @@ private:
                 [trace = trace_, changed = policyMaker(*typed)](const State& state, Time,
                                                                 const Cancelled& cancelled) {
                     return Runs(std::pair<SimulationResult, SimulationResult>(
-                        replay(*trace, Policy::of(state, systemZoneOffset), cancelled),
-                        replay(*trace, changed(state), cancelled)));
+                        replay(*trace, Policy::of(state, systemZoneOffset), cancelled).withBulkApart(),
+                        replay(*trace, changed(state), cancelled).withBulkApart()));
                 },
                 show);
             return;
@@ -240,7 +240,7 @@ private:
                           .arg(qt(describe(Durations::assumed))));
         } else {
             say(qt(fmt::format("{} of {}; the busiest is {}. {}", counted(today.requests, "request"),
-                               counted(today.sites.size(), "site"), today.sites.front().name,
+                               counted(trace_->sites().size(), "site"), today.sites.front().name,
                                fmt::join(trace_->notes, " "))));
         }
     }
