@@ -1,5 +1,6 @@
 #include "models/simulation/forecast.h"
 
+#include "models/core/base/text.h"
 #include "models/core/controls/settings.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/fleet/redeploy.h"
@@ -157,11 +158,14 @@ std::string describeEffect(State state, Time now, const Durations& recent, const
     const auto when = [now](const SimulationResult& result) {
         return result.clearsAt ? describe(*result.clearsAt - now) : std::string();
     };
+    if (after->unserved == after->requests) {
+        return fmt::format("It holds back {}.", counted(after->requests, "waiting build"));
+    }
     if (!after->clearsAt) {
         return fmt::format("{} of the backlog of {} would not start within {}.", after->unserved,
                            after->requests, describe(forecastHorizon));
     }
-    const std::string otherwise = !before->clearsAt               ? "; as things are it does not"
+    const std::string otherwise = !before->clearsAt               ? "; without this it stays"
                                   : when(*before) == when(*after) ? ", as it would anyway"
                                                                   : ", not " + when(*before);
     return fmt::format("The backlog of {} clears in {}{}.{}", after->requests, when(*after), otherwise,

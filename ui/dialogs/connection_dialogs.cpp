@@ -102,6 +102,7 @@ void openRemoval(ConsoleContext& context, const QString& what, const QString& co
     auto* dialog =
         new FormDialog(context, "removalDialog", QObject::tr("Remove %1").arg(what), QObject::tr("Remove"));
     dialog->showEffect(consequence);
+    dialog->markDestructive(QObject::tr("Keep it"));
     dialog->submit = [=] {
         saveWithSecret(
             dialog, [remove](Workstation& workstation) { return workstation.editConfig(remove); }, {}, {},

@@ -36,6 +36,10 @@ public:
         current_ = addText({})->named("current");
         value_ = add("value", tr("New value"), numberField(least, most, current == unlimited ? 2 : current),
                      qt(capitalised(unitOf(first))) + '.');
+        if (most == 1) {
+            value_->setSpecialValueText(tr("0: off"));
+            value_->setSuffix(tr(": on"));
+        }
         span_ = add("span", tr("For"), new SpanField(tr("Until it is changed"), temporary ? "30 min" : ""));
         reason_ = add("reason", tr("Reason"), new ReasonField(context.preferences));
         reset_ = addCheck("reset", tr("Instead, go back to the default"));
@@ -69,12 +73,14 @@ private:
         const Limit limit = limitOf(session.state(), {limitKind_, scopes_.front()});
         std::vector<std::string> names;
         std::ranges::transform(scopes_, std::back_inserter(names), &Scope::name);
-        current_->setText(
-            scopes_.size() > 1
-                ? qt(listed(names))
-                : tr("Now %1 (%2).")
-                      .arg(limit.value == unlimited ? tr("not set") : QString::number(limit.value),
-                           qt(describeOrigin(session.state(), limit, session.now()))));
+        current_->setText(scopes_.size() > 1 ? qt(listed(names))
+                          : limit.value == unlimited
+                              ? tr("None is set.")
+                              : tr("Now %1 (%2).")
+                                    .arg(rangeOf(limitKind_).second > 1 ? QString::number(limit.value)
+                                         : limit.value == 0             ? tr("off")
+                                                                        : tr("on"),
+                                         qt(describeOrigin(session.state(), limit, session.now()))));
     }
 
     [[nodiscard]] Result<Command> compose() const {

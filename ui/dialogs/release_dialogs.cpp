@@ -163,7 +163,12 @@ void openSteerRollout(ConsoleContext& context, RolloutId rollout, RolloutAction 
         QObject::tr("%1 rollout").arg(verb));
     dialog->addText(qt(effects.at(static_cast<std::size_t>(action))));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
-    dialog->describe = [](const Preview& preview) { return qt(preview.receipt.summary + '.'); };
+    dialog->describe = [](const Preview& preview) {
+        return QObject::tr("If you go on: %1.").arg(qt(preview.receipt.summary));
+    };
+    if (action == RolloutAction::Cancel) {
+        dialog->markDestructive(QObject::tr("Keep it"));
+    }
     dialog->present([=]() -> Result<Command> { return SteerRollout{rollout, action, reason->reason()}; });
 }
 

@@ -47,9 +47,9 @@ public:
                        lineField(joined(before_.nightly), tr("No branch; or, say: main")));
         production_ = add("production", tr("Production branch"),
                           lineField(qt(before_.production), tr("The repository's default branch")));
-        teardown_ = add("teardown", tr("Tear down deleted"),
+        teardown_ = add("teardown", tr("Destroy once deleted"),
                         lineField(joined(before_.teardown), tr("No branch; or, say: feature/*")));
-        markers_ = add("skipMarkers", tr("Also skip on"),
+        markers_ = add("skipMarkers", tr("Skip commits that say"),
                        lineField(joined(before_.skipMarkers), tr("Such as: [skip ci]")));
         overlap_ = add("overlap", tr("A newer commit"), new QComboBox);
         overlap_->addItems({tr("Is ordered if there is a publish step, and else waits"),

@@ -25,7 +25,7 @@ void openRecommendation(ConsoleContext& context, const Recommendation& recommend
             grid->addWidget(marked ? label->strong() : label, line, i, Qt::AlignRight);
         }
     };
-    addLine({QObject::tr("Site cap"), QObject::tr("Keep free"), QObject::tr("Overlap"),
+    addLine({QObject::tr("Site cap"), QObject::tr("Kept free"), QObject::tr("Overlap"),
              QObject::tr("Team cap"), QObject::tr("Site's mean"), QObject::tr("To live"),
              QObject::tr("Others, p95"), QObject::tr("Busiest, p95")},
             false);

@@ -18,15 +18,15 @@ void openAddWindow(ConsoleContext& context, const Scope& scope) {
     auto* from = dialog->add("from", QObject::tr("From"), lineField({}, "Fri 17:00"));
     auto* until = dialog->add("until", QObject::tr("Until"), lineField({}, "Mon 08:00"),
                               QObject::tr("Fri 17:00 is weekly, 22:00 daily, and 2027-01-05 22:00 once."));
-    auto* zone =
-        dialog->add("zone", QObject::tr("By the clocks of"), lineField(QTimeZone::systemTimeZoneId()));
+    auto* zone = dialog->add("zone", QObject::tr("Time zone"), lineField(QTimeZone::systemTimeZoneId()));
     QStringList zones;
     std::ranges::copy(QTimeZone::availableTimeZoneIds(), std::back_inserter(zones));
     zone->setCompleter(new QCompleter(zones, zone));
     zone->completer()->setFilterMode(Qt::MatchContains);
     zone->completer()->setCaseSensitivity(Qt::CaseInsensitive);
-    auto* ramp = dialog->add("ramp", QObject::tr("Then starts a minute"),
-                             optionalNumberField({}, QObject::tr("As many as the caps allow")));
+    auto* ramp = dialog->add(
+        "ramp", QObject::tr("Ramp afterwards"),
+        optionalNumberField({}, QObject::tr("Starts a minute; by default as many as the caps allow")));
     auto* reason = dialog->add("reason", QObject::tr("Reason"),
                                new ReasonField(context.preferences, QObject::tr("A planned freeze")));
     dialog->describe = [](const Preview&) {
@@ -50,6 +50,7 @@ void openRemoveWindows(ConsoleContext& context, const std::vector<Window>& windo
     dialog->addText(
         QObject::tr("It never opens again. To end only the opening that is in force, end its control."));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    dialog->markDestructive(QObject::tr("Keep it"));
     dialog->present([=]() -> Result<Command> {
         Together all;
         for (const std::string& name : names) {

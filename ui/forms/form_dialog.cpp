@@ -184,7 +184,8 @@ void FormDialog::showPreview(const Result<Preview>& preview) {
     if (!preview) {
         // Not yet an error, as the form may be half filled in. It is not repeated once it has become one.
         const QStringList lines = qt(preview.error().message).split('\n');
-        showEffect(error_->isHidden() ? lines.front() : QString(), Tone::Muted);
+        showEffect(error_->isHidden() ? lines.front() : QString(),
+                   preview.error().fault == Fault::Invalid ? Tone::Muted : Tone::Warning);
         showDetails(lines.mid(1));
         return;
     }

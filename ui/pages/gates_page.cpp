@@ -81,10 +81,12 @@ private:
             : budget.opensAt    ? fmt::format("Closed; opens {}.", describeRelative(*budget.opensAt, now))
             : budget.limit > 0  ? "Closed until one ends."
                                 : "Closed.";
-        return qt(fmt::format(
-            "{} {} ({}).\nThe pass runs {}{}.\n{}", rate.value, unitOf(key), describeOrigin(state, rate, now),
-            describe(schedule.pass, schedule.cadence),
-            schedule.nextRunAt > now ? ", next " + describeRelative(*schedule.nextRunAt, now) : "", opening));
+        return qt(fmt::format("{} {} ({}).\nThe pass runs {}{}.\n{}", rate.value, unitOf(key),
+                              describeOrigin(state, rate, now), describe(schedule.pass, schedule.cadence),
+                              schedule.nextRunAt > now
+                                  ? ", next in " + describe(std::max<Duration>(*schedule.nextRunAt - now, 1s))
+                                  : "",
+                              opening));
     }
 
     void reload() override {

@@ -68,7 +68,8 @@ QStringList BuildDetail::facts() const {
         const Cell estimate = estimateOf(cells, build_);
         lines << (estimate.text == dashCell().text ? estimate.tip : tr("Starts in %1").arg(estimate.text));
     } else {
-        lines << qt(capitalised(nameOf(build_.state))) + ": " + statusOf(cells, build_).text;
+        lines << qt(capitalised(nameOf(build_.state))) + ": " +
+                     (build_.state == BuildState::Error ? qt(build_.message) : statusOf(cells, build_).text);
     }
     const std::string& commit = build_.commit.empty() ? build_.builtCommit : build_.commit;
     lines << (commit.empty() ? tr("Commit: the branch's head") : tr("Commit: %1").arg(qt(commit)));

@@ -79,8 +79,9 @@ std::string runRedeployPass(const Context& context, PassLog& log) {
     }
 
     std::ranges::sort(due, moreOutdated);
-    const std::string overBudget = fmt::format(
-        "Beyond this run's {}{}", rate, inLine > 0 ? fmt::format(", less {} still waiting", inLine) : "");
+    const std::string overBudget =
+        fmt::format("Over the {} that one pass may take{}", rate,
+                    inLine > 0 ? fmt::format(", less {} still waiting", inLine) : "");
     for (const Instance* instance : due) {
         const std::string& name = state.at(instance->site()).name;
         if (std::ssize(log.builds()) >= rate - inLine) {

@@ -210,7 +210,7 @@ void findTeamFloods(const State& state, Time now, Findings& found) {
     for (const auto& entry : tallies) {
         if (const Team& team = state.teams()[entry.first]; floods(entry)) {
             const std::string holds =
-                team.load.inProgress >= teamCap(state, team)
+                team.load.inProgress == teamCap(state, team)
                     ? fmt::format("is at its cap of {}", teamCap(state, team))
                     : fmt::format("holds {} of {} builders", team.load.inProgress, globalCap(state));
             found.push_back(
@@ -219,7 +219,7 @@ void findTeamFloods(const State& state, Time now, Findings& found) {
                  .text = fmt::format("Team {} {} and has {} builds waiting, from {} sites. {}.", team.name,
                                      holds, entry.second.builds, entry.second.sites,
                                      othersOldest == Time::max()
-                                         ? "No other team is waiting"
+                                         ? "No other team's pushes are waiting"
                                          : "Other teams have waited up to " + describe(now - othersOldest)),
                  .ofTeam = true});
         }

@@ -47,8 +47,9 @@ Result<std::string> commitBefore(const State& state, const Site& site, const std
                     site.name, plainLine(name));
     }
     if (const Control* pin = pinOf(state, site, name)) {
-        return fail(Fault::Conflict, "{} is pinned to {} already. To go further back, name a build (--to).",
-                    name, shortCommit(pin->commit));
+        return fail(Fault::Conflict,
+                    "{} is pinned to {} already. To go further back, name the build to go back to.", name,
+                    shortCommit(pin->commit));
     }
     const bool underWay = std::ranges::any_of(state.queue(site.id).deployingOn(name), [&](BuildId id) {
         return !isSameCommit(state.at(id).commit, branch->liveCommit);
@@ -58,7 +59,7 @@ Result<std::string> commitBefore(const State& state, const Site& site, const std
     const std::string& commit = underWay || endedShort ? branch->liveCommit : branch->earlierCommit;
     if (commit.empty()) {
         return fail(Fault::Conflict,
-                    "The commit that was live on {} · {} before is not known. Name a build (--to).",
+                    "The commit that was live on {} · {} before is not known. Name the build to go back to.",
                     site.name, name);
     }
     return commit;

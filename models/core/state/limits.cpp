@@ -137,7 +137,7 @@ std::string describe(const LimitKey& key) {
     case LimitKind::HandoffTimeout:
         return "the hand-off time-out";
     case LimitKind::KeepFree:
-        return "the builders never lent";
+        return "the builders kept free";
     case LimitKind::SelfProtection:
         return "self-protection";
     case LimitKind::WaitingLimit:
@@ -185,8 +185,9 @@ std::string_view unitOf(const LimitKey& key) {
         return "days, after which a finished build is deleted; unset, never";
     case LimitKind::DerivedTeams:
         return "on (1) makes teams of apps, and of names up to the first /; off (0) does not";
-    case LimitKind::BuildTimeout:
     case LimitKind::HandoffTimeout:
+        return "minutes for a back end to begin a build that it was handed";
+    case LimitKind::BuildTimeout:
         break;
     }
     return "minutes, per build";
@@ -198,7 +199,7 @@ std::string describeOrigin(const State& state, const Limit& limit, Time now) {
         return fmt::format("override by {}, {} left", control.owner, describe(*control.expiresAt - now));
     }
     if (limit.inherited) {
-        return "as for all";
+        return "the default for all";
     }
     switch (limit.origin) {
     case Origin::Setting:
