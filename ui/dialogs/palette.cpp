@@ -51,7 +51,7 @@ private:
         if (std::ranges::all_of(words_, [folded = foldCase(text.toStdString())](const std::string& word) {
                 return containsFolded(folded, word);
             })) {
-            list_->addItem(shortcut.isEmpty() ? text : text + "    " + shortcut);
+            list_->addItem(shortcut.isEmpty() ? text : text + "  (" + shortcut + ')');
             runs_.push_back(std::move(run));
         }
     }
@@ -108,9 +108,9 @@ private:
             }
             const std::string name = site.name;
             const std::vector scopes{Scope::site(name)};
+            offer(tr("Open site %1").arg(qt(name)), [&context, name] { context.go({"site", name}); });
             offer(tr("Show the builds of %1").arg(qt(name)),
                   [&context, name] { context.go({"builds", name}); });
-            offer(tr("Open site %1").arg(qt(name)), [&context, name] { context.go({"site", name}); });
             if (context.actions->mayOperate()) {
                 offer(tr("Set the cap of %1…").arg(qt(name)),
                       [&context, scopes] { openLimit(context, LimitKind::SiteCap, scopes); });

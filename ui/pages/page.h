@@ -97,8 +97,9 @@ private:
     QLineEdit* filter_ = nullptr;
 };
 
-inline const QStringList buildMenu{"showBuild",   "moveToFront", "startNow", "cancel",  "retry",
-                                   "releaseSlot", "showSite",    "rollBack", "capSite", "pauseSite"};
+inline const QStringList buildMenu{"showBuild", "moveToFront", "startNow",  "cancel",
+                                   "retry",     "releaseSlot", "showSite",  "rollBack",
+                                   "capSite",   "pauseSite",   "resumeSite"};
 inline const QStringList siteMenu{"showSite",     "showSiteBuilds", "requestBuild", "rollBack",
                                   "startRollout", "capSite",        "pauseSite",    "resumeSite",
                                   "drainSite",    "editSite",       "removeSite"};

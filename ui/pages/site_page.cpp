@@ -15,10 +15,9 @@ public:
     explicit SitePage(ConsoleContext& shared) : Page(shared, "site", tr("Site")) {
         branches_.view->setEmptyText(tr("None of its deploys has ended yet. Ctrl+N requests a build."));
         card_->addControls(buttons({{"requestBuild", tr("Build…")}, {"rollBack", {}}}) << endPin_);
-        card_->addControls(buttons({{"capSite", tr("Cap…")},
-                                    {"siteTimeout", tr("Time-out…")},
-                                    {"pauseSite", tr("Pause…")},
-                                    {"editSite", tr("Edit…")}}));
+        card_->addControls(
+            buttons({{"capSite", tr("Cap…")}, {"siteTimeout", tr("Time-out…")}, {"editSite", tr("Edit…")}})
+            << pause_ << resume_);
         facts_->setContentsMargins(15, 0, 10, 2);
         card_->body()->addWidget(facts_);
         card_->addTable(branches_.view);
@@ -39,7 +38,8 @@ public:
         if (!site || site->removed) {
             return {};
         }
-        Selection selection = selectionOf(history_.selected(most));
+        const auto shown = history_.view->selectedCount() == 0 ? buildToShow(*site) : std::nullopt;
+        Selection selection = selectionOf(shown ? std::vector{*shown} : history_.selected(most));
         selection.sites = {site->name};
         if (const auto branch = branches_.single();
             branch && (lastUsed() == branches_.view || selection.branch.empty())) {
@@ -108,6 +108,8 @@ private:
         card_->title()->setText(qt(site->name));
         facts_->setText(qt((view.paused ? "paused · " : "") + factsOf(view)));
         facts_->setTone(view.paused ? Tone::Warning : Tone::Muted);
+        pause_->setVisible(!view.paused);
+        resume_->setVisible(view.paused);
         endPin_->setVisible(!selection(1).controls.empty());
         const auto build = buildToShow(*site);
         detail_->setVisible(build.has_value());
@@ -123,6 +125,8 @@ private:
     Card* card_ = new Card(tr("Site"));
     Label* facts_ = (new Label({}, Tone::Muted))->named("siteFacts")->elided();
     QToolButton* endPin_ = context.actions->button("endControl", tr("End pin…"));
+    QToolButton* pause_ = context.actions->button("pauseSite", tr("Pause…"));
+    QToolButton* resume_ = context.actions->button("resumeSite", tr("Resume…"));
     BuildDetail* detail_ = new BuildDetail(context);
     SiteId site_;
     LatestJob fetching_;
