@@ -152,19 +152,7 @@ void Plot::drawMarks(QPainter& painter) const {
     const QRectF area = chart()->plotArea();
     const QColor ink = painter.pen().color();
     for (const Mark& mark : content_.marks) {
-        painter.setPen(QPen(ink, 1, Qt::DotLine));
-        painter.drawLine(QLineF(pixelOf(mark.x), area.top(), pixelOf(mark.x), area.bottom()));
-    }
-    painter.setPen(ink);
-    // Only the latest is named; the others show theirs under the mouse.
-    if (!content_.marks.empty() && !content_.marks.back().text.isEmpty()) {
-        const double x = pixelOf(content_.marks.back().x);
-        const bool toTheLeft = x > area.center().x();
-        const QRectF room = toTheLeft ? QRectF(area.left(), area.top() + 2, x - area.left() - 6, 20)
-                                      : QRectF(x + 6, area.top() + 2, area.right() - x - 6, 20);
-        painter.drawText(room, toTheLeft ? Qt::AlignRight : Qt::AlignLeft,
-                         fontMetrics().elidedText(content_.marks.back().text, Qt::ElideRight,
-                                                  static_cast<int>(room.width())));
+        painter.fillRect(QRectF(pixelOf(mark.x) - 1, area.top() - 3, 2, 7), ink);
     }
 }
 
@@ -176,12 +164,15 @@ void Plot::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
     drawMarks(*painter);
 
     const QString hover = hoverText();
+    // The latest mark is named; the others show theirs under the mouse.
+    const QString latest = content_.marks.empty() ? "" : content_.marks.back().text;
+    const QString caption = content_.caption + (latest.isEmpty() ? "" : tr(" · last mark: %1").arg(latest));
     if (!hover.isEmpty()) {
         painter->setPen(theme().text);
         painter->drawLine(QLineF(*hoverPixel_, area.top(), *hoverPixel_, area.bottom()));
     }
     painter->drawText(QRectF(area.left(), 0, area.width(), area.top() - 2), Qt::AlignLeft | Qt::AlignBottom,
-                      fontMetrics().elidedText(hover.isEmpty() ? content_.caption : hover, Qt::ElideRight,
+                      fontMetrics().elidedText(hover.isEmpty() ? caption : hover, Qt::ElideRight,
                                                static_cast<int>(area.width())));
 }
 
