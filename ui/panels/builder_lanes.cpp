@@ -14,6 +14,14 @@ namespace {
 
 constexpr std::array<Duration, 7> laneSpans{5min, 15min, 1h, 6h, 24h, 168h, 720h};
 
+/// Those that any lanes last showed, so that a team keeps its colour from page to page.
+std::vector<std::string> colouredTeams(const QVariantMap& preferences) {
+    std::vector<std::string> teams;
+    std::ranges::transform(preferences.value("lanes/teams").toStringList(), std::back_inserter(teams),
+                           &QString::toStdString);
+    return teams;
+}
+
 bool isByHand(const AuditEntry& entry) {
     return entry.via != Channel::Scheduler || entry.action == "window";
 }
@@ -69,6 +77,9 @@ BuilderLanes::BuilderLanes(ConsoleContext& context, const QString& name, Duratio
     });
     connect(view_, &LanesView::buildChosen, this,
             [this](BuildId id) { context_.go({.page = "builds", .build = id}); });
+    connect(view_, &LanesView::momentChosen, this, [this](Time at) {
+        context_.go({.page = "builds", .filter = anyBuild, .span = std::pair(at - length_ / 10, at)});
+    });
     connect(&context.session, &Session::replaced, this, &BuilderLanes::fetch);
     connect(&context.session, &Session::changed, this, &BuilderLanes::follow);
     connect(&context.session, &Session::refreshed, this, [this] {
@@ -166,7 +177,8 @@ void BuilderLanes::arrange() {
     const bool tooMany = std::ssize(*finished_) > Lanes::mostBars;
     context_.session.analyse(
         job_,
-        [span = span(), finished = finished_, coloured = view_->lanes().teams](const State& state, Time now) {
+        [span = span(), finished = finished_,
+         coloured = colouredTeams(context_.preferences)](const State& state, Time now) {
             return std::make_shared<Lanes>(
                 Lanes::of(state, now, span.first, span.second, *finished, coloured));
         },
@@ -209,6 +221,9 @@ void BuilderLanes::present(const std::shared_ptr<Lanes>& lanes) {
                         std::ranges::any_of(lanes->waiting, has) || std::ranges::any_of(lanes->held, has));
     }
     view_->setLanes(lanes, shownAt_);
+    QStringList teams;
+    std::ranges::transform(lanes->teams, std::back_inserter(teams), qt);
+    context_.preferences["lanes/teams"] = teams;
 }
 
 } // namespace headgate::ui

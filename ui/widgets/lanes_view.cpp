@@ -250,6 +250,8 @@ void LanesView::mouseReleaseEvent(QMouseEvent* event) {
         Q_EMIT spanChosen(from, to);
     } else if (const Lanes::Bar* bar = began ? barAt(*began) : nullptr) {
         Q_EMIT buildChosen(bar->build.id);
+    } else if (began && (!lanes_->held.empty() || waitArea().contains(*began))) {
+        Q_EMIT momentChosen(timeAt(began->x()));
     }
 }
 

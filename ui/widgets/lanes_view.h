@@ -25,6 +25,8 @@ public:
 Q_SIGNALS:
     void spanChosen(headgate::Time from, headgate::Time to);
     void buildChosen(headgate::BuildId build);
+    /// A click beside any build.
+    void momentChosen(headgate::Time at);
 
 protected:
     bool event(QEvent* event) override;
