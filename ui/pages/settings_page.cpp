@@ -255,7 +255,7 @@ private:
                            : condition == Well ? tr("Healthy")
                            : condition == Lowered
                                ? tr("Lowered to %1").arg(*state.backendNamed(name)->protection.cap)
-                               : tr("Failing"));
+                               : tr("Failing: %1").arg(qt(plainLine(words, 50))));
             label->setTone(known && !watching && condition != Well ? Tone::Warning : Tone::Muted);
             label->setToolTip(plainTip(qt(words)));
         }

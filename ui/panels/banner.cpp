@@ -41,8 +41,11 @@ void Banner::refresh() {
     text_->setText(qt(diagnosis.text));
     next_->setText(tr("%1 of %2 ›").arg(index_ + 1).arg(all.size()));
     next_->setVisible(all.size() > 1);
-    const std::pair identity{diagnosis.trouble, (diagnosis.ofTeam ? teamPrefix : "") + diagnosis.subject +
-                                                    label(diagnosis.build.value_or(BuildId{}))};
+    const std::pair identity{
+        diagnosis.trouble,
+        (diagnosis.ofTeam ? teamPrefix : "") + diagnosis.subject +
+            label(diagnosis.build.value_or(BuildId{})) +
+            (isPaused(context_.session.state(), Scope::backend(diagnosis.subject)) ? " paused" : "")};
     if (std::exchange(shown_, identity) != identity) {
         offer(diagnosis);
     }
@@ -81,7 +84,7 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
     }
     switch (diagnosis.ofClaims ? Trouble::PoolEmpty : diagnosis.trouble) {
     case Trouble::Backend:
-        return {tr("Show back ends"), to({"settings"})};
+        return {tr("Show builds"), to({.page = "builds", .filter = "unfinished"})};
     case Trouble::Stuck:
     case Trouble::LongWait:
         return {tr("Show build"), to({.page = "builds", .build = diagnosis.build})};
@@ -148,6 +151,9 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
         }
         [[fallthrough]];
     case Trouble::Backend:
+        if (const Scope scope = Scope::backend(diagnosis.subject); isPaused(context.session.state(), scope)) {
+            return {{tr("Resume back end…"), [&context, scope] { openResume(context, {scope}); }}};
+        }
         return {{tr("Pause back end…"), [&context, name = diagnosis.subject] {
                      openPause(context, {Scope::backend(name)}, tr("The back end is failing"));
                  }}};
