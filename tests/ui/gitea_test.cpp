@@ -27,7 +27,7 @@ private Q_SLOTS:
         waitUntil([&] { return box.state().load().pending == 28; }, 2min);
         driver.awaitText("pressureTable", "tester/site|2|0|28|");
         box.write("go", "");
-        driver.awaitText("failedTileRemark", "of 30 builds");
+        driver.awaitText("failedTileRemark", "of 30 failed");
         driver.awaitText("toLiveTileRemark", "median");
         const Marks marks(box);
         QCOMPARE(marks.ends, 30);

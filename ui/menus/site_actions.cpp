@@ -3,6 +3,15 @@
 
 namespace headgate::ui {
 
+namespace {
+
+/// Then the keys for a site act on the team.
+bool isOfATeam(const Selection& selection) {
+    return selection.sites.empty() && selection.teams.size() == 1;
+}
+
+} // namespace
+
 void addSiteActions(ConsoleContext& context) {
     const auto one = [](const Selection& s) { return s.sites.size() == 1; };
 
@@ -38,7 +47,10 @@ void addSiteActions(ConsoleContext& context) {
           [&](const Selection&) { openImport(context, ImportKind::Sites); }},
          {},
          {"capSite", QObject::tr("Set site cap…"), "Ctrl+L",
-          [&context, scopes](const Selection& s) { openLimit(context, LimitKind::SiteCap, scopes(s)); }},
+          [&context, scopes](const Selection& s) {
+              isOfATeam(s) ? context.actions->action("capTeam")->trigger()
+                           : openLimit(context, LimitKind::SiteCap, scopes(s));
+          }},
          {"siteTimeout",
           QObject::tr("Set site's build time-out…"),
           {},
@@ -50,7 +62,9 @@ void addSiteActions(ConsoleContext& context) {
           },
           one},
          {"pauseSite", QObject::tr("Pause site…"), "Ctrl+Shift+P",
-          [&context, scopes](const Selection& s) { openPause(context, scopes(s)); }},
+          [&context, scopes](const Selection& s) {
+              isOfATeam(s) ? context.actions->action("pauseTeam")->trigger() : openPause(context, scopes(s));
+          }},
          {"resumeSite",
           QObject::tr("Resume site…"),
           {},

@@ -127,8 +127,7 @@ private:
         builds->addTable(waiting_.view);
 
         pressureView_ = makeView(pressure_, "pressureTable", tr("Teams and sites"), {});
-        pressureView_->addActions(context.actions->actions(
-            siteMenu + QStringList{"showTeamBuilds", "capTeam", "pauseTeam", "resumeTeam"}));
+
         pressureView_->setEmptyText(tr("No site is building, waiting or failing."));
         connect(pressureView_, &TableView::activated, this, [this](const QModelIndex& index) {
             open(PressureRow(*pressure_->find(pressure_->idAt(index.row()))));
@@ -136,7 +135,7 @@ private:
         auto* sites = new Card(tr("Teams and sites"));
         sites->addControls(siteButtons_ + teamButtons_);
         sites->addTable(pressureView_);
-        return makeSplitter(Qt::Horizontal, {sites, builds}, {5, 7});
+        return makeSplitter(Qt::Horizontal, {sites, builds}, {2, 3});
     }
 
     void showPressure(const CellContext& cells) {
@@ -145,6 +144,14 @@ private:
         }
         const Selection owners = selectedOwners(2);
         const bool ofTeam = owners.sites.empty() && !owners.teams.empty();
+        const auto menu =
+            context.actions->actions(ofTeam ? QStringList{"showTeamBuilds", "showTeamSites", "capTeam",
+                                                          "pauseTeam", "resumeTeam", "drainTeam"}
+                                            : siteMenu);
+        if (const auto before = pressureView_->actions(); before != menu) {
+            std::ranges::for_each(before, [this](QAction* action) { pressureView_->removeAction(action); });
+            pressureView_->addActions(menu);
+        }
         for (QWidget* button : siteButtons_ + teamButtons_) {
             button->setVisible(teamButtons_.contains(button) == ofTeam);
         }
@@ -157,9 +164,11 @@ private:
         const Window* shown = open != state.all<Window>().end() ? &open->second : nextWindow(state);
         window_->setVisible(shown != nullptr);
         if (shown) {
+            const Control* opening = openingOf(state, *shown);
             window_->setText(
-                tr("Window %1: %2")
-                    .arg(qt(shown->name).replace('&', "&&"), qt(standingOf(state, *shown, now))));
+                (opening ? tr("Planned pause %1 ends in %2") : tr("Planned pause %1 begins in %2"))
+                    .arg(qt(shown->name).replace('&', "&&"),
+                         qt(describe((opening ? *opening->expiresAt : shown->coming.front()) - now))));
             window_->setToolTip(
                 plainTip(qt(fmt::format("On {}, {}", describeScope(*shown), describeTimes(*shown, state)))));
         }
@@ -183,7 +192,9 @@ private:
         const Load load = state.load();
         inProgress_->setFigure(tr("%1 / %2").arg(load.inProgress).arg(globalCap(state)),
                                tr("%1 bulk of %2 allowed").arg(bulkInProgress(state)).arg(bulkCap(state)));
-        queued_->setFigure(QString::number(load.queued), tr("waiting for a builder"));
+        queued_->setFigure(QString::number(load.queued), load.inProgress >= globalCap(state)
+                                                             ? tr("waiting for a builder")
+                                                             : tr("next in line"));
         pending_->setFigure(QString::number(load.pending), tr("held by a cap or gate"));
         if (const Build* oldest = oldestWaiting(state)) {
             oldest_->setFigure(qt(describe(cells.now - oldest->requestedAt)),
@@ -198,7 +209,7 @@ private:
                                tr("median %1, in 1 h").arg(qt(describe(all.medianToLive.value_or(0s)))));
             const std::size_t failing = cells.figures->failingSites;
             failed_->setFigure(QString::number(failing),
-                               tr("%1 of %2 builds failed in 1 h").arg(all.failed).arg(all.finished),
+                               tr("%1 of %2 failed in 1 h").arg(all.failed).arg(all.finished),
                                failing > 0 ? Tone::Danger : Tone::Normal);
         } else {
             failed_->setFigure("–", tr("not known yet"));

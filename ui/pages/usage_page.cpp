@@ -73,7 +73,7 @@ private:
                                                static_cast<double>(std::max(1ms, all.builderTime).count())};
                 });
                 model_->setRows(shares);
-                card_->title()->setText(qt(fmt::format("{} ended, {} failed, in {} of builder time",
+                card_->title()->setText(qt(fmt::format("{} ran, {} failed, in {} of builder time",
                                                        counted(static_cast<std::size_t>(all.builds), "build"),
                                                        all.failed, describe(all.builderTime))));
             });

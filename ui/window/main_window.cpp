@@ -60,7 +60,7 @@ MainWindow::MainWindow(ConsoleContext& context)
     connect(&context.session, &Session::refreshed, this, &MainWindow::showStatus);
     showStatus();
     if (!restoreGeometry(context.preferences.value("geometry").toByteArray())) {
-        resize(QSize(1440, 840).boundedTo(screen()->availableSize()));
+        resize(QSize(1440, 840).boundedTo(screen()->availableSize() - QSize(0, 40))); // For its title bar.
     }
     go({"overview"}); // Whatever was open last: whoever was paged must first see what is wrong.
 }
@@ -103,7 +103,7 @@ void MainWindow::addViewActions() {
          },
          [this](const Selection&) { return visited_.size() > 1; }},
         {"help", tr("Help: keys and actions…"), "F1", [this](const Selection&) { openPalette(context_); }},
-        {"usagePage", tr("Go to Usage: who used the builders"), "Ctrl+U",
+        {"usagePage", tr("Go to Usage: who used the builders last week"), "Ctrl+U",
          [this](const Selection&) { go({"usage"}); }},
         {"filter", tr("Filter this page"), "Ctrl+F",
          [this](const Selection&) { page(pages_->currentIndex())->arrive({.intent = PageIntent::Filter}); }},

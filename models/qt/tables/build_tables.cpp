@@ -169,8 +169,14 @@ TableSpec<Build> siteHistoryTable() {
 TableSpec<Build> waitingTable() {
     return {.columns = {idColumn(),
                         targetColumn(5),
-                        stateColumn(10),
-                        {{"Why it waits", -6}, statusOf},
+                        {{"Why it waits", -6},
+                         [](const CellContext& cells, const Build& build) {
+                             Cell cell = statusOf(cells, build);
+                             cell.dot = toneOf(build.state);
+                             cell.tip = qt(capitalised(nameOf(build.state))) + '\n' + cell.tip;
+                             return cell;
+                         },
+                         progressKey},
                         estimateColumn()},
             .sortColumn = 2};
 }

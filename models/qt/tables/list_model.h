@@ -13,7 +13,9 @@ public:
         std::vector<Column<Row>> columns;
         int sortColumn = 0; ///< Descending at first. With -1, rows stay in the order given.
         std::string (*nameOf)(const Row&) = nullptr;
-        bool keepsSelected = false; ///< Even once it is no longer among the rows.
+        /// If given, a selected row that is no longer among the rows stays, changed by this, after all
+        /// others.
+        void (*whenLeftOver)(Row&) = nullptr;
     };
 
     ListModel(FiguresWatcher& watcher, Spec spec, QObject* parent)
@@ -24,6 +26,10 @@ public:
     void setRows(const std::vector<Row>& rows) {
 
         std::erase_if(rows_, [this](const auto& entry) { return !pins_.contains(entry.first); });
+        for (auto& [id, leftOver] : rows_) {
+            spec_.whenLeftOver(leftOver.row);
+            leftOver.place = std::ssize(rows);
+        }
         for (std::int64_t place = 0; const Row& row : rows) {
             rows_.insert_or_assign(ids_.try_emplace(spec_.nameOf(row), std::ssize(ids_) + 1).first->second,
                                    Placed{row, place++});
@@ -63,7 +69,7 @@ public:
 
     void setActive(bool /*active*/) override {}
 
-    void pin(Ids ids) override { pins_ = spec_.keepsSelected ? std::move(ids) : Ids(); }
+    void pin(Ids ids) override { pins_ = spec_.whenLeftOver ? std::move(ids) : Ids(); }
 
 private:
     struct Placed {

@@ -9,12 +9,16 @@ using SiteColumn = Column<Site>;
 /// `name` is all of the site's, or its end.
 Cell siteCell(const State& state, const Site& site, std::string_view name) {
     return isPaused(state, Scope::site(site.name)) ? nameCell(name, " (paused)", Tone::Warning)
-           : isFailing(state, site)                ? nameCell(name, " (failing)", Tone::Danger)
-                                                   : nameCell(name);
+           : isPaused(state, Scope::team(state.teamOf(site.id).name))
+               ? nameCell(name, " (team paused)", Tone::Warning)
+           : isFailing(state, site) ? nameCell(name, " (failing)", Tone::Danger)
+                                    : nameCell(name);
 }
 
 Cell productionResultsCell(const CellContext& cells, const Site& site) {
-    return resultsCell(branchOf(cells.state, site.id, productionBranchOf(cells.state, site)));
+    const SiteBranch* production = branchOf(cells.state, site.id, productionBranchOf(cells.state, site));
+    return production ? resultsCell(production)
+                      : Cell{dashCell().text, Tone::Muted, "No build of its production branch has ended"};
 }
 
 const Site* siteOf(const CellContext& cells, const PressureRow& row) {
@@ -25,13 +29,14 @@ Cell pressureNameCell(const CellContext& cells, const PressureRow& row) {
     using Kind = PressureRow::Kind;
     Cell cell{QStringLiteral("%1 more sites").arg(row.sites), Tone::Muted};
     if (row.kind == Kind::Team) {
+        const Team* team = cells.state.teamNamed(row.name);
         cell = isPaused(cells.state, Scope::team(row.name))
                    ? nameCell(row.name, " (paused)", Tone::Warning)
-                   : nameCell(row.name, fmt::format(" · {} sites", row.sites));
+                   : nameCell(row.name, fmt::format(" · {} sites", team ? team->sites : row.sites));
     } else if (const Site* site = siteOf(cells, row)) {
-        const std::string team = cells.state.teamOf(site->id).name + '/';
-        const bool repeatsTeam = row.kind == Kind::SiteOfTeam && foldCase(site->name).starts_with(team);
-        cell = siteCell(cells.state, *site, site->name.substr(repeatsTeam ? team.size() : 0));
+        const std::string prefix = cells.state.teamOf(site->id).name + '/';
+        const bool repeatsTeam = row.kind == Kind::SiteOfTeam && foldCase(site->name).starts_with(prefix);
+        cell = siteCell(cells.state, *site, site->name.substr(repeatsTeam ? prefix.size() : 0));
         cell.tip = siteCell(cells.state, *site, site->name).text;
     } else if (row.isSite()) {
         cell = nameCell(row.name, " (removed)", Tone::Muted);
@@ -139,7 +144,8 @@ ListModel<PressureRow>::Spec pressureTable() {
                 [](const PressureRow& row) {
                     return fmt::format("{} {}", row.isSite() ? -1 : static_cast<int>(row.kind), row.name);
                 },
-            .keepsSelected = true};
+            .whenLeftOver =
+                [](PressureRow& row) { row.kind = row.isSite() ? PressureRow::Kind::LoneSite : row.kind; }};
 }
 
 TableSpec<Site> siteTable() {
