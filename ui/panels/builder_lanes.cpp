@@ -83,7 +83,8 @@ BuilderLanes::BuilderLanes(ConsoleContext& context, const QString& name, Duratio
     connect(&context.session, &Session::replaced, this, &BuilderLanes::fetch);
     connect(&context.session, &Session::changed, this, &BuilderLanes::follow);
     connect(&context.session, &Session::refreshed, this, [this] {
-        if (!end_ && context_.session.now() - shownAt_ >= std::max<Duration>(5s, length_ / Lanes::steps)) {
+        if (!end_ &&
+            context_.session.now() - shownAt_ >= std::max<Duration>(5s, 2 * length_ / Lanes::steps)) {
             redraw_.poke();
         }
     });

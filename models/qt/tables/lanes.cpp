@@ -6,21 +6,19 @@ namespace headgate {
 
 namespace {
 
-std::string teamOfBuild(const State& state, const Build& build) {
-    return state.find(build.site) ? state.teamOf(build.site).name : build.siteName;
-}
+using BuildsWithTeams = std::vector<std::pair<const Build*, const std::string*>>;
 
 /// Those whose builds took the most time, waiting or running.
-std::vector<std::string> busiestTeams(const State& state, const std::vector<const Build*>& builds,
-                                      const Lanes& lanes, Time now, std::vector<std::string> coloured) {
-    std::unordered_map<std::string, Duration> totals;
-    for (const Build* build : builds) {
+std::vector<std::string> busiestTeams(const BuildsWithTeams& builds, const Lanes& lanes, Time now,
+                                      std::vector<std::string> coloured) {
+    boost::unordered_flat_map<std::string_view, Duration> totals;
+    for (const auto& [build, team] : builds) {
         if (!build->gate()) {
-            totals[teamOfBuild(state, *build)] += std::min(build->finishedAt.value_or(now), lanes.to) -
-                                                  std::max(build->requestedAt, lanes.from);
+            totals[*team] += std::min(build->finishedAt.value_or(now), lanes.to) -
+                             std::max(build->requestedAt, lanes.from);
         }
     }
-    std::vector<std::pair<Duration, std::string>> ranked;
+    std::vector<std::pair<Duration, std::string_view>> ranked;
     std::ranges::transform(totals, std::back_inserter(ranked),
                            [](const auto& entry) { return std::pair(entry.second, entry.first); });
     std::ranges::sort(ranked, std::greater());
@@ -50,23 +48,27 @@ int Lanes::groupOf(const std::string& team) const {
 Lanes Lanes::of(const State& state, Time now, Time from, Time to, const std::vector<Build>& finished,
                 const std::vector<std::string>& coloured) {
     Lanes lanes{.from = from, .to = to, .waiting = Steps(steps)};
-    std::vector<const Build*> builds;
+    BuildsWithTeams builds;
+    const auto add = [&](const Build& build) {
+        builds.emplace_back(&build,
+                            state.find(build.site) ? &state.teamOf(build.site).name : &build.siteName);
+    };
     for (const Build& build : finished) {
         if (!state.find(build.id) && build.finishedAt >= from) {
-            builds.push_back(&build);
+            add(build);
         }
     }
     for (const auto& [id, build] : state.all<Build>()) {
         if (build.requestedAt < to) {
-            builds.push_back(&build);
+            add(build);
         }
     }
-    lanes.teams = busiestTeams(state, builds, lanes, now, coloured);
+    lanes.teams = busiestTeams(builds, lanes, now, coloured);
 
     std::vector<std::tuple<Time, int, int>>
         changes; // Of the waiting builds: when, by how many, and of which group.
-    for (const Build* build : builds) {
-        const int group = build->gate() ? bulk : lanes.groupOf(teamOfBuild(state, *build));
+    for (const auto& [build, team] : builds) {
+        const int group = build->gate() ? bulk : lanes.groupOf(*team);
         if (const Time served = build->startedAt.value_or(build->finishedAt.value_or(Time::max()));
             served > std::max(from, build->requestedAt)) {
             changes.emplace_back(std::max(from, build->requestedAt), 1, group);
