@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Headgate
-  version: 0.1.0
+  version: 0.2.0
   description: >
     Each summary ends with the role that may call it; an operator may call all but an admin's. A field that a route does not
     know is refused, and so is an empty or null one, unless its type says otherwise. Every route that changes something

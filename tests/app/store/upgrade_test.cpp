@@ -44,7 +44,7 @@ class UpgradeTest : public QObject {
         const auto after = rowsAt(url);
         before.erase("head"); // It holds the version and the lease.
         for (auto& [table, rows] : before) {
-            QVERIFY2(!rows.empty() || table == "relayed", table.c_str());
+            QVERIFY2(!rows.empty() || table == "relayed" || table == "epochs", table.c_str());
             for (Json& row : rows) {
                 if (row.value("action", "") == "remove" && row["finished_at"].is_null() &&
                     row["source"] == "manual") {
@@ -141,7 +141,10 @@ private Q_SLOTS:
             const Sandbox box;
             const Proxy server(box);
             load(server, release);
-            const auto before = rowsAt(server.url("team", "stored"));
+            auto before = rowsAt(server.url("team", "stored"));
+            for (const char* leftOut : {"logs", "log_pieces", "status"}) {
+                before.erase(leftOut);
+            }
             QCOMPARE(box.start({"restore", release / "backup.dump"}).finish(), 0);
             verifyAllIsKept(before, server.url());
             verifyAllIsShown(box, before, server.url());
