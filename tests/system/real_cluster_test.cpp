@@ -57,6 +57,13 @@ private Q_SLOTS:
         first.signal(SIGKILL);
         awaitLeft(32);
         must(writeFile(cluster.folder() / "hold", ""));
+        // If the API server dies as a pod is being made, Kubernetes' own Job controller may make a second.
+        waitUntil(
+            [&] {
+                return box.sql("SELECT bool_and(processing_at IS NOT NULL AND processing_at < now() - "
+                               "interval '2 s') FROM builds WHERE state IN ('tasked', 'processing')") == "t";
+            },
+            2min);
         cluster.restartApiServer();
         std::filesystem::remove(cluster.folder() / "hold");
         awaitLeft(22);
@@ -84,7 +91,8 @@ private Q_SLOTS:
             running[site] += step;
             running["all"] += step;
             starts[id] += int{step > 0};
-            QVERIFY(running[site] <= 2 && running["all"] <= 6 && starts[id] <= 1);
+            QVERIFY2(running[site] <= 2 && running["all"] <= 6 && starts[id] <= 1,
+                     (fmt::format("At {} {}: ", what, id) + marks.str()).c_str());
         }
         QCOMPARE(starts.size(), 50U);
         const QTemporaryDir third;
