@@ -73,6 +73,13 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
 }
 
 void CellDelegate::paintText(QPainter& painter, const QRect& area, const Cell& cell, bool alignRight) const {
+    // Shaping is the slowest part, and Latin letters read well without it.
+    if (std::ranges::all_of(cell.text,
+                            [](QChar letter) { return letter.unicode() < 0x100 || letter.isPunct(); })) {
+        QFont plain = painter.font();
+        plain.setStyleStrategy(QFont::PreferNoShaping);
+        painter.setFont(plain);
+    }
     const QString key =
         QStringLiteral("%1 %2 %3 ").arg(qHash(painter.font())).arg(area.width()).arg(cell.nameLength) +
         cell.text;
