@@ -43,7 +43,9 @@ void FiguresWatcher::computeFigures() {
     }
     // With no change, estimates go out of date only as builds outlast them.
     const Duration age = std::chrono::abs(session_.now() - estimatedAt_);
-    const bool estimate = age >= (estimatesStale_ ? 0s : 30s);
+    // Beside a long backlog they take a while, in which no table can be sorted, so they are made less often.
+    const Duration pause = session_.state().load().waiting() > static_cast<int>(mostEstimated) ? 4s : 0s;
+    const bool estimate = age >= (estimatesStale_ ? pause : 30s);
     if (estimate) {
         estimatesStale_ = false;
         estimatedAt_ = session_.now();
