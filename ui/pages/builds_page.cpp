@@ -149,32 +149,44 @@ private:
     void fetchOlder() {
         older_->setEnabled(false);
         context.session.fetch(
-            fetching_,
-            [query = query_](History& history) {
-                std::vector<Build> page = history.finishedBuilds(query);
-                const int more = std::ssize(page) < query.limit
-                                     ? 0
-                                     : history.countFinished({query.filter, page.back().id, mostCounted});
-                return std::pair(std::move(page), more);
-            },
-            [this](const Result<std::pair<std::vector<Build>, int>>& read) {
-                if (!read) {
-                    context.notices->say(qt(read.error().message), Tone::Danger);
+            fetching_, [query = query_](History& history) { return history.finishedBuilds(query); },
+            [this](const Result<std::vector<Build>>& page) {
+                if (!page) {
+                    context.notices->say(qt(page.error().message), Tone::Danger);
                     return;
                 }
-                const auto& [page, more] = *read;
-                notLoaded_ = more;
-                older_->setEnabled(more > 0);
-                query_.before = page.empty() ? query_.before : page.back().id;
-                builds_.model->addPast(page);
+                const bool more = std::ssize(*page) == query_.limit;
+                notLoaded_ = more ? std::nullopt : std::optional(0);
+                query_.before = page->empty() ? query_.before : page->back().id;
+                builds_.model->addPast(*page);
+                if (more) {
+                    countOlder();
+                }
+            });
+    }
+
+    /// Apart from the page, which need not wait for it.
+    void countOlder() {
+        older_->setEnabled(true);
+        context.session.fetch(
+            fetching_,
+            [query = BuildQuery{query_.filter, query_.before, mostCounted}](History& history) {
+                return history.countFinished(query);
+            },
+            [this](const Result<int>& count) {
+                notLoaded_ = count ? std::optional(*count) : std::nullopt;
+                older_->setEnabled(notLoaded_ != 0);
+                showCount();
             });
     }
 
     void showCount() {
         const std::size_t selected = builds_.view->selectedCount();
         const int listed = builds_.model->rowCount();
-        const auto total = listed + notLoaded_;
-        card_->title()->setText((notLoaded_ == mostCounted ? tr("Over ") : QString()) +
+        const auto total = listed + notLoaded_.value_or(0);
+        card_->title()->setText((!notLoaded_                 ? tr("At least ")
+                                 : notLoaded_ == mostCounted ? tr("Over ")
+                                                             : QString()) +
                                 qt(counted(static_cast<std::size_t>(total), "build")) +
                                 (notLoaded_ > 0 ? tr(", %1 listed").arg(listed) : QString()) +
                                 (selected > 1 ? tr(", %1 selected").arg(selected) : QString()));
@@ -212,7 +224,7 @@ private:
     BuildDetail* detail_ = new BuildDetail(context);
     QComboBox* time_ = named(new QComboBox, "timeFilter", tr("When it was requested"));
     static constexpr int mostCounted = 100'000;
-    int notLoaded_ = 0;
+    std::optional<int> notLoaded_ = 0; ///< None until they have been counted.
     BuildQuery query_;
     LatestJob fetching_;
 };
