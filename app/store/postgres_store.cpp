@@ -6,6 +6,8 @@
 #include "app/store/wire.h"
 #include "models/ports/retention.h"
 
+#include <fmt/format.h>
+
 #include <ranges>
 
 #include <poll.h>
