@@ -49,6 +49,17 @@ QSize Label::minimumSizeHint() const {
     return elided_ ? QSize(0, fontMetrics().height()) : QLabel::minimumSizeHint();
 }
 
+int Label::heightForWidth(int width) const {
+    constexpr std::size_t mostKept = 8;
+    if (std::tuple now{text(), font(), contentsMargins()};
+        now != heightsAreFor_ || heights_.size() > mostKept) {
+        heightsAreFor_ = std::move(now);
+        heights_.clear();
+    }
+    const auto known = heights_.find(width);
+    return known != heights_.end() ? known->second : heights_[width] = QLabel::heightForWidth(width);
+}
+
 void Label::paintEvent(QPaintEvent* event) {
     if (!elided_) {
         QLabel::paintEvent(event);

@@ -5,6 +5,8 @@
 #include <QLabel>
 #include <QToolButton>
 
+#include <map>
+
 namespace headgate::ui {
 
 /// A label that never takes its text for HTML. Every label of the console is one.
@@ -27,6 +29,7 @@ public:
     Label* elided();
 
     [[nodiscard]] QSize minimumSizeHint() const override;
+    [[nodiscard]] int heightForWidth(int width) const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -34,6 +37,10 @@ protected:
 
 private:
     bool elided_ = false;
+    // Any change in a window has its layouts ask every wrapped label again, and QLabel wraps its text each
+    // time.
+    mutable std::map<int, int> heights_;
+    mutable std::tuple<QString, QFont, QMargins> heightsAreFor_;
 };
 
 /// A button named `name` + "Button", for what needs neither a database nor a role.

@@ -170,7 +170,11 @@ void MainWindow::showStatus() {
                              : tr("Headgate keeps trying.")));
     for (int i = 0; i < pages_->count(); ++i) {
         page(i)->setEnabled(session.live() || page(i)->objectName() == "settings");
-        navigation_->setRowHidden(i, !page(i)->listed() && i != pages_->currentIndex());
+        // Even with no change, this would lay the list out and paint it anew.
+        if (const bool hidden = !page(i)->listed() && i != pages_->currentIndex();
+            hidden != navigation_->isRowHidden(i)) {
+            navigation_->setRowHidden(i, hidden);
+        }
         navigation_->setCount(i, session.live() ? page(i)->count() : 0);
     }
     if (tray_) {
