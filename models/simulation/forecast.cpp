@@ -145,7 +145,9 @@ std::string describeEffect(State state, Time now, const Durations& recent, const
         : durations.known()
             ? ""
             : fmt::format(" That assumes builds of {}: none has finished yet.", describe(Durations::assumed));
-    if (const auto* pause = std::get_if<Pause>(&change.kind()); pause && pause->drain) {
+    const auto* together = std::get_if<Together>(&change.kind());
+    const Command& only = together && together->commands.size() == 1 ? together->commands.front() : change;
+    if (const auto* pause = std::get_if<Pause>(&only.kind()); pause && pause->drain) {
         return describeIdle(state, now, durations, scope) + caveat;
     }
 

@@ -208,6 +208,9 @@ private Q_SLOTS:
                  "The backlog of 12 clears in 10 min, not 1 h.");
         QCOMPARE(describeEffect(world.state, world.now, always(10min), Pause{{}, "why", {}, true}),
                  "Idle in about 10 min.");
+        QCOMPARE(describeEffect(world.state, world.now, always(10min),
+                                Together{{Pause{{}, "as the dialog sends it", {}, true}}}),
+                 "Idle in about 10 min.");
 
         world.run(SaveApp{"shop", {.redeployDays = 7}});
         ImportInstances import;
