@@ -135,7 +135,7 @@ private:
         auto* sites = new Card(tr("Teams and sites"));
         sites->addControls(siteButtons_ + teamButtons_);
         sites->addTable(pressureView_);
-        return makeSplitter(Qt::Horizontal, {sites, builds}, {2, 3});
+        return makeSplitter(Qt::Horizontal, {sites, builds}, {3, 4});
     }
 
     void showPressure(const CellContext& cells) {
