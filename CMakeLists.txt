@@ -38,6 +38,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)
     # A unity build makes every source file look like a header to this one.
     add_compile_options(-Wno-subobject-linkage)
+    # From g++ 13 on, this suspects every look-up that is given its key as a temporary string.
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        add_compile_options(-Wno-dangling-reference)
+    endif()
 endif()
 # Programs too, so that they can use a library's precompiled header.
 add_compile_options(-fPIC -fno-semantic-interposition)
