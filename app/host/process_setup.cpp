@@ -16,6 +16,14 @@ void setUpProcess() {
 
     spdlog::set_default_logger(spdlog::stderr_logger_mt("headgate"));
     spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l: %v", spdlog::pattern_time_type::utc);
+    // With no locale set, as under cron, newer Qt tells at every start that it has switched to UTF-8 by
+    // itself.
+    static const QtMessageHandler usual =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+            if (!message.contains("has switched to \"C.UTF-8\"")) {
+                usual(type, context, message);
+            }
+        });
 }
 
 void quitOnSignals() {
