@@ -31,7 +31,7 @@ for theme in dark ${folder:+light}; do
     printf '[General]\ntheme=%s\n' "$theme" >"$HEADGATE_HOME/console.ini"
     headgate-console --demo &
     started+=($!)
-    xdotool search --sync --onlyvisible --name 'Headgate.*demo' windowmove 0 0 windowfocus --sync
+    xdotool search --sync --onlyvisible --name 'Headgate.*demo' windowmove 0 0 windowsize 100% 100% windowfocus --sync
     sleep 3
     if [[ -z $folder ]]; then
         mkdir -p docs/images
