@@ -7,8 +7,11 @@
 
 namespace headgate {
 
-struct Violation : std::runtime_error {
-    using std::runtime_error::runtime_error;
+/// Not a std::exception, because the engine recovers from those, and the fault would go unseen.
+struct Violation {
+    explicit Violation(std::string broken) : rule(std::move(broken)) {}
+
+    std::string rule;
 };
 
 /// Judges each commit from the rows alone. On purpose it uses none of the core's rules, so that a fault in

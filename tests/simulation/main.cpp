@@ -1,5 +1,6 @@
 // headgate-fault-simulation FIRST-SEED COUNT
 
+#include "tests/checkers/safety.h"
 #include "tests/simulation/faulty_world.h"
 
 #include <spdlog/spdlog.h>
@@ -16,8 +17,11 @@ int main(int argc, char** argv) {
     for (std::uint64_t seed = first; seed < first + count; ++seed) {
         try {
             headgate::simulateFaults(seed, tally);
-        } catch (const std::exception& violation) {
-            fmt::print("Seed {}: {}\n", seed, violation.what());
+        } catch (const headgate::Violation& violation) {
+            fmt::print("Seed {}: {}\n", seed, violation.rule);
+            return 1;
+        } catch (const std::exception& error) {
+            fmt::print("Seed {} ended early: {}\n", seed, error.what());
             return 1;
         }
     }

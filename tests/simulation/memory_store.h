@@ -22,6 +22,8 @@ struct MemoryDatabase {
 
 class MemoryStore final : public Store {
 public:
+    static constexpr const char* lostWords = "The connection was lost.";
+
     MemoryStore(MemoryDatabase& database, std::string process)
         : database_(database), process_(std::move(process)) {}
 
@@ -102,7 +104,7 @@ private:
         if (database_.dice.chance(40)) {
             throw Crash{};
         }
-        throw Failure("The connection was lost.");
+        throw Failure(lostWords);
     }
 
     MemoryDatabase& database_;

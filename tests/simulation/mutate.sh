@@ -10,21 +10,23 @@ cd "$copy"
 cmake --preset release -DHEADGATE_CONSOLE=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O0 >/dev/null
 
 plant() {
-    local name=$1 file=$2 edit=$3
+    local name=$1 file=$2 edit=$3 expected=$4 verdict
     sed -i.clean "$edit" "$file"
     if cmp -s "$file" "$file.clean"; then
         echo "$name: $file no longer has the line to change." >&2
         exit 1
     fi
     cmake --build --preset release --target headgate-fault-simulation >/dev/null
-    printf '%s: ' "$name"
-    if build/release/bin/headgate-fault-simulation 1 200; then
-        echo "It was not caught." >&2
+    verdict=$(build/release/bin/headgate-fault-simulation 1 200) || true
+    echo "$name: $verdict"
+    if [[ $verdict != *"$expected"* ]]; then
+        echo "It was not caught as: $expected" >&2
         exit 1
     fi
     cp "$file.clean" "$file"
 }
 
-plant "An off-by-one cap" models/core/scheduling/constraints.cpp 's/inProgress >= globalCap/inProgress > globalCap/'
-plant "A dropped lease check" app/engine/ledger.cpp 's/duties = won ?/duties = bid ?/'
-plant "A double dispatch" app/engine/dispatcher.cpp 's/ && build.term == state.lease.term//'
+plant "An off-by-one cap" models/core/scheduling/constraints.cpp 's/inProgress >= globalCap/inProgress > globalCap/' \
+    "started over the global cap"
+plant "A dropped lease check" app/engine/ledger.cpp 's/duties = won ?/duties = bid ?/' "without the lease started a build"
+plant "A double dispatch" app/engine/dispatcher.cpp 's/ && build.term == state.lease.term//' "was started twice"

@@ -1,4 +1,5 @@
 #include "app/host/process_setup.h"
+#include "tests/checkers/safety.h"
 #include "tests/support/test.h"
 
 #ifdef HEADGATE_TESTS_WITH_WINDOW
@@ -30,6 +31,9 @@ int main(int argc, char** argv) {
     const Application application(argc, argv);
     try {
         return QTest::qExec(found->second().get(), argc - 1, argv + 1);
+    } catch (const headgate::Violation& violation) {
+        fmt::print(stderr, "A rule was broken: {}\n", violation.rule);
+        return 1;
     } catch (const std::exception& error) {
         fmt::print(stderr, "The test ended early: {}\n", error.what());
         return 1;
