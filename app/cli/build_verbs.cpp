@@ -68,7 +68,7 @@ void addList(Shell& shell) {
             }
             listing.add(toJson(view),
                         {std::to_string(build.id.value), view.site, describeWork(build),
-                         (builtAnotherCommit(build) ? build.builtCommit : build.commit).substr(0, 10),
+                         (builtAnotherCommit(build) ? build.builtCommit.str() : build.commit).substr(0, 10),
                          std::string(nameOf(build.source)), std::string(nameOf(build.state)),
                          describe(shell.now() - build.requestedAt), why});
         });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/store/connection.h"
+#include "models/core/base/compact_text.h"
 #include "models/core/base/enums.h"
 #include "models/core/base/ids.h"
 #include "models/core/records/rolling_window.h"
@@ -51,6 +52,11 @@ struct Codec<std::string> {
     static std::string_view encode(std::string_view value) { return value; }
 
     static std::string decode(std::string_view text) { return std::string(text); }
+};
+
+template <>
+struct Codec<CompactText> : Codec<std::string> {
+    static CompactText decode(std::string_view text) { return CompactText(text); }
 };
 
 template <class Row>

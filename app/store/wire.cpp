@@ -25,6 +25,8 @@ template <class T>
 Tree pack(const T& value) {
     if constexpr (IsScalar<T>) {
         return value;
+    } else if constexpr (std::same_as<T, CompactText>) {
+        return value.str();
     } else if constexpr (std::same_as<T, Duration>) {
         return value.count();
     } else if constexpr (std::same_as<T, Time>) {
@@ -65,6 +67,8 @@ template <class T>
 void unpack(const Tree& tree, T& value) {
     if constexpr (IsScalar<T>) {
         tree.get_to(value);
+    } else if constexpr (std::same_as<T, CompactText>) {
+        value = tree.get<std::string>();
     } else if constexpr (std::same_as<T, Duration> || std::same_as<T, Time>) {
         value = T(Duration(tree.get<std::int64_t>()));
     } else if constexpr (std::same_as<T, Command>) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/base/compact_text.h"
 #include "models/core/base/enums.h"
 #include "models/core/base/ids.h"
 #include "models/core/base/result.h"
@@ -21,6 +22,10 @@ using Strings = std::vector<std::string>;
 template <class Row>
 char* toString(Id<Row> id) {
     return QTest::toString(id.value);
+}
+
+inline char* toString(const CompactText& text) {
+    return qstrdup(text.str().c_str());
 }
 
 /// By the path of its file under tests/, without "_test.cpp".

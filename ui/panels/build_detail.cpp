@@ -52,7 +52,7 @@ void BuildDetail::setBuild(const Build& build) {
     }
     title()->setText(qt(fmt::format("{}  {} · {}", label(build.id),
                                     context_.session.state().siteNameOf(build), describeWork(build))));
-    open_->setVisible(build.link.starts_with("https://") || build.link.starts_with("http://"));
+    open_->setVisible(build.link.str().starts_with("https://") || build.link.str().starts_with("http://"));
     facts_->setLines(facts());
     readLog();
 }

@@ -227,7 +227,7 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
                        .retryOf = failed.id,
                        .requestedAt = context.now(),
                        .finishedAt = context.now(),
-                       .message = notes.back()})
+                       .message = CompactText(notes.back())})
             .id;
     }
     return intake(context, {.site = failed.site,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/base/compact_text.h"
 #include "models/core/base/enums.h"
 #include "models/core/base/ids.h"
 #include "models/core/base/time.h"
@@ -145,14 +146,14 @@ struct Build {
     int attempt = 0;          ///< Counts hand-offs, so that news of an earlier one is recognised.
     std::int64_t term = 0;    ///< The lease under which it was last handed off.
     std::string backend;      ///< Where it was handed off; its site may move on meanwhile.
-    std::string backendKind;  ///< The kind that took it; the name may be given to another meanwhile.
-    std::string node;         ///< The data folder of the scheduler that handed it off.
-    std::string reference;    ///< The back end's own name for it.
-    std::string builtCommit;  ///< What the back end says that it built.
+    CompactText backendKind;  ///< The kind that took it; the name may be given to another meanwhile.
+    CompactText node;         ///< The data folder of the scheduler that handed it off.
+    CompactText reference;    ///< The back end's own name for it.
+    CompactText builtCommit;  ///< What the back end says that it built.
     bool wrongCommit = false; ///< It deployed another commit than the one that its pin or rollout requires.
-    std::string headAtStart;  ///< Of a followed branch, if no commit was named.
-    std::string step;         ///< What the platform says that it is doing.
-    std::string link;         ///< Its page on the platform.
+    CompactText headAtStart;  ///< Of a followed branch, if no commit was named.
+    CompactText step;         ///< What the platform says that it is doing.
+    CompactText link;         ///< Its page on the platform.
     std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
     DrainAllowance allowance = DrainAllowance::None;
     /// When it was refused for an unclear cause, if its back end has accepted nothing since.
@@ -161,10 +162,9 @@ struct Build {
     Publishing publishing = Publishing::Unasked;
     Stop stop = Stop::None;
     std::optional<Time> stopAt;
-    std::string message;
-
-    std::string
-        siteName; ///< Not stored. A finished build carries it, because its site may have left the state.
+    CompactText message;
+    /// Not stored. A finished build carries it, because its site may have left the state.
+    CompactText siteName;
 
     [[nodiscard]] bool waiting() const { return state == BuildState::Pending || state == BuildState::Queued; }
 

@@ -39,8 +39,8 @@ Result<Outcome> handle(const Context& context, const OutsideDeployments& command
                                 .startedAt = now,
                                 .attempt = 1,
                                 .backend = command.backend,
-                                .backendKind = state.backendNamed(command.backend)->kind,
-                                .reference = deployment.reference,
+                                .backendKind = CompactText(state.backendNamed(command.backend)->kind),
+                                .reference = CompactText(deployment.reference),
                                 .heardAt = now});
     }
     return Outcome{};

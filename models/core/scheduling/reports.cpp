@@ -95,7 +95,7 @@ void noteEnd(const Context& context, const Build& build, const Report& report) {
     if (report.kind == Kind::Succeeded && !refusedItsTurn) {
         const std::string difference =
             builtAnotherCommit(build)
-                ? fmt::format("Built {}, not the requested {}. ", build.builtCommit.substr(0, 12),
+                ? fmt::format("Built {}, not the requested {}. ", build.builtCommit.str().substr(0, 12),
                               build.commit.substr(0, 12))
                 : "";
         const bool wrong = !difference.empty() && mustBuildItsCommit(context.state(), build);

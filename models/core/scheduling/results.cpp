@@ -84,7 +84,7 @@ void extendRun(Draft& draft, std::optional<Source> source, const std::string& su
     }
     run.at = draft.now();
     run.sites.push_back(draft.state().at(build.site).name);
-    run.errors.emplace_back(!failed ? "" : build.message.empty() ? "It failed." : build.message);
+    run.errors.emplace_back(!failed ? "" : build.message.empty() ? "It failed." : build.message.str());
     if (run.sites.size() > longestRun) {
         run.sites.erase(run.sites.begin());
         run.errors.erase(run.errors.begin());
@@ -141,7 +141,7 @@ void noteOnTarget(Draft& draft, const RolloutTarget& before, const Build& build,
                                  : TargetState::PassedOver;
         target.note = replaced                ? "It was given another commit."
                       : build.message.empty() ? "It was stopped."
-                                              : build.message;
+                                              : build.message.str();
     });
 }
 

@@ -223,7 +223,7 @@ void takeBack(Draft& draft, BuildId id) {
     }
     if (build.unwanted() || removing) {
         finish(draft, id, removing ? BuildState::Cancelled : build.stateOnceStopped(),
-               removing ? "The site is being removed." : build.message);
+               removing ? "The site is being removed." : build.message.str());
         return;
     }
     draft.edit(id, [](Build& waiting) {

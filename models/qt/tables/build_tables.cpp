@@ -122,9 +122,9 @@ Cell statusOf(const CellContext& cells, const Build& build) {
                                              ? " · built, and waits for its turn to publish"
                                              : ""))};
     }
-    std::string text = build.message.empty() && build.startedAt
-                           ? "Took " + describe(*build.finishedAt - *build.startedAt)
-                           : build.message;
+    const std::string text = build.message.empty() && build.startedAt
+                                 ? "Took " + describe(*build.finishedAt - *build.startedAt)
+                                 : build.message.str();
     return {qt(fmt::format("{} · {}", describeRelative(*build.finishedAt, cells.now), gistOf(text))),
             Tone::Muted, exactTime(*build.finishedAt) + '\n' + qt(text)};
 }
@@ -143,7 +143,7 @@ TableSpec<Build> buildTable() {
                         {{"Commit", 9},
                          [](const CellContext&, const Build& build) {
                              if (builtAnotherCommit(build)) {
-                                 return Cell{qt(build.builtCommit.substr(0, 7)), Tone::Warning,
+                                 return Cell{qt(build.builtCommit.str().substr(0, 7)), Tone::Warning,
                                              qt(fmt::format("Built {}, not the requested {}",
                                                             build.builtCommit, build.commit))};
                              }

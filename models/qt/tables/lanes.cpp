@@ -51,7 +51,7 @@ Lanes Lanes::of(const State& state, Time now, Time from, Time to, const std::vec
     BuildsWithTeams builds;
     const auto add = [&](const Build& build) {
         builds.emplace_back(&build,
-                            state.find(build.site) ? &state.teamOf(build.site).name : &build.siteName);
+                            state.find(build.site) ? &state.teamOf(build.site).name : &build.siteName.str());
     };
     for (const Build& build : finished) {
         if (!state.find(build.id) && build.finishedAt >= from) {

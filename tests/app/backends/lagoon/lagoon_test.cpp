@@ -347,7 +347,8 @@ private Q_SLOTS:
         }
         scene.lagoon.setStatus(0, "running");
         const Build running = scene.box.await(creation, BuildState::Processing);
-        QCOMPARE(running.step + ' ' + running.link, "imageBuild https://lagoon.test/lagoon-build-1");
+        QCOMPARE(running.step.str() + ' ' + running.link.str(),
+                 "imageBuild https://lagoon.test/lagoon-build-1");
         scene.box.run(Submit{"a", "main", "", Source::Redeploy});
         scene.awaitDeployments(2);
         QCOMPARE(scene.calls("deployEnvironmentLatest"), 1);

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "models/core/base/shared.h"
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+
+namespace headgate {
+
+/// Text that takes the room of one pointer, and that its copies share. It is for the fields that are empty in
+/// most of very many rows, where a std::string would take four times as much.
+class CompactText {
+public:
+    CompactText() = default;
+
+    explicit CompactText(std::string_view text)
+        : text_(text.empty() ? Shared<std::string>() : Shared<std::string>::make(text)) {}
+
+    CompactText& operator=(std::string_view text) { return *this = CompactText(text); }
+
+    [[nodiscard]] const std::string& str() const {
+        static const std::string none;
+        return text_ ? *text_ : none;
+    }
+
+    operator const std::string&() const { return str(); }
+
+    operator std::string_view() const { return str(); }
+
+    [[nodiscard]] bool empty() const { return !text_; }
+
+    void clear() { text_ = {}; }
+
+    bool operator==(const CompactText& other) const { return &str() == &other.str() || str() == other.str(); }
+
+    bool operator==(std::string_view other) const { return str() == other; }
+
+private:
+    Shared<std::string> text_;
+};
+
+} // namespace headgate
+
+template <>
+struct fmt::formatter<headgate::CompactText> : fmt::formatter<std::string_view> {};
