@@ -105,6 +105,11 @@ public:
         }
         const auto at = runOf(place);
         Run& run = at->own();
+        if (run.size() == run.capacity()) {
+            // There are many small sets, and a vector's own doubling would leave a third of their memory
+            // unused.
+            run.reserve(run.size() + run.size() / 4 + 1);
+        }
         run.insert(run.begin() + static_cast<std::ptrdiff_t>(place.place_), std::move(element));
         ++size_;
         if (run.size() == longestRun) {
