@@ -5,6 +5,16 @@
 
 namespace headgate {
 
+namespace {
+
+bool haveManyEnded(const Draft& draft) {
+    constexpr int many = 20;
+    return std::ranges::count_if(draft.written<Build>(),
+                                 [&](BuildId id) { return !draft.state().at(id).live(); }) >= many;
+}
+
+} // namespace
+
 Ledger::Ledger(Store& store, ZoneOffset zoneOffset, Listener listener)
     : store_(store), zoneOffset_(zoneOffset), listener_(std::move(listener)) {}
 
@@ -138,6 +148,10 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
         }
     }
 
+    // With many builds ending at once, the database stores those while the next ones are chosen.
+    if (won && haveManyEnded(cycle.draft())) {
+        store_.writeAhead(cycle.draft().soFar());
+    }
     Duties duties = won ? Duties::leader() : Duties::follower();
     duties.sweeps = chores;
     duties.statuses = true;

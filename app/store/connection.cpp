@@ -113,6 +113,18 @@ struct Connection::Session {
         }
     }
 
+    /// The name of a statement, and whether it has yet to be prepared. Some statements are made for their
+    /// rows,
+    /// and the server keeps each plan for as long as the session lasts, so past a limit they get no name.
+    std::pair<const char*, bool> nameOf(const std::string& sql) {
+        if (constexpr std::size_t mostPrepared = 400;
+            prepared.size() >= mostPrepared && !prepared.contains(sql)) {
+            return {"", true};
+        }
+        const auto [entry, unseen] = prepared.try_emplace(sql, fmt::format("s{}", prepared.size()));
+        return {entry->second.c_str(), unseen};
+    }
+
     [[noreturn]] void throwLost() const {
         throw StoreError(fmt::format("The connection to the database was lost: {}.",
                                      firstLine(PQerrorMessage(connection.get()))));
@@ -121,6 +133,8 @@ struct Connection::Session {
     std::unique_ptr<PGconn, decltype(&PQfinish)> connection{nullptr, &PQfinish};
     std::unordered_map<std::string, std::string> prepared;
     std::set<std::string> payloads; ///< Of the notifications that have been taken.
+    int unanswered = 0;             ///< Statements that were sent without waiting.
+    std::size_t unansweredBytes = 0;
     Watchdog watchdog;
 };
 
@@ -138,10 +152,12 @@ Connection::Connection(const std::string& connectionString) : session_(std::make
 Connection::~Connection() = default;
 
 void Connection::script(const std::string& sql, const RowReader& read) {
+    awaitSent();
     session_->guarded(sql.size(), read, [&](PGconn* server) { return PQexec(server, sql.c_str()); });
 }
 
 void Connection::longScript(const std::string& sql) {
+    awaitSent();
     constexpr std::size_t anHour = 3600 * bytesPerExtraSecond;
     session_->guarded(anHour, {}, [&](PGconn* server) { return PQexec(server, sql.c_str()); });
 }
@@ -170,6 +186,7 @@ std::vector<const char*> pointersTo(const Parameters& parameters) {
 } // namespace
 
 void Connection::run(const std::string& sql, const Parameters& parameters, const RowReader& read) {
+    awaitSent();
     const auto pointers = pointersTo(parameters);
     session_->guarded(bytesOf(parameters), read, [&](PGconn* server) {
         return PQexecParams(server, sql.c_str(), static_cast<int>(pointers.size()), nullptr, pointers.data(),
@@ -178,24 +195,51 @@ void Connection::run(const std::string& sql, const Parameters& parameters, const
 }
 
 void Connection::runPrepared(const std::string& sql, const Parameters& parameters, const RowReader& read) {
-    // Some statements are made for their rows, and the server keeps each plan for as long as the session
-    // lasts.
-    if (constexpr std::size_t mostPrepared = 400;
-        session_->prepared.size() >= mostPrepared && !session_->prepared.contains(sql)) {
-        run(sql, parameters, read);
-        return;
-    }
+    awaitSent();
     const auto pointers = pointersTo(parameters);
-    const auto [entry, unseen] =
-        session_->prepared.try_emplace(sql, fmt::format("s{}", session_->prepared.size()));
-    const char* name = entry->second.c_str();
-    if (unseen) {
-        session_->guarded(0, {},
-                          [&](PGconn* server) { return PQprepare(server, name, sql.c_str(), 0, nullptr); });
+    const auto name = session_->nameOf(sql);
+    if (name.second) {
+        session_->guarded(
+            0, {}, [&](PGconn* server) { return PQprepare(server, name.first, sql.c_str(), 0, nullptr); });
     }
     session_->guarded(bytesOf(parameters), read, [&](PGconn* server) {
-        return PQexecPrepared(server, name, static_cast<int>(pointers.size()), pointers.data(), nullptr,
+        return PQexecPrepared(server, name.first, static_cast<int>(pointers.size()), pointers.data(), nullptr,
                               nullptr, 0);
+    });
+}
+
+void Connection::send(const std::string& sql, const Parameters& parameters) {
+    const auto pointers = pointersTo(parameters);
+    const auto name = session_->nameOf(sql);
+    ++session_->unanswered;
+    session_->unansweredBytes += bytesOf(parameters);
+    session_->guarded(session_->unansweredBytes, {}, [&](PGconn* server) {
+        // Each statement ends with a sync. Only after one does the server count a transaction as idle, and so
+        // take the lock from a writer that has frozen.
+        const bool sent = PQenterPipelineMode(server) == 1 &&
+                          (!name.second || PQsendPrepare(server, name.first, sql.c_str(), 0, nullptr) == 1) &&
+                          PQsendQueryPrepared(server, name.first, static_cast<int>(pointers.size()),
+                                              pointers.data(), nullptr, nullptr, 0) == 1 &&
+                          PQpipelineSync(server) == 1;
+        return PQmakeEmptyPGresult(server, sent ? PGRES_COMMAND_OK : PGRES_FATAL_ERROR);
+    });
+}
+
+void Connection::awaitSent() {
+    if (session_->unanswered == 0) {
+        return;
+    }
+    session_->guarded(std::exchange(session_->unansweredBytes, 0), {}, [&](PGconn* server) {
+        while (session_->unanswered > 0 && PQstatus(server) == CONNECTION_OK) {
+            PGresult* result = PQgetResult(server); // Null between two statements.
+            if (result && PQresultStatus(result) == PGRES_FATAL_ERROR) {
+                return result;
+            }
+            session_->unanswered -= PQresultStatus(result) == PGRES_PIPELINE_SYNC ? 1 : 0;
+            PQclear(result);
+        }
+        const bool through = session_->unanswered == 0 && PQexitPipelineMode(server) == 1;
+        return PQmakeEmptyPGresult(server, through ? PGRES_COMMAND_OK : PGRES_FATAL_ERROR);
     });
 }
 

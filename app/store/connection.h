@@ -35,6 +35,11 @@ public:
     /// One statement, prepared on its first use.
     void runPrepared(const std::string& sql, const Parameters& parameters, const RowReader& read = {});
 
+    /// As runPrepared(), for a statement that returns no rows, but without waiting for the server.
+    void send(const std::string& sql, const Parameters& parameters);
+    /// Waits for what was sent, and throws its first failure. Running any other statement does so too.
+    void awaitSent();
+
     void listen(const std::string& channel);
 
     /// Whether another session has notified since the last call. Does not block.

@@ -210,6 +210,7 @@ void PostgresStore::publishStatus(const std::string& status, Time at) {
 }
 
 Update PostgresStore::lock(std::int64_t after) {
+    writtenAhead_ = {};
     // Two statements, so that the clock and the lease are read after any wait for the lock.
     return catchUp("BEGIN; EXECUTE head_lock;", after);
 }
@@ -273,13 +274,20 @@ HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
     });
 }
 
+void PostgresStore::writeAhead(Changes soFar) {
+    link_.use([&](Connection& connection) {
+        forEach(soFar.batches, [&](const auto& batch) { writeRows(connection, batch, {}); });
+    });
+    writtenAhead_ = std::move(soFar);
+}
+
 std::int64_t PostgresStore::commit(const Changes& changes, const Lease& lease) {
     return link_.use([&](Connection& connection) {
         const std::int64_t sequence = sequence_ + (changes.empty() ? 0 : 1);
         std::string journal;
         forEach(changes.batches, [&]<class Row>(const Batch<Row>& batch) {
             if (!batch.rows.empty()) {
-                writeRows(connection, batch);
+                writeRows(connection, batch, writtenAhead_.of<Row>());
                 journal += fmt::format(
                     "EXECUTE journal_add({}, '{}', '{{{}}}');", sequence, Schema<Row>::table,
                     fmt::join(batch.rows | std::views::transform([](const Row& row) { return row.id.value; }),
@@ -292,6 +300,7 @@ std::int64_t PostgresStore::commit(const Changes& changes, const Lease& lease) {
                                    with(lease.term, holder.process, holder.host, holder.node, holder.rank,
                                         lease.expiresAt, std::string(HEADGATE_VERSION)));
         }
+        connection.awaitSent(); // A failure up to here has stored nothing for certain.
         try {
             connection.script(
                 fmt::format("{}EXECUTE head_advance({}); NOTIFY headgate; COMMIT", journal, sequence));

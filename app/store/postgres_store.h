@@ -14,6 +14,7 @@ public:
     Update read(std::optional<std::int64_t> after) override;
     Update lock(std::int64_t after) override;
     HistoryRows fetch(const HistoryRequest& wanted) override;
+    void writeAhead(Changes soFar) override;
     std::int64_t commit(const Changes& changes, const Lease& lease) override;
     void rollBack() override;
     std::vector<Relayed> takeRelayed() override;
@@ -32,6 +33,7 @@ private:
     Update catchUp(const std::string& begin, std::optional<std::int64_t> after, bool backlogToo = true);
 
     Link link_;
+    Changes writtenAhead_; ///< In the open transaction.
     Descriptor wakeUp_;
     std::int64_t sequence_ = 0; ///< As last read.
     Lease lease_;               ///< As last read.

@@ -134,7 +134,7 @@ template <class Row>
 void sendRows(Connection& connection, const std::vector<const Row*>& rows, ColumnSet wanted, bool added) {
     const TableSql& sql = sqlOf<Row>();
     if (rows.size() < TableSql::manyRows) {
-        connection.runPrepared(added ? sql.insert : sql.update, columnsToSend(rows, wanted, {}));
+        connection.send(added ? sql.insert : sql.update, columnsToSend(rows, wanted, {}));
         return;
     }
     ColumnSet alike = wanted;
@@ -147,20 +147,25 @@ void sendRows(Connection& connection, const std::vector<const Row*>& rows, Colum
             parameters.push_back(std::move(parameter));
         }
     }
-    connection.runPrepared(added ? sql.insertOf(alike) : sql.updateOf(wanted, alike), parameters);
+    connection.send(added ? sql.insertOf(alike) : sql.updateOf(wanted, alike), parameters);
 }
 
-/// Writes any number of rows. Reading values is most of what a write costs the server, so only the columns
-/// that changed are sent, and rows that changed in the same way go together.
+/// Sends any number of rows, of which some may have been written `ahead`. Reading values is most of what a
+/// write costs the server, so only the columns that changed are sent, and rows that changed in the same way
+/// go together.
 template <class Row>
-void writeRows(Connection& connection, const Batch<Row>& batch) {
+void writeRows(Connection& connection, const Batch<Row>& batch, const std::vector<Row>& ahead) {
     std::vector<const Row*> added;
     std::map<unsigned long long, std::vector<const Row*>> changed; // By the columns that differ.
-    auto earlier = batch.replaced.begin();
+    const auto among = [](const std::vector<Row>& rows, Id<Row> id) {
+        const auto found = std::ranges::lower_bound(rows, id, {}, &Row::id);
+        return found != rows.end() && found->id == id ? &*found : nullptr;
+    };
     for (const Row& row : batch.rows) {
-        if (earlier == batch.replaced.end() || earlier->id != row.id) {
+        const Row* written = among(ahead, row.id);
+        if (const Row* stored = written ? written : among(batch.replaced, row.id); !stored) {
             added.push_back(&row);
-        } else if (ColumnSet differing = differences(*earlier++, row); differing.any()) {
+        } else if (ColumnSet differing = differences(*stored, row); differing.any()) {
             changed[differing.set(0).to_ullong()].push_back(&row); // The id is always sent.
         }
     }

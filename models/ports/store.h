@@ -77,6 +77,9 @@ public:
     virtual std::vector<Relayed> takeRelayed() = 0;
     /// Becomes visible with the transaction's commit or, outside one, at once.
     virtual void answer(std::int64_t relayed, const Result<Receipt>& result) = 0;
+    /// Begins to write what a transaction has changed so far, while its caller goes on deciding. At most once
+    /// a transaction, and commit() is still given all the changes. A failure shows at the next call.
+    virtual void writeAhead(Changes soFar) = 0;
     /// Returns the new position in the journal.
     virtual std::int64_t commit(const Changes& changes, const Lease& lease) = 0;
     virtual void rollBack() = 0;

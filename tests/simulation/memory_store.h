@@ -79,6 +79,8 @@ public:
         return std::ssize(database_.journal);
     }
 
+    void writeAhead(Changes /*soFar*/) override {}
+
     void rollBack() override {}
 
     std::vector<Relayed> takeRelayed() override { return {}; }

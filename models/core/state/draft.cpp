@@ -50,9 +50,10 @@ void Draft::giveBack() {
     }
 }
 
-Changes Draft::keep() {
+template <class Take>
+Changes Draft::collect(Take take) const {
     Changes changes;
-    forEach(changes.batches, [this]<class Row>(Batch<Row>& batch) {
+    forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
         const auto ids = written<Row>();
         // A row's first entry in the log holds what it was before the draft.
         std::vector<std::optional<Row>*> first(ids.size());
@@ -65,10 +66,19 @@ Changes Draft::keep() {
         for (std::size_t i = 0; i < ids.size(); ++i) {
             batch.rows.push_back(state_.at(ids[i]));
             if (*first[i]) {
-                batch.replaced.push_back(std::move(**first[i]));
+                batch.replaced.push_back(take(**first[i]));
             }
         }
     });
+    return changes;
+}
+
+Changes Draft::soFar() const {
+    return collect([](const auto& row) { return row; });
+}
+
+Changes Draft::keep() {
+    Changes changes = collect([](auto& row) { return std::move(row); });
     keepUnseen();
     giveBack(); // Others may now take the state's rows, and have heard of nothing but these changes.
     return changes;

@@ -95,6 +95,8 @@ public:
     [[nodiscard]] Mark mark() const;
     void rollBackTo(const Mark& mark);
 
+    /// What keep() would return now.
+    [[nodiscard]] Changes soFar() const;
     /// Makes the changes so far final, and returns them for the store and for other processes.
     Changes keep();
     /// The same for a simulation, which has nobody to tell.
@@ -135,6 +137,9 @@ private:
         return std::span(logOf<Row>()).subspan(std::get<Position<Row>>(start_).logged);
     }
 
+    /// `take` moves or copies what a row was before the draft.
+    template <class Take>
+    [[nodiscard]] Changes collect(Take take) const;
     void giveBack();
 
     std::vector<SiteId> borrowed_;

@@ -66,6 +66,44 @@ private Q_SLOTS:
         }
     }
 
+    void manyEndsAreStoredWithTheirSuccessorsOrNotAtAll() {
+        Sandbox box;
+        Together flood{{SetLimit{{LimitKind::GlobalCap}, 30}, AddSite{{.name = "a", .cap = 30}}}};
+        for (int i = 0; i < 70; ++i) {
+            flood.commands.emplace_back(Submit{"a", fmt::format("b{}", i)});
+        }
+        box.run(flood);
+        PostgresStore store(box.database);
+        Ledger ledger(store, systemZoneOffset);
+        const LeadershipBid bid{{"leader", "host", "node"},
+                                std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}})};
+        ledger.transact({}, &bid);
+        // The new build is written ahead as it waits, and once more when it has started.
+        std::vector<Order> orders{{Submit{"a", "new"}, {"tester"}},
+                                  {StartNow{{BuildId{71}}, "why"}, {"tester"}}};
+        for (const BuildId id : ledger.state().inProgress()) {
+            orders.push_back({Report{id, 1, Report::Kind::Succeeded}, {"tester"}});
+        }
+        const auto counts = [&] {
+            return box.sql("SELECT string_agg(n || ' ' || state, ', ' ORDER BY state) FROM "
+                           "(SELECT state, count(*) n FROM builds GROUP BY state) s");
+        };
+
+        // The first refuses what is written ahead, and the second what is written after it.
+        for (const char* rule : {"state <> 'success'", "id < 31 OR state <> 'tasked'"}) {
+            box.sql(fmt::format("ALTER TABLE builds ADD CONSTRAINT refusal CHECK ({})", rule));
+            QVERIFY_THROWS_EXCEPTION(StoreRefusal, ledger.transact(orders, &bid));
+            QCOMPARE(counts(), "40 pending, 30 tasked");
+            box.sql("ALTER TABLE builds DROP CONSTRAINT refusal");
+        }
+        ledger.transact(orders, &bid);
+        QCOMPARE(box.build({71}).state, BuildState::Tasked);
+        QCOMPARE(box.sql("SELECT count(*) FROM builds WHERE state = 'success'"), "30");
+        QCOMPARE(box.state().load().inProgress, 30);
+        QVERIFY(box.state().all<Build>() == ledger.state().all<Build>());
+        QVERIFY(box.state().all<SiteBranch>() == ledger.state().all<SiteBranch>());
+    }
+
     void sixteenConnectionsLoseAndDoubleNothing() {
         Sandbox box;
         box.run(Together{{AddSite{{.name = "s0"}}, AddSite{{.name = "s1"}}, AddSite{{.name = "s2"}}}});
