@@ -10,11 +10,21 @@ namespace {
 constexpr std::size_t fewestOfASite = 3;
 constexpr std::size_t mostOfASite = 30;
 
+/// A state that has only followed another's changes has yet to rank its sites, which each run would do anew.
+State withSitesRanked(State state, Time now) {
+    {
+        Cycle cycle(state, now, noZones);
+        cycle.settle(Duties::follower());
+        cycle.draft().keepUnseen();
+    }
+    return state;
+}
+
 /// When the next builds start, if every build takes the given quantile of its site's durations.
-std::unordered_map<std::int64_t, Time> startsAt(State& state, Time now, const Durations& durations,
+std::unordered_map<std::int64_t, Time> startsAt(State state, Time now, const Durations& durations,
                                                 double quantile) {
     std::unordered_map<std::int64_t, Time> starts;
-    VirtualRun run(state, now, VirtualRun::Mode::TakeBack, [&](const Build& build) {
+    VirtualRun run(state, now, VirtualRun::Mode::Forecast, [&](const Build& build) {
         starts.emplace(build.id.value, *build.startedAt);
         return durations.remaining(build.site, quantile);
     });
@@ -70,15 +80,16 @@ std::optional<Durations> Durations::overtakenBy(const State& state, Time now) co
     return state.inProgress().size() < 2 ? std::nullopt : std::optional(Durations(std::move(ages)));
 }
 
-Estimates estimateStarts(State& state, Time now, const Durations& recent) {
+Estimates estimateStarts(const State& state, Time now, const Durations& recent) {
     const auto ages = recent.known() ? recent.overtakenBy(state, now) : std::nullopt;
     const Durations& durations = ages ? *ages : recent;
     Estimates estimates;
     if (!durations.known() || state.load().waiting() == 0) {
         return estimates;
     }
-    const auto quick = startsAt(state, now, durations, 0.1);
-    for (const auto& [id, slow] : startsAt(state, now, durations, 0.9)) {
+    State ranked = withSitesRanked(state, now);
+    const auto quick = startsAt(ranked, now, durations, 0.1);
+    for (const auto& [id, slow] : startsAt(std::move(ranked), now, durations, 0.9)) {
         if (const auto found = quick.find(id); found != quick.end() && state.find(BuildId{id})) {
             const auto [early, late] = std::minmax(found->second, slow);
             // Requests yet to come may go first, and a build ahead may fail early. What a gate or a pause

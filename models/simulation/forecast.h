@@ -42,8 +42,8 @@ using Estimates = std::unordered_map<std::int64_t, StartRange>;
 constexpr std::size_t mostEstimated = 3000;
 
 /// By build id. There is none for a build that time alone will not start, as behind a pause with no end, nor
-/// while no build has ever finished. The state is left as it was found.
-Estimates estimateStarts(State& state, Time now, const Durations& recent);
+/// while no build has ever finished.
+Estimates estimateStarts(const State& state, Time now, const Durations& recent);
 
 /// "2–4 min", "< 1 min".
 std::string describe(const StartRange& range, Time now);

@@ -26,29 +26,12 @@ void stopThoseThatGaveWay(const Context& context) {
 VirtualRun::VirtualRun(State& state, Time now, Mode mode, OnStart onStart, ZoneOffset zoneOffset)
     : state_(state), now_(now), mode_(mode), onStart_(std::move(onStart)), zoneOffset_(zoneOffset) {}
 
-VirtualRun::~VirtualRun() {
-    while (!unkept_.empty()) {
-        unkept_.pop_back(); // Newest first, which a deque's own destructor does not promise.
-    }
-}
-
 std::optional<Time> VirtualRun::nextEvent() const {
     const auto opening = nextDeadline(state_, now_, duties);
     if (ends_.empty()) {
         return opening;
     }
     return std::min(ends_.top().first, opening.value_or(Time::max()));
-}
-
-void VirtualRun::step(Time at, const std::function<void(const Context&)>& act) {
-    now_ = std::max(now_, at);
-    if (mode_ == Mode::TakeBack) {
-        advance(unkept_.emplace_back(state_, now_, zoneOffset_), act);
-        return;
-    }
-    Cycle cycle(state_, now_, zoneOffset_);
-    advance(cycle, act);
-    cycle.draft().keepUnseen();
 }
 
 void VirtualRun::end(const Context& context, const Build& build) const {
@@ -63,7 +46,9 @@ void VirtualRun::end(const Context& context, const Build& build) const {
                                  build.gaveWay() ? Report::Kind::Stopped : Report::Kind::Succeeded});
 }
 
-void VirtualRun::advance(Cycle& cycle, const std::function<void(const Context&)>& act) {
+void VirtualRun::step(Time at, const std::function<void(const Context&)>& act) {
+    now_ = std::max(now_, at);
+    Cycle cycle(state_, now_, zoneOffset_);
     static const Actor actor{"simulation"};
     static const HistoryRows nothing;
     const Context context{cycle.draft(), actor, nothing, zoneOffset_};
@@ -84,6 +69,7 @@ void VirtualRun::advance(Cycle& cycle, const std::function<void(const Context&)>
             ends_.emplace(now_ + onStart_(build), id);
         }
     }
+    cycle.draft().keepUnseen();
 }
 
 } // namespace headgate

@@ -4,7 +4,6 @@
 
 #include <queue>
 
-#include <deque>
 #include <functional>
 
 namespace headgate {
@@ -24,16 +23,12 @@ public:
     enum class Mode {
         Replay,   ///< Requests come as it runs.
         Forecast, ///< None do.
-        TakeBack, ///< A forecast that leaves the state as it was found, which spares a short one a copy of
-                  ///< it.
+
     };
     /// Hears of a start, and says how long the build runs.
     using OnStart = std::function<Duration(const Build&)>;
 
     VirtualRun(State& state, Time now, Mode mode, OnStart onStart, ZoneOffset zoneOffset = noZones);
-    ~VirtualRun();
-    VirtualRun(const VirtualRun&) = delete;
-    VirtualRun& operator=(const VirtualRun&) = delete;
 
     [[nodiscard]] Time now() const { return now_; }
 
@@ -51,8 +46,6 @@ public:
 private:
     using End = std::pair<Time, BuildId>;
 
-    void advance(Cycle& cycle, const std::function<void(const Context&)>& act);
-
     void end(const Context& context, const Build& build) const;
 
     State& state_;
@@ -61,7 +54,6 @@ private:
     OnStart onStart_;
     ZoneOffset zoneOffset_;
     std::priority_queue<End, std::vector<End>, std::greater<>> ends_;
-    std::deque<Cycle> unkept_;
 };
 
 } // namespace headgate

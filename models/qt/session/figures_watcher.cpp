@@ -41,17 +41,7 @@ void FiguresWatcher::computeFigures() {
         figuresThrottle_.poke();
         return;
     }
-    // With no change, estimates go out of date only as builds outlast them.
-    const Duration age = std::chrono::abs(session_.now() - estimatedAt_);
-    // Beside a long backlog they take a while, in which no table can be sorted, so they are made less often.
-    const Duration pause = session_.state().load().waiting() > static_cast<int>(mostEstimated) ? 4s : 0s;
-    const bool estimate = age >= (estimatesStale_ ? pause : 30s);
-    if (estimate) {
-        estimatesStale_ = false;
-        estimatedAt_ = session_.now();
-    }
-    const auto work = [estimate, earlier = figures_->estimates, durations = durations_](State& state,
-                                                                                        Time now) {
+    const auto work = [](const State& state, Time now) {
         auto figures = std::make_shared<Figures>(Figures{.diagnoses = diagnose(state, now),
                                                          .pools = countPools(state, now),
                                                          .releases = countReleases(state),
@@ -61,16 +51,43 @@ void FiguresWatcher::computeFigures() {
         for (const Gate gate : meteredGates) {
             figures->gates.push_back(figuresOf(state, gate, now));
         }
-        if (state.lease.alive(now)) {
-            figures->estimates =
-                estimate ? std::make_shared<Estimates>(estimateStarts(state, now, *durations)) : earlier;
-        }
         return figures;
     };
     session_.analyse(computing_, work, [this](std::shared_ptr<Figures> figures) {
         figures_ = std::move(figures);
+        computeEstimates();
         Q_EMIT updated();
     });
+}
+
+void FiguresWatcher::computeEstimates() {
+    if (!session_.state().lease.alive(session_.now())) {
+        estimating_.drop();
+        estimates_.reset();
+        return;
+    }
+    // With no change, estimates go out of date only as builds outlast them.
+    const Duration age = std::chrono::abs(session_.now() - estimatedAt_);
+    // Beside a long backlog they take a while, so they are made less often.
+    const bool slow = session_.state().load().waiting() > static_cast<int>(mostEstimated);
+    if (age < (estimatesStale_ ? (slow ? 4s : 0s) : (slow ? 60s : 30s))) {
+        return;
+    }
+    if (estimating_.busy()) {
+        figuresThrottle_.poke();
+        return;
+    }
+    estimatesStale_ = false;
+    estimatedAt_ = session_.now();
+    session_.simulate(
+        estimating_,
+        [durations = durations_](const State& state, Time now, const Cancelled&) {
+            return std::make_shared<const Estimates>(estimateStarts(state, now, *durations));
+        },
+        [this](std::shared_ptr<const Estimates> estimates) {
+            estimates_ = std::move(estimates);
+            Q_EMIT updated();
+        });
 }
 
 void FiguresWatcher::fetchRecent() {

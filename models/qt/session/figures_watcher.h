@@ -19,7 +19,6 @@ struct Figures {
     std::size_t failingSites = 0;
     std::vector<TeamView> teams; ///< Without the sites that stand alone.
     std::vector<PressureRow> pressure;
-    std::shared_ptr<const Estimates> estimates = std::make_shared<Estimates>();
 };
 
 /// All that a cell or a sort key may depend on. A background thread makes its own, around its own state.
@@ -28,6 +27,7 @@ struct CellContext {
     Time now;
     std::shared_ptr<const Figures> figures;
     std::shared_ptr<const RecentBySite> recent; ///< Of the last hour; null until it is known.
+    std::shared_ptr<const Estimates> estimates; ///< Null while no scheduler runs.
 };
 
 /// Keeps the figures up to date in the background.
@@ -39,7 +39,9 @@ public:
 
     [[nodiscard]] Session& session() const { return session_; }
 
-    [[nodiscard]] CellContext cells() const { return {session_.state(), session_.now(), figures_, recent_}; }
+    [[nodiscard]] CellContext cells() const {
+        return {session_.state(), session_.now(), figures_, recent_, estimates_};
+    }
 
     [[nodiscard]] std::shared_ptr<const Durations> durations() const { return durations_; }
 
@@ -48,17 +50,20 @@ Q_SIGNALS:
 
 private:
     void computeFigures();
+    void computeEstimates();
     void fetchRecent();
 
     Session& session_;
     std::shared_ptr<const Figures> figures_ = std::make_shared<Figures>();
     std::shared_ptr<const RecentBySite> recent_;
     std::shared_ptr<const Durations> durations_ = std::make_shared<Durations>();
+    std::shared_ptr<const Estimates> estimates_;
     Throttle figuresThrottle_;
     Throttle recentThrottle_;
     bool estimatesStale_ = true;
     Time estimatedAt_;
     LatestJob computing_;
+    LatestJob estimating_;
     LatestJob fetching_;
 };
 

@@ -96,13 +96,12 @@ Cell waitingStatus(const CellContext& cells, const Build& build) {
 } // namespace
 
 Cell estimateOf(const CellContext& cells, const Build& build) {
-    const auto found = cells.figures->estimates->find(build.id.value);
-    if (found == cells.figures->estimates->end()) {
+    if (!cells.estimates || !cells.estimates->contains(build.id.value)) {
         return {dashCell().text, Tone::Muted,
                 "No estimate: it waits for someone to act, is far back in the line, or no build has finished "
                 "yet"};
     }
-    const StartRange& range = found->second;
+    const StartRange& range = cells.estimates->at(build.id.value);
     return {qt(describe(range, cells.now)), Tone::Muted,
             "Judging by recent builds, between " + exactTime(range.earliest) + " and " +
                 exactTime(range.latest)};
