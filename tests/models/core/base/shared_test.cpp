@@ -1,7 +1,9 @@
 #include "models/core/base/shared_map.h"
 #include "models/core/base/shared_set.h"
+#include "models/simulation/forecast.h"
 #include "tests/support/world.h"
 
+#include <future>
 #include <random>
 #include <ranges>
 
@@ -70,6 +72,27 @@ private Q_SLOTS:
         QCOMPARE(world.state.all<Site>().size(), 2U);
         draft.keep();
         QCOMPARE(world.state.all<Site>().size(), 1U);
+    }
+
+    /// As the console's threads do. It also gives the thread sanitizer their sharing to look at.
+    void copiesOnOtherThreadsAreUndisturbedByTheOriginal() {
+        World world({"a", "b", "c"});
+        for (int i = 0; i < 300; ++i) {
+            world.submit(std::string(1, static_cast<char>('a' + i % 3)), fmt::format("b{}", i));
+        }
+        const Durations durations({{SiteId{1}, {1min, 2min, 9min}}});
+        std::vector<std::pair<int, std::future<std::size_t>>> runs;
+        while (world.state.load().waiting() > 280) {
+            runs.emplace_back(
+                world.state.load().waiting(),
+                std::async(std::launch::async, [&, copy = world.state, now = world.now]() mutable {
+                    return forecast(std::move(copy), now, durations, {}, nullptr)->builds;
+                }));
+            world.report(*world.state.inProgress().begin(), Report::Kind::Succeeded);
+        }
+        for (auto& [waiting, served] : runs) {
+            QCOMPARE(served.get(), static_cast<std::size_t>(waiting));
+        }
     }
 
     void statesShareTheRowsThatNeitherHasTouched() {
