@@ -104,7 +104,7 @@ std::vector<UsageRow> PostgresHistory::usage(Time from, Time to) {
     run("usage", with(from, to), [&](auto fields) {
         UsageRow& row = rows.emplace_back();
         decodeRow(fields, row.name, row.source, row.builds, row.failed, row.builderTime, row.waited,
-                  row.longestWait);
+                  row.longestWait, row.site, row.givenTeam, row.app);
     });
     return rows;
 }

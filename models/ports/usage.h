@@ -18,16 +18,23 @@ struct UsageRow {
     Duration builderTime{};
     Duration waited{};
     Duration longestWait{};
-    Source source =
-        Source::Manual; ///< Only as the history gives it, where each row is of one site and one source.
+    // These only as the history gives it, where each row is of one site and one source.
+    Source source = Source::Manual;
+    SiteId site;
+    std::string givenTeam;
+    std::optional<std::string> app; ///< Of an instance that has been removed.
 
     [[nodiscard]] Duration meanWait() const { return waited / std::max<std::int64_t>(1, builds); }
 };
 
-/// A site counts for the team that it has now. One that has been removed stands alone.
-inline std::string teamOfSiteNamed(const State& state, const std::string& name) {
-    const Site* site = state.siteNamed(name);
-    return site ? state.teamOf(site->id).name : name;
+/// The name of the sum that a row of the history counts for. A site counts for the team that it has now, or
+/// would have if it had not been removed.
+inline std::string sumNameOf(const State& state, const UsageRow& row, UsageBy by) {
+    if (by != UsageBy::Team) {
+        return by == UsageBy::Site ? row.name : std::string(nameOf(row.source));
+    }
+    return state.find(row.site) ? state.teamOf(row.site).name
+                                : state.teamNameFor(row.name, row.givenTeam, row.app.value_or(""));
 }
 
 /// The most builder time first.
@@ -35,9 +42,7 @@ inline std::vector<UsageRow> sumUsage(const State& state, const std::vector<Usag
                                       UsageBy by) {
     std::map<std::string, UsageRow> sums;
     for (const UsageRow& row : bySiteAndSource) {
-        const std::string name = by == UsageBy::Source ? std::string(nameOf(row.source))
-                                 : by == UsageBy::Team ? teamOfSiteNamed(state, row.name)
-                                                       : row.name;
+        const std::string name = sumNameOf(state, row, by);
         UsageRow& sum = sums.try_emplace(name, UsageRow{name}).first->second;
         sum.builds += row.builds;
         sum.failed += row.failed;

@@ -5,7 +5,8 @@ ORDER BY finished_at DESC LIMIT $3;
 
 -- name: usage
 SELECT s.name, source, builds, failed, (date_part('epoch', ran) * 1000)::bigint, (date_part('epoch', waited) * 1000)::bigint,
-    (date_part('epoch', longest) * 1000)::bigint
+    (date_part('epoch', longest) * 1000)::bigint, s.id, s.team,
+       (SELECT apps.name FROM instances JOIN apps ON apps.id = app_id WHERE s.retired AND instances.id = s.id)
 FROM (SELECT site_id, source, count(*) AS builds, count(*) FILTER (WHERE state = 'error') AS failed,
           sum(finished_at - started_at) AS ran, sum(started_at - requested_at) AS waited, max(started_at - requested_at) AS longest
       FROM builds WHERE finished_at >= $1 AND finished_at <= $2 AND started_at IS NOT NULL GROUP BY site_id, source) used

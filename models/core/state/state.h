@@ -153,6 +153,10 @@ public:
     /// Null if no site has it.
     [[nodiscard]] const Team* teamNamed(std::string_view name) const;
 
+    /// The team of a site that was `given` one, or is an instance of an `app`. Either may be empty.
+    [[nodiscard]] std::string teamNameFor(const std::string& site, const std::string& given,
+                                          const std::string& app) const;
+
     [[nodiscard]] TeamNumber teamNumberOf(SiteId site) const { return memberships_.at(site.value).team; }
 
     [[nodiscard]] const Team& teamOf(SiteId site) const { return teams_[teamNumberOf(site)]; }

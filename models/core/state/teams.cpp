@@ -19,6 +19,18 @@ const Team* State::teamNamed(std::string_view name) const {
     return found == teamsByName_.end() || teams_[found->second].sites == 0 ? nullptr : &teams_[found->second];
 }
 
+std::string State::teamNameFor(const std::string& site, const std::string& given,
+                               const std::string& app) const {
+    if (!given.empty()) {
+        return given;
+    }
+    const Setting* derivation = setting({LimitKind::DerivedTeams});
+    if (derivation && derivation->value == 0) {
+        return foldCase(site);
+    }
+    return foldCase(app.empty() ? site.substr(0, site.find('/')) : app);
+}
+
 void State::leaveTeam(SiteId site) {
     const auto found = memberships_.find(site.value);
     if (found == memberships_.end()) {
@@ -37,12 +49,7 @@ void State::leaveTeam(SiteId site) {
 void State::joinTeam(const Site& site, const Instance* instance) {
     leaveTeam(site.id);
     const App* app = instance ? find(instance->app) : nullptr;
-    const Setting* derivation = setting({LimitKind::DerivedTeams});
-    const bool derived = !derivation || derivation->value != 0;
-    const std::string name = !site.team.empty() ? site.team
-                                                : foldCase(!derived ? site.name
-                                                           : app ? app->name
-                                                                 : site.name.substr(0, site.name.find('/')));
+    const std::string name = teamNameFor(site.name, site.team, app ? app->name : "");
     const auto [known, unseen] = teamsByName_.try_emplace(name, teams_.size());
     if (unseen) {
         teams_.push_back({name});
