@@ -542,7 +542,7 @@ components:
     Span: {type: string, examples: [30m, 1h30m]}
     Source: {enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]}
     State: {enum: [pending, queued, tasked, processing, success, error, cancelled, skipped]}
-    StateFilter: {anyOf: [{$ref: '#/components/schemas/State'}, {enum: [waiting, in-progress, unfinished, finished]}]}
+    StateFilter: {anyOf: [{$ref: '#/components/schemas/State'}, {enum: [waiting, in-progress, unfinished, finished, ran]}]}
     Request:
       type: object
       description: No commit means the branch's head. The source is api by default, and never claim, prewarm, removal, external, bulk-push, rollback, rollout or revert.

@@ -14,7 +14,8 @@ struct FilterOptions : BuildCriteria {
     void addTo(CLI::App& verb) {
         addText(verb, "--site", site, "Only builds of this site");
         addText(verb, "--team", team, "Only builds of this team's sites");
-        addText(verb, "--state", state, "Only builds in this state, or waiting, in-progress or finished");
+        addText(verb, "--state", state,
+                "Only builds in this state, or waiting, in-progress, finished or ran");
         addChoice(verb, "--source", source, "Only builds from this source");
     }
 };

@@ -14,13 +14,14 @@ std::string searchTerm(std::string_view text) {
     return foldCase(plainLine(trimmed(text)));
 }
 
+} // namespace
+
 Parameters parametersOf(const BuildQuery& query) {
     const BuildFilter& filter = query.filter;
-    return with(filter.site, filter.state, filter.source, searchTerm(filter.text), query.before, query.limit,
-                filter.sites, filter.from, filter.until);
+    return with(filter.site, filter.state, filter.sourceNames(), searchTerm(filter.text), query.before,
+                query.limit, filter.sites, filter.from, filter.until,
+                filter.phase == BuildFilter::Phase::Ran);
 }
-
-} // namespace
 
 void PostgresHistory::run(const std::string& name, const Parameters& parameters, const RowReader& read) {
     const auto attempt = [&](Connection& connection) { connection.run(query(name), parameters, read); };
@@ -136,14 +137,8 @@ std::vector<LoadStep> PostgresHistory::load(Time from, Time to, Duration step) {
 }
 
 std::vector<SiteWaits> PostgresHistory::waits(Time from, Time to) {
-    std::vector<std::string> bulk;
-    for (const Source source : allOf<Source>()) {
-        if (gateOf(source)) {
-            bulk.emplace_back(nameOf(source));
-        }
-    }
     std::vector<SiteWaits> sites;
-    run("site_waits", with(from, to, bulk), [&](auto fields) {
+    run("site_waits", with(from, to, BuildFilter{.bulk = true}.sourceNames()), [&](auto fields) {
         SiteWaits& site = sites.emplace_back();
         decodeRow(fields, site.site, site.builds, site.longest, site.longestSince);
     });

@@ -5,6 +5,9 @@
 
 namespace headgate {
 
+/// For the query `builds_finished`.
+Parameters parametersOf(const BuildQuery& query);
+
 class PostgresHistory final : public History {
 public:
     explicit PostgresHistory(Database database) : link_(std::move(database)) {}

@@ -1,6 +1,7 @@
 #include "app/store/postgres_store.h"
 
 #include "app/store/migrate.h"
+#include "app/store/postgres_history.h"
 #include "app/store/queries.h"
 #include "app/store/row_io.h"
 #include "app/store/wire.h"
@@ -234,10 +235,7 @@ HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
             }
         }
         for (const BuildFilter& filter : wanted.filters) {
-            connection.run(query("builds_finished"),
-                           with(filter.site, filter.state, filter.source, std::string(),
-                                std::optional<BuildId>(), mostAtOnce, filter.sites, filter.from,
-                                filter.until),
+            connection.run(query("builds_finished"), parametersOf({.filter = filter, .limit = mostAtOnce}),
                            [&](auto fields) { decodeRow(fields, builds.emplace_back()); });
         }
         if (!wanted.branches.empty()) {

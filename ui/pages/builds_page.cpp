@@ -15,14 +15,13 @@ namespace {
 class BuildsPage final : public Page {
 public:
     explicit BuildsPage(ConsoleContext& shared) : Page(shared, "builds", tr("Builds")) {
-        builds_.view->setEmptyText(
-            tr("No build matches. Change the filters, or press Ctrl+N to request one."));
+
         site_->setPlaceholderText(tr("Any site, or \"team NAME\""));
         site_->setClearButtonEnabled(true);
         site_->setText(context.preferences.value("builds/site").toString());
-        fill(state_, tr("Any state"), spelled("unfinished", "waiting", "in-progress", "finished"),
+        fill(state_, tr("Any state"), spelled("unfinished", "waiting", "in-progress", "finished", "ran"),
              enumNames(BuildState{}));
-        fill(source_, tr("Any source"), enumNames(Source{}));
+        fill(source_, tr("Any source"), spelled("interactive", "bulk"), enumNames(Source{}));
 
         card_->addControls(buttons({{"requestBuild", tr("Request…")},
                                     {"moveToFront", {}},
@@ -35,8 +34,9 @@ public:
         time_->setInsertPolicy(QComboBox::NoInsert);
         time_->setCompleter(nullptr);
         time_->addItems({tr("Any time"), "1 h", "24 h", "7 days", "30 days"});
-        time_->setToolTip(tr(
-            "Requested within a span up to now, on a day such as 2026-12-30, or from one time to another"));
+        time_->setToolTip(
+            tr("Requested within a span up to now, on a day such as 2026-12-30, or from one time to another. "
+               "With the state \"ran\", it is when they ended"));
         time_->setMinimumWidth(165);
         connect(time_, &QComboBox::currentTextChanged, this, &BuildsPage::reload);
         filters->setContentsMargins(15, 2, 10, 2);
@@ -69,15 +69,19 @@ public:
             text_->setText(destination.build && !context.session.state().find(*destination.build)
                                ? qt(label(*destination.build))
                                : QString());
+            chosenSites_ = destination.sites;
+            chosenLabel_ = destination.site;
             site_->setText(qt(destination.site));
             for (QComboBox* box : {state_, source_}) {
-                box->setCurrentIndex(std::max(0, box->findText(destination.filter)));
+                box->setCurrentIndex(std::max({0, box->findText(destination.filter.section(' ', 0, 0)),
+                                               box->findText(destination.filter.section(' ', 1))}));
             }
-            const auto clock = [](Time time) { return formatClock(time, "yyyy-MM-dd HH:mm"); };
-            time_->setEditText(destination.span ? tr("%1 to %2")
-                                                      .arg(clock(destination.span->first),
-                                                           clock(destination.span->second + 1min))
-                                                : time_->itemText(0));
+            const auto clock = [](Time time) { return formatClock(time, "yyyy-MM-dd HH:mm:ss"); };
+            time_->setEditText(
+                destination.span
+                    ? tr("%1 to %2").arg(clock(destination.span->first), clock(destination.span->second + 1s))
+                    : time_->itemText(0));
+            reload();
             time_->lineEdit()->setCursorPosition(0);
         }
         if (destination.build) {
@@ -119,22 +123,31 @@ private:
     }
 
     void reload() override {
-        context.preferences["builds/site"] = site_->text();
+        const bool chosen = chosenSites_ && textOf(site_) == chosenLabel_;
+        context.preferences["builds/site"] = chosen ? QString() : site_->text();
         BuildFilter filter{.source = parseEnum<Source>(source_->currentText().toStdString()),
                            .text = foldCase(textOf(text_))};
         time_->lineEdit()->setStyleSheet(readTime(filter) ? "" : "color: " + theme().danger.name());
         if (state_->currentIndex() > 0) {
             (void)filter.setState(state_->currentText().toStdString());
         }
+        if (source_->currentIndex() > 0 && !filter.source) {
+            filter.bulk = source_->currentText() == "bulk";
+        }
         const State& state = context.session.state();
-        if (const std::string typed = textOf(site_);
-            typed.starts_with(teamPrefix) && !state.siteNamed(typed)) {
+        const std::string typed = textOf(site_);
+        if (chosen) {
+            filter.sites.emplace(chosenSites_->begin(), chosenSites_->end());
+        } else if (typed.starts_with(teamPrefix) && !state.siteNamed(typed)) {
             const Team* team = state.teamNamed(typed.substr(teamPrefix.size()));
             filter.sites = team ? sitesOfTeam(state, *team) : std::vector<SiteId>();
         } else if (!typed.empty()) {
             const Site* site = context.session.state().siteNamed(textOf(site_));
             filter.site = site ? site->id : SiteId{};
         }
+        builds_.view->setEmptyText(filter == BuildFilter()
+                                       ? tr("No build has been requested yet. Ctrl+N requests one.")
+                                       : tr("No build matches these filters."));
         if (filter != query_.filter) {
             builds_.view->clearSelection();
             builds_.model->setFilter([filter](const CellContext& cells, const Build& build) {
@@ -159,6 +172,7 @@ private:
                 notLoaded_ = more ? std::nullopt : std::optional(0);
                 query_.before = page->empty() ? query_.before : page->back().id;
                 builds_.model->addPast(*page);
+                showCount();
                 if (more) {
                     countOlder();
                 }
@@ -224,7 +238,9 @@ private:
     BuildDetail* detail_ = new BuildDetail(context);
     QComboBox* time_ = named(new QComboBox, "timeFilter", tr("When it was requested"));
     static constexpr int mostCounted = 100'000;
-    std::optional<int> notLoaded_ = 0; ///< None until they have been counted.
+    std::optional<int> notLoaded_ = 0;            ///< None until they have been counted.
+    std::optional<std::set<SiteId>> chosenSites_; ///< While the site's field has their label.
+    std::string chosenLabel_;
     BuildQuery query_;
     LatestJob fetching_;
 };

@@ -26,31 +26,44 @@ public:
         connect(lanes_, &BuilderLanes::spanChanged, this, &UsagePage::reload);
         connect(by_, &QComboBox::currentIndexChanged, this, &UsagePage::sum);
         connect(view_, &TableView::activated, this, [this](const QModelIndex& index) {
-            const std::string name = model_->find(model_->idAt(index.row()))->name;
-            context.go(
-                {.page = "builds",
-                 .site = by() == UsageBy::Source ? "" : (by() == UsageBy::Team ? teamPrefix : "") + name,
-                 .filter = by() == UsageBy::Source ? qt(name) : anyBuild,
-                 .span = lanes_->span()});
+            showBuildsOf(model_->find(model_->idAt(index.row()))->name);
         });
     }
 
 private:
+    void showBuildsOf(std::string name) {
+        Destination builds{.page = "builds", .filter = "ran", .span = span_};
+        if (by() == UsageBy::Source) {
+            builds.filter += ' ' + qt(name);
+        } else {
+            builds.sites.emplace();
+            for (const UsageRow& row : *read_) {
+                if (sumNameOf(context.session.state(), row, by()) == name) {
+                    builds.sites->insert(row.site);
+                }
+            }
+            builds.site = by() == UsageBy::Team ? teamPrefix + name : std::move(name);
+        }
+        context.go(builds);
+    }
+
     [[nodiscard]] UsageBy by() const { return static_cast<UsageBy>(by_->currentIndex()); }
 
     void reload() override {
         card_->title()->setText(tr("Reading…"));
+        const auto span = lanes_->span();
         context.session.fetch(
             fetching_,
-            [span = lanes_->span()](History& history) {
+            [span](History& history) {
                 return std::make_shared<const std::vector<UsageRow>>(history.usage(span.first, span.second));
             },
-            [this](const auto& read) {
+            [this, span](const auto& read) {
                 if (!read) {
                     card_->title()->setText(qt(read.error().message));
                     return;
                 }
                 read_ = *read;
+                span_ = span;
                 sum();
             });
     }
@@ -85,6 +98,7 @@ private:
     Card* card_ = new Card(tr("Usage"));
     QComboBox* by_ = named(new QComboBox, "usageBy", tr("Sum up by"));
     std::shared_ptr<const std::vector<UsageRow>> read_ = std::make_shared<std::vector<UsageRow>>();
+    std::pair<Time, Time> span_; ///< Of what was read.
     std::vector<UsageRow> rows_;
     LatestJob fetching_;
     LatestJob summing_;

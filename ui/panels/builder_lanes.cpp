@@ -39,16 +39,8 @@ BuilderLanes::BuilderLanes(ConsoleContext& context, const QString& name, Duratio
     setObjectName(name);
     auto* legend = row({}, 4);
     for (const int group : {2, 3, 4, 5, Lanes::bulk, Lanes::others}) {
-        QToolButton* key = legend_.emplace_back(
-            plainButton(QStringLiteral("%1Group%2").arg(name).arg(group), {}, [this, group] {
-                const auto [from, to] = span();
-                context_.go({.page = "builds",
-                             .site = group >= 2 ? teamPrefix + view_->lanes().teams.at(
-                                                                   static_cast<std::size_t>(group - 2))
-                                                : "",
-                             .filter = anyBuild,
-                             .span = std::pair(from, to)});
-            }));
+        QToolButton* key = legend_.emplace_back(plainButton(QStringLiteral("%1Group%2").arg(name).arg(group),
+                                                            {}, [this, group] { showBuildsOf(group); }));
         key->setProperty("role", "flat");
         key->setProperty("group", group);
         key->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -88,6 +80,30 @@ BuilderLanes::BuilderLanes(ConsoleContext& context, const QString& name, Duratio
             redraw_.poke();
         }
     });
+}
+
+void BuilderLanes::showBuildsOf(int group) {
+    const Lanes& lanes = view_->lanes();
+    const bool bulk = group == Lanes::bulk;
+    // The sums of a long span do not tell bulk work from the rest of a team's.
+    Destination builds{.page = "builds",
+                       .filter = bulk                 ? "bulk"
+                                 : lanes.held.empty() ? "interactive"
+                                                      : anyBuild,
+                       .span = span()};
+    if (group == Lanes::others) {
+        const State& state = context_.session.state();
+        builds.site = "other teams";
+        builds.sites.emplace();
+        for (const auto& [id, site] : state.all<Site>()) {
+            if (lanes.groupOf(state.teamOf(id).name) == group) {
+                builds.sites->insert(id);
+            }
+        }
+    } else if (!bulk) {
+        builds.site = teamPrefix + lanes.teams.at(static_cast<std::size_t>(group - 2));
+    }
+    context_.go(builds);
 }
 
 std::pair<Time, Time> BuilderLanes::span() const {

@@ -27,6 +27,7 @@ protected:
 
 private:
     void choose(Duration length, std::optional<Time> end);
+    void showBuildsOf(int group);
     void readTyped();
     void fetch();
     void follow(const Changes& changes);

@@ -18,6 +18,8 @@ bool inPhase(const Build& build, BuildFilter::Phase phase) {
         return build.inProgress();
     case BuildFilter::Phase::Finished:
         return !build.live();
+    case BuildFilter::Phase::Ran:
+        return !build.live() && build.startedAt;
     case BuildFilter::Phase::Any:
         break;
     }
@@ -89,17 +91,16 @@ Result<BuildFilter> BuildFilter::of(const State& all, const BuildCriteria& crite
 }
 
 Result<> BuildFilter::setState(std::string_view name) {
-    static const std::map<std::string, Phase> phases{{"waiting", Phase::Waiting},
-                                                     {"in-progress", Phase::InProgress},
-                                                     {"in_progress", Phase::InProgress},
-                                                     {"unfinished", Phase::Unfinished},
-                                                     {"finished", Phase::Finished}};
+    static const std::map<std::string, Phase> phases{
+        {"waiting", Phase::Waiting},        {"in-progress", Phase::InProgress},
+        {"in_progress", Phase::InProgress}, {"unfinished", Phase::Unfinished},
+        {"finished", Phase::Finished},      {"ran", Phase::Ran}};
     const std::string word = foldCase(name);
     state = parseEnum<BuildState>(word);
     if (!state && !phases.contains(word)) {
         return fail(Fault::Invalid,
                     "{} is not a state. Use pending, queued, tasked, processing, success, error, cancelled, "
-                    "skipped, waiting, in-progress or finished.",
+                    "skipped, waiting, in-progress, finished or ran.",
                     quote(name));
     }
     phase = state ? Phase::Any : phases.at(word);
@@ -107,9 +108,11 @@ Result<> BuildFilter::setState(std::string_view name) {
 }
 
 bool BuildFilter::matches(const State& all, const Build& build) const {
-    if ((site && site != build.site) || (from && build.requestedAt < from) ||
-        (until && build.requestedAt >= until) || (sites && !std::ranges::binary_search(*sites, build.site)) ||
-        (state && state != build.state) || (source && source != build.source) || !inPhase(build, phase)) {
+    const Time at = phase == Phase::Ran ? build.finishedAt.value_or(Time()) : build.requestedAt;
+    if ((site && site != build.site) || (from && at < from) || (until && at >= until) ||
+        (bulk && bulk != gateOf(build.source).has_value()) ||
+        (sites && !std::ranges::binary_search(*sites, build.site)) || (state && state != build.state) ||
+        (source && source != build.source) || !inPhase(build, phase)) {
         return false;
     }
     const bool numeric =
@@ -121,7 +124,18 @@ bool BuildFilter::matches(const State& all, const Build& build) const {
 }
 
 bool BuildFilter::mayMatchFinished() const {
-    return state ? !Build{.state = *state}.live() : phase == Phase::Any || phase == Phase::Finished;
+    return state ? !Build{.state = *state}.live()
+                 : phase == Phase::Any || phase == Phase::Finished || phase == Phase::Ran;
+}
+
+std::optional<std::vector<std::string>> BuildFilter::sourceNames() const {
+    std::vector<std::string> names;
+    for (const Source each : allOf<Source>()) {
+        if (source.value_or(each) == each && (!bulk || bulk == gateOf(each).has_value())) {
+            names.emplace_back(nameOf(each));
+        }
+    }
+    return source || bulk ? std::optional(std::move(names)) : std::nullopt;
 }
 
 std::vector<SiteId> sitesOfTeam(const State& state, const Team& team) {

@@ -9,28 +9,37 @@ namespace headgate {
 
 /// Which builds a list shows, or a bulk action takes.
 struct BuildFilter {
-    enum class Phase { Any, Unfinished, Waiting, InProgress, Finished };
+    enum class Phase {
+        Any,
+        Unfinished,
+        Waiting,
+        InProgress,
+        Finished,
+        Ran, ///< Finished after it had started: what usage counts.
+    };
 
     std::optional<SiteId> site;
     Phase phase = Phase::Any;
     std::optional<BuildState> state;
     std::optional<Source> source;
     std::string text; ///< In lower case. Part of a site or branch, the start of a commit, or an id.
-    std::optional<std::vector<SiteId>> sites; ///< Those of a team, in order.
-
-    std::optional<Time> from; ///< When it was requested.
+    std::optional<std::vector<SiteId>> sites; ///< Such as those of a team; in order.
+    std::optional<Time> from; ///< When it was requested or, for those that ran, when it ended.
     std::optional<Time> until;
+    std::optional<bool> bulk; ///< Whether its source stands behind a gate.
 
     /// From words as people give them. Without a state they mean `usualState`; if that is empty, any.
     /// `removedSite` is the id that the history has for a site that the state does not know.
     static Result<BuildFilter> of(const State& all, const BuildCriteria& criteria,
                                   std::string_view usualState = {}, std::optional<SiteId> removedSite = {});
 
-    /// Takes a state's name, or "waiting", "in-progress", "unfinished" or "finished".
+    /// Takes a state's name, or "waiting", "in-progress", "unfinished", "finished" or "ran".
     Result<> setState(std::string_view name);
 
     [[nodiscard]] bool matches(const State& all, const Build& build) const;
     [[nodiscard]] bool mayMatchFinished() const;
+    /// The names of the sources that match; none if all do.
+    [[nodiscard]] std::optional<std::vector<std::string>> sourceNames() const;
 
     bool operator==(const BuildFilter&) const = default;
 };

@@ -79,7 +79,8 @@ QString exactTime(Time time) {
 std::optional<Time> parseClock(const QString& text) {
     const QDate day = QDate::fromString(text.simplified().section(' ', 0, 0), "yyyy-M-d");
     const QString clock = text.simplified().section(' ', 1);
-    const QTime time = clock.isEmpty() ? QTime(0, 0) : QTime::fromString(clock, "H:mm");
+    const QTime time =
+        clock.isEmpty() ? QTime(0, 0) : QTime::fromString(clock, clock.count(':') > 1 ? "H:mm:ss" : "H:mm");
     return day.isValid() && time.isValid() ? std::optional(toTime(QDateTime(day, time, zoneInUse())))
                                            : std::nullopt;
 }

@@ -75,9 +75,10 @@ public:
     void addPast(const std::vector<Row>& rows) {
         for (const Row& row : rows) {
             past_.insert_or_assign(row.id, row);
+            touched_.insert(row.id);
         }
         pastCapacity_ = std::max(pastCapacity_, past_.size());
-        rebuild();
+        placeTouched();
     }
 
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override {
@@ -119,7 +120,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t mostPlacedAtOnce = 400;
+    static constexpr std::size_t mostPlacedAtOnce = 600; ///< More than a page of the history.
     static constexpr std::size_t pastKept = 1000;
 
     /// Everything that decides a row's place, in a form that another thread can take.

@@ -37,6 +37,45 @@ private Q_SLOTS:
         QVERIFY(box.start({"usage", "--since", "1h", "--json"}).json().empty());
     }
 
+    void aRemovedSiteStillCountsForItsTeam() {
+        Sandbox box;
+        fill(box);
+        box.run(Together{{SaveApp{"cms", {}}, Claim{"cms"}}});
+        box.sql("UPDATE builds SET state = 'success', started_at = requested_at, finished_at = requested_at "
+                "WHERE finished_at IS NULL");
+        box.sql("UPDATE instances SET status = 'removed'");
+        box.sql("UPDATE sites SET removed = true, retired = true WHERE name NOT IN ('parks/a', 'news')");
+        const Json usage = box.start({"usage", "--json"}).json();
+        QCOMPARE(usage.size(), 2U);
+        COMPARE_JSON(usage[0]["builds"], 2);
+        COMPARE_JSON(usage[1]["name"], "cms");
+    }
+
+    void theBuildsThatRanAreThoseThatUsageCounts() {
+        Sandbox box;
+        const Time start = fill(box);
+        const auto listed = [&](const BuildFilter& filter) {
+            std::vector<std::int64_t> stored;
+            for (const Build& build : box.history.finishedBuilds({filter})) {
+                stored.push_back(build.id.value);
+            }
+            std::vector<std::int64_t> matching;
+            for (const Build& build : box.history.finishedBuilds({})) {
+                if (filter.matches(box.state(), build)) {
+                    matching.push_back(build.id.value);
+                }
+            }
+            return stored == matching ? fmt::format("{}", fmt::join(stored, " "))
+                                      : "the database and the core differ";
+        };
+        using enum BuildFilter::Phase;
+        QCOMPARE(listed({.phase = Ran}), "2 1");
+        QCOMPARE(listed({.phase = Ran, .from = start + 110s}), "2");
+        QCOMPARE(listed({.phase = Ran, .until = start + 110s}), "1");
+        QCOMPARE(listed({.from = start + 5s, .bulk = false}), "3 2");
+        QCOMPARE(listed({.bulk = true}), "");
+    }
+
     void anIncidentsFiguresAreExactAlsoWhereTheSpanCutsAWait() {
         Sandbox box;
         const Time start = fill(box);
