@@ -5,6 +5,7 @@
 
 #include <QAccessible>
 #include <QEvent>
+#include <QPointer>
 #include <QToolButton>
 
 namespace headgate::ui {
@@ -87,9 +88,17 @@ void Notices::undo() {
     for (const AuditId entry : std::exchange(undoable_, {})) {
         all.commands.emplace_back(Undo{entry});
     }
-    if (!all.commands.empty()) {
-        context_.perform(std::move(all));
+    if (all.commands.empty()) {
+        return;
     }
+    context_.session.execute(std::move(all), [self = QPointer(this)](Result<Receipt> result) {
+        if (result) {
+            result->undoable.clear(); // Or a second Ctrl+Z would put the change back.
+        }
+        if (self) {
+            self->report(result);
+        }
+    });
 }
 
 void Notices::place() {
