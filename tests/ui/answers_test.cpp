@@ -1,6 +1,11 @@
 #include "tests/ui/console_driver.h"
+#include "ui/context/actions.h"
+#include "ui/context/notices.h"
 #include "ui/widgets/lanes_view.h"
 
+#include <QAction>
+#include <QKeyEvent>
+#include <QLineEdit>
 #include <QListWidget>
 
 namespace headgate {
@@ -43,6 +48,63 @@ private Q_SLOTS:
         driver.clickRow("usageTable", 1);
         driver.press(Qt::Key_Return);
         driver.awaitText("buildTable", "bad");
+    }
+
+    void usageAndTheLegendLeadToJustTheirBuilds() {
+        Sandbox box;
+        box.buildWith("true");
+        const ConsoleDriver driver(box);
+        for (const char* site : {"parks/gone", "parks/a", "b", "c", "d", "e", "f"}) {
+            box.run(AddSite{{.name = site}});
+            box.await(box.submit(site), BuildState::Success);
+        }
+        box.run(Together{{Submit{"parks/a", "never"}, Cancel{{BuildId{8}}}, RemoveSite{"parks/gone"}}});
+        box.sql("UPDATE builds SET started_at = started_at - interval '1 min' WHERE id = 1");
+
+        driver.press(Qt::CTRL | Qt::Key_U);
+        driver.awaitText("usageTable", "parks");
+        driver.clickRow("usageTable", 1);
+        driver.press(Qt::Key_Return);
+        driver.awaitText("buildTable", "parks/gone");
+        driver.awaitText("buildCount", "2 builds");
+        QVERIFY(driver.textOf("buildTable").find("never") == std::string::npos);
+
+        driver.click("backButton");
+        const auto* view = driver.find<ui::LanesView>("usageLanesView");
+        driver.find("usageLanesGroup0Button");
+        const std::vector<std::string> coloured = view->lanes().teams;
+        driver.click("usageLanesGroup0Button");
+        QCOMPARE(driver.find<QLineEdit>("siteFilter")->text(), "other teams");
+        const auto others =
+            std::ranges::count_if(Strings{"b", "c", "d", "e", "f"}, [&](const std::string& team) {
+                return std::ranges::count(coloured, team) == 0;
+            });
+        const bool parksToo = std::ranges::count(coloured, "parks") == 0;
+        driver.awaitText("buildCount",
+                         counted(static_cast<std::size_t>(others + (parksToo ? 2 : 0)), "build"));
+    }
+
+    void noTextFieldSwallowsAShortcutAndUndoIsNotUndone() {
+        Sandbox box;
+        box.run(AddSite{{.name = "a"}});
+        const ConsoleDriver driver(box);
+        driver.run("go to builds");
+        driver.awaitText("buildCount", "0 builds");
+        for (const QAction* action : driver.console.context().actions->all()) {
+            const QKeyCombination keys = action->shortcut()[0];
+            QKeyEvent offer(QEvent::ShortcutOverride, keys.key(), keys.keyboardModifiers());
+            offer.ignore();
+            QCoreApplication::sendEvent(driver.find("buildsFilter"), &offer);
+            // Undo and Delete mean the text, while it has the focus.
+            QVERIFY2(!offer.isAccepted() || action->shortcut().isEmpty() ||
+                         action->objectName() == "undoLast" || action->objectName() == "cancel",
+                     qPrintable(action->objectName()));
+        }
+
+        driver.console.context().perform(Pause{Scope::all(), "why"});
+        driver.click("noticeUndo");
+        driver.awaitText("noticeText", "Undone");
+        QVERIFY(!driver.console.context().notices->canUndo());
     }
 
     void aClickGoesWhereItWasPressedThoughTheListOfPagesShifts() {

@@ -2,6 +2,8 @@
 
 #include "ui/widgets/labels.h"
 
+#include <QCoreApplication>
+#include <QKeyEvent>
 #include <QMenu>
 #include <QMenuBar>
 #include <QToolButton>
@@ -12,6 +14,20 @@ Actions::Actions(ConsoleContext& context, QMenuBar* menuBar, SelectionSource sel
     : QObject(context.window), context_(context), menuBar_(menuBar), selection_(std::move(selection)) {
     connect(&context.session, &Session::statusChanged, this, &Actions::updateEnabled);
     connect(&context.session, &Session::refreshed, this, &Actions::updateEnabled);
+    QCoreApplication::instance()->installEventFilter(this);
+}
+
+// A text field claims keys such as Ctrl+U and Ctrl+E for editing. Ours go first, but for Ctrl+Z and Del.
+bool Actions::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride || !watched->isWidgetType() ||
+        static_cast<QWidget*>(watched)->window() != context_.window) {
+        return false;
+    }
+    const auto* key = static_cast<QKeyEvent*>(event);
+    return key->modifiers().testFlag(Qt::ControlModifier) && !key->matches(QKeySequence::Undo) &&
+           std::ranges::any_of(entries_, [key](const auto& entry) {
+               return entry.second.shortcut == QKeySequence(key->keyCombination());
+           });
 }
 
 void Actions::addMenu(const QString& title, const std::vector<ActionSpec>& specs) {

@@ -51,6 +51,9 @@ public:
 Q_SIGNALS:
     void permissionChanged(bool mayOperate);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     ConsoleContext& context_;
     QMenuBar* menuBar_;
