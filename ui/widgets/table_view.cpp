@@ -215,7 +215,7 @@ void TableView::fitColumns() {
     int shares = 0;
     const auto fixedWidth = [&](int column) {
         const ColumnLook& look = model_->look(column);
-        return std::max(look.width, look.holdsBuildIds ? idDigits_ + 3 : 0) * digit + 6 +
+        return std::max(look.width, look.holdsIds ? idDigits_ + 3 : 0) * digit + 6 +
                (column == 0 ? CellDelegate::edge : 0);
     };
     for (int column = 0; column < model_->columnCount(); ++column) {

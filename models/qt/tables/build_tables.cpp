@@ -9,7 +9,7 @@ namespace {
 using BuildColumn = Column<Build>;
 
 BuildColumn idColumn() {
-    return {{.title = "Build", .width = 8, .holdsBuildIds = true},
+    return {{.title = "Build", .width = 8, .holdsIds = true},
             [](const CellContext&, const Build& build) { return Cell{qt(label(build.id)), Tone::Muted}; },
             byId};
 }

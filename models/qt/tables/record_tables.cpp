@@ -68,7 +68,11 @@ Cell effectOf(const CellContext& cells, const Control& control) {
 
 TableSpec<Control> controlTable() {
     return {
-        .columns = {enumColumn<Control, &Control::kind>("Kind", 10),
+        .columns = {{{.title = "Id", .width = 4, .holdsIds = true},
+                     [](const CellContext&, const Control& control) {
+                         return Cell{QString::number(control.id.value), Tone::Muted};
+                     }},
+                    enumColumn<Control, &Control::kind>("Kind", 10),
                     {{"Of", -3},
                      [](const CellContext&, const Control& control) {
                          if (control.kind == ControlKind::Halt || control.kind == ControlKind::Hold) {
@@ -94,7 +98,7 @@ TableSpec<Control> controlTable() {
                                                   : Cell{"no end", Tone::Muted};
                      },
                      [](const CellContext&, const Control& control) { return timeKey(control.expiresAt); }}},
-        .sortColumn = 5,
+        .sortColumn = 6,
         .showsPast = false};
 }
 
