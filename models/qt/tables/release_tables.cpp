@@ -62,13 +62,16 @@ TableSpec<SiteBranch> branchTable() {
         .columns = {{{"Branch", -3},
                      branchCell,
                      [](const CellContext& cells, const SiteBranch& branch) {
-                         return SortKey{isProduction(cells.state, branch) ? 0 : 1, -branch.lastBuild.value};
+                         return SortKey{isProduction(cells.state, branch) ? 0 : 1, 0, foldCase(branch.name)};
                      }},
                     {{"Live", 22},
                      liveCell,
                      [](const CellContext&, const SiteBranch& branch) { return timeKey(branch.liveSince); }},
                     {{"Last 10 builds", 13},
-                     [](const CellContext&, const SiteBranch& branch) { return resultsCell(&branch); }},
+                     [](const CellContext&, const SiteBranch& branch) { return resultsCell(&branch); },
+                     [](const CellContext&, const SiteBranch& branch) {
+                         return SortKey{-branch.lastBuild.value};
+                     }},
                     {{"Now", -5}, activityCell}},
         .showsPast = false};
 }
