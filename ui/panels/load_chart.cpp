@@ -122,9 +122,17 @@ void LoadChart::showEvent(QShowEvent* event) {
 }
 
 bool LoadChart::concernsUs(const AuditEntry& entry) const {
-    const Site* site = site_ ? context_.session.state().find(*site_) : nullptr;
-    const bool otherSite = site && entry.scope.kind == ScopeKind::Site && entry.scope.name != site->name;
-    return entry.via != Channel::Scheduler && !otherSite;
+    const State& state = context_.session.state();
+    const Site* site = site_ ? state.find(*site_) : nullptr;
+    if (!site) {
+        return entry.via != Channel::Scheduler;
+    }
+    // Of what is done to no site in particular, only a limit or a control bears on this one.
+    const bool bears =
+        entry.scope.kind == ScopeKind::All
+            ? entry.limitKind || entry.control
+            : entry.scope.covers({site->name, site->backend, std::nullopt, state.teamOf(site->id).name});
+    return entry.via != Channel::Scheduler && bears;
 }
 
 void LoadChart::fetch() {
