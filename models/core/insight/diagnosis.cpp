@@ -174,7 +174,7 @@ std::string describeFlood(const State& state, SiteId id, const Build* otherWaite
                        describe(std::max<Duration>(span, 1s)), effect,
                        otherWaiter
                            ? "other sites have waited up to " + describe(now - otherWaiter->requestedAt)
-                           : "no other site is waiting");
+                           : "it holds up no other site's pushes");
 }
 
 /// A team floods where its sites together do what none of them does alone.
