@@ -5,6 +5,7 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QPaintEvent>
 #include <QPainter>
 #include <QScrollBar>
 
@@ -235,6 +236,7 @@ void TableView::fitColumns() {
 }
 
 void TableView::paintEvent(QPaintEvent* event) {
+    QPainter(viewport()).fillRect(event->rect(), theme().panel);
     QTableView::paintEvent(event);
     if (model_->rowCount() == 0 && model_->ready()) {
         QPainter painter(viewport());
@@ -251,6 +253,8 @@ void TableView::resizeEvent(QResizeEvent* event) {
 
 void TableView::showEvent(QShowEvent* event) {
     QTableView::showEvent(event);
+    // It paints its own ground, which spares painting the card and the window beneath it.
+    viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
     model_->setActive(true);
 }
 

@@ -69,7 +69,8 @@ QString displayZone() {
 }
 
 QString formatClock(Time time, const QString& format) {
-    return toDateTime(time).toTimeZone(zoneInUse()).toString(format);
+    // Not by way of local time, for which Qt has the C library look at /etc/localtime at every call.
+    return QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count(), zoneInUse()).toString(format);
 }
 
 QString exactTime(Time time) {
