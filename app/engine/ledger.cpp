@@ -148,8 +148,9 @@ std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const
         }
     }
 
-    // With many builds ending at once, the database stores those while the next ones are chosen.
-    if (won && haveManyEnded(cycle.draft())) {
+    // With many builds ending at once, the database stores those while the next ones are chosen. Not beside
+    // a relayed command: its audit entries name its asker only if they are written after its answer.
+    if (won && toAnswer.empty() && haveManyEnded(cycle.draft())) {
         store_.writeAhead(cycle.draft().soFar());
     }
     Duties duties = won ? Duties::leader() : Duties::follower();

@@ -55,6 +55,15 @@ private Q_SLOTS:
         COMPARE_JSON(box.start({"cancel", "--site", "noisy", "--json"}, as("olga")).json()["builds"].size(),
                      4);
         COMPARE_JSON(box.start({"cancel", "4", "--json"}, as("olga")).json()["error"]["code"], "conflict");
+
+        // So many that the leader would otherwise write them ahead.
+        Together many;
+        for (int i = 0; i < 25; ++i) {
+            many.commands.emplace_back(Submit{"noisy", fmt::format("many-{}", i)});
+        }
+        box.run(many);
+        QCOMPARE(box.start({"cancel", "--site", "noisy"}, as("olga")).finish(), 0);
+        QCOMPARE(box.history.audit({}).front().databaseUser, "olga");
     }
 
     void aCommandIsAppliedOnceIfTheLeaderFreezes() {
