@@ -133,7 +133,7 @@ struct Connection::Session {
     std::unique_ptr<PGconn, decltype(&PQfinish)> connection{nullptr, &PQfinish};
     std::unordered_map<std::string, std::string> prepared;
     std::set<std::string> payloads; ///< Of the notifications that have been taken.
-    int unanswered = 0;             ///< Statements that were sent without waiting.
+    int unanswered = 0;             ///< Syncs that were sent without waiting.
     std::size_t unansweredBytes = 0;
     Watchdog watchdog;
 };
@@ -211,13 +211,14 @@ void Connection::runPrepared(const std::string& sql, const Parameters& parameter
 void Connection::send(const std::string& sql, const Parameters& parameters) {
     const auto pointers = pointersTo(parameters);
     const auto name = session_->nameOf(sql);
-    ++session_->unanswered;
+    session_->unanswered += name.second ? 2 : 1;
     session_->unansweredBytes += bytesOf(parameters);
     session_->guarded(session_->unansweredBytes, {}, [&](PGconn* server) {
-        // Each statement ends with a sync. Only after one does the server count a transaction as idle, and so
+        // Each step ends with a sync. Only after one does the server count a transaction as idle, and so
         // take the lock from a writer that has frozen.
         const bool sent = PQenterPipelineMode(server) == 1 &&
-                          (!name.second || PQsendPrepare(server, name.first, sql.c_str(), 0, nullptr) == 1) &&
+                          (!name.second || (PQsendPrepare(server, name.first, sql.c_str(), 0, nullptr) == 1 &&
+                                            PQpipelineSync(server) == 1)) &&
                           PQsendQueryPrepared(server, name.first, static_cast<int>(pointers.size()),
                                               pointers.data(), nullptr, nullptr, 0) == 1 &&
                           PQpipelineSync(server) == 1;
