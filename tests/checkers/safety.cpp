@@ -16,6 +16,12 @@ void require(bool holds, const Build& build, std::string_view what) {
 
 } // namespace
 
+void requireNoFaultOfOurs(std::string_view message) {
+    if (message.find("fault in Headgate") != std::string_view::npos) {
+        throw Violation(std::string(message));
+    }
+}
+
 template <class Predicate>
 int SafetyChecker::inProgress(Predicate matches) const {
     return static_cast<int>(
@@ -60,6 +66,11 @@ bool SafetyChecker::holdInForce() const {
 }
 
 void SafetyChecker::commit(const Changes& changes, Time now) {
+    for (const Alert& alert : changes.of<Alert>()) {
+        if (alert.trouble == Trouble::SetAside) {
+            throw Violation(alert.text); // A rule threw, and the core went on without it.
+        }
+    }
     std::vector<BuildId> started;
     for (const Build& build : changes.of<Build>()) {
         const auto before = record_.all<Build>().find(build.id);

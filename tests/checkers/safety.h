@@ -14,6 +14,10 @@ struct Violation {
     std::string rule;
 };
 
+/// The core and the engine outlive an exception from their own code, and only say so. Throws a Violation if
+/// this refusal or log line does.
+void requireNoFaultOfOurs(std::string_view message);
+
 /// Judges each commit from the rows alone. On purpose it uses none of the core's rules, so that a fault in
 /// one of them cannot hide itself.
 class SafetyChecker {

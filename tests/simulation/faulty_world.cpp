@@ -8,40 +8,15 @@ namespace headgate {
 
 namespace {
 
-/// The engine carries on after a fault in its own code. Here that fails the run.
-class FaultWatch final : public Observer {
-public:
-    void connected(const Identity& /*identity*/) override {}
-
-    void updated(const std::shared_ptr<const Update>& update, const State& /*state*/) override {
-        for (const Alert& alert : update->changes.of<Alert>()) {
-            if (alert.trouble == Trouble::SetAside) {
-                throw Violation(alert.text);
-            }
-        }
-    }
-
-    void lost(const std::string& why) override {
-        if (why != MemoryStore::lostWords) {
-            throw Violation(why);
-        }
-    }
-};
-
 struct Process {
     Process(MemoryDatabase& database, Platform& platform, const Candidate& self)
         : store(database, self.process),
           builders(platform, database),
-          engine({store,
-                  builders,
-                  [](const std::string&, Time) { return std::optional(0ms); },
-                  self,
-                  true,
-                  {&watch}}) {}
+          engine({store, builders, [](const std::string&, Time) { return std::optional(0ms); }, self}) {}
 
     MemoryStore store;
     FlakyBuilders builders;
-    FaultWatch watch;
+
     Engine engine;
     int frozenFor = 0;
 };
@@ -99,9 +74,7 @@ private:
         const std::string who = fmt::format("order {}", ++orders_);
         process(index).engine.execute(
             {std::move(command), {who, Channel::Http}, [this, request, who](const Result<Receipt>& receipt) {
-                 if (!receipt && receipt.error().message.find("fault in Headgate") != std::string::npos) {
-                     throw Violation(receipt.error().message);
-                 }
+                 requireNoFaultOfOurs(receipt ? "" : receipt.error().message);
                  if (receipt && request) {
                      acknowledged_.insert(who);
                  }

@@ -3,6 +3,8 @@
 #include "tests/checkers/safety.h"
 #include "tests/simulation/faulty_world.h"
 
+#include <spdlog/details/null_mutex.h>
+#include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
 
 int main(int argc, char** argv) {
@@ -10,7 +12,8 @@ int main(int argc, char** argv) {
         fmt::print(stderr, "Usage: headgate-fault-simulation FIRST-SEED COUNT\n");
         return 2;
     }
-    spdlog::set_level(spdlog::level::off);
+    spdlog::default_logger()->sinks() = {std::make_shared<FaultSink>()};
+    spdlog::set_level(spdlog::level::err);
     const std::uint64_t first = std::stoull(argv[1]);
     const std::uint64_t count = std::stoull(argv[2]);
     headgate::FaultTally tally;

@@ -22,8 +22,6 @@ struct MemoryDatabase {
 
 class MemoryStore final : public Store {
 public:
-    static constexpr const char* lostWords = "The connection was lost.";
-
     MemoryStore(MemoryDatabase& database, std::string process)
         : database_(database), process_(std::move(process)) {}
 
@@ -106,7 +104,7 @@ private:
         if (database_.dice.chance(40)) {
             throw Crash{};
         }
-        throw Failure(lostWords);
+        throw Failure("The connection was lost.");
     }
 
     MemoryDatabase& database_;

@@ -27,6 +27,7 @@ std::vector<Result<Receipt>> World::cycle(const std::vector<Command>& commands, 
     step.settle(duties);
     std::vector<Result<Receipt>> receipts;
     std::ranges::transform(outcomes, std::back_inserter(receipts), [&](const Result<Outcome>& outcome) {
+        requireNoFaultOfOurs(outcome ? "" : outcome.error().message);
         return outcome ? Result<Receipt>(step.receiptFor(*outcome)) : fail(outcome.error());
     });
 
