@@ -79,9 +79,14 @@ private Q_SLOTS:
             std::ranges::count_if(Strings{"b", "c", "d", "e", "f"}, [&](const std::string& team) {
                 return std::ranges::count(coloured, team) == 0;
             });
-        const bool parksToo = std::ranges::count(coloured, "parks") == 0;
+        // The lanes take a removed site for a team of its own.
+        const auto ofParks =
+            std::ranges::count_if(Strings{"parks", "parks/gone"}, [&](const std::string& team) {
+                return std::ranges::count(coloured, team) == 0;
+            });
+        const bool withNever = std::ranges::count(coloured, "parks") == 0;
         driver.awaitText("buildCount",
-                         counted(static_cast<std::size_t>(others + (parksToo ? 2 : 0)), "build"));
+                         counted(static_cast<std::size_t>(others + ofParks + int{withNever}), "build"));
     }
 
     void noTextFieldSwallowsAShortcutAndUndoIsNotUndone() {
@@ -134,6 +139,11 @@ private Q_SLOTS:
         const ConsoleDriver driver(box);
         driver.run("go to builds");
         driver.awaitText("buildCount", "567 builds, 500 listed");
+        driver.click("olderButton");
+        driver.awaitText("buildTable", "b0|");
+        driver.run("go to overview");
+        driver.run("go to builds");
+        waitUntil([&] { return driver.textOf("buildCount") == "567 builds"; });
         driver.click("exportBuildsButton");
         driver.type("file", (box.home.dataFolder / "all.csv").c_str());
         driver.accept();

@@ -40,8 +40,8 @@ struct Destination {
     std::optional<RolloutId> rollout;
     QString filter; ///< For the page's own filter. Builds takes a state, a source, or one of each.
     std::optional<std::pair<Time, Time>> span;
-    /// If given, `site` only labels these, which may include sites that have been removed.
-    std::optional<std::set<SiteId>> sites;
+    /// Sites to show as well as those that `site` names, if it names any: such as a team's removed ones.
+    std::set<SiteId> sites;
 };
 
 /// As the filter of the Builds page, which otherwise takes a state or a source.

@@ -52,6 +52,13 @@ public:
             connect(field, &QLineEdit::textChanged, this, &BuildsPage::reload);
         }
         connect(builds_.model, &TableModel::reshaped, this, &BuildsPage::showCount);
+        connect(&context.session, &Session::changed, this, [this](const Changes& changes) {
+            for (const Build& build : changes.of<Build>()) {
+                if (finished_ && !build.live() && query_.filter.matches(context.session.state(), build)) {
+                    ++*finished_;
+                }
+            }
+        });
     }
 
     [[nodiscard]] Selection selection(std::size_t most) const override {
@@ -123,7 +130,7 @@ private:
     }
 
     void reload() override {
-        const bool chosen = chosenSites_ && textOf(site_) == chosenLabel_;
+        const bool chosen = !chosenSites_.empty() && textOf(site_) == chosenLabel_;
         context.preferences["builds/site"] = chosen ? QString() : site_->text();
         BuildFilter filter{.source = parseEnum<Source>(source_->currentText().toStdString()),
                            .text = foldCase(textOf(text_))};
@@ -136,14 +143,18 @@ private:
         }
         const State& state = context.session.state();
         const std::string typed = textOf(site_);
-        if (chosen) {
-            filter.sites.emplace(chosenSites_->begin(), chosenSites_->end());
-        } else if (typed.starts_with(teamPrefix) && !state.siteNamed(typed)) {
-            const Team* team = state.teamNamed(typed.substr(teamPrefix.size()));
-            filter.sites = team ? sitesOfTeam(state, *team) : std::vector<SiteId>();
+        std::set<SiteId> sites = chosen ? chosenSites_ : std::set<SiteId>();
+        if (const Site* site = state.siteNamed(typed)) {
+            sites.insert(site->id);
+        } else if (const Team* team = typed.starts_with(teamPrefix)
+                                          ? state.teamNamed(typed.substr(teamPrefix.size()))
+                                          : nullptr) {
+            std::ranges::copy(sitesOfTeam(state, *team), std::inserter(sites, sites.end()));
+        }
+        if (sites.size() == 1) {
+            filter.site = *sites.begin();
         } else if (!typed.empty()) {
-            const Site* site = context.session.state().siteNamed(textOf(site_));
-            filter.site = site ? site->id : SiteId{};
+            filter.sites.emplace(sites.begin(), sites.end());
         }
         builds_.view->setEmptyText(filter == BuildFilter()
                                        ? tr("No build has been requested yet. Ctrl+N requests one.")
@@ -155,7 +166,7 @@ private:
             });
         }
         query_ = {.filter = filter};
-        notLoaded_ = 0;
+        finished_.reset();
         fetchOlder();
     }
 
@@ -169,27 +180,28 @@ private:
                     return;
                 }
                 const bool more = std::ssize(*page) == query_.limit;
-                notLoaded_ = more ? std::nullopt : std::optional(0);
+                if (!more && !query_.before) {
+                    finished_ = static_cast<int>(page->size());
+                }
+                older_->setEnabled(more);
                 query_.before = page->empty() ? query_.before : page->back().id;
                 builds_.model->addPast(*page);
                 showCount();
-                if (more) {
-                    countOlder();
+                if (!finished_) {
+                    countFinished();
                 }
             });
     }
 
     /// Apart from the page, which need not wait for it.
-    void countOlder() {
-        older_->setEnabled(true);
+    void countFinished() {
         context.session.fetch(
             fetching_,
-            [query = BuildQuery{query_.filter, query_.before, mostCounted}](History& history) {
+            [query = BuildQuery{.filter = query_.filter, .limit = mostCounted}](History& history) {
                 return history.countFinished(query);
             },
             [this](const Result<int>& count) {
-                notLoaded_ = count ? std::optional(*count) : std::nullopt;
-                older_->setEnabled(notLoaded_ != 0);
+                finished_ = count ? std::optional(*count) : std::nullopt;
                 showCount();
             });
     }
@@ -197,12 +209,14 @@ private:
     void showCount() {
         const std::size_t selected = builds_.view->selectedCount();
         const int listed = builds_.model->rowCount();
-        const auto total = listed + notLoaded_.value_or(0);
-        card_->title()->setText((!notLoaded_                 ? tr("At least ")
-                                 : notLoaded_ == mostCounted ? tr("Over ")
-                                                             : QString()) +
+        const int unlisted =
+            std::max(0, finished_.value_or(0) - static_cast<int>(builds_.model->past().size()));
+        const int total = listed + unlisted;
+        card_->title()->setText((!finished_                 ? tr("At least ")
+                                 : finished_ >= mostCounted ? tr("Over ")
+                                                            : QString()) +
                                 qt(counted(static_cast<std::size_t>(total), "build")) +
-                                (notLoaded_ > 0 ? tr(", %1 listed").arg(listed) : QString()) +
+                                (unlisted > 0 ? tr(", %1 listed").arg(listed) : QString()) +
                                 (selected > 1 ? tr(", %1 selected").arg(selected) : QString()));
     }
 
@@ -238,8 +252,8 @@ private:
     BuildDetail* detail_ = new BuildDetail(context);
     QComboBox* time_ = named(new QComboBox, "timeFilter", tr("When it was requested"));
     static constexpr int mostCounted = 100'000;
-    std::optional<int> notLoaded_ = 0;            ///< None until they have been counted.
-    std::optional<std::set<SiteId>> chosenSites_; ///< While the site's field has their label.
+    std::optional<int> finished_;  ///< Those that match, listed or not. None until they have been counted.
+    std::set<SiteId> chosenSites_; ///< While the site's field has their label.
     std::string chosenLabel_;
     BuildQuery query_;
     LatestJob fetching_;

@@ -36,10 +36,10 @@ private:
         if (by() == UsageBy::Source) {
             builds.filter += ' ' + qt(name);
         } else {
-            builds.sites.emplace();
+
             for (const UsageRow& row : *read_) {
                 if (sumNameOf(context.session.state(), row, by()) == name) {
-                    builds.sites->insert(row.site);
+                    builds.sites.insert(row.site);
                 }
             }
             builds.site = by() == UsageBy::Team ? teamPrefix + name : std::move(name);

@@ -94,14 +94,19 @@ void BuilderLanes::showBuildsOf(int group) {
     if (group == Lanes::others) {
         const State& state = context_.session.state();
         builds.site = "other teams";
-        builds.sites.emplace();
+
         for (const auto& [id, site] : state.all<Site>()) {
             if (lanes.groupOf(state.teamOf(id).name) == group) {
-                builds.sites->insert(id);
+                builds.sites.insert(id);
             }
         }
     } else if (!bulk) {
         builds.site = teamPrefix + lanes.teams.at(static_cast<std::size_t>(group - 2));
+    }
+    for (const Lanes::Bar& bar : lanes.bars) {
+        if (bar.group == group && !bulk) {
+            builds.sites.insert(bar.build.site); // It may have been removed since.
+        }
     }
     context_.go(builds);
 }
