@@ -7,6 +7,18 @@
 #include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
 
+namespace {
+
+class FaultSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+protected:
+    void sink_it_(const spdlog::details::log_msg& line) override {
+        headgate::requireNoFaultOfOurs({line.payload.data(), line.payload.size()});
+    }
+    void flush_() override {}
+};
+
+} // namespace
+
 int main(int argc, char** argv) {
     if (argc != 3) {
         fmt::print(stderr, "Usage: headgate-fault-simulation FIRST-SEED COUNT\n");
