@@ -1,4 +1,5 @@
 #include "models/core/scheduling/backend_health.h"
+#include "models/ports/watching.h"
 #include "models/support/command_line.h"
 #include "ui/context/notices.h"
 #include "ui/dialogs/settings_dialogs.h"
@@ -249,7 +250,7 @@ private:
             const State& state = context.session.state();
             const auto [condition, words] = healthOf(state, name, context.session.now());
             const bool known = condition != Missing && context.session.live();
-            const bool watching = config_.backend(name)->flag("watch_only");
+            const bool watching = words == onlyWatching;
             label->setText(!known              ? tr("Not the scheduler's")
                            : watching          ? tr("Watching only")
                            : condition == Well ? tr("Healthy")

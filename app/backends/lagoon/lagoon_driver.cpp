@@ -1,6 +1,7 @@
 #include "app/backends/lagoon/lagoon_driver.h"
 
 #include "models/core/state/limits.h"
+#include "models/ports/watching.h"
 
 namespace headgate {
 
@@ -36,7 +37,7 @@ std::string LagoonDriver::fault() const {
         return "Lagoon cannot be read: " + trouble_;
     }
     if (client_.config().flag("watch_only")) {
-        return "it only watches. Take watch_only off to deploy";
+        return std::string(onlyWatching);
     }
     // Until the first answer it is not known how many builders others are using.
     return database_ && heard_ ? "" : std::string(startingUp);
