@@ -107,7 +107,7 @@ private:
         const SiteView view = viewOf(state, *site);
         card_->title()->setText(qt(site->name));
         facts_->setText(qt((view.paused ? "paused · " : "") + factsOf(view)));
-        facts_->setTone(view.paused ? Tone::Warning : Tone::Muted);
+        facts_->setTone(view.paused || siteCap(state, *site) == 0 ? Tone::Warning : Tone::Muted);
         pause_->setVisible(!view.paused);
         resume_->setVisible(view.paused);
         endPin_->setVisible(!selection(1).controls.empty());
