@@ -4,6 +4,7 @@
 #include "ui/widgets/lanes_view.h"
 
 #include <QAction>
+#include <QComboBox>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QListWidget>
@@ -48,6 +49,13 @@ private Q_SLOTS:
         driver.clickRow("usageTable", 1);
         driver.press(Qt::Key_Return);
         driver.awaitText("buildTable", "bad");
+
+        // A link's filters are gone when the page is next opened for itself.
+        driver.run("go to overview");
+        driver.click("backButton");
+        QCOMPARE(driver.find<QComboBox>("stateFilter")->currentText(), "ran");
+        driver.run("go to builds");
+        driver.awaitText("buildTable", "later");
     }
 
     void usageAndTheLegendLeadToJustTheirBuilds() {

@@ -29,7 +29,7 @@ struct Selection {
     std::vector<Window> windows;
 };
 
-enum class PageIntent { None, Export, AddDatabase, AddLagoon, ActOnBanner, Filter, ShowTeams };
+enum class PageIntent { None, Back, Export, AddDatabase, AddLagoon, ActOnBanner, Filter, ShowTeams };
 
 /// Where to go in the console, and what to do there.
 struct Destination {

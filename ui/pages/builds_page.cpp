@@ -18,7 +18,7 @@ public:
 
         site_->setPlaceholderText(tr("Any site, or \"team NAME\""));
         site_->setClearButtonEnabled(true);
-        site_->setText(context.preferences.value("builds/site").toString());
+
         fill(state_, tr("Any state"), spelled("unfinished", "waiting", "in-progress", "finished", "ran"),
              enumNames(BuildState{}));
         fill(source_, tr("Any source"), spelled("interactive", "bulk"), enumNames(Source{}));
@@ -37,8 +37,13 @@ public:
         time_->setToolTip(
             tr("Requested within a span up to now, on a day such as 2026-12-30, or from one time to another. "
                "With the state \"ran\", it is when they ended"));
-        time_->setMinimumWidth(165);
-        connect(time_, &QComboBox::currentTextChanged, this, &BuildsPage::reload);
+        time_->setMinimumWidth(shortestTime);
+        connect(time_, &QComboBox::currentTextChanged, this, [this](const QString& text) {
+            constexpr int arrow = 60;
+            time_->setMinimumWidth(
+                std::clamp(time_->fontMetrics().horizontalAdvance(text) + arrow, shortestTime, 380));
+            reload();
+        });
         filters->setContentsMargins(15, 2, 10, 2);
         filters->setStretch(0, 3);
         filters->setStretch(1, 2);
@@ -47,6 +52,7 @@ public:
         card_->title()->named("buildCount");
         setLayout(column({makeSplitter(Qt::Vertical, {card_, detail_}, {4, 3})}));
         detail_->hide();
+        restoreFilters();
 
         for (QLineEdit* field : QList<QLineEdit*>{text_, site_}) {
             connect(field, &QLineEdit::textChanged, this, &BuildsPage::reload);
@@ -76,6 +82,7 @@ public:
             text_->setText(destination.build && !context.session.state().find(*destination.build)
                                ? qt(label(*destination.build))
                                : QString());
+            led_ = true;
             chosenSites_ = destination.sites;
             chosenLabel_ = destination.site;
             site_->setText(qt(destination.site));
@@ -90,6 +97,8 @@ public:
                     : time_->itemText(0));
             reload();
             time_->lineEdit()->setCursorPosition(0);
+        } else if (led_ && !destination.build && destination.intent == PageIntent::None) {
+            restoreFilters();
         }
         if (destination.build) {
             builds_.view->selectId(destination.build->value);
@@ -104,13 +113,25 @@ private:
     void fill(QComboBox* box, const QString& any, const Lists&... lists) {
         box->addItem(any);
         (std::ranges::for_each(lists, [box](std::string_view name) { box->addItem(qt(name)); }), ...);
-        const QString key = "builds/" + box->objectName();
         box->setMaxVisibleItems(box->count());
-        box->setCurrentText(context.preferences.value(key).toString());
-        connect(box, &QComboBox::currentTextChanged, this, [this, key](const QString& text) {
-            context.preferences[key] = text;
-            reload();
-        });
+        connect(box, &QComboBox::currentTextChanged, this, &BuildsPage::reload);
+    }
+
+    /// Those that the operator chose, as against those that a link set.
+    void restoreFilters() {
+        const QVariantMap saved = context.preferences;
+        site_->setText(saved.value("builds/site").toString());
+        for (QComboBox* box : {state_, source_}) {
+            box->setCurrentIndex(
+                std::max(0, box->findText(saved.value("builds/" + box->objectName()).toString())));
+        }
+        if (led_) {
+            text_->clear();
+            time_->setEditText(time_->itemText(0));
+        }
+        chosenSites_.clear();
+        led_ = false;
+        reload();
     }
 
     /// False if what is typed is no time.
@@ -130,8 +151,16 @@ private:
     }
 
     void reload() override {
+        if (!context.session.loaded()) {
+            return;
+        }
         const bool chosen = !chosenSites_.empty() && textOf(site_) == chosenLabel_;
-        context.preferences["builds/site"] = chosen ? QString() : site_->text();
+        if (!led_) {
+            context.preferences["builds/site"] = site_->text();
+            for (const QComboBox* box : {state_, source_}) {
+                context.preferences["builds/" + box->objectName()] = box->currentText();
+            }
+        }
         BuildFilter filter{.source = parseEnum<Source>(source_->currentText().toStdString()),
                            .text = foldCase(textOf(text_))};
         time_->lineEdit()->setStyleSheet(readTime(filter) ? "" : "color: " + theme().danger.name());
@@ -252,7 +281,9 @@ private:
     BuildDetail* detail_ = new BuildDetail(context);
     QComboBox* time_ = named(new QComboBox, "timeFilter", tr("When it was requested"));
     static constexpr int mostCounted = 100'000;
-    std::optional<int> finished_;  ///< Those that match, listed or not. None until they have been counted.
+    static constexpr int shortestTime = 165;
+    bool led_ = false;            ///< A link set the filters. They last until the page is opened without one.
+    std::optional<int> finished_; ///< Those that match, listed or not. None until they have been counted.
     std::set<SiteId> chosenSites_; ///< While the site's field has their label.
     std::string chosenLabel_;
     BuildQuery query_;

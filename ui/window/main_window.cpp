@@ -99,7 +99,7 @@ void MainWindow::addViewActions() {
         {"back", tr("Back"), "Alt+Left",
          [this](const Selection&) {
              visited_.pop_back();
-             go({page(visited_.back())->objectName()});
+             go({.page = page(visited_.back())->objectName(), .intent = PageIntent::Back});
          },
          [this](const Selection&) { return visited_.size() > 1; }},
         {"help", tr("Help: keys and actions…"), "F1", [this](const Selection&) { openPalette(context_); }},
@@ -204,11 +204,12 @@ bool MainWindow::othersRelyOnIt() const {
 FormDialog* MainWindow::warnOfLeaving(const QString& name, const QString& verb, const QString& leaving) {
     const Load load = context_.session.state().load();
     auto* dialog = new FormDialog(context_, name, tr("This console is the scheduler"), verb);
-    dialog->showEffect(leaving + tr(", no build starts and no pass runs until a console or headgate serve "
-                                    "takes over, and its webhooks go unanswered. "
-                                    "The %1 in progress carry on; the %2 waiting stay where they are.")
-                                     .arg(load.inProgress)
-                                     .arg(load.waiting()));
+    dialog->showEffect(leaving +
+                       tr(", no build starts and no pass runs until a console or headgate serve "
+                          "takes over, and its webhooks go unanswered. "
+                          "Builds in progress (%1) carry on, and those that wait (%2) keep their places.")
+                           .arg(load.inProgress)
+                           .arg(load.waiting()));
     return dialog;
 }
 
