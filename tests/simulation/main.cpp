@@ -14,6 +14,7 @@ protected:
     void sink_it_(const spdlog::details::log_msg& line) override {
         headgate::requireNoFaultOfOurs({line.payload.data(), line.payload.size()});
     }
+
     void flush_() override {}
 };
 
