@@ -26,7 +26,7 @@ bool Actions::eventFilter(QObject* watched, QEvent* event) {
     const auto* key = static_cast<QKeyEvent*>(event);
     return key->modifiers().testFlag(Qt::ControlModifier) && !key->matches(QKeySequence::Undo) &&
            std::ranges::any_of(entries_, [key](const auto& entry) {
-               return entry.second.shortcut == QKeySequence(key->keyCombination());
+               return entry.first->shortcut() == QKeySequence(key->keyCombination());
            });
 }
 
