@@ -60,8 +60,9 @@ private Q_SLOTS:
         VERIFY_HAS(status(), "success: Deployed");
 
         served.stop();
-        const std::string fourth = gitea.git("commit three; git push -q origin main; commit four; git push "
-                                             "-q origin main main:x1 main:x2; git rev-parse HEAD");
+        const std::string third = gitea.git("commit three; git push -q origin main; git rev-parse HEAD");
+        const std::string fourth =
+            gitea.git("commit four; git push -q origin main main:x1 main:x2; git rev-parse HEAD");
         waitUntil(
             [&] { return gitea.call("GET", "/repos/tester/site/branches?limit=2&page=2").size() == 1; });
         served.start();
@@ -87,7 +88,14 @@ private Q_SLOTS:
         waitUntil([&] { return count("state = 'success' AND action = 'teardown'") == 1; });
         VERIFY_HAS(contentOf(box.home.dataFolder / "ran"),
                    "deploy a pr-1 fix\ndeploy a pr-1 fix\nteardown a pr-1");
-        QCOMPARE(count("commit <> '" + first + "'"), 15);
+        // A slow Gitea sends the third commit's webhook once the server is back. That may build, but never
+        // after the fourth.
+        QCOMPARE(count(fmt::format("commit NOT IN ('{}', '{}')", first, third)), 15);
+        QCOMPARE(count(fmt::format(
+                     "commit = '{}' AND EXISTS (SELECT FROM builds newer WHERE newer.commit = '{}' AND "
+                     "newer.branch = 'main' AND newer.site_id = builds.site_id AND newer.id < builds.id)",
+                     third, fourth)),
+                 0);
     }
 };
 
