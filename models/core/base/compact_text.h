@@ -44,4 +44,9 @@ private:
 } // namespace headgate
 
 template <>
-struct fmt::formatter<headgate::CompactText> : fmt::formatter<std::string_view> {};
+struct fmt::formatter<headgate::CompactText> : fmt::formatter<std::string_view> {
+    template <class Context>
+    auto format(const headgate::CompactText& text, Context& context) const {
+        return fmt::formatter<std::string_view>::format(text.str(), context);
+    }
+};
