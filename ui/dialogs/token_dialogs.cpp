@@ -18,7 +18,6 @@ void showToken(ConsoleContext& context, const std::string& token) {
     dialog->addText(QObject::tr("Only its hash is stored, so it cannot be shown again."));
     auto* field = dialog->add("token", QObject::tr("Token"), lineField(qt(token)));
     field->setReadOnly(true);
-    field->setCursorPosition(0);
     dialog->findChild<QPushButton*>("reject")->setText(QObject::tr("Close without copying"));
     dialog->addButton("test", QObject::tr("Test"), [=] {
         runTest(dialog, [token](Workstation& workstation) { return workstation.testToken(token); });
