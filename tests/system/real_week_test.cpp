@@ -30,7 +30,7 @@ private Q_SLOTS:
         QCOMPARE(std::to_string(marks.ends), box.sql("SELECT count(*) FROM builds"));
         QVERIFY(marks.eachOnce());
         QCOMPARE(marks.peak, 10);
-        QVERIFY(marks.peakOfASite <= 2);
+        QCOMPARE(marks.peakOfASite, 2);
         QCOMPARE(marks.peakOfABranch, 1);
     }
 };
