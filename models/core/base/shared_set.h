@@ -138,7 +138,8 @@ public:
     }
 
 private:
-    static constexpr std::size_t longestRun = 128;
+    /// A change moves half a run, so large elements get shorter ones.
+    static constexpr std::size_t longestRun = std::clamp<std::size_t>(2048 / sizeof(T), 32, 128);
 
     auto runOf(Iterator element) { return runs_.begin() + (element.run_ - runs_.data()); }
 

@@ -222,6 +222,7 @@ void settleSites(Draft& draft) {
             settleTeam(draft.state().teamNumberOf(id));
         }
     });
+    draft.readyIndex().rank();
 }
 
 } // namespace headgate

@@ -4,30 +4,31 @@
 
 namespace headgate {
 
-void ContenderLine::noteHead(TeamNumber team, const TeamStanding& standing, Contender head, bool in) {
-    if (!standing.blocked) {
-        head.teamInProgress = head.tier == Tier::Front ? 0 : standing.inProgress;
-        setMember(heads_, {head, team}, in);
-    }
+void ContenderLine::note(TeamNumber team, const Contender& contender, bool in) {
+    setMember(byTeam_[team].contenders, contender, in);
 }
 
-void ContenderLine::note(TeamNumber team, const TeamStanding& standing, const Contender& contender, bool in) {
-    SharedSet<Contender>& ofTeam = byTeam_[team];
-    const bool changesHead = ofTeam.empty() || contender <= *ofTeam.begin();
-    if (changesHead && !ofTeam.empty()) {
-        noteHead(team, standing, *ofTeam.begin(), false);
+void ContenderLine::rank(TeamNumber team, const TeamStanding& standing) {
+    const auto found = byTeam_.find(team);
+    if (found == byTeam_.end()) {
+        return;
     }
-    setMember(ofTeam, contender, in);
-    if (changesHead && !ofTeam.empty()) {
-        noteHead(team, standing, *ofTeam.begin(), true);
+    auto& [contenders, listed] = found->second;
+    std::optional<Contender> head;
+    if (!standing.blocked && !contenders.empty()) {
+        head = *contenders.begin();
+        head->teamInProgress = head->tier == Tier::Front ? 0 : standing.inProgress;
     }
-}
-
-void ContenderLine::rerank(TeamNumber team, const TeamStanding& before, const TeamStanding& after) {
-    if (const auto found = byTeam_.find(team); found != byTeam_.end() && !found->second.empty()) {
-        noteHead(team, before, *found->second.begin(), false);
-        noteHead(team, after, *found->second.begin(), true);
+    if (head == listed) {
+        return;
     }
+    if (listed) {
+        heads_.erase({*listed, team});
+    }
+    if (head) {
+        heads_.insert({*head, team});
+    }
+    listed = head;
 }
 
 TeamStanding& ReadyIndex::standingOf(TeamNumber team) {
@@ -37,8 +38,14 @@ TeamStanding& ReadyIndex::standingOf(TeamNumber team) {
 
 void ReadyIndex::note(const Entry& entry, bool in) {
     Contenders& offers = groups_[entry.group];
-    (entry.hasSlot ? offers.ready : offers.siteFull)
-        .note(entry.team, standingOf(entry.team), entry.contender, in);
+    (entry.hasSlot ? offers.ready : offers.siteFull).note(entry.team, entry.contender, in);
+    markMoved(entry.team);
+}
+
+void ReadyIndex::markMoved(TeamNumber team) {
+    if (moved_.empty() || moved_.back() != team) {
+        moved_.push_back(team);
+    }
 }
 
 void ReadyIndex::replace(SiteId site, Entries entries) {
@@ -56,10 +63,17 @@ void ReadyIndex::replace(SiteId site, Entries entries) {
 }
 
 void ReadyIndex::setStanding(TeamNumber team, const TeamStanding& standing) {
-    if (const TeamStanding before = std::exchange(standingOf(team), standing); before != standing) {
+    if (std::exchange(standingOf(team), standing) != standing) {
+        markMoved(team);
+    }
+}
+
+void ReadyIndex::rank() {
+    for (; !moved_.empty(); moved_.pop_back()) {
+        const TeamNumber team = moved_.back();
         for (auto& [group, offers] : groups_) {
-            offers.ready.rerank(team, before, standing);
-            offers.siteFull.rerank(team, before, standing);
+            offers.ready.rank(team, standingOf(team));
+            offers.siteFull.rank(team, standingOf(team));
         }
     }
 }

@@ -41,8 +41,9 @@ struct TeamStanding {
 /// Contenders by team, and the teams by their best. A start moves one team, however many sites it has.
 class ContenderLine {
 public:
-    void note(TeamNumber team, const TeamStanding& standing, const Contender& contender, bool in);
-    void rerank(TeamNumber team, const TeamStanding& before, const TeamStanding& after);
+    void note(TeamNumber team, const Contender& contender, bool in);
+    /// Puts a team in its place among the others, after its contenders or its standing have changed.
+    void rank(TeamNumber team, const TeamStanding& standing);
 
     // These leave out the teams that are blocked.
     [[nodiscard]] bool empty() const { return heads_.empty(); }
@@ -53,7 +54,7 @@ public:
     template <class Visit>
     void forEach(Visit visit) const {
         for (const auto& [head, team] : heads_) {
-            for (Contender contender : byTeam_.at(team)) {
+            for (Contender contender : byTeam_.at(team).contenders) {
                 contender.teamInProgress = head.teamInProgress;
                 if (!visit(contender)) {
                     return;
@@ -63,9 +64,12 @@ public:
     }
 
 private:
-    void noteHead(TeamNumber team, const TeamStanding& standing, Contender head, bool in);
+    struct OfTeam {
+        SharedSet<Contender> contenders;
+        std::optional<Contender> head; ///< As it stands in `heads_`, if it does.
+    };
 
-    boost::unordered_flat_map<TeamNumber, SharedSet<Contender>> byTeam_;
+    boost::unordered_flat_map<TeamNumber, OfTeam> byTeam_;
     SharedSet<std::pair<Contender, TeamNumber>> heads_;
 };
 
@@ -92,16 +96,20 @@ public:
 
     void replace(SiteId site, Entries entries);
     void setStanding(TeamNumber team, const TeamStanding& standing);
+    /// Follows the two above, before the groups are read. However much of a team has changed, it moves once.
+    void rank();
 
     [[nodiscard]] const std::map<StartGroup, Contenders>& groups() const { return groups_; }
 
 private:
     TeamStanding& standingOf(TeamNumber team);
     void note(const Entry& entry, bool in);
+    void markMoved(TeamNumber team);
 
     std::map<StartGroup, Contenders> groups_;
     boost::unordered_flat_map<std::int64_t, Entries> bySite_;
     std::vector<TeamStanding> standings_;
+    std::vector<TeamNumber> moved_;
 };
 
 } // namespace headgate
