@@ -164,7 +164,7 @@ private:
     }
 
     /// The page of an id, or the first after it.
-    [[nodiscard]] Place placeOf(std::int64_t id) const {
+    [[nodiscard, gnu::always_inline]] Place placeOf(std::int64_t id) const {
         if (pages_.empty() || pageOf(id) > pages_.back().first) {
             return pages_.end();
         }

@@ -7,7 +7,7 @@ namespace headgate {
 
 bool builtAnotherCommit(const Build& build) {
     // A tag cannot be compared with a hash.
-    return isHash(build.commit) && !build.builtCommit.empty() &&
+    return !build.builtCommit.empty() && isHash(build.commit) &&
            !isSameCommit(build.commit, build.builtCommit);
 }
 

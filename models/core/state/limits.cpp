@@ -3,8 +3,8 @@
 namespace headgate {
 namespace {
 
-int defaultOf(const LimitKey& key) {
-    switch (key.limitKind) {
+int defaultOf(LimitKind kind, std::string_view scope) {
+    switch (kind) {
     case LimitKind::GlobalCap:
         return 10;
     case LimitKind::SiteCap:
@@ -12,9 +12,7 @@ int defaultOf(const LimitKey& key) {
     case LimitKind::BulkShare:
         return 50;
     case LimitKind::GateRate:
-        return key.scope == Scope::gate(Gate::Push)      ? unlimited
-               : key.scope == Scope::gate(Gate::Nightly) ? 60
-                                                         : 10;
+        return scope == nameOf(Gate::Push) ? unlimited : scope == nameOf(Gate::Nightly) ? 60 : 10;
     case LimitKind::BuildTimeout:
         return 45;
     case LimitKind::HandoffTimeout:
@@ -70,22 +68,27 @@ Setting settingOf(const State& state, const LimitKey& key) {
 }
 
 Limit limitOf(const State& state, const LimitKey& key) {
-    if (const Control* control = state.all<Control>().empty() ? nullptr : overrideOf(state, key)) {
+    return limitOf(state, key.limitKind, key.scope.kind, key.scope.name);
+}
+
+Limit limitOf(const State& state, LimitKind kind, ScopeKind scope, const std::string& name) {
+    if (const Control* control =
+            state.all<Control>().empty() ? nullptr : overrideOf(state, {kind, {scope, name}})) {
         return {.value = control->value, .origin = Origin::Override, .control = control->id};
     }
-    const Setting* setting = state.setting(key);
+    const Setting* setting = state.setting(kind, scope, name);
     if (setting && setting->value) {
         return {*setting->value, Origin::Setting};
     }
     if (setting && setting->environment) {
         return {*setting->environment, Origin::Environment};
     }
-    if (key.scope.kind == ScopeKind::Site || key.scope.kind == ScopeKind::Team) {
-        Limit limit = limitOf(state, {key.limitKind});
+    if (scope == ScopeKind::Site || scope == ScopeKind::Team) {
+        Limit limit = limitOf(state, kind, ScopeKind::All, {});
         limit.inherited = true;
         return limit;
     }
-    return {defaultOf(key)};
+    return {defaultOf(kind, name)};
 }
 
 std::vector<LimitKey> sharedLimits(const State& state) {
@@ -249,7 +252,7 @@ int globalCap(const State& state) {
 }
 
 int siteCap(const State& state, const Site& site) {
-    return limitOf(state, LimitKey::siteCap(site.name)).value;
+    return limitOf(state, LimitKind::SiteCap, ScopeKind::Site, site.name).value;
 }
 
 bool isAtWaitingLimit(const State& state, SiteId site) {
@@ -272,7 +275,7 @@ bool isHeldByRestore(const State& state, const Instance& instance) {
 }
 
 int teamCap(const State& state, const Team& team) {
-    return limitOf(state, LimitKey::teamCap(team.name)).value;
+    return limitOf(state, LimitKind::TeamCap, ScopeKind::Team, team.name).value;
 }
 
 bool isLending(const State& state) {

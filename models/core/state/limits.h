@@ -27,6 +27,7 @@ struct Limit {
 Setting settingOf(const State& state, const LimitKey& key);
 
 Limit limitOf(const State& state, const LimitKey& key);
+Limit limitOf(const State& state, LimitKind kind, ScopeKind scope, const std::string& name);
 /// Oldest first. They stack: the newest counts, and the others hold again when it ends.
 std::vector<const Control*> overridesOf(const State& state, const LimitKey& key);
 const Control* overrideOf(const State& state, const LimitKey& key);

@@ -115,9 +115,12 @@ private:
         int unordered = 0; ///< Of those in progress, how many publish without asking.
         bool tearingDown = false;
 
-        auto operator<=>(const Branch& other) const { return name <=> other.name; }
+        // As views, which are compared without a call into the library.
+        auto operator<=>(const std::string& other) const {
+            return std::string_view(name) <=> std::string_view(other);
+        }
 
-        auto operator<=>(const std::string& other) const { return name <=> other; }
+        auto operator<=>(const Branch& other) const { return *this <=> other.name; }
     };
 
     [[nodiscard]] Entry entryOf(const Build& build) const;

@@ -90,8 +90,10 @@ const Backend* State::backendNamed(std::string_view name) const {
     return nullptr;
 }
 
-const Setting* State::setting(const LimitKey& key) const {
-    return find(valueOrEmpty(settings_, key));
+const Setting* State::setting(LimitKind kind, ScopeKind scope, const std::string& name) const {
+    const auto& byName = settings_.at(static_cast<std::size_t>(kind)).at(static_cast<std::size_t>(scope));
+    const auto found = byName.find(name);
+    return found == byName.end() ? nullptr : find(found->second);
 }
 
 std::vector<const Control*> State::controlsOn(const Scope& scope) const {
@@ -225,10 +227,12 @@ void State::index(const Instance& instance, Step step) {
 }
 
 void State::index(const Setting& setting, Step step) {
+    auto& byName = settings_.at(static_cast<std::size_t>(setting.limitKind))
+                       .at(static_cast<std::size_t>(setting.scope.kind));
     if (step == Step::In) {
-        settings_[{setting.limitKind, setting.scope}] = setting.id;
+        byName[setting.scope.name] = setting.id;
     } else {
-        settings_.erase({setting.limitKind, setting.scope});
+        byName.erase(setting.scope.name);
     }
     if (setting.limitKind == LimitKind::SiteCap || setting.limitKind == LimitKind::KeepFree ||
         setting.limitKind == LimitKind::TeamCap) {

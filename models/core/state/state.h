@@ -92,7 +92,13 @@ public:
     [[nodiscard]] const Site* siteOnPlatform(std::string_view name) const;
     [[nodiscard]] const App* appNamed(std::string_view name) const;
     [[nodiscard]] const Backend* backendNamed(std::string_view name) const;
-    [[nodiscard]] const Setting* setting(const LimitKey& key) const;
+
+    [[nodiscard]] const Setting* setting(const LimitKey& key) const {
+        return setting(key.limitKind, key.scope.kind, key.scope.name);
+    }
+
+    /// The same without making a key, as every start asks for several.
+    [[nodiscard]] const Setting* setting(LimitKind kind, ScopeKind scope, const std::string& name) const;
 
     /// The live controls with exactly this scope, oldest first.
     [[nodiscard]] std::vector<const Control*> controlsOn(const Scope& scope) const;
@@ -294,7 +300,10 @@ private:
     std::unordered_map<std::string, SiteId> sitesByName_;
     std::unordered_map<std::string, AppId> appsByName_;
     std::map<AppId, std::set<std::pair<Time, SiteId>>> unclaimed_;
-    std::map<LimitKey, SettingId> settings_;
+    /// By the kind of limit, the kind of scope, and its name.
+    std::array<std::array<std::map<std::string, SettingId>, enumNames(ScopeKind{}).size()>,
+               enumNames(LimitKind{}).size()>
+        settings_;
     std::map<Scope, std::set<ControlId>> controls_;
 
     Load total_;
