@@ -20,6 +20,11 @@ using Condition = BackendHealth::Condition;
 
 constexpr std::size_t mostNamed = 10;
 
+/// A cap that has been lowered leaves more in progress than it allows.
+std::string_view atOrOver(std::int64_t held, int cap) {
+    return held > cap ? "over" : "at";
+}
+
 template <class Builds, class Predicate>
 std::vector<BuildId> firstInProgress(const State& state, const Builds& builds, Predicate matches) {
     std::vector<BuildId> found;
@@ -94,7 +99,8 @@ Constraint productionFrozen() {
 
 Reasons explainTeamCap(const Subject& s, ScopeKind /*about*/) {
     const Limit cap = limitOf(s.state, LimitKey::teamCap(s.team->name));
-    return {{.text = fmt::format("Team {} at its cap, {} of {}", s.team->name, s.team->load.inProgress,
+    return {{.text = fmt::format("Team {} {} its cap, {} of {}", s.team->name,
+                                 atOrOver(s.team->load.inProgress, cap.value), s.team->load.inProgress,
                                  cap.value),
              .builds = firstInProgress(s.state, Scope::team(s.team->name)),
              .control = cap.control}};
@@ -261,8 +267,9 @@ Constraint siteFull() {
                 std::ranges::transform(holders, std::back_inserter(labels), label);
                 const std::size_t held = queue.inProgress().size() + queue.queued().size();
                 const Limit cap = limitOf(s.state, LimitKey::siteCap(s.site->name));
-                return Reasons{{.text = fmt::format("Site at its cap, {} of {} ({})", held, cap.value,
-                                                    listed(labels, held)),
+                return Reasons{{.text = fmt::format("Site {} its cap, {} of {} ({})",
+                                                    atOrOver(static_cast<std::int64_t>(held), cap.value),
+                                                    held, cap.value, listed(labels, held)),
                                 .builds = holders,
                                 .control = cap.control}};
             }};
@@ -312,7 +319,8 @@ Reasons explainBackendCap(const Subject& s, ScopeKind /*about*/) {
     const Scope scope = Scope::backend(s.backend);
     const Limit cap = limitOf(s.state, LimitKey::backendCap(s.backend));
     const int effective = effectiveCap(s.state, s.backend, s.gate.has_value());
-    return {{.text = fmt::format("Back end {} at {}, {} of {}", s.backend,
+    return {{.text = fmt::format("Back end {} {} {}, {} of {}", s.backend,
+                                 atOrOver(s.state.load(scope).inProgress, effective),
                                  effective < cap.value ? "the cap that protects it while it struggles"
                                                        : "its cap",
                                  s.state.load(scope).inProgress, effective),

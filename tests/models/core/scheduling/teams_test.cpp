@@ -37,6 +37,25 @@ private Q_SLOTS:
         VERIFY_HAS(refusalOf(world.attempt(Pause{Scope::team("shop"), "why"})), "no team named");
     }
 
+    void whatHoldsMoreThanALoweredCapIsSaidToBeOverIt() {
+        World world({"parks/web", "parks/shop"});
+        const BuildId waiting = world.flood("parks/web", 3).back();
+        const auto reasons = [&] {
+            std::string all;
+            for (const Reason& reason : reasonsFor(world.state, world.state.at(waiting), world.now)) {
+                all += reason.text + '\n';
+            }
+            return all;
+        };
+        VERIFY_HAS(reasons(), "Site at its cap, 2 of 2");
+        world.set(LimitKey::siteCap("parks/web"), 1);
+        world.set(LimitKey::teamCap("parks"), 1);
+        world.set(LimitKey::backendCap("local"), 1);
+        VERIFY_HAS(reasons(), "Site over its cap, 2 of 1");
+        VERIFY_HAS(reasons(), "Team parks over its cap, 2 of 1");
+        VERIFY_HAS(reasons(), "Back end local over its cap, 2 of 1");
+    }
+
     void theTeamWithTheFewestInProgressGoesFirst() {
         World world = crowded();
         const auto quiet = world.flood("quiet", 2);
