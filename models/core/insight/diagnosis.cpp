@@ -64,10 +64,10 @@ void findBackends(const State& state, Time now, Findings& found) {
         } else {
             continue;
         }
-        found.push_back(
-            {Trouble::Backend, backend.name,
-             fmt::format("Back end {} {}{} {} waiting.", backend.name, what, what.ends_with('.') ? "" : ".",
-                         counted(static_cast<std::size_t>(load.waiting()), "build"))});
+        found.push_back({Trouble::Backend, backend.name,
+                         fmt::format("Back end {} {}{} {} waiting.", backendLabelOf(state, backend.name),
+                                     what, what.ends_with('.') ? "" : ".",
+                                     counted(static_cast<std::size_t>(load.waiting()), "build"))});
     }
 }
 
@@ -310,6 +310,10 @@ void findEmptyPools(const State& state, Time /*now*/, Findings& found) {
 }
 
 } // namespace
+
+std::string backendLabelOf(const State& state, const std::string& backend) {
+    return isPaused(state, Scope::backend(backend)) ? backend + " (paused)" : backend;
+}
 
 std::vector<Diagnosis> diagnose(const State& state, Time now) {
     Findings all;

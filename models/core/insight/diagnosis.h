@@ -23,6 +23,9 @@ struct Diagnosis {
 
 constexpr std::size_t mostOfOneTrouble = 5;
 
+/// Its name, marked if it is paused: whoever reads of its trouble should know that someone has acted.
+std::string backendLabelOf(const State& state, const std::string& backend);
+
 /// Most urgent first, and the worst few of each trouble. Looks at every busy site once.
 std::vector<Diagnosis> diagnose(const State& state, Time now);
 

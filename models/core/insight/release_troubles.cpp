@@ -60,7 +60,8 @@ void findFailures(const State& state, Time now, std::vector<Diagnosis>& found) {
             found.push_back(
                 {Trouble::Failures, run.subject,
                  fmt::format("{} of the last {} builds on back end {} failed, of sites that were well: {}",
-                             failures.size(), run.sites.size(), run.subject, describeFailures(failures))});
+                             failures.size(), run.sites.size(), backendLabelOf(state, run.subject),
+                             describeFailures(failures))});
         }
     }
 }

@@ -170,6 +170,9 @@ private Q_SLOTS:
         failAll(Source::Push);
         VERIFY_HAS(diagnose(world.state, world.now).front().text,
                    "4 of the last 4 builds on back end local failed");
+        World paused = world;
+        paused.run(Pause{Scope::backend("local"), "it fails"});
+        VERIFY_HAS(diagnose(paused.state, paused.now).at(0).text, "on back end local (paused) failed");
         world.advance(2h);
         failAll(Source::Nightly);
         QCOMPARE(world.troubles(), "");
