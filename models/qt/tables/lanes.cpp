@@ -2,6 +2,8 @@
 
 #include "models/core/state/limits.h"
 
+#include <deque>
+
 namespace headgate {
 
 namespace {
@@ -49,9 +51,11 @@ Lanes Lanes::of(const State& state, Time now, Time from, Time to, const std::vec
                 const std::vector<std::string>& coloured) {
     Lanes lanes{.from = from, .to = to, .waiting = Steps(steps)};
     BuildsWithTeams builds;
+    std::deque<std::string> teamsOfRemoved;
     const auto add = [&](const Build& build) {
-        builds.emplace_back(&build,
-                            state.find(build.site) ? &state.teamOf(build.site).name : &build.siteName.str());
+        builds.emplace_back(&build, state.find(build.site) ? &state.teamOf(build.site).name
+                                                           : &teamsOfRemoved.emplace_back(
+                                                                 state.teamNameFor(build.siteName, "", "")));
     };
     for (const Build& build : finished) {
         if (!state.find(build.id) && build.finishedAt >= from) {
