@@ -164,7 +164,7 @@ void openSteerRollout(ConsoleContext& context, RolloutId rollout, RolloutAction 
     dialog->addText(qt(effects.at(static_cast<std::size_t>(action))));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     dialog->describe = [](const Preview& preview) {
-        return QObject::tr("Once you confirm: %1.").arg(qt(preview.receipt.summary));
+        return QObject::tr("Result: %1.").arg(qt(preview.receipt.summary));
     };
     if (action == RolloutAction::Cancel) {
         dialog->markDestructive(QObject::tr("Keep it"));

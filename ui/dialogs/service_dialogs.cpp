@@ -94,7 +94,7 @@ private:
 
 void openBackend(ConsoleContext& context, const ServiceConfig& backend, const Saved& saved) {
     new ServiceDialog(context,
-                      {"backendDialog", QObject::tr("back end"), "lagoon",
+                      {"backendDialog", QObject::tr("back end"), "production",
                        context.session.workstation().backendForms(), &Config::backends, backendKey,
                        &Workstation::testBackend, &Workstation::saveBackend},
                       backend, saved);

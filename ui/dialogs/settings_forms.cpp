@@ -30,7 +30,8 @@ void askForSecret(QWidget* parent, const QString& key, const QString& why,
     layout->addLayout(row({nullptr, skip, use}));
     layout->setContentsMargins(22, 18, 22, 18);
     dialog->setLayout(layout);
-    dialog->setFixedWidth(500);
+    constexpr int width = 500;
+    dialog->setFixedSize(width, layout->totalHeightForWidth(width));
     QObject::connect(use, &QPushButton::clicked, dialog, &QDialog::accept);
     QObject::connect(skip, &QPushButton::clicked, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::finished, dialog, [done, field](int result) {

@@ -2,6 +2,7 @@
 #include "ui/dialogs/settings_dialogs.h"
 #include "ui/forms/fields.h"
 #include "ui/forms/form_dialog.h"
+#include "ui/widgets/theme.h"
 
 #include <QCheckBox>
 #include <QClipboard>
@@ -18,6 +19,8 @@ void showToken(ConsoleContext& context, const std::string& token) {
     dialog->addText(QObject::tr("Only its hash is stored, so it cannot be shown again."));
     auto* field = dialog->add("token", QObject::tr("Token"), lineField(qt(token)));
     field->setReadOnly(true);
+    field->setFont(fontOf(0.85));
+    field->setCursorPosition(0);
     dialog->findChild<QPushButton*>("reject")->setText(QObject::tr("Close without copying"));
     dialog->addButton("test", QObject::tr("Test"), [=] {
         runTest(dialog, [token](Workstation& workstation) { return workstation.testToken(token); });
