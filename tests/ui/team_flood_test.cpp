@@ -1,5 +1,7 @@
 #include "tests/ui/console_driver.h"
 
+#include <QAbstractItemView>
+
 namespace headgate {
 
 class TeamsAndWindowsTest : public QObject {
@@ -21,6 +23,11 @@ private Q_SLOTS:
         driver.awaitText("pressureTable", "parks · 30 sites|2|28|0|");
         driver.awaitText("pressureTable", "27 more sites|2|25|0|");
         driver.clickRow("pressureTable", 1);
+        driver.press(Qt::Key_Left);
+        QCOMPARE(driver.textOf("pressureTable"), "parks · 30 sites|2|28|0||\n");
+        QTest::mouseClick(driver.find<QAbstractItemView>("pressureTable")->viewport(), Qt::LeftButton, {},
+                          {18, 10});
+        driver.awaitText("pressureTable", "27 more sites");
         driver.click("pauseTeamButton");
         driver.accept();
         driver.awaitText("pressureTable", "parks (paused)");

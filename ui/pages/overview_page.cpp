@@ -1,3 +1,4 @@
+#include "models/core/base/containers.h"
 #include "models/core/controls/windows.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/pages/pages.h"
@@ -132,6 +133,11 @@ private:
         connect(pressureView_, &TableView::activated, this, [this](const QModelIndex& index) {
             open(PressureRow(*pressure_->find(pressure_->idAt(index.row()))));
         });
+        connect(pressureView_, &TableView::foldAsked, this, [this](std::int64_t id, bool folded) {
+            setMember(foldedTeams_, pressure_->find(id)->name, folded);
+            listed_.reset();
+            refresh();
+        });
         auto* sites = new Card(tr("Teams and sites"));
         sites->addControls(siteButtons_ + teamButtons_);
         sites->addTable(pressureView_);
@@ -140,7 +146,7 @@ private:
 
     void showPressure(const CellContext& cells) {
         if (std::exchange(listed_, cells.figures) != cells.figures && !cells.figures->gates.empty()) {
-            pressure_->setRows(cells.figures->pressure);
+            pressure_->setRows(foldTeams(cells.figures->pressure, foldedTeams_));
         }
         const Selection owners = selectedOwners(2);
         const bool ofTeam = owners.sites.empty() && !owners.teams.empty();
@@ -230,6 +236,7 @@ private:
     ListModel<PressureRow>* pressure_ = new ListModel<PressureRow>(context.figures, pressureTable(), this);
     TableView* pressureView_ = nullptr;
     std::shared_ptr<const Figures> listed_;
+    std::set<std::string> foldedTeams_; ///< Not kept, so that the next incident begins with all in view.
     QList<QWidget*> siteButtons_ = buttons({{"capSite", tr("Cap…")}, {"pauseSite", tr("Pause…")}});
     QList<QWidget*> teamButtons_ = buttons({{"capTeam", tr("Cap team…")}, {"pauseTeam", tr("Pause team…")}});
     ModelAndView<Build> waiting_;

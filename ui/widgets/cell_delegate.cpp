@@ -9,6 +9,13 @@
 namespace headgate::ui {
 namespace {
 
+void paintFoldMark(QPainter& painter, QPointF centre, bool folded) {
+    const QPolygonF mark =
+        folded ? QPolygonF({{-2, -4}, {3, 0}, {-2, 4}}) : QPolygonF({{-4, -2}, {4, -2}, {0, 3}});
+    painter.setBrush(theme().muted);
+    painter.drawPolygon(mark.translated(centre));
+}
+
 /// Returns false if the blocks would not fit, and figures should be shown instead.
 bool paintSlots(QPainter& painter, const QRect& area, const Slots& blocks, bool enabled) {
     const int count = std::max(blocks.cap, blocks.inProgress + blocks.queued);
@@ -42,12 +49,15 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     }
 
     QRect area = option.rect.adjusted(padding + (index.column() == 0 ? edge : 0), 1, -padding, 0);
-    area.setLeft(area.left() + (cell.indented ? 14 : 0));
+    area.setLeft(area.left() + (cell.indented || cell.folded.has_value() ? indent : 0));
     if (cell.heading) {
         painter->setFont(fontOf(1, QFont::DemiBold));
     }
     painter->setRenderHint(QPainter::Antialiasing);
     painter->setPen(Qt::NoPen);
+    if (cell.folded.has_value()) {
+        paintFoldMark(*painter, QPointF(area.left() - indent + 4, area.center().y() + 1), *cell.folded);
+    }
     if (cell.dot) {
         painter->setBrush(enabled ? theme().of(*cell.dot) : theme().faint);
         painter->drawRoundedRect(QRectF(area.left(), area.center().y() - 3.5, 8, 8), 2, 2);

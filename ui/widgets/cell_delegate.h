@@ -16,6 +16,8 @@ public:
     static constexpr int padding = 8;
     static constexpr int edge = 7; ///< Further padding at the table's left and right.
 
+    static constexpr int indent = 14; ///< Also the room for the mark of a heading that folds.
+
     using QStyledItemDelegate::QStyledItemDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,

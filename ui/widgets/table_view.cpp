@@ -273,12 +273,39 @@ void TableView::focusInEvent(QFocusEvent* event) {
     Q_EMIT selectionEdited();
 }
 
+bool TableView::foldByClick(const QMouseEvent& click) {
+    const std::int64_t id = model_->idAt(rowAt(click.pos().y()));
+    const std::optional<bool> folded = model_->cell(id, 0).folded;
+    if (!folded.has_value() || click.button() != Qt::LeftButton ||
+        click.pos().x() > CellDelegate::edge + CellDelegate::padding + CellDelegate::indent) {
+        return false;
+    }
+    selectId(id);
+    Q_EMIT foldAsked(id, !*folded);
+    return true;
+}
+
+void TableView::mousePressEvent(QMouseEvent* event) {
+    if (!foldByClick(*event)) {
+        QTableView::mousePressEvent(event);
+    }
+}
+
+void TableView::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (!foldByClick(*event)) {
+        QTableView::mouseDoubleClickEvent(event);
+    }
+}
+
 void TableView::keyPressEvent(QKeyEvent* event) {
+    const bool sideways = event->key() == Qt::Key_Left || event->key() == Qt::Key_Right;
     if (event->key() == Qt::Key_Escape && !selected_.empty()) {
         clearSelection();
     } else if (event->key() == Qt::Key_Down && selected_.empty() && model_->rowCount() > 0) {
         selectId(model_->idAt(std::max(0, rowAt(0))));
-    } else if ((event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) && model_->sortColumn() >= 0) {
+    } else if (sideways && model_->cell(currentId(), 0).folded.has_value()) {
+        Q_EMIT foldAsked(currentId(), event->key() == Qt::Key_Left);
+    } else if (sideways && model_->sortColumn() >= 0) {
         // These choose the column to sort by, as a click on its title does.
         const int step = event->key() == Qt::Key_Right ? 1 : model_->columnCount() - 1;
         int column = model_->sortColumn();

@@ -32,6 +32,8 @@ public:
 
 Q_SIGNALS:
     void selectionEdited();
+    /// The mark of a heading was clicked, or Left or Right pressed on it.
+    void foldAsked(std::int64_t id, bool folded);
 
 protected:
     void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
@@ -42,6 +44,8 @@ protected:
     void hideEvent(QHideEvent* event) override;
     void focusInEvent(QFocusEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
 
 private:
     void setUpSorting(QVariantMap& preferences);
@@ -50,6 +54,8 @@ private:
     void afterReshape();
     [[nodiscard]] QItemSelection rowsOfSelection();
     void repaintIfAged();
+    /// Returns whether the click was on the mark of a heading.
+    bool foldByClick(const QMouseEvent& click);
 
     TableModel* model_;
     QString emptyText_;

@@ -77,4 +77,16 @@ std::vector<PressureRow> pressureRows(const State& state) {
     return rows;
 }
 
+std::vector<PressureRow> foldTeams(const std::vector<PressureRow>& rows, const std::set<std::string>& teams) {
+    using Kind = PressureRow::Kind;
+    std::vector<PressureRow> shown;
+    for (const PressureRow& row : rows) {
+        if ((row.kind != Kind::SiteOfTeam && row.kind != Kind::RestOfTeam) || !shown.back().folded) {
+            shown.push_back(row);
+            shown.back().folded = row.kind == Kind::Team && teams.contains(row.name);
+        }
+    }
+    return shown;
+}
+
 } // namespace headgate

@@ -18,11 +18,15 @@ struct PressureRow {
     std::string name; ///< Of the site, or else of the team.
     int sites = 1;    ///< How many it sums up.
     Load load;
+    bool folded = false; ///< A team whose sites are left out.
 
     [[nodiscard]] bool isSite() const { return kind == Kind::SiteOfTeam || kind == Kind::LoneSite; }
 };
 
 /// The 100 teams with the most waiting, each followed by its three busiest sites and the sum of its others.
 std::vector<PressureRow> pressureRows(const State& state);
+
+/// Leaves out the sites of these teams.
+std::vector<PressureRow> foldTeams(const std::vector<PressureRow>& rows, const std::set<std::string>& teams);
 
 } // namespace headgate

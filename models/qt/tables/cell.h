@@ -32,7 +32,8 @@ struct Cell {
     std::vector<Tone> marks;   ///< Drawn as a row of small bars in place of the text.
     std::optional<double> bar; ///< From 0 to 1; drawn before the text.
     bool heading = false;
-    bool indented = false; ///< It belongs to the heading above.
+    bool indented = false;      ///< It belongs to the heading above.
+    std::optional<bool> folded; ///< Of a heading whose rows can be hidden.
 };
 
 inline QString qt(std::string_view text) {

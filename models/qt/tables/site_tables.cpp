@@ -42,6 +42,7 @@ Cell pressureNameCell(const CellContext& cells, const PressureRow& row) {
         cell = nameCell(row.name, " (removed)", Tone::Muted);
     }
     cell.heading = row.kind == Kind::Team;
+    cell.folded = cell.heading ? std::optional(row.folded) : std::nullopt;
     cell.indented = row.kind == Kind::SiteOfTeam || row.kind == Kind::RestOfTeam;
     return cell;
 }
