@@ -40,7 +40,7 @@ public:
     }
 
     Measured run() {
-        QTest::qWait(5000);
+        runFor(5s);
         const qint64 self = QCoreApplication::applicationPid();
         figures_["idle_percent_of_a_core"] = percentOfACore(self, 30s);
 
@@ -77,6 +77,13 @@ public:
     }
 
 private:
+    /// Not QTest::qWait, which sleeps 10 ms at a time: that would count as a stall.
+    static void runFor(Duration span) {
+        QEventLoop loop;
+        QTimer::singleShot(span, &loop, &QEventLoop::quit);
+        loop.exec();
+    }
+
     static void spinUntil(const std::function<bool()>& condition) {
         while (!condition()) {
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
@@ -111,7 +118,7 @@ private:
                     state.queue({2}).waitingOn(branch, Action::Deploy).value_or(BuildId{}).value);
             });
             delays.push_back(clock.ms());
-            QTest::qWait(130);
+            runFor(130ms);
         }
         figures_["commit_on_screen_p50_ms"] = quantile(delays, 0.5);
         figures_["commit_on_screen_max_ms"] = quantile(delays, 1);
@@ -135,7 +142,7 @@ private:
         awaitBackground();
         opened_[page].push_back(clock.ms());
         figures_[std::string("open_") + page + "_ms"] = quantile(opened_[page], 0.5);
-        QTest::qWait(700);
+        runFor(700ms);
     }
 
     void timeAMonthOfUsage() {
@@ -161,12 +168,12 @@ private:
             console_->context().go({page});
             for (const int column : {0, 1, 3, 5, 6, 2}) {
                 Q_EMIT find<ui::TableView>(table)->horizontalHeader()->sectionClicked(column);
-                QTest::qWait(400);
+                runFor(400ms);
             }
             auto* filter = find<QLineEdit>((std::string(page) + "Filter").c_str());
             for (const char* text : {"s", "s1", "s12", ""}) {
                 filter->setText(text);
-                QTest::qWait(400);
+                runFor(400ms);
             }
         }
     }
