@@ -17,6 +17,9 @@
 
 #include <thread>
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 namespace headgate {
 
 std::vector<KindForm> LocalWorkstation::backendForms() const {
@@ -128,6 +131,13 @@ Result<std::string> LocalWorkstation::testAlerts() {
 
 Result<> LocalWorkstation::exportBuilds(const std::vector<BuildView>& builds, const std::string& file) {
     return writeFile(file, buildsAsCsv(builds));
+}
+
+// Linux ignores Qt's thread priorities, but keeps a niceness for each thread. A new one inherits it.
+void LocalWorkstation::lowerThreadPriority() {
+    constexpr int lower = 5;
+    const int ofWindow = ::getpriority(PRIO_PROCESS, static_cast<id_t>(::getpid()));
+    ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()), ofWindow + lower);
 }
 
 Result<> LocalWorkstation::exportUsage(const std::vector<UsageRow>& rows, UsageBy by,

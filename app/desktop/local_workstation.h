@@ -36,6 +36,7 @@ public:
     Result<std::string> testToken(const std::string& token) override;
     Result<std::string> testAlerts() override;
     Result<> exportBuilds(const std::vector<BuildView>& builds, const std::string& file) override;
+    void lowerThreadPriority() override;
     Result<> exportUsage(const std::vector<UsageRow>& rows, UsageBy by, const std::string& file) override;
     Result<> exportTimeline(History& history, Time from, Time to, const std::string& file) override;
 

@@ -59,6 +59,9 @@ public:
     virtual Result<> exportUsage(const std::vector<UsageRow>& rows, UsageBy by, const std::string& file) = 0;
     /// As CSV if the file's name ends in .csv, and otherwise as Markdown.
     virtual Result<> exportTimeline(History& history, Time from, Time to, const std::string& file) = 0;
+
+    /// From now on, the calling thread gives way to the window's when cores are short.
+    virtual void lowerThreadPriority() = 0;
 };
 
 } // namespace headgate

@@ -25,6 +25,9 @@ Session::Session(History& history, Workstation& workstation)
     : history_(history), workstation_(workstation), absorber_(50ms, [this] { absorbPending(); }) {
     clock_.callOnTimeout(this, &Session::tick);
     clock_.start(1s);
+    for (Worker* worker : {&analyst_, &simulator_}) {
+        worker->post([this] { workstation_.lowerThreadPriority(); });
+    }
 }
 
 Session::~Session() = default;
