@@ -217,7 +217,9 @@ private:
                 builds_.model->addPast(*page);
                 showCount();
                 if (!finished_) {
-                    countFinished();
+                    // Behind the sorting of the list, from which it would take a core.
+                    context.session.analyse(
+                        fetching_, [](State&, Time) { return true; }, [this](bool) { countFinished(); });
                 }
             });
     }
