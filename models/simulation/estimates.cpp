@@ -74,7 +74,8 @@ std::optional<Durations> Durations::overtakenBy(const State& state, Time now) co
         if (now - *build.startedAt <= longest + longest / 10 + 5s) {
             return std::nullopt;
         }
-        ages[build.site].push_back(now - *build.startedAt);
+        // Not its age itself, by which it would end this very moment.
+        ages[build.site].push_back(2 * (now - *build.startedAt));
     }
     // One alone may simply be stuck.
     return state.inProgress().size() < 2 ? std::nullopt : std::optional(Durations(std::move(ages)));

@@ -22,8 +22,8 @@ public:
     /// How much longer a build that has run for `elapsed` takes, at a quantile from 0 to 1.
     [[nodiscard]] Duration remaining(SiteId site, double quantile, Duration elapsed = {}) const;
 
-    /// If every build in progress has outlasted what is known, that says nothing any more. Then their ages
-    /// stand in.
+    /// If every build in progress has outlasted what is known, that says nothing any more. Then each is taken
+    /// to be half done.
     [[nodiscard]] std::optional<Durations> overtakenBy(const State& state, Time now) const;
 
 private:

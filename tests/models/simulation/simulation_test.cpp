@@ -228,7 +228,7 @@ private Q_SLOTS:
         world.flood("a", 10);
         world.advance(20min);
         VERIFY_HAS(describeEffect(world.state, world.now, always(10s), SetLimit{LimitKey::siteCap("a"), 4}),
-                   "clears in 30 min, not 1 h 10 min. It may take much longer");
+                   "clears in 1 h, not 2 h 20 min. It may take much longer");
     }
 
     void aGateCountsWhatWasDrainedAndARetrySaysHowLongItTakes() {
