@@ -87,14 +87,9 @@ private Q_SLOTS:
             std::ranges::count_if(Strings{"b", "c", "d", "e", "f"}, [&](const std::string& team) {
                 return std::ranges::count(coloured, team) == 0;
             });
-        // The lanes take a removed site for a team of its own.
-        const auto ofParks =
-            std::ranges::count_if(Strings{"parks", "parks/gone"}, [&](const std::string& team) {
-                return std::ranges::count(coloured, team) == 0;
-            });
-        const bool withNever = std::ranges::count(coloured, "parks") == 0;
-        driver.awaitText("buildCount",
-                         counted(static_cast<std::size_t>(others + ofParks + int{withNever}), "build"));
+        const int ofParks = std::ranges::count(coloured, "parks") == 0 ? 3 : 0;
+        QCOMPARE(std::ranges::count(coloured, "parks/gone"), 0);
+        driver.awaitText("buildCount", counted(static_cast<std::size_t>(others + ofParks), "build"));
     }
 
     void noTextFieldSwallowsAShortcutAndUndoIsNotUndone() {
