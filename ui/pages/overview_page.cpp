@@ -53,15 +53,8 @@ public:
     }
 
     [[nodiscard]] Selection selection(std::size_t most) const override {
-        Selection selection = selectionOf(waiting_.selected(most));
-        if (const Selection owners = selectedOwners(most);
-            owners.sites.size() + owners.teams.size() > 0 &&
-            (lastUsed() == pressureView_ || selection.sites.empty())) {
-            selection.sites = owners.sites;
-            selection.current = owners.current;
-            selection.teams = owners.teams;
-        }
-        return selection;
+        return pressureView_->selectedCount() > 0 ? selectedOwners(most)
+                                                  : selectionOf(waiting_.selected(most));
     }
 
     void arrive(const Destination& destination) override {
@@ -138,6 +131,15 @@ private:
             listed_.reset();
             refresh();
         });
+        // One selection at a time, or a button above one table could act on what is selected in the other.
+        for (const auto& [view, other] :
+             {std::pair{pressureView_, waiting_.view}, {waiting_.view, pressureView_}}) {
+            connect(view, &TableView::selectionEdited, this, [used = view, left = other] {
+                if (used->selectedCount() > 0 && used->hasFocus()) {
+                    left->clearSelection();
+                }
+            });
+        }
         auto* sites = new Card(tr("Teams and sites"));
         sites->addControls(siteButtons_ + teamButtons_);
         sites->addTable(pressureView_);
@@ -200,7 +202,7 @@ private:
                                tr("%1 bulk of %2 allowed").arg(bulkInProgress(state)).arg(bulkCap(state)));
         queued_->setFigure(QString::number(load.queued), load.inProgress >= globalCap(state)
                                                              ? tr("waiting for a builder")
-                                                             : tr("next in line"));
+                                                             : tr("waiting to start"));
         pending_->setFigure(QString::number(load.pending), tr("held by a cap or gate"));
         if (const Build* oldest = oldestWaiting(state)) {
             oldest_->setFigure(qt(describe(cells.now - oldest->requestedAt)),
