@@ -82,19 +82,24 @@ private:
             });
     }
 
-    /// The selected build or, failing that, the one by which the selected or the production branch is
-    /// failing.
+    /// The selected build. Failing that, of the selected or the production branch: the one that waits, or by
+    /// which it is failing. Failing that, the one that has waited longest.
     [[nodiscard]] std::optional<Build> buildToShow(const Site& site) const {
         if (history_.view->selectedCount() > 0) {
             return history_.single();
         }
         const State& state = context.session.state();
         const auto chosen = branches_.single();
-        const SiteBranch* branch =
-            branchOf(state, site.id, chosen ? chosen->name : productionBranchOf(state, site));
-        const Build* failed =
-            branch && branch->failing() ? history_.model->find(branch->failedBuild->value) : nullptr;
-        return failed ? std::optional(*failed) : std::nullopt;
+        const std::string name = chosen ? chosen->name : productionBranchOf(state, site);
+        const Build* shown = nullptr;
+        if (const auto waiting = state.queue(site.id).waitingOn(name, Action::Deploy)) {
+            shown = &state.at(*waiting);
+        } else if (const SiteBranch* branch = branchOf(state, site.id, name); branch && branch->failing()) {
+            shown = history_.model->find(branch->failedBuild->value);
+        } else if (!chosen) {
+            shown = oldestWaiting(state, site.id);
+        }
+        return shown ? std::optional(*shown) : std::nullopt;
     }
 
     void refresh() override {
