@@ -38,7 +38,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override {
         if (event->key() == Qt::Key_Down || event->key() == Qt::Key_Up) {
             list_->setCurrentRow(std::clamp(list_->currentRow() + (event->key() == Qt::Key_Down ? 1 : -1), 0,
-                                            std::max(0, list_->count() - 1)));
+                                            std::max(0, static_cast<int>(runs_.size()) - 1)));
         } else {
             QDialog::keyPressEvent(event);
         }
@@ -47,10 +47,20 @@ protected:
 private:
     static constexpr int mostPerKind = 8;
 
+    [[nodiscard]] bool matches(const QString& text) const {
+        return std::ranges::all_of(words_, [folded = foldCase(text.toStdString())](const std::string& word) {
+            return containsFolded(folded, word);
+        });
+    }
+
+    /// A line that cannot be chosen.
+    void remark(const QString& text) {
+        list_->addItem(text);
+        list_->item(list_->count() - 1)->setFlags(Qt::NoItemFlags);
+    }
+
     void offer(const QString& text, std::function<void()> run, const QString& shortcut = {}) {
-        if (std::ranges::all_of(words_, [folded = foldCase(text.toStdString())](const std::string& word) {
-                return containsFolded(folded, word);
-            })) {
+        if (matches(text)) {
             list_->addItem(shortcut.isEmpty() ? text : text + "  (" + shortcut + ')');
             runs_.push_back(std::move(run));
         }
@@ -76,12 +86,23 @@ private:
         if (!words_.empty()) {
             offerSites();
             offerBuilds();
+            nameWhatIsOff();
         }
-        if (runs_.empty()) {
-            list_->addItem(tr("Nothing matches. Try an action such as \"pause\", a site, a branch, or #12."));
-            list_->item(0)->setFlags(Qt::NoItemFlags);
+        if (list_->count() == 0) {
+            remark(tr("Nothing matches. Try an action such as \"pause\", a site, a branch, or #12."));
         }
         list_->setCurrentRow(runs_.empty() ? -1 : 0);
+    }
+
+    void nameWhatIsOff() {
+        for (const QAction* action : context_.actions->all()) {
+            if (const QString text = action->text().replace("&&", "&").remove("…");
+                !action->isEnabled() && matches(text)) {
+                remark((context_.actions->mayOperate() ? tr("%1: select what it is for first")
+                                                       : tr("%1: not available now"))
+                           .arg(text));
+            }
+        }
     }
 
     /// Whether every word that is not one of `verbs` is part of one of the names, and there is such a word.
