@@ -28,6 +28,11 @@ private Q_SLOTS:
         QTest::mouseClick(driver.find<QAbstractItemView>("pressureTable")->viewport(), Qt::LeftButton, {},
                           {18, 10});
         driver.awaitText("pressureTable", "27 more sites");
+        driver.clickRow("waitingTable", 30);
+        driver.find("capSiteButton"); // In place of the team's, which is no longer selected.
+        QVERIFY(!driver.find<QAbstractItemView>("pressureTable")->selectionModel()->hasSelection());
+        driver.clickRow("pressureTable", 1);
+        QVERIFY(!driver.find("startNowButton")->isEnabled());
         driver.click("pauseTeamButton");
         driver.accept();
         driver.awaitText("pressureTable", "parks (paused)");
@@ -35,8 +40,19 @@ private Q_SLOTS:
         driver.awaitText("bannerText", "Team parks holds 2 of 2 builders");
         driver.click("bannerCapButton");
         driver.accept();
+        driver.awaitText("bannerText", "Team parks is at its cap of 2");
+        box.run(SetLimit{LimitKey::teamCap("parks"), 1, 1h, "lower"});
+        driver.awaitText("bannerText", "Team parks is capped at 1, still holds 2 builders");
+        driver.run("open site parks/29");
+        driver.click("startNowButton"); // Nothing has been selected, and no reason is typed.
+        driver.accept();
+        box.await(BuildId{30}, BuildState::Processing);
+        driver.press(Qt::CTRL | Qt::Key_K);
+        driver.type("paletteInput", "extend");
+        driver.awaitText("paletteList", "select what it is for first");
+        driver.press(Qt::Key_Escape);
         driver.run("show teams");
-        driver.awaitText("teamTable", "2 · override");
+        driver.awaitText("teamTable", "1 · override");
         driver.clickRow("teamTable", 1);
         driver.run("plan a window");
         driver.type("name", "night");
@@ -47,7 +63,7 @@ private Q_SLOTS:
         driver.accept();
         QCOMPARE(box.state().all<Window>().begin()->second.scope, Scope::team("parks"));
         driver.click("showTeamBuildsButton");
-        driver.awaitText("buildTable", "Team parks at its cap");
+        driver.awaitText("buildTable", "Team parks over its cap");
     }
 };
 

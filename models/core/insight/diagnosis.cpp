@@ -209,9 +209,11 @@ void findTeamFloods(const State& state, Time now, Findings& found) {
     }
     for (const auto& entry : tallies) {
         if (const Team& team = state.teams()[entry.first]; floods(entry)) {
+            const int cap = teamCap(state, team);
             const std::string holds =
-                team.load.inProgress == teamCap(state, team)
-                    ? fmt::format("is at its cap of {}", teamCap(state, team))
+                team.load.inProgress == cap ? fmt::format("is at its cap of {}", cap)
+                : team.load.inProgress > cap
+                    ? fmt::format("is capped at {}, still holds {} builders", cap, team.load.inProgress)
                     : fmt::format("holds {} of {} builders", team.load.inProgress, globalCap(state));
             found.push_back(
                 {.trouble = Trouble::Flood,
