@@ -57,7 +57,7 @@ QRectF LanesView::waitArea() const {
 QRectF LanesView::laneArea() const {
     const QRectF below = waitArea();
     return {QPointF(below.left(), 8),
-            QPointF(below.right(), below.top() - (below.height() > 0 ? fontMetrics().height() + 1 : 0))};
+            QPointF(below.right(), below.top() - (below.height() > 0 ? fontMetrics().height() + 4 : 0))};
 }
 
 double LanesView::pixelOf(Time time) const {
