@@ -17,9 +17,10 @@ public:
             "file", tr("CSV file"),
             new PathField(PathField::Use::Open, {}, tr("Tables (*.csv *.tsv *.txt);;All files (*)")),
             kind == ImportKind::Sites
-                ? tr("Columns: name, and optionally cap, backend and nightly.")
+                ? tr("Columns: name, and optionally cap, backend, nightly, repository, production and team.")
                 : tr("Columns: name and app, and optionally branch, status, created_at, last_deployed_at, "
-                     "next_redeploy_at, trial and beta. With no status an instance is claimed."));
+                     "next_redeploy_at, trial, beta, live_commit and team. With no status an instance is "
+                     "claimed."));
         showField(file_, !rows);
         addApps_ = addCheck("addApps", tr("Add the apps that are not known yet"), rows != nullptr);
         showField(addApps_, kind == ImportKind::Instances);

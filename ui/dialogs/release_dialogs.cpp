@@ -41,8 +41,11 @@ public:
             });
         reason->setFocus();
         describe = [](const Preview& preview) {
-            return tr("Deploys %1 ahead of all other builds, and pins the branch to it.")
-                .arg(qt(shortCommit(preview.receipt.views.front().build.commit)));
+            const BuildView& view = preview.receipt.views.front();
+            return tr("Deploys %1 ahead of all other waiting builds, and pins the branch to it.")
+                       .arg(qt(shortCommit(view.build.commit))) +
+                   (view.reasons.empty() ? QString()
+                                         : tr(" It must wait: %1.").arg(qt(view.reasons.front().text)));
         };
         succeeded = [&context](const Receipt& receipt) {
             if (const BuildView& view = receipt.views.front();
@@ -164,7 +167,7 @@ void openSteerRollout(ConsoleContext& context, RolloutId rollout, RolloutAction 
     dialog->addText(qt(effects.at(static_cast<std::size_t>(action))));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     dialog->describe = [](const Preview& preview) {
-        return QObject::tr("Result: %1.").arg(qt(preview.receipt.summary));
+        return QObject::tr("If you go ahead: %1.").arg(qt(preview.receipt.summary));
     };
     if (action == RolloutAction::Cancel) {
         dialog->markDestructive(QObject::tr("Keep it"));

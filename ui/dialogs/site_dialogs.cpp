@@ -198,7 +198,7 @@ void openRemoveSite(ConsoleContext& context, const std::string& site) {
     dialog->markDestructive(QObject::tr("Keep site"));
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
     dialog->describe = [&context, site](const Preview&) {
-        return QObject::tr("Headgate stops building it, and cancels its %1 waiting. Its history stays, and "
+        return QObject::tr("Headgate stops building it, and cancels what waits (%1). Its history stays, and "
                            "nothing is destroyed.")
             .arg(context.session.state().load(Scope::site(site)).waiting());
     };

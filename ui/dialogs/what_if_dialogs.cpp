@@ -26,8 +26,8 @@ void openRecommendation(ConsoleContext& context, const Recommendation& recommend
         }
     };
     addLine({QObject::tr("Site cap"), QObject::tr("Kept free"), QObject::tr("Overlap"),
-             QObject::tr("Team cap"), QObject::tr("Site's mean"), QObject::tr("To live"),
-             QObject::tr("Others, p95"), QObject::tr("Busiest, p95")},
+             QObject::tr("Team cap"), QObject::tr("Average\nsite's wait"), QObject::tr("Push\nto live"),
+             QObject::tr("Others'\nwait, p95"), QObject::tr("Busiest's\nwait, p95")},
             false);
     const Recommendation::Trial& best = recommendation.trials.at(recommendation.suggested);
     for (const Recommendation::Trial& trial : recommendation.trials) {

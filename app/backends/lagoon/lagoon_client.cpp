@@ -149,7 +149,7 @@ Import importOf(const JsonValue& projects, const std::string& backend, const std
     }
     return app.empty() ? Import{std::move(sites),
                                 {"Lagoon removes a deleted branch's environment. For a site to do so, give "
-                                 "it --teardown '*'."}}
+                                 "it the teardown pattern * (\"Destroy once deleted\" in the console)."}}
                        : Import{std::move(instances)};
 }
 

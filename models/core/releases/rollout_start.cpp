@@ -212,7 +212,7 @@ void describePlan(const Context& context, const Rollout& rollout, std::vector<st
     for (const auto& [why, names] : passedOver) {
         notes.push_back(fmt::format("Passed over ({}): {}. {}", names.size(), listed(names), why));
     }
-    if (const auto left = timeLeftOf(state, rollout, context.now())) {
+    if (const auto left = timeLeftOf(state, rollout, context.now()); left > 0s) {
         notes.push_back(fmt::format(
             "It ends in {} {}, {}{}.", rollout.usualTime ? "about" : "no less than", describe(*left),
             rollout.rate ? fmt::format("at {} an hour", *rollout.rate) : "behind the redeploy gate",
