@@ -13,6 +13,7 @@
 #include <QPlainTextEdit>
 #include <QPointer>
 #include <QPushButton>
+#include <QScreen>
 #include <QSpinBox>
 
 namespace headgate::ui {
@@ -310,6 +311,11 @@ void FormDialog::fit() {
         layout()->hasHeightForWidth() ? layout()->totalHeightForWidth(dialogWidth) : sizeHint().height();
     setMinimumHeight(wanted);
     resize(dialogWidth, wanted);
+    // A preview makes it grow downwards, which must not push its buttons off the screen.
+    const QRect room = screen()->availableGeometry();
+    if (const int over = frameGeometry().bottom() - room.bottom(); isVisible() && over > 0) {
+        move(x(), std::max(room.top(), y() - over));
+    }
 }
 
 } // namespace headgate::ui
