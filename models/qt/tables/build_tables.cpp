@@ -167,8 +167,8 @@ TableSpec<Build> siteHistoryTable() {
 
 TableSpec<Build> waitingTable() {
     return {.columns = {idColumn(),
-                        targetColumn(2),
-                        {{"Why it waits", -3},
+                        targetColumn(5),
+                        {{"Why it waits", -6},
                          [](const CellContext& cells, const Build& build) {
                              Cell cell = statusOf(cells, build);
                              cell.dot = toneOf(build.state);
