@@ -26,7 +26,7 @@ void openRecommendation(ConsoleContext& context, const Recommendation& recommend
         }
     };
     addLine({QObject::tr("Site cap"), QObject::tr("Kept free"), QObject::tr("Overlap"),
-             QObject::tr("Team cap"), QObject::tr("Average\nsite's wait"), QObject::tr("Push\nto live"),
+             QObject::tr("Team cap"), QObject::tr("Average\nsite's wait"), QObject::tr("Request\nto live"),
              QObject::tr("Others'\nwait, p95"), QObject::tr("Busiest's\nwait, p95")},
             false);
     const Recommendation::Trial& best = recommendation.trials.at(recommendation.suggested);
