@@ -319,11 +319,15 @@ Reasons explainBackendCap(const Subject& s, ScopeKind /*about*/) {
     const Scope scope = Scope::backend(s.backend);
     const Limit cap = limitOf(s.state, LimitKey::backendCap(s.backend));
     const int effective = effectiveCap(s.state, s.backend, s.gate.has_value());
-    return {{.text = fmt::format("Back end {} {} {}, {} of {}", s.backend,
+    // While a lowered cap is full nothing is handed off, so no new refusal would show the cause.
+    const BackendHealth health = healthOf(s.state, s.backend, s.now);
+    const std::string cause =
+        health.condition == Condition::Refusing ? fmt::format(". It last said: {}", health.words) : "";
+    return {{.text = fmt::format("Back end {} {} {}, {} of {}{}", s.backend,
                                  atOrOver(s.state.load(scope).inProgress, effective),
                                  effective < cap.value ? "the cap that protects it while it struggles"
                                                        : "its cap",
-                                 s.state.load(scope).inProgress, effective),
+                                 s.state.load(scope).inProgress, effective, cause),
              .builds = firstInProgress(s.state, scope),
              .control = cap.control}};
 }

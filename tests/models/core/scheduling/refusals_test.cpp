@@ -44,6 +44,17 @@ class RefusalsTest : public QObject {
 
 private Q_SLOTS:
 
+    void aRefusalStaysInViewWhileItsBackEndIsFull() {
+        World world({"a", "b"});
+        world.set(LimitKey::backendCap("local"), 1);
+        const BuildId first = world.submit("a");
+        const BuildId second = world.submit("b");
+        world.report(first, Report::Kind::InDoubt, "exceeded quota");
+        world.advance(2min);
+        VERIFY_HAS(reasonsFor(world.state, world.state.at(second), world.now).at(0).text,
+                   "It last said: exceeded quota");
+    }
+
     void aPlatformThatRefusesEverythingFailsNoBuild() {
         for (const int sites : {1, 2, 60}) {
             World world;
