@@ -2,7 +2,7 @@ headgate_library(headgate_engine engine PUBLIC headgate_ports PRIVATE spdlog::sp
 
 headgate_library(headgate_masking masking)
 
-headgate_library(headgate_store store PUBLIC headgate_support PRIVATE headgate_masking PkgConfig::libpq nlohmann_json::nlohmann_json)
+headgate_library(headgate_store store PUBLIC headgate_support PRIVATE headgate_masking PkgConfig::libpqxx PkgConfig::libpq nlohmann_json::nlohmann_json)
 foreach(folder IN ITEMS sql migrations)
     file(GLOB files CONFIGURE_DEPENDS "store/${folder}/*.sql")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})

@@ -650,6 +650,7 @@ components:
       type: object
       properties:
         instances: {enum: [keep-claimed, return-to-pool], description: For the hold after a restore}
+        tear_down: {type: boolean, description: Confirms the teardowns that the hold after a restore has kept waiting}
         ramp: {type: integer}
         reason: {type: string}
     Extension:

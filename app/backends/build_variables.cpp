@@ -29,7 +29,7 @@ std::map<std::string, std::string> variablesOf(const Job& job, const std::string
 
 std::string callbackOf(const Job& job, const std::string& address) {
     return fmt::format("{}/v0/build/{}/status/{}", address, job.build.id.value,
-                       callbackToken(job.callbackKey, job.build.id, job.build.epoch));
+                       callbackToken(job.callbackKey, job.build.id, job.build.tag));
 }
 
 bool looksSecret(std::string_view name, std::string_view value) {

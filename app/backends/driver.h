@@ -64,7 +64,11 @@ public:
 };
 
 inline Report reportOn(const Job& job, Report::Kind kind, std::string message = {}) {
-    return {.build = job.build.id, .attempt = job.build.attempt, .kind = kind, .message = std::move(message)};
+    return {.build = job.build.id,
+            .attempt = job.build.attempt,
+            .kind = kind,
+            .message = std::move(message),
+            .tag = job.build.tag};
 }
 
 } // namespace headgate

@@ -13,7 +13,7 @@ void addTokens(Shell& shell) {
         Listing listing =
             shell.listing({"TOKEN", "ROLE", "FOR", "CREATED BY", ">CREATED"},
                           "No tokens yet. Make one: headgate token create NAME --role submitter");
-        for (const auto& [id, token] : shell.stateWithoutBacklog().all<Token>()) {
+        for (const auto& [id, token] : shell.state(Excerpt::withoutSites()).all<Token>()) {
             listing.add(toJson(token),
                         {token.name, std::string(nameOf(token.role)) + (token.readsLogs ? " with logs" : ""),
                          describe(token.scope), token.createdBy, relative(token.createdAt, shell.now())});

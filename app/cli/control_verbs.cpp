@@ -81,7 +81,7 @@ void addDrain(Shell& shell) {
 
 void listControls(Shell& shell) {
     Listing listing = shell.listing({">ID", "KIND", "IN FORCE"}, "No pause, drain or override is in force.");
-    for (const auto& [id, control] : shell.stateWithoutBacklog().all<Control>()) {
+    for (const auto& [id, control] : shell.state(Excerpt::withoutSites()).all<Control>()) {
         listing.add(toJson(control), {std::to_string(id.value), std::string(nameOf(control.kind)),
                                       describe(control, shell.now())});
     }
@@ -95,13 +95,14 @@ void addControl(Shell& shell) {
         std::optional<Duration> span;
         std::string reason;
         std::optional<RestoredInstances> instances;
+        bool tearDown = false;
     };
 
     auto& options = shell.make<Options>();
     CLI::App& group = shell.group("control", "End or extend one control");
     CLI::App& end = shell.verb(group, "end", "End a control", [&] {
-        shell.report(shell.execute(
-            EndControl{{parseId(options.id)}, options.ramp, options.reason, options.instances}));
+        shell.report(shell.execute(EndControl{
+            {parseId(options.id)}, options.ramp, options.reason, options.instances, options.tearDown}));
     });
     CLI::App& extend = shell.verb(group, "extend", "Put a control's end later", [&] {
         shell.report(shell.execute(ExtendControl{{parseId(options.id)}, *options.span, options.reason}));
@@ -118,6 +119,7 @@ void addControl(Shell& shell) {
            "--return-to-pool", [&] { options.instances = RestoredInstances::ReturnToPool; },
            "After a restore: nobody has claimed them since")
         ->excludes(keep);
+    end.add_flag("--tear-down", options.tearDown, "After a restore: let the teardowns that have waited run");
     addDuration(extend, "--by", options.span, "How much later, such as 30m")->required();
 }
 
@@ -155,7 +157,7 @@ void addUsage(Shell& shell) {
     CLI::App& verb = shell.verb(
         shell.root(), "usage", "Say who used the builders: builds, failures, builder time and waits", [&] {
             const UsageBy chosen = by.value_or(UsageBy::Team);
-            const State& state = shell.stateWithoutBacklog();
+            const State& state = shell.state(Excerpt::withoutBacklog());
             const auto rows = sumUsage(
                 state, shell.history().usage(shell.now() - since.value_or(std::chrono::days(7)), shell.now()),
                 chosen);

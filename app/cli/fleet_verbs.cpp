@@ -51,7 +51,7 @@ struct AppOptions {
     void save(Shell& shell, bool editing) {
         if (editing) {
             command.seen = command.policy =
-                orRefuse(existingApp(shell.stateWithoutBacklog(), command.name))->policy;
+                orRefuse(existingApp(shell.state(Excerpt::withoutSites()), command.name))->policy;
         }
         AppPolicy& policy = command.policy;
         policy.backend = backend.value_or(policy.backend);
@@ -68,7 +68,7 @@ struct AppOptions {
 };
 
 void listApps(Shell& shell) {
-    const State& state = shell.stateWithoutBacklog();
+    const State& state = shell.state(Excerpt::withoutBacklog());
     Listing listing = shell.listing({"APP", ">TARGET", ">READY", ">CREATING", ">STALE", ">FAILED", ">CLAIMED",
                                      ">FAILING", "LIVE", "POLICY"},
                                     "No apps yet. Add one: headgate app add NAME");
@@ -88,7 +88,7 @@ void addInstances(Shell& shell) {
     auto& appName = shell.make<std::optional<std::string>>();
     auto& status = shell.make<std::optional<InstanceStatus>>();
     CLI::App& verb = shell.verb(shell.root(), "instances", "List the instances of apps", [&] {
-        const State& state = shell.stateWithoutBacklog();
+        const State& state = shell.state(Excerpt::withoutBacklog());
         const App* app = appName ? orRefuse(existingApp(state, *appName, true)) : nullptr;
         Listing listing = shell.listing(
             {"INSTANCE", "APP", "STATUS", "BRANCH", ">CREATED", ">LAST DEPLOYED", ">NEXT REDEPLOY"},

@@ -83,7 +83,7 @@ void addLimit(Shell& shell) {
 }
 
 void listLimits(Shell& shell) {
-    const State& state = shell.stateWithoutBacklog();
+    const State& state = shell.state(Excerpt::withoutBacklog());
     Listing listing = shell.listing({"LIMIT", "OF", ">VALUE", "UNIT", "FROM"}, "");
     const Json all = limitsJson(state);
     for (std::size_t i = 0; const LimitKey& key : allLimits(state)) {

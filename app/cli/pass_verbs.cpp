@@ -45,7 +45,7 @@ struct ScheduleOptions : CadenceChange {
 void addSchedule(Shell& shell, CLI::App& group) {
     auto& options = shell.make<ScheduleOptions>();
     CLI::App& verb = shell.verb(group, "schedule", "Change when a pass runs", [&] {
-        const Cadence seen = scheduleOf(shell.stateWithoutBacklog(), *options.pass).cadence;
+        const Cadence seen = scheduleOf(shell.state(Excerpt::withoutSites()), *options.pass).cadence;
         shell.report(shell.execute(SetSchedule{
             *options.pass, orMisuse(options.appliedTo(*options.pass, seen)), seen, options.reason}));
     });

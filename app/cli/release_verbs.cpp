@@ -138,7 +138,7 @@ void addSteering(Shell& shell, CLI::App& group) {
     shell
         .verb(group, "show", "Show a rollout's waves, failures and sites passed over",
               [&] {
-                  const State& state = shell.stateWithoutBacklog();
+                  const State& state = shell.state(Excerpt::withoutBacklog());
                   printRollout(shell,
                                viewOf(state, *orRefuse(existingRollout(state, {parseId(id)})), shell.now()),
                                shell.now());
@@ -161,7 +161,7 @@ void addSteering(Shell& shell, CLI::App& group) {
 }
 
 void listRollouts(Shell& shell) {
-    const State& state = shell.stateWithoutBacklog();
+    const State& state = shell.state(Excerpt::withoutBacklog());
     Listing listing = shell.listing({">ID", "ROLLOUT", "STANDING", ">STARTED", "BY"},
                                     "No rollouts. Start one: headgate rollout start --app APP --reason R");
     for (const auto& [id, rollout] : state.all<Rollout>()) {

@@ -159,6 +159,9 @@ const State& Shell::state() {
     if (!ledger().loaded()) {
         ledger().refresh();
     }
+    if (ledger().inDoubt() && identity().canOperate) {
+        ledger().transact({}); // What is shown must have the hold in it.
+    }
     const auto lapse = nextDeadline(ledger().state(), ledger().now(), Duties::follower());
     if (!lapse || lapse > ledger().now()) {
         return ledger().state();
@@ -171,15 +174,19 @@ const State& Shell::state() {
     return *lapsed_;
 }
 
-const State& Shell::stateWithoutBacklog() {
-    if (!withoutBacklog_) {
-        const Update read = store().readWithoutBacklog();
+const State& Shell::state(const Excerpt& excerpt) {
+    if (!excerpt_) {
+        Update read = store().readExcerpt(excerpt);
+        if (read.continuity != Continuity::Unbroken && identity().canOperate) {
+            ledger().transact({});
+            read = store().readExcerpt(excerpt);
+        }
         now_ = read.now;
-        withoutBacklog_.emplace().apply(read.changes);
-        withoutBacklog_->lease = read.lease;
-        Cycle(*withoutBacklog_, read.now, systemZoneOffset).keep(); // Lapses what is overdue.
+        excerpt_.emplace().apply(read.changes);
+        excerpt_->lease = read.lease;
+        Cycle(*excerpt_, read.now, systemZoneOffset).keep(); // Lapses what is overdue.
     }
-    return *withoutBacklog_;
+    return *excerpt_;
 }
 
 Time Shell::now() {

@@ -69,8 +69,8 @@ public:
 
     /// As it stands now, with lapsed controls gone even if no scheduler has yet removed them.
     const State& state();
-    /// The same without the deploys that wait, which may be very many.
-    const State& stateWithoutBacklog();
+    /// The same with only some of the rows. A verb asks for one excerpt.
+    const State& state(const Excerpt& excerpt);
     Time now();
     /// The text of describeStatus(), from the leader if there is one.
     std::string status();
@@ -106,7 +106,7 @@ private:
     std::optional<Identity> identity_;
     std::optional<Ledger> ledger_;
     std::optional<State> lapsed_;
-    std::optional<State> withoutBacklog_;
+    std::optional<State> excerpt_;
     std::optional<Time> now_;
     std::string key_;
     std::string fingerprint_;

@@ -144,7 +144,8 @@ struct Options {
 
     void run(Shell& shell) const {
         const Trace requests = trace(shell);
-        Policy policy = history ? Policy::of(shell.stateWithoutBacklog(), systemZoneOffset) : Policy{};
+        Policy policy =
+            history ? Policy::of(shell.state(Excerpt::withoutBacklog()), systemZoneOffset) : Policy{};
         policy.fifo = policyName == "fifo";
         policy.overlap = overlap;
         for (const auto& [key, value] : limits) {

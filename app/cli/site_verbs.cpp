@@ -125,7 +125,7 @@ void listSites(Shell& shell, const std::optional<std::string>& teamName) {
 }
 
 void showSite(Shell& shell, const std::string& name) {
-    const State& state = shell.state();
+    const State& state = shell.state(Excerpt::ofSite(name));
     const Site& site = *orRefuse(existingSite(state, name));
     if (shell.json()) {
         shell.report({}, siteInFull(state, site));

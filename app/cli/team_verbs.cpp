@@ -26,7 +26,7 @@ void listTeams(Shell& shell) {
 }
 
 void listWindows(Shell& shell) {
-    const State& state = shell.stateWithoutBacklog();
+    const State& state = shell.state(Excerpt::withoutSites());
     Listing listing =
         shell.listing({"WINDOW", "ON", "WHEN", "NOW", "BY", "WHY"},
                       "No windows. Plan one: headgate window add NAME --from WHEN --until WHEN --reason R");

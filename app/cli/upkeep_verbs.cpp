@@ -131,7 +131,8 @@ void announceRestore(Shell& shell) {
     }
     const std::size_t instances = instancesHeldByRestore(state).size();
     receipt.notes = {
-        fmt::format("Control {} holds back the passes, {} and {}: they may have moved on since the backup.",
+        fmt::format("Control {} holds back the passes, teardowns, {} and {}: they may have moved on since "
+                    "the backup.",
                     hold->id.value, count(state.load().waiting(), "waiting build"),
                     count(instances, "unclaimed instance")),
         "New requests run as usual. Cancel the builds that you no longer want, and then:",

@@ -154,7 +154,7 @@ void Console::open(const ui::Target& target, const std::function<void(const Erro
     }
     const auto withPassword = [=, this, chosen = *profile](const std::optional<std::string>& password) {
         Installation shared = *installation;
-        shared.database = Database::shared(chosen.url, password.value_or(""));
+        shared.database = Database::shared(chosen.url, password.value_or(""), shared.home.lastSeen());
         shared.config.environment = chosen.name;
         // Queued, because the dialog that may have asked for it belongs to the window that is about to go.
         QMetaObject::invokeMethod(this, [=] { showOrFail(shared, chosen.schedule); }, Qt::QueuedConnection);

@@ -44,7 +44,7 @@ private:
     Home home_;
     Database database_;
     SecretReader secrets_;
-    PostgresHistory logs_{database_}; ///< So that a live log never waits behind a slow query.
+    PostgresHistory logs_{database_};
 };
 
 } // namespace headgate

@@ -51,8 +51,8 @@ void Dispatcher::sync(const State& state, Time now, bool leading, const Identity
     }
     std::erase_if(told_, [&](const auto& entry) {
         const Build* build = state.find(entry.first);
-        const bool over =
-            !build || !answersFor(state, *build, leading) || build->attempt != entry.second.attempt;
+        const bool over = !build || !answersFor(state, *build, leading) ||
+                          build->attempt != entry.second.attempt || build->tag != entry.second.tag;
         if (over) {
             builders_.drop(entry.first);
         }
@@ -65,8 +65,13 @@ void Dispatcher::sync(const State& state, Time now, bool leading, const Identity
             continue;
         }
         const bool paused = mustNotBeSentAgain(state, build);
-        const Told latest{build.attempt, build.stop,       leading,
-                          paused,        state.lease.term, build.publishing == Publishing::Granted};
+        const Told latest{build.attempt,
+                          build.tag,
+                          build.stop,
+                          leading,
+                          paused,
+                          state.lease.term,
+                          build.publishing == Publishing::Granted};
         const auto [told, unseen] = told_.try_emplace(id, latest);
         if (!unseen && told->second == latest) {
             continue;

@@ -22,6 +22,7 @@ public:
 private:
     struct Told {
         int attempt = 0;
+        std::int64_t tag = 0;
         Stop stop = Stop::None;
         bool leading = false;
         bool paused = false;

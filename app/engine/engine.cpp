@@ -24,7 +24,8 @@ void shielded(Call call) {
 
 Engine::Engine(Parts parts)
     : parts_(std::move(parts)),
-      ledger_(parts_.store, parts_.zoneOffset, [this](const auto& update) { publish(update); }),
+      ledger_(
+          parts_.store, parts_.zoneOffset, [this](const auto& update) { publish(update); }, parts_.seed),
       dispatcher_(parts_.builders, parts_.self) {
     parts_.builders.reportTo([this](Command command) { execute({std::move(command), Actor::scheduler()}); });
 }
@@ -127,8 +128,9 @@ std::optional<Duration> Engine::step() {
         return 0ms;
     }
     const auto deadline =
-        nextDeadline(ledger_.state(), ledger_.now(), leading_ ? Duties::leader() : Duties::follower());
-    return deadline > ledger_.now() ? std::min(*deadline - ledger_.now(), heartbeat) : heartbeat;
+        nextDeadline(ledger_.state(), ledger_.decidedAt(), leading_ ? Duties::leader() : Duties::follower());
+    return deadline > ledger_.decidedAt() ? std::clamp<Duration>(*deadline - ledger_.now(), 0ms, heartbeat)
+                                          : heartbeat;
 }
 
 void Engine::recover(std::vector<Order> batch, const std::exception& error) {
@@ -175,9 +177,10 @@ std::vector<Result<Receipt>> Engine::exchange(const std::vector<Order>& batch) {
         std::vector<Result<Receipt>> refusals(batch.size(), headgate::fail(allowed.error()));
         return refusals;
     }
-    if (batch.empty() && !leading_) {
+    if (!leading_) {
+        // A read gives up on a silent connection sooner than a wait for the lock can.
         ledger_.refresh();
-        if (!hasOwnWork()) {
+        if (batch.empty() && !hasOwnWork()) {
             return {};
         }
     }
@@ -187,7 +190,7 @@ std::vector<Result<Receipt>> Engine::exchange(const std::vector<Order>& batch) {
 
 bool Engine::hasOwnWork() const {
     const auto lapse = nextDeadline(ledger_.state(), ledger_.now(), Duties::follower());
-    return (lapse && lapse <= ledger_.now()) || ledger_.alertsDue(false) ||
+    return ledger_.inDoubt() || (lapse && lapse <= ledger_.now()) || ledger_.alertsDue(false) ||
            (ledger_.hasChores() && !ledger_.state().lease.alive(ledger_.now())) ||
            (parts_.mayLead && ledger_.state().lease.claimedBy(parts_.self, ledger_.now()));
 }

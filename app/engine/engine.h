@@ -21,6 +21,7 @@ public:
         std::vector<Observer*> observers;
         /// What the leader tells a front end that asks how things stand.
         std::function<std::string(const State&, Time)> describeStatus;
+        std::uint64_t seed = std::random_device()();
     };
 
     explicit Engine(Parts parts);

@@ -7,23 +7,37 @@ namespace headgate {
 
 namespace {
 
+/// How long others leave it to the last leader to vouch for a database that has moved.
+constexpr Duration leaderReturnsWithin = 10s;
+
 bool haveManyEnded(const Draft& draft) {
     constexpr int many = 20;
     return std::ranges::count_if(draft.written<Build>(),
                                  [&](BuildId id) { return !draft.state().at(id).live(); }) >= many;
 }
 
+std::int64_t tenDigitsFrom(std::mt19937_64& random) {
+    return std::uniform_int_distribution<std::int64_t>(1'000'000'000, 9'999'999'999)(random);
+}
+
 } // namespace
 
-Ledger::Ledger(Store& store, ZoneOffset zoneOffset, Listener listener)
-    : store_(store), zoneOffset_(zoneOffset), listener_(std::move(listener)) {}
+Ledger::Ledger(Store& store, ZoneOffset zoneOffset, Listener listener, std::uint64_t seed)
+    : store_(store), zoneOffset_(zoneOffset), listener_(std::move(listener)), random_(seed) {}
 
 void Ledger::refresh() {
-    absorb(store_.read(sequence_));
+    absorb(store_.read(bookmark_));
 }
 
 void Ledger::reset() {
-    sequence_.reset();
+    forget(store_.estimatedNow());
+}
+
+void Ledger::forget(Time failedAt) {
+    if (loaded() && tenure_ && !tenure_->alive(failedAt)) {
+        tenure_.reset();
+    }
+    bookmark_.loaded.reset();
     announced_ = {};
 }
 
@@ -32,7 +46,8 @@ bool Ledger::ledBy(const Candidate& candidate) const {
 }
 
 bool Ledger::alertsDue(bool leading) const {
-    return (leading || !state_.lease.alive(now_)) && std::chrono::abs(now_ - reviewedAt_) >= alertPeriod;
+    return (leading || !state_.lease.alive(decidedAt_)) &&
+           std::chrono::abs(decidedAt_ - reviewedAt_) >= alertPeriod;
 }
 
 void Ledger::absorb(Update read) {
@@ -43,163 +58,210 @@ void Ledger::absorb(Update read) {
     }
     state_.apply(update->changes);
     state_.lease = update->lease;
-    sequence_ = update->sequence;
-    now_ = update->now;
+    now_ = decidedAt_ = update->now;
     relayedWaiting_ = update->relayedWaiting;
+    continuity_ = update->continuity;
+    // A commit that has gone missing is the evidence, so it is remembered until an epoch has begun.
+    bookmark_ = {update->position, continuity_ == Continuity::WentBack ? bookmark_.seen : update->position};
+    if (tenure_ && !inDoubt() && !ledBy(tenure_->holder)) {
+        tenure_.reset();
+    }
     if (listener_) {
         listener_(update);
     }
 }
 
-void Ledger::lock() {
+bool Ledger::ledUntilTheMove() const {
+    return tenure_ && state_.lease.term == tenure_->term && state_.lease.holder == tenure_->holder;
+}
+
+/// Takes the lock on a database that can be trusted, or has been put on hold. Returns whether this process
+/// has just vouched for a move.
+bool Ledger::lock() {
     if (!loaded()) {
         refresh(); // The long first read is better done without the lock.
     }
-    absorb(store_.lock(*sequence_));
-}
-
-HistoryRows Ledger::fetch(std::span<const Order> orders, std::span<const Relayed> relayed) {
-    HistoryRequest wanted;
-    for (const Relayed& order : relayed) {
-        if (order.command) {
-            wanted.add(state_, *order.command);
+    for (std::optional<Time> waitingSince;;) {
+        absorb(store_.lock(bookmark_));
+        if (!inDoubt()) {
+            return false;
+        }
+        if (continuity_ != Continuity::WentBack && ledUntilTheMove()) {
+            store_.acceptMove();
+            return true;
+        }
+        waitingSince = waitingSince.value_or(now_);
+        if (continuity_ == Continuity::MovedUnderLeader &&
+            std::chrono::abs(now_ - *waitingSince) < leaderReturnsWithin) {
+            store_.rollBack();
+            store_.wait(500ms);
+        } else {
+            store_.beginEpoch(continuity_ == Continuity::WentBack ? EpochCause::WentBack : EpochCause::Moved);
+            refresh();
         }
     }
-    for (const Order& order : orders) {
-        wanted.add(state_, order.command);
-    }
-    return wanted.empty() ? HistoryRows{} : store_.fetch(wanted);
 }
 
 std::vector<Result<Receipt>> Ledger::transact(std::span<const Order> orders, const LeadershipBid* bid) {
-    std::vector<Relayed> relayed;
+    const Time began = store_.estimatedNow();
+    Round round(orders, zoneOffset_);
     try {
-        return decide(orders, bid, relayed);
+        if (!mayDecideUnlocked(bid, began) || !decideUnlocked(round, *bid)) {
+            decideLocked(round, bid);
+        }
+        return round.takeReceipts();
     } catch (const StoreRefusal& refusal) {
-        reset();
+        forget(began);
         // Unanswered, the command that caused it would fail every later transaction too.
-        if (relayed.size() == 1 && orders.empty()) {
-            store_.answer(relayed.front().id,
+        if (round.relayed().size() == 1 && orders.empty()) {
+            store_.answer(round.relayed().front().id,
                           fail(Fault::Unavailable, "{} Nothing changed.", refusal.what()));
         }
-        relayedSuspects_ = std::max(relayedSuspects_, relayed.size());
+        relayedSuspects_ = std::max(relayedSuspects_, round.relayed().size());
         throw;
     } catch (const StoreError&) {
-        reset();
+        forget(began);
         throw;
     } catch (const std::exception&) {
-        reset();
+        forget(began);
         store_.rollBack();
         throw;
     }
 }
 
-std::vector<Result<Receipt>> Ledger::decide(std::span<const Order> orders, const LeadershipBid* bid,
-                                            std::vector<Relayed>& relayed) {
-    lock();
-    const Lease before = state_.lease;
-    // The lease is judged under the lock, so a leader that slept through its term starts nothing.
-    const auto won = bid && bid->offer ? before.claimedBy(bid->candidate, now_) : std::nullopt;
-    state_.lease = won.value_or(before);
-    const bool chores = won || !before.alive(now_);
-    const bool tookRelayed = chores && relayedWaiting_;
-    if (tookRelayed) {
-        relayed = store_.takeRelayed();
+bool Ledger::mayDecideUnlocked(const LeadershipBid* bid, Time at) {
+    return bid && bid->offer && ledBy(bid->candidate) && state_.lease.alive(at) && !inDoubt() &&
+           !relayedWaiting_ && !store_.othersHaveWritten();
+}
+
+/// A leader has the latest state unless another process has written, so it decides first and leaves the
+/// checking to the commit. Returns whether the decision stands. If not, the next one is made under the lock,
+/// so other writers cannot starve the leader.
+bool Ledger::decideUnlocked(Round& round, const LeadershipBid& bid) {
+    round.fetchHistory(store_, state_);
+    const Time at = decidedAt_ = store_.estimatedNow();
+    if (!state_.lease.alive(at)) {
+        return false;
     }
-    // Half an import could make a pool look larger than it is, and a pass would then destroy instances.
+    if (const Ending ending = decide(round, &bid, false); ending != Ending::NothingToStore) {
+        return ending == Ending::Stored;
+    }
+    // A refusal, or a cycle with nothing to do, is only right if the state was the latest.
+    const Position decidedOn = *bookmark_.loaded;
+    refresh();
+    decidedAt_ = at;
+    return decidedOn.matches(*bookmark_.loaded) && ledBy(bid.candidate) && !inDoubt();
+}
+
+void Ledger::decideLocked(Round& round, const LeadershipBid* bid) {
+    const bool switchedOver = lock();
+    const bool mayLead = bid && bid->offer && state_.lease.claimedBy(bid->candidate, now_);
+    const bool tookRelayed = (mayLead || !state_.lease.alive(now_)) && takeRelayed(round);
+    round.fetchHistory(store_, state_);
+    if (decide(round, bid, switchedOver) != Ending::NothingToStore) {
+        return;
+    }
+    if (tookRelayed) { // Those whose askers had gone were deleted.
+        noteCommit(store_.commit({.lease = state_.lease, .at = now_}).value(), {});
+    } else {
+        store_.rollBack();
+    }
+}
+
+bool Ledger::takeRelayed(Round& round) {
+    if (!relayedWaiting_) {
+        return false;
+    }
+    std::vector<Relayed> relayed = store_.takeRelayed();
     const bool importing = std::ranges::any_of(relayed, &Relayed::slice);
     if (relayedSuspects_ > 0 && !relayed.empty()) {
         --relayedSuspects_;
         relayed.resize(1);
     }
-    const auto applyInTurn = [&](Cycle& cycle, const Command& command, const Actor& actor,
-                                 const HistoryRows& past) -> Result<Outcome> {
-        if (importing && std::holds_alternative<RunPass>(command.kind())) {
-            return fail(Fault::Conflict, "An import is being applied. Run the pass once it has finished.");
-        }
-        return cycle.apply(command, actor, past);
-    };
-    const HistoryRows history = fetch(orders, relayed);
-
-    Cycle cycle(state_, now_, zoneOffset_);
-    if (won && announced_ != std::pair(won->term, bid->offer)) {
-        (void)cycle.apply(*bid->offer, Actor::scheduler());
-        announced_ = {won->term, bid->offer};
-    }
-    std::vector<Result<Outcome>> outcomes;
-    outcomes.reserve(orders.size() + relayed.size());
-    std::map<std::size_t, Result<Receipt>> dryRuns;
-    for (const Order& order : orders) {
-        if (order.dryRun) {
-            dryRuns.emplace(outcomes.size(), tryOut(order.command, order.actor, history));
-        }
-        outcomes.push_back(order.dryRun ? Outcome{}
-                                        : applyInTurn(cycle, order.command, order.actor, history));
-    }
-    std::vector<std::int64_t> toAnswer;
-    for (const Relayed& order : relayed) {
-        if (!order.command) {
-            store_.answer(order.id, fail(order.command.error()));
-        } else if (order.dryRun) {
-            store_.answer(order.id, tryOut(*order.command, order.actor, history));
-        } else {
-            outcomes.push_back(applyInTurn(cycle, *order.command, order.actor, history));
-            toAnswer.push_back(order.id);
-        }
-    }
-
-    // With many builds ending at once, the database stores those while the next ones are chosen. Not beside
-    // a relayed command: its audit entries name its asker only if they are written after its answer.
-    if (won && toAnswer.empty() && haveManyEnded(cycle.draft())) {
-        store_.writeAhead(cycle.draft().soFar());
-    }
-    Duties duties = won ? Duties::leader() : Duties::follower();
-    duties.sweeps = chores;
-    duties.statuses = true;
-    duties.passes = duties.passes && !importing;
-    duties.alerts = bid && alertsDue(won.has_value());
-    reviewedAt_ = duties.alerts ? now_ : reviewedAt_;
-    cycle.settle(duties);
-    const bool sampled = won && sample(cycle.draft());
-
-    std::vector<Result<Receipt>> receipts;
-    receipts.reserve(outcomes.size());
-    for (Result<Outcome>& outcome : outcomes) {
-        receipts.push_back(outcome ? Result<Receipt>(cycle.receiptFor(std::move(*outcome)))
-                                   : fail(outcome.error()));
-    }
-    for (std::size_t i = 0; i < toAnswer.size(); ++i) {
-        store_.answer(toAnswer[i], receipts[orders.size() + i]);
-    }
-    receipts.resize(orders.size());
-    for (auto& [index, receipt] : dryRuns) {
-        receipts[index] = std::move(receipt);
-    }
-    commit(cycle.keep(), before, tookRelayed);
-    sampledSequence_ = sampled ? sequence_ : sampledSequence_;
-    return receipts;
-}
-
-bool Ledger::sample(Draft& draft) {
-    if (std::chrono::abs(now_ - sampledAt_) <
-        (sequence_ == sampledSequence_ && draft.written<Build>().empty() ? 1min : samplePeriod)) {
-        return false;
-    }
-    takeSamples(draft);
-    sampledAt_ = now_;
+    round.add(std::move(relayed), importing);
     return true;
 }
 
-void Ledger::commit(Changes changes, const Lease& before, bool answered) {
-    if (changes.empty() && state_.lease == before && !answered) {
-        store_.rollBack();
-        return;
+/// One cycle for the moment decidedAt_. Unless it is stored, the state is left as it was.
+Ledger::Ending Ledger::decide(Round& round, const LeadershipBid* bid, bool switchedOver) {
+    const Lease before = state_.lease;
+    const auto won = bid && bid->offer ? before.claimedBy(bid->candidate, decidedAt_) : std::nullopt;
+    state_.lease = won.value_or(before);
+
+    Cycle cycle(state_, decidedAt_, zoneOffset_);
+    Draft& draft = cycle.draft();
+    draft.salt = tenDigitsFrom(random_);
+    if (switchedOver) {
+        cycle.noteSwitchOver();
     }
-    sequence_ = store_.commit(changes, state_.lease);
+    if (won && announced_ != std::pair(won->term, bid->offer)) {
+        (void)cycle.apply(*bid->offer, Actor::scheduler());
+    }
+    round.apply(cycle, state_);
+
+    // With many builds ending at once, the database stores those while the next ones are chosen. Not beside
+    // a relayed command: its audit entries name its asker only if they are written after its answer.
+    std::optional<Draft::Mark> writtenAhead;
+    if (won && store_.isNear() && round.relayed().empty() && haveManyEnded(draft)) {
+        store_.writeAhead({draft.edits(), state_.lease, decidedAt_});
+        writtenAhead = draft.mark();
+    }
+
+    const Duties duties = dutiesFor(round, won.has_value(), bid != nullptr);
+    cycle.settle(duties);
+    const bool sampled = won && sampleDue(draft);
+    if (sampled) {
+        takeSamples(draft);
+    }
+
+    const Decision decision{writtenAhead ? draft.editsSince(*writtenAhead) : draft.edits(), state_.lease,
+                            decidedAt_, round.conclude(cycle)};
+    const bool toStore =
+        writtenAhead || hasAny(decision.edits) || !decision.answers.empty() || state_.lease != before;
+    const std::optional<Committed> committed = toStore ? store_.commit(decision) : std::nullopt;
+    if (toStore && !committed) {
+        state_.lease = before;
+        return Ending::GuardFailed;
+    }
+
+    tenure_ = won;
+    announced_ = won ? std::pair(won->term, bid->offer) : announced_;
+    reviewedAt_ = duties.alerts ? decidedAt_ : reviewedAt_;
+    if (committed) {
+        noteCommit(*committed, cycle.keep());
+    }
+    if (sampled) {
+        sampledAt_ = decidedAt_;
+        sampledSequence_ = bookmark_.loaded->sequence;
+    }
+    return committed ? Ending::Stored : Ending::NothingToStore;
+}
+
+Duties Ledger::dutiesFor(const Round& round, bool leading, bool bidding) const {
+    Duties duties = leading ? Duties::leader() : Duties::follower();
+    duties.sweeps = leading || !state_.lease.alive(decidedAt_);
+    duties.statuses = true;
+    duties.passes = duties.passes && !round.importing();
+    duties.alerts = bidding && alertsDue(leading);
+    return duties;
+}
+
+bool Ledger::sampleDue(const Draft& draft) const {
+    const auto since = std::chrono::abs(decidedAt_ - sampledAt_);
+    return since >= samplePeriod && (since >= 1min || bookmark_.loaded->sequence != sampledSequence_ ||
+                                     !draft.written<Build>().empty());
+}
+
+void Ledger::noteCommit(const Committed& committed, Changes changes) {
+    bookmark_ = {committed.position, committed.position};
+    continuity_ = Continuity::Unbroken;
+    now_ = committed.now;
+    relayedWaiting_ = committed.relayedWaiting;
     if (listener_) {
-        forEach(changes.batches, [](auto& batch) { batch.replaced.clear(); });
-        listener_(std::make_shared<const Update>(Update{
-            .sequence = *sequence_, .changes = std::move(changes), .lease = state_.lease, .now = now_}));
+        listener_(std::make_shared<const Update>(Update{.position = committed.position,
+                                                        .changes = std::move(changes),
+                                                        .lease = state_.lease,
+                                                        .now = now_}));
     }
 }
 
@@ -210,25 +272,23 @@ Result<Receipt> Ledger::execute(Command command, Actor actor) {
 
 Result<Receipt> Ledger::preview(const Command& command, const Actor& actor) {
     refresh();
-    const Order order{command, actor};
-    return tryOut(command, actor, fetch({&order, 1}));
-}
-
-Result<Receipt> Ledger::tryOut(const Command& command, const Actor& actor, const HistoryRows& history) {
+    const Order order{.command = command, .actor = actor, .dryRun = true};
+    Round round({&order, 1}, zoneOffset_);
+    round.fetchHistory(store_, state_);
     Cycle cycle(state_, now_, zoneOffset_);
-    auto outcome = cycle.apply(command, actor, history);
-    HEADGATE_TRY(outcome);
-    cycle.settle(Duties::follower());
-    return cycle.receiptFor(std::move(*outcome));
+    round.apply(cycle, state_);
+    return round.takeReceipts().front();
 }
 
 void Ledger::resign(const Candidate& candidate) {
-    lock();
-    const Lease before = state_.lease;
-    if (ledBy(candidate)) {
-        state_.lease.expiresAt = now_;
+    absorb(store_.lock(bookmark_));
+    tenure_.reset();
+    if (!ledBy(candidate) || inDoubt()) {
+        store_.rollBack();
+        return;
     }
-    commit({}, before);
+    state_.lease.expiresAt = {};
+    noteCommit(store_.commit({.lease = state_.lease, .at = now_}).value(), {});
 }
 
 } // namespace headgate

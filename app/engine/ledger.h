@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/ports/operations.h"
+#include "app/engine/round.h"
 
-#include <span>
+#include <random>
 
 namespace headgate {
 
@@ -16,14 +16,17 @@ struct LeadershipBid {
 /// processes decide by the same rules on the same rows. One thread; any call may throw StoreError.
 class Ledger {
 public:
-    using Listener =
-        std::function<void(const std::shared_ptr<const Update>&)>; ///< Called once state() has the update.
+    /// Called once state() has the update.
+    using Listener = std::function<void(const std::shared_ptr<const Update>&)>;
 
-    Ledger(Store& store, ZoneOffset zoneOffset, Listener listener = {});
+    /// `seed` starts the random numbers that hand-off keys and instances' names are made with.
+    Ledger(Store& store, ZoneOffset zoneOffset, Listener listener = {},
+           std::uint64_t seed = std::random_device()());
 
     void refresh();
 
-    /// Locks, catches up, applies the orders, leads if the bid wins, and commits. Returns a result per order.
+    /// Applies the orders to the latest state, leads if the bid wins, and commits. Returns a result per
+    /// order.
     std::vector<Result<Receipt>> transact(std::span<const Order> orders, const LeadershipBid* bid = nullptr);
     Result<Receipt> execute(Command command, Actor actor);
 
@@ -33,14 +36,18 @@ public:
     /// Lets another process lead at once, if this one does.
     void resign(const Candidate& candidate);
 
-    /// Forgets everything, after a failure that leaves it unknown what the store has.
+    /// Forgets the state, after a failure that leaves it unknown what the store has.
     void reset();
 
-    [[nodiscard]] bool loaded() const { return sequence_.has_value(); }
+    [[nodiscard]] bool loaded() const { return bookmark_.loaded.has_value(); }
 
     [[nodiscard]] const State& state() const { return state_; }
 
+    /// The database's clock, as of its last answer.
     [[nodiscard]] Time now() const { return now_; }
+
+    /// The moment up to which the rules have seen time pass. For a leader it is a little before now().
+    [[nodiscard]] Time decidedAt() const { return decidedAt_; }
 
     /// Alerts are the leader's to review. With no leader they are anyone's, or nobody would hear of that.
     [[nodiscard]] bool alertsDue(bool leading) const;
@@ -49,27 +56,41 @@ public:
     /// leader, any writer's.
     [[nodiscard]] bool hasChores() const { return relayedWaiting_ || !state_.sweeps().empty(); }
 
+    /// Whether the database may have gone back in time. The next transact() deals with that first.
+    [[nodiscard]] bool inDoubt() const { return continuity_ != Continuity::Unbroken; }
+
     [[nodiscard]] bool ledBy(const Candidate& candidate) const;
 
 private:
     void absorb(Update read);
-    void lock();
-    HistoryRows fetch(std::span<const Order> orders, std::span<const Relayed> relayed = {});
-    std::vector<Result<Receipt>> decide(std::span<const Order> orders, const LeadershipBid* bid,
-                                        std::vector<Relayed>& relayed);
-    Result<Receipt> tryOut(const Command& command, const Actor& actor, const HistoryRows& history);
-    bool sample(Draft& draft);
-    void commit(Changes changes, const Lease& before, bool answered = false);
+    void forget(Time failedAt);
+    bool lock();
+    [[nodiscard]] bool ledUntilTheMove() const;
+    [[nodiscard]] bool mayDecideUnlocked(const LeadershipBid* bid, Time at);
+    bool decideUnlocked(Round& round, const LeadershipBid& bid);
+    void decideLocked(Round& round, const LeadershipBid* bid);
+
+    enum class Ending { Stored, NothingToStore, GuardFailed };
+    Ending decide(Round& round, const LeadershipBid* bid, bool switchedOver);
+    bool takeRelayed(Round& round);
+    [[nodiscard]] Duties dutiesFor(const Round& round, bool leading, bool bidding) const;
+    [[nodiscard]] bool sampleDue(const Draft& draft) const;
+    void noteCommit(const Committed& committed, Changes changes);
 
     Store& store_;
     ZoneOffset zoneOffset_;
     Listener listener_;
+    std::mt19937_64 random_;
     State state_;
-    std::optional<std::int64_t> sequence_;
+    Bookmark bookmark_;
+    Continuity continuity_ = Continuity::Unbroken;
+    /// The lease that this process has held with no break that another could have led in.
+    std::optional<Lease> tenure_;
     Time now_;
+    Time decidedAt_;
     bool relayedWaiting_ = false;
-    std::size_t relayedSuspects_ =
-        0; ///< To take one at a time, because one of them may fail its transaction.
+    /// How many relayed commands to take one at a time, because one of them may fail its transaction.
+    std::size_t relayedSuspects_ = 0;
 
     std::pair<std::int64_t, std::shared_ptr<const Announce>> announced_; ///< In which term, and what.
     Time reviewedAt_;

@@ -17,7 +17,7 @@ Result<Installation> Installation::open(const Home& home) {
     const auto url = home.isDemo ? std::nullopt : variableNamed("HEADGATE_DATABASE_URL");
     HEADGATE_TRY(url);
     return Installation{home, config.value_or(Config{}),
-                        *url ? Database::shared(std::string(trimmed(**url)))
+                        *url ? Database::shared(std::string(trimmed(**url)), {}, home.lastSeen())
                              : Database::embedded(home.cluster()),
                         config ? std::nullopt : std::optional(config.error())};
 }

@@ -9,7 +9,7 @@ namespace headgate {
 
 Result<Receipt> checkImport(const Database& database, const Command& import, const Actor& actor) {
     PostgresStore store(database);
-    const Update read = store.readWithoutBacklog();
+    const Update read = store.readExcerpt(Excerpt::withoutBacklog());
     State state;
     state.apply(read.changes);
     HistoryRequest wanted;

@@ -32,7 +32,7 @@ struct Service::Parts {
                QSysInfo::machineHostName().toStdString(), node, options.rank},
           store(installation.database),
           history(installation.database),
-          logs(installation.database, self),
+          logs(installation.database, installation.home, self),
           api(history, {installation.home.configFolder, options.keychain}, machineOf(installation)),
           alerts(
               {installation.home.configFolder, options.keychain}, [this] { return currentConfig(); },
@@ -77,7 +77,7 @@ struct Service::Parts {
 
     std::vector<Observer*> observers() {
         std::vector<Observer*> all = options.observers;
-        all.insert(all.end(), {&api, &alerts, &forges});
+        all.insert(all.end(), {&api, &alerts, &forges, &logs});
         return all;
     }
 

@@ -34,7 +34,8 @@ Api::Api(History& history, SecretReader secrets, Machine machine)
 
 void Api::finish() {
     verifier_.stop();
-    resources_.reader.stop();
+    resources_.quickReader.worker.stop();
+    resources_.slowReader.worker.stop();
     resources_.importer.stop();
 }
 
@@ -191,7 +192,7 @@ void Api::receive(WebhookKind forge, const Request& request, const Respond& resp
                                     }});
 }
 
-void Api::takeLog(BuildId id, const std::string& key, const Request& request, const Respond& respond) {
+void Api::takeLog(BuildId id, std::int64_t tag, const Request& request, const Respond& respond) {
     constexpr int mostWaiting = 50;
     bool valid = true;
     const auto offset = request.headers.contains("log-offset")
@@ -208,7 +209,7 @@ void Api::takeLog(BuildId id, const std::string& key, const Request& request, co
         ->inspect([=, text = request.body, waiting = resources_.postedLogs](Call& self, const State& state,
                                                                             Time) {
             const Build* build = state.find(id);
-            if (!build || !build->inProgress() || handOffKey(*build) != key || build->backendKind != "http") {
+            if (!build || !build->inProgress() || build->tag != tag || build->backendKind != "http") {
                 reject(409,
                        "That build is not in progress on a remote builder. Post its log before its result.");
             }
@@ -222,22 +223,20 @@ Api::Admitted Api::routeCallback(std::string_view idAndToken) {
     const bool isLog = idAndToken.ends_with("/log");
     idAndToken.remove_suffix(isLog ? 4 : 0);
     const BuildId id{std::strtoll(std::string(idAndToken).c_str(), nullptr, 10)};
-    const std::int64_t epoch = epochOfToken(idAndToken.substr(idAndToken.rfind('/') + 1));
-    if (callbackKey_.empty() ||
-        !sameSecret(idAndToken,
-                    fmt::format("{}/status/{}", id.value, callbackToken(callbackKey_, id, epoch)))) {
+    const std::int64_t tag = tagOfToken(idAndToken.substr(idAndToken.rfind('/') + 1));
+    if (callbackKey_.empty() || !sameSecret(idAndToken, fmt::format("{}/status/{}", id.value,
+                                                                    callbackToken(callbackKey_, id, tag)))) {
         reject(403, "This is not the callback address of that build.");
     }
     if (isLog) {
-        return {mostBodyBytes,
-                [this, id, key = handOffKey(id, epoch)](const Request& request, const Respond& respond) {
-                    takeLog(id, key, request, respond);
+        return {mostBodyBytes, [this, id, tag](const Request& request, const Respond& respond) {
+                    takeLog(id, tag, request, respond);
                 }};
     }
-    return {mostBodyBytes, [this, id, key = handOffKey(id, epoch)](const Request& request, Respond respond) {
+    return {mostBodyBytes, [this, id, tag](const Request& request, Respond respond) {
                 const auto call =
                     std::make_shared<Call>(resources_, Request{}, Actor::scheduler(), "", std::move(respond));
-                call->inspect([key, report = orReject(readStatusCallback(id, request))](
+                call->inspect([tag, report = orReject(readStatusCallback(id, request))](
                                   Call& self, const State& state, Time) mutable {
                     const Build* build = state.find(report.build);
                     if (build && build->backendKind == "kubernetes" &&
@@ -245,8 +244,8 @@ Api::Admitted Api::routeCallback(std::string_view idAndToken) {
                         reject(400, "A pod only asks for its turn, with the status ready. Its exit status is "
                                     "its result.");
                     }
-                    // News of a hand-off from before a restore is not about this one.
-                    report.attempt = build && handOffKey(*build) == key ? build->attempt : 0;
+                    report.attempt = build ? build->attempt : 0;
+                    report.tag = tag;
                     self.execute(
                         report, 200,
                         [asks = report.kind == Report::Kind::ReadyToPublish](const Receipt& receipt) {

@@ -45,7 +45,7 @@ private:
     Admitted route(const Request& head);
     Admitted routeWebhook(const Request& head, WebhookKind forge);
     Admitted routeCallback(std::string_view idAndToken);
-    void takeLog(BuildId id, const std::string& key, const Request& request, const Respond& respond);
+    void takeLog(BuildId id, std::int64_t tag, const Request& request, const Respond& respond);
     Token tokenOf(const Request& head);
     void receive(WebhookKind forge, const Request& request, const Respond& respond);
 

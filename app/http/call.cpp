@@ -76,16 +76,16 @@ void Call::inspect(std::function<void(Call&, const State&, Time)> look) {
     });
 }
 
-void Call::read(std::function<void(Call&, History&)> work) {
+void Call::readOn(Reader& reader, std::function<void(Call&, History&)> work) {
     constexpr int mostWaiting = 200;
     fields.finish();
-    if (resources_.reads >= mostWaiting) {
+    if (reader.waiting >= mostWaiting) {
         throw Rejection{refusal(503, "Too many reads are waiting. Try again shortly.")};
     }
-    ++resources_.reads;
-    resources_.reader.post([self = shared_from_this(), work = std::move(work)] {
+    ++reader.waiting;
+    reader.worker.post([&reader, self = shared_from_this(), work = std::move(work)] {
         self->guarded([&] { work(*self, self->resources_.history); });
-        --self->resources_.reads;
+        --reader.waiting;
     });
 }
 

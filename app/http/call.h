@@ -14,21 +14,26 @@ namespace headgate::http {
 /// What routes need of the machine that serves them. All but `config` block.
 struct Machine {
     std::function<Config()> config;
-    std::function<Result<LogPiece>(const std::string& database, const Build&, std::int64_t offset)>
-        readLog; ///< On the reader's thread only.
+    std::function<Result<LogPiece>(const std::string& database, const Build&, std::int64_t offset)> readLog;
     LogSink* logs = nullptr;
     std::function<Result<Import>(const std::string& backend, const std::string& app)> readProjects;
     std::function<Result<Receipt>(const Command&, const Actor&, bool dryRun)> importInSlices;
 };
 
-/// What routes work with. It outlives the engine's thread, and `reader` is the only user of `history`.
+/// A thread that reads the history, with the number of reads that wait for it.
+struct Reader {
+    std::atomic<int> waiting = 0;
+    Worker worker;
+};
+
+/// What routes work with. It outlives the engine's thread.
 struct Resources {
     Operations* operations = nullptr;
     History& history;
     Machine machine;
-    Worker reader;
+    Reader quickReader;
+    Reader slowReader; ///< For reports, which read as many builds as their span has.
     Worker importer;
-    std::atomic<int> reads = 0;
     std::shared_ptr<void> postedLogs =
         std::make_shared<int>(); ///< Each that waits holds a copy, and so is counted.
 };
@@ -80,7 +85,13 @@ public:
     void execute(Command command, int status = 200, const std::function<Json(const Receipt&)>& present = {});
     /// On the engine's thread, so `look` must be brief.
     void inspect(std::function<void(Call&, const State&, Time)> look);
-    void read(std::function<void(Call&, History&)> work);
+
+    void read(std::function<void(Call&, History&)> work) { readOn(resources_.quickReader, std::move(work)); }
+
+    /// As read(), for work that may take seconds.
+    void readSlowly(std::function<void(Call&, History&)> work) {
+        readOn(resources_.slowReader, std::move(work));
+    }
 
     [[nodiscard]] bool dryRun();
 
@@ -89,6 +100,7 @@ public:
     void answer(const Json& json) const { respond_({200, dump(json)}); }
 
 private:
+    void readOn(Reader& reader, std::function<void(Call&, History&)> work);
     void guarded(const std::function<void()>& step) const;
 
     Resources& resources_;

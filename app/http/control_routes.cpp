@@ -53,7 +53,8 @@ void end(Call& call) {
     call.execute(EndControl{{call.id()},
                             call.fields.number("ramp"),
                             call.fields.reason(),
-                            call.fields.choice<RestoredInstances>("instances")});
+                            call.fields.choice<RestoredInstances>("instances"),
+                            call.fields.flag("tear_down").value_or(false)});
 }
 
 void extend(Call& call) {
@@ -90,7 +91,7 @@ void exportTimeline(Call& call) {
         Fields::reject("format", "markdown or csv");
     }
     call.inspect([=](Call& self, const State&, Time now) {
-        self.read([=](Call& reading, History& history) {
+        self.readSlowly([=](Call& reading, History& history) {
             const Timeline timeline = Timeline::gather(history, now - span, now - span + length);
             reading.answer(Response{200,
                                     format == "csv" ? timeline.csv() : timeline.markdown(),
@@ -103,7 +104,7 @@ void showUsage(Call& call) {
     const Duration span = call.fields.span("since").value_or(std::chrono::days(7));
     const UsageBy by = call.fields.choice<UsageBy>("by").value_or(UsageBy::Team);
     call.inspect([=](Call& self, const State&, Time now) {
-        self.read([=](Call& reading, History& history) {
+        self.readSlowly([=](Call& reading, History& history) {
             reading.inspect(
                 [by, rows = history.usage(now - span, now)](Call& last, const State& state, Time) {
                     last.answer(toJson(sumUsage(state, rows, by)));

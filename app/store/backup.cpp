@@ -7,6 +7,7 @@
 #include <QDir>
 #include <QProcess>
 #include <QRegularExpression>
+#include <QSet>
 #include <QTemporaryFile>
 
 #include <unistd.h>
@@ -84,9 +85,30 @@ Result<QString> toolsToRead(const Database& database, const QString& path) {
                 complaint);
 }
 
+QSet<QString> settingsOf(const Database& database) {
+    QSet<QString> known;
+    database.connect()->script("SELECT lower(name) FROM pg_settings", [&](auto fields) {
+        known.insert(QString::fromStdString(std::string(*fields[0])));
+    });
+    return known;
+}
+
+/// Reads pg_restore's script up to its first table or function, and leaves out the settings that are not
+/// `known`. A newer pg_restore sets those of its own version, such as transaction_timeout.
+QByteArray readPreamble(QProcess& dump, const QSet<QString>& known) {
+    QByteArray preamble;
+    for (QByteArray line; !line.startsWith("CREATE ") && (dump.canReadLine() || dump.waitForReadyRead(-1));) {
+        line = dump.canReadLine() ? dump.readLine() : "";
+        const auto setting = QRegularExpression("^SET (\\w+) = ").match(line);
+        preamble += !setting.hasMatch() || known.contains(setting.captured(1)) ? line : "";
+    }
+    return preamble;
+}
+
 /// Loads the backup, migrates it and begins its epoch in one transaction, so that no scheduler ever sees the
 /// old rows without the hold.
 Result<> load(const Database& database, const QString& tools, const QString& path) {
+    const QSet<QString> knownSettings = settingsOf(database);
     QProcess psql;
     psql.setStandardOutputFile(QProcess::nullDevice());
     startOn(database, psql, tools + "/psql", {"--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1"});
@@ -103,15 +125,21 @@ Result<> load(const Database& database, const QString& tools, const QString& pat
 
     QProcess dump;
     dump.start(tools + "/pg_restore", {"--no-owner", "--no-acl", "--schema=headgate", "--file=-", path});
+    send(readPreamble(dump, knownSettings));
     while (dump.waitForReadyRead(-1) || dump.bytesAvailable() > 0) {
         const QByteArray piece = dump.readAllStandardOutput();
-        psql.state() == QProcess::NotRunning ? dump.kill() : send(piece);
+        if (psql.state() == QProcess::NotRunning) {
+            dump.kill();
+        } else {
+            send(piece);
+        }
     }
     const auto read = outcomeOf(dump);
     const bool listening = psql.state() != QProcess::NotRunning;
     if (read && listening) {
-        send(QByteArray::fromStdString(fmt::format("\n{}{}SET LOCAL headgate.copied = false;{}COMMIT;\n",
-                                                   settings, migrationScript(), query("epoch_begin"))));
+        send(QByteArray::fromStdString(fmt::format(
+            "\n{}{}SET LOCAL headgate.cause = 'restored'; SET LOCAL headgate.seen = 0;{}COMMIT;\n", settings,
+            migrationScript(), query("epoch_begin"))));
     }
     psql.closeWriteChannel();
     const auto loaded = outcomeOf(psql);

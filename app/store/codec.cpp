@@ -82,11 +82,11 @@ std::vector<Time> Codec<std::vector<Time>>::decode(std::string_view text) {
 
 void ArrayText::addQuoted(std::string_view element) {
     text_ += text_.size() > 1 ? ",\"" : "\"";
-    for (const char c : element) {
-        if (c == '"' || c == '\\') {
-            text_ += '\\';
-        }
-        text_ += c;
+    const auto special = [](char c) { return c == '"' || c == '\\'; };
+    for (const auto* from = element.begin(); from != element.end();) {
+        const auto* until = std::find_if(from + 1, element.end(), special);
+        text_.append(special(*from) ? 1 : 0, '\\').append(from, until);
+        from = until;
     }
     text_ += '"';
 }

@@ -1,22 +1,18 @@
 #include "app/store/connection.h"
 
-#include "app/masking/masker.h"
 #include "app/store/watchdog.h"
 #include "models/core/base/text.h"
 #include "models/ports/store.h"
 
-#include <map>
 #include <set>
 #include <unordered_map>
 #include <utility>
 
-#include <libpq-fe.h>
+#include <pqxx/pqxx>
 
 namespace headgate {
 namespace {
 
-/// Longer than the session's lock_timeout, so that waiting for another writer is not taken for silence.
-constexpr Duration patience = 15s;
 constexpr std::size_t bytesPerExtraSecond = 200'000;
 
 std::string firstLine(std::string_view message) {
@@ -46,222 +42,322 @@ std::string firstLine(std::string_view message) {
     throw StoreError(message);
 }
 
-std::string spell(const std::map<std::string, std::string>& keywords) {
-    std::string result;
-    for (const auto& [keyword, value] : keywords) {
-        result += keyword + "='";
-        for (const char c : value) {
-            result += c == '\'' || c == '\\' ? std::string{'\\', c} : std::string{c};
-        }
-        result += "' ";
+void readRows(const pqxx::result& result, const RowReader& read) {
+    if (!read) {
+        return;
     }
-    return result;
+    std::vector<Field> fields(static_cast<std::size_t>(result.columns()));
+    for (pqxx::result::size_type index = 0; index < result.size(); ++index) {
+        const pqxx::row row = result[index];
+        for (pqxx::row::size_type column = 0; Field& field : fields) {
+            const pqxx::field value = row[column++];
+            const std::string_view text(value.c_str(), value.size());
+            field = text.empty() && value.is_null() ? Field() : text;
+        }
+        read(fields);
+    }
 }
 
-std::map<std::string, std::string> keywordsOf(const std::string& url) {
-    const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
-        PQconninfoParse(url.c_str(), nullptr), &PQconninfoFree);
-    std::map<std::string, std::string> keywords;
-    for (const PQconninfoOption* option = options.get(); option && option->keyword; ++option) {
-        if (option->val) {
-            keywords[option->keyword] = option->val;
-        }
+/// Statements as they are sent, each with the reader of its rows.
+using Texts = std::vector<std::pair<std::string, const RowReader*>>;
+
+std::size_t bytesOf(const Texts& texts) {
+    std::size_t bytes = 0;
+    for (const auto& [text, read] : texts) {
+        bytes += text.size();
     }
-    // An unescaped @ or / in a password spills it into other fields, which libpq's errors then repeat.
-    const auto spilled = [&](const char* field) {
-        return keywords.contains(field) && keywords[field].find('@') != std::string::npos;
-    };
-    if (!options || spilled("host") || spilled("port") || spilled("dbname")) {
-        throw StoreError(
-            "The database URL is not valid. Write postgresql://user:password@host:5432/database, "
-            "with any @, / or % in the password percent-encoded.");
-    }
-    return keywords;
+    return bytes;
 }
+
+std::string joined(const Texts& texts) {
+    std::string all;
+    all.reserve(bytesOf(texts) + texts.size());
+    for (const auto& [text, read] : texts) {
+        (all += text) += ';';
+    }
+    return all;
+}
+
+// What follows is all that differs between libpqxx 6.4 and 7.10.
+
+using OnNotification = std::function<void(std::string_view payload, int process)>;
+
+#if PQXX_VERSION_MAJOR >= 7
+
+class Subscription {
+public:
+    Subscription(pqxx::connection& server, const std::string& channel, OnNotification notified) {
+        server.listen(channel, [notified = std::move(notified)](const pqxx::notification& notification) {
+            notified(notification.payload, notification.backend_pid);
+        });
+    }
+};
+
+void forbidReconnecting(pqxx::connection& /*server*/) {}
+
+void disconnect(pqxx::connection& server) {
+    server.close();
+}
+
+#else
+
+class Subscription final : public pqxx::notification_receiver {
+public:
+    Subscription(pqxx::connection& server, const std::string& channel, OnNotification notified)
+        : notification_receiver(server, channel), notified_(std::move(notified)) {}
+
+    void operator()(const std::string& payload, int process) override { notified_(payload, process); }
+
+private:
+    OnNotification notified_;
+};
+
+/// A new session would have neither our settings nor our lock.
+void forbidReconnecting(pqxx::connection& server) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations" // It goes away with reconnecting itself, in 7.
+    server.inhibit_reactivation(true);
+#pragma GCC diagnostic pop
+}
+
+void disconnect(pqxx::connection& server) {
+    server.disconnect();
+}
+
+#endif
 
 } // namespace
 
-struct Connection::Session {
-    /// Makes a call that returns a result, and gives up on a server that stays silent for too long.
-    template <class Call>
-    void guarded(std::size_t bytes, const RowReader& read, Call call) {
-        watchdog.arm(PQsocket(connection.get()),
-                     patience + std::chrono::seconds(bytes / bytesPerExtraSecond));
-        const std::unique_ptr<PGresult, decltype(&PQclear)> result(call(connection.get()), &PQclear);
-        const bool silent = watchdog.disarm();
-        if (const auto status = PQresultStatus(result.get());
-            status == PGRES_FATAL_ERROR || status == PGRES_BAD_RESPONSE) {
-            if (silent) {
-                throw StoreError("The database has stopped answering. Check the server and the network.");
+class Connection::Session {
+public:
+    explicit Session(const std::string& connectionString) : server(connectionString) {
+        forbidReconnecting(server);
+    }
+
+    ~Session() { close(); }
+
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    /// Makes calls to libpqxx, and gives up on a server that stays silent for too long.
+    template <class Calls>
+    void guarded(Duration patience, std::size_t bytes, Calls calls) {
+        watchdog_.arm(server.sock(), patience + std::chrono::seconds(bytes / bytesPerExtraSecond));
+        try {
+            calls();
+        } catch (const std::exception& error) {
+            giveUp(error);
+        }
+        watchdog_.disarm();
+    }
+
+    pqxx::result execute(const std::string& sql, Duration patience) {
+        awaitSent();
+        pqxx::result result;
+        guarded(patience, sql.size(), [&] {
+            result = work_.emplace(server).exec(sql);
+            work_.reset();
+        });
+        return result;
+    }
+
+    void send(const Texts& texts) {
+        awaitSent();
+        sentBytes_ = bytesOf(texts);
+        guarded(usualPatience, sentBytes_, [&] {
+            pipeline_.emplace(work_.emplace(server));
+            pipeline_->retain(std::numeric_limits<int>::max());
+            for (const auto& [text, read] : texts) {
+                pipeline_->insert(text);
             }
-            const char* sqlState = PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
-            sqlState&& PQstatus(connection.get()) == CONNECTION_OK
-                ? throwSqlError(sqlState, firstLine(PQresultErrorMessage(result.get())))
-                : throwLost();
-        }
-        std::vector<Field> fields(static_cast<std::size_t>(PQnfields(result.get())));
-        for (int row = 0; read && row < PQntuples(result.get()); ++row) {
-            for (int column = 0; Field& field : fields) {
-                field =
-                    PQgetisnull(result.get(), row, column) != 0
-                        ? Field()
-                        : std::string_view(PQgetvalue(result.get(), row, column),
-                                           static_cast<std::size_t>(PQgetlength(result.get(), row, column)));
-                ++column;
-            }
-            read(fields);
-        }
+            pipeline_->resume();
+        });
     }
 
-    /// The name of a statement, and whether it has yet to be prepared. Some statements are made for their
-    /// rows,
-    /// and the server keeps each plan for as long as the session lasts, so past a limit they get no name.
-    std::pair<const char*, bool> nameOf(const std::string& sql) {
-        if (constexpr std::size_t mostPrepared = 400;
-            prepared.size() >= mostPrepared && !prepared.contains(sql)) {
-            return {"", true};
+    /// The results of what was sent, in order.
+    std::vector<pqxx::result> awaitSent(Duration patience = usualPatience) {
+        std::vector<pqxx::result> results;
+        if (pipeline_) {
+            guarded(patience, sentBytes_, [&] {
+                while (!pipeline_->empty()) {
+                    results.push_back(pipeline_->retrieve().second);
+                }
+                pipeline_.reset();
+                work_.reset();
+            });
         }
-        const auto [entry, unseen] = prepared.try_emplace(sql, fmt::format("s{}", prepared.size()));
-        return {entry->second.c_str(), unseen};
+        return results;
     }
 
-    [[noreturn]] void throwLost() const {
-        throw StoreError(fmt::format("The connection to the database was lost: {}.",
-                                     firstLine(PQerrorMessage(connection.get()))));
+    /// Each statement is prepared on its first use, and then run by its name with quoted values. libpqxx can
+    /// send only whole texts in one round trip, and this way the server does not parse and plan each anew.
+    Texts spell(const Trip& trip) {
+        Texts texts;
+        Texts preparations;
+        // Some statements are made for their rows, and the server keeps each for as long as the session
+        // lasts.
+        if (constexpr std::size_t mostPrepared = 400; prepared_.size() > mostPrepared) {
+            prepared_.clear();
+            preparations.emplace_back("DEALLOCATE ALL", nullptr);
+        }
+        for (const auto& [sql, parameters, read] : trip.statements()) {
+            texts.emplace_back(parameters ? callOf(nameOf(sql, preparations), *parameters) : sql,
+                               read ? &read : nullptr);
+        }
+        // The server keeps the whole text that a PREPARE came in, and copies it at every use.
+        if (constexpr std::size_t mostKeptBytes = 32'000;
+            !preparations.empty() && bytesOf(texts) > mostKeptBytes) {
+            execute(joined(std::exchange(preparations, {})), usualPatience);
+        }
+        // Commands go first, because BEGIN cannot choose an isolation level after a statement has been
+        // parsed.
+        const auto firstCall = std::ranges::find_if(trip.statements(), [](const Trip::Statement& statement) {
+            return statement.parameters.has_value();
+        });
+        texts.insert(texts.begin() + (firstCall - trip.statements().begin()), preparations.begin(),
+                     preparations.end());
+        return texts;
     }
 
-    std::unique_ptr<PGconn, decltype(&PQfinish)> connection{nullptr, &PQfinish};
-    std::unordered_map<std::string, std::string> prepared;
+    void listen(const std::string& channel) {
+        guarded(usualPatience, 0, [&] {
+            subscription_.emplace(server, channel, [this](std::string_view payload, int process) {
+                notified = notified || process != server.backendpid();
+                if (constexpr std::size_t mostPayloads = 8; payloads.size() < mostPayloads) {
+                    payloads.emplace(payload);
+                }
+            });
+        });
+    }
+
+    pqxx::connection server;
+    bool refused = false;
+    bool notified = false;          ///< By another session.
     std::set<std::string> payloads; ///< Of the notifications that have been taken.
-    int unanswered = 0;             ///< Syncs that were sent without waiting.
-    std::size_t unansweredBytes = 0;
-    Watchdog watchdog;
+
+private:
+    const std::string& nameOf(const std::string& sql, Texts& preparations) {
+        const auto [entry, unseen] = prepared_.try_emplace(sql);
+        if (unseen) {
+            entry->second = fmt::format("s{}", prepared_.size());
+            const std::size_t length = sql.find_last_not_of("; \n") + 1;
+            preparations.emplace_back(fmt::format("PREPARE {} AS {}", entry->second, sql.substr(0, length)),
+                                      nullptr);
+        }
+        return entry->second;
+    }
+
+    std::string callOf(const std::string& name, const Parameters& parameters) {
+        std::string call = "EXECUTE " + name;
+        for (char separator = '('; const auto& parameter : parameters) {
+            call += std::exchange(separator, ',');
+            call += parameter ? quoted(*parameter) : "NULL";
+        }
+        return parameters.empty() ? call : std::move(call) + ')';
+    }
+
+    std::string quoted(const std::string& value) {
+        std::string problem = "it holds a NUL character"; // libpqxx would cut it short there.
+        try {
+            if (value.find('\0') == std::string::npos) {
+                return server.quote(value);
+            }
+        } catch (const pqxx::argument_error& error) {
+            problem = firstLine(error.what());
+        }
+        refused = true;
+        close();
+        throw StoreRefusal(fmt::format("Some text cannot be stored: {}.", problem));
+    }
+
+    [[noreturn]] void giveUp(const std::exception& error) {
+        const bool silent = watchdog_.disarm();
+        const auto* answer = dynamic_cast<const pqxx::sql_error*>(&error);
+        refused = answer && !answer->sqlstate().empty() && server.is_open();
+        close();
+        if (silent) {
+            throw StoreError("The database has stopped answering. Check the server and the network.");
+        }
+        if (refused) {
+            throwSqlError(answer->sqlstate(), firstLine(error.what()));
+        }
+        throw StoreError(
+            fmt::format("The connection to the database was lost: {}.", firstLine(error.what())));
+    }
+
+    /// The socket goes first. While it is open, a pipeline cancels its queries as it is destroyed, and a
+    /// subscription sends UNLISTEN, and either would wait for a silent server for good.
+    void close() {
+        disconnect(server);
+        pipeline_.reset();
+        work_.reset();
+        subscription_.reset();
+    }
+
+    std::optional<Subscription> subscription_;
+    /// Transactions are begun and ended in SQL, because libpqxx's own would each cost two round trips.
+    std::optional<pqxx::nontransaction> work_;
+    std::optional<pqxx::pipeline> pipeline_;
+    std::size_t sentBytes_ = 0;
+    std::unordered_map<std::string, std::string> prepared_; ///< Their names, by their text.
+    Watchdog watchdog_;
 };
 
-Connection::Connection(const std::string& connectionString) : session_(std::make_unique<Session>()) {
-    session_->connection.reset(PQconnectdb(connectionString.c_str()));
-    if (PQstatus(session_->connection.get()) != CONNECTION_OK) {
+Connection::Connection(const std::string& connectionString) {
+    try {
+        session_ = std::make_unique<Session>(connectionString);
+    } catch (const pqxx::failure& error) {
         throw StoreError(
             fmt::format("Cannot reach the database: {}. Check that the server runs, and that the URL "
                         "(HEADGATE_DATABASE_URL, or the console's profile) is right.",
-                        firstLine(PQerrorMessage(session_->connection.get()))));
+                        firstLine(error.what())));
     }
-    PQsetNoticeProcessor(session_->connection.get(), [](void*, const char*) {}, nullptr);
 }
 
 Connection::~Connection() = default;
 
 void Connection::script(const std::string& sql, const RowReader& read) {
-    awaitSent();
-    session_->guarded(sql.size(), read, [&](PGconn* server) { return PQexec(server, sql.c_str()); });
+    readRows(session_->execute(sql, usualPatience), read);
 }
 
 void Connection::longScript(const std::string& sql) {
-    awaitSent();
-    constexpr std::size_t anHour = 3600 * bytesPerExtraSecond;
-    session_->guarded(anHour, {}, [&](PGconn* server) { return PQexec(server, sql.c_str()); });
+    session_->execute(sql, 1h);
 }
 
-namespace {
-std::size_t bytesOf(const Parameters& parameters) {
-    std::size_t bytes = 0;
-    for (const auto& parameter : parameters) {
-        bytes += parameter ? parameter->size() : 0;
-    }
-    return bytes;
-}
-
-std::vector<const char*> pointersTo(const Parameters& parameters) {
-    std::vector<const char*> pointers;
-    for (const auto& parameter : parameters) {
-        if (parameter && parameter->find('\0') != std::string::npos) {
-            throw StoreRefusal(
-                "Text for the database cannot hold a NUL character."); // libpq would cut it short.
-        }
-        pointers.push_back(parameter ? parameter->c_str() : nullptr);
-    }
-    return pointers;
-}
-
-} // namespace
-
-void Connection::run(const std::string& sql, const Parameters& parameters, const RowReader& read) {
-    awaitSent();
-    const auto pointers = pointersTo(parameters);
-    session_->guarded(bytesOf(parameters), read, [&](PGconn* server) {
-        return PQexecParams(server, sql.c_str(), static_cast<int>(pointers.size()), nullptr, pointers.data(),
-                            nullptr, nullptr, 0);
-    });
-}
-
-void Connection::runPrepared(const std::string& sql, const Parameters& parameters, const RowReader& read) {
-    awaitSent();
-    const auto pointers = pointersTo(parameters);
-    const auto name = session_->nameOf(sql);
-    if (name.second) {
-        session_->guarded(
-            0, {}, [&](PGconn* server) { return PQprepare(server, name.first, sql.c_str(), 0, nullptr); });
-    }
-    session_->guarded(bytesOf(parameters), read, [&](PGconn* server) {
-        return PQexecPrepared(server, name.first, static_cast<int>(pointers.size()), pointers.data(), nullptr,
-                              nullptr, 0);
-    });
-}
-
-void Connection::send(const std::string& sql, const Parameters& parameters) {
-    const auto pointers = pointersTo(parameters);
-    const auto name = session_->nameOf(sql);
-    session_->unanswered += name.second ? 2 : 1;
-    session_->unansweredBytes += bytesOf(parameters);
-    session_->guarded(session_->unansweredBytes, {}, [&](PGconn* server) {
-        // Each step ends with a sync. Only after one does the server count a transaction as idle, and so
-        // take the lock from a writer that has frozen.
-        const bool sent = PQenterPipelineMode(server) == 1 &&
-                          (!name.second || (PQsendPrepare(server, name.first, sql.c_str(), 0, nullptr) == 1 &&
-                                            PQpipelineSync(server) == 1)) &&
-                          PQsendQueryPrepared(server, name.first, static_cast<int>(pointers.size()),
-                                              pointers.data(), nullptr, nullptr, 0) == 1 &&
-                          PQpipelineSync(server) == 1;
-        return PQmakeEmptyPGresult(server, sent ? PGRES_COMMAND_OK : PGRES_FATAL_ERROR);
-    });
-}
-
-void Connection::awaitSent() {
-    if (session_->unanswered == 0) {
+void Connection::run(const Trip& trip, Duration patience) {
+    const Texts texts = session_->spell(trip);
+    if (texts.empty()) {
         return;
     }
-    session_->guarded(std::exchange(session_->unansweredBytes, 0), {}, [&](PGconn* server) {
-        while (session_->unanswered > 0 && PQstatus(server) == CONNECTION_OK) {
-            PGresult* result = PQgetResult(server); // Null between two statements.
-            if (result && PQresultStatus(result) == PGRES_FATAL_ERROR) {
-                return result;
-            }
-            session_->unanswered -= PQresultStatus(result) == PGRES_PIPELINE_SYNC ? 1 : 0;
-            PQclear(result);
+    // One text gives only its last statement's rows, and is cheaper than a pipeline.
+    if (std::none_of(texts.begin(), texts.end() - 1, [](const auto& text) { return text.second; })) {
+        readRows(session_->execute(joined(texts), patience), trip.statements().back().read);
+        return;
+    }
+    session_->send(texts);
+    const std::vector<pqxx::result> results = session_->awaitSent(patience);
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        if (texts[i].second) {
+            readRows(results.at(i), *texts[i].second);
         }
-        const bool through = session_->unanswered == 0 && PQexitPipelineMode(server) == 1;
-        return PQmakeEmptyPGresult(server, through ? PGRES_COMMAND_OK : PGRES_FATAL_ERROR);
-    });
+    }
+}
+
+void Connection::run(const std::string& sql, const Parameters& parameters, const RowReader& read) {
+    run(Trip().add(sql, parameters, read));
+}
+
+void Connection::send(const Trip& trip) {
+    session_->send(session_->spell(trip));
 }
 
 void Connection::listen(const std::string& channel) {
-    script("LISTEN " + channel);
+    session_->listen(channel);
 }
 
 bool Connection::takeNotifications() {
-    constexpr std::size_t mostPayloads = 8;
-    PGconn* server = session_->connection.get();
-    if (PQconsumeInput(server) == 0) {
-        session_->throwLost();
-    }
-    bool notified = false;
-    while (const std::unique_ptr<PGnotify, decltype(&PQfreemem)> notice{PQnotifies(server), &PQfreemem}) {
-        notified = notified || notice->be_pid != PQbackendPID(server);
-        if (session_->payloads.size() < mostPayloads) {
-            session_->payloads.insert(notice->extra);
-        }
-    }
-    return notified;
+    session_->guarded(usualPatience, 0, [this] { session_->server.get_notifs(); });
+    return std::exchange(session_->notified, false);
 }
 
 bool Connection::heard(const std::string& payload) {
@@ -269,34 +365,15 @@ bool Connection::heard(const std::string& payload) {
 }
 
 int Connection::announcedProcess() const {
-    return PQbackendPID(session_->connection.get());
+    return session_->server.backendpid();
 }
 
-bool Connection::stillOpen() const {
-    return PQstatus(session_->connection.get()) == CONNECTION_OK;
+bool Connection::serverRefused() const {
+    return session_->refused;
 }
 
 int Connection::socket() const {
-    return PQsocket(session_->connection.get());
-}
-
-std::string connectionStringFor(const std::string& url, const std::string& password) {
-    auto keywords = keywordsOf(url);
-    keywords.try_emplace("connect_timeout", "5");
-    keywords.try_emplace("application_name", "headgate");
-    if (!password.empty()) {
-        keywords["password"] = password;
-    }
-    if (keywords.contains("password")) {
-        rememberSecret(keywords["password"]);
-    }
-    return spell(keywords);
-}
-
-std::pair<std::string, std::string> splitPassword(const std::string& url) {
-    auto keywords = keywordsOf(url);
-    const auto password = keywords.extract("password");
-    return {spell(keywords), password ? password.mapped() : ""};
+    return session_->server.sock();
 }
 
 } // namespace headgate

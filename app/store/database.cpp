@@ -39,7 +39,8 @@ void noticeCopy(Connection& connection, const std::string& folder) {
     }
     const std::string stored = valueOf(connection, "BEGIN;" + query("head_lock") + query("folder_read"));
     if (!stored.empty() && stored != folder) {
-        connection.script("SET LOCAL headgate.copied = true;" + query("epoch_begin"));
+        connection.run(query("epoch_choose"), with(EpochCause::Copied, 0));
+        connection.script(query("epoch_begin"));
     }
     connection.run(query("folder_set"), with(folder));
     connection.script("COMMIT");
@@ -53,10 +54,11 @@ Database Database::embedded(const std::filesystem::path& folder) {
     return database;
 }
 
-Database Database::shared(std::string url, std::string password) {
+Database Database::shared(std::string url, std::string password, std::filesystem::path lastSeen) {
     Database database;
     database.url_ = std::move(url);
     database.password_ = std::move(password);
+    database.lastSeen_ = std::move(lastSeen);
     return database;
 }
 

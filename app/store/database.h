@@ -12,7 +12,8 @@ class Cluster;
 class Database {
 public:
     static Database embedded(const std::filesystem::path& folder);
-    static Database shared(std::string url, std::string password = {});
+    /// `lastSeen` is the folder in which to remember how far the database has got.
+    static Database shared(std::string url, std::string password = {}, std::filesystem::path lastSeen = {});
 
     /// A session with our settings, on a schema that is up to date. Throws StoreError.
     [[nodiscard]] std::unique_ptr<Connection> connect() const;
@@ -23,10 +24,14 @@ public:
 
     [[nodiscard]] bool isEmbedded() const { return cluster_ != nullptr; }
 
+    /// Empty for an embedded database, which could only go back in time together with that folder.
+    [[nodiscard]] const std::filesystem::path& lastSeenFolder() const { return lastSeen_; }
+
 private:
     std::shared_ptr<Cluster> cluster_;
     std::string url_;
     std::string password_;
+    std::filesystem::path lastSeen_;
 };
 
 /// A connection that is made on demand, and discarded on any failure.

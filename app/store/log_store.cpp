@@ -8,44 +8,64 @@
 
 namespace headgate {
 
-void LogStore::transact(bool final, const std::function<void()>& write) {
-    link_.use([&](Connection& connection) {
-        // What a crash of the server loses is still in its file, and is stored again.
-        connection.script(final ? "BEGIN" : "BEGIN; SET LOCAL synchronous_commit = off");
-        write();
-        connection.script("COMMIT");
-    });
-}
+namespace {
 
-LogStore::Extent LogStore::open(LogId log) {
-    Extent extent;
-    link_.use([&](Connection& connection) {
-        connection.runPrepared(query("log_open"), with(log.build, log.attempt),
-                               [&](auto fields) { decodeRow(fields, extent.length, extent.received); });
-    });
-    return extent;
-}
-
-void LogStore::append(LogId log, std::int64_t start, std::string_view bytes, std::int64_t received) {
+void addAppend(Trip& trip, LogId log, const LogStore::Addition& addition) {
     constexpr std::size_t pieceBytes = std::size_t{64} << 10U;
     constexpr int quickest = 1;
-    for (std::size_t at = 0; at < bytes.size(); at += pieceBytes) {
-        const std::string_view piece = bytes.substr(at, pieceBytes);
-        const std::string packed =
-            qCompress(QByteArray(piece.data(), std::ssize(piece)), quickest).toBase64().toStdString();
-        link_.use([&](Connection& connection) {
-            connection.runPrepared(query("log_append"),
-                                   with(log.build, log.attempt, start + static_cast<std::int64_t>(at),
-                                        std::ssize(piece), packed, received));
-        });
+    ArrayText ends;
+    ArrayText lengths;
+    ArrayText data;
+    std::int64_t end = addition.start;
+    for (std::size_t at = 0; at < addition.bytes.size(); at += pieceBytes) {
+        const std::string_view piece = std::string_view(addition.bytes).substr(at, pieceBytes);
+        ends.add(end += std::ssize(piece));
+        lengths.add(std::ssize(piece));
+        data.add(qCompress(QByteArray(piece.data(), std::ssize(piece)), quickest).toBase64().toStdString());
     }
+    trip.add(query("log_append"),
+             with(log.build, log.attempt, log.tag, addition.start, end, addition.received,
+                  std::move(ends).finish(), std::move(lengths).finish(), std::move(data).finish()));
 }
 
-void LogStore::trim(LogId log) {
-    link_.use([&](Connection& connection) {
-        connection.run(query("log_trim"),
-                       with(log.build, log.attempt, std::int64_t{logHeadBytes}, std::int64_t{logTailBytes}));
-    });
+} // namespace
+
+std::map<LogId, LogStore::Extent> LogStore::write(const std::map<LogId, Addition>& additions, bool durably) {
+    ArrayText builds;
+    ArrayText attempts;
+    ArrayText tags;
+    for (const auto& [log, addition] : additions) {
+        builds.add(log.build);
+        attempts.add(log.attempt);
+        tags.add(log.tag);
+    }
+    std::map<LogId, Extent> extents;
+    Trip trip = Trip()
+                    .command("BEGIN")
+                    .command("SET LOCAL plan_cache_mode = force_generic_plan")
+                    .command("SET LOCAL enable_seqscan = off");
+    if (!durably) { // What a crash of the server loses is still in its file, and is stored again.
+        trip.command("SET LOCAL synchronous_commit = off");
+    }
+    trip.add(query("logs_open"),
+             with(std::move(builds).finish(), std::move(attempts).finish(), std::move(tags).finish()),
+             [&](auto fields) {
+                 LogId log;
+                 Extent extent;
+                 decodeRow(fields, log.build, log.attempt, log.tag, extent.length, extent.received);
+                 extents.emplace(log, extent);
+             });
+    for (const auto& [log, addition] : additions) {
+        if (!addition.bytes.empty()) {
+            addAppend(trip, log, addition);
+        }
+        if (addition.trim) {
+            trip.add(query("log_trim"),
+                     with(log.build, log.attempt, std::int64_t{logHeadBytes}, std::int64_t{logTailBytes}));
+        }
+    }
+    link_.use([&](Connection& connection) { connection.run(trip.command("COMMIT")); });
+    return extents;
 }
 
 bool LogStore::pruneLogs(std::int64_t mostBytes) {

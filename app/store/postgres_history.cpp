@@ -23,24 +23,33 @@ Parameters parametersOf(const BuildQuery& query) {
                 filter.phase == BuildFilter::Phase::Ran);
 }
 
-void PostgresHistory::run(const std::string& name, const Parameters& parameters, const RowReader& read) {
-    const auto attempt = [&](Connection& connection) { connection.run(query(name), parameters, read); };
+void PostgresHistory::run(const std::string& sql, const Parameters& parameters, const RowReader& read) {
+    std::unique_ptr<Connection> connection;
+    if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+        connection = std::move(idle_.back());
+        idle_.pop_back();
+    }
     // An idle connection may have died unnoticed, with a restart of the server. That is no reason to fail a
     // read.
-    if (link_.connected()) {
-        try {
-            link_.use(attempt);
-            return;
-        } catch (const StoreError&) { // NOLINT(bugprone-empty-catch): tried again below, on a new connection.
+    try {
+        if (connection) {
+            connection->run(sql, parameters, read);
         }
+    } catch (const StoreError&) {
+        connection.reset();
     }
-    link_.use(attempt);
+    if (!connection) {
+        connection = database_.connect();
+        connection->run(sql, parameters, read);
+    }
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(connection));
 }
 
 template <class Row>
 std::vector<Row> PostgresHistory::select(const std::string& name, const Parameters& parameters) {
     std::vector<Row> rows;
-    run(name, parameters, into(rows));
+    run(query(name), parameters, into(rows));
     return rows;
 }
 
@@ -49,7 +58,7 @@ std::vector<Build> PostgresHistory::selectBuilds(const std::string& name, const 
     std::vector<SiteId> sites;
     std::ranges::transform(builds, std::back_inserter(sites), &Build::site);
     std::map<SiteId, std::string> names;
-    run("site_names", with(sites),
+    run(query("site_names"), with(sites),
         [&](auto fields) { names.emplace(Codec<SiteId>::decode(*fields[0]), *fields[1]); });
     for (Build& build : builds) {
         build.siteName = names[build.site];
@@ -59,13 +68,13 @@ std::vector<Build> PostgresHistory::selectBuilds(const std::string& name, const 
 
 std::optional<SiteId> PostgresHistory::siteNamed(const std::string& name) {
     std::optional<SiteId> id;
-    run("site_retired_named", with(searchTerm(name)), [&](auto fields) { decodeRow(fields, id); });
+    run(query("site_retired_named"), with(searchTerm(name)), [&](auto fields) { decodeRow(fields, id); });
     return id;
 }
 
 std::vector<InstanceView> PostgresHistory::removedInstances() {
     std::vector<InstanceView> views;
-    run("instances_removed", {}, [&](std::span<const Field> fields) {
+    run(query("instances_removed"), {}, [&](std::span<const Field> fields) {
         std::vector<Instance> one;
         into(one)(fields);
         InstanceView& view = views.emplace_back(InstanceView{one.front()});
@@ -88,10 +97,8 @@ int PostgresHistory::countFinished(const BuildQuery& wanted) {
     int count = 0;
     const std::string& list = query("builds_finished");
     if (wanted.filter.mayMatchFinished()) {
-        link_.use([&](Connection& connection) {
-            connection.run("SELECT count(*) FROM (" + list.substr(0, list.rfind(';')) + ") listed",
-                           parametersOf(wanted), [&](auto fields) { decodeRow(fields, count); });
-        });
+        run("SELECT count(*) FROM (" + list.substr(0, list.rfind(';')) + ") listed", parametersOf(wanted),
+            [&](auto fields) { decodeRow(fields, count); });
     }
     return count;
 }
@@ -102,7 +109,7 @@ std::vector<Build> PostgresHistory::buildsDuring(Time from, Time to, int limit) 
 
 std::vector<UsageRow> PostgresHistory::usage(Time from, Time to) {
     std::vector<UsageRow> rows;
-    run("usage", with(from, to), [&](auto fields) {
+    run(query("usage"), with(from, to), [&](auto fields) {
         UsageRow& row = rows.emplace_back();
         decodeRow(fields, row.name, row.source, row.builds, row.failed, row.builderTime, row.waited,
                   row.longestWait, row.site, row.givenTeam, row.app);
@@ -119,7 +126,7 @@ std::vector<TimeShare> PostgresHistory::timeShares(Time from, Time to, Duration 
         numbers.add(group);
     }
     std::vector<TimeShare> shares;
-    run("time_shares", with(from, to, step, std::move(sites).finish(), std::move(numbers).finish()),
+    run(query("time_shares"), with(from, to, step, std::move(sites).finish(), std::move(numbers).finish()),
         [&](auto fields) {
             TimeShare& share = shares.emplace_back();
             decodeRow(fields, share.at, share.group, share.builderTime);
@@ -129,7 +136,7 @@ std::vector<TimeShare> PostgresHistory::timeShares(Time from, Time to, Duration 
 
 std::vector<LoadStep> PostgresHistory::load(Time from, Time to, Duration step) {
     std::vector<LoadStep> steps;
-    run("load_steps", with(from, to, step), [&](auto fields) {
+    run(query("load_steps"), with(from, to, step), [&](auto fields) {
         LoadStep& each = steps.emplace_back();
         decodeRow(fields, each.at, each.peakInProgress, each.peakWaiting, each.inProgress, each.waiting);
     });
@@ -138,7 +145,7 @@ std::vector<LoadStep> PostgresHistory::load(Time from, Time to, Duration step) {
 
 std::vector<SiteWaits> PostgresHistory::waits(Time from, Time to) {
     std::vector<SiteWaits> sites;
-    run("site_waits", with(from, to, BuildFilter{.bulk = true}.sourceNames()), [&](auto fields) {
+    run(query("site_waits"), with(from, to, BuildFilter{.bulk = true}.sourceNames()), [&](auto fields) {
         SiteWaits& site = sites.emplace_back();
         decodeRow(fields, site.site, site.builds, site.longest, site.longestSince);
     });
@@ -155,13 +162,13 @@ std::vector<Request> PostgresHistory::requests(BuildId build) {
 
 Result<LogPiece> PostgresHistory::log(LogId log, std::int64_t offset, std::int64_t enough) {
     bool allowed = false;
-    run("logs_allowed", {}, [&](auto fields) { decodeRow(fields, allowed); });
+    run(query("logs_allowed"), {}, [&](auto fields) { decodeRow(fields, allowed); });
     if (!allowed) {
         return fail(Fault::Forbidden, "This database user may not read logs. Its owner allows that with "
                                       "headgate roles grant USER --role viewer --logs.");
     }
     std::optional<LogPiece> piece;
-    run("log_read", with(log.build, log.attempt, offset, enough), [&](auto fields) {
+    run(query("log_read"), with(log.build, log.attempt, offset, enough), [&](auto fields) {
         LogPiece& read = piece ? *piece : piece.emplace(LogPiece{.next = offset});
         if (!fields[0]) {
             return;
@@ -188,7 +195,7 @@ std::vector<PassRun> PostgresHistory::passRuns(bool idleToo, int limit) {
 
 std::vector<Sample> PostgresHistory::samples(std::optional<SiteId> site, Time from, Duration step) {
     std::vector<Sample> samples;
-    run("samples_since", with(site.value_or(SiteId{}), from, step), [&](auto fields) {
+    run(query("samples_since"), with(site.value_or(SiteId{}), from, step), [&](auto fields) {
         Sample& sample = samples.emplace_back(Sample{.site = site});
         decodeRow(fields, sample.at, sample.inProgress, sample.queued, sample.pending, sample.cap,
                   sample.waitSeconds);
@@ -202,7 +209,7 @@ std::vector<Delivery> PostgresHistory::deliveries(int limit) {
 
 std::vector<PastRequest> PostgresHistory::pastRequests(Time since) {
     std::vector<PastRequest> requests;
-    run("requests_served", with(since), [&](auto fields) {
+    run(query("requests_served"), with(since), [&](auto fields) {
         PastRequest& request = requests.emplace_back();
         decodeRow(fields, request.site, request.branch, request.source, request.at, request.duration,
                   request.waited);
@@ -212,7 +219,7 @@ std::vector<PastRequest> PostgresHistory::pastRequests(Time since) {
 
 std::map<SiteId, std::vector<Duration>> PostgresHistory::durations() {
     std::map<SiteId, std::vector<Duration>> durations;
-    run("builds_durations", {}, [&](auto fields) {
+    run(query("builds_durations"), {}, [&](auto fields) {
         durations[Codec<SiteId>::decode(*fields[0])].push_back(Codec<Duration>::decode(*fields[1]));
     });
     return durations;
@@ -220,7 +227,7 @@ std::map<SiteId, std::vector<Duration>> PostgresHistory::durations() {
 
 RecentBySite PostgresHistory::recent(Time since) {
     RecentBySite result;
-    run("builds_recent", with(since), [&](auto fields) {
+    run(query("builds_recent"), with(since), [&](auto fields) {
         std::optional<SiteId> site;
         Recent recent;
         decodeRow(fields, site, recent.finished, recent.failed, recent.medianWait, recent.p95Wait,

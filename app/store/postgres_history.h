@@ -3,6 +3,8 @@
 #include "app/store/database.h"
 #include "models/ports/history.h"
 
+#include <mutex>
+
 namespace headgate {
 
 /// For the query `builds_finished`.
@@ -10,7 +12,7 @@ Parameters parametersOf(const BuildQuery& query);
 
 class PostgresHistory final : public History {
 public:
-    explicit PostgresHistory(Database database) : link_(std::move(database)) {}
+    explicit PostgresHistory(Database database) : database_(std::move(database)) {}
 
     std::optional<Build> build(BuildId id) override;
     std::vector<Build> finishedBuilds(const BuildQuery& query) override;
@@ -35,14 +37,16 @@ public:
     std::vector<InstanceView> removedInstances() override;
 
 private:
-    void run(const std::string& name, const Parameters& parameters, const RowReader& read);
+    void run(const std::string& sql, const Parameters& parameters, const RowReader& read);
 
     template <class Row>
     std::vector<Row> select(const std::string& name, const Parameters& parameters);
 
     std::vector<Build> selectBuilds(const std::string& name, const Parameters& parameters);
 
-    Link link_;
+    Database database_;
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<Connection>> idle_; ///< At most one for each thread that has read at once.
 };
 
 } // namespace headgate

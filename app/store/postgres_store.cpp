@@ -1,15 +1,14 @@
 #include "app/store/postgres_store.h"
 
+#include "app/store/journal_head.h"
 #include "app/store/migrate.h"
-#include "app/store/postgres_history.h"
 #include "app/store/queries.h"
 #include "app/store/row_io.h"
+#include "app/store/row_reads.h"
 #include "app/store/wire.h"
 #include "models/ports/retention.h"
 
 #include <fmt/format.h>
-
-#include <ranges>
 
 #include <poll.h>
 #include <pwd.h>
@@ -18,100 +17,20 @@
 namespace headgate {
 namespace {
 
-void openSession(Connection& connection) {
-    connection.listen("headgate");
-    connection.script(query("writer_settings") + "PREPARE head_read AS " + query("head_read") +
-                      "PREPARE head_lock AS " + query("head_lock") + "PREPARE head_advance (bigint) AS " +
-                      query("head_advance") + "PREPARE journal_add (bigint, text, bigint[]) AS " +
-                      query("journal_add"));
+/// A standby that waited longer on a silent connection could not replace a dead leader within 10 s.
+constexpr Duration patienceWithHead = 4s;
+
+/// Unlike the steady clock, this one goes on while a laptop sleeps.
+std::chrono::nanoseconds timeSinceBoot() {
+    timespec time{};
+    ::clock_gettime(CLOCK_BOOTTIME, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
-/// Other rows refer to these, or they hold builds back, so they stay with what could be read. A limit or a
-/// token that is half understood could do harm, and is left out.
-template <class Row>
-constexpr bool keptWithFlaws =
-    std::is_same_v<Row, Site> || std::is_same_v<Row, App> || std::is_same_v<Row, Instance> ||
-    std::is_same_v<Row, Backend> || std::is_same_v<Row, Build> || std::is_same_v<Row, Epoch> ||
-    std::is_same_v<Row, Control> || std::is_same_v<Row, Window>;
-
-template <class Row>
-void noteFlaws(Changes& changes, const std::map<Id<Row>, std::string>& flaws) {
-    for (const auto& [id, why] : flaws) {
-        Flaw& flaw =
-            changes.flaws.emplace_back(Flaw{fmt::format("row {} of {}", id.value, Schema<Row>::table), why});
-        if constexpr (std::is_same_v<Row, Build>) {
-            flaw.build = id;
-        }
-    }
-    if (!keptWithFlaws<Row> && !flaws.empty()) {
-        std::erase_if(std::get<Batch<Row>>(changes.batches).rows,
-                      [&](const Row& row) { return flaws.contains(row.id); });
-    }
-}
-
-Changes readSnapshot(Connection& connection, bool backlogToo) {
-    Changes changes;
-    forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
-        connection.script(sqlOf<Row>().lastId, [&](auto fields) { decodeRow(fields, batch.lastId); });
-        const std::string page =
-            std::is_same_v<Row, Build> && !backlogToo ? query("builds_without_backlog") : sqlOf<Row>().live;
-        std::map<Id<Row>, std::string> flaws;
-        bool more = batch.lastId != Id<Row>{} && Schema<Row>::live != AppendOnly::live;
-        while (more) {
-            const std::size_t before = batch.rows.size();
-            connection.run(page, with(before == 0 ? Id<Row>{} : batch.rows.back().id),
-                           into(batch.rows, &flaws));
-            more = batch.rows.size() - before == TableSql::pageRows;
-        }
-        noteFlaws(changes, flaws);
-    });
-    return changes;
-}
-
-Changes readJournal(Connection& connection, std::int64_t after) {
-    std::set<std::string, std::less<>> tables;
-    connection.runPrepared(query("journal_tables"), with(after),
-                           [&](auto fields) { tables.emplace(*fields[0]); });
-    Changes changes;
-    forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
-        if (tables.contains(Schema<Row>::table)) {
-            std::map<Id<Row>, std::string> flaws;
-            connection.runPrepared(sqlOf<Row>().changed, with(after), into(batch.rows, &flaws));
-            noteFlaws(changes, flaws);
-        }
-    });
-    return changes;
-}
-
-template <class Row>
-Table<Row> byId(std::vector<Row> rows) {
-    Table<Row> table;
-    for (Row& row : rows) {
-        table.emplace(row.id, std::move(row));
-    }
-    return table;
-}
-
-void fetchRemovedSites(Connection& connection, const HistoryRequest& wanted, HistoryRows& history) {
-    std::vector<SiteId> ids;
-    for (const auto& [id, build] : history.builds) {
-        ids.push_back(build.site);
-    }
-    for (const auto& [id, answer] : history.answers) {
-        ids.push_back(answer.site.value_or(SiteId{}));
-    }
-    if (ids.empty() && wanted.siteNames.empty()) {
-        return;
-    }
-    history.removedSites =
-        byId(selectRows<Site>(connection, query("sites_retired"), with(ids, wanted.siteNames)));
-    ids.clear();
-    std::ranges::transform(history.removedSites, std::back_inserter(ids),
-                           [](const auto& entry) { return entry.first; });
-    if (!ids.empty()) {
-        history.removedInstances =
-            byId(selectRows<Instance>(connection, query("instances_by_id"), with(ids)));
-    }
+/// libpqxx starts a pipeline with a query of its own, which must end before an isolation level is chosen.
+Trip beginningToRead() {
+    return Trip().command("BEGIN").command("COMMIT").command(
+        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
 }
 
 std::string loginName() {
@@ -122,7 +41,24 @@ std::string loginName() {
 } // namespace
 
 PostgresStore::PostgresStore(Database database)
-    : link_(std::move(database), openSession), wakeUp_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+    : link_(std::move(database), [this](Connection& connection) { openSession(connection); }),
+      wakeUp_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+
+void PostgresStore::openSession(Connection& connection) {
+    transaction_ = {};
+    const auto began = timeSinceBoot();
+    connection.listen("headgate");
+    roundTrip_ = timeSinceBoot() - began;
+    std::string database;
+    connection.script(query("writer_settings"), [&](auto fields) { decodeRow(fields, server_, database); });
+    if (const std::filesystem::path& folder = link_.database().lastSeenFolder(); !folder.empty()) {
+        // Without the timeline, which a fail-over changes. With the address, because a copy of a database
+        // that is used beside the original must not make the original look as if it had lost commits.
+        lastSeen_ = {folder, fmt::format("{} {} {}", addressOf(link_.database().connectionString()), database,
+                                         server_.substr(0, server_.rfind('/')))};
+        remembered_ = lastSeen_.read();
+    }
+}
 
 Identity PostgresStore::identity() {
     Identity identity;
@@ -142,46 +78,112 @@ Identity PostgresStore::identity() {
     return identity;
 }
 
-Update PostgresStore::catchUp(const std::string& begin, std::optional<std::int64_t> after, bool backlogToo) {
+Update PostgresStore::read(const Bookmark& reader) {
+    return readWithoutLock(reader, {});
+}
+
+Update PostgresStore::readExcerpt(const Excerpt& excerpt) {
+    return readWithoutLock({}, excerpt);
+}
+
+Update PostgresStore::readWithoutLock(const Bookmark& reader, const Excerpt& excerpt) {
     return link_.use([&](Connection& connection) {
-        Update update;
-        int version = 0;
-        std::int64_t prunedThrough = 0;
-        connection.script(begin + "EXECUTE head_read", [&](auto fields) {
-            Candidate& holder = update.lease.holder;
-            decodeRow(fields, version, update.sequence, prunedThrough, update.now, update.lease.term,
-                      holder.process, holder.host, holder.node, holder.rank, update.lease.expiresAt,
-                      update.relayedWaiting);
-        });
-        checkSchemaVersion(version);
-        update.snapshot = !after || after < prunedThrough || after > update.sequence;
-        if (update.snapshot) {
-            update.changes = readSnapshot(connection, backlogToo);
-        } else if (after != update.sequence) {
-            update.changes = readJournal(connection, *after);
+        takeNotifications(connection);
+        JournalHead head(reader, remembered_, server_);
+        if (reader.loaded) {
+            Trip look;
+            head.addTo(look);
+            const auto began = timeSinceBoot();
+            connection.run(look, patienceWithHead);
+            roundTrip_ = std::min(roundTrip_, timeSinceBoot() - began);
         }
-        sequence_ = update.sequence;
-        lease_ = update.lease;
+        // The head is read again with the rows. If yet another table has changed by then, so are they.
+        for (std::vector<std::string> tables; reader.loaded && !head.update().snapshot;) {
+            if (tables = head.changedTables(); tables.empty()) {
+                return noted(head.update(), reader);
+            }
+            Changes changes;
+            Trip trip = beginningToRead();
+            head.addTo(trip);
+            addJournalReads(trip, tables, reader.loaded->sequence, changes);
+            connection.run(trip.command("COMMIT"));
+            if (Update update = head.update(); !update.snapshot && head.changedTables() == tables) {
+                update.changes = std::move(changes);
+                return noted(std::move(update), reader);
+            }
+        }
+        Trip trip = beginningToRead();
+        head.addTo(trip);
+        connection.run(trip);
+        Update update = noted(head.update(), reader);
+        update.snapshot = true;
+        update.changes = readSnapshot(connection, excerpt);
+        connection.script("COMMIT");
         return update;
     });
 }
 
-Update PostgresStore::read(std::optional<std::int64_t> after) {
-    Update update = catchUp("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;", after);
-    rollBack();
+Update PostgresStore::lock(const Bookmark& reader) {
+    return link_.use([&](Connection& connection) {
+        takeNotifications(connection);
+        JournalHead head(reader, remembered_, server_);
+        // The head is read in a statement of its own, so that its clock and lease are from after any wait.
+        Trip trip =
+            Trip().command("BEGIN").command("SET LOCAL headgate.may_write = true").add(query("head_lock"));
+        head.addTo(trip);
+        connection.run(trip);
+        transaction_ = {.open = true};
+        Update update = noted(head.update(), reader);
+        if (update.snapshot) {
+            update.changes = readSnapshot(connection, {});
+        } else {
+            Trip rows;
+            addJournalReads(rows, head.changedTables(), reader.loaded->sequence, update.changes);
+            connection.run(rows);
+        }
+        return update;
+    });
+}
+
+Update PostgresStore::noted(Update update, const Bookmark& reader) {
+    othersHaveWritten_ = false;
+    lease_ = update.lease;
+    highestSeen_ = std::max(reader.seen.sequence, remembered_.sequence);
+    if (update.continuity != Continuity::WentBack && update.position.sequence != remembered_.sequence) {
+        lastSeen_.advanceTo(remembered_ = update.position);
+    }
+    noteAnswer(update.position, update.now);
     return update;
 }
 
-Update PostgresStore::readWithoutBacklog() {
-    Update update = catchUp("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;", std::nullopt, false);
-    rollBack();
-    return update;
+void PostgresStore::noteAnswer(Position position, Time now) {
+    position_ = position;
+    clockOffset_ = now.time_since_epoch() - timeSinceBoot();
+}
+
+Time PostgresStore::estimatedNow() const {
+    return Time(std::chrono::floor<Duration>(timeSinceBoot() + clockOffset_));
+}
+
+bool PostgresStore::takeNotifications(Connection& connection) {
+    const bool notified = connection.takeNotifications();
+    othersHaveWritten_ = othersHaveWritten_ || notified;
+    return notified;
+}
+
+bool PostgresStore::othersHaveWritten() {
+    link_.use([this](Connection& connection) { takeNotifications(connection); });
+    return othersHaveWritten_;
+}
+
+HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
+    return link_.use([&](Connection& connection) { return readHistory(connection, wanted); });
 }
 
 std::vector<Relayed> PostgresStore::takeRelayed() {
     std::vector<Relayed> taken;
     link_.use([&](Connection& connection) {
-        connection.runPrepared(query("relayed_take"), {}, [&](auto fields) {
+        connection.run(query("relayed_take"), {}, [&](auto fields) {
             Relayed& order = taken.emplace_back();
             decodeRow(fields, order.id, order.actor.name);
             order.actor.via = parseEnum<Channel>(*fields[2]).value_or(Channel::CommandLine);
@@ -195,13 +197,13 @@ std::vector<Relayed> PostgresStore::takeRelayed() {
 
 void PostgresStore::answer(std::int64_t relayed, const Result<Receipt>& result) {
     link_.use([&](Connection& connection) {
-        connection.runPrepared(query("relayed_answer"), with(relayed, encodeAnswer(result)));
+        connection.run(query("relayed_answer"), with(relayed, encodeAnswer(result)));
     });
 }
 
 bool PostgresStore::statusWanted() {
-    return link_.use([](Connection& connection) {
-        connection.takeNotifications();
+    return link_.use([this](Connection& connection) {
+        takeNotifications(connection);
         return connection.heard("status");
     });
 }
@@ -210,117 +212,109 @@ void PostgresStore::publishStatus(const std::string& status, Time at) {
     link_.use([&](Connection& connection) { connection.run(query("status_publish"), with(at, status)); });
 }
 
-Update PostgresStore::lock(std::int64_t after) {
-    writtenAhead_ = {};
-    // Two statements, so that the clock and the lease are read after any wait for the lock.
-    return catchUp("BEGIN; EXECUTE head_lock;", after);
+bool PostgresStore::isNear() const {
+    return roundTrip_ < 500us;
 }
 
-HistoryRows PostgresStore::fetch(const HistoryRequest& wanted) {
-    return link_.use([&](Connection& connection) {
-        HistoryRows history;
-        std::vector<BuildId> builds = wanted.builds;
-        if (!wanted.requestKeys.empty()) {
-            for (const Request& request :
-                 selectRows<Request>(connection, query("requests_by_key"), with(wanted.requestKeys))) {
-                history.requests.emplace(request.key, request);
-                builds.push_back(request.build);
-            }
+void PostgresStore::addDecision(Trip& trip, const Decision& decision) {
+    if (!std::exchange(transaction_.open, true)) {
+        trip.add(query("head_guard"), with(position_.sequence, schemaVersion(), lease_.term, decision.at,
+                                           decision.at + decisionLifetime));
+    }
+    // Answers go first, because audit entries name a relayed command's asker only if it has been answered.
+    for (const auto& [relayed, result] : decision.answers) {
+        trip.add(query("relayed_answer"), with(relayed, encodeAnswer(result)));
+    }
+    forEach(decision.edits, [&]<class Row>(const EditList<Row>& edits) {
+        if (edits.empty()) {
+            return;
         }
-        if (!wanted.answerKeys.empty()) {
-            history.answers = byId(
-                selectRows<KeptAnswer>(connection, query("kept_answers_by_key"), with(wanted.answerKeys)));
-            for (const auto& [id, answer] : history.answers) {
-                builds.insert(builds.end(), answer.builds.begin(), answer.builds.end());
-            }
+        addWrites(trip, edits);
+        std::string& ids = transaction_.written[Schema<Row>::table];
+        for (const Edit<Row>& edit : edits) {
+            (ids += ',') += std::to_string(edit.after->id.value);
         }
-        for (const BuildFilter& filter : wanted.filters) {
-            connection.run(query("builds_finished"), parametersOf({.filter = filter, .limit = mostAtOnce}),
-                           [&](auto fields) { decodeRow(fields, builds.emplace_back()); });
-        }
-        if (!wanted.branches.empty()) {
-            ArrayText repositories;
-            ArrayText names;
-            ArrayText commits;
-            for (const auto& [repository, name, commit] : wanted.branches) {
-                repositories.add(repository);
-                names.add(name);
-                commits.add(commit);
-            }
-            history.deliveries = byId(selectRows<Delivery>(
-                connection, query("deliveries_of_branches"),
-                {std::move(repositories).finish(), std::move(names).finish(), std::move(commits).finish()}));
-        }
-        if (!wanted.references.empty()) {
-            connection.run(query("builds_known_references"), with(wanted.references),
-                           [&](auto fields) { history.references.emplace(*fields[0]); });
-        }
-        if (!builds.empty()) {
-            const Parameters ids = with(builds);
-            history.builds = byId(selectRows<Build>(connection, query("builds_by_id"), ids));
-            connection.run(query("builds_superseded"), ids, [&](auto fields) {
-                history.superseded.insert(Codec<BuildId>::decode(*fields[0]));
-            });
-        }
-        fetchRemovedSites(connection, wanted, history);
-        if (!wanted.entries.empty()) {
-            const Parameters ids = with(wanted.entries);
-            history.entries = byId(selectRows<AuditEntry>(connection, query("audit_by_id"), ids));
-            history.controls = byId(selectRows<Control>(connection, query("controls_of_audit"), ids));
-        }
-        return history;
     });
 }
 
-void PostgresStore::writeAhead(Changes soFar) {
+void PostgresStore::writeAhead(const Decision& firstPart) {
     link_.use([&](Connection& connection) {
-        forEach(soFar.batches, [&](const auto& batch) { writeRows(connection, batch, {}); });
+        Trip trip;
+        if (!transaction_.open) {
+            trip.command("BEGIN");
+        }
+        addDecision(trip, firstPart);
+        connection.send(trip);
     });
-    writtenAhead_ = std::move(soFar);
 }
 
-std::int64_t PostgresStore::commit(const Changes& changes, const Lease& lease) {
+std::optional<Committed> PostgresStore::commit(const Decision& decision) {
     return link_.use([&](Connection& connection) {
-        const std::int64_t sequence = sequence_ + (changes.empty() ? 0 : 1);
-        std::string journal;
-        forEach(changes.batches, [&]<class Row>(const Batch<Row>& batch) {
-            if (!batch.rows.empty()) {
-                writeRows(connection, batch, writtenAhead_.of<Row>());
-                journal += fmt::format(
-                    "EXECUTE journal_add({}, '{}', '{{{}}}');", sequence, Schema<Row>::table,
-                    fmt::join(batch.rows | std::views::transform([](const Row& row) { return row.id.value; }),
-                              ","));
-            }
-        });
-        if (lease != lease_) {
+        // With nothing sent before it, the trip is a transaction by itself.
+        const bool begun = transaction_.open;
+        Trip trip;
+        addDecision(trip, decision);
+        if (const Lease& lease = decision.lease; lease != lease_) {
             const Candidate& holder = lease.holder;
-            connection.runPrepared(query("head_set_lease"),
-                                   with(lease.term, holder.process, holder.host, holder.node, holder.rank,
-                                        lease.expiresAt, std::string(HEADGATE_VERSION)));
+            trip.add(query("head_set_lease"),
+                     with(lease.term, holder.process, holder.host, holder.node, holder.rank, lease.expiresAt,
+                          std::string(HEADGATE_VERSION)));
         }
-        connection.awaitSent(); // A failure up to here has stored nothing for certain.
+        ArrayText tables;
+        ArrayText ids;
+        const auto written = std::exchange(transaction_, {}).written;
+        for (const auto& [table, list] : written) {
+            tables.add(std::string(table));
+            ids.add('{' + list.substr(1) + '}');
+        }
+        const std::int64_t sequence = position_.sequence + (written.empty() ? 0 : 1);
+        std::optional<Committed> committed;
+        trip.add(query("head_advance"), with(sequence, std::move(tables).finish(), std::move(ids).finish()),
+                 [&](auto fields) {
+                     committed = {{sequence}};
+                     decodeRow(fields, committed->position.stamp, committed->now, committed->relayedWaiting);
+                 });
         try {
-            connection.script(
-                fmt::format("{}EXECUTE head_advance({}); NOTIFY headgate; COMMIT", journal, sequence));
+            connection.run(begun ? trip.command("COMMIT") : trip);
         } catch (const StoreError& error) {
-            if (connection.stillOpen()) {
+            if (connection.serverRefused()) {
                 throw;
             }
             throw CommitUnknown(error.what());
         }
-        return sequence;
+        if (committed) {
+            committed->position = written.empty() ? position_ : committed->position;
+            lease_ = decision.lease;
+            noteAnswer(committed->position, committed->now);
+            lastSeen_.advanceTo(remembered_ = position_);
+        }
+        return committed;
     });
 }
 
 void PostgresStore::rollBack() {
-    link_.use([](Connection& connection) { connection.script("ROLLBACK"); });
+    if (std::exchange(transaction_, {}).open && link_.connected()) {
+        link_.use([](Connection& connection) { connection.script("ROLLBACK"); });
+    }
+}
+
+void PostgresStore::beginEpoch(EpochCause cause) {
+    transaction_ = {};
+    link_.use([&](Connection& connection) {
+        connection.run(query("epoch_choose"), with(cause, highestSeen_));
+        connection.script(query("epoch_begin") + "COMMIT");
+    });
+}
+
+void PostgresStore::acceptMove() {
+    link_.use([](Connection& connection) { connection.run(query("head_accept_move"), {}); });
 }
 
 void PostgresStore::wait(Duration most) {
     const auto deadline = std::chrono::steady_clock::now() + most;
     link_.use([&](Connection& connection) {
         std::array<pollfd, 2> watched{{{wakeUp_.get(), POLLIN, 0}, {connection.socket(), POLLIN, 0}}};
-        while (!connection.takeNotifications()) {
+        while (!takeNotifications(connection)) {
             const auto left = std::chrono::ceil<Duration>(deadline - std::chrono::steady_clock::now());
             if (left <= 0ms || ::poll(watched.data(), watched.size(), static_cast<int>(left.count())) <= 0 ||
                 watched[0].revents != 0) {
@@ -339,13 +333,15 @@ void PostgresStore::wake() {
 
 void PostgresStore::prune(Time now) {
     link_.use([&](Connection& connection) {
+        connection.run(Trip()
+                           .add(query("relayed_prune"), with(now - retention::journal))
+                           .add(query("releases_prune"), with(now - 2 * retention::journal))
+                           .add(query("samples_prune"), with(now - retention::samples))
+                           .add(query("deliveries_prune"), with(now - retention::deliveries))
+                           .add(query("commit_statuses_prune"), with(now - retention::deliveries))
+                           .add(query("pass_runs_prune"), with(now - retention::passRuns)));
+        // Apart, because it takes the writers' lock, and must not wait for it while it holds others.
         connection.run(query("journal_prune"), with(now - retention::journal));
-        connection.run(query("relayed_prune"), with(now - retention::journal));
-        connection.run(query("releases_prune"), with(now - 2 * retention::journal));
-        connection.run(query("samples_prune"), with(now - retention::samples));
-        connection.run(query("deliveries_prune"), with(now - retention::deliveries));
-        connection.run(query("commit_statuses_prune"), with(now - retention::deliveries));
-        connection.run(query("pass_runs_prune"), with(now - retention::passRuns));
     });
 }
 

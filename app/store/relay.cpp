@@ -24,18 +24,23 @@ bool Relay::hasLeader() {
 
 std::vector<std::int64_t> Relay::post(const std::vector<Command>& commands, const Actor& actor, Mode mode) {
     std::vector<std::int64_t> numbers;
-    connection_->script("BEGIN");
+    Trip trip = Trip().command("BEGIN");
+    if (mode != Mode::Slices) {
+        // A command's result is made durable by whoever applies it, and that flushes this too.
+        trip.command("SET LOCAL synchronous_commit = off");
+    }
     for (const Command& command : commands) {
-        connection_->run(
+        trip.add(
             query("relayed_post"),
             with(actor.name, actor.via, mode == Mode::DryRun, mode == Mode::Slices, encodeCommand(command)),
             [&](auto fields) { decodeRow(fields, numbers.emplace_back()); });
     }
     try {
-        // A command's result is made durable by whoever applies it, and that flushes this too.
-        connection_->script(fmt::format("{}NOTIFY headgate; COMMIT",
-                                        mode == Mode::Slices ? "" : "SET LOCAL synchronous_commit = off; "));
+        connection_->run(trip.command("NOTIFY headgate").command("COMMIT"));
     } catch (const StoreError& error) {
+        if (connection_->serverRefused()) {
+            throw;
+        }
         throw CommitUnknown(error.what());
     }
     return numbers;

@@ -6,56 +6,52 @@ namespace headgate {
 
 namespace {
 
+/// Set by the query head_guard, or by taking the lock.
+constexpr std::string_view mayWrite = "current_setting('headgate.may_write')::boolean";
+
 /// Rows from parameters that are each an array, or one value for all.
 std::string rowsOfParameters(const std::vector<ColumnInfo>& columns, ColumnSet wanted, ColumnSet alike) {
-    std::vector<std::string> values;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
+    std::string sql = "SELECT ";
+    for (std::size_t i = 0, number = 0; i < columns.size(); ++i) {
         if (wanted[i]) {
-            const std::string typed = fmt::format("${}::{}", values.size() + 1, columns[i].sqlType);
-            values.push_back(
-                fmt::format("{} AS {}", alike[i] ? typed : "unnest(" + typed + "[])", columns[i].name));
+            sql.append(number == 0 ? "" : ", ").append(alike[i] ? "$" : "unnest($");
+            sql.append(std::to_string(++number)).append("::").append(columns[i].sqlType);
+            sql.append(alike[i] ? " AS " : "[]) AS ").append(columns[i].name);
         }
     }
-    return fmt::format("SELECT {}", fmt::join(values, ", "));
-}
-
-/// With `mayBeNull`, a column whose parameter is null keeps its value.
-std::string updateStatement(const TableSql& table, ColumnSet wanted, ColumnSet alike, bool mayBeNull) {
-    std::vector<std::string> assignments;
-    for (std::size_t i = 1; i < table.width; ++i) {
-        if (const auto& [name, sqlType] = table.info[i]; wanted[i]) {
-            assignments.push_back(
-                mayBeNull
-                    ? fmt::format("{0} = CASE WHEN ${1}::{2}[] IS NULL THEN stored.{0} ELSE sent.{0} END",
-                                  name, i + 1, sqlType)
-                    : fmt::format("{0} = sent.{0}", name));
-        }
-    }
-    return fmt::format("UPDATE {} stored SET {} FROM ({}) sent WHERE stored.id = sent.id", table.name,
-                       fmt::join(assignments, ", "), rowsOfParameters(table.info, wanted, alike));
+    return sql;
 }
 
 } // namespace
 
 std::string TableSql::insertOf(ColumnSet alike) const {
-    return fmt::format("INSERT INTO {} ({}) {}", name, columns,
-                       rowsOfParameters(info, ColumnSet().set(), alike));
+    return fmt::format("INSERT INTO {} ({}) {} WHERE {}", name, columns,
+                       rowsOfParameters(info, ColumnSet().set(), alike), mayWrite);
 }
 
 std::string TableSql::updateOf(ColumnSet wanted, ColumnSet alike) const {
-    return updateStatement(*this, wanted, alike, false);
+    std::string assignments;
+    for (std::size_t i = 1; i < info.size(); ++i) {
+        if (wanted[i]) {
+            assignments.append(assignments.empty() ? "" : ", ").append(info[i].name);
+            assignments.append(" = sent.").append(info[i].name);
+        }
+    }
+    return fmt::format("UPDATE {} stored SET {} FROM ({}) sent WHERE stored.id = sent.id AND {}", name,
+                       assignments, rowsOfParameters(info, wanted, alike), mayWrite);
+}
+
+std::string TableSql::pageOf(std::string_view condition) const {
+    return fmt::format("SELECT {} FROM {} WHERE {} AND ({}) AND id > $1 ORDER BY id LIMIT {}", columns, name,
+                       live, condition, pageRows);
 }
 
 TableSql::TableSql(std::string_view table, std::string_view liveWhen,
                    const std::vector<ColumnInfo>& columnInfo)
-    : name(table), info(columnInfo), width(columnInfo.size()) {
+    : name(table), live(liveWhen), info(columnInfo) {
     std::vector<std::string_view> names;
     std::ranges::transform(info, std::back_inserter(names), &ColumnInfo::name);
     columns = fmt::format("{}", fmt::join(names, ", "));
-    insert = insertOf({});
-    update = updateStatement(*this, ColumnSet().set(), {}, true);
-    live = fmt::format("SELECT {} FROM {} WHERE {} AND id > $1 ORDER BY id LIMIT {}", columns, table,
-                       liveWhen, pageRows);
     changed = fmt::format("SELECT {0} FROM {1} WHERE id = ANY (ARRAY (SELECT unnest(ids) FROM journal "
                           "WHERE sequence > $1 AND table_name = '{1}')) ORDER BY id",
                           columns, table);

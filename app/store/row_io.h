@@ -19,18 +19,18 @@ struct ColumnInfo {
 struct TableSql {
     TableSql(std::string_view table, std::string_view liveWhen, const std::vector<ColumnInfo>& columnInfo);
 
-    // As `insert` and `update`, which take an array for each column. These take one value for each that is
-    // `alike`.
+    // These take a parameter for each column that is `wanted`: one value if it is `alike` in all rows, and
+    // otherwise an array. They write nothing if the transaction's guard has failed.
     [[nodiscard]] std::string insertOf(ColumnSet alike) const;
     [[nodiscard]] std::string updateOf(ColumnSet wanted, ColumnSet alike) const;
 
+    /// A page of the live rows that meet `condition`, after the id $1.
+    [[nodiscard]] std::string pageOf(std::string_view condition) const;
+
     std::string_view name;
+    std::string_view live;
     std::vector<ColumnInfo> info;
-    std::size_t width;
     std::string columns;
-    std::string insert;
-    std::string update;
-    std::string live;    ///< A page of the live rows after the id $1.
     std::string changed; ///< The rows written after the sequence $1.
     std::string lastId;
 
@@ -57,32 +57,26 @@ const std::string& columnsOf() {
     return sqlOf<Row>().columns;
 }
 
-/// Reads rows that have the table's columns into `rows`. A value that cannot be read is left at its default,
-/// and its row is noted in `flaws`.
+/// Reads a row from the table's columns. A value that cannot be read is left at its default. Returns what is
+/// wrong with the row, if anything is.
 template <class Row>
-RowReader into(std::vector<Row>& rows, std::map<Id<Row>, std::string>* flaws = nullptr) {
-    return [&rows, flaws](std::span<const Field> fields) {
-        std::size_t next = 0;
-        std::optional<std::string> flaw;
-        Row& row = rows.emplace_back();
-        Schema<Row>::columns(row, [&](std::string_view, auto& value) {
-            try {
-                decodeInto(value, fields[next++]);
-            } catch (const UnreadableValue& unreadable) {
-                flaw = unreadable.what();
-            }
-        });
-        if (const auto missing = mendFlaw(row); flaws && (flaw || missing)) {
-            flaws->emplace(row.id, flaw ? *flaw : *missing);
+std::optional<std::string> readRow(std::span<const Field> fields, Row& row) {
+    std::size_t next = 0;
+    std::optional<std::string> flaw;
+    Schema<Row>::columns(row, [&](std::string_view, auto& value) {
+        try {
+            decodeInto(value, fields[next++]);
+        } catch (const UnreadableValue& unreadable) {
+            flaw = unreadable.what();
         }
-    };
+    });
+    const std::optional<std::string> missing = mendFlaw(row);
+    return flaw ? flaw : missing;
 }
 
 template <class Row>
-std::vector<Row> selectRows(Connection& connection, const std::string& sql, const Parameters& parameters) {
-    std::vector<Row> rows;
-    connection.run(sql, parameters, into(rows));
-    return rows;
+RowReader into(std::vector<Row>& rows) {
+    return [&rows](std::span<const Field> fields) { readRow(fields, rows.emplace_back()); };
 }
 
 /// Sets a bit for each of these columns in which two rows differ.
@@ -106,84 +100,63 @@ ColumnSet differences(const Row& a, const Row& b, ColumnSet among = ColumnSet().
 /// array.
 template <class Row>
 Parameters columnsToSend(const std::vector<const Row*>& rows, ColumnSet wanted, ColumnSet alike) {
-    std::vector<ArrayText> arrays(sqlOf<Row>().width);
     const ColumnSet varying = wanted & ~alike;
-    for (const Row* row : rows) {
+    std::vector<ArrayText> arrays(varying.count());
+    for (std::size_t i = 0; i < rows.size() && varying.any(); ++i) {
         std::size_t next = 0;
-        Schema<Row>::columns(*row, [&](std::string_view, const auto& value) {
-            if (varying[next]) {
-                arrays[next].add(value);
+        auto array = arrays.begin();
+        Schema<Row>::columns(*rows[i], [&](std::string_view, const auto& value) {
+            if (varying[next++]) {
+                (array++)->add(value);
             }
-            ++next;
         });
     }
-    Parameters parameters(arrays.size());
+    Parameters parameters;
+    parameters.reserve(std::min(wanted.count(), sqlOf<Row>().info.size()));
     std::size_t next = 0;
+    auto array = arrays.begin();
     Schema<Row>::columns(*rows.front(), [&](std::string_view, const auto& value) {
         if (wanted[next]) {
-            parameters[next] = alike[next] ? fieldOf(value) : std::move(arrays[next]).finish();
+            parameters.push_back(alike[next] ? fieldOf(value) : std::move(*array++).finish());
         }
         ++next;
     });
     return parameters;
 }
 
-/// Writes rows that are all new or all stored. Many get a statement that is made for them; few get the
-/// general one, which is planned already.
+/// The columns to send once for all these rows. Each such set makes a statement of its own, and planning one
+/// is not worth it for a few rows.
 template <class Row>
-void sendRows(Connection& connection, const std::vector<const Row*>& rows, ColumnSet wanted, bool added) {
-    const TableSql& sql = sqlOf<Row>();
-    if (rows.size() < TableSql::manyRows) {
-        connection.send(added ? sql.insert : sql.update, columnsToSend(rows, wanted, {}));
-        return;
+ColumnSet alikeIn(const std::vector<const Row*>& rows, ColumnSet wanted) {
+    if (rows.size() > 1 && rows.size() < TableSql::manyRows) {
+        return {};
     }
-    ColumnSet alike = wanted;
-    for (const Row* row : rows) {
-        alike &= ~differences(*rows.front(), *row, alike);
+    for (const Row* row : std::span(rows).subspan(1)) {
+        wanted &= ~differences(*rows.front(), *row, wanted);
     }
-    Parameters parameters;
-    for (std::size_t column = 0; auto& parameter : columnsToSend(rows, wanted, alike)) {
-        if (wanted[column++]) {
-            parameters.push_back(std::move(parameter));
-        }
-    }
-    connection.send(added ? sql.insertOf(alike) : sql.updateOf(wanted, alike), parameters);
+    return wanted;
 }
 
-/// Sends any number of rows, of which some may have been written `ahead`. Reading values is most of what a
-/// write costs the server, so only the columns that changed are sent, and rows that changed in the same way
-/// go together.
+/// Adds the statements that store these edits. Reading values is most of what a write costs the server, so
+/// only the columns that changed are sent, and rows that changed in the same way go together.
 template <class Row>
-void writeRows(Connection& connection, const Batch<Row>& batch, const std::vector<Row>& ahead) {
+void addWrites(Trip& trip, const EditList<Row>& edits) {
     std::vector<const Row*> added;
     std::map<unsigned long long, std::vector<const Row*>> changed; // By the columns that differ.
-    const auto among = [](const std::vector<Row>& rows, Id<Row> id) {
-        const auto found = std::ranges::lower_bound(rows, id, {}, &Row::id);
-        return found != rows.end() && found->id == id ? &*found : nullptr;
-    };
-    for (const Row& row : batch.rows) {
-        const Row* written = among(ahead, row.id);
-        if (const Row* stored = written ? written : among(batch.replaced, row.id); !stored) {
-            added.push_back(&row);
-        } else if (ColumnSet differing = differences(*stored, row); differing.any()) {
-            changed[differing.set(0).to_ullong()].push_back(&row); // The id is always sent.
+    for (const auto& [before, after] : edits) {
+        if (!before) {
+            added.push_back(after);
+        } else if (ColumnSet differing = differences(*before, *after); differing.any()) {
+            changed[differing.set(0).to_ullong()].push_back(after); // The id is always sent.
         }
     }
-    std::vector<const Row*> odd;
-    ColumnSet oddColumns;
     for (const auto& [columns, rows] : changed) {
-        if (rows.size() >= TableSql::manyRows) {
-            sendRows(connection, rows, columns, false);
-        } else {
-            odd.insert(odd.end(), rows.begin(), rows.end());
-            oddColumns |= columns;
-        }
-    }
-    if (!odd.empty()) {
-        sendRows(connection, odd, oddColumns, false);
+        const ColumnSet alike = alikeIn(rows, columns);
+        trip.add(sqlOf<Row>().updateOf(columns, alike), columnsToSend(rows, columns, alike));
     }
     if (!added.empty()) {
-        sendRows(connection, added, ColumnSet().set(), true);
+        const ColumnSet alike = alikeIn(added, ColumnSet().set());
+        trip.add(sqlOf<Row>().insertOf(alike), columnsToSend(added, ColumnSet().set(), alike));
     }
 }
 

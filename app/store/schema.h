@@ -273,6 +273,7 @@ struct Schema<Build> {
         column("head_at_start", row.headAtStart);
         column("step", row.step);
         column("link", row.link);
+        column("tag", row.tag);
     }
 };
 
@@ -416,7 +417,7 @@ struct Schema<Epoch> : AlwaysLive {
         column("id", row.id);
         column("at", row.at);
         column("last_site_id", row.lastSite);
-        column("copied", row.copied);
+        column("cause", row.cause);
         column("begun", row.begun);
     }
 };

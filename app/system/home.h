@@ -26,6 +26,12 @@ struct Home {
 
     [[nodiscard]] std::filesystem::path logs() const { return dataFolder / "logs"; }
 
+    /// Links to the logs that the database does not have whole yet.
+    [[nodiscard]] std::filesystem::path unsentLogs() const { return dataFolder / "unsent-logs"; }
+
+    /// The latest commit that has been seen of each shared database.
+    [[nodiscard]] std::filesystem::path lastSeen() const { return dataFolder / "last-seen"; }
+
     /// The folder of a build's latest hand-off. Build ids are unique only within one database.
     [[nodiscard]] std::filesystem::path handOffFolderOf(const std::string& database,
                                                         const Build& build) const;

@@ -26,13 +26,12 @@ inline bool sameSecret(std::string_view a, std::string_view b) {
 
 /// What proves that a status callback is from the builder of this build. Any scheduler can work it out.
 /// It begins with what the hand-off's key has beyond the id, so that it can be checked without the state.
-inline std::string callbackToken(const std::string& key, BuildId build, std::int64_t epoch = 0) {
-    const std::string handOff = handOffKey(build, epoch);
-    return (build.value < epoch ? std::to_string(epoch) + "-" : "") + signatureOf(handOff, key);
+inline std::string callbackToken(const std::string& key, BuildId build, std::int64_t tag) {
+    return (tag != 0 ? std::to_string(tag) + "-" : "") + signatureOf(handOffKey(build, tag), key);
 }
 
-/// The epoch that a callback's token names; 0 if it names none.
-inline std::int64_t epochOfToken(std::string_view token) {
+/// The tag that a callback's token names; 0 if it names none.
+inline std::int64_t tagOfToken(std::string_view token) {
     return token.find('-') == std::string_view::npos ? 0
                                                      : std::strtoll(std::string(token).c_str(), nullptr, 10);
 }

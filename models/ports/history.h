@@ -75,8 +75,8 @@ struct TimeShare {
     Duration builderTime{};
 };
 
-/// Reads of the past, on a connection of their own so that they never delay scheduling. One thread at a
-/// time; any call may throw StoreError.
+/// Reads of the past, on connections of their own so that they never delay scheduling, nor each other.
+/// Callable from any thread; any call may throw StoreError.
 class History {
 public:
     virtual ~History() = default;

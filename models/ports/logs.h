@@ -15,8 +15,9 @@ constexpr std::size_t logTailBytes = std::size_t{1} << 20U;
 struct LogId {
     BuildId build;
     int attempt = 0;
+    std::int64_t tag = 0; ///< Nothing is stored for a build that has another.
 
-    static LogId of(const Build& build) { return {build.id, build.attempt}; }
+    static LogId of(const Build& build) { return {build.id, build.attempt, build.tag}; }
 
     auto operator<=>(const LogId&) const = default;
 };
@@ -34,10 +35,9 @@ public:
 
     /// Stores a file as it grows, from where the stored log ends.
     virtual void follow(LogId log, const std::filesystem::path& file) = 0;
-    virtual void drop(LogId log) = 0;
-    /// Stores the rest of the file, and says whether it could. If not, it goes on trying.
-    virtual void finish(LogId log, const std::filesystem::path& file,
-                        std::function<void(bool stored)> done) = 0;
+    /// Stores the rest of the file, however long that takes: if this process ends first, the next one of its
+    /// data folder does it. `done` may be null.
+    virtual void finish(LogId log, const std::filesystem::path& file, std::function<void()> done) = 0;
     /// Adds text that others wrote. With `offset`, which counts what they have sent, a repeat adds nothing.
     virtual void post(LogId log, std::string text, std::optional<std::int64_t> offset,
                       std::function<void(bool stored)> done) = 0;

@@ -48,15 +48,59 @@ struct Identity {
     }
 };
 
+/// A commit in the journal.
+struct Position {
+    std::int64_t sequence = 0;
+    /// Tells it from another commit of that number, made after the database went back in time. 0 if unknown.
+    std::int64_t stamp = 0;
+
+    /// The stamp is forgotten with the journal's oldest entries, so an unknown one matches any.
+    [[nodiscard]] bool matches(const Position& other) const {
+        return sequence == other.sequence && (stamp == other.stamp || stamp == 0 || other.stamp == 0);
+    }
+};
+
+/// What a reader knows of the journal.
+struct Bookmark {
+    std::optional<Position> loaded; ///< Where its copy of the state stands; none if it has no copy.
+    Position seen;                  ///< The latest commit that it knows to have been made.
+};
+
+/// Whether the database is the one that its last writer left.
+enum class Continuity {
+    Unbroken,
+    MovedUnderLeader, ///< It is on another server or timeline. Its last leader may return and vouch for it.
+    Moved,            ///< The same, with no leader to wait for.
+    WentBack,         ///< It lacks a commit that this process or its data folder has seen.
+};
+
 /// What has happened since a position in the journal.
 struct Update {
-    std::int64_t sequence = 0;
+    Position position;
     bool snapshot = false; ///< `changes` holds every live row, and replaces what the reader had.
     Changes changes;
     Lease lease;
     bool relayedWaiting = false;
     Time now; ///< By the database's clock, the only one that decisions use.
+    Continuity continuity = Continuity::Unbroken;
 };
+
+/// What one cycle has decided.
+struct Decision {
+    Edits edits;
+    Lease lease;
+    Time at;                                                       ///< The moment for which it was decided.
+    std::vector<std::pair<std::int64_t, Result<Receipt>>> answers; ///< To relayed commands, by their ids.
+};
+
+struct Committed {
+    Position position;
+    Time now; ///< By the database's clock.
+    bool relayedWaiting = false;
+};
+
+/// A decision that was made without the lock is refused if it reaches the database later than this.
+constexpr Duration decisionLifetime = 2s;
 
 /// The truth. Only one thread uses a Store, except for wake(). Any call may throw StoreError; that ends an
 /// open transaction, and the next call connects anew.
@@ -66,23 +110,39 @@ public:
 
     virtual Identity identity() = 0;
 
-    /// A snapshot if there is no position, or the journal no longer reaches back to it.
-    virtual Update read(std::optional<std::int64_t> after) = 0;
+    /// A snapshot if the reader has no copy, or the journal does not lead from its copy to the present.
+    virtual Update read(const Bookmark& reader) = 0;
 
     /// As read(), but first becomes the one writer, until commit() or rollBack().
-    virtual Update lock(std::int64_t after) = 0;
+    virtual Update lock(const Bookmark& reader) = 0;
     virtual HistoryRows fetch(const HistoryRequest& wanted) = 0;
 
-    /// The relayed commands to apply in this transaction, oldest first.
+    /// The database's clock, reckoned from its last answer without asking. It errs on the early side.
+    [[nodiscard]] virtual Time estimatedNow() const = 0;
+    /// Whether another process is known to have written since the last read. Does not wait for the database.
+    virtual bool othersHaveWritten() = 0;
+
+    /// The relayed commands to apply, oldest first. Only under the lock.
     virtual std::vector<Relayed> takeRelayed() = 0;
-    /// Becomes visible with the transaction's commit or, outside one, at once.
+    /// Answers a relayed command at once, outside any transaction.
     virtual void answer(std::int64_t relayed, const Result<Receipt>& result) = 0;
-    /// Begins to write what a transaction has changed so far, while its caller goes on deciding. At most once
-    /// a transaction, and commit() is still given all the changes. A failure shows at the next call.
-    virtual void writeAhead(Changes soFar) = 0;
-    /// Returns the new position in the journal.
-    virtual std::int64_t commit(const Changes& changes, const Lease& lease) = 0;
+
+    /// Whether the database is so near that writing in two parts costs less than it saves.
+    [[nodiscard]] virtual bool isNear() const = 0;
+    /// Begins to write the first part of a decision, while its caller goes on deciding. commit() must follow,
+    /// with the edits made since.
+    virtual void writeAhead(const Decision& firstPart) = 0;
+
+    /// Stores a decision. Without lock(), a guard goes with it: nothing is written, and none is returned,
+    /// unless the journal is where it was last read, and this process still holds the lease by the database's
+    /// clock.
+    virtual std::optional<Committed> commit(const Decision& decision) = 0;
     virtual void rollBack() = 0;
+
+    /// Under the lock: treats the database as restored from a backup, and commits.
+    virtual void beginEpoch(EpochCause cause) = 0;
+    /// Under the lock: makes the present server the database's own, with the next commit.
+    virtual void acceptMove() = 0;
 
     /// Returns once another process has committed, wake() is called, or the time is up.
     virtual void wait(Duration most) = 0;

@@ -156,7 +156,8 @@ std::vector<Command> clearingTheWay(const Record& record) {
             commands.emplace_back(EndControl{.control = id,
                                              .instances = control.kind == ControlKind::Restore
                                                               ? std::optional(RestoredInstances::ReturnToPool)
-                                                              : std::nullopt});
+                                                              : std::nullopt,
+                                             .tearDown = true});
         }
     }
     for (const auto& [id, window] : record.all<Window>()) {

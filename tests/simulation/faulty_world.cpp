@@ -9,10 +9,14 @@ namespace headgate {
 namespace {
 
 struct Process {
-    Process(MemoryDatabase& database, Platform& platform, const Candidate& self)
-        : store(database, self.process),
+    Process(MemoryDatabase& database, Platform& platform, const Candidate& self, Position& lastSeen)
+        : store(database, self.process, lastSeen),
           builders(platform, database),
-          engine({store, builders, [](const std::string&, Time) { return std::optional(0ms); }, self}) {}
+          engine({.store = store,
+                  .builders = builders,
+                  .zoneOffset = [](const std::string&, Time) { return std::optional(0ms); },
+                  .self = self,
+                  .seed = std::stoull(self.process)}) {}
 
     MemoryStore store;
     FlakyBuilders builders;
@@ -20,6 +24,13 @@ struct Process {
     Engine engine;
     int frozenFor = 0;
 };
+
+/// How many epochs there had been, counting those that were lost, when the record's latest began.
+int epochsIn(const Record& record) {
+    return record.all<Epoch>().empty()
+               ? 0
+               : static_cast<int>(record.all<Epoch>().rbegin()->first.value / 1'000'000);
+}
 
 class FaultyWorld {
 public:
@@ -41,20 +52,22 @@ public:
         database_.faultPercent = 0;
         platform_.refusesEverything = false;
         checkProgress();
-        for (const auto& [id, rollout] : database_.checker.record().all<Rollout>()) {
+        for (const auto& [id, rollout] : database_.contents.checker.record().all<Rollout>()) {
             tally_.waves += static_cast<std::size_t>(rollout.wave) + 1;
         }
-        for (const auto& [id, control] : database_.checker.record().all<Control>()) {
+        for (const auto& [id, control] : database_.contents.checker.record().all<Control>()) {
             tally_.holds += control.kind == ControlKind::Hold ? 1 : 0;
             tally_.pins += control.kind == ControlKind::Pin ? 1 : 0;
             tally_.windows += control.kind == ControlKind::Window ? 1 : 0;
         }
-        for (const auto& [id, build] : database_.checker.record().all<Build>()) {
+        for (const auto& [id, build] : database_.contents.checker.record().all<Build>()) {
             tally_.overtaken += build.stop == Stop::Overtaken ? 1 : 0;
         }
-        tally_.commits += database_.journal.size();
-        tally_.starts += database_.checker.starts();
-        tally_.leaders += static_cast<std::size_t>(database_.lease.term);
+        tally_.commits += static_cast<std::size_t>(database_.commits);
+        tally_.failedGuards += database_.failedGuards;
+        tally_.switchOvers += database_.switchOvers;
+        tally_.starts += database_.contents.checker.starts();
+        tally_.leaders += static_cast<std::size_t>(database_.contents.lease.term);
     }
 
 private:
@@ -64,7 +77,8 @@ private:
             // The first two share a data folder, and the third is a console.
             slot.emplace(database_, platform_,
                          Candidate{std::to_string(++births_), "host", index < 2 ? "shared" : "own",
-                                   index < 2 ? Rank::Serve : Rank::Console});
+                                   index < 2 ? Rank::Serve : Rank::Console},
+                         lastSeen_.at(index / 2));
         }
         return *slot;
     }
@@ -99,13 +113,14 @@ private:
 
     void disturb() {
         if (dice_.chance(45)) {
-            order(static_cast<std::size_t>(dice_.below(3)), randomCommand(dice_, database_.checker.record()));
+            order(static_cast<std::size_t>(dice_.below(3)),
+                  randomCommand(dice_, database_.contents.checker.record()));
         }
         if (dice_.chance(2)) {
             process(static_cast<std::size_t>(dice_.below(3))).frozenFor = dice_.below(15);
         }
         if (dice_.chance(1)) {
-            backup_&& dice_.chance(60) ? restore() : void(backup_.emplace(database_.checker, acknowledged_));
+            goBackOrCopy();
         }
         pass(1ms * dice_.below(1200));
         if (dice_.chance(2)) {
@@ -118,19 +133,54 @@ private:
         database_.elapsed += span;
     }
 
-    /// All that happened after the backup is forgotten, but not by the platform.
+    void goBackOrCopy() {
+        if (dice_.chance(20)) {
+            ++database_.server; // To a replica that has caught up.
+            ++database_.restarts;
+        } else if (!copy_ || dice_.chance(30)) {
+            copy_.emplace(database_.contents, acknowledged_);
+        } else if (dice_.chance(40)) {
+            restore();
+        } else {
+            loseLastCommits();
+        }
+    }
+
+    /// All that happened after the copy is forgotten, but not by the platform.
+    void goBack() {
+        std::tie(database_.contents, acknowledged_) = *copy_;
+        ++database_.restarts;
+        ++platform_.losses;
+    }
+
     void restore() {
         std::ranges::for_each(processes_, [](auto& stopped) { stopped.reset(); });
-        std::tie(database_.checker, acknowledged_) = *backup_;
-        database_.checker.restore({++platform_.restores * std::int64_t{1'000'000}}, database_.now);
-        database_.lease.expiresAt = {};
+        goBack();
+        database_.beginEpoch();
         ++tally_.restores;
+    }
+
+    /// Nobody is told. It may be a fail-over, or a disk's snapshot on the same server, and all that could
+    /// have noticed may be gone too.
+    void loseLastCommits() {
+        goBack();
+        database_.contents.lease.expiresAt = std::min(database_.contents.lease.expiresAt, database_.now);
+        if (dice_.chance(50)) {
+            ++database_.server;
+        } else {
+            database_.contents.server = database_.server;
+        }
+        if (dice_.chance(40)) {
+            std::ranges::for_each(processes_, [](auto& stopped) { stopped.reset(); });
+            lastSeen_ = dice_.chance(60) ? decltype(lastSeen_)() : lastSeen_;
+        }
+        ++tally_.losses;
     }
 
     /// Once the faults end, every acknowledged request must be served by a build that ends, and no slot stays
     /// held.
     void checkProgress() {
-        const Record& record = database_.checker.record();
+        const Record& record = database_.contents.checker.record();
         const auto unfinished = [&] {
             return std::ranges::find_if(record.all<Build>(),
                                         [](const auto& entry) { return entry.second.live(); });
@@ -157,13 +207,12 @@ private:
             throw Violation(*acknowledged_.begin() + " was acknowledged and lost");
         }
         for (const auto& [id, build] : record.all<Build>()) {
-            const bool sinceRestore =
-                platform_.restores > 0 && build.startedAt && database_.checker.startedSinceRestore(id);
+            const bool sinceRestore = build.startedAt && database_.contents.checker.startedSinceRestore(id);
             if (build.state == BuildState::Success &&
-                platform_.ranAfter(build) < (sinceRestore ? platform_.restores : 0)) {
+                platform_.ranAfter(build) < (sinceRestore ? epochsIn(record) : 0)) {
                 throw Violation(label(id) + " succeeded without having run");
             }
-            if (build.message == Platform::outageWords && platform_.restores == 0) {
+            if (build.message == Platform::outageWords && platform_.losses == 0) {
                 throw Violation(label(id) + " failed because of the platform's trouble");
             }
         }
@@ -173,7 +222,8 @@ private:
     FaultTally& tally_;
     MemoryDatabase database_{dice_, std::chrono::sys_days(std::chrono::year(2026) / 3 / 1) + 4h};
     Platform platform_{database_, dice_.chance(50), dice_.chance(60)};
-    std::optional<std::pair<SafetyChecker, std::set<std::string>>> backup_;
+    std::optional<std::pair<MemoryDatabase::Contents, std::set<std::string>>> copy_;
+    std::array<Position, 2> lastSeen_; ///< By data folder.
     std::set<std::string> acknowledged_;
     std::array<std::optional<Process>, 3> processes_;
     int births_ = 0;

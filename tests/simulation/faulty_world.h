@@ -11,6 +11,9 @@ struct FaultTally {
     std::size_t crashes = 0;
     std::size_t leaders = 0;
     std::size_t restores = 0;
+    std::size_t failedGuards = 0;
+    std::size_t losses = 0;
+    std::size_t switchOvers = 0;
     std::size_t outages = 0;
     std::size_t waves = 0;
     std::size_t holds = 0;

@@ -26,9 +26,12 @@ public:
         if (job.fresh && !platform_.takesKeys()) {
             platform_.send(job);
         }
-        Followed& followed = followed_[job.build.id];
+        Followed& followed =
+            followed_.try_emplace(job.build.id, Followed{.losses = platform_.losses}).first->second;
         if (!job.fresh && job.term != followed.job.term) {
-            followed = {.inDoubt = true, .formerLeaderStops = database_.elapsed + leaseLength};
+            followed = {.losses = followed.losses,
+                        .inDoubt = true,
+                        .formerLeaderStops = database_.elapsed + leaseLength};
         }
         followed.job = job;
     }
@@ -58,6 +61,7 @@ public:
 private:
     struct Followed {
         Job job;
+        int losses = 0; ///< Of the database, before this process heard of the job.
         bool inDoubt = false;
         bool refused = false;
         Duration formerLeaderStops{};
@@ -68,7 +72,10 @@ private:
         const Job& job = followed.job;
         if (job.build.stop != Stop::None) {
             if (database_.elapsed >= followed.formerLeaderStops) {
-                replies_.push_back({job.build.id, job.build.attempt, Report::Kind::Stopped});
+                replies_.push_back({.build = job.build.id,
+                                    .attempt = job.build.attempt,
+                                    .kind = Report::Kind::Stopped,
+                                    .tag = job.build.tag});
             }
             return;
         }
@@ -76,7 +83,9 @@ private:
             return;
         }
         const bool lost = database_.dice.chance(8 * database_.faultPercent);
-        Report answer = lost ? Report{job.build.id, job.build.attempt} : platform_.call(job);
+        Report answer =
+            lost ? Report{.build = job.build.id, .attempt = job.build.attempt, .tag = job.build.tag}
+                 : platform_.call(job, followed.losses);
         if (lost || (followed.inDoubt && answer.kind == Report::Kind::PlatformTrouble)) {
             answer.kind = Report::Kind::InDoubt;
             followed.inDoubt = true;

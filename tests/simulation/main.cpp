@@ -41,9 +41,11 @@ int main(int argc, char** argv) {
             return 1;
         }
     }
-    fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases, {} restores, {} outages, {} "
+    fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases, {} failed guards, {} "
+               "restores, {} unannounced losses, {} clean switch-overs, {} outages, {} "
                "waves, {} stopped rollouts, {} pins, {} windows, {} overtaken builds.\n",
-               count, tally.commits, tally.starts, tally.crashes, tally.leaders, tally.restores,
-               tally.outages, tally.waves, tally.holds, tally.pins, tally.windows, tally.overtaken);
+               count, tally.commits, tally.starts, tally.crashes, tally.leaders, tally.failedGuards,
+               tally.restores, tally.losses, tally.switchOvers, tally.outages, tally.waves, tally.holds,
+               tally.pins, tally.windows, tally.overtaken);
     return 0;
 }

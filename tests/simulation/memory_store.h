@@ -11,75 +11,70 @@ struct Crash {};
 
 /// PostgreSQL as the engine relies on it, in memory, so that a run takes milliseconds and repeats exactly.
 struct MemoryDatabase {
+    struct Commit {
+        std::int64_t stamp = 0;
+        std::shared_ptr<const Changes> changes;
+    };
+
+    /// All that a backup or a replica has.
+    struct Contents {
+        SafetyChecker checker;
+        std::vector<Commit> journal; ///< From the sequence after `prunedThrough` on.
+        std::int64_t prunedThrough = 0;
+        Lease lease;
+        int server = 0; ///< The one on which its last writer left it.
+
+        [[nodiscard]] Position position() const {
+            return {prunedThrough + std::ssize(journal), journal.empty() ? 0 : journal.back().stamp};
+        }
+
+        [[nodiscard]] bool lacks(Position commit) const;
+    };
+
+    void beginEpoch();
+
     Dice& dice;
     Time now;
     Duration elapsed{}; ///< By the processes' own steady clocks, which do not jump.
     int faultPercent = 0;
-    SafetyChecker checker;
-    std::vector<Changes> journal;
-    Lease lease;
+    Contents contents;
+    int server = 0;
+    int restarts = 0; ///< Each breaks every connection.
+    int epochs = 0;
+    std::int64_t commits = 0;
+    std::size_t failedGuards = 0;
+    std::size_t switchOvers = 0;
 };
 
 class MemoryStore final : public Store {
 public:
-    MemoryStore(MemoryDatabase& database, std::string process)
-        : database_(database), process_(std::move(process)) {}
+    /// `lastSeen` stands for the file in the process's data folder.
+    MemoryStore(MemoryDatabase& database, std::string process, Position& lastSeen)
+        : database_(database), process_(std::move(process)), lastSeen_(lastSeen) {}
 
     Identity identity() override { return {"memory", "test"}; }
 
-    Update read(std::optional<std::int64_t> after) override {
-        mayFail<StoreError>();
-        const std::vector<Changes>& journal = database_.journal;
-        Update update{std::ssize(journal), !after, {}, database_.lease, false, database_.now};
-        if (!after) {
-            update.changes = database_.checker.record().snapshot();
-            return update;
-        }
-        // As the real store does: each row once, as it is now.
-        forEach(update.changes.batches, [&]<class Row>(Batch<Row>& batch) {
-            Table<Row> rows;
-            for (auto commit = journal.begin() + *after; commit != journal.end(); ++commit) {
-                for (const Row& row : commit->of<Row>()) {
-                    rows.insert_or_assign(row.id, row);
-                }
-            }
-            std::ranges::transform(rows, std::back_inserter(batch.rows),
-                                   [](const auto& entry) { return entry.second; });
-        });
-        return update;
+    Update read(const Bookmark& reader) override;
+    Update lock(const Bookmark& reader) override;
+    HistoryRows fetch(const HistoryRequest& wanted) override;
+
+    [[nodiscard]] Time estimatedNow() const override { return Time(database_.elapsed + clockOffset_); }
+
+    bool othersHaveWritten() override;
+
+    [[nodiscard]] bool isNear() const override { return false; }
+
+    void writeAhead(const Decision& /*firstPart*/) override {
+        throw Violation("a part was written ahead to a distant database");
     }
 
-    Update lock(std::int64_t after) override { return read(after); }
+    std::optional<Committed> commit(const Decision& decision) override;
 
-    HistoryRows fetch(const HistoryRequest& wanted) override {
-        mayFail<StoreError>();
-        return database_.checker.record().fetch(wanted);
-    }
+    void rollBack() override { locked_ = acceptsMove_ = false; }
 
-    std::int64_t commit(const Changes& changes, const Lease& lease) override {
-        mayFail<CommitUnknown>();
-        const Lease before = std::exchange(database_.lease, lease);
-        const std::size_t starts = database_.checker.starts();
-        database_.checker.commit(changes, database_.now);
-        const bool held = database_.now < before.expiresAt && before.expiresAt - database_.now <= 12s;
-        if (lease.holder.process != before.holder.process && held &&
-            lease.holder.rank <= before.holder.rank) {
-            throw Violation("a lease was taken from a leader that still held it");
-        }
-        if (database_.checker.starts() > starts &&
-            (lease.holder.process != process_ || lease.expiresAt <= database_.now)) {
-            throw Violation("a process without the lease started a build");
-        }
-        if (!changes.empty()) {
-            database_.journal.push_back(changes);
-        }
-        mayFail<CommitUnknown>();
-        return std::ssize(database_.journal);
-    }
+    void beginEpoch(EpochCause cause) override;
 
-    void writeAhead(Changes /*soFar*/) override {}
-
-    void rollBack() override {}
+    void acceptMove() override { acceptsMove_ = true; }
 
     std::vector<Relayed> takeRelayed() override { return {}; }
 
@@ -89,7 +84,7 @@ public:
 
     void publishStatus(const std::string& /*status*/, Time /*at*/) override {}
 
-    void wait(Duration /*most*/) override {}
+    void wait(Duration most) override;
 
     void wake() override {}
 
@@ -97,18 +92,21 @@ public:
 
 private:
     template <class Failure>
-    void mayFail() {
-        if (!database_.dice.chance(database_.faultPercent)) {
-            return;
-        }
-        if (database_.dice.chance(40)) {
-            throw Crash{};
-        }
-        throw Failure("The connection was lost.");
-    }
+    void mayFail();
+    [[nodiscard]] bool guardHolds(const Decision& decision) const;
+    void check(const Decision& decision, const Changes& changes);
+    void noteAnswer();
 
     MemoryDatabase& database_;
     std::string process_;
+    Position& lastSeen_;
+    int restarts_ = database_.restarts;
+    bool locked_ = false;
+    bool acceptsMove_ = false;
+    std::vector<Position> told_; ///< Every commit that this process has heard of, for judging it.
+    Position position_;
+    Lease lease_;
+    Duration clockOffset_{};
 };
 
 } // namespace headgate

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Shows that the checkers can fail: plants three faults in a copy of the source, one at a time, and expects
+# Shows that the checkers can fail: plants faults in a copy of the source, one at a time, and expects
 # the fault simulation to catch each.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -28,5 +28,9 @@ plant() {
 
 plant "An off-by-one cap" models/core/scheduling/constraints.cpp 's/inProgress >= globalCap/inProgress > globalCap/' \
     "started over the global cap"
-plant "A dropped lease check" app/engine/ledger.cpp 's/duties = won ?/duties = bid ?/' "without the lease started a build"
+plant "A dropped lease check" app/engine/ledger.cpp 's/duties = leading ?/duties = bidding ?/' "without the lease started a build"
 plant "A double dispatch" app/engine/dispatcher.cpp 's/ && build.term == state.lease.term//' "was started twice"
+plant "Keys with no random part" app/engine/ledger.cpp 's/draft.salt = tenDigitsFrom(random_)/draft.salt = 0/' \
+    "succeeded without having run"
+plant "A loss that is forgotten" app/engine/ledger.cpp 's/continuity_ != Continuity::WentBack && ledUntilTheMove/ledUntilTheMove/' \
+    "knew to have lost commits"

@@ -6,7 +6,7 @@
 
 namespace headgate {
 
-/// A build platform, which keeps its own record of what it ran, and remembers it through our restores.
+/// A build platform, which keeps its own record of what it ran, and remembers what our database loses.
 ///
 /// It is one of two kinds. Like a command back end, one has no idempotency key, and a hand-off that has been
 /// declared absent can no longer arrive. Like an HTTP builder, the other runs each key once, whenever it
@@ -21,10 +21,10 @@ public:
     [[nodiscard]] bool takesKeys() const { return takesKeys_; }
 
     /// It arrives some time later, even if its sender has died.
-    void send(const Job& job) { onTheWay_.emplace_back(job, restores); }
+    void send(const Job& job) { onTheWay_.emplace_back(job, losses); }
 
-    /// It arrives now. Returns the answer.
-    Report call(const Job& job) { return receive(job, restores); }
+    /// It arrives now. Returns the answer. `decidedAfter` is how many losses there had been when it started.
+    Report call(const Job& job, int decidedAfter) { return receive(job, decidedAfter); }
 
     /// What the platform says of a hand-off; none if it has not heard of it.
     std::optional<Report> ask(const Job& job, bool declareAbsent) {
@@ -56,8 +56,8 @@ public:
         std::erase_if(running_, [&](const auto& entry) {
             const Key& key = entry.first;
             Run& run = running_.at(key);
-            if (run.restores == restores) {
-                const Build& build = database_.checker.record().all<Build>().at(run.build);
+            if (run.losses == losses) {
+                const Build& build = database_.contents.checker.record().all<Build>().at(run.build);
                 if (!build.inProgress() || build.attempt != run.attempt) {
                     throw Violation(label(run.build) + " runs on the platform without a slot");
                 }
@@ -78,14 +78,19 @@ public:
         });
     }
 
-    /// How many restores there had been when the build ran; none if it never did.
+    /// How many epochs there had been when the build ran; none if it never did, or its key was another's.
     [[nodiscard]] std::optional<int> ranAfter(const Build& build) const {
         const auto found = ran_.find(handOffKey(build));
-        return found == ran_.end() ? std::nullopt : std::optional(found->second);
+        const auto work = [](const Build& of) {
+            return std::tie(of.site, of.branch, of.action, of.requests);
+        };
+        return found == ran_.end() || work(found->second.build) != work(build)
+                   ? std::nullopt
+                   : std::optional(found->second.epochs);
     }
 
     const bool publishes;
-    int restores = 0;
+    int losses = 0; ///< How often the database has gone back in time.
     bool refusesEverything = false;
 
 private:
@@ -94,7 +99,7 @@ private:
     struct Run {
         BuildId build;
         int attempt = 0;
-        int restores = 0;
+        int losses = 0;
         Publishing step = Publishing::Unasked;
         SiteId site;
         std::string branch;
@@ -102,10 +107,16 @@ private:
         bool overtaken = false; ///< A newer commit has begun to publish.
     };
 
+    struct Ran {
+        Build build;
+        int losses = 0;
+        int epochs = 0;
+    };
+
     /// Begins the publish step once it is allowed. A restore forgets turns, so the order is judged only
     /// without one.
     void hear(const Job& job, Run& run) {
-        if (run.step == Publishing::Granted && job.build.gaveWay() && restores == 0) {
+        if (run.step == Publishing::Granted && job.build.gaveWay() && losses == 0) {
             throw Violation(label(run.build) + " was cut short as it published");
         }
         if (run.step != Publishing::Asked || job.build.publishing != Publishing::Granted ||
@@ -113,7 +124,8 @@ private:
             return;
         }
         const bool ordered =
-            restores == 0 && database_.checker.record().all<Site>().at(run.site).overlap != Overlap::Parallel;
+            losses == 0 &&
+            database_.contents.checker.record().all<Site>().at(run.site).overlap != Overlap::Parallel;
         for (auto& [key, other] : running_) {
             if (ordered && other.site == run.site && other.branch == run.branch) {
                 if (other.step == Publishing::Granted || run.overtaken) {
@@ -132,14 +144,18 @@ private:
     static Report about(const Job& job, Report report) {
         report.build = job.build.id;
         report.attempt = job.build.attempt;
+        report.tag = job.build.tag;
         return report;
     }
 
     Report receive(const Job& job, int sentAfter) {
         const Key key = keyOf(job);
         const auto known = fates_.find(key);
-        if (known != fates_.end() && (takesKeys_ || known->second.kind == Report::Kind::Absent ||
-                                      known->second.kind == Report::Kind::PlatformTrouble)) {
+        // A command finds its folder taken, if it ran in a past that the database has lost.
+        const bool ranInLostPast = ran_.contains(key.first) && ran_.at(key.first).losses < losses;
+        if (known != fates_.end() &&
+            (takesKeys_ || ranInLostPast || known->second.kind == Report::Kind::Absent ||
+             known->second.kind == Report::Kind::PlatformTrouble)) {
             return about(job, known->second);
         }
         if (known == fates_.end() && (refusesEverything || database_.dice.chance(database_.faultPercent))) {
@@ -148,7 +164,7 @@ private:
                                  .unclear = refusesEverything};
             return about(job, takesKeys_ ? refusal : fates_[key] = refusal);
         }
-        if (!ran_.emplace(key.first, sentAfter).second) {
+        if (!ran_.emplace(key.first, Ran{job.build, sentAfter, database_.epochs}).second) {
             throw Violation(label(job.build.id) + " was started twice");
         }
         running_[key] = {job.build.id,   job.build.attempt,
@@ -163,7 +179,7 @@ private:
     std::vector<std::pair<Job, int>> onTheWay_;
     std::map<Key, Report> fates_;
     std::map<Key, Run> running_;
-    std::map<std::string, int> ran_;
+    std::map<std::string, Ran> ran_;
 };
 
 } // namespace headgate

@@ -1,5 +1,6 @@
 #include "tests/support/proxy.h"
 
+#include <deque>
 #include <list>
 
 #include <netinet/in.h>
@@ -10,27 +11,58 @@
 
 namespace headgate {
 
-namespace {
+struct Proxy::Pipe {
+    using Clock = std::chrono::steady_clock;
 
-struct Pipe {
-    std::array<Descriptor, 2> ends;
+    struct Packet {
+        Clock::time_point due;
+        std::size_t to = 0;
+        std::string bytes; ///< Empty for the close.
+    };
+
+    /// Passes on what is due, without waiting for a reader: it may itself be waiting on another pipe. Returns
+    /// whether the pipe is still open.
+    bool deliver() {
+        for (; !onTheWay.empty() && onTheWay.front().due <= Clock::now(); onTheWay.pop_front()) {
+            auto& [due, to, bytes] = onTheWay.front();
+            const auto sent =
+                ::send(ends.at(to).get(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+            if (bytes.empty() || (sent < 0 && errno != EAGAIN)) {
+                return false;
+            }
+            if (sent < std::ssize(bytes)) {
+                bytes.erase(0, static_cast<std::size_t>(std::max<ssize_t>(sent, 0)));
+                due = Clock::now() + 1ms;
+                break;
+            }
+        }
+        return true;
+    }
+
+    std::array<Descriptor, 2> ends; ///< The client's, and the server's.
+    std::deque<Packet> onTheWay;
+    std::size_t spokeLast = 1;
     bool damaged = false; ///< Bytes were lost, so nothing after them may pass.
 };
 
 /// Returns whether the pipe is still open.
-bool pump(Pipe& pipe, std::size_t from, bool swallowing) {
+bool Proxy::take(Pipe& pipe, std::size_t from) {
     std::array<char, 65536> buffer; // NOLINT(cppcoreguidelines-pro-type-member-init)
     const auto bytes = ::read(pipe.ends.at(from).get(), buffer.data(), buffer.size());
     pipe.damaged = pipe.damaged || swallowing;
-    if (bytes <= 0 && swallowing) {
-        pipe.ends.at(from) = Descriptor(); // Not even the close gets through.
-        return true;
+    if (bytes <= 0) {
+        pipe.ends.at(from) = Descriptor();
+    } else {
+        roundTrips += int{std::exchange(pipe.spokeLast, from) == 1 && from == 0};
+        bytesAnswered += from == 1 ? bytes : 0;
     }
-    return bytes > 0 && (pipe.damaged || ::send(pipe.ends.at(1 - from).get(), buffer.data(),
-                                                static_cast<std::size_t>(bytes), MSG_NOSIGNAL) == bytes);
+    if (!pipe.damaged) {
+        pipe.onTheWay.push_back({Pipe::Clock::now() + std::chrono::microseconds(delay.load()) / 2,
+                                 1 - from,
+                                 {buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(bytes, 0))}});
+    }
+    return bytes > 0 || swallowing || !pipe.damaged; // While it swallows, not even the close gets through.
 }
-
-} // namespace
 
 Proxy::Proxy(const Sandbox& sandbox) {
     (void)sandbox.database.connectionString();
@@ -85,25 +117,33 @@ void Proxy::serve(const std::stop_token& stop) {
     std::list<Pipe> pipes;
     while (!stop.stop_requested()) {
         std::vector<pollfd> watched{{listener_.get(), POLLIN, 0}};
+        std::chrono::nanoseconds wait = 50ms;
         for (const Pipe& pipe : pipes) {
+            if (!pipe.onTheWay.empty()) {
+                wait = std::clamp(pipe.onTheWay.front().due - Pipe::Clock::now(), 0ns, wait);
+            }
             watched.insert(watched.end(), {{pipe.ends[0].get(), POLLIN, 0}, {pipe.ends[1].get(), POLLIN, 0}});
         }
-        ::poll(watched.data(), watched.size(), 50);
+        const timespec timeout{0, wait.count()};
+        ::ppoll(watched.data(), watched.size(), &timeout, nullptr);
         if (silencing_) {
             std::ranges::for_each(pipes, [](Pipe& pipe) { pipe.damaged = true; });
             silencing_ = false;
         }
         auto ready = watched.begin() + 1;
         pipes.remove_if([&](Pipe& pipe) {
-            const bool open = (ready[0].revents == 0 || pump(pipe, 0, swallowing)) &&
-                              (ready[1].revents == 0 || pump(pipe, 1, swallowing));
+            const bool open =
+                (ready[0].revents == 0 || take(pipe, 0)) && (ready[1].revents == 0 || take(pipe, 1));
             ready += 2;
-            return !open || (!swallowing && (!pipe.ends[0] || !pipe.ends[1]));
+            return !open || !pipe.deliver() ||
+                   (pipe.damaged && !swallowing && (!pipe.ends[0] || !pipe.ends[1]));
         });
         if (watched.front().revents != 0) {
             Pipe pipe{{Descriptor(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)), connect()}};
             const int on = 1;
-            ::setsockopt(pipe.ends[0].get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+            for (const Descriptor& end : pipe.ends) {
+                ::setsockopt(end.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+            }
             if (pipe.ends[1]) {
                 pipes.push_back(std::move(pipe));
             }

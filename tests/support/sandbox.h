@@ -14,6 +14,11 @@ namespace headgate {
 
 using Variables = std::map<QString, QString>;
 
+/// The variables of a program that is to use this shared database.
+inline Variables on(const std::string& url) {
+    return {{"HEADGATE_DATABASE_URL", url.c_str()}};
+}
+
 /// The `headgate` program as a child process. It is killed if it outlives the test.
 class Program {
 public:

@@ -1,6 +1,6 @@
 #include "models/support/zones.h"
 #include "tests/checkers/random_operator.h"
-#include "tests/support/proxy.h"
+#include "tests/support/servers.h"
 
 #include <csignal>
 #include <thread>
@@ -8,17 +8,21 @@
 namespace headgate {
 
 /// Three real schedulers under steady load and real faults, judged by the marks that the builds themselves
-/// leave. HEADGATE_CHAOS_FAULTS makes a longer run.
+/// leave. HEADGATE_CHAOS_FAULTS makes a longer run, and HEADGATE_CHAOS_POOLER puts PgBouncer, in session
+/// mode, before the database.
 class ChaosTest : public QObject {
     Q_OBJECT
 
+    static bool pooled() { return qEnvironmentVariableIsSet("HEADGATE_CHAOS_POOLER"); }
+
     struct Scheduler {
-        explicit Scheduler(const Sandbox& sandbox) : box(sandbox), link(sandbox) { start(); }
+        Scheduler(const Sandbox& sandbox, int serverPort) : box(sandbox), link(serverPort) { start(); }
 
         void start() {
-            program.emplace(
-                box.home.dataFolder, Strings{"serve"},
-                Variables{{"HEADGATE_DATABASE_URL", link.url().c_str()}, {"HEADGATE_GLOBAL_CAP", "6"}});
+            program.emplace(box.home.dataFolder, Strings{"serve"},
+                            Variables{{"HEADGATE_DATABASE_URL",
+                                       link.url("headgate", pooled() ? "whole" : "postgres").c_str()},
+                                      {"HEADGATE_GLOBAL_CAP", "6"}});
         }
 
         const Sandbox& box;
@@ -109,8 +113,10 @@ private Q_SLOTS:
         for (int i = 0; i < 5; ++i) {
             box.run(AddSite{{.name = fmt::format("s{}", i)}});
         }
+        const Proxy server(box);
+        const auto pooler = pooled() ? std::make_unique<Pooler>(server.port()) : nullptr;
         for (int i = 0; i < 3; ++i) {
-            schedulers_.emplace_back(box);
+            schedulers_.emplace_back(box, pooler ? pooler->port : server.port());
         }
         std::set<BuildId> acknowledged;
         std::jthread requests(load, box.database, std::ref(acknowledged));

@@ -31,7 +31,7 @@ class LayersTest : public QObject {
             {"app/masking", "^$"},
             {"app/runner", io},
             {"app/engine", "models/(core|ports)|spdlog/|fmt/"},
-            {"app/store", io + "|libpq-fe|boost/pfr"},
+            {"app/store", io + "|libpq-fe|pqxx/pqxx|boost/pfr"},
             {"app/http", io + "|app/(system|import|wire)|boost/|prometheus/|netinet/"},
             {"app/host", io + "|app/(?!cli|desktop)|QCoreApplication"},
             {"app/cli", io + "|app/(?!desktop)|CLI/|QCoreApplication"},

@@ -160,9 +160,8 @@ void openEnd(ConsoleContext& context, const std::vector<Control>& controls) {
                                   QObject::tr("End"));
     dialog->addText(describeAll(context.session, controls), Tone::Normal);
 
-    const std::size_t held = std::ranges::count(controls, ControlKind::Restore, &Control::kind) > 0
-                                 ? instancesHeldByRestore(context.session.state()).size()
-                                 : 0;
+    const bool endsHold = std::ranges::count(controls, ControlKind::Restore, &Control::kind) > 0;
+    const std::size_t held = endsHold ? instancesHeldByRestore(context.session.state()).size() : 0;
     auto* instances = dialog->add("instances", QObject::tr("Instances"), new QComboBox,
                                   QObject::tr("The backup has %1. Customers may have claimed some since.")
                                       .arg(qt(counted(held, "unclaimed instance"))));
@@ -171,6 +170,14 @@ void openEnd(ConsoleContext& context, const std::vector<Control>& controls) {
     instances->setPlaceholderText(QObject::tr("Choose what becomes of them"));
     instances->setCurrentIndex(-1);
     dialog->showField(instances, held > 0);
+
+    const auto teardowns =
+        endsHold ? teardownsHeldByRestore(context.session.state()) : std::vector<std::string>();
+    auto* tearDown = dialog->add(
+        "tearDown", QObject::tr("Teardowns"),
+        new QCheckBox(QObject::tr("Destroy %1").arg(qt(counted(teardowns.size(), "environment")))),
+        qt(listed(teardowns)));
+    dialog->showField(tearDown, !teardowns.empty());
 
     auto* ramp = addRamp(dialog);
     auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
@@ -183,6 +190,7 @@ void openEnd(ConsoleContext& context, const std::vector<Control>& controls) {
         Together all;
         for (const Control& control : controls) {
             EndControl end{control.id, rampOf(ramp), reason->reason()};
+            end.tearDown = tearDown->isChecked();
             if (control.kind == ControlKind::Restore && held > 0) {
                 end.instances =
                     allOf<RestoredInstances>().at(static_cast<std::size_t>(instances->currentIndex()));

@@ -53,7 +53,7 @@ void openExportBuilds(ConsoleContext& context, std::vector<BuildId> listed, cons
     dialog->submit = [=, &context] {
         dialog->setBusy(true);
         context.session.analyse(dialog->job, unfinished, [=, &context](const auto& byId) {
-            context.session.fetch(
+            context.session.fetchSlowly(
                 dialog->job,
                 [=](History& history) {
                     for (const Build& build : history.finishedBuilds(finished)) {
@@ -119,7 +119,7 @@ void openExportTimeline(ConsoleContext& context, std::optional<std::pair<Time, T
                                                   ? workstation.exportTimeline(history, from, to, path)
                                                   : fail(Fault::Invalid, "That time has not come yet."));
         };
-        context.session.fetch(dialog->job, work, [=, path = file->path()](const auto& result) {
+        context.session.fetchSlowly(dialog->job, work, [=, path = file->path()](const auto& result) {
             conclude(dialog, result ? **result : Result<>(fail(result.error())), path);
         });
     };

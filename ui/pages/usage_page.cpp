@@ -52,7 +52,7 @@ private:
     void reload() override {
         card_->title()->setText(tr("Reading…"));
         const auto span = lanes_->span();
-        context.session.fetch(
+        context.session.fetchSlowly(
             fetching_,
             [span](History& history) {
                 return std::make_shared<const std::vector<UsageRow>>(history.usage(span.first, span.second));

@@ -143,7 +143,7 @@ private:
         const auto read = [since = context.session.now() - std::chrono::days(7)](History& history) {
             return std::make_shared<const std::vector<PastRequest>>(history.pastRequests(since));
         };
-        context.session.fetch(loading_, read, [this](const auto& past) {
+        context.session.fetchSlowly(loading_, read, [this](const auto& past) {
             if (!past || std::ranges::none_of(**past, [](const PastRequest& request) {
                     return request.duration.has_value();
                 })) {

@@ -155,7 +155,7 @@ void BuilderLanes::fetch() {
                              history.buildsDuring(span.first, to, Lanes::mostBars + 1)),
                          history.audit({.from = span.first, .to = to, .limit = 500}));
     };
-    context_.session.fetch(job_, work, [this](const auto& past) {
+    context_.session.fetchSlowly(job_, work, [this](const auto& past) {
         if (past) {
             std::tie(finished_, controls_) = *past;
             std::erase_if(controls_, std::not_fn(isByHand));
@@ -210,7 +210,7 @@ void BuilderLanes::arrange() {
 }
 
 void BuilderLanes::summarise(const std::shared_ptr<Lanes>& lanes) {
-    context_.session.fetch(
+    context_.session.fetchSlowly(
         job_,
         [lanes, groups = lanes->groupsOfSites(context_.session.state())](History& history) {
             lanes->takeShares(history.timeShares(lanes->from, lanes->to, lanes->step(), groups));

@@ -1,6 +1,7 @@
 #include "app/backends/command/command_driver.h"
 
 #include "app/backends/build_variables.h"
+#include "app/backends/ending.h"
 #include "app/masking/masker.h"
 #include "app/posix/descriptor.h"
 #include "models/core/base/commits.h"
@@ -139,7 +140,9 @@ void CommandDriver::follow(const Job& job) {
         job.build.id, Followed{job, HandOffFolder(home_.handOffFolderOf(job.database, job.build))});
     Followed& followed = position->second;
     followed.job = job;
-    logs_.follow(LogId::of(job.build), followed.handOff.log());
+    if (unseen) {
+        logs_.follow(LogId::of(job.build), followed.handOff.log());
+    }
     if (unseen && job.fresh && job.build.stop == Stop::None) {
         if (const auto launched = launch(job, followed.handOff)) {
             followed.claimBy.setRemainingTime(launchPatience);
@@ -155,8 +158,8 @@ void CommandDriver::follow(const Job& job) {
 }
 
 void CommandDriver::drop(BuildId build) {
-    if (const auto dropped = followed_.extract(build)) {
-        logs_.drop(LogId::of(dropped.mapped().job.build));
+    if (const auto dropped = followed_.extract(build); dropped && !dropped.mapped().logFinished) {
+        logs_.finish(LogId::of(dropped.mapped().job.build), dropped.mapped().handOff.log(), {});
     }
     if (followed_.empty()) {
         timer_.stop();
@@ -218,9 +221,8 @@ void CommandDriver::poll() {
             followed.over =
                 report->kind != Report::Kind::Processing && report->kind != Report::Kind::ReadyToPublish;
             if (report->kind == Report::Kind::Succeeded || report->kind == Report::Kind::Failed) {
-                // The log first, so that whoever sees the end can read all of it.
-                logs_.finish(LogId::of(followed.job.build), followed.handOff.log(),
-                             [sink = sink_, report](bool) { sink(*report); });
+                followed.logFinished = true;
+                reportEndAfterLog(logs_, followed.job.build, followed.handOff.log(), *report, sink_);
             } else {
                 sink_(*report);
             }

@@ -34,6 +34,7 @@ private:
         bool neverLaunched = false;
         bool seenRunning = false;
         bool seenAsking = false;
+        bool logFinished = false;
         bool over = false;
     };
 

@@ -72,7 +72,11 @@ void HttpDriver::advance(Followed& followed) {
         QUrl target(QString::fromStdString(url_));
         target.setPath(target.adjusted(QUrl::StripTrailingSlash).path().append('/').replace("//", "/") +
                        QString::fromStdString(id));
-        call(followed, {.verb = "DELETE", .url = target.toEncoded().toStdString()}, &HttpDriver::cancelled);
+        call(followed,
+             {.verb = "DELETE",
+              .url = target.toEncoded().toStdString(),
+              .headers = {{"Idempotency-Key", handOffKey(job.build)}}},
+             &HttpDriver::cancelled);
     } else if (!followed.accepted && !followed.refused && !(job.paused && followed.inDoubt) &&
                !ownAddress_.empty()) {
         Json body{{"id", job.build.id.value},
@@ -102,14 +106,16 @@ void HttpDriver::call(Followed& followed, WebRequest request,
     request.stillAllowed = [this] { return permit_.valid(); };
     QElapsedTimer clock;
     clock.start();
-    client_.send(request, [this, then, clock, id = followed.job.build.id,
-                           attempt = followed.job.build.attempt](const WebReply& reply) {
-        if (const auto found = followed_.find(id);
-            found != followed_.end() && found->second.job.build.attempt == attempt) {
-            found->second.calling = false;
-            (this->*then)(found->second, reply, Duration(clock.elapsed()));
-        }
-    });
+    client_.send(request,
+                 [this, then, clock, id = followed.job.build.id, attempt = followed.job.build.attempt,
+                  tag = followed.job.build.tag](const WebReply& reply) {
+                     if (const auto found = followed_.find(id); found != followed_.end() &&
+                                                                found->second.job.build.attempt == attempt &&
+                                                                found->second.job.build.tag == tag) {
+                         found->second.calling = false;
+                         (this->*then)(found->second, reply, Duration(clock.elapsed()));
+                     }
+                 });
 }
 
 void HttpDriver::handedOff(Followed& followed, const WebReply& reply, Duration took) {

@@ -1,6 +1,7 @@
 #include "app/backends/kubernetes/job_tracker.h"
 
 #include "app/backends/build_variables.h"
+#include "app/backends/ending.h"
 #include "app/runner/hand_off_folder.h"
 #include "app/web/classification.h"
 
@@ -22,8 +23,8 @@ JobTracker::JobTracker(const Surroundings& around, const Job& job)
 }
 
 JobTracker::~JobTracker() {
-    if (log_) {
-        around_.parts.logs.drop(LogId::of(job_.build));
+    if (log_ && !logFinished_) {
+        around_.parts.logs.finish(LogId::of(job_.build), logFile_, {});
     }
 }
 
@@ -70,7 +71,6 @@ void JobTracker::noteTrouble(const std::string& words) {
 }
 
 void JobTracker::advance(const Sighting& seen, const std::string& event) {
-    over_ = over_ && !notStored_->exchange(false);
     // If the back end has been moved meanwhile, nothing here says what became of the build.
     if (over_ ||
         (!job_.build.reference.empty() && job_.build.reference != around_.client.space() + '/' + name())) {
@@ -233,17 +233,9 @@ void JobTracker::conclude(const Sighting& seen) {
                                       : !pod  ? "Its pod has gone from the cluster, without a result."
                                               : pod->words + (news.lost ? "" : quoteFrom(logFile_)));
     }
-    over_ = true;
-    // The result frees the Job to be deleted, so the log comes first. But it must not hold the slot for good.
-    constexpr int mostTries = 600;
-    around_.parts.logs.finish(LogId::of(job_.build), logFile_,
-                              [sink = around_.parts.sink, news, folder = logFile_.parent_path(),
-                               notStored = notStored_, last = ++triesToStore_ >= mostTries](bool stored) {
-                                  if (stored) {
-                                      removeTree(folder);
-                                  }
-                                  stored || last ? sink(news) : notStored->store(true);
-                              });
+    over_ = logFinished_ = true;
+    reportEndAfterLog(around_.parts.logs, job_.build, logFile_, std::move(news), around_.parts.sink,
+                      [folder = logFile_.parent_path()] { removeTree(folder); });
 }
 
 } // namespace headgate::kubernetes

@@ -69,8 +69,7 @@ private:
     QDeadlineTimer formerLeaderStops_;
     QElapsedTimer callClock_;
     std::optional<PodLog> log_;
-    int triesToStore_ = 0;
-    std::shared_ptr<std::atomic<bool>> notStored_ = std::make_shared<std::atomic<bool>>();
+    bool logFinished_ = false;
 };
 
 /// Takes the Job's pods with it, and leaves another Job of the same name alone.

@@ -1,10 +1,6 @@
 -- name: builds_by_id
 SELECT {builds} FROM builds WHERE id = ANY ($1::bigint[]) ORDER BY id;
 
--- name: builds_without_backlog
-SELECT {builds} FROM builds
-WHERE finished_at IS NULL AND (action <> 'deploy' OR started_at IS NOT NULL) AND id > $1 ORDER BY id LIMIT 10000;
-
 -- name: builds_superseded
 SELECT id FROM builds b
 WHERE id = ANY ($1::bigint[]) AND EXISTS (

@@ -9,16 +9,25 @@ FROM logs l LEFT JOIN log_pieces p ON p.build_id = $1 AND p.attempt = $2 AND p.e
         SELECT greatest($3, ends_at - length) FROM log_pieces WHERE build_id = $1 AND attempt = $2 AND ends_at > $3 ORDER BY ends_at LIMIT 1)
 WHERE l.build_id = $1 AND l.attempt = $2 ORDER BY p.ends_at;
 
--- name: log_open
-INSERT INTO logs (build_id, attempt) VALUES ($1, $2)
-ON CONFLICT (build_id, attempt) DO UPDATE SET length = logs.length RETURNING length, received;
+-- name: logs_open
+-- Makes the logs if need be, and locks them in one order. A database that went back in time may have given a build's
+-- id to another, which its tag shows.
+INSERT INTO logs (build_id, attempt)
+SELECT id, wanted.attempt FROM unnest($1::bigint[], $2::integer[], $3::bigint[]) wanted (id, attempt, tag)
+WHERE wanted.tag = (SELECT tag FROM builds WHERE builds.id = wanted.id) ORDER BY 1, 2
+ON CONFLICT (build_id, attempt) DO UPDATE SET length = logs.length
+RETURNING build_id, attempt, (SELECT tag FROM builds WHERE id = build_id), length, received;
 
 -- name: log_append
--- A row takes about 100 bytes beside its data.
-WITH piece AS (
-    INSERT INTO log_pieces VALUES ($1, $2, $3::bigint + $4::integer, $4, decode($5, 'base64')) RETURNING ends_at, octet_length(data) + 100 AS room
+-- Adds nothing unless the log ends at $4. A row takes about 100 bytes beside its data.
+WITH pieces AS (
+    SELECT unnest($7::bigint[]) AS ends_at, unnest($8::integer[]) AS length, decode(unnest($9::text[]), 'base64') AS data
+), grown AS (
+    UPDATE logs SET length = $5, received = $6, stored = stored + (SELECT sum(octet_length(data) + 100) FROM pieces)
+    WHERE build_id = $1 AND attempt = $2 AND length = $4 AND $3 = (SELECT tag FROM builds WHERE id = $1)
+    RETURNING build_id, attempt
 )
-UPDATE logs SET length = piece.ends_at, received = $6, stored = stored + piece.room FROM piece WHERE build_id = $1 AND attempt = $2;
+INSERT INTO log_pieces SELECT * FROM grown, pieces;
 
 -- name: log_trim
 WITH gone AS (

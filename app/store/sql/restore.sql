@@ -18,16 +18,25 @@ BEGIN
     END LOOP;
 END $$;
 
+-- name: epoch_choose
+-- epoch_begin is a script, which takes no values. $2 is the highest sequence that its caller has seen.
+SELECT set_config('headgate.cause', $1, true), set_config('headgate.seen', $2, true);
+
 -- name: epoch_begin
 -- The original may have given out any number of ids since the backup, but not one every millisecond.
-INSERT INTO epochs (id, at, last_site_id, copied, begun)
+INSERT INTO epochs (id, at, last_site_id, cause, begun)
 SELECT greatest((date_part('epoch', clock_timestamp() - '2026-01-01Z') * 1000)::bigint,
                 (SELECT max(id) + 1 FROM builds), (SELECT max(id) + 1 FROM audit), (SELECT max(id) + 1 FROM epochs)),
-       clock_timestamp(), (SELECT coalesce(max(id), 0) FROM sites), current_setting('headgate.copied')::boolean, false;
+       clock_timestamp(), (SELECT coalesce(max(id), 0) FROM sites), current_setting('headgate.cause'), false;
 DELETE FROM relayed;
 DELETE FROM status;
--- Whoever was following must read everything anew, and the old leader is no more.
-UPDATE head SET sequence = sequence + 1000000, pruned_through = sequence + 1000000, lease_expires_at = 'epoch', leader_pid = 0, folder = '';
+-- The journal goes on above any sequence that the original can have reached, with one commit a microsecond.
+-- So whoever was following reads everything anew, and nobody takes the gap for another loss.
+UPDATE head SET sequence = greatest(sequence, current_setting('headgate.seen')::bigint, (SELECT max(id) * 1000 FROM epochs)) + 1;
+UPDATE head SET pruned_through = sequence, lease_expires_at = 'epoch', leader_pid = 0,
+                folder = CASE current_setting('headgate.cause') WHEN 'restored' THEN '' ELSE folder END,
+                server = server_identity(), table_oid = tableoid;
+NOTIFY headgate;
 
 -- name: folder_read
 SELECT folder FROM head;

@@ -9,6 +9,7 @@ SET jit = off;
 SET default_transaction_isolation = 'read committed';
 SET idle_in_transaction_session_timeout = '6s';
 SET lock_timeout = '12s';
+SET plan_cache_mode = force_custom_plan;
 SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
 SELECT current_setting('server_encoding');
 
@@ -19,6 +20,8 @@ SET enable_seqscan = off;
 SET enable_hashjoin = off;
 SET enable_mergejoin = off;
 SET plan_cache_mode = force_generic_plan;
+SET headgate.may_write = false;
+SELECT server_identity(), database_id || '/' || tableoid FROM head;
 
 -- name: schema_exists
 -- Read from the catalog, which a user with no rights on the schema can still see.

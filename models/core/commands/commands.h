@@ -207,6 +207,7 @@ struct EndControl {
     std::optional<int> ramp;
     std::string reason;
     std::optional<RestoredInstances> instances; ///< For the hold after a restore.
+    bool tearDown = false;                      ///< Confirms the teardowns that such a hold has kept waiting.
 };
 
 struct ExtendControl {

@@ -232,6 +232,9 @@ Result<Outcome> handle(const Context& context, const EndControl& command) {
         HEADGATE_TRY(
             existingSite(context.state(), ending.scope.name)); // A removed site's builds must not start.
     }
+    if (ending.kind == ControlKind::Restore) {
+        HEADGATE_TRY(checkTeardownsConfirmed(context.state(), command.tearDown));
+    }
     const auto settled =
         ending.kind == ControlKind::Restore ? settleRestoredInstances(context, command.instances) : "";
     HEADGATE_TRY(settled);

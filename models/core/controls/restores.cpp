@@ -5,6 +5,23 @@
 #include "models/core/scheduling/intake.h"
 
 namespace headgate {
+namespace {
+
+std::string_view describeCause(EpochCause cause) {
+    switch (cause) {
+    case EpochCause::Restored:
+        return "Restored from a backup";
+    case EpochCause::Copied:
+        return "The data folder is a copy";
+    case EpochCause::WentBack:
+        return "The database has lost its latest commits";
+    case EpochCause::Moved:
+        break;
+    }
+    return "The database has failed over or been restored, and may have lost its latest commits";
+}
+
+} // namespace
 
 void beginEpoch(const Context& context) {
     const State& state = context.state();
@@ -19,6 +36,12 @@ void beginEpoch(const Context& context) {
     for (const BuildId id : std::vector(state.forced().begin(), state.forced().end())) {
         context.draft.edit(id, [](Build& build) { build.forced = false; });
     }
+    // A build that was handed off and taken back may have run since under that key.
+    for (const auto& [id, build] : state.all<Build>()) {
+        if (build.waiting() && build.tag != 0) {
+            context.draft.edit(id, [](Build& waiting) { waiting.tag = 0; });
+        }
+    }
     // It may have halted, or been cancelled, since the backup.
     for (const auto& [id, rollout] : state.all<Rollout>()) {
         if (rollout.moving()) {
@@ -28,12 +51,40 @@ void beginEpoch(const Context& context) {
         }
     }
     Control hold = newControl(context, ControlKind::Restore, Scope::all(), "", std::nullopt);
-    hold.reason = "the builds that waited, the passes and the unclaimed instances wait for an operator";
+    hold.reason = fmt::format(
+        "{}. Earlier builds, teardowns, the passes and the unclaimed instances wait for an operator",
+        describeCause(epoch->cause));
     const ControlId id = context.draft.put(std::move(hold)).id;
     context.audit({.action = "restore",
-                   .summary = fmt::format(
-                       "{}. Control {} holds back what may have moved on since",
-                       epoch->copied ? "The data folder is a copy" : "Restored from a backup", id.value)});
+                   .summary = fmt::format("{}. Control {} holds back what may have moved on since",
+                                          describeCause(epoch->cause), id.value)});
+}
+
+void noteSwitchOver(const Context& context) {
+    context.audit(
+        {.action = "switch-over",
+         .summary = "The database has moved to another server with all its commits. Nothing is held"});
+}
+
+std::vector<std::string> teardownsHeldByRestore(const State& state) {
+    std::vector<std::string> held;
+    for (const auto& [id, build] : state.all<Build>()) {
+        if (build.action == Action::Teardown && build.waiting() && isHeldByRestore(state, build)) {
+            held.push_back(fmt::format("{} · {} ({})", state.at(build.site).name, build.branch, label(id)));
+        }
+    }
+    return held;
+}
+
+Result<> checkTeardownsConfirmed(const State& state, bool confirmed) {
+    if (const auto due = teardownsHeldByRestore(state); !due.empty() && !confirmed) {
+        return fail(
+            Fault::Conflict,
+            "Ending the hold would destroy {}: {}. Cancel the teardowns of those that are in use, and "
+            "confirm the rest (--tear-down).",
+            counted(due.size(), "environment"), listed(due));
+    }
+    return {};
 }
 
 std::vector<SiteId> instancesHeldByRestore(const State& state) {

@@ -189,8 +189,17 @@ void Cycle::settle(Duties duties) {
     }
 }
 
+void Cycle::noteSwitchOver() {
+    headgate::noteSwitchOver(asScheduler());
+}
+
 Receipt Cycle::receiptFor(Outcome outcome) const {
     Receipt receipt{std::move(outcome)};
+    addViewsTo(receipt);
+    return receipt;
+}
+
+void Cycle::addViewsTo(Receipt& receipt) const {
     for (const BuildId id : receipt.builds) {
         receipt.views.push_back(viewOf(draft_.state(), draft_.state().at(id), draft_.now()));
     }
@@ -206,7 +215,6 @@ Receipt Cycle::receiptFor(Outcome outcome) const {
     if (const Rollout* rollout = receipt.rollout ? draft_.state().find(*receipt.rollout) : nullptr) {
         receipt.rolloutView = viewOf(draft_.state(), *rollout, draft_.now());
     }
-    return receipt;
 }
 
 std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {

@@ -47,7 +47,12 @@ public:
     Result<Outcome> apply(const Command& command, const Actor& actor, const HistoryRows& history = {});
     void settle(Duties duties);
 
+    /// Records that the database has moved to another server, and has lost nothing.
+    void noteSwitchOver();
+
     [[nodiscard]] Receipt receiptFor(Outcome outcome) const;
+    /// The same for a receipt that so far holds only its outcome.
+    void addViewsTo(Receipt& receipt) const;
 
     [[nodiscard]] Draft& draft() { return draft_; }
 

@@ -124,11 +124,13 @@ bool isSound(const State& state, const Instance& instance) {
 }
 
 Result<BuildId> createInstance(const Context& context, AppId app, Source source, std::int64_t turn) {
+    // A database that has lost its last commits counts the same serial numbers again.
+    const std::int64_t salt = context.draft.salt;
+    const std::string randomPart = salt != 0 ? fmt::format("-{:06x}", salt & 0xffffff) : "";
     std::string name;
     const App& from = context.draft.edit(app, [&](App& numbered) {
-        numbered.serial = std::max(numbered.serial, context.state().epoch());
         do {
-            name = fmt::format("{}-{}", slugOf(numbered.name, "instance"), ++numbered.serial);
+            name = fmt::format("{}-{}{}", slugOf(numbered.name, "instance"), ++numbered.serial, randomPart);
         } while (context.state().siteNamed(name));
     });
     const SiteId site = context.draft.put(Site{.name = name, .backend = from.policy.backend}).id;

@@ -54,7 +54,8 @@ void reviewAlerts(const Context& context) {
     for (const Diagnosis& diagnosis : unmatched) {
         if (open[diagnosis.trouble]++ < 2 * mostOfOneTrouble) {
             Alert alert{.trouble = diagnosis.trouble, .subject = diagnosis.subject, .since = context.now()};
-            if (diagnosis.trouble == Trouble::Failures) { // What has failed does not pass by itself.
+            // These two do not pass by themselves, so there is no reason to wait and see.
+            if (diagnosis.trouble == Trouble::Failures || diagnosis.trouble == Trouble::Restored) {
                 raise(context, alert, diagnosis.text);
             }
             context.draft.put(std::move(alert));

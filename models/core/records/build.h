@@ -144,6 +144,7 @@ struct Build {
     std::int64_t turn = 0; ///< Its round at the pre-warm gate, where apps take turns.
 
     int attempt = 0;          ///< Counts hand-offs, so that news of an earlier one is recognised.
+    std::int64_t tag = 0;     ///< The random part of its hand-off key; 0 if it has none.
     std::int64_t term = 0;    ///< The lease under which it was last handed off.
     std::string backend;      ///< Where it was handed off; its site may move on meanwhile.
     CompactText backendKind;  ///< The kind that took it; the name may be given to another meanwhile.
@@ -196,14 +197,14 @@ struct Build {
 /// Whether the back end says that it built something else than the hash that was asked for.
 bool builtAnotherCommit(const Build& build);
 
-/// What a platform knows a build by: its id. A build that waited in a backup may have run since under that
-/// key, so after a restore it gets another.
-inline std::string handOffKey(BuildId id, std::int64_t epoch) {
-    return std::to_string(id.value) + (id.value < epoch ? "-" + std::to_string(epoch) : "");
+/// What a platform knows a build by. A database that has lost its last commits gives out the same ids again,
+/// so the key has a random tag as well.
+inline std::string handOffKey(BuildId id, std::int64_t tag) {
+    return std::to_string(id.value) + (tag != 0 ? "-" + std::to_string(tag) : "");
 }
 
 inline std::string handOffKey(const Build& build) {
-    return handOffKey(build.id, build.epoch);
+    return handOffKey(build.id, build.tag);
 }
 
 /// One request as it arrived. Several may be served by one build.

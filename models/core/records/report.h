@@ -42,6 +42,12 @@ struct Report {
     std::string step;
     std::string link;
     bool lost = false; ///< With Failed: the platform is at fault, and the build has certainly stopped.
+    /// The tag of the hand-off that this is news of. News that names none is about whichever is in progress.
+    std::optional<std::int64_t> tag;
+
+    [[nodiscard]] bool isAbout(const Build& current) const {
+        return current.inProgress() && current.attempt == attempt && tag.value_or(current.tag) == current.tag;
+    }
 };
 
 /// Whether this news lifts a time-out. A hand-off that the platform turns out to have, queued or running,

@@ -54,9 +54,25 @@ using Table = std::map<Id<Row>, Row>;
 template <class Row>
 struct Batch {
     std::vector<Row> rows;
-    std::vector<Row> replaced; ///< For the store: what those of `rows` that are not new held before.
-    Id<Row> lastId;            ///< In a snapshot: the highest id ever given, history included.
+    Id<Row> lastId; ///< In a snapshot: the highest id ever given, history included.
 };
+
+/// A row that a Draft has written. The pointers are valid until the Draft changes.
+template <class Row>
+struct Edit {
+    const Row* before = nullptr; ///< Null for a new row.
+    const Row* after = nullptr;
+};
+
+template <class Row>
+using EditList = std::vector<Edit<Row>>;
+
+/// What a store has to write, in the order of the rows' ids.
+using Edits = PerRowKind<EditList>;
+
+inline bool hasAny(const Edits& edits) {
+    return std::apply([](const auto&... list) { return (!list.empty() || ...); }, edits);
+}
 
 /// A stored row that could not be read whole.
 struct Flaw {

@@ -151,7 +151,10 @@ Constraint heldByRestore() {
             [](const Subject& s, ScopeKind) {
                 const ControlId hold = s.state.restoreHold()->id;
                 return Reasons{
-                    {.text = fmt::format("It waited in the backup, and may have run since: end control {}",
+                    {.text = fmt::format("{}: end control {}",
+                                         s.build->action == Action::Teardown
+                                             ? "Teardowns wait to be confirmed after a restore"
+                                             : "It waited before the restore, and may have run since",
                                          hold.value),
                      .control = hold}};
             }};

@@ -16,6 +16,12 @@
 namespace headgate {
 namespace {
 
+/// The hold after a restore covers the builds of earlier epochs. A new teardown counts as one of them,
+/// because the database may have forgotten that its environment was wanted again.
+std::int64_t epochOfRequest(const State& state, Action action) {
+    return state.epoch() - (action == Action::Teardown && state.restoreHold() ? 1 : 0);
+}
+
 const Request* earlierRequest(const Context& context, const std::string& key) {
     if (const auto stored = context.history.requests.find(key); stored != context.history.requests.end()) {
         return &stored->second;
@@ -75,6 +81,7 @@ void clearWayFor(Draft& draft, const BuildRequest& ask) {
 } // namespace
 
 void join(Build& waiting, const std::string& commit, Source source, std::int64_t order) {
+    waiting.tag = 0; // A platform that knows the old key would answer with a result from before this request.
     if (gateOf(source) &&
         (meansRebuild(source) ||
          (isOfRollout(waiting.source) &&
@@ -127,7 +134,7 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                        [&](Build& build) {
                            join(build, asked.commit, ask.source, order);
                            ++build.requests;
-                           build.epoch = state.epoch();
+                           build.epoch = epochOfRequest(state, ask.action);
                        })
                  .id;
         spareFromSweeps(context.draft, id);
@@ -148,7 +155,7 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                             .retryOf = ask.retryOf,
                             .order = order,
                             .parked = asked.parked,
-                            .epoch = state.epoch(),
+                            .epoch = epochOfRequest(state, ask.action),
                             .requestedAt = context.now(),
                             .turn = ask.turn})
                  .id;

@@ -120,7 +120,7 @@ void noteEnd(const Context& context, const Build& build, const Report& report) {
 Result<Outcome> handle(const Context& context, const Report& report) {
     Draft& draft = context.draft;
     const Build* build = context.state().find(report.build);
-    if (!build || !build->inProgress() || build->attempt != report.attempt) {
+    if (!build || !report.isAbout(*build)) {
         return Outcome{};
     }
     if (!context.state().backendNamed(build->backend)) {

@@ -107,6 +107,7 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
         build.startedAt = draft.now();
         build.allowance = allowance;
         ++build.attempt;
+        build.tag = build.tag != 0 ? build.tag : draft.salt;
         build.epoch = state.epoch();
         build.term = state.lease.term;
         build.node = state.lease.holder.node;
@@ -202,6 +203,7 @@ void takeBack(Draft& draft, BuildId id) {
     }
     build.state = build.queuedAt ? BuildState::Queued : BuildState::Pending;
     build.startedAt.reset();
+    build.tag = build.epoch < state.epoch() ? 0 : build.tag; // The lost past may have used that key.
     build.forced = false;
     build.allowance = DrainAllowance::None;
     draft.put(build);

@@ -1,31 +1,25 @@
 #include "models/core/state/draft.h"
 
-#include <ranges>
-
 namespace headgate {
 
-Draft::Mark Draft::mark() const {
-    Mark mark;
-    forEach(mark, [this]<class Row>(Position<Row>& position) {
-        position = {logOf<Row>().size(), std::get<Id<Row>>(state_.lastIds_)};
-    });
-    return mark;
-}
-
-void Draft::rollBackTo(const Mark& mark) {
-    const auto rollBack = [this]<class Row>(const Position<Row>& position) {
-        for (auto& log = logOf<Row>(); log.size() > position.logged; log.pop_back()) {
-            if (auto& [id, before] = log.back(); before) {
-                state_.store(std::move(*before));
+void Draft::rollBackTo(Mark mark) {
+    if (state_.writes_ == mark.writes) {
+        return;
+    }
+    const auto rollBack = [&]<class Row>(State::Log<Row>& log) {
+        for (; !log.empty() && log.back().number >= mark.writes; log.pop_back()) {
+            State::Write<Row>& write = log.back();
+            if (write.before) {
+                state_.store(std::move(*write.before));
             } else {
-                state_.erase(id);
+                state_.erase(write.id);
             }
+            std::get<Id<Row>>(state_.lastIds_) = write.lastIdBefore;
         }
-        std::get<Id<Row>>(state_.lastIds_) = position.lastId;
     };
     // Builds are indexed through their sites, so they must go before a new site does.
-    rollBack(std::get<Position<Build>>(mark));
-    forEach(mark, rollBack);
+    rollBack(logOf<Build>());
+    forEach(state_.logs_, rollBack);
 }
 
 void Draft::borrow(const Site& site, const Instance* instance) {
@@ -50,57 +44,58 @@ void Draft::giveBack() {
     }
 }
 
-template <class Take>
-Changes Draft::collect(Take take) const {
-    Changes changes;
-    forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
-        const auto ids = written<Row>();
-        // A row's first entry in the log holds what it was before the draft.
-        std::vector<std::optional<Row>*> first(ids.size());
-        for (auto& [id, before] : logged<Row>() | std::views::reverse) {
-            first[static_cast<std::size_t>(std::ranges::lower_bound(ids, id) - ids.begin())] = &before;
+Edits Draft::editsSince(Mark mark) const {
+    Edits edits;
+    forEach(edits, [&]<class Row>(EditList<Row>& list) {
+        const auto log = writesSince<Row>(mark);
+        // A row's first entry in the log holds what it was at the mark.
+        std::vector<std::pair<Id<Row>, std::size_t>> entries;
+        entries.reserve(log.size());
+        for (const auto& write : log) {
+            entries.emplace_back(write.id, entries.size());
         }
-        batch.rows.reserve(ids.size());
-        batch.replaced.reserve(
-            static_cast<std::size_t>(std::ranges::count_if(first, &std::optional<Row>::has_value)));
-        for (std::size_t i = 0; i < ids.size(); ++i) {
-            batch.rows.push_back(state_.at(ids[i]));
-            if (*first[i]) {
-                batch.replaced.push_back(take(**first[i]));
+        std::ranges::sort(entries);
+        list.reserve(entries.size());
+        for (const auto& [id, index] : entries) {
+            if (list.empty() || list.back().after->id != id) {
+                const std::optional<Row>& before = log[index].before;
+                list.push_back({before ? &*before : nullptr, &state_.at(id)});
             }
         }
     });
-    return changes;
-}
-
-Changes Draft::soFar() const {
-    return collect([](const auto& row) { return row; });
+    return edits;
 }
 
 Changes Draft::keep() {
-    Changes changes = collect([](auto& row) { return std::move(row); });
+    Changes changes;
+    forEach(changes.batches, [&]<class Row>(Batch<Row>& batch) {
+        const auto ids = written<Row>();
+        batch.rows.reserve(ids.size());
+        for (const Id<Row> id : ids) {
+            batch.rows.push_back(state_.at(id));
+        }
+    });
     keepUnseen();
     giveBack(); // Others may now take the state's rows, and have heard of nothing but these changes.
     return changes;
 }
 
 void Draft::keepUnseen() {
-    forEach(start_, [this]<class Row>(Position<Row>& start) {
-        auto& log = logOf<Row>();
-        if (log.size() == start.logged) {
+    forEach(state_.logs_, [this]<class Row>(State::Log<Row>& log) {
+        if (log.empty()) {
             return;
         }
-        for (; log.size() > start.logged; log.pop_back()) {
-            if (const Row* row = state_.find(log.back().first); row && !isLive(*row)) {
+        for (; !log.empty() && log.back().number >= start_.writes; log.pop_back()) {
+            if (const Row* row = state_.find(log.back().id); row && !isLive(*row)) {
                 state_.erase(row->id);
             }
         }
         // The log's memory serves the next draft, unless this one was unusually large.
-        if (constexpr std::size_t mostKept = 4096; log.capacity() > mostKept) {
+        if (constexpr std::size_t mostKept = 4096; log.empty() && log.capacity() > mostKept) {
             log.shrink_to_fit();
         }
-        start.lastId = std::get<Id<Row>>(state_.lastIds_);
     });
+    start_ = mark();
 }
 
 } // namespace headgate

@@ -29,6 +29,12 @@ public:
 
     /// Set for a run that only looks ahead, in which no request will ever come.
     bool looksAhead = false;
+    /// Set for the replay of a trace, in which no request names a commit and no build fails.
+    bool replays = false;
+
+    /// A random number for what must differ from anything that a lost past of the database named. Previews
+    /// and simulations name nothing real, and leave it 0.
+    std::int64_t salt = 0;
 
     /// Stores a row, with a new id if it has none. A row that stops being live stays readable until keep().
     template <class Row>
@@ -38,8 +44,8 @@ public:
             row.id = {lastId.value + 1};
         }
         const Id<Row> id = row.id;
-        lastId = std::max(lastId, id);
-        logOf<Row>().emplace_back(id, state_.store(std::move(row)));
+        const Id<Row> lastIdBefore = std::exchange(lastId, std::max(lastId, id));
+        logOf<Row>().emplace_back(state_.writes_++, id, lastIdBefore, state_.store(std::move(row)));
         return state_.at(id);
     }
 
@@ -60,7 +66,10 @@ public:
     /// `change` may read the state, but not write to it. If it changes nothing, nothing is written.
     template <class Row, class Change>
     const Row& edit(Id<Row> id, Change change) {
-        const Row& before = *logOf<Row>().emplace_back(id, state_.at(id)).second;
+        const Row& before =
+            *logOf<Row>()
+                 .emplace_back(state_.writes_++, id, std::get<Id<Row>>(state_.lastIds_), state_.at(id))
+                 .before;
         Row& row = *state_.table<Row>().own(id);
         change(row);
         if (row == before) {
@@ -75,29 +84,30 @@ public:
     template <class Row>
     [[nodiscard]] std::vector<Id<Row>> written() const {
         std::vector<Id<Row>> ids;
-        ids.reserve(logged<Row>().size());
-        for (const auto& entry : logged<Row>()) {
-            ids.push_back(entry.first);
+        const auto writes = writesSince<Row>(start_);
+        ids.reserve(writes.size());
+        for (const auto& write : writes) {
+            ids.push_back(write.id);
         }
         std::ranges::sort(ids);
         ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
         return ids;
     }
 
-    template <class Row>
-    struct Position {
-        std::size_t logged = 0;
-        Id<Row> lastId;
+    /// A moment between two writes.
+    struct Mark {
+        std::uint64_t writes = 0;
     };
 
-    using Mark = PerRowKind<Position>;
+    [[nodiscard]] Mark mark() const { return {state_.writes_}; }
 
-    [[nodiscard]] Mark mark() const;
-    void rollBackTo(const Mark& mark);
+    void rollBackTo(Mark mark);
 
-    /// What keep() would return now.
-    [[nodiscard]] Changes soFar() const;
-    /// Makes the changes so far final, and returns them for the store and for other processes.
+    [[nodiscard]] Edits editsSince(Mark mark) const;
+
+    [[nodiscard]] Edits edits() const { return editsSince(start_); }
+
+    /// Makes the changes so far final, and returns them for those who follow the state.
     Changes keep();
     /// The same for a simulation, which has nobody to tell.
     void keepUnseen();
@@ -131,15 +141,12 @@ private:
         return std::get<State::Log<Row>>(state_.logs_);
     }
 
-    /// This draft's part of the log.
     template <class Row>
-    [[nodiscard]] std::span<typename State::Log<Row>::value_type> logged() const {
-        return std::span(logOf<Row>()).subspan(std::get<Position<Row>>(start_).logged);
+    [[nodiscard]] std::span<const State::Write<Row>> writesSince(Mark mark) const {
+        const State::Log<Row>& log = logOf<Row>();
+        return {std::ranges::lower_bound(log, mark.writes, {}, &State::Write<Row>::number), log.end()};
     }
 
-    /// `take` moves or copies what a row was before the draft.
-    template <class Take>
-    [[nodiscard]] Changes collect(Take take) const;
     void giveBack();
 
     std::vector<SiteId> borrowed_;

@@ -201,9 +201,22 @@ private:
     /// Says whether a Draft is open, and returns whether one was.
     bool setDrafting(bool drafting);
 
-    /// What open Drafts wrote, oldest first, each with the row that was there before.
+    /// One write of an open Draft, with what is needed to take it back.
     template <class Row>
-    using Log = std::vector<std::pair<Id<Row>, std::optional<Row>>>;
+    struct Write {
+        template <class Before>
+        Write(std::uint64_t count, Id<Row> written, Id<Row> lastId, Before&& old)
+            : number(count), id(written), lastIdBefore(lastId), before(std::forward<Before>(old)) {}
+
+        std::uint64_t number; ///< Among the writes of all kinds of row.
+        Id<Row> id;
+        Id<Row> lastIdBefore;
+        std::optional<Row> before;
+    };
+
+    /// Oldest first.
+    template <class Row>
+    using Log = std::vector<Write<Row>>;
 
     /// Stores `row`, and returns the row that was there.
     template <class Row>
@@ -295,6 +308,7 @@ private:
 
     SharedRows rows_;
     PerRowKind<Log> logs_;
+    std::uint64_t writes_ = 0;
     PerRowKind<Id> lastIds_;
 
     std::unordered_map<std::string, SiteId> sitesByName_;

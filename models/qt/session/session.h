@@ -106,17 +106,13 @@ public:
     /// Runs `work(History&)` in the background; `done` gets a Result.
     template <class Work, class Done>
     void fetch(LatestJob& latest, Work work, Done done) {
-        using Value = decltype(work(history_));
-        reader_.run(
-            latest.next(),
-            [this, work = std::move(work)]() -> Result<Value> {
-                try {
-                    return work(history_);
-                } catch (const StoreError& error) {
-                    return fail({Fault::Unavailable, error.what()});
-                }
-            },
-            std::move(done));
+        fetchOn(reader_, latest, std::move(work), std::move(done));
+    }
+
+    /// The same for reports and exports, which may take seconds and must not hold up the quick reads.
+    template <class Work, class Done>
+    void fetchSlowly(LatestJob& latest, Work work, Done done) {
+        fetchOn(slowReader_, latest, std::move(work), std::move(done));
     }
 
     /// Runs `work(Workstation&)` in the background.
@@ -156,6 +152,21 @@ Q_SIGNALS:
     void statusChanged();
 
 private:
+    template <class Work, class Done>
+    void fetchOn(Worker& reader, LatestJob& latest, Work work, Done done) {
+        using Value = decltype(work(history_));
+        reader.run(
+            latest.next(),
+            [this, work = std::move(work)]() -> Result<Value> {
+                try {
+                    return work(history_);
+                } catch (const StoreError& error) {
+                    return fail({Fault::Unavailable, error.what()});
+                }
+            },
+            std::move(done));
+    }
+
     /// An update, with what the engine had after it: the rows or, if the update is too large to apply without
     /// a stall, the whole state in place of its changes.
     struct Arrival {
@@ -191,6 +202,7 @@ private:
     Worker analyst_;
     Worker network_;
     Worker reader_;
+    Worker slowReader_;
     Worker files_;
 };
 

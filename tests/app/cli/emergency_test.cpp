@@ -118,8 +118,8 @@ private Q_SLOTS:
         box.run(SaveApp{"shop", {}});
         box.run(SaveApp{"blog", {}});
         for (int i = 0; i < 2; ++i) {
-            COMPARE_JSON(box.start({"claim", "shop", "--idempotency-key", "k1", "--json"}).json()["name"],
-                         "shop-1");
+            const Json claimed = box.start({"claim", "shop", "--idempotency-key", "k1", "--json"}).json();
+            COMPARE_JSON(claimed["name"], box.state().at(SiteId{1}).name);
             QCOMPARE(box.start({"site", "add", "a", "--idempotency-key", "k2"}).finish(), 0);
             QCOMPARE(box.start({"submit", "a", "main", "--idempotency-key", "k3"}).finish(), 0);
         }

@@ -1,19 +1,13 @@
 #include "app/store/administration.h"
-#include "tests/support/proxy.h"
 #include "tests/support/served.h"
-
-#include <QTcpServer>
+#include "tests/support/servers.h"
 
 #include <csignal>
-
-#include <unistd.h>
 
 namespace headgate {
 
 class RestoreTest : public QObject {
     Q_OBJECT
-
-    static Variables on(const std::string& url) { return {{"HEADGATE_DATABASE_URL", url.c_str()}}; }
 
     static void copyFolder(const Sandbox& from, const Sandbox& to) {
         QCOMPARE(
@@ -159,32 +153,38 @@ private Q_SLOTS:
         QCOMPARE(contentOf(box.home.dataFolder / "used"), "\n"); // Asked for its version, and found too old.
     }
 
+    void aBackupByANewerClientRestoresToAnOlderServer() {
+        Sandbox box;
+        box.run(AddSite{{.name = "a"}});
+        QString newer;
+        for (const QString& folder : qEnvironmentVariable("PATH").split(':')) {
+            QProcess asked;
+            asked.start(folder + "/pg_dump", {"--version"});
+            const bool is17 = asked.waitForFinished() && asked.readAllStandardOutput().contains(") 17.");
+            newer = is17 ? folder : newer;
+        }
+        if (newer.isEmpty() || std::stoi(box.sql("SHOW server_version_num")) >= 170'000) {
+            QSKIP("It needs a server before PostgreSQL 17, and that version's pg_dump on the PATH.");
+        }
+        const Proxy server(box);
+        const std::string backup = box.home.dataFolder / "new.dump";
+        QCOMPARE(QProcess::execute(newer + "/pg_dump", {"--format=custom", "--schema=headgate", "--file",
+                                                        backup.c_str(), server.url().c_str()}),
+                 0);
+        Sandbox other;
+        must(restore(other.database, backup));
+        QCOMPARE(other.state().all<Site>().size(), 1U);
+    }
+
     void aPoolerInTransactionModeIsNamed() {
         Sandbox box;
         box.state();
         const Proxy server(box);
-        QTcpServer free;
-        QVERIFY(free.listen(QHostAddress::LocalHost));
-        const int port = free.serverPort();
-        free.close();
-        const std::string target = fmt::format("host=127.0.0.1 port={} dbname=postgres user=headgate",
-                                               QUrl(server.url().c_str()).port());
-        const auto settings =
-            box.write("pooler.ini", fmt::format("[databases]\nbrief = {0} pool_mode=transaction\nwhole = {0} "
-                                                "pool_mode=session\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
-                                                "listen_port = {1}\nauth_type = any\nunix_socket_dir =\n{2}",
-                                                target, port, ::geteuid() == 0 ? "user = postgres\n" : ""));
-        QProcess pooler;
-        pooler.start("/usr/sbin/pgbouncer", {settings.c_str()});
-        const auto through = [&](const char* name) {
-            return on(fmt::format("postgresql://headgate@127.0.0.1:{}/{}", port, name));
-        };
-        waitUntil([&] { return box.start({"status"}, through("whole")).finish() == 0; });
-        Program refused = box.start({"status"}, through("brief"));
+        const Pooler pooler(server.port());
+        QCOMPARE(box.start({"status"}, on(pooler.url("whole"))).finish(), 0);
+        Program refused = box.start({"status"}, on(pooler.url("brief")));
         QCOMPARE(refused.finish(), 1);
         VERIFY_HAS(refused.err(), "pooler in transaction mode");
-        pooler.kill();
-        pooler.waitForFinished();
     }
 };
 

@@ -53,6 +53,10 @@ class UpgradeTest : public QObject {
                 if (row.value("kind", "") == "override") {
                     row.erase("ended_at"); // It lapses a year after the release.
                 }
+                if (row.contains("copied")) {
+                    row["cause"] = row["copied"] == true ? "copied" : "restored";
+                    row.erase("copied");
+                }
                 if (row.contains("parallel_branches")) {
                     row["overlap"] = row["parallel_branches"] == true ? Json("parallel") : Json();
                     row.erase("parallel_branches");
@@ -151,6 +155,19 @@ private Q_SLOTS:
         }
     }
 
+    void aBuildInProgressKeepsItsKey() {
+        const Sandbox box;
+        const Proxy server(box);
+        load(server, HEADGATE_SOURCE "/tests/fixtures/0.2.0");
+        // As 0.2.0 stored two hand-offs, of which the first had waited in a restored backup.
+        Connection(server.url("team", "stored"))
+            .script("UPDATE headgate.builds SET state = 'tasked', started_at = now(), finished_at = NULL, "
+                    "epoch = CASE id WHEN 1 THEN 5000 ELSE 0 END WHERE id <= 2");
+        PostgresHistory upgraded(Database::shared(server.url("team", "stored")));
+        QCOMPARE(handOffKey(upgraded.build({1}).value()), "1-5000");
+        QCOMPARE(handOffKey(upgraded.build({2}).value()), "2");
+    }
+
     void aRunningProgramChangesNothingOnceTheSchemaHasMovedOn() {
         Sandbox box;
         box.run(AddSite{{.name = "a"}});
@@ -162,12 +179,13 @@ private Q_SLOTS:
     // An older program must refuse a database that may hold a value it cannot read. So when this count
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
-        const std::map<int, std::size_t> valuesByVersion{{1, 79},  {2, 87},  {3, 88},  {4, 99}, {5, 123},
-                                                         {6, 140}, {7, 142}, {8, 142}, {9, 142}};
-        QCOMPARE((countValues<Action, BuildState, Channel, CommitState, ControlKind, DrainAllowance, Gate,
-                              InstanceStatus, LimitKind, Overlap, Pass, Publishing, Rank, Repeat, Role,
-                              RolloutState, ScopeKind, Source, Stop, TargetState, Trouble, Verdict>()),
-                 valuesByVersion.at(schemaVersion()));
+        const std::map<int, std::size_t> valuesByVersion{{1, 79},  {2, 87},  {3, 88},  {4, 99},  {5, 123},
+                                                         {6, 140}, {7, 142}, {8, 142}, {9, 142}, {10, 146}};
+        QCOMPARE(
+            (countValues<Action, BuildState, Channel, CommitState, ControlKind, DrainAllowance, EpochCause,
+                         Gate, InstanceStatus, LimitKind, Overlap, Pass, Publishing, Rank, Repeat, Role,
+                         RolloutState, ScopeKind, Source, Stop, TargetState, Trouble, Verdict>()),
+            valuesByVersion.at(schemaVersion()));
     }
 };
 

@@ -90,7 +90,7 @@ private Q_SLOTS:
         waitUntil([&] { return box.build(id).heardAt.has_value(); });
         QCOMPARE(builder.requests().size(), 4U);
         for (const http::Request& request : builder.requests()) {
-            QCOMPARE(request.header("idempotency-key"), "1");
+            QCOMPARE(request.header("idempotency-key"), fmt::format("1-{}", box.build(id).tag));
         }
         // Only the refusal gave the slot back.
         QCOMPARE(box.build(id).attempt, 2);

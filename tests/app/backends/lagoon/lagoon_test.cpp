@@ -162,14 +162,17 @@ private Q_SLOTS:
 
     void someoneElsesProjectOfAnInstancesNameIsLeftAlone() {
         Scene scene(sent_, "git_url = \"git@example.org:{app}.git\"\nkubernetes = 1\n");
-        scene.lagoon.with(
-            [](FakeLagoon::Data& data) { data.projects["shop-1"] = data.projects["shop-2"] = {"main"}; });
-        scene.box.run(SaveApp{"shop", {}});
-        scene.box.await(scene.box.run(Claim{"shop"}).builds[0], BuildState::Error);
-        QVERIFY(!scene.box.attempt(Submit{"shop-1", "main"}));
+        scene.box.run(Together{{SaveApp{"shop", {}}, Pause{{}, "until the names are known"}}});
+        const Receipt first = scene.box.run(Claim{"shop"});
         // The second creation never reaches Lagoon, so nothing has shown whose that name is.
         scene.box.run(Together{{Claim{"shop"}, Cancel{{BuildId{2}}}}});
-        for (const char* name : {"shop-1", "shop-2"}) {
+        const Strings names{first.instance->name, scene.box.build({2}).siteName};
+        scene.lagoon.with(
+            [&](FakeLagoon::Data& data) { data.projects[names[0]] = data.projects[names[1]] = {"main"}; });
+        scene.box.run(Resume{});
+        scene.box.await(first.builds[0], BuildState::Error);
+        QVERIFY(!scene.box.attempt(Submit{names[0], "main"}));
+        for (const std::string& name : names) {
             VERIFY_HAS(
                 scene.box
                     .await(scene.box.run(RemoveInstance{name, "failed", true}).builds[0], BuildState::Success)

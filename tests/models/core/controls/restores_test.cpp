@@ -1,3 +1,5 @@
+#include "models/core/scheduling/intake.h"
+#include "models/simulation/virtual_run.h"
 #include "tests/support/world.h"
 
 namespace headgate {
@@ -29,7 +31,6 @@ private Q_SLOTS:
         QVERIFY(fresh.value >= world.state.epoch() && world[fresh].inProgress());
         QCOMPARE(world.submit("a", "b3", "abc"), waited[3]);
         QVERIFY(world[waited[3]].inProgress());
-        QCOMPARE(handOffKey(world[waited[3]]), "4-1000000");
 
         world.buildsTake = 1min;
         world.advance(5min);
@@ -47,7 +48,7 @@ private Q_SLOTS:
         world.buildsTake = 1min;
         world.advance(48h);
         QCOMPARE(world.startedSites(Action::Remove), "");
-        QCOMPARE(world.run(Claim{"shop"}).instance->name, "shop-1000001");
+        QCOMPARE(world.run(Claim{"shop"}).instance->name, "shop-3");
         VERIFY_HAS(refusalOf(world.attempt(RunPass{Pass::Prewarm})), "held since the restore");
         VERIFY_HAS(refusalOf(world.attempt(RemoveInstance{"shop-1"})), "may have been claimed");
         VERIFY_HAS(refusalOf(world.attempt(Resume{})), "end control");
@@ -58,6 +59,43 @@ private Q_SLOTS:
         QCOMPARE(world.instance("shop-1").status, InstanceStatus::Claimed);
         QCOMPARE(world.startedSites(Action::Remove), "");
         QCOMPARE(world.state.unclaimed({1}).size(), 2U);
+    }
+
+    void teardownsWaitUntilTheyAreConfirmed() {
+        World world({"a"});
+        const ControlId hold = world.restore();
+        Draft draft(world.state, world.now);
+        const Actor actor{"forge"};
+        const HistoryRows nothing;
+        const BuildId teardown = must(intake({draft, actor, nothing, noZones},
+                                             {.site = {1}, .branch = "gone", .action = Action::Teardown}));
+        Cycle cycle(world.state, world.now, noZones);
+        const BuildId deploy = must(cycle.apply(Submit{"a", "main"}, actor)).builds[0];
+        cycle.settle({.starts = true});
+        QVERIFY(world.state.at(teardown).waiting() && world.state.at(deploy).inProgress());
+
+        VERIFY_HAS(refusalOf(cycle.apply(EndControl{hold}, actor)), "destroy 1 environment: a · gone");
+        must(cycle.apply(EndControl{.control = hold, .tearDown = true}, actor));
+        cycle.settle({.starts = true});
+        QVERIFY(cycle.apply(Report{deploy, 1, Report::Kind::Succeeded}, actor));
+        cycle.settle({.starts = true});
+        QVERIFY(world.state.at(teardown).inProgress());
+    }
+
+    void newsOfAnotherHandOffWithTheSameIdIsIgnored() {
+        World world({"a"});
+        world.run(Pause{{}, "wait", 1min});
+        const BuildId id = world.submit("a", "main");
+        Cycle cycle(world.state, world.now + 2min, noZones);
+        cycle.draft().salt = 1234;
+        cycle.settle({.starts = true});
+        QCOMPARE(handOffKey(world.state.at(id)), "1-1234");
+        for (const std::int64_t tag : {999, 1234}) {
+            QVERIFY(world.state.at(id).inProgress());
+            must(cycle.apply(Report{.build = id, .attempt = 1, .kind = Report::Kind::Succeeded, .tag = tag},
+                             {"builder"}));
+        }
+        QCOMPARE(world.state.at(id).state, BuildState::Success);
     }
 
     void instancesCanBeReturnedToTheirPool() {

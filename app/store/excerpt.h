@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace headgate {
+
+/// Which of the live rows a snapshot has. A verb about one thing reads what that thing depends on, so that it
+/// takes no longer beside a large fleet.
+struct Excerpt {
+    /// The rows to take of each table, as an SQL condition in which $2 is `site`.
+    std::map<std::string_view, std::string> conditions;
+    bool otherTables = true; ///< Whether the tables that are not named are read whole, or not at all.
+    std::string site;
+
+    /// Everything but the deploys that wait.
+    static Excerpt withoutBacklog();
+    /// Controls, windows, tokens, schedules and apps: all that does not grow with the sites.
+    static Excerpt withoutSites();
+    /// One site with its builds, branches, limits and controls.
+    static Excerpt ofSite(std::string_view name);
+};
+
+} // namespace headgate
