@@ -52,12 +52,14 @@ State stateFor(const Trace& trace, const Policy& policy) {
 /// Times each request until it, or a newer commit of its branch, is published.
 class LiveTimes {
 public:
-    explicit LiveTimes(const std::vector<Trace::Item>& items)
-        : items_(items), earlier_(items.size(), none), toLive_(items.size()) {}
-
-    void requested(std::size_t item) {
-        earlier_[item] = std::exchange(
-            latest_.try_emplace({items_[item].site, items_[item].branch}, none).first->second, item);
+    /// `order` has the items as they will be requested.
+    LiveTimes(const std::vector<Trace::Item>& items, const std::vector<std::size_t>& order)
+        : items_(items), earlier_(items.size(), none), toLive_(items.size()) {
+        boost::unordered_flat_map<std::pair<std::size_t, std::string>, std::size_t> latest;
+        for (const std::size_t item : order) {
+            earlier_[item] = std::exchange(
+                latest.try_emplace({items[item].site, items[item].branch}, none).first->second, item);
+        }
     }
 
     void published(std::size_t item, Time now) {
@@ -90,12 +92,19 @@ public:
 
 private:
     const std::vector<Trace::Item>& items_;
-    boost::unordered_flat_map<std::pair<std::size_t, std::string_view>, std::size_t>
-        latest_;                       ///< By site and branch.
     std::vector<std::size_t> earlier_; ///< By item: the one before it on its branch.
     std::vector<std::optional<Duration>> toLive_;
     std::size_t stale_ = 0;
 };
+
+std::vector<std::size_t> inOrderOfTime(const std::vector<Trace::Item>& items) {
+    std::vector<std::size_t> order(items.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (!std::ranges::is_sorted(items, {}, &Trace::Item::at)) {
+        std::ranges::stable_sort(order, {}, [&](std::size_t item) { return items[item].at; });
+    }
+    return order;
+}
 
 class Replayer {
 public:
@@ -104,18 +113,15 @@ public:
           items_(trace.items()),
           fifo_(policy.fifo),
           zoneOffset_(policy.zoneOffset),
-          live_(items_),
+          order_(inOrderOfTime(items_)),
+          live_(items_, order_),
           state_(stateFor(trace, policy)),
           earlier_(items_.size(), none),
           latest_(items_.size() + 1, none),
-          bySite_(trace.sites().size()),
-          peopleBySite_(trace.sites().size()) {}
+          waits_(items_.size()) {}
 
     Replay run(const Cancelled& cancelled, const RequestWatcher& watcher) && {
-        std::vector<std::size_t> order(items_.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, {}, [this](std::size_t item) { return items_[item].at; });
-        result_.from = order.empty() ? Time() : items_[order.front()].at;
+        result_.from = order_.empty() ? Time() : items_[order_.front()].at;
 
         VirtualRun run(
             state_, result_.from, VirtualRun::Mode::Replay,
@@ -129,51 +135,73 @@ public:
                    (state_.load().waiting() > 0 &&
                     run.now() < result_.clearsAt.value_or(result_.from) + forecastHorizon);
         };
-        for (auto next = order.begin(); !(cancelled && cancelled());) {
+        for (auto next = order_.begin(); !(cancelled && cancelled());) {
             const auto event = run.nextEvent();
-            if (next != order.end() && (!event || items_[*next].at < event)) {
+            if (next != order_.end() && (!event || items_[*next].at < event)) {
                 BuildId build;
                 run.step(items_[*next].at, [&](const Context& context) { build = request(context, *next); });
                 if (watcher) {
                     watcher(state_, run.now(), *next, build);
                 }
                 ++next;
-            } else if (event && (next != order.end() || goesOn())) {
+            } else if (event && (next != order_.end() || goesOn())) {
                 run.step(*event);
             } else {
                 break;
             }
             result_.curve.add(run.now(), state_.load());
         }
-
-        for (std::size_t site = 0; site < bySite_.size(); ++site) {
-            bySite_[site].first.name = peopleBySite_[site].first.name = trace_.sites()[site];
-        }
-        if (!bulk_.empty()) {
-            SimulationResult people;
-            std::erase_if(peopleBySite_, [](const auto& entry) { return entry.first.requests == 0; });
-            people.summarise(std::move(peopleBySite_));
-            result_.peoplesSites = std::move(people.sites);
-            result_.peoplesOthersWaits = people.othersWaits;
-        }
-        result_.summarise(std::move(bySite_));
-        live_.addTo(result_, trace_);
-        result_.interactiveWaits = Waits::of(std::move(interactive_));
-        if (!bulk_.empty()) {
-            result_.peoplesWaits = result_.interactiveWaits;
-            result_.bulkWaits = Waits::of(std::move(bulk_));
-        }
-        result_.builds = result_.starts.size();
-        result_.clearsAt = result_.unserved == 0 ? result_.clearsAt : std::nullopt;
+        summarise();
         return std::move(result_);
     }
 
 private:
+    using BySite = std::vector<std::pair<SimulationResult::OfSite, std::vector<Duration>>>;
+
+    [[nodiscard]] BySite waitsBySite(bool bulkToo) const {
+        BySite bySite(trace_.sites().size());
+        for (std::size_t site = 0; site < bySite.size(); ++site) {
+            bySite[site].first.name = trace_.sites()[site];
+        }
+        for (std::size_t item = 0; item < items_.size(); ++item) {
+            if (bulkToo || !gateOf(items_[item].source)) {
+                auto& [site, waits] = bySite[items_[item].site];
+                ++site.requests;
+                if (waits_[item]) {
+                    waits.push_back(*waits_[item]);
+                }
+            }
+        }
+        return bySite;
+    }
+
+    void summarise() {
+        std::vector<Duration> interactive;
+        std::vector<Duration> bulk;
+        for (std::size_t item = 0; item < items_.size(); ++item) {
+            if (waits_[item]) {
+                (gateOf(items_[item].source) ? bulk : interactive).push_back(*waits_[item]);
+            }
+        }
+        result_.summarise(waitsBySite(true));
+        live_.addTo(result_, trace_);
+        result_.interactiveWaits = Waits::of(std::move(interactive));
+        if (!bulk.empty()) {
+            BySite ofPeople = waitsBySite(false);
+            std::erase_if(ofPeople, [](const auto& entry) { return entry.first.requests == 0; });
+            SimulationResult people;
+            people.summarise(std::move(ofPeople));
+            result_.peoplesSites = std::move(people.sites);
+            result_.peoplesOthersWaits = people.othersWaits;
+            result_.peoplesWaits = result_.interactiveWaits;
+            result_.bulkWaits = Waits::of(std::move(bulk));
+        }
+        result_.builds = result_.starts.size();
+        result_.clearsAt = result_.unserved == 0 ? result_.clearsAt : std::nullopt;
+    }
+
     BuildId request(const Context& context, std::size_t index) {
         const Trace::Item& item = items_[index];
-        ++bySite_[item.site].first.requests;
-        peopleBySite_[item.site].first.requests += gateOf(item.source) ? 0 : 1;
-        live_.requested(index);
         const auto build =
             intake(context, fifo_ ? BuildRequest{.site = {1}, .branch = std::to_string(index)}
                                   : BuildRequest{.site = {static_cast<std::int64_t>(item.site) + 1},
@@ -188,12 +216,7 @@ private:
     Duration start(const Build& build) {
         const std::size_t last = latest_.at(static_cast<std::size_t>(build.id.value));
         for (std::size_t index = last; index != none; index = earlier_[index]) {
-            const Trace::Item& item = items_[index];
-            bySite_[item.site].second.push_back(*build.startedAt - item.at);
-            (gateOf(item.source) ? bulk_ : interactive_).push_back(*build.startedAt - item.at);
-            if (!gateOf(item.source)) {
-                peopleBySite_[item.site].second.push_back(*build.startedAt - item.at);
-            }
+            waits_[index] = *build.startedAt - items_[index].at;
         }
         result_.starts.push_back({build.id, last, *build.startedAt});
         result_.clearsAt = build.startedAt;
@@ -204,14 +227,12 @@ private:
     const std::vector<Trace::Item>& items_;
     bool fifo_;
     ZoneOffset zoneOffset_;
+    std::vector<std::size_t> order_;
     LiveTimes live_;
     State state_;
-    std::vector<std::size_t> earlier_; ///< By item: the one before it that the same build serves.
-    std::vector<std::size_t> latest_;  ///< By build id: the last item that it serves.
-    std::vector<std::pair<SimulationResult::OfSite, std::vector<Duration>>> bySite_;
-    decltype(bySite_) peopleBySite_;
-    std::vector<Duration> interactive_;
-    std::vector<Duration> bulk_;
+    std::vector<std::size_t> earlier_;           ///< By item: the one before it that the same build serves.
+    std::vector<std::size_t> latest_;            ///< By build id: the last item that it serves.
+    std::vector<std::optional<Duration>> waits_; ///< By item; none until its build has started.
     Replay result_;
 };
 

@@ -53,6 +53,7 @@ void VirtualRun::step(Time at, const std::function<void(const Context&)>& act) {
     static const HistoryRows nothing;
     const Context context{cycle.draft(), actor, nothing, zoneOffset_};
     cycle.draft().looksAhead = mode_ != Mode::Replay;
+    cycle.draft().replays = mode_ == Mode::Replay;
 
     for (; !ends_.empty() && ends_.top().first <= now_; ends_.pop()) {
         if (const Build* build = state_.find(ends_.top().second); build && build->inProgress()) {

@@ -14,7 +14,8 @@ namespace headgate {
 /// array, and a huge one is still cheap to copy. As with a vector, any change invalidates its iterators.
 template <class T>
 class SharedSet {
-    using Run = std::vector<T>;
+    /// Most sets have one element, which then needs no memory beside its run.
+    using Run = boost::container::small_vector<T, 1>;
 
 public:
     using value_type = T;

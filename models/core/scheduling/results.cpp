@@ -94,9 +94,19 @@ void extendRun(Draft& draft, std::optional<Source> source, const std::string& su
     draft.put(std::move(run));
 }
 
+/// Whether having been built makes this branch its site's production, where nothing else says which is.
+bool mayBeProduction(const std::string& branch) {
+    return branch == "main" || branch == "master";
+}
+
 void noteOnBranch(Draft& draft, const Build& build) {
     const State& state = draft.state();
     const Site& site = state.at(build.site);
+    // With no commits and no failures, only replacing asks about a result: for how long a build usually
+    // takes.
+    if (draft.replays && !mayBeProduction(build.branch) && site.overlap != Overlap::Replace) {
+        return;
+    }
     const SiteBranch* known = branchOf(state, site.id, build.branch);
     const char letter = letterOf(build);
     if (letter == SiteBranch::success ? !state.all<FailureRun>().empty()
@@ -115,8 +125,7 @@ void noteOnBranch(Draft& draft, const Build& build) {
         return;
     }
     // A backlog may have a branch for each build. Only a request or a rollout would ask about these.
-    if (draft.looksAhead && state.releases().holding.empty() && build.branch != "main" &&
-        build.branch != "master") {
+    if (draft.looksAhead && state.releases().holding.empty() && !mayBeProduction(build.branch)) {
         return;
     }
     makeRoomForBranch(draft, site);
