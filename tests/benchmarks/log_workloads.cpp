@@ -21,6 +21,45 @@ while (1) { print $pieces[$n++ % 50]; select undef, undef, undef, 0.1 }
 
 } // namespace
 
+Measured shortCommands(Rig& rig) {
+    constexpr int builds = 200;
+    rig.box.buildWith("echo built");
+    rig.seed(1, [](int) { return SetLimit{{LimitKind::GlobalCap}, 50}; });
+    rig.seed(builds, [](int i) { return Submit{fmt::format("s{}", i), "main"}; });
+    const Program serve = rig.box.start({"serve"}, rig.environment);
+    const std::string ours =
+        fmt::format(" FROM builds WHERE id > {} AND state = 'success'", rig.options.history);
+    while (std::stoi(rig.valueOf("SELECT count(*)" + ours)) < builds) {
+        QTest::qWait(500);
+    }
+    return {{"builds_per_s",
+             builds / std::stod(rig.valueOf("SELECT date_part('epoch', max(finished_at) - min(started_at))" +
+                                            ours))}};
+}
+
+// 40 builds print twice a second, and 30 others end together.
+Measured endsBesideChatter(Rig& rig) {
+    std::filesystem::remove(rig.box.home.dataFolder / "end");
+    rig.box.buildWith(R"(exec perl -e '$| = 1; if ($ENV{HEADGATE_BRANCH} eq "brief") {
+        select undef, undef, undef, 0.05 until -e "end"; print "done\n"; exit }
+        print "working\n" and select undef, undef, undef, 0.5 for 1..40')");
+    rig.seed(1, [](int) { return SetLimit{{LimitKind::GlobalCap}, 70}; });
+    rig.seed(70, [](int i) { return Submit{fmt::format("s{}", i), i < 30 ? "brief" : "chatty"}; });
+    const Program serve = rig.box.start({"serve"}, rig.environment);
+    const auto awaitRunning = [&](const std::string& count) {
+        waitUntil(
+            [&] { return rig.valueOf("SELECT count(*) FROM builds WHERE state = 'processing'") == count; });
+    };
+    awaitRunning("70");
+    QTest::qWait(2000);
+    const Stopwatch clock;
+    rig.box.write("end", "");
+    awaitRunning("40");
+    const double took = clock.ms();
+    awaitRunning("0");
+    return {{"slots_freed_ms", took}};
+}
+
 Measured loudBuilds(Rig& rig, bool onKubernetes) {
     std::optional<RealCluster> cluster;
     const std::filesystem::path folder = onKubernetes ? cluster.emplace().folder() : rig.box.home.dataFolder;
@@ -41,11 +80,11 @@ Measured loudBuilds(Rig& rig, bool onKubernetes) {
     const std::string address = serve.address();
     PostgresHistory reader(rig.database);
     const auto running = [&] {
-        return rig.box.sql("SELECT count(*) FROM builds WHERE state = 'processing'") == "101";
+        return rig.valueOf("SELECT count(*) FROM builds WHERE state = 'processing'") == "101";
     };
     waitUntil(running, 5min);
     QTest::qWait(3000);
-    const BuildId echoing{std::stoll(rig.box.sql("SELECT min(id) FROM builds WHERE state = 'processing'"))};
+    const BuildId echoing{std::stoll(rig.valueOf("SELECT min(id) FROM builds WHERE state = 'processing'"))};
 
     // The answer to a request comes once its start is committed.
     const auto quietWait = [&](int firstSite) {
@@ -77,11 +116,11 @@ Measured loudBuilds(Rig& rig, bool onKubernetes) {
     }
     figures.insert({{"line_p50_ms", quantile(delays, 0.5)}, {"line_most_ms", quantile(delays, 1)}});
     waitUntil(
-        [&] { return std::stoll(rig.box.sql("SELECT count(*) FROM logs WHERE length > 4194304")) == 100; },
+        [&] { return std::stoll(rig.valueOf("SELECT count(*) FROM logs WHERE length > 4194304")) == 100; },
         5min);
     QTest::qWait(15'000); // Until their tails have filled too.
     figures["peak_mb"] = peakMegabytes(serve.pid());
-    figures["stored_mb"] = std::stod(rig.box.sql("SELECT sum(stored) / 1e6 FROM logs"));
+    figures["stored_mb"] = std::stod(rig.valueOf("SELECT sum(stored) / 1e6 FROM logs"));
     for (const auto& [request, count] : cluster ? cluster->requests() : std::map<std::string, int>()) {
         figures[request] = count;
     }

@@ -15,6 +15,9 @@ int main(int argc, char** argv) {
         {"cancel", [](Rig& rig) { return largeChange(rig, false); }},
         {"import", [](Rig& rig) { return largeChange(rig, true); }},
         {"serve", footprint},
+        {"commands", shortCommands},
+        {"chatter", endsBesideChatter},
+        {"verbs", narrowVerbs},
         {"logs", [](Rig& rig) { return loudBuilds(rig, false); }},
         {"kubernetes", [](Rig& rig) { return loudBuilds(rig, true); }},
         {"api", apiRate},
@@ -30,9 +33,14 @@ int main(int argc, char** argv) {
     parser.add_option("WORKLOAD", chosen)->required()->check(CLI::IsMember(workloads));
     parser.add_option("--server", options.server,
                       "A superuser's PostgreSQL URL; by default an embedded cluster");
+    parser
+        .add_option("--delay", options.delayMs,
+                    "Put the database so many milliseconds away. A server must be on this machine")
+        ->check(CLI::NonNegativeNumber);
     parser.add_option("--history", options.history, "Finished builds to store first");
     parser.add_option("--backlog", options.backlog,
                       "Builds that wait on the noisy site of w2, command and cancel");
+    parser.add_option("--sites", options.sites, "The sites beside which verbs run");
     parser.add_flag("--teams", options.teams,
                     "Give w1 to w3 1,000 capped teams, and 100 windows of which half are open");
     parser.add_option("--runs", options.runs, "Each figure is the median of so many")

@@ -212,6 +212,20 @@ Measured oneCommand(Rig& rig) {
     return figures;
 }
 
+Measured narrowVerbs(Rig& rig) {
+    rig.seed(std::max(0, rig.options.sites - 1000),
+             [](int i) { return AddSite{{.name = fmt::format("s{}", 1000 + i)}}; });
+    rig.seed(rig.options.sites, [](int i) { return Submit{fmt::format("s{}", i), "main"}; });
+    Measured figures{{"sites", rig.options.sites}};
+    for (const Strings& words :
+         std::vector<Strings>{{"site", "show", "s7"}, {"tokens"}, {"windows"}, {"controls"}}) {
+        const Stopwatch clock;
+        figures[words.front() + "_mb"] = rig.runCommand(words);
+        figures[words.front() + "_ms"] = clock.ms();
+    }
+    return figures;
+}
+
 Measured largeChange(Rig& rig, bool import) {
     rig.seedNoisySite(import ? 2 : rig.options.backlog + 2);
     std::string rows = "name,app\n";

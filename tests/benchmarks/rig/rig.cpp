@@ -58,11 +58,24 @@ double percentOfACore(qint64 process, Duration span) {
 
 Rig::Rig(Options given) : options(std::move(given)) {
     spdlog::set_level(spdlog::level::warn);
+    std::string url;
     if (!options.server.empty()) {
         scratch_ = fmt::format("headgate_bench_{}", QCoreApplication::applicationPid());
         Connection(connectionStringFor(options.server)).script("CREATE DATABASE " + scratch_);
-        const std::string url = connectionStringFor(options.server) + "dbname=" + scratch_;
-        database = Database::shared(url);
+        url = connectionStringFor(options.server) + "dbname=" + scratch_;
+        direct_ = Database::shared(url);
+    }
+    if (options.delayMs > 0 && url.empty()) {
+        url = distance_.emplace(box).url();
+    } else if (options.delayMs > 0) {
+        url +=
+            fmt::format(" host=127.0.0.1 port={}", distance_.emplace(std::stoi(valueOf("SHOW port"))).port());
+    }
+    if (distance_) {
+        distance_->delay = Duration(options.delayMs);
+    }
+    if (!url.empty()) {
+        database = Database::shared(url, {}, box.home.lastSeen());
         environment["HEADGATE_DATABASE_URL"] = url.c_str();
     }
     seed(1000, [](int i) { return AddSite{{.name = fmt::format("s{}", i)}}; });
@@ -82,7 +95,7 @@ Rig::~Rig() {
 // Through psql, because upkeep of a long history outlasts the patience of our own connections.
 void Rig::sql(const std::string& statement) const {
     const QString address =
-        QString::fromStdString(database.connectionString())
+        QString::fromStdString(direct_.connectionString())
             .replace("/proc/self/", QStringLiteral("/proc/%1/").arg(QCoreApplication::applicationPid()));
     if (QProcess::execute("psql", {"-Xq", "-v", "ON_ERROR_STOP=1", "-d", address, "-c",
                                    "SET search_path = headgate", "-c", statement.c_str()}) != 0) {
@@ -91,7 +104,7 @@ void Rig::sql(const std::string& statement) const {
 }
 
 void Rig::seed(int count, const std::function<Command(int)>& commandOf) const {
-    PostgresStore store(database);
+    PostgresStore store(direct_);
     Ledger ledger(store, systemZoneOffset);
     for (int next = 0; next < count;) {
         Together batch;
@@ -135,6 +148,12 @@ double Rig::runCommand(const Strings& arguments) const {
     return process.readAllStandardError().trimmed().toDouble() * 1024 / 1e6;
 }
 
+std::string Rig::valueOf(const std::string& query) const {
+    std::string value;
+    direct_.connect()->script(query, [&](auto fields) { value = fields[0].value_or(""); });
+    return value;
+}
+
 std::string Rig::token() const {
     std::string token = newToken();
     seed(1, [&](int) { return CreateToken{"bench", Role::Submitter, hashOfToken(token)}; });
@@ -150,7 +169,10 @@ void Rig::measure(const std::string& name, const std::function<Measured(Rig&)>& 
         sql(fmt::format(fmt::runtime(backToTheStart), options.history));
         sql("VACUUM");
     }
-    Json line{{"workload", name}, {"history", options.history}, {"runs", options.runs}};
+    Json line{{"workload", name},
+              {"history", options.history},
+              {"delay_ms", options.delayMs},
+              {"runs", options.runs}};
     for (const auto& [figure, values] : runs) {
         line[figure] = std::round(quantile(values, 0.5) * 100) / 100;
     }

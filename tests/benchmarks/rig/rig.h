@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/sandbox.h"
+#include "tests/support/proxy.h"
 
 namespace headgate {
 
@@ -27,8 +27,10 @@ class Rig {
 public:
     struct Options {
         std::string server; ///< The URL of a PostgreSQL in which to make the database; embedded if empty.
+        int delayMs = 0;    ///< Of a round trip to the database.
         int history = 0;
         int backlog = 100'000;
+        int sites = 100'000;
         int runs = 3;
         bool teams = false;
     };
@@ -49,6 +51,8 @@ public:
     void seedNoisySite(int builds) const;
     /// Runs `headgate` to its end, and returns its peak memory in MB.
     double runCommand(const Strings& arguments) const; // NOLINT(modernize-use-nodiscard)
+    /// The first field of the last row, read without the delay.
+    [[nodiscard]] std::string valueOf(const std::string& query) const;
     /// A new token that may request builds.
     [[nodiscard]] std::string token() const;
 
@@ -59,6 +63,8 @@ private:
     void sql(const std::string& statement) const;
 
     std::string scratch_;
+    Database direct_ = box.database; ///< Without the delay, for setting up.
+    std::optional<Proxy> distance_;
 };
 
 // queue_workloads.cpp
@@ -67,6 +73,7 @@ Measured quietSite(Rig& rig);
 Measured handOff(Rig& rig);
 Measured largeRollout(Rig& rig);
 Measured oneCommand(Rig& rig);
+Measured narrowVerbs(Rig& rig);
 Measured largeChange(Rig& rig, bool import);
 // server_workloads.cpp
 Measured footprint(Rig& rig);
@@ -74,6 +81,8 @@ Measured apiRate(Rig& rig);
 Measured widePush(Rig& rig);
 Measured following(Rig& rig);
 // log_workloads.cpp
+Measured shortCommands(Rig& rig);
+Measured endsBesideChatter(Rig& rig);
 Measured loudBuilds(Rig& rig, bool onKubernetes);
 
 // planning_workloads.cpp
