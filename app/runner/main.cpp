@@ -19,10 +19,11 @@ int main(int argc, char** argv) {
     }
     ::close_range(3, ~0U, 0);
     ::setsid();
-    // What to hide in the log comes on standard input, a line each, where no other process can read it.
+    // What to hide in the log comes on standard input, with a NUL between two, where no other process can
+    // read it.
     std::vector<std::string> secrets;
-    for (std::string line; std::getline(std::cin, line);) {
-        secrets.push_back(line);
+    for (std::string secret; std::getline(std::cin, secret, '\0');) {
+        secrets.push_back(secret);
     }
     ::dup2(headgate::Descriptor("/dev/null", O_RDONLY).get(), STDIN_FILENO);
 

@@ -61,7 +61,7 @@ Result<std::string> SecretReader::read(const SecretSource& source, const std::st
     if (plainLine(value, 16'000) != value) {
         return fail(Fault::Invalid, "The {} must be one line of text.", key);
     }
-    rememberSecret(value);
+    rememberSecret(value, key);
     return std::string(value);
 }
 

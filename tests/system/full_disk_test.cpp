@@ -1,3 +1,4 @@
+#include "tests/support/proxy.h"
 #include "tests/support/sandbox.h"
 
 #include <fstream>
@@ -10,25 +11,58 @@ namespace headgate {
 class FullDiskTest : public QObject {
     Q_OBJECT
 
+    /// In a namespace of our own, so that the small disk goes when this process does.
+    struct SmallDisk : QTemporaryDir {
+        ~SmallDisk() { ::umount2(qPrintable(path()), MNT_DETACH); }
+
+        /// Returns the file that takes up the room.
+        [[nodiscard]] std::string fill() const {
+            const std::string ballast = filePath("ballast").toStdString();
+            for (std::ofstream file(ballast); file << std::string(4096, 'x') << std::flush;) {
+            }
+            return ballast;
+        }
+
+        const bool mounted = ::unshare(CLONE_NEWNS) == 0 &&
+                             ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0 &&
+                             ::mount("tmpfs", qPrintable(path()), "tmpfs", 0, "size=120m") == 0;
+    };
+
 private Q_SLOTS:
 
-    void aFullDiskIsNamedAndLosesNothingThatWasAcknowledged() {
-        // In a namespace of our own, so that the small disk goes when this process does.
-        const QTemporaryDir disk;
-        const QByteArray path = disk.path().toLocal8Bit();
-        if (::unshare(CLONE_NEWNS) != 0 ||
-            ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0 ||
-            ::mount("tmpfs", path, "tmpfs", 0, "size=120m") != 0) {
+    void init() {
+        if (!SmallDisk().mounted) {
             QSKIP("This user may not mount a small file system.");
         }
-        const auto unmount = qScopeGuard([&] { ::umount2(path, MNT_DETACH); });
+    }
+
+    void aFullDataFolderIsATroubleAndBuildsWaitForRoom() {
+        const SmallDisk disk;
+        Sandbox box;
+        const Proxy server(box);
+        box.write(disk.filePath("headgate.toml").toStdString(),
+                  "[backends.local]\nkind = \"command\"\nrun = [\"true\"]\n");
+        box.run(AddSite{{.name = "a"}});
+        const std::string ballast = disk.fill();
+        const Program serve(disk.path().toStdString(), {"serve"},
+                            {{"HEADGATE_DATABASE_URL", server.url().c_str()}});
+        const BuildId id = box.submit("a");
+        waitUntil([&] {
+            return dump(box.start({"status", "--json"}).json()["troubles"]).find("is full") !=
+                   std::string::npos;
+        });
+        QVERIFY(box.build(id).waiting());
+        std::filesystem::remove(ballast);
+        box.await(id, BuildState::Success);
+    }
+
+    void aFullDiskIsNamedAndLosesNothingThatWasAcknowledged() {
+        const SmallDisk disk;
         Sandbox box(disk.path());
         box.buildWith(":");
         box.run(Together{{AddSite{{.name = "a"}}, SetLimit{LimitKey::siteCap("a"), 8}, Pause{{}, "hold"}}});
         const Program serve = box.start({"serve"});
-        const std::string ballast = disk.filePath("ballast").toStdString();
-        for (std::ofstream file(ballast); file << std::string(4096, 'x') << std::flush;) {
-        }
+        const std::string ballast = disk.fill();
 
         int acknowledged = 0;
         std::string refusal;

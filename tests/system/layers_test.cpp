@@ -28,7 +28,7 @@ class LayersTest : public QObject {
             {"models/ports", "models/(core|simulation)|fmt/"},
             {"models/support", shared},
             {"app/posix", io},
-            {"app/masking", "^$"},
+            {"app/masking", "app/masking|models/core/base/terminal"},
             {"app/runner", io},
             {"app/engine", "models/(core|ports)|spdlog/|fmt/"},
             {"app/store", io + "|libpq-fe|pqxx/pqxx|boost/pfr"},

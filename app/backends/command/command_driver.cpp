@@ -128,6 +128,11 @@ std::string CommandDriver::fault() const {
     if (!QFileInfo(runnerProgram()).isExecutable()) {
         return fmt::format("{} is missing. Reinstall Headgate", runnerProgram().string());
     }
+    // With no room for its log and its result, a build would run and nobody could tell how it went.
+    constexpr std::uintmax_t leastRoom = std::uintmax_t{8} << 20U;
+    if (std::error_code unknown; fs::space(home_.dataFolder, unknown).available < leastRoom) {
+        return fmt::format("the disk of {} is full. Free some space", home_.dataFolder.string());
+    }
     const auto program = findProgram(home_, *config_);
     return program ? "" : program.error().message;
 }
@@ -197,7 +202,7 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
     environment.insert(publishWordsVariable, QString::number(publish.size()));
 
     const Descriptor secrets(::memfd_create("secrets", MFD_CLOEXEC));
-    if (!secrets.writeAll(fmt::format("{}\n", fmt::join(hidden, "\n")))) {
+    if (!secrets.writeAll(fmt::format("{}", fmt::join(hidden, std::string(1, '\0'))))) {
         return fail(Fault::Unavailable, "Cannot start a process: {}.", std::strerror(errno));
     }
 
@@ -222,7 +227,8 @@ void CommandDriver::poll() {
                 report->kind != Report::Kind::Processing && report->kind != Report::Kind::ReadyToPublish;
             if (report->kind == Report::Kind::Succeeded || report->kind == Report::Kind::Failed) {
                 followed.logFinished = true;
-                reportEndAfterLog(logs_, followed.job.build, followed.handOff.log(), *report, sink_);
+                reportEndAfterLog(logs_, followed.job.build, followed.handOff.log(), *report, sink_,
+                                  [file = followed.handOff.log()] { removeTree(file); });
             } else {
                 sink_(*report);
             }

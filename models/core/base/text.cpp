@@ -1,5 +1,7 @@
 #include "models/core/base/text.h"
 
+#include "models/core/base/terminal.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -55,17 +57,13 @@ std::string plainLog(std::string_view text) {
     std::string log;
     while (!text.empty()) {
         auto [code, bytes] = firstCharacter(text);
-        if (text.starts_with("\x1b[")) {
-            bytes = std::min(text.find_first_not_of("0123456789;?", 2), text.size() - 1) + 1;
-        } else if (text.starts_with("\x1b]")) { // A title or a link, up to its terminator.
-            bytes = std::min(text.find_first_of("\a\x1b\n", 2), text.size());
-        } else if (text.starts_with("\x1b\\")) {
-            bytes = 2;
+        if (const std::size_t invisible = invisiblePrefixOf(text); invisible > 0) {
+            bytes = std::min(invisible, text.size());
         } else if (code == malformed) {
             log += "\uFFFD";
         } else if (code == '\r') {
             log += text.starts_with("\r\n") ? "" : "\n";
-        } else if (!isControl(code) || code == '\n' || code == '\t') {
+        } else {
             log += text.substr(0, bytes);
         }
         text.remove_prefix(bytes);

@@ -125,10 +125,8 @@ private Q_SLOTS:
         box.run(AddSite{{.name = "a", .backend = "local"}, {"local"}});
         const Program serve = box.start({"serve"}, {{"HEADGATE_WEBHOOK_SECRET", "from-a-var"}});
         const Build build = box.await(box.submit("a"), BuildState::Success);
-        QCOMPARE(
-            contentOf(HandOffFolder(box.home.handOffFolderOf(box.sql("SELECT database_id FROM head"), build))
-                          .log()),
-            "https://***@example.org/ ***\n***\n");
+        QCOMPARE(box.history.log(LogId::of(build), 0, 1000).value().text,
+                 "https://***@example.org/ ***\n***\n");
     }
 };
 
