@@ -322,14 +322,14 @@ paths:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     post:
       summary: Rename a site; its history and its name on the platform stay (operator)
-      requestBody: {content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string}, reason: {type: string}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string}, reason: {type: string}, free_held: {type: boolean}}}}}}
       responses:
         '200': {$ref: '#/components/responses/Done'}
         default: {$ref: '#/components/responses/Refused'}
   /v1/sites/{name}/rollback:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     post:
-      summary: Deploy an earlier commit, by default the one before the last deploy, and pin the branch (operator)
+      summary: Deploy an earlier commit, by default the newest that was live before and was not rolled back, and pin the branch (operator)
       requestBody: {content: {application/json: {schema: {type: object, required: [branch, reason], properties: {branch: {type: string}, to: {type: integer}, reason: {type: string}}}}}}
       responses:
         '200': {$ref: '#/components/responses/Done'}
@@ -713,6 +713,7 @@ components:
     SiteFields:
       type: object
       properties:
+        free_held: {type: boolean, description: Confirms a change that takes waiting builds out of a pause or a window}
         name: {type: string}
         backend: {type: string}
         cap: {type: integer}

@@ -2,6 +2,7 @@
 
 #include "models/core/base/text.h"
 
+#include <QRegularExpression>
 #include <QString>
 #include <QStringList>
 
@@ -50,7 +51,9 @@ CLI::Option* addList(CLI::App& verb, const std::string& name, std::optional<std:
     const auto split = [&items, name](const std::vector<std::string>& lists) {
         items.emplace();
         for (const std::string& list : lists) {
-            for (const QString& item : QString::fromStdString(list).split(',')) {
+            // A comma within a regular expression, such as /^v\d{1,3}$/, separates nothing.
+            static const QRegularExpression comma(R"((?:^|(?<=,))\s*/.*?/(?=\s*(?:,|$))(*SKIP)(*FAIL)|,)");
+            for (const QString& item : QString::fromStdString(list).split(comma)) {
                 if (item.trimmed().isEmpty()) {
                     throw CLI::ValidationError(fmt::format("An item of {} is empty", name));
                 }

@@ -94,7 +94,6 @@ void reportAndAwait(Shell& shell, const Receipt& receipt, bool wait, RolloutStat
 void addStart(Shell& shell, CLI::App& group) {
     struct Options {
         StartRollout command;
-        std::optional<std::vector<std::string>> sites;
         std::optional<std::string> bake;
         bool dryRun = false;
         bool wait = false;
@@ -104,7 +103,6 @@ void addStart(Shell& shell, CLI::App& group) {
     StartRollout& command = options.command;
     CLI::App& verb =
         shell.verb(group, "start", "Take a release to many sites, in waves that halt on failures", [&] {
-            command.sites = options.sites.value_or(command.sites);
             command.bake = options.bake ? orMisuse(parseDuration(*options.bake, 0s)) : command.bake;
             Receipt receipt = options.dryRun ? shell.preview(command) : shell.execute(command);
             receipt.summary = (options.dryRun ? "Dry run, nothing stored. " : "") + receipt.summary;
@@ -112,7 +110,8 @@ void addStart(Shell& shell, CLI::App& group) {
         });
     verb.add_option("--app", command.app, "Every instance of this app");
     verb.add_option("--team", command.team, "Every site of this team");
-    addList(verb, "--site", options.sites, "These sites; give it several times, or a list with commas");
+    verb.add_option("--site", command.sites, "These sites; give it several times, or a list with commas")
+        ->allow_extra_args(false);
     verb.add_option("--commit", command.commit, "A hash or tag; by default each branch's head");
     verb.add_option("--waves", command.waves, "How many sites each wave has reached; by default 1,10%,100%");
     addText(verb, "--bake", options.bake, "The time between waves; by default 5m")->type_name("DURATION");

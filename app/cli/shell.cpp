@@ -202,7 +202,7 @@ Time Shell::now() {
 
 std::string Shell::status() {
     if (const auto fromLeader = relay().status()) {
-        return *fromLeader;
+        return identity().canReadLogs ? *fromLeader : withoutLogLines(*fromLeader);
     }
     const State& own = state();
     return describeStatus(own, now());

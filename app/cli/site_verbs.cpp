@@ -87,6 +87,7 @@ void saveSite(Shell& shell, const SiteOptions& options) {
             orRefuse(backendForCommand(installation.home, *options.run, options.publish, options.fields.name,
                                        std::filesystem::current_path()));
         command.site.backend = backend.name;
+        command.commandOfNode = orRefuse(installation.home.node());
         command.localBackends.push_back(backend.name);
         if (backend.publishes()) {
             command.localPublishers.push_back(backend.name);
@@ -169,8 +170,11 @@ void addSiteVerbs(Shell& shell) {
     CLI::App& add = shell.verb(site, "add", "Add a site", [&] { saveSite<AddSite>(shell, options); });
     options.addTo(add);
     shell.addKeyOption(add);
-    options.addTo(shell.verb(site, "edit", "Change what is given, and keep the rest",
-                             [&] { saveSite<EditSite>(shell, options); }));
+    CLI::App& edit = shell.verb(site, "edit", "Change what is given, and keep the rest",
+                                [&] { saveSite<EditSite>(shell, options); });
+    options.addTo(edit);
+    const std::string freeHeld = "Even if that takes its waiting builds out of a pause or a window";
+    edit.add_flag("--free-held", options.fields.freeHeld, freeHeld);
 
     auto& renaming = shell.make<RenameSite>();
     CLI::App& rename =
@@ -178,6 +182,7 @@ void addSiteVerbs(Shell& shell) {
                    [&] { shell.report(shell.execute(renaming)); });
     rename.add_option("OLD", renaming.name, "The site")->required();
     rename.add_option("NEW", renaming.newName, "Its new name")->required();
+    rename.add_flag("--free-held", renaming.freeHeld, freeHeld);
     addReason(rename, renaming.reason);
 
     auto& removal = shell.make<RemoveSite>();

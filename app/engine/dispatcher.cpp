@@ -1,5 +1,6 @@
 #include "app/engine/dispatcher.h"
 
+#include "models/core/base/text.h"
 #include "models/core/state/limits.h"
 #include "models/core/state/repositories.h"
 
@@ -81,6 +82,8 @@ void Dispatcher::sync(const State& state, Time now, bool leading, const Identity
         const Instance* instance = state.find(Instance::idOf(build.site));
         const Site& site = state.at(build.site);
         const PullRequest* pull = pullRequestOf(state, site, build.branch);
+        const Forge* forge =
+            state.all<Forge>().empty() ? nullptr : forgeOf(state, foldCase(repositoryOf(state, site)));
         builders_.follow({.build = build,
                           .site = site.nameOnPlatform(),
                           .app = instance ? state.at(instance->app).name : "",
@@ -93,7 +96,10 @@ void Dispatcher::sync(const State& state, Time now, bool leading, const Identity
                           .term = state.lease.term,
                           .paused = paused,
                           .repository = repositoryOf(state, site),
-                          .pullRequest = pull ? std::optional(*pull) : std::nullopt});
+                          .pullRequest = pull ? std::optional(*pull) : std::nullopt,
+                          .repositoryUrl = site.repositoryUrl,
+                          .forge = forge ? forge->name : "",
+                          .ref = refOf(state, site, build.branch)});
     }
     // Last, so that the back ends have heard of what was decided while they could not send.
     if (leading && std::exchange(allowedUntil_, state.lease.expiresAt) != state.lease.expiresAt) {

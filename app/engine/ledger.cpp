@@ -60,6 +60,7 @@ void Ledger::absorb(Update read) {
     state_.lease = update->lease;
     now_ = decidedAt_ = update->now;
     relayedWaiting_ = update->relayedWaiting;
+    importing_ = update->importing;
     continuity_ = update->continuity;
     // A commit that has gone missing is the evidence, so it is remembered until an epoch has begun.
     bookmark_ = {update->position, continuity_ == Continuity::WentBack ? bookmark_.seen : update->position};
@@ -173,12 +174,12 @@ bool Ledger::takeRelayed(Round& round) {
         return false;
     }
     std::vector<Relayed> relayed = store_.takeRelayed();
-    const bool importing = std::ranges::any_of(relayed, &Relayed::slice);
+    importing_ = importing_ || std::ranges::any_of(relayed, &Relayed::slice);
     if (relayedSuspects_ > 0 && !relayed.empty()) {
         --relayedSuspects_;
         relayed.resize(1);
     }
-    round.add(std::move(relayed), importing);
+    round.add(std::move(relayed));
     return true;
 }
 
@@ -197,7 +198,7 @@ Ledger::Ending Ledger::decide(Round& round, const LeadershipBid* bid, bool switc
     if (won && announced_ != std::pair(won->term, bid->offer)) {
         (void)cycle.apply(*bid->offer, Actor::scheduler());
     }
-    round.apply(cycle, state_);
+    round.apply(cycle, state_, importing_);
 
     // With many builds ending at once, the database stores those while the next ones are chosen. Not beside
     // a relayed command: its audit entries name its asker only if they are written after its answer.
@@ -207,7 +208,7 @@ Ledger::Ending Ledger::decide(Round& round, const LeadershipBid* bid, bool switc
         writtenAhead = draft.mark();
     }
 
-    const Duties duties = dutiesFor(round, won.has_value(), bid != nullptr);
+    const Duties duties = dutiesFor(won.has_value(), bid != nullptr);
     cycle.settle(duties);
     const bool sampled = won && sampleDue(draft);
     if (sampled) {
@@ -237,11 +238,11 @@ Ledger::Ending Ledger::decide(Round& round, const LeadershipBid* bid, bool switc
     return committed ? Ending::Stored : Ending::NothingToStore;
 }
 
-Duties Ledger::dutiesFor(const Round& round, bool leading, bool bidding) const {
+Duties Ledger::dutiesFor(bool leading, bool bidding) const {
     Duties duties = leading ? Duties::leader() : Duties::follower();
     duties.sweeps = leading || !state_.lease.alive(decidedAt_);
     duties.statuses = true;
-    duties.passes = duties.passes && !round.importing();
+    duties.passes = duties.passes && !importing_;
     duties.alerts = bidding && alertsDue(leading);
     return duties;
 }
@@ -257,6 +258,7 @@ void Ledger::noteCommit(const Committed& committed, Changes changes) {
     continuity_ = Continuity::Unbroken;
     now_ = committed.now;
     relayedWaiting_ = committed.relayedWaiting;
+    importing_ = importing_ && relayedWaiting_;
     if (listener_) {
         listener_(std::make_shared<const Update>(Update{.position = committed.position,
                                                         .changes = std::move(changes),
@@ -276,7 +278,7 @@ Result<Receipt> Ledger::preview(const Command& command, const Actor& actor) {
     Round round({&order, 1}, zoneOffset_);
     round.fetchHistory(store_, state_);
     Cycle cycle(state_, now_, zoneOffset_);
-    round.apply(cycle, state_);
+    round.apply(cycle, state_, importing_);
     return round.takeReceipts().front();
 }
 

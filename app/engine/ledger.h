@@ -73,7 +73,7 @@ private:
     enum class Ending { Stored, NothingToStore, GuardFailed };
     Ending decide(Round& round, const LeadershipBid* bid, bool switchedOver);
     bool takeRelayed(Round& round);
-    [[nodiscard]] Duties dutiesFor(const Round& round, bool leading, bool bidding) const;
+    [[nodiscard]] Duties dutiesFor(bool leading, bool bidding) const;
     [[nodiscard]] bool sampleDue(const Draft& draft) const;
     void noteCommit(const Committed& committed, Changes changes);
 
@@ -89,6 +89,7 @@ private:
     Time now_;
     Time decidedAt_;
     bool relayedWaiting_ = false;
+    bool importing_ = false;
     /// How many relayed commands to take one at a time, because one of them may fail its transaction.
     std::size_t relayedSuspects_ = 0;
 

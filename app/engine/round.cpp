@@ -1,6 +1,16 @@
 #include "app/engine/round.h"
 
 namespace headgate {
+namespace {
+
+bool runsPass(const Command& command) {
+    const auto* once = std::get_if<Once>(&command.kind());
+    const auto* several = once ? &once->what : std::get_if<Together>(&command.kind());
+    return several ? std::ranges::any_of(several->commands, runsPass)
+                   : std::holds_alternative<RunPass>(command.kind());
+}
+
+} // namespace
 
 Round::Round(std::span<const Order> orders, ZoneOffset zoneOffset) : zoneOffset_(zoneOffset) {
     work_.reserve(orders.size());
@@ -9,9 +19,8 @@ Round::Round(std::span<const Order> orders, ZoneOffset zoneOffset) : zoneOffset_
     }
 }
 
-void Round::add(std::vector<Relayed> relayed, bool importing) {
+void Round::add(std::vector<Relayed> relayed) {
     relayed_ = std::move(relayed);
-    importing_ = importing;
     for (const Relayed& order : relayed_) {
         if (order.command) {
             work_.push_back({*order.command, order.actor, order.dryRun, order.id});
@@ -27,11 +36,15 @@ void Round::fetchHistory(Store& store, const State& state) {
     history_ = wanted.empty() ? HistoryRows{} : store.fetch(wanted);
 }
 
-void Round::apply(Cycle& cycle, State& state) {
+void Round::apply(Cycle& cycle, State& state, bool importing) {
     receipts_.clear();
     receipts_.reserve(work_.size());
     for (const Work& work : work_) {
-        receipts_.push_back(applyOne(cycle, state, work));
+        // Half an import could make a pool look larger than it is, and a pass would then destroy instances.
+        receipts_.push_back(
+            importing && runsPass(work.command)
+                ? fail(Fault::Conflict, "An import is being applied. Run the pass once it has finished.")
+                : applyOne(cycle, state, work));
     }
 }
 
@@ -42,10 +55,6 @@ Result<Receipt> Round::applyOne(Cycle& cycle, State& state, const Work& work) co
         HEADGATE_TRY(outcome);
         trial.settle(Duties::follower());
         return trial.receiptFor(std::move(*outcome));
-    }
-    // Half an import could make a pool look larger than it is, and a pass would then destroy instances.
-    if (importing_ && std::holds_alternative<RunPass>(work.command.kind())) {
-        return fail(Fault::Conflict, "An import is being applied. Run the pass once it has finished.");
     }
     auto outcome = cycle.apply(work.command, work.actor, history_);
     HEADGATE_TRY(outcome);

@@ -13,18 +13,16 @@ public:
     /// The orders must outlive the round.
     Round(std::span<const Order> orders, ZoneOffset zoneOffset);
 
-    /// `importing` says that a large import is under way, whether or not one of these is a slice of it.
-    void add(std::vector<Relayed> relayed, bool importing);
+    void add(std::vector<Relayed> relayed);
 
     [[nodiscard]] const std::vector<Relayed>& relayed() const { return relayed_; }
-
-    [[nodiscard]] bool importing() const { return importing_; }
 
     /// Reads the finished builds and other history that the commands refer to.
     void fetchHistory(Store& store, const State& state);
 
-    /// Applies each command in turn. A dry run gets a cycle of its own, which is taken back.
-    void apply(Cycle& cycle, State& state);
+    /// Applies each command in turn. A dry run gets a cycle of its own, which is taken back. While a
+    /// large import is under way, no pass may run.
+    void apply(Cycle& cycle, State& state, bool importing);
 
     /// Turns the outcomes into receipts, once the cycle has settled. Returns those of the relayed commands.
     std::vector<std::pair<std::int64_t, Result<Receipt>>> conclude(const Cycle& cycle);
@@ -44,7 +42,6 @@ private:
 
     ZoneOffset zoneOffset_;
     std::vector<Relayed> relayed_;
-    bool importing_ = false;
     std::vector<Work> work_;
     HistoryRows history_;
     std::vector<Result<Receipt>> receipts_; ///< One for each piece of work.

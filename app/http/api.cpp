@@ -27,6 +27,17 @@ std::optional<std::string> match(std::string_view pattern, std::string_view path
         .toStdString();
 }
 
+/// Errors, alerts and halts quote a line of a log, which not every token may read.
+Respond respondingTo(const Token& token, Respond respond) {
+    if (token.readsEveryLog()) {
+        return respond;
+    }
+    return [respond = std::move(respond)](Response response) {
+        response.body = withoutLogLines(std::move(response.body));
+        respond(std::move(response));
+    };
+}
+
 } // namespace
 
 Api::Api(History& history, SecretReader secrets, Machine machine)
@@ -115,8 +126,8 @@ Api::Admitted Api::route(const Request& head) {
         const auto serve = [this, &candidate, argument, actor, token,
                             database = database_](const Request& request, const Respond& respond) {
             try {
-                const auto call =
-                    std::make_shared<Call>(resources_, request, actor, *argument, respond, database);
+                const auto call = std::make_shared<Call>(resources_, request, actor, *argument,
+                                                         respondingTo(token, respond), database);
                 call->token = token;
                 candidate.serve(*call);
             } catch (const Rejection& rejection) {

@@ -13,7 +13,7 @@ void listControls(Call& call) {
     call.inspect([](Call& self, const State& state, Time) {
         Json all = Json::array();
         for (const auto& [id, control] : state.all<Control>()) {
-            if (isWithin(state, self.confinement(), control.scope)) {
+            if (isWithin(state, self.confinement(), control)) {
                 all.push_back(toJson(control));
             }
         }

@@ -24,7 +24,8 @@ SiteFields siteFields(std::string name, Fields& fields) {
             fields.words("teardown"),
             fields.words("skip_markers"),
             fields.has("team") ? std::optional(team.value_or("")) : std::nullopt,
-            fields.has("overlap") ? std::make_optional<std::optional<Overlap>>(overlap) : std::nullopt};
+            fields.has("overlap") ? std::make_optional<std::optional<Overlap>>(overlap) : std::nullopt,
+            fields.flag("free_held").value_or(false)};
 }
 
 /// In the order in which they were added, from after the one that `after` names.
@@ -78,7 +79,8 @@ void editSite(Call& call) {
 }
 
 void renameSite(Call& call) {
-    call.execute(RenameSite{call.argument, call.fields.required("name"), call.fields.reason()});
+    call.execute(RenameSite{call.argument, call.fields.required("name"), call.fields.reason(),
+                            call.fields.flag("free_held").value_or(false)});
 }
 
 void removeSite(Call& call) {

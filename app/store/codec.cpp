@@ -51,15 +51,6 @@ std::vector<std::string> Codec<std::vector<std::string>>::decode(std::string_vie
     return parsed<std::vector<std::string>>(text);
 }
 
-std::string
-Codec<std::map<std::string, std::string>>::encode(const std::map<std::string, std::string>& texts) {
-    return nlohmann::json(texts).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::map<std::string, std::string> Codec<std::map<std::string, std::string>>::decode(std::string_view text) {
-    return parsed<std::map<std::string, std::string>>(text);
-}
-
 std::vector<std::int64_t> decodeNumbers(std::string_view text) {
     return parsed<std::vector<std::int64_t>>(text);
 }

@@ -109,14 +109,6 @@ struct Codec<std::vector<std::string>> {
     static std::vector<std::string> decode(std::string_view text);
 };
 
-template <>
-struct Codec<std::map<std::string, std::string>> {
-    static constexpr std::string_view sqlType = "jsonb";
-
-    static std::string encode(const std::map<std::string, std::string>& texts);
-    static std::map<std::string, std::string> decode(std::string_view text);
-};
-
 std::vector<std::int64_t> decodeNumbers(std::string_view text);
 
 template <class Row>

@@ -20,7 +20,7 @@ void JournalHead::read(std::span<const Field> fields) {
     Candidate& holder = lease_.holder;
     decodeRow(fields, version, position_.sequence, prunedThrough_, now_, lease_.term, holder.process,
               holder.host, holder.node, holder.rank, lease_.expiresAt, leaderConnected_, relayedWaiting_,
-              samePlace_, changedTables_);
+              importing_, samePlace_, changedTables_);
     checkSchemaVersion(version);
     const std::vector<std::int64_t> stamps = decodeNumbers(*fields.back());
     position_.stamp = stamps.at(0);
@@ -50,7 +50,8 @@ Update JournalHead::update() const {
                   .lease = lease_,
                   .relayedWaiting = relayedWaiting_,
                   .now = now_,
-                  .continuity = continuity()};
+                  .continuity = continuity(),
+                  .importing = importing_};
     // On another server, the leader's process number may belong to anyone.
     if (!leaderConnected_ || !samePlace_) {
         update.lease.expiresAt = {};

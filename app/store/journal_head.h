@@ -35,6 +35,7 @@ private:
     Lease lease_;
     bool leaderConnected_ = false;
     bool relayedWaiting_ = false;
+    bool importing_ = false;
     bool samePlace_ = true;
     bool copyIsLost_ = false;
     bool wentBack_ = false;

@@ -50,11 +50,21 @@ template <class Row>
 std::vector<Row> PostgresHistory::select(const std::string& name, const Parameters& parameters) {
     std::vector<Row> rows;
     run(query(name), parameters, into(rows));
+    // Alerts are read for the incident report, which is made to be passed on.
+    if (!std::is_same_v<Row, Build>) {
+        removeLogLines(rows);
+    }
     return rows;
 }
 
 std::vector<Build> PostgresHistory::selectBuilds(const std::string& name, const Parameters& parameters) {
     std::vector<Build> builds = select<Build>(name, parameters);
+    const auto quotesLog = [](const Build& build) {
+        return build.message.str().find(beforeLogLine) != std::string::npos;
+    };
+    if (std::ranges::any_of(builds, quotesLog) && !canReadLogs()) {
+        removeLogLines(builds);
+    }
     std::vector<SiteId> sites;
     std::ranges::transform(builds, std::back_inserter(sites), &Build::site);
     std::map<SiteId, std::string> names;
@@ -160,10 +170,14 @@ std::vector<Request> PostgresHistory::requests(BuildId build) {
     return select<Request>("requests_of_build", with(build));
 }
 
-Result<LogPiece> PostgresHistory::log(LogId log, std::int64_t offset, std::int64_t enough) {
+bool PostgresHistory::canReadLogs() {
     bool allowed = false;
     run(query("logs_allowed"), {}, [&](auto fields) { decodeRow(fields, allowed); });
-    if (!allowed) {
+    return allowed;
+}
+
+Result<LogPiece> PostgresHistory::log(LogId log, std::int64_t offset, std::int64_t enough) {
+    if (!canReadLogs()) {
         return fail(Fault::Forbidden, "This database user may not read logs. Its owner allows that with "
                                       "headgate roles grant USER --role viewer --logs.");
     }

@@ -38,6 +38,7 @@ public:
 
 private:
     void run(const std::string& sql, const Parameters& parameters, const RowReader& read);
+    bool canReadLogs();
 
     template <class Row>
     std::vector<Row> select(const std::string& name, const Parameters& parameters);

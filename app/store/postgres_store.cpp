@@ -50,7 +50,8 @@ void PostgresStore::openSession(Connection& connection) {
     connection.listen("headgate");
     roundTrip_ = timeSinceBoot() - began;
     std::string database;
-    connection.script(query("writer_settings"), [&](auto fields) { decodeRow(fields, server_, database); });
+    connection.script(query("writer_settings"),
+                      [&](auto fields) { decodeRow(fields, server_, database, canReadLogs_); });
     if (const std::filesystem::path& folder = link_.database().lastSeenFolder(); !folder.empty()) {
         // Without the timeline, which a fail-over changes. With the address, because a copy of a database
         // that is used beside the original must not make the original look as if it had lost commits.
@@ -64,7 +65,7 @@ Identity PostgresStore::identity() {
     Identity identity;
     link_.use([&](Connection& connection) {
         connection.script(query("identity"), [&](auto fields) {
-            decodeRow(fields, identity.database, identity.user, identity.canOperate);
+            decodeRow(fields, identity.database, identity.user, identity.canOperate, identity.canReadLogs);
         });
         if (identity.canOperate) {
             connection.script(query("callback_key"),
@@ -87,7 +88,7 @@ Update PostgresStore::readExcerpt(const Excerpt& excerpt) {
 }
 
 Update PostgresStore::readWithoutLock(const Bookmark& reader, const Excerpt& excerpt) {
-    return link_.use([&](Connection& connection) {
+    Update read = link_.use([&](Connection& connection) {
         takeNotifications(connection);
         JournalHead head(reader, remembered_, server_);
         if (reader.loaded) {
@@ -121,6 +122,10 @@ Update PostgresStore::readWithoutLock(const Bookmark& reader, const Excerpt& exc
         connection.script("COMMIT");
         return update;
     });
+    if (!canReadLogs_) {
+        forEach(read.changes.batches, [](auto& batch) { removeLogLines(batch.rows); });
+    }
+    return read;
 }
 
 Update PostgresStore::lock(const Bookmark& reader) {
@@ -336,6 +341,7 @@ void PostgresStore::prune(Time now) {
         connection.run(Trip()
                            .add(query("relayed_prune"), with(now - retention::journal))
                            .add(query("releases_prune"), with(now - 2 * retention::journal))
+                           .add(query("controls_prune"), with(now - retention::endedControls))
                            .add(query("samples_prune"), with(now - retention::samples))
                            .add(query("deliveries_prune"), with(now - retention::deliveries))
                            .add(query("commit_statuses_prune"), with(now - retention::deliveries))

@@ -51,6 +51,7 @@ private:
     Descriptor wakeUp_;
     std::string server_; ///< The identity of the one that the connection leads to.
     std::chrono::nanoseconds roundTrip_{};
+    bool canReadLogs_ = false;
     LastSeen lastSeen_;
     Position remembered_; ///< The latest commit that the data folder is known to have seen.
     std::int64_t highestSeen_ = 0;

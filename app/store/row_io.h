@@ -2,6 +2,7 @@
 
 #include "app/store/codec.h"
 #include "app/store/release_schema.h"
+#include "models/core/base/log_line.h"
 #include "models/core/state/flaws.h"
 
 #include <bitset>
@@ -77,6 +78,24 @@ std::optional<std::string> readRow(std::span<const Field> fields, Row& row) {
 template <class Row>
 RowReader into(std::vector<Row>& rows) {
     return [&rows](std::span<const Field> fields) { readRow(fields, rows.emplace_back()); };
+}
+
+/// Takes the quoted lines of logs out of every text of these rows.
+template <class Row>
+void removeLogLines(std::vector<Row>& rows) {
+    for (Row& row : rows) {
+        Schema<Row>::columns(row, []<class T>(std::string_view, T& value) {
+            if constexpr (std::is_same_v<T, std::string>) {
+                removeLogLine(value);
+            } else if constexpr (std::is_same_v<T, CompactText>) {
+                if (const std::size_t at = value.str().find(beforeLogLine); at != std::string::npos) {
+                    value = value.str().substr(0, at);
+                }
+            } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+                std::ranges::for_each(value, removeLogLine);
+            }
+        });
+    }
 }
 
 /// Sets a bit for each of these columns in which two rows differ.

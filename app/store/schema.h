@@ -43,6 +43,7 @@ struct Schema<Site> {
         column("preview_titles", row.previewTitles);
         column("teardown", row.teardown);
         column("skip_markers", row.skipMarkers);
+        column("repository_url", row.repositoryUrl);
     }
 };
 
@@ -274,6 +275,7 @@ struct Schema<Build> {
         column("step", row.step);
         column("link", row.link);
         column("tag", row.tag);
+        column("front_in_team", row.frontInTeam);
     }
 };
 
@@ -483,9 +485,23 @@ struct Schema<Repository> : AlwaysLive {
         column("host", row.host);
         column("forge_id", row.forgeId);
         column("default_branch", row.defaultBranch);
-        column("heads", row.heads);
+        column("forge", row.forge);
         column("first_look_at", row.firstLookAt);
         column("doubts", row.doubts);
+    }
+};
+
+template <>
+struct Schema<BranchHead> {
+    static constexpr std::string_view table = "branch_heads";
+    static constexpr std::string_view live = "forgotten_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("repository_id", row.repository);
+        column("branch", row.branch);
+        column("commit", row.commit);
+        column("forgotten_at", row.forgottenAt);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "app/wire/json.h"
 
 #include "app/wire/fields.h"
+#include "models/core/base/log_line.h"
 #include "models/core/controls/settings.h"
 #include "models/core/controls/windows.h"
 #include "models/core/fleet/passes.h"
@@ -330,6 +331,18 @@ Json statusJson(const State& state, Time now) {
         json["controls"].push_back(toJson(control));
     }
     return json;
+}
+
+std::string withoutLogLines(std::string document) {
+    if (document.find(beforeLogLine) == std::string::npos || !Json::accept(document)) {
+        return document;
+    }
+    return dump(Json::parse(document, [](int, Json::parse_event_t, Json& value) {
+        if (value.is_string()) {
+            removeLogLine(value.get_ref<std::string&>());
+        }
+        return true;
+    }));
 }
 
 std::string dump(const Json& json, int indent) {

@@ -48,6 +48,9 @@ std::vector<LimitKey> allLimits(const State& state);
 Json limitsJson(const State& state);
 Json statusJson(const State& state, Time now);
 
+/// For a reader who may not read logs: takes their quoted lines out of every text in a JSON document.
+std::string withoutLogLines(std::string document);
+
 /// Bytes that are not UTF-8 are replaced, not thrown about.
 std::string dump(const Json& json, int indent = -1);
 

@@ -31,6 +31,9 @@ struct Job {
     bool paused = false;   ///< Look it up if need be, but do not send it again.
     std::string repository;
     std::optional<PullRequest> pullRequest;
+    std::string repositoryUrl; ///< One that git can clone; empty if none is known.
+    std::string forge;
+    std::string ref;
 };
 
 /// Tells the engine something. Callable from any thread.

@@ -9,6 +9,7 @@ constexpr Duration journal = 1h;
 constexpr Duration samples = std::chrono::days(8);
 constexpr Duration passRuns = std::chrono::days(30);
 constexpr Duration deliveries = std::chrono::days(30);
+constexpr Duration endedControls = std::chrono::days(90);
 constexpr Duration logs = std::chrono::days(30);
 
 } // namespace headgate::retention

@@ -36,6 +36,7 @@ struct Identity {
     std::string database; ///< Random, made with the schema.
     std::string user;
     bool canOperate = true;
+    bool canReadLogs = true;
     std::string callbackKey; ///< A secret, which a viewer does not get.
 
     /// PostgreSQL would refuse anyway; this says so in better words.
@@ -83,6 +84,7 @@ struct Update {
     bool relayedWaiting = false;
     Time now; ///< By the database's clock, the only one that decisions use.
     Continuity continuity = Continuity::Unbroken;
+    bool importing = false; ///< Slices of a large import wait to be applied.
 };
 
 /// What one cycle has decided.

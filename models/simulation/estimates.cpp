@@ -1,4 +1,6 @@
+#include "models/core/scheduling/backend_health.h"
 #include "models/core/scheduling/constraints.h"
+#include "models/core/scheduling/refusals.h"
 #include "models/simulation/forecast.h"
 
 #include <cmath>
@@ -18,6 +20,13 @@ State withSitesRanked(State state, Time now) {
         cycle.draft().keepUnseen();
     }
     return state;
+}
+
+/// The run assumes that the next try succeeds, and nobody knows when a platform will take builds again.
+bool awaitsRecovery(const State& state, const Build& build, Time now) {
+    return healthOf(state, state.at(build.site).backend, now).condition <=
+               BackendHealth::Condition::Refusing ||
+           restOf(state, build.site);
 }
 
 /// When the next builds start, if every build takes the given quantile of its site's durations.
@@ -96,6 +105,9 @@ Estimates estimateStarts(const State& state, Time now, const Durations& recent) 
             // Requests yet to come may go first, and a build ahead may fail early. What a gate or a pause
             // alone decides is the same in both runs, and needs no such allowance.
             const Build& build = state.at(BuildId{id});
+            if (awaitsRecovery(state, build, now)) {
+                continue;
+            }
             const bool fixed = early == late && build.gate();
             const bool shutIn = !state.all<Control>().empty() &&
                                 firstBlocking(Subject::of(state, build, now), [](const Constraint& c) {

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
         {"w2", quietSite},
         {"w3", handOff},
         {"rollout", largeRollout},
+        {"small-rollout", smallRollout},
         {"command", oneCommand},
         {"cancel", [](Rig& rig) { return largeChange(rig, false); }},
         {"import", [](Rig& rig) { return largeChange(rig, true); }},
@@ -39,7 +40,7 @@ int main(int argc, char** argv) {
         ->check(CLI::NonNegativeNumber);
     parser.add_option("--history", options.history, "Finished builds to store first");
     parser.add_option("--backlog", options.backlog,
-                      "Builds that wait on the noisy site of w2, command and cancel");
+                      "Builds that wait beside w2, small-rollout, command and cancel");
     parser.add_option("--sites", options.sites, "The sites beside which verbs run");
     parser.add_flag("--teams", options.teams,
                     "Give w1 to w3 1,000 capped teams, and 100 windows of which half are open");

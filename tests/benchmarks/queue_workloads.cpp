@@ -182,6 +182,19 @@ Measured largeRollout(Rig& rig) {
     return figures;
 }
 
+Measured smallRollout(Rig& rig) {
+    constexpr int others = 300;
+    rig.seed(rig.options.backlog,
+             [](int i) { return Submit{fmt::format("s{}", i % others), fmt::format("b{}", i)}; });
+    StartRollout rollout{.commit = std::string(40, 'b'), .reason = "bench"};
+    for (int i = 0; i < 10; ++i) {
+        rollout.sites.push_back(fmt::format("s{}", others + i));
+    }
+    NoOpScheduler scheduler(rig);
+    scheduler.execute(Pause{{}, "bench"}, false);
+    return {{"backlog", rig.options.backlog}, {"record_ms", scheduler.execute(rollout, false)}};
+}
+
 Measured handOff(Rig& rig) {
     seedTeams(rig);
     rig.seed(1, [](int) { return SetLimit{LimitKey::siteCap("s0"), 1}; });

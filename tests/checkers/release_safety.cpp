@@ -81,6 +81,8 @@ void ReleaseChecker::checkWaves(const Record& before, const Changes& changes, Ti
 
 void ReleaseChecker::checkStart(const Record& record, const Build& build) {
     const std::string& site = record.all<Site>().at(build.site).name;
+    const std::string& team = record.all<Site>().at(build.site).team;
+    const std::string nightlyWork = build.backend + " for team " + team;
     bool pinned = false;
     for (const auto& [id, control] : record.all<Control>()) {
         if (!control.endedAt && control.kind == ControlKind::Pin && control.scope.name == site &&
@@ -91,7 +93,7 @@ void ReleaseChecker::checkStart(const Record& record, const Build& build) {
         }
         insist(control.endedAt || control.kind != ControlKind::Halt || build.forced ||
                    build.source != Source::Nightly || control.scope != Scope::gate(Gate::Nightly) ||
-                   control.subject != build.backend,
+                   control.subject != nightlyWork,
                label(build.id) + " started although its pass had halted");
     }
     if (build.source == Source::Rollout || build.source == Source::Revert) {

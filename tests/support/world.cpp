@@ -12,7 +12,8 @@ World::World(const Strings& sites, Time start) : now(start) {
     }
 }
 
-std::vector<Result<Receipt>> World::cycle(const std::vector<Command>& commands, const std::string& who) {
+std::vector<Result<Receipt>> World::cycle(const std::vector<Command>& commands, const std::string& who,
+                                          const Scope& confinedTo) {
     state.lease = {1, {"test", "host", "node"}, now + leaseLength};
     HistoryRequest wanted;
     for (const Command& command : commands) {
@@ -22,7 +23,7 @@ std::vector<Result<Receipt>> World::cycle(const std::vector<Command>& commands, 
     Cycle step(state, now, systemZoneOffset);
     std::vector<Result<Outcome>> outcomes;
     std::ranges::transform(commands, std::back_inserter(outcomes), [&](const Command& command) {
-        return step.apply(command, {who, Channel::Console}, history);
+        return step.apply(command, {.name = who, .via = Channel::Console, .confinedTo = confinedTo}, history);
     });
     step.settle(duties);
     std::vector<Result<Receipt>> receipts;
@@ -43,6 +44,10 @@ std::vector<Result<Receipt>> World::cycle(const std::vector<Command>& commands, 
 
 Result<Receipt> World::attempt(const Command& command, const std::string& who) {
     return cycle({command}, who).front();
+}
+
+Result<Receipt> World::attemptAs(const std::string& team, const Command& command) {
+    return cycle({command}, "token " + team, Scope::team(team)).front();
 }
 
 Receipt World::run(const Command& command, const std::string& who, std::source_location where) {

@@ -27,6 +27,8 @@ public:
     Result<Receipt> attempt(const Command& command, const std::string& who = "ana");
     Receipt run(const Command& command, const std::string& who = "ana",
                 std::source_location where = std::source_location::current());
+    /// As a token that is confined to this team.
+    Result<Receipt> attemptAs(const std::string& team, const Command& command);
     BuildId submit(const std::string& site, const std::string& branch = "main",
                    const std::string& commit = {}, Source source = Source::Push);
     /// Requests branches PREFIX0, PREFIX1 and so on.
@@ -61,7 +63,8 @@ public:
     [[nodiscard]] int busiest(Source source, Duration length) const;
 
 private:
-    std::vector<Result<Receipt>> cycle(const std::vector<Command>& commands, const std::string& who);
+    std::vector<Result<Receipt>> cycle(const std::vector<Command>& commands, const std::string& who,
+                                       const Scope& confinedTo = {});
 
     SafetyChecker checker_;
 };

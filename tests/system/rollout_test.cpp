@@ -81,9 +81,10 @@ case $HEADGATE_SITE in $(git -C git/shop show "$commit:breaks")) echo "error: up
             return std::ranges::any_of(box.history.audit({.text = "rollout 3"}), [](const AuditEntry& entry) {
                 return entry.action == "alert" &&
                        entry.summary.find("shop-5, shop-10, shop-15") != std::string::npos &&
-                       entry.summary.find("error: update 10201") != std::string::npos;
+                       entry.summary.find("error: update 10201") == std::string::npos;
             });
         });
+        VERIFY_HAS(dump(partly.json()), "error: update 10201");
         QCOMPARE(box.start({"rollout", "revert", "3", "--wait"}).finish(), 0);
         QCOMPARE(sitesOn(box, good), 200);
     }

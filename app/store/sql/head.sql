@@ -5,6 +5,7 @@ SELECT schema_version, sequence, pruned_through, clock_timestamp(),
        term, leader_process, leader_host, leader_node, leader_rank, lease_expires_at,
        leader_pid = pg_backend_pid() OR EXISTS (SELECT FROM pg_stat_get_activity(leader_pid)),
        EXISTS (SELECT FROM relayed WHERE answer IS NULL),
+       EXISTS (SELECT FROM relayed WHERE answer IS NULL AND slice),
        server = $4 AND table_oid = head.tableoid::bigint,
        to_json(ARRAY (SELECT DISTINCT table_name FROM journal WHERE sequence > $1 ORDER BY 1)),
        to_json(ARRAY (

@@ -21,7 +21,7 @@ SET enable_hashjoin = off;
 SET enable_mergejoin = off;
 SET plan_cache_mode = force_generic_plan;
 SET headgate.may_write = false;
-SELECT server_identity(), database_id || '/' || tableoid FROM head;
+SELECT server_identity(), database_id || '/' || tableoid, has_table_privilege('log_pieces', 'SELECT') FROM head;
 
 -- name: schema_exists
 -- Read from the catalog, which a user with no rights on the schema can still see.
@@ -46,7 +46,8 @@ WHERE n.nspname = 'headgate' AND c.relname = 'head';
 UPDATE head SET schema_version = $1;
 
 -- name: identity
-SELECT database_id, session_user, has_table_privilege('builds', 'INSERT') FROM head;
+SELECT database_id, session_user, has_table_privilege('builds', 'INSERT'), has_table_privilege('log_pieces', 'SELECT')
+FROM head;
 
 -- name: callback_key
 SELECT key FROM callback_key;

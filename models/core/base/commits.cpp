@@ -12,7 +12,10 @@ bool isSameCommit(std::string_view a, std::string_view b) {
     if (a == b) {
         return !a.empty();
     }
-    return isHash(a) && isHash(b) && foldCase(a.substr(0, b.size())) == foldCase(b.substr(0, a.size()));
+    // A short tag, such as 1 or 2024, may look like the start of a hash or of another tag.
+    const bool comparable = a.size() == b.size() || std::min(a.size(), b.size()) >= shortestHash;
+    return comparable && isHash(a) && isHash(b) &&
+           foldCase(a.substr(0, b.size())) == foldCase(b.substr(0, a.size()));
 }
 
 std::string shortCommit(std::string_view commit, std::string_view ifEmpty) {

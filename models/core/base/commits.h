@@ -5,6 +5,9 @@
 
 namespace headgate {
 
+/// Fewer hexadecimal digits than this are not taken for the start of a hash.
+constexpr std::size_t shortestHash = 7;
+
 /// Whether it is a hash, whole or shortened, rather than a tag or nothing.
 bool isHash(std::string_view commit);
 

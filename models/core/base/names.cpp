@@ -111,6 +111,12 @@ std::string slugOf(std::string_view name, std::string_view ifEmpty) {
     return slug.empty() ? std::string(ifEmpty) : slug;
 }
 
+std::string madeSafe(std::string_view branch) {
+    std::string safe = foldCase(branch);
+    std::ranges::replace_if(safe, [](char c) { return !madeOf({&c, 1}, ""); }, '-');
+    return safe;
+}
+
 Result<> checkBackendName(std::string_view name) {
     if (name.empty() || name.size() > longestName || !madeOf(name, "._-")) {
         return fail(Fault::Invalid,

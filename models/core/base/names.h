@@ -27,4 +27,8 @@ Result<> checkBackendName(std::string_view name);
 /// Lower-case letters, digits and single dashes: a name that Lagoon, DNS and git all accept.
 std::string slugOf(std::string_view name, std::string_view ifEmpty);
 
+/// A branch's name as platforms use it for an environment: in lower case, with a dash for anything but a
+/// letter or a digit. So release/prod and release-prod can be one environment.
+std::string madeSafe(std::string_view branch);
+
 } // namespace headgate

@@ -1,5 +1,6 @@
 #include "models/core/base/repository_name.h"
 
+#include "models/core/base/enums.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 
@@ -29,6 +30,29 @@ Result<RepositoryName> RepositoryName::parse(std::string_view text) {
                     "That is not a repository. Give owner/name, or the address that git clones.");
     }
     return RepositoryName{foldCase(host), std::string(text)};
+}
+
+std::string cloneAddressIn(std::string_view text) {
+    text = trimmed(text);
+    const std::size_t scheme = text.find("://");
+    if (text.starts_with('-') || plainLine(text) != text) {
+        return "";
+    }
+    if (scheme == std::string_view::npos) {
+        return std::string(text.find('@') < text.find(':') && text.find(':') != std::string_view::npos ? text
+                                                                                                       : "");
+    }
+    const std::string_view kind = text.substr(0, scheme);
+    if (std::ranges::count(spelled("https", "http", "ssh", "git"), foldCase(kind)) == 0) {
+        return "";
+    }
+    const std::string_view rest = text.substr(scheme + 3);
+    const std::size_t at = rest.substr(0, rest.find('/')).rfind('@');
+    // Over HTTP the user is often a token. Over ssh it is needed, and is none.
+    const std::string user = at != std::string_view::npos && foldCase(kind) == "ssh"
+                                 ? std::string(rest.substr(0, std::min(at, rest.find(':')))) + '@'
+                                 : "";
+    return fmt::format("{}://{}{}", kind, user, rest.substr(at + 1));
 }
 
 } // namespace headgate

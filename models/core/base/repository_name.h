@@ -17,4 +17,7 @@ struct RepositoryName {
     [[nodiscard]] std::string text() const { return host.empty() ? path : host + ':' + path; }
 };
 
+/// An address that RepositoryName takes, without its secrets; empty if it is no more than a name.
+std::string cloneAddressIn(std::string_view text);
+
 } // namespace headgate

@@ -25,6 +25,8 @@ struct Submit {
     std::string commit;
     Source source = Source::Manual;
     std::string key; ///< A repeat with the same key returns the same build, and records nothing.
+
+    bool operator==(const Submit&) const = default;
 };
 
 /// One branch of several sites.
@@ -137,6 +139,9 @@ struct SiteFields {
     std::optional<std::vector<std::string>> skipMarkers;
     std::optional<std::string> team;               ///< Empty for the one that follows from its app or name.
     std::optional<std::optional<Overlap>> overlap; ///< None for its back end's default.
+    bool freeHeld = false; ///< Confirms that the change may take waiting builds out of a pause or a window.
+
+    bool operator==(const SiteFields&) const = default;
 };
 
 /// The back ends in the asker's own configuration, which a leader may not have announced yet.
@@ -146,18 +151,23 @@ struct AddSite {
     SiteFields site;
     LocalBackends localBackends;
     LocalBackends localPublishers; ///< Those of them that have a publish step.
+    /// The data folder of the asker, if the site's back end is a command that it is about to add for the
+    /// site.
+    std::string commandOfNode;
 };
 
 struct EditSite {
     SiteFields site;
     LocalBackends localBackends;
     LocalBackends localPublishers;
+    std::string commandOfNode;
 };
 
 struct RenameSite {
     std::string name;
     std::string newName;
     std::string reason;
+    bool freeHeld = false; ///< As in SiteFields.
 };
 
 struct RemoveSite {
@@ -178,6 +188,8 @@ struct Pause {
     std::string reason;
     std::optional<Duration> span;
     bool drain = false;
+
+    bool operator==(const Pause&) const = default;
 };
 
 /// Works off a site's or a gate's backlog faster than its own limit allows.
@@ -193,6 +205,8 @@ struct Resume {
     Scope scope;
     std::optional<int> ramp; ///< Starts a minute.
     std::string reason;
+
+    bool operator==(const Resume&) const = default;
 };
 
 /// What becomes of the instances that a backup has as unclaimed. Any of them may have been claimed since.
@@ -208,6 +222,8 @@ struct EndControl {
     std::string reason;
     std::optional<RestoredInstances> instances; ///< For the hold after a restore.
     bool tearDown = false;                      ///< Confirms the teardowns that such a hold has kept waiting.
+
+    bool operator==(const EndControl&) const = default;
 };
 
 struct ExtendControl {
@@ -225,6 +241,8 @@ struct AddWindow {
     bool productionOnly = false;
     std::optional<int> ramp;
     std::string reason;
+
+    bool operator==(const AddWindow&) const = default;
 };
 
 struct RemoveWindow {
@@ -274,7 +292,7 @@ struct RetireApp {
 struct Rollback {
     std::string site;
     std::string branch;
-    std::optional<BuildId> to; ///< By default, what was live before the last deploy.
+    std::optional<BuildId> to; ///< By default, as defaultRollbackTarget() chooses.
     std::string reason;
 };
 
@@ -288,6 +306,8 @@ struct StartRollout {
     std::optional<int> maxFailures;
     std::optional<int> rate;
     std::string reason;
+
+    bool operator==(const StartRollout&) const = default;
 };
 
 enum class RolloutAction { Pause, Resume, Cancel, Retry, Revert };

@@ -1,5 +1,6 @@
 #include "models/core/commands/context.h"
 
+#include "models/core/base/log_line.h"
 #include "models/core/base/text.h"
 
 namespace headgate {
@@ -10,6 +11,8 @@ AuditId Context::audit(AuditEntry entry) const {
     entry.via = actor.via;
     entry.relayed = actor.relayed;
     entry.reason = plainLine(trimmed(entry.reason));
+    removeLogLine(entry.summary);
+    removeLogLine(entry.reason);
     return draft.put(std::move(entry)).id;
 }
 

@@ -33,10 +33,16 @@ struct Push {
     RepositoryFacts facts;
     std::vector<std::string> messages;           ///< Of all its new commits; empty unless they are all known.
     std::optional<PullRequestEvent> pullRequest; ///< Then `branch` and `after` are those of its preview.
+    bool ofWholeServer = false; ///< Its hook carries every repository's pushes, so most match no site.
 };
 
 /// How a followed repository's branches differ from those recorded.
 struct Look {
+    /// One look takes no further branch once it has asked for so many builds.
+    static constexpr std::size_t mostRequests = 2'000;
+    /// While so many bulk pushes of its sites wait, a look takes only the default branch, and deletions.
+    static constexpr std::size_t mostWaiting = 20'000;
+
     struct Move {
         std::string branch;
         std::string from; ///< What was recorded when the look began.
@@ -47,7 +53,8 @@ struct Look {
     std::string key;
     std::string defaultBranch; ///< Empty if it was not asked for.
     std::vector<Move> moves;
-    int doubts = 0; ///< As recorded when the look began.
+    int doubts = 0;        ///< As recorded when the look began.
+    bool cutShort = false; ///< More branches have moved.
 };
 
 /// The forges in the leader's configuration, and how each is doing. Their ids are not used.

@@ -58,6 +58,8 @@ void HistoryRequest::add(const State& state, const Command& command) {
             } else if constexpr (std::is_same_v<Kind, Rollback>) {
                 if (kind.to) {
                     builds.push_back(*kind.to);
+                } else if (const Site* site = state.siteNamed(kind.site); site && checkBranch(kind.branch)) {
+                    deploys.emplace(site->id, kind.branch);
                 }
             } else if constexpr (std::is_same_v<Kind, Undo>) {
                 entries.push_back(kind.entry);

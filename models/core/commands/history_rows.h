@@ -16,13 +16,16 @@ struct HistoryRequest {
     std::vector<std::string> references;
     std::vector<std::string> answerKeys;
     std::vector<std::string> siteNames; ///< That the state does not have, but a removed site may.
-    std::vector<BuildFilter> filters;   ///< The latest `mostAtOnce` finished builds that match each.
+    /// The latest finished builds that started, of each of these branches.
+    std::set<std::pair<SiteId, std::string>> deploys;
+    std::vector<BuildFilter> filters; ///< The latest `mostAtOnce` finished builds that match each.
 
     void add(const State& state, const Command& command);
 
     [[nodiscard]] bool empty() const {
         return builds.empty() && entries.empty() && requestKeys.empty() && branches.empty() &&
-               references.empty() && answerKeys.empty() && filters.empty() && siteNames.empty();
+               references.empty() && answerKeys.empty() && filters.empty() && deploys.empty() &&
+               siteNames.empty();
     }
 };
 

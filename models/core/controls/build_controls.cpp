@@ -258,7 +258,7 @@ Result<Outcome> handle(const Context& context, const MoveToFront& command) {
                           if (!build.waiting()) {
                               return movedOn(build);
                           }
-                          moveToFront(context.draft, build.id, context.now());
+                          moveToFront(context.draft, build.id, context.now(), context.actor.confined());
                           return build.id;
                       });
 }

@@ -53,7 +53,11 @@ Result<Outcome> reverse(const Context& context, const AuditEntry& entry, const s
                     entry.id.value);
     }
     if (entry.action == "resume" || entry.action == "end") {
-        return restoreControl(context, context.history.controls.at(*entry.control), reason);
+        const auto ended = context.history.controls.find(*entry.control);
+        return ended == context.history.controls.end()
+                   ? fail(Fault::Conflict,
+                          "Not undone: that control ended too long ago. Start it again instead.")
+                   : restoreControl(context, ended->second, reason);
     }
     const Control* control = context.state().find(*entry.control);
     if (!control || !control->live()) {

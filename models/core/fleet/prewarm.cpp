@@ -183,8 +183,8 @@ private:
         }
         for (int i = 0; i < std::min({shortfall, batch_, room}); ++i) {
             if (const auto build = createInstance(context_, app.id, Source::Prewarm, takeTurn(app.id))) {
-                log_.choose(*build, fmt::format("Create {} for {}", state_.at(state_.at(*build).site).name,
-                                                app.name));
+                // Its name has a random part, which a preview could not foretell.
+                log_.choose(*build, fmt::format("Create an instance of {}", app.name));
             }
         }
         if (shortfall > batch_) {

@@ -19,7 +19,7 @@ bool isOverdue(const State& state, const Instance& instance, Time now) {
 /// Why its redeploy would only wait.
 std::optional<std::string> obstacleToRedeploy(const State& state, const Instance& instance, Time now) {
     const Site& site = state.at(instance.site());
-    if (haltOf(state, site, Source::Redeploy)) {
+    if (haltOf(state, site, "", Source::Redeploy)) {
         return "Its app's redeploys have halted";
     }
     if (holdOn(state, site, instance.branch) && liveCommitOf(state, site.id, instance.branch).empty()) {

@@ -8,7 +8,9 @@
 #include "models/core/controls/controls.h"
 #include "models/core/controls/settings.h"
 #include "models/core/controls/windows.h"
+#include "models/core/fleet/site_changes.h"
 #include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
 
@@ -38,6 +40,10 @@ Result<> applyPushRules(Site& site, const SiteFields& fields, Time now) {
         (fields.follow && fields.follow != site.follow)) {
         site.followedSince = now;
     }
+    // The console sends back the name that it showed, which says nothing of the address.
+    if (fields.repository && *fields.repository != site.repository) {
+        site.repositoryUrl = cloneAddressIn(*fields.repository);
+    }
     site.repository = *repository;
     site.follow = fields.follow ? fields.follow : site.follow;
     site.pushes = fields.pushes.value_or(site.pushes);
@@ -48,6 +54,13 @@ Result<> applyPushRules(Site& site, const SiteFields& fields, Time now) {
     site.previewTitles = fields.previewTitles.value_or(site.previewTitles);
     site.teardown = fields.teardown.value_or(site.teardown);
     site.skipMarkers = fields.skipMarkers.value_or(site.skipMarkers);
+    for (const auto* list : {&site.nightly, &site.branches, &site.teardown, &site.skipMarkers}) {
+        if (list->size() > Site::longestList) {
+            return fail(Fault::Invalid,
+                        "A list of branches, patterns or markers holds at most {}, and one has {}.",
+                        Site::longestList, list->size());
+        }
+    }
     for (const auto* patterns : {&site.branches, &site.teardown}) {
         for (const std::string& pattern : *patterns) {
             HEADGATE_TRY(checkPattern(pattern));
@@ -96,6 +109,23 @@ Result<> checkCanOrder(const State& state, const Kind& command) {
     return {};
 }
 
+/// Only the leader's headgate.toml says what is run. A command that is added to another would never run, and
+/// the leader's own back end of that name would build the site instead.
+template <class Kind>
+Result<> checkCommandRuns(const Context& context, const Kind& command) {
+    const Lease& lease = context.state().lease;
+    const Backend* namesake = context.state().backendNamed(command.site.backend.value_or(""));
+    if (command.commandOfNode.empty() || lease.term == 0 || lease.holder.node == command.commandOfNode ||
+        !(lease.alive(context.now()) || (namesake && namesake->configured))) {
+        return {};
+    }
+    return fail(
+        Fault::Conflict,
+        "Builds are run by the scheduler on {}, from its own headgate.toml, so a command that is added "
+        "here would not build this site. Add the command there, and choose that back end.",
+        lease.holder.host);
+}
+
 /// A token must not come to serve whichever site next has the name.
 void moveTokens(Draft& draft, const std::string& site, const std::optional<std::string>& newName) {
     for (const auto& [id, token] : draft.state().all<Token>()) {
@@ -108,12 +138,13 @@ void moveTokens(Draft& draft, const std::string& site, const std::optional<std::
 }
 
 Outcome recordSaved(const Context& context, std::string action, std::string_view pastTense,
-                    std::string_view name) {
+                    std::string_view name, const std::string& changes = {}) {
     const Site& site = *context.state().siteNamed(name);
     Outcome outcome =
         context.audited({.action = std::move(action),
                          .scope = Scope::site(site.name),
-                         .summary = fmt::format("{} {}", pastTense, describeSite(context.state(), site))});
+                         .summary = fmt::format("{} {}{}", pastTense, describeSite(context.state(), site),
+                                                changes.empty() ? "" : ". Changed " + changes)});
     outcome.site = site.id;
     return outcome;
 }
@@ -173,8 +204,14 @@ Result<bool> saveSite(const Context& context, const SiteFields& fields, const Lo
         return fail(Fault::Conflict, "{} is the name of a removed instance. Choose another name.", site.name);
     }
     if (site.removed) {
-        site = {.id = site.id, .name = site.name};
+        // The name may be another team's now, so it gets none of the old site's builds, logs or commits.
+        if (!context.state().queue(site.id).empty()) {
+            return fail(Fault::Conflict, "{} is still being removed. Try again in a moment.", site.name);
+        }
+        retireSite(context.draft, site.id);
+        site = {.name = fields.name};
     }
+    const HoldsOfSite holdsBefore(context, site.id);
     if (site.backend.empty() || (fields.backend && fields.backend != site.backend)) {
         const auto backend = chooseBackend(context, fields.backend.value_or(""), local);
         HEADGATE_TRY(backend);
@@ -188,6 +225,7 @@ Result<bool> saveSite(const Context& context, const SiteFields& fields, const Lo
     }
     const LimitKey cap = LimitKey::siteCap(site.name);
     bool changed = context.draft.update(std::move(site));
+    HEADGATE_TRY(holdsBefore.checkStillInForce(fields.freeHeld));
     if (fields.cap && settingOf(context.state(), cap).value != fields.cap) {
         HEADGATE_TRY(checkLimit(cap, *fields.cap));
         storeSetting(context, cap, fields.cap, fmt::format("set it to {}", *fields.cap));
@@ -201,16 +239,27 @@ Result<Outcome> handle(const Context& context, const AddSite& command) {
         return fail(Fault::Conflict, "There is already a site named {}. Edit it, or choose another name.",
                     site->name);
     }
+    HEADGATE_TRY(checkCommandRuns(context, command));
     HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
     HEADGATE_TRY(checkCanOrder(context.state(), command));
     return recordSaved(context, "site-add", "Added", command.site.name);
 }
 
 Result<Outcome> handle(const Context& context, const EditSite& command) {
-    HEADGATE_TRY(existingSite(context.state(), command.site.name));
+    const auto found = existingSite(context.state(), command.site.name);
+    HEADGATE_TRY(found);
+    const Site before = **found;
+    const auto capOf = [&] { return settingOf(context.state(), LimitKey::siteCap(before.name)).value; };
+    const auto capBefore = capOf();
+    HEADGATE_TRY(checkCommandRuns(context, command));
     HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
     HEADGATE_TRY(checkCanOrder(context.state(), command));
-    return recordSaved(context, "site-edit", "Saved", command.site.name);
+    std::string changes = describeChanges(before, context.state().at(before.id));
+    if (capOf() != capBefore) {
+        changes += fmt::format("{}the cap from {} to {}", changes.empty() ? "" : "; ",
+                               capBefore ? std::to_string(*capBefore) : "the default", *capOf());
+    }
+    return recordSaved(context, "site-edit", "Saved", command.site.name, changes);
 }
 
 Result<Outcome> handle(const Context& context, const RemoveSite& command) {
@@ -273,6 +322,7 @@ Result<Outcome> handle(const Context& context, const RenameSite& command) {
     }
     const bool itsOwn = state.siteOnPlatform(command.newName) == *found;
     HEADGATE_TRY(itsOwn ? checkSiteName(command.newName) : checkNewSite(state, command.newName));
+    const HoldsOfSite holdsBefore(context, before.id);
     context.draft.edit(before.id, [&](Site& site) {
         site.platformName = before.nameOnPlatform() == command.newName ? "" : before.nameOnPlatform();
         site.name = command.newName;
@@ -288,6 +338,7 @@ Result<Outcome> handle(const Context& context, const RenameSite& command) {
             storeSetting(context, {kind, Scope::site(command.newName)}, value, "renamed the site");
         }
     }
+    HEADGATE_TRY(holdsBefore.checkStillInForce(command.freeHeld));
     Outcome outcome =
         context.audited({.action = "site-rename",
                          .scope = Scope::site(command.newName),

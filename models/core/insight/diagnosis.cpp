@@ -8,6 +8,7 @@
 #include "models/core/scheduling/reasons.h"
 #include "models/core/scheduling/timeouts.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/repositories.h"
 
 namespace headgate {
 namespace {
@@ -272,6 +273,10 @@ void findForges(const State& state, Time /*now*/, Findings& found) {
             found.push_back(
                 {Trouble::Forge, forge.name, fmt::format("Forge {}: {}", forge.name, forge.fault)});
         }
+    }
+    for (const auto& [key, why] : unfollowedRepositories(state)) {
+        found.push_back(
+            {Trouble::Forge, key, fmt::format("The repository {} is not followed: {}.", key, why)});
     }
 }
 

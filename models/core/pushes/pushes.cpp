@@ -41,20 +41,22 @@ Deliveries earlier(const Context& context, const Arrival& arrival) {
     return found;
 }
 
-std::optional<std::string> recordedHead(const Repository& repository, const std::string& branch) {
-    const auto head = repository.heads.find(branch);
-    return head == repository.heads.end() ? std::nullopt : std::optional(head->second);
+std::optional<std::string> recordedHead(const State& state, Id<Repository> repository,
+                                        const std::string& branch) {
+    const BranchHead* head = headOf(state, repository, branch);
+    return head ? std::optional(head->commit) : std::nullopt;
 }
 
 /// In doubt the last certain commit stays. A deleted branch is remembered only if a nightly would otherwise
 /// build it.
-void setHead(Repository& repository, const std::vector<const Site*>& sites, const std::string& branch,
-             const std::optional<std::string>& head) {
+void setHead(Draft& draft, Id<Repository> repository, const std::vector<const Site*>& sites,
+             const std::string& branch, const std::optional<std::string>& commit) {
     const auto nightly = [&](const Site* site) { return std::ranges::count(site->nightly, branch) > 0; };
-    if (head && (!head->empty() || std::ranges::any_of(sites, nightly))) {
-        repository.heads[branch] = *head;
-    } else if (head || recordedHead(repository, branch) == "") {
-        repository.heads.erase(branch);
+    const BranchHead* known = headOf(draft.state(), repository, branch);
+    if (commit && (!commit->empty() || std::ranges::any_of(sites, nightly))) {
+        draft.update(BranchHead{known ? known->id : Id<BranchHead>{}, repository, branch, *commit});
+    } else if (known && (commit || known->commit.empty())) {
+        draft.edit(known->id, [&](BranchHead& gone) { gone.forgottenAt = draft.now(); });
     }
 }
 
@@ -104,7 +106,7 @@ void receiveBranch(const Context& context, const Push& push, Arrival& arrival, D
     Delivery& delivery = arrival.delivery;
     const Repository& repository = context.state().at(arrival.repository);
     const bool followed = isFollowed(context.state(), repository);
-    const auto recorded = recordedHead(repository, delivery.branch);
+    const auto recorded = recordedHead(context.state(), repository.id, delivery.branch);
     const Lineage lineage(std::move(past), delivery, followed ? recorded.value_or("") : recorded);
     const bool deleted = delivery.after.empty();
     const bool late = deleted ? lineage.deletionIsLate() : lineage.pushIsLate();
@@ -135,9 +137,7 @@ void receiveBranch(const Context& context, const Push& push, Arrival& arrival, D
                    lineage.continues() ? push.messages : std::vector<std::string>());
     }
     arrival.builds = reach.builds();
-    context.draft.edit(repository.id, [&](Repository& moved) {
-        setHead(moved, arrival.sites, delivery.branch, delivery.head);
-    });
+    setHead(context.draft, repository.id, arrival.sites, delivery.branch, delivery.head);
 }
 
 void receivePullRequest(const Context& context, PullRequestEvent event, Arrival& arrival,
@@ -181,6 +181,7 @@ void followTransfer(const Context& context, const Push& push, const Arrival& arr
         const bool followed = follows(state, *site);
         context.draft.edit(site->id, [&](Site& moved) {
             moved.repository = name->text();
+            moved.repositoryUrl.clear();
             moved.follow = followed ? moved.follow : false;
         });
     }
@@ -226,8 +227,14 @@ std::string whyIgnored(const Push& push) {
     if (!push.ignoreBecause.empty()) {
         return push.ignoreBecause;
     }
-    for (const Result<>& check :
-         {checkBranch(push.branch), checkCommit(push.before), checkCommit(push.after)}) {
+    std::vector checks{checkBranch(push.branch), checkCommit(push.before), checkCommit(push.after)};
+    if (const auto& event = push.pullRequest; event && event->pull.open) {
+        for (const std::string& branch : {event->pull.headBranch, event->pull.baseBranch}) {
+            checks.push_back(branch.empty() ? Result<>() : checkBranch(branch));
+        }
+        checks.push_back(checkCommit(event->pull.baseCommit));
+    }
+    for (const Result<>& check : checks) {
         if (!check) {
             return check.error().message;
         }
@@ -277,7 +284,9 @@ Result<Outcome> handle(const Context& context, const Push& push) {
             delivery.result = fmt::format(
                 "A push to {} built nothing: no site has that repository. Add one, or give one --repository.",
                 quote(push.repository));
-            alertOfUnmatched(context, delivery.repository, delivery.result);
+            if (!push.ofWholeServer) {
+                alertOfUnmatched(context, delivery.repository, delivery.result);
+            }
         }
         return Outcome{.summary = delivery.result, .delivery = context.draft.put(delivery)};
     }
@@ -307,12 +316,27 @@ Result<Outcome> handle(const Context& context, const Look& command) {
     repository.firstLookAt = first ? context.now() : repository.firstLookAt;
     repository.doubts = repository.doubts == command.doubts ? 0 : repository.doubts;
 
+    repository.forge = command.forge;
     context.draft.update(repository);
+
+    // A move that is left out stays unrecorded, so a later look finds it again.
+    bool more = command.cutShort;
+    bool taken = false;
+    std::size_t work = 0;
+    std::size_t waiting = 0;
+    for (const Site* site : sites) {
+        waiting += context.state().queue(site->id).bulk(Gate::Push).size();
+    }
     for (const auto& [branch, from, to] : command.moves) {
         // If what is recorded has changed, a delivery has overtaken this look.
         if (!checkBranch(branch) || !checkCommit(to) ||
-            recordedHead(repository, branch).value_or("") != from) {
+            recordedHead(context.state(), id, branch).value_or("") != from ||
+            (!first && waiting >= Look::mostWaiting && !to.empty() && branch != repository.defaultBranch)) {
             continue;
+        }
+        if (work >= Look::mostRequests) {
+            more = true;
+            break;
         }
         Arrival arrival{repository.id,
                         sites,
@@ -334,14 +358,24 @@ Result<Outcome> handle(const Context& context, const Look& command) {
             })) {
             continue;
         }
-        setHead(repository, sites, branch, to);
+        setHead(context.draft, id, sites, branch, to);
         if (!first) {
             Reach reach(context, sites, sites.size(), arrival.delivery);
-            to.empty() ? reach.deletion() : reach.push(to, {});
+            if (to.empty()) {
+                reach.deletion();
+            } else {
+                reach.push(to, {});
+            }
             context.draft.put(std::move(arrival.delivery));
+            constexpr std::size_t passedOverInARequestsTime = 20;
+            work += reach.builds().size() + sites.size() / passedOverInARequestsTime;
+            waiting += sites.size() > Reach::mostInteractive ? reach.builds().size() : 0;
+            taken = true;
         }
     }
-    context.draft.update(std::move(repository));
+    if (more && taken) {
+        context.draft.edit(id, [](Repository& again) { ++again.doubts; }); // The next look follows at once.
+    }
     return Outcome{};
 }
 

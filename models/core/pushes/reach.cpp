@@ -19,6 +19,11 @@ bool asksToSkip(const Site& site, const std::vector<std::string>& foldedMessages
     });
 }
 
+/// GitHub tries a merge out on a branch of its own. This takes a branch or a pattern.
+bool isOfMergeQueue(const std::string& name) {
+    return name.find("gh-readonly-queue") != std::string::npos;
+}
+
 std::string whyDeaf(const State& state, const Site& site) {
     const Instance* instance = state.find(Instance::idOf(site.id));
     const Backend* backend = state.backendNamed(site.backend);
@@ -108,6 +113,9 @@ void Reach::push(const std::string& commit, const std::vector<std::string>& mess
                     instance && site.branches.empty() ? std::vector{instance->branch} : site.branches;
                 if (!patterns.empty() && !fitsAny(patterns, delivery_.branch)) {
                     return "it builds only " + listed(patterns);
+                }
+                if (isOfMergeQueue(delivery_.branch) && std::ranges::none_of(patterns, isOfMergeQueue)) {
+                    return "that is a merge queue's branch, which only a pattern that names it builds";
                 }
                 return asksToSkip(site, folded) ? "every new commit asks to be skipped" : "";
             }),

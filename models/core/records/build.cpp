@@ -7,7 +7,9 @@ namespace headgate {
 
 bool builtAnotherCommit(const Build& build) {
     // A tag cannot be compared with a hash.
-    return !build.builtCommit.empty() && isHash(build.commit) &&
+    const bool comparable =
+        build.commit.size() >= shortestHash || build.commit.size() == build.builtCommit.str().size();
+    return !build.builtCommit.empty() && isHash(build.commit) && comparable &&
            !isSameCommit(build.commit, build.builtCommit);
 }
 

@@ -138,6 +138,7 @@ struct Build {
     std::optional<Time> finishedAt;
 
     std::optional<Time> frontAt;   ///< When an operator moved it to the front.
+    bool frontInTeam = false;      ///< A confined token moved it, so it goes first only among its team's.
     bool forced = false;           ///< An operator asked to start it now, over every limit.
     std::optional<Time> heldSince; ///< Since when capacity alone has held this bulk build.
     bool aged = false;

@@ -53,7 +53,9 @@ struct Control {
     std::optional<Time> endedAt;
 
     std::optional<LimitKind> limitKind; ///< What an override overrides.
-    int value = 0;        ///< An override's value, a ramp's starts a minute, or a backlog drain's an hour.
+    /// An override's value, a ramp's starts a minute, or a backlog drain's an hour. A promotion has 1 if it
+    /// is only within the team.
+    int value = 0;
     RollingWindow window; ///< The recent starts of a ramp or a backlog drain.
     std::optional<Time>
         drainedAt; ///< When a drain saw its last build end, or a backlog drain found no more to record.

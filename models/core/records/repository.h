@@ -33,14 +33,26 @@ struct Repository {
     std::string host;
     std::string forgeId;
     std::string defaultBranch;
-    /// The commit last dealt with, by branch. It is empty for a deleted branch that a site builds at night.
-    std::map<std::string, std::string> heads;
+    std::string forge;               ///< The one at which it was last looked at.
     std::optional<Time> firstLookAt; ///< When all its heads were last recorded without building any.
     int doubts = 0;                  ///< Deliveries since the last look whose order could not be told.
 
     [[nodiscard]] std::string origin() const { return forgeId.empty() ? "" : host + ' ' + forgeId; }
 
     bool operator==(const Repository&) const = default;
+};
+
+/// The commit last dealt with on one branch of a repository.
+struct BranchHead {
+    Id<BranchHead> id;
+    Id<Repository> repository;
+    std::string branch;
+    std::string commit; ///< Empty for a deleted branch that a site builds at night.
+    std::optional<Time> forgottenAt;
+
+    [[nodiscard]] bool live() const { return !forgottenAt; }
+
+    bool operator==(const BranchHead&) const = default;
 };
 
 /// A pull request that has a preview.

@@ -30,8 +30,8 @@ using PerRowKind =
                Holder<Control>, Holder<GateUse>, Holder<Schedule>, Holder<Build>, Holder<Request>,
                Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>,
                Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>, Holder<Forge>, Holder<Repository>,
-               Holder<PullRequest>, Holder<CommitStatus>, Holder<SiteBranch>, Holder<FailureRun>,
-               Holder<Rollout>, Holder<RolloutTarget>, Holder<Window>>;
+               Holder<BranchHead>, Holder<PullRequest>, Holder<CommitStatus>, Holder<SiteBranch>,
+               Holder<FailureRun>, Holder<Rollout>, Holder<RolloutTarget>, Holder<Window>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

@@ -23,6 +23,8 @@ constexpr auto enumNames(Overlap) {
 }
 
 struct Site {
+    static constexpr std::size_t longestList = 1000;
+
     SiteId id;
     std::string name; ///< Unique whatever its letter case.
     std::string backend;
@@ -37,6 +39,7 @@ struct Site {
 
     std::string platformName;   ///< Its first name, if it has been renamed.
     std::string repository;     ///< "path" or "host:path". If empty, that of its app, or else its own name.
+    std::string repositoryUrl;  ///< As it was given, without a password. Empty if only a name was.
     std::optional<bool> follow; ///< By default, whether it was given a repository.
     Time followedSince;
     bool pushes = true;

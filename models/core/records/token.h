@@ -34,6 +34,8 @@ struct Token {
 
     bool readsLogs = false; ///< Of a viewer. An operator always does.
 
+    [[nodiscard]] bool readsEveryLog() const { return role >= Role::Operator || readsLogs; }
+
     [[nodiscard]] bool live() const { return !revokedAt; }
 
     bool operator==(const Token&) const = default;

@@ -12,6 +12,14 @@ tl::unexpected<Error> forbidden(const Context& context, std::string_view what) {
                 describe(context.actor.confinedTo), what);
 }
 
+/// `allowed` is the command with only the fields that a confined token may set, so a field that is added to a
+/// command later is refused until it is listed.
+template <class Kind>
+Result<> checkOnly(const Context& context, const Kind& command, const Kind& allowed,
+                   std::string_view others) {
+    return command == allowed ? Result<>() : forbidden(context, others);
+}
+
 Result<> checkScope(const Context& context, const Scope& scope) {
     if (scope.kind == ScopeKind::Site) {
         HEADGATE_TRY(visibleSite(context.state(), context.actor.confinedTo, scope.name));
@@ -40,8 +48,12 @@ bool mayName(const Context& context, const Row& row) {
 }
 
 Result<> checkOwn(const Context& context, const Control& control) {
-    return control.owner == context.actor.name ? Result<>()
-                                               : forbidden(context, "end or change someone else's control");
+    // The scheduler puts a halted rollout's hold in force, for whoever started the rollout.
+    const Rollout* rollout = control.rollout ? context.state().find(*control.rollout) : nullptr;
+    return control.owner == context.actor.name || (rollout && rollout->owner == context.actor.name &&
+                                                   control.owner == Actor::scheduler().name)
+               ? Result<>()
+               : forbidden(context, "end or change someone else's control");
 }
 
 template <class Kind>
@@ -69,30 +81,47 @@ template <class Kind>
     requires std::same_as<Kind, EndControl> || std::same_as<Kind, ExtendControl>
 Result<> check(const Context& context, const Kind& command) {
     const Control* control = context.state().find(command.control);
-    if (!control || !mayName(context, *control)) {
+    if (!control ||
+        !(mayName(context, *control) || isWithin(context.state(), context.actor.confinedTo, *control))) {
         return fail(Fault::NotFound, "Control {} is not in force: it has ended, or never was.",
                     command.control.value);
     }
     if constexpr (std::same_as<Kind, EndControl>) {
-        if (command.ramp) {
-            return forbidden(context, "set a rate");
-        }
+        HEADGATE_TRY(checkOnly(context, command, {.control = command.control, .reason = command.reason},
+                               "set a rate"));
     }
     return checkOwn(context, *control);
 }
 
 Result<> check(const Context& context, const Submit& command) {
-    return gateOf(command.source)
-               ? forbidden(context, "request bulk work, whose gates and halts all sites share")
-               : checkScope(context, Scope::site(command.site));
+    const Submit allowed{command.site, command.branch, command.commit,
+                         gateOf(command.source) ? Source::Api : command.source, command.key};
+    HEADGATE_TRY(checkOnly(context, command, allowed, "request bulk work, whose gates all sites share"));
+    return checkScope(context, Scope::site(command.site));
 }
 
 Result<> check(const Context& context, const AddWindow& command) {
-    return command.ramp ? forbidden(context, "set a rate") : checkScope(context, command.scope);
+    const AddWindow allowed{.name = command.name,
+                            .from = command.from,
+                            .until = command.until,
+                            .zone = command.zone,
+                            .scope = command.scope,
+                            .productionOnly = command.productionOnly,
+                            .reason = command.reason};
+    HEADGATE_TRY(checkOnly(context, command, allowed, "set a rate"));
+    // The number of windows is bounded for everyone together.
+    constexpr int mostWindows = 20;
+    if (std::ranges::count_if(context.state().all<Window>(), [&](const auto& entry) {
+            return entry.second.live() && entry.second.owner == context.actor.name;
+        }) >= mostWindows) {
+        return forbidden(context, fmt::format("have more than {} windows", mostWindows));
+    }
+    return checkScope(context, command.scope);
 }
 
 Result<> check(const Context& context, const Pause& command) {
-    return command.drain ? forbidden(context, "drain") : checkScope(context, command.scope);
+    HEADGATE_TRY(checkOnly(context, command, {command.scope, command.reason, command.span}, "drain"));
+    return checkScope(context, command.scope);
 }
 
 Result<> check(const Context& context, const Resume& command) {
@@ -104,7 +133,7 @@ Result<> check(const Context& context, const Resume& command) {
     if (!pauses.empty() && std::ranges::count(pauses, context.actor.name, &Control::owner) == 0) {
         return checkOwn(context, *pauses.front());
     }
-    return command.ramp ? forbidden(context, "set a rate") : Result<>();
+    return checkOnly(context, command, {.scope = command.scope, .reason = command.reason}, "set a rate");
 }
 
 Result<> check(const Context& context, const RemoveWindow& command) {
@@ -120,9 +149,20 @@ Result<> check(const Context& context, const RemoveWindow& command) {
 Result<> check(const Context& context, const EditSite& command) {
     const SiteFields& fields = command.site;
     HEADGATE_TRY(checkScope(context, Scope::site(fields.name)));
-    return fields.cap || fields.team || fields.repository || fields.backend || fields.production
-               ? forbidden(context, "change a site's cap, team, repository, production branch or back end")
-               : Result<>();
+    const SiteFields allowed{.name = fields.name,
+                             .parallelBranches = fields.parallelBranches,
+                             .branches = fields.branches,
+                             .follow = fields.follow,
+                             .pushes = fields.pushes,
+                             .previews = fields.previews,
+                             .previewTitles = fields.previewTitles,
+                             .teardown = fields.teardown,
+                             .skipMarkers = fields.skipMarkers,
+                             .overlap = fields.overlap};
+    return checkOnly(
+        context, fields, allowed,
+        "change more of a site than its overlap, and which pushes and pull requests it builds or "
+        "tears down");
 }
 
 Result<> check(const Context& context, const Rollback& command) {
@@ -133,10 +173,15 @@ Result<> check(const Context& context, const Rollback& command) {
 }
 
 Result<> check(const Context& context, const StartRollout& command) {
-    if (command.rate || !command.app.empty()) {
-        return forbidden(context,
-                         command.rate ? "set a rate" : "roll out to an app. Name the team, or its sites");
-    }
+    const StartRollout allowed{.team = command.team,
+                               .sites = command.sites,
+                               .commit = command.commit,
+                               .waves = command.waves,
+                               .bake = command.bake,
+                               .maxFailures = command.maxFailures,
+                               .reason = command.reason};
+    HEADGATE_TRY(checkOnly(context, command, allowed,
+                           command.rate ? "set a rate" : "roll out to an app. Name the team, or its sites"));
     for (const std::string& site : command.sites) {
         HEADGATE_TRY(checkScope(context, Scope::site(site)));
     }
@@ -189,6 +234,11 @@ bool isWithin(const State& state, const Scope& confinement, const Rollout& rollo
                    return isWithin(state, confinement, state.at(id).site);
                });
            });
+}
+
+bool isWithin(const State& state, const Scope& confinement, const Control& control) {
+    const Rollout* rollout = control.rollout ? state.find(*control.rollout) : nullptr;
+    return rollout ? isWithin(state, confinement, *rollout) : isWithin(state, confinement, control.scope);
 }
 
 Result<const Site*> visibleSite(const State& state, const Scope& confinement, std::string_view name) {

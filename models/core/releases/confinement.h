@@ -15,6 +15,8 @@ bool isWithin(const State& state, const Scope& confinement, SiteId site);
 bool isWithin(const State& state, const Scope& confinement, const Scope& scope);
 /// Whether every site of the rollout is.
 bool isWithin(const State& state, const Scope& confinement, const Rollout& rollout);
+/// Whether all that the control holds is. A rollout's hold is stored for all sites, and holds only its own.
+bool isWithin(const State& state, const Scope& confinement, const Control& control);
 
 /// As existingSite(), to which a site outside the confinement is not there.
 Result<const Site*> visibleSite(const State& state, const Scope& confinement, std::string_view name);

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "models/core/base/log_line.h"
+
 #include <string>
 #include <vector>
 
 namespace headgate {
-
-/// In a failed build's message, this comes before a line of its log.
-constexpr std::string_view beforeLogLine = " Its log says: ";
 
 /// Where there is little room: the line of the log if the message has one, and otherwise all of it.
 inline std::string gistOf(const std::string& message) {

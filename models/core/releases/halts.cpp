@@ -18,6 +18,10 @@ std::vector<SiteError> failuresOf(const FailureRun& run) {
 
 void haltFailingBulkWork(const Context& context) {
     for (const auto& [id, run] : context.state().all<FailureRun>()) {
+        // A branch that failed once may never be pushed to again.
+        if (run.live() && run.source == Source::BulkPush && context.now() - run.at > 24h) {
+            context.draft.edit(id, [](FailureRun& stale) { stale.over = true; });
+        }
         const auto gate = run.source ? gateOf(*run.source) : std::nullopt;
         if (!run.live() || !gate || run.sites.size() < failuresThatHalt) {
             continue;

@@ -2,6 +2,7 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/commands/handlers.h"
+#include "models/core/releases/rollback_target.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/pins.h"
 #include "models/core/scheduling/reasons.h"
@@ -39,32 +40,6 @@ Result<std::string> commitOfBuild(const Context& context, const Site& site, cons
     return deployedCommitOf(*build);
 }
 
-/// What was live before the branch's last deploy, whether that succeeded, ended half-way or is under way.
-Result<std::string> commitBefore(const State& state, const Site& site, const std::string& name) {
-    const SiteBranch* branch = branchOf(state, site.id, name);
-    if (!branch || (!branch->liveBuild && branch->liveCommit.empty())) {
-        return fail(Fault::Conflict, "No deploy of {} · {} has succeeded, so there is nothing to go back to.",
-                    site.name, plainLine(name));
-    }
-    if (const Control* pin = pinOf(state, site, name)) {
-        return fail(Fault::Conflict,
-                    "{} is pinned to {} already. To go further back, name the build to go back to.", name,
-                    shortCommit(pin->commit));
-    }
-    const bool underWay = std::ranges::any_of(state.queue(site.id).deployingOn(name), [&](BuildId id) {
-        return !isSameCommit(state.at(id).commit, branch->liveCommit);
-    });
-    const bool endedShort = !branch->results.empty() && branch->results.back() != SiteBranch::success &&
-                            branch->lastBuild != branch->liveBuild;
-    const std::string& commit = underWay || endedShort ? branch->liveCommit : branch->earlierCommit;
-    if (commit.empty()) {
-        return fail(Fault::Conflict,
-                    "The commit that was live on {} · {} before is not known. Name the build to go back to.",
-                    site.name, name);
-    }
-    return commit;
-}
-
 /// Stops what runs, and parks a commit that waits.
 void clearBranch(const Context& context, SiteId site, const Rollback& command, bool wasPinned,
                  std::vector<std::string>& notes) {
@@ -97,8 +72,8 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
     const auto found = existingSite(state, command.site);
     HEADGATE_TRY(found);
     const Site& site = **found;
-    const auto commit =
-        command.to ? commitOfBuild(context, site, command) : commitBefore(state, site, command.branch);
+    const auto commit = command.to ? commitOfBuild(context, site, command)
+                                   : defaultRollbackTarget(context, site, command.branch);
     HEADGATE_TRY(commit);
     HEADGATE_TRY(checkReason(command.reason, "roll back"));
 
@@ -118,7 +93,7 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
                                         .source = Source::Rollback,
                                         .pastLimit = true});
     HEADGATE_TRY(build);
-    moveToFront(context.draft, *build, context.now());
+    moveToFront(context.draft, *build, context.now(), context.actor.confined());
 
     for (const Reason& reason : reasonsFor(state, state.at(*build), context.now())) {
         if ((reason.code == ReasonCode::Paused || reason.code == ReasonCode::Window) &&
@@ -130,15 +105,19 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
         }
     }
     notes.push_back(fmt::format("Pushes wait until the pin, control {}, is ended.", control.value));
-    Outcome outcome = context.audited(
-        {.action = "rollback",
-         .scope = Scope::site(site.name),
-         .summary = fmt::format(
-             "Rolling {} · {} back from {} to {} with {}, and pinned it", site.name, command.branch,
-             shortCommit(liveCommitOf(state, site.id, command.branch), "an unknown commit"),
-             shortCommit(*commit), label(*build)),
-         .reason = command.reason,
-         .control = control});
+    const std::string live = liveCommitOf(state, site.id, command.branch);
+    const std::string what =
+        isSameCommit(live, *commit)
+            ? fmt::format("Deploying the live commit, {}, to {} · {} again", shortCommit(live), site.name,
+                          command.branch)
+            : fmt::format("Rolling {} · {} back from {} to {}", site.name, command.branch,
+                          shortCommit(live, "an unknown commit"), shortCommit(*commit));
+    Outcome outcome =
+        context.audited({.action = "rollback",
+                         .scope = Scope::site(site.name),
+                         .summary = fmt::format("{} with {}, and pinned it", what, label(*build)),
+                         .reason = command.reason,
+                         .control = control});
     outcome.notes = std::move(notes);
     outcome.builds = {*build};
     return outcome;

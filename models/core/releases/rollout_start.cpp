@@ -56,6 +56,18 @@ Result<std::vector<int>> parseWaves(std::string_view text, int total) {
     return reached;
 }
 
+/// A name may hold a comma, so a text is a list only if no site has it as its name.
+std::vector<std::string> sitesNamedBy(const State& state, const std::string& text) {
+    if (text.empty() || state.siteNamed(text)) {
+        return {text};
+    }
+    std::vector<std::string> names;
+    for (const auto piece : text | std::views::split(',')) {
+        names.emplace_back(trimmed({piece.begin(), piece.end()}));
+    }
+    return names;
+}
+
 /// In the order in which they are taken: where a failure hurts least comes first.
 Result<std::vector<SiteId>> chooseSites(const State& state, const StartRollout& command, Rollout& rollout) {
     if (int{!command.app.empty()} + int{!command.team.empty()} + int{!command.sites.empty()} != 1) {
@@ -63,9 +75,11 @@ Result<std::vector<SiteId>> chooseSites(const State& state, const StartRollout& 
     }
     std::vector<SiteId> sites;
     for (const std::string& name : command.sites) {
-        const auto site = existingSite(state, name);
-        HEADGATE_TRY(site);
-        sites.push_back((*site)->id);
+        for (const std::string& each : sitesNamedBy(state, name)) {
+            const auto site = existingSite(state, each);
+            HEADGATE_TRY(site);
+            sites.push_back((*site)->id);
+        }
     }
     std::ranges::sort(sites);
     sites.erase(std::unique(sites.begin(), sites.end()), sites.end());

@@ -142,6 +142,9 @@ Result<Outcome> handle(const Context& context, const SteerRollout& command) {
         {.action = fmt::format("rollout-{}", nameOf(command.action)),
          .summary = fmt::format("Rollout {} ({}) {}", rollout.id.value, titleOf(rollout), done),
          .reason = command.reason});
+    if (command.action == RolloutAction::Revert) {
+        outcome.notes = outlookOfRevert(context, rollout);
+    }
     if (const int building = countTargets(state, rollout.id, TargetState::Building);
         building > 0 && !rollout.moving()) {
         outcome.notes.push_back(fmt::format("{} in progress will finish.", building));

@@ -62,7 +62,7 @@ bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutT
     });
 }
 
-std::string whyNotTaken(const State& state, const Rollout& rollout, const RolloutTarget& target) {
+std::string whyNotTakenBy(const State& state, const Rollout& rollout, const RolloutTarget& target) {
     if (std::string why = whyPassedOver(state, target.site, target.branch); !why.empty()) {
         return why;
     }
@@ -140,7 +140,7 @@ void take(const Context& context, const Rollout& rollout, const std::vector<Targ
     std::size_t passedOver = 0;
     for (auto id = candidates.begin(); id != candidates.end() && room > 0; ++id) {
         const RolloutTarget& target = state.at(*id);
-        if (const std::string why = whyNotTaken(state, rollout, target); !why.empty()) {
+        if (const std::string why = whyNotTakenBy(state, rollout, target); !why.empty()) {
             passOver(context.draft, *id, why);
             ++passedOver;
             continue;
@@ -176,9 +176,10 @@ void resolveHeads(const Context& context, const Rollout& rollout) {
         const RolloutTarget& target = state.at(id);
         const Site* site = state.find(target.site);
         const Repository* repository = site ? knownRepositoryOf(state, *site) : nullptr;
-        const bool known =
-            repository && asked.contains(repository->id) && repository->heads.contains(target.branch);
-        byHead[known ? repository->heads.at(target.branch) : ""].push_back(id);
+        const BranchHead* head = repository && asked.contains(repository->id)
+                                     ? headOf(state, repository->id, target.branch)
+                                     : nullptr;
+        byHead[head ? head->commit : ""].push_back(id);
     }
     for (const auto& [head, targets] : byHead) {
         for (auto id = targets.begin(); byHead.size() > 1 && id != targets.end(); ++id) {
@@ -240,7 +241,8 @@ void endEarlierHolds(const Context& context, const Rollout& done) {
     for (const Source source : {Source::Redeploy, Source::BulkPush}) {
         const bool replaced =
             source == Source::Redeploy ? done.app.has_value() : state.load(Gate::Push).waiting() == 0;
-        if (const Control* halted = site && replaced ? haltOf(state, *site, source) : nullptr) {
+        if (const Control* halted =
+                site && replaced ? haltOf(state, *site, state.at(reached.front()).branch, source) : nullptr) {
             endControl(context.draft, halted->id);
             context.audit({.action = "lapse",
                            .scope = halted->scope,
@@ -361,13 +363,13 @@ void forgetOldRollouts(Draft& draft) {
     constexpr int mostKept = 20;
     constexpr int mostTargetsKept = 200'000;
     const State& state = draft.state();
-    int kept = 0;
+    std::map<std::string, int> kept; // By owner, so that one's many rollouts do not push out another's.
     int targets = 0;
     for (const auto& [id, rollout] : state.all<Rollout>() | std::views::reverse) {
         if (!rollout.endedAt || rollout.holding || !rollout.live()) {
             continue;
         }
-        const bool crowded = ++kept > mostKept || targets >= mostTargetsKept;
+        const bool crowded = ++kept[rollout.owner] > mostKept || targets >= mostTargetsKept;
         targets += countTargets(state, id);
         if (!crowded && draft.now() - *rollout.endedAt < std::chrono::days(30)) {
             continue;
@@ -407,6 +409,44 @@ void withdrawWaiting(Draft& draft, RolloutId id) {
             }
         }
     }
+}
+
+std::vector<std::string> outlookOfRevert(const Context& context, const Rollout& rollout) {
+    const State& state = context.state();
+    std::map<std::string, std::vector<std::string>> passedOver;
+    std::map<ControlId, std::size_t> held;
+    for (const TargetState each : {TargetState::Building, TargetState::Succeeded, TargetState::Failed}) {
+        for (const TargetId id : targetsIn(state, rollout.id, each)) {
+            const RolloutTarget& target = state.at(id);
+            if (const std::string why = whyNotTakenBy(state, rollout, target); !why.empty()) {
+                passedOver[why].push_back(state.find(target.site) ? state.at(target.site).name
+                                                                  : "a removed site");
+                continue;
+            }
+            const Build wouldBe{.site = target.site, .branch = target.branch, .source = Source::Revert};
+            const Subject subject = Subject::of(state, wouldBe, context.now());
+            if (const Constraint* hold = firstBlocking(subject, [](const Constraint& c) {
+                    return c.code == ReasonCode::Paused || c.code == ReasonCode::Window;
+                })) {
+                ++held[*hold->explain(subject, hold->about).front().control];
+            }
+        }
+    }
+    std::vector<std::string> notes;
+    notes.reserve(passedOver.size() + held.size());
+    for (const auto& [why, names] : passedOver) {
+        notes.push_back(fmt::format("Passed over ({}): {}. {}", names.size(), listed(names), why));
+    }
+    for (const auto& [control, sites] : held) {
+        notes.push_back(
+            context.actor.confined()
+                ? fmt::format("A pause or a window holds it on {}.", counted(sites, "site"))
+                : fmt::format("It is held on {}: {}. End control {}, or overrule it for the builds that "
+                              "wait: headgate promote --source revert --now --reason R",
+                              counted(sites, "site"), describe(state.at(control), context.now()),
+                              control.value));
+    }
+    return notes;
 }
 
 void keepHold(const Context& context, RolloutId id, std::string_view reason) {

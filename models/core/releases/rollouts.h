@@ -20,4 +20,7 @@ std::string whyPassedOver(const State& state, SiteId site, const std::string& br
 /// How many of its builds may fail.
 int allowedFailures(const State& state, const Rollout& rollout);
 
+/// For a revert that has just begun: the sites that it will pass over, and the controls that will hold it.
+std::vector<std::string> outlookOfRevert(const Context& context, const Rollout& rollout);
+
 } // namespace headgate

@@ -235,10 +235,13 @@ Result<Outcome> handle(const Context& context, const SubmitMany& command) {
     return all;
 }
 
-void moveToFront(Draft& draft, BuildId id, Time at) {
+void moveToFront(Draft& draft, BuildId id, Time at, bool inTeam) {
     const State& state = draft.state();
     draft.edit(id, [&](Build& moved) {
-        moved.frontAt = at;
+        if (!inTeam || !moved.frontAt || moved.frontInTeam) {
+            moved.frontAt = at;
+            moved.frontInTeam = inTeam;
+        }
         moved.epoch = state.restoreHold() ? moved.epoch : state.epoch();
     });
 }

@@ -33,6 +33,7 @@ void finish(Draft& draft, BuildId id, BuildState state, std::string_view message
 /// Returns how many builds were waiting.
 std::size_t cancelWaiting(Draft& draft, SiteId site, std::string_view message);
 
-void moveToFront(Draft& draft, BuildId id, Time at);
+/// With `inTeam` it takes its team's next turn, and no other team's.
+void moveToFront(Draft& draft, BuildId id, Time at, bool inTeam);
 
 } // namespace headgate

@@ -43,9 +43,11 @@ Constraint bulkWorkHalted() {
             ScopeKind::Site,
             Needs::Build,
             Nature::Decision,
-            [](const Subject& s, ScopeKind) { return s.gate && haltOf(s.state, *s.site, s.build->source); },
             [](const Subject& s, ScopeKind) {
-                const Control& halt = *haltOf(s.state, *s.site, s.build->source);
+                return s.gate && haltOf(s.state, *s.site, s.build->branch, s.build->source);
+            },
+            [](const Subject& s, ScopeKind) {
+                const Control& halt = *haltOf(s.state, *s.site, s.build->branch, s.build->source);
                 return std::vector{Reason{.text = describe(halt, s.now), .control = halt.id}};
             }};
 }

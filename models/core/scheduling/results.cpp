@@ -111,8 +111,8 @@ void noteOnBranch(Draft& draft, const Build& build) {
     const char letter = letterOf(build);
     if (letter == SiteBranch::success ? !state.all<FailureRun>().empty()
                                       : letter == SiteBranch::failure && !(known && known->failing())) {
-        if (!haltOf(state, site, build.source)) {
-            extendRun(draft, build.source, haltSubjectOf(state, site, build.source), build);
+        if (!haltOf(state, site, build.branch, build.source)) {
+            extendRun(draft, build.source, haltSubjectOf(state, site, build.branch, build.source), build);
         }
         if (build.source != Source::Rollout) { // A rollout has its own alert.
             extendRun(draft, std::nullopt, build.backend, build);

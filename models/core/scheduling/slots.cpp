@@ -116,10 +116,11 @@ bool isStuck(const Subject& subject) {
 }
 
 Contender contenderOf(const State& state, const SiteQueue& queue, const Build& build) {
-    if (build.frontAt) {
+    if (build.frontAt && !build.frontInTeam) {
         return {.tier = Tier::Front, .since = -build.frontAt->time_since_epoch().count(), .id = build.id};
     }
     return {.tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
+            .placeInTeam = build.frontAt ? -build.frontAt->time_since_epoch().count() : 0,
             .siteInProgress = inProgressBeside(state, queue, build),
             .turn = build.turn,
             .since = build.queuedAt.value_or(build.requestedAt).time_since_epoch().count(),
@@ -195,6 +196,11 @@ void noteSlotFreed(Draft& draft, const Build& ended) {
     }
 }
 
+void retireSite(Draft& draft, SiteId site) {
+    forgetBranches(draft, site);
+    draft.edit(site, [](Site& done) { done.retired = true; });
+}
+
 void settleSites(Draft& draft) {
     const auto settleTeam = [&](TeamNumber number) {
         static const std::string anyBackend;
@@ -213,8 +219,7 @@ void settleSites(Draft& draft) {
             assignSlots(draft, *site);
         }
         if (site && site->removed && draft.state().queue(id).empty()) {
-            forgetBranches(draft, id);
-            draft.edit(id, [](Site& done) { done.retired = true; });
+            retireSite(draft, id);
         }
         draft.readyIndex().replace(id, site ? contendersOf(draft.state(), *site, draft.now())
                                             : ReadyIndex::Entries());

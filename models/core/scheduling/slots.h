@@ -15,4 +15,7 @@ bool hasSlotFor(const State& state, const Build& bulk);
 /// another branch.
 void noteSlotFreed(Draft& draft, const Build& ended);
 
+/// Lets a removed site that has no unfinished build leave the state.
+void retireSite(Draft& draft, SiteId site);
+
 } // namespace headgate

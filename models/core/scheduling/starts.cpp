@@ -242,6 +242,7 @@ void takeBack(Draft& draft, BuildId id) {
             join(waiting, newer.commit, newer.source, newer.order);
             waiting.requests += newer.requests;
             waiting.epoch = std::max(waiting.epoch, newer.epoch);
+            waiting.frontInTeam = newer.frontAt > waiting.frontAt ? newer.frontInTeam : waiting.frontInTeam;
             waiting.frontAt = std::max(waiting.frontAt, newer.frontAt);
         });
         spareFromSweeps(draft, older.id);

@@ -31,7 +31,7 @@ void applySweep(Draft& draft, ControlId id, const std::vector<BuildId>& builds) 
         if (control.kind == ControlKind::Cancel) {
             finish(draft, build, BuildState::Cancelled, message);
         } else {
-            moveToFront(draft, build, control.createdAt);
+            moveToFront(draft, build, control.createdAt, control.value != 0);
         }
     }
     draft.edit(id, [&](Control& counted) { counted.sweep.done += static_cast<int>(builds.size()); });
@@ -73,6 +73,7 @@ ControlId beginSweep(const Context& context, ControlKind kind, const std::vector
     const State& state = context.state();
     const Scope scope = filter && filter->site ? Scope::site(state.at(*filter->site).name) : Scope::all();
     Control control = newControl(context, kind, scope, reason, std::nullopt);
+    control.value = int{kind == ControlKind::Promote && context.actor.confined()};
     Sweep& sweep = control.sweep;
     sweep.last = builds.back();
     sweep.total = static_cast<int>(builds.size());

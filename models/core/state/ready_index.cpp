@@ -18,6 +18,7 @@ void ContenderLine::rank(TeamNumber team, const TeamStanding& standing) {
     if (!standing.blocked && !contenders.empty()) {
         head = *contenders.begin();
         head->teamInProgress = head->tier == Tier::Front ? 0 : standing.inProgress;
+        head->placeInTeam = 0;
     }
     if (head == listed) {
         return;

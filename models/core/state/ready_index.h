@@ -15,6 +15,8 @@ using TeamNumber = std::size_t;
 struct Contender {
     Tier tier = Tier::Interactive;
     int teamInProgress = 0; ///< Filled in only where teams are compared.
+    /// Below 0 for a build that was moved to the front of its team. Where teams are compared it is 0.
+    std::int64_t placeInTeam = 0;
     int siteInProgress = 0;
     std::int64_t turn = 0;
     std::int64_t since = 0;
@@ -56,6 +58,7 @@ public:
         for (const auto& [head, team] : heads_) {
             for (Contender contender : byTeam_.at(team).contenders) {
                 contender.teamInProgress = head.teamInProgress;
+                contender.placeInTeam = 0;
                 if (!visit(contender)) {
                     return;
                 }

@@ -87,24 +87,30 @@ const Control* pinOf(const State& state, const Site& site, const std::string& br
     return nullptr;
 }
 
-std::string haltSubjectOf(const State& state, const Site& site, Source source) {
+std::string haltSubjectOf(const State& state, const Site& site, const std::string& branch, Source source) {
     if (source == Source::Redeploy) {
         const Instance* instance = state.find(Instance::idOf(site.id));
         return instance ? state.at(instance->app).name : "";
     }
-    return source == Source::Nightly    ? site.backend
-           : source == Source::BulkPush ? foldCase(repositoryOf(state, site))
-                                        : "";
+    if (source == Source::Nightly) {
+        const Team& team = state.teamOf(site.id);
+        const bool alone = site.team.empty() && team.sites == 1;
+        return fmt::format("{} for {}", site.backend, alone ? "sites with no team" : "team " + team.name);
+    }
+    return source == Source::BulkPush ? fmt::format("{} to {}", foldCase(repositoryOf(state, site)), branch)
+                                      : "";
 }
 
-const Control* haltOf(const State& state, const Site& site, Source source) {
-    const std::string subject = state.halts().empty() ? "" : haltSubjectOf(state, site, source);
+const Control* haltOf(const State& state, const Site& site, const std::string& branch, Source source) {
+    const std::string subject = state.halts().empty() ? "" : haltSubjectOf(state, site, branch, source);
     if (subject.empty()) {
         return nullptr;
     }
+    // A stored halt may name only the back end or the repository, and then covers all of its work.
+    const std::string whole = source == Source::Redeploy ? subject : subject.substr(0, subject.find(' '));
     for (const ControlId id : state.halts()) {
-        if (const Control& halt = state.at(id);
-            halt.subject == subject && halt.scope == Scope::gate(*gateOf(source))) {
+        if (const Control& halt = state.at(id); (halt.subject == subject || halt.subject == whole) &&
+                                                halt.scope == Scope::gate(*gateOf(source))) {
             return &halt;
         }
     }
@@ -123,8 +129,11 @@ const Rollout* holdOn(const State& state, const Site& site, const std::string& b
     }
     // An instance that was made since the rollout began.
     const Instance* instance = state.find(Instance::idOf(site.id));
+    if (!instance || instance->branch != branch) {
+        return nullptr;
+    }
     for (const RolloutId id : state.releases().holding | std::views::reverse) {
-        if (instance && instance->branch == branch && state.at(id).app == instance->app) {
+        if (state.at(id).app == instance->app) {
             return &state.at(id);
         }
     }

@@ -26,8 +26,8 @@ const Control* pinOf(const State& state, const Site& site, const std::string& br
 
 /// What halts together: an app's redeploys, a back end's nightlies, a repository's bulk pushes. Empty for
 /// other work.
-std::string haltSubjectOf(const State& state, const Site& site, Source source);
-const Control* haltOf(const State& state, const Site& site, Source source);
+std::string haltSubjectOf(const State& state, const Site& site, const std::string& branch, Source source);
+const Control* haltOf(const State& state, const Site& site, const std::string& branch, Source source);
 
 /// The rollout that keeps other bulk work from changing this branch's commit; null if there is none.
 const Rollout* holdOn(const State& state, const Site& site, const std::string& branch);

@@ -1,5 +1,6 @@
 #include "models/core/state/repositories.h"
 
+#include "models/core/base/names.h"
 #include "models/core/base/text.h"
 
 namespace headgate {
@@ -22,7 +23,54 @@ std::string followedHeadOf(const State& state, const Site& site, const std::stri
     const Repository* repository = knownRepositoryOf(state, site);
     const bool current = repository && repository->doubts == 0 && follows(state, site) &&
                          site.followedSince <= repository->firstLookAt && forgeOf(state, repository->key);
-    return current && repository->heads.contains(branch) ? repository->heads.at(branch) : "";
+    const BranchHead* head = current ? headOf(state, repository->id, branch) : nullptr;
+    return head ? head->commit : "";
+}
+
+const BranchHead* headOf(const State& state, Id<Repository> repository, const std::string& branch) {
+    const auto found = state.repositories().heads.find({repository, branch});
+    return found == state.repositories().heads.end() ? nullptr : &state.at(found->second);
+}
+
+std::map<std::string, std::string> headsOf(const State& state, Id<Repository> repository) {
+    std::map<std::string, std::string> commits;
+    const auto& all = state.repositories().heads;
+    for (auto next = all.lower_bound({repository, ""}); next != all.end() && next->first.first == repository;
+         ++next) {
+        commits.emplace_hint(commits.end(), next->first.second, state.at(next->second).commit);
+    }
+    return commits;
+}
+
+std::string refOf(const State& state, const Site& site, const std::string& branch) {
+    const PullRequest* pull = pullRequestOf(state, site, branch);
+    if (!pull) {
+        return "refs/heads/" + branch;
+    }
+    const bool gitLab = state.at(pull->repository).forgeKind == "gitlab";
+    return fmt::format("refs/{}/{}/head", gitLab ? "merge-requests" : "pull", pull->number);
+}
+
+std::map<std::string, std::string> unfollowedRepositories(const State& state) {
+    const auto forges =
+        std::ranges::count_if(state.all<Forge>(), [](const auto& entry) { return entry.second.configured; });
+    std::map<std::string, std::string> found;
+    for (const auto& [key, ids] : state.repositories().sites) {
+        if (forgeOf(state, key)) {
+            continue;
+        }
+        const Repository* known = repositoryAt(state, key);
+        const bool ambiguous = forges > 1 && key.find(':') == std::string::npos;
+        // A repository that was given only so that webhooks match it needs no forge.
+        if (std::ranges::any_of(ids, [&](SiteId id) {
+                const Site& site = state.at(id);
+                return follows(state, site) && (site.follow || ambiguous || (known && known->firstLookAt));
+            })) {
+            found[key] = ambiguous ? "several forges could have it. Give its sites its whole address"
+                                   : "no forge in headgate.toml has it. Add one, or use --no-follow";
+        }
+    }
+    return found;
 }
 
 const std::string& repositoryOf(const State& state, const Site& site) {
@@ -71,7 +119,8 @@ const Forge* forgeOf(const State& state, const std::string& key) {
     const std::string host = !bare ? key.substr(0, key.find(':')) : known ? known->host : "";
     std::vector<const Forge*> configured;
     for (const auto& [id, forge] : state.all<Forge>()) {
-        if (forge.configured && !host.empty() && forge.host == host) {
+        if (forge.configured &&
+            ((!host.empty() && forge.host == host) || (known && known->forge == forge.name))) {
             return &forge;
         }
         if (forge.configured) {
@@ -103,11 +152,10 @@ bool isDeletedBranch(const State& state, const Site& site, const std::string& br
     if (!repository) {
         return false;
     }
-    const auto head = repository->heads.find(branch);
-    return head != repository->heads.end()
-               ? head->second.empty()
-               : follows(state, site) && site.followedSince <= repository->firstLookAt &&
-                     forgeOf(state, repository->key);
+    const BranchHead* head = headOf(state, repository->id, branch);
+    return head ? head->commit.empty()
+                : follows(state, site) && site.followedSince <= repository->firstLookAt &&
+                      forgeOf(state, repository->key);
 }
 
 bool isProtectedBranch(const State& state, const Site& site, const std::string& branch) {
@@ -116,8 +164,9 @@ bool isProtectedBranch(const State& state, const Site& site, const std::string& 
     const std::string production = !site.production.empty() ? site.production
                                    : repository             ? repository->defaultBranch
                                                             : "";
-    return branch == site.standby || (instance && branch == instance->branch) ||
-           (production.empty() ? branch == "main" || branch == "master" : branch == production);
+    const auto is = [safe = madeSafe(branch)](std::string_view other) { return madeSafe(other) == safe; };
+    return is(site.standby) || (instance && is(instance->branch)) ||
+           (production.empty() ? is("main") || is("master") : is(production));
 }
 
 const PullRequest* pullRequestOf(const State& state, const Site& site, const std::string& branch) {

@@ -10,6 +10,17 @@ const std::string& repositoryOf(const State& state, const Site& site);
 /// The sites of the repository with this key, oldest first.
 std::vector<const Site*> sitesOf(const State& state, const std::string& key);
 
+/// Null if none is recorded.
+const BranchHead* headOf(const State& state, Id<Repository> repository, const std::string& branch);
+/// The recorded commits, by branch.
+std::map<std::string, std::string> headsOf(const State& state, Id<Repository> repository);
+
+/// The ref that git fetches for one of a site's branches or previews.
+std::string refOf(const State& state, const Site& site, const std::string& branch);
+
+/// The repositories that sites ask to follow and that no forge is looked at for, with why.
+std::map<std::string, std::string> unfollowedRepositories(const State& state);
+
 /// Null until something has been heard of it.
 const Repository* repositoryAt(const State& state, const std::string& key);
 
@@ -25,7 +36,7 @@ const Forge* forgeOf(const State& state, const std::string& key);
 /// Whether the site wants its repository's heads compared, if a forge can tell them.
 bool follows(const State& state, const Site& site);
 
-/// Whether `repository.heads` is kept complete by looks at its forge, and a moved head counts as a push.
+/// Whether its recorded heads are kept complete by looks at its forge, and a moved head counts as a push.
 bool isFollowed(const State& state, const Repository& repository);
 
 bool isDeletedBranch(const State& state, const Site& site, const std::string& branch);

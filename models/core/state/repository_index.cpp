@@ -46,6 +46,12 @@ void RepositoryIndex::note(const Repository& repository, bool in) {
     }
 }
 
+void RepositoryIndex::note(const BranchHead& head, bool in) {
+    if (head.live()) {
+        noteIn(heads, {head.repository, head.branch}, head.id, in);
+    }
+}
+
 void RepositoryIndex::note(const PullRequest& pull, bool in) {
     if (pull.open) {
         noteIn(pullRequests, {pull.repository, pull.branch()}, pull.id, in);

@@ -13,6 +13,7 @@ struct RepositoryIndex {
     std::map<std::string, SiteId> renamedSites; ///< By the name that their platform knows.
     std::map<std::string, Id<Repository>> byKey;
     std::map<std::string, std::set<Id<Repository>>> byOrigin;
+    std::map<std::pair<Id<Repository>, std::string>, Id<BranchHead>> heads;
     std::map<std::pair<Id<Repository>, std::string>, Id<PullRequest>> pullRequests;
     std::map<std::pair<SiteId, std::string>, Id<CommitStatus>> statusesByCommit;
     std::map<BuildId, std::set<Id<CommitStatus>>> statusesByBuild;
@@ -20,6 +21,7 @@ struct RepositoryIndex {
     // Each adds a row, or takes it out.
     void note(const Site& site, bool in);
     void note(const Repository& repository, bool in);
+    void note(const BranchHead& head, bool in);
     void note(const PullRequest& pull, bool in);
     void note(const CommitStatus& status, bool in);
 };

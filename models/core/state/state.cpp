@@ -162,12 +162,15 @@ void State::index(const SiteRefusal& refusal, Step /*step*/) {
 void State::index(const Site& site, Step step) {
     repositories_.note(site, step == Step::In);
     if (step == Step::In) {
-        sitesByName_[foldCase(site.name)] = site.id;
+        // For the rest of a cycle, a retired site may be here beside the one that has its name now.
+        SiteId& named = sitesByName_[foldCase(site.name)];
+        named = site.retired ? std::max(named, site.id) : site.id;
         if (site.removed && !site.retired) {
             unsettled_.insert(site.id);
         }
-    } else {
-        sitesByName_.erase(foldCase(site.name));
+    } else if (const auto named = sitesByName_.find(foldCase(site.name));
+               named != sitesByName_.end() && named->second == site.id) {
+        sitesByName_.erase(named);
     }
 }
 
@@ -328,6 +331,30 @@ void State::index(const Build& build, Step step) {
     }
     if (build.waiting() && build.heldSince) {
         setMember(ageing_, build.id, in);
+    }
+}
+
+void State::unsettle(SiteId site) {
+    if (rows_.queues.contains(site)) {
+        unsettled_.insert(site);
+    }
+}
+
+/// Only the sites that it can hold: its targets, and any instance that its app has got since it began.
+void State::unsettle(const Rollout& rollout) {
+    if (rollout.app) {
+        for (const auto& [site, queue] : queues()) {
+            if (const Instance* instance = find(Instance::idOf(site));
+                instance && instance->app == rollout.app) {
+                unsettled_.insert(site);
+            }
+        }
+    } else if (const auto waves = releases_.waves.find(rollout.id); waves != releases_.waves.end()) {
+        for (const auto& [number, wave] : waves->second) {
+            for (const TargetId target : wave | std::views::join) {
+                unsettle(at(target).site);
+            }
+        }
     }
 }
 

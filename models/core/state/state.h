@@ -252,7 +252,12 @@ private:
         }
         if constexpr (std::is_same_v<Row, Rollout>) {
             if ((before && before->holding) != (after && after->holding)) {
-                unsettle(Scope::all());
+                unsettle(after ? *after : *before);
+            }
+        }
+        if constexpr (std::is_same_v<Row, RolloutTarget>) {
+            if ((before && before->live()) != (after && after->live())) {
+                unsettle((after ? after : before)->site);
             }
         }
         if (before) {
@@ -305,6 +310,8 @@ private:
     }
 
     void unsettle(const Scope& scope);
+    void unsettle(SiteId site);
+    void unsettle(const Rollout& rollout);
 
     SharedRows rows_;
     PerRowKind<Log> logs_;

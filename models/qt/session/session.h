@@ -40,6 +40,8 @@ public:
 
     [[nodiscard]] const Identity& identity() const { return identity_; }
 
+    [[nodiscard]] const Candidate& self() const { return self_; }
+
     [[nodiscard]] bool leading() const;
 
     /// Whether there is any data yet, whether it is current, and why not.

@@ -1,5 +1,7 @@
 #include "tests/support/sandbox.h"
 
+#include <csignal>
+
 namespace headgate {
 
 class CliTest : public QObject {
@@ -138,13 +140,37 @@ private Q_SLOTS:
 
     void theDemoRunsRealBuildsInAFolderOfItsOwn() {
         Sandbox box;
-        const Program serve = box.start({"serve", "--demo"});
+        Program serve = box.start({"serve", "--demo"});
         waitUntil([&] {
             const Json status = ask(box, "status --demo");
             return status["environment"] == "demo" && status["in_progress"] >= 8 && status["pending"] > 50;
         });
         COMPARE_JSON(ask(box, "status --demo")["troubles"][0]["subject"], "agency/cms");
         QVERIFY(box.state().all<Site>().empty());
+
+        const auto runnersLeft = [&] {
+            return std::ranges::count_if(
+                std::filesystem::directory_iterator("/proc"), [&](const auto& process) {
+                    QFile file(process.path() / "cmdline");
+                    const QByteArray words = file.open(QIODevice::ReadOnly) ? file.readAll() : "";
+                    return words.contains("headgate-runner") && words.contains(box.home.dataFolder.c_str());
+                });
+        };
+        QVERIFY(runnersLeft() > 0);
+        serve.signal(SIGTERM);
+        serve.finish();
+        waitUntil([&] { return runnersLeft() == 0; });
+    }
+
+    void aCommaWithinANameOrAPatternSeparatesNothing() {
+        Sandbox box;
+        box.buildWith(":");
+        box.run(Together{{AddSite{{.name = "a,b"}}, AddSite{{.name = "c"}}, AddSite{{.name = "d"}}}});
+        QCOMPARE(box.start({"rollout", "start", "--site", "a,b", "--site", "c,d", "--reason", "r"}).finish(),
+                 0);
+        QCOMPARE(box.state().all<RolloutTarget>().size(), 3U);
+        QCOMPARE(box.start({"site", "edit", "c", "--branches", "main,/^v[0-9]{1,3}$/"}).finish(), 0);
+        QCOMPARE(box.state().siteNamed("c")->branches, (Strings{"main", "/^v[0-9]{1,3}$/"}));
     }
 };
 

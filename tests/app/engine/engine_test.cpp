@@ -1,4 +1,5 @@
 #include "app/engine/engine.h"
+#include "app/store/relay.h"
 #include "models/simulation/replay.h"
 #include "models/support/zones.h"
 #include "tests/checkers/random_operator.h"
@@ -118,6 +119,26 @@ private Q_SLOTS:
         }
         QCOMPARE(chat.requests().size(), 1U);
         VERIFY_HAS(chat.requests()[0].body, "&lt;!channel&gt; &amp; co");
+    }
+
+    void noProcessRunsAPassDuringALargeImport() {
+        Sandbox box;
+        box.run(SaveApp{"shop", {}});
+        const Program leader = box.start({"serve"});
+        waitUntil([&] { return box.state().lease.term > 0; });
+        // Frozen outside a transaction, it leaves the import half applied for as long as its lease lasts.
+        waitUntil([&] {
+            leader.signal(SIGCONT);
+            leader.signal(SIGSTOP);
+            return box.sql("SELECT count(*) FROM (SELECT FROM head FOR UPDATE SKIP LOCKED) free") == "1";
+        });
+        box.sql("UPDATE head SET lease_expires_at = now() + interval '1 hour'");
+        Relay(box.database)
+            .post({ImportInstances{.rows = {{.name = "shop-1", .app = "shop"}}}}, {"ana"},
+                  Relay::Mode::Slices);
+        VERIFY_HAS(refusalOf(box.attempt(RunPass{Pass::Prewarm})), "An import is being applied");
+        leader.signal(SIGCONT);
+        waitUntil([&] { return box.attempt(RunPass{Pass::Prewarm}).has_value(); });
     }
 };
 

@@ -186,7 +186,7 @@ private Q_SLOTS:
         COMPARE_JSON(api.box.start({"builds", "--all", "--site", "org/a", "--json"}).json()[0]["site"],
                      "org/a");
         QCOMPARE(api.call("POST", "/v1/sites", R"({"name":"org/a"})").status, 201);
-        QCOMPARE(api.call("GET", "/v1/builds?site=org/a").json().size(), 1U);
+        QCOMPARE(api.call("GET", "/v1/builds?site=org/a").json().size(), 0U); // The name is a new site's now.
     }
 };
 

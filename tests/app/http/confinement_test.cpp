@@ -34,6 +34,82 @@ class ConfinementTest : public QObject {
         std::optional<Served> served;
     };
 
+    /// Calls every route, on the token's own things and on others', with everything that it might set.
+    static int callEverything(const Served& served, const std::string& token) {
+        int accepted = 0;
+        for (const http::Route& route : http::Api::routes()) {
+            for (const char* argument : {"1", "14", "own", "secret-1", "nightly"}) {
+                const QString path =
+                    QString::fromUtf8(route.pattern.data(), std::ssize(route.pattern)).replace('*', argument);
+                // Its builds must stay, for their turns are part of the order.
+                const bool withdraws = path.endsWith("cancel") || path.endsWith("pause");
+                for (const char* body :
+                     {"{}", R"({"state":"waiting"})", R"({"ids":[1,14]})", R"({"ids":[15]})",
+                      R"({"reason":"r","team":"parks"})", R"({"reason":"r","team":"secret"})",
+                      R"({"reason":"r","site":"secret-1"})", R"({"reason":"r"})", R"({"nightly":["gone"]})",
+                      R"({"standby":"b0"})", R"({"team":"secret"})", R"({"cap":50})",
+                      R"({"site":"own","branch":"b0"})", R"({"site":"own","branch":"b0","source":"nightly"})",
+                      R"({"overlap":"replace"})",
+                      R"({"reason":"r","name":"w","from":"00:00","until":"23:59"})",
+                      R"({"reason":"r","branch":"b0"})"}) {
+                    const bool onOthers = QString(body).contains("secret") ||
+                                          QString(body) == R"({"ids":[1,14]})" || path.contains("/1/");
+                    if (!withdraws || onOthers) {
+                        const Answered answer =
+                            fetch(std::string(route.method).c_str(), served.url(path.toStdString()),
+                                  route.method == "GET" ? "" : body, {{"Authorization", "Bearer " + token}});
+                        accepted += int{route.method != "GET" && answer.status < 300};
+                    }
+                    if (route.method == "GET") {
+                        break;
+                    }
+                }
+            }
+        }
+        return accepted;
+    }
+
+    /// The place of each of the other team's builds among all starts, and that team's stored rows.
+    static std::pair<Strings, std::string> outcomeForNeighbours(bool withCalls) {
+        Sandbox box;
+        box.buildWith(":");
+        const std::string token = newToken();
+        Together setting{{SetLimit{{LimitKind::GlobalCap}, 1}, Pause{{}, "until all is asked"}}};
+        for (const std::string site : {"secret-1", "secret-2", "own"}) {
+            setting.commands.emplace_back(
+                AddSite{{.name = site, .team = site == "own" ? "parks" : "secret"}});
+            for (int branch = 0; branch < 6; ++branch) {
+                setting.commands.emplace_back(Submit{site, fmt::format("b{}", branch)});
+            }
+        }
+        box.run(setting);
+        box.run(CreateToken{"parks", Role::Operator, hashOfToken(token), Scope::team("parks")});
+        Served served(box);
+        served.bearer(Role::Viewer);
+        if (withCalls && callEverything(served, token) < 10) {
+            abandon("Hardly a call was accepted, so nothing is shown.");
+        }
+        for (const auto& [id, rollout] :
+             std::map(box.state().all<Rollout>().begin(), box.state().all<Rollout>().end())) {
+            std::ignore = box.attempt(SteerRollout{id, RolloutAction::Cancel, "its builds would take turns"});
+        }
+        box.run(Resume{});
+        waitUntil([&] {
+            return box.sql("SELECT count(*) FROM builds WHERE id <= 12 AND state = 'success'") == "12";
+        });
+        Strings order;
+        for (int id = 1; id <= 12; ++id) {
+            order.push_back(box.sql(fmt::format("SELECT count(*) FROM builds WHERE started_at <= (SELECT "
+                                                "started_at FROM builds WHERE id = {})",
+                                                id)));
+        }
+        return {order, box.sql("SELECT string_agg((to_jsonb(s) - 'created_at' - 'followed_since' - "
+                               "'turn')::text, ' ' ORDER BY id) FROM sites s WHERE team = 'secret'") +
+                           box.sql("SELECT string_agg(concat_ws(' ', id, site_id, branch, state, requests, "
+                                   "front_at), ';' ORDER BY id) FROM builds WHERE site_id <= 2") +
+                           box.sql("SELECT count(*) FROM audit WHERE scope_name LIKE 'secret%'")};
+    }
+
 private Q_SLOTS:
 
     void noRouteShowsOrChangesAnythingOutside() {
@@ -93,6 +169,14 @@ private Q_SLOTS:
              {R"({"cap":9})", R"({"team":null})", R"({"production":"other"})", R"({"repository":"x/y"})"}) {
             QCOMPARE(scene.call("PATCH", "/v1/sites/own", body).status, 403);
         }
+    }
+
+    void nothingThatATokenCallsChangesAnotherTeamsOrderOrData() {
+        const auto [quietOrder, quietData] = outcomeForNeighbours(false);
+        const auto [order, data] = outcomeForNeighbours(true);
+        QCOMPARE(quietOrder.size(), 12U);
+        QCOMPARE(order, quietOrder);
+        QCOMPARE(data, quietData);
     }
 };
 

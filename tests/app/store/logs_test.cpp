@@ -1,3 +1,4 @@
+#include "app/runner/hand_off_folder.h"
 #include "app/store/administration.h"
 #include "app/store/log_store.h"
 #include "tests/support/proxy.h"
@@ -45,6 +46,10 @@ private Q_SLOTS:
         must(restore(restored.database, box.home.dataFolder / "backup"));
         QCOMPARE(restored.sql("SELECT count(*) FROM log_pieces"), "0");
         box.sql("DELETE FROM logs"); // As 0.1.0 left it, in a file alone.
+        const HandOffFolder handOff(
+            box.home.handOffFolderOf(box.sql("SELECT database_id FROM head"), box.build(id)));
+        waitUntil([&] { return !std::filesystem::exists(handOff.log()); });
+        box.write(handOff.log(), following.out());
         COMPARE_JSON(box.start({"log", std::to_string(id.value), "--json"}).json()["log"], following.out());
     }
 
@@ -140,6 +145,48 @@ private Q_SLOTS:
         QCOMPARE(ids("build_id FROM requests"), "2 4");
         QCOMPARE(box.run(Rollback{.site = "a", .branch = "main", .reason = "why"}).views.front().build.commit,
                  "abc0");
+    }
+
+    void aStoredLogLeavesTheDataFolder() {
+        Sandbox box;
+        box.buildWith("head -c 600000 /dev/urandom");
+        box.run(AddSite{{.name = "a"}});
+        const Served served(box);
+        const BuildId id = box.await(box.submit("a"), BuildState::Success).id;
+        waitUntil([&] {
+            std::error_code vanished;
+            return std::ranges::none_of(
+                std::filesystem::recursive_directory_iterator(box.home.logs()), [&](const auto& entry) {
+                    return entry.is_regular_file(vanished) && entry.file_size(vanished) > 100'000;
+                });
+        });
+        QVERIFY(must(box.history.log({id, 1}, 0, 1 << 30)).text.size() > 590'000);
+    }
+
+    void endedControlsAndClosedPullRequestsArePruned() {
+        Sandbox box;
+        box.run(AddSite{{.name = "a", .previews = true}});
+        for (int number = 1; number <= 3; ++number) {
+            box.run(Pause{{}, "why"});
+            box.run(Resume{});
+            for (const bool open : {true, false}) {
+                box.run(
+                    Push{.forge = "gitea",
+                         .repository = "a",
+                         .branch = fmt::format("pr-{}", number),
+                         .after = open ? "abc" : "",
+                         .pullRequest = {
+                             {{.number = number, .headBranch = "fix", .headCommit = "abc", .open = open}}}});
+            }
+        }
+        const auto counts = [&] {
+            return box.sql("SELECT count(*) || ' ' || (SELECT count(*) FROM pull_requests) FROM controls");
+        };
+        PostgresStore store(box.database);
+        store.prune(box.now());
+        QCOMPARE(counts(), "3 3");
+        store.prune(box.now() + std::chrono::days(91));
+        QCOMPARE(counts(), "1 1"); // The last row stays, so that its id is not given out again.
     }
 };
 

@@ -53,6 +53,14 @@ class UpgradeTest : public QObject {
                 if (row.value("kind", "") == "override") {
                     row.erase("ended_at"); // It lapses a year after the release.
                 }
+                for (const Json heads = row.value("heads", Json::object());
+                     const auto& head : heads.items()) {
+                    QVERIFY(std::ranges::any_of(after.at("branch_heads"), [&](const Json& stored) {
+                        return stored["repository_id"] == row["id"] && stored["branch"] == head.key() &&
+                               stored["commit"] == head.value();
+                    }));
+                }
+                row.erase("heads");
                 if (row.contains("copied")) {
                     row["cause"] = row["copied"] == true ? "copied" : "restored";
                     row.erase("copied");
@@ -179,8 +187,9 @@ private Q_SLOTS:
     // An older program must refuse a database that may hold a value it cannot read. So when this count
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
-        const std::map<int, std::size_t> valuesByVersion{{1, 79},  {2, 87},  {3, 88},  {4, 99},  {5, 123},
-                                                         {6, 140}, {7, 142}, {8, 142}, {9, 142}, {10, 146}};
+        const std::map<int, std::size_t> valuesByVersion{{1, 79},  {2, 87},   {3, 88},  {4, 99},
+                                                         {5, 123}, {6, 140},  {7, 142}, {8, 142},
+                                                         {9, 142}, {10, 146}, {11, 146}};
         QCOMPARE(
             (countValues<Action, BuildState, Channel, CommitState, ControlKind, DrainAllowance, EpochCause,
                          Gate, InstanceStatus, LimitKind, Overlap, Pass, Publishing, Rank, Repeat, Role,

@@ -72,6 +72,7 @@ Measured throughput(Rig& rig, bool adjacent);
 Measured quietSite(Rig& rig);
 Measured handOff(Rig& rig);
 Measured largeRollout(Rig& rig);
+Measured smallRollout(Rig& rig);
 Measured oneCommand(Rig& rig);
 Measured narrowVerbs(Rig& rig);
 Measured largeChange(Rig& rig, bool import);

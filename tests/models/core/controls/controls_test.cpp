@@ -72,7 +72,7 @@ private Q_SLOTS:
         world.restart();
         QVERIFY(!world.attempt(Retry{{ids[1]}}));
         world.run(AddSite{{.name = "a"}});
-        QCOMPARE(world[world.submit("a")].site, world[ids[0]].site);
+        QVERIFY(world[world.submit("a")].site != world[ids[0]].site);
     }
 
     void aRampHoldsAcrossARestart() {

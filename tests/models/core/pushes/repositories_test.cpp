@@ -162,7 +162,7 @@ private Q_SLOTS:
         world.run(pull(0, 1));
         world.run(Announce{.backends = {{"local", "lagoon"}}});
         QVERIFY(world.record().all<Build>().empty() && world.record().all<CommitStatus>().empty());
-        QCOMPARE(world.state.all<Repository>().begin()->second.heads.at("main"), hash(2));
+        QCOMPARE(headsOf(world.state, {1}).at("main"), hash(2));
     }
 
     void aNightlyPassesOverADeletedBranch() {
@@ -246,6 +246,66 @@ private Q_SLOTS:
         world.restart();
         QCOMPARE(world.state.all<CommitStatus>().size(), 1U);
         QVERIFY(!world.state.at(Id<CommitStatus>{2}).delivered);
+    }
+
+    void aRepositoryStaysWithItsForgeAndOneWithNoneIsATrouble() {
+        World world;
+        const Forge first{.name = "first", .kind = "git"};
+        const Forge second{.name = "second", .kind = "git"};
+        world.run(AnnounceForges{{first}});
+        add(world, {.name = "blog", .repository = "blog"});
+        world.run(Look{"first", "blog", "main", {{"main", "", hash(1)}}});
+        world.run(AnnounceForges{{first, second}});
+        QCOMPARE(forgeOf(world.state, "blog")->name, "first");
+        QCOMPARE(world.troubles(), "");
+        add(world, {.name = "wiki", .repository = "wiki"});
+        QCOMPARE(world.troubles(), "forge");
+    }
+
+    void aMergeQueuesBranchBuildsOnlyWhereItIsNamed() {
+        World world;
+        add(world, {.name = "any"});
+        add(world, {.name = "star", .branches = Strings{"*"}});
+        add(world, {.name = "named", .branches = Strings{"gh-readonly-queue/*"}});
+        QCOMPARE(reached(world.run(push("gh-readonly-queue/main/pr-7-abc", 0, 1))), "named");
+    }
+
+    void aPullRequestsBranchIsCheckedAsAPushsIs() {
+        World world;
+        add(world, {.name = "north", .previews = true});
+        Push event = pull(1, 1);
+        event.pullRequest->pull.headBranch = "--upload-pack=x";
+        QCOMPARE(world.run(event).delivery->verdict, Verdict::Ignored);
+        QVERIFY(world.started.empty());
+    }
+
+    void aBranchWithProductionsSafeNameIsNeverTornDown() {
+        World world;
+        add(world, {.name = "north", .production = "release-prod", .teardown = Strings{"*"}});
+        world.run(push("Release/prod", 1, 0));
+        QVERIFY(world.record().all<Build>().empty());
+    }
+
+    void aFloodOfBranchesIsTakenInSlices() {
+        World world;
+        Together sites;
+        for (int i = 0; i < 200; ++i) {
+            sites.commands.emplace_back(
+                AddSite{{.name = fmt::format("s{}", i), .repository = "forge.test:otter/shop"}});
+        }
+        world.run(sites);
+        addForge(world);
+        world.duties.statuses = false;
+        world.run(look({}));
+        std::vector<Look::Move> moves;
+        moves.reserve(500);
+        for (int i = 0; i < 500; ++i) {
+            moves.push_back({fmt::format("b{}", i), "", hash(1)});
+        }
+        world.run(look(moves));
+        QCOMPARE(world.record().all<Build>().size(), Look::mostRequests);
+        QCOMPARE(headsOf(world.state, {1}).size(), 10U);
+        QVERIFY(world.state.all<Repository>().begin()->second.doubts > 0);
     }
 };
 

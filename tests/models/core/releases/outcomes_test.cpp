@@ -1,3 +1,4 @@
+#include "models/core/base/commits.h"
 #include "models/core/insight/diagnosis.h"
 #include "models/core/scheduling/timeouts.h"
 #include "tests/support/fleet_world.h"
@@ -116,15 +117,61 @@ private Q_SLOTS:
                    "The rollback of a · main to aaa has failed");
     }
 
-    void byDefaultARollbackGoesToBeforeTheLastDeploy() {
-        for (const auto end : {Report::Kind::Succeeded, Report::Kind::Failed, Report::Kind::Stopped,
-                               Report::Kind::Processing}) {
+    void aRollbackNeverPinsTheReleaseThatItWasMeantToRemove() {
+        using enum Report::Kind;
+        const std::vector<std::tuple<std::string, Source, Report::Kind, bool>> sequels{
+            {"bad", Source::Manual, Failed, true},   {"bad", Source::Push, Succeeded, true},
+            {"", Source::Nightly, Processing, true}, {"", Source::Nightly, Failed, true},
+            {"f1f", Source::Push, Failed, false},    {"f1f", Source::Push, Processing, false}};
+        for (const auto& [commit, source, end, plain] : sequels) {
             World world({"a"});
             deploy(world, "aaa");
-            deploy(world, "bbb");
-            deploy(world, "ccc", end);
-            QCOMPARE(world.run(Rollback{"a", "main", {}, "r"}).views.front().build.commit, "bbb");
+            deploy(world, "bad");
+            const BuildId sequel = world.submit("a", "main", commit, source);
+            world.report(sequel, Processing);
+            world.report(sequel, end);
+            const auto receipt = world.attempt(Rollback{"a", "main", {}, "r"});
+            if (plain) {
+                QCOMPARE(must(receipt).views.front().build.commit, "aaa");
+            } else {
+                VERIFY_HAS(refusalOf(receipt), "To go back to aaa: headgate rollback a main --to 1");
+            }
         }
+    }
+
+    void aRollbackPassesOverWhatWasRolledBackFrom() {
+        World world({"a"});
+        deploy(world, "aaa");
+        deploy(world, "bbb");
+        deploy(world, "bad");
+        const Receipt first = world.run(Rollback{"a", "main", {}, "r"});
+        world.report(first.builds.front());
+        world.run(EndControl{world.state.all<Control>().begin()->first});
+        QCOMPARE(world.run(Rollback{"a", "main", {}, "r"}).views.front().build.commit, "aaa");
+    }
+
+    void aShortTagIsNoHashsPrefix() {
+        QVERIFY(isSameCommit("abc1234", "abc1234def") && !isSameCommit("1", "12") &&
+                !isSameCommit("abc", "abc1234"));
+        World world({"a"});
+        const BuildId first = deploy(world, "1");
+        deploy(world, "12");
+        QCOMPARE(main(world).liveCommit, "12");
+        world.report(world.run(Rollback{"a", "main", first, "r"}).builds.front());
+        QCOMPARE(world.reasons(world.submit("a", "main", "15")), "pinned");
+    }
+
+    void aRevertUnderAPauseSaysWhatHoldsItAndWhomItPassesOver() {
+        FleetWorld world(3);
+        const RolloutId rollout = world.rollOut("bbb");
+        world.work(2min);
+        world.report(world.submit("shop-1", "main", "ccc"));
+        world.run(Pause{{}, "incident"});
+        const std::string notes =
+            listed(world.run(SteerRollout{rollout, RolloutAction::Revert, "bad"}).notes);
+        VERIFY_HAS(notes, "Passed over (1): shop-1");
+        VERIFY_HAS(notes, "It is held on 2 sites");
+        VERIFY_HAS(notes, "--now");
     }
 
     void aRollbackNeedsAKnownGoodCommit() {

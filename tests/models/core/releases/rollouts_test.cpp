@@ -146,13 +146,13 @@ private Q_SLOTS:
     }
 
     void aPushToTheFleetMeanwhileNeitherStallsItNorSlipsThrough() {
-        for (const std::string pushed : {"bbbbbb", "ccc"}) {
+        for (const std::string pushed : {"bbbbbbbbbb", "ccc"}) {
             FleetWorld world(30);
             world.run(SaveApp{"shop",
                               {.backend = "local", .repository = "org/shop", .pushes = true},
                               world.state.appNamed("shop")->policy});
             world.run(Pause{{}, "for now"});
-            const RolloutId id = world.rollOut("bbb");
+            const RolloutId id = world.rollOut("bbbbbbb");
             world.run(Push{.forge = "github",
                            .repository = "org/shop",
                            .branch = "main",

@@ -1,4 +1,5 @@
 #include "models/core/fleet/pools.h"
+#include "models/simulation/forecast.h"
 #include "tests/support/world.h"
 
 namespace headgate {
@@ -52,7 +53,7 @@ private Q_SLOTS:
         world.report(first, Report::Kind::InDoubt, "exceeded quota");
         world.advance(2min);
         VERIFY_HAS(reasonsFor(world.state, world.state.at(second), world.now).at(0).text,
-                   "It last said: exceeded quota");
+                   "has been refusing builds: exceeded quota");
     }
 
     void aPlatformThatRefusesEverythingFailsNoBuild() {
@@ -185,13 +186,29 @@ private Q_SLOTS:
 
     void theCommitThatWasBuiltIsRecordedAndTheDifferenceShown() {
         World world({"a"});
-        for (const auto& [asked, message] : std::map<std::string, std::string>{
-                 {"aaaa", "Built bbbb1234, not the requested aaaa."}, {"BBBB", ""}, {"v1.0", ""}}) {
+        for (const auto& [asked, message] :
+             std::map<std::string, std::string>{{"aaaaaaa", "Built bbbb1234, not the requested aaaaaaa."},
+                                                {"BBBB123", ""},
+                                                {"v1.0", ""},
+                                                {"2024", ""}}) {
             const BuildId id = world.submit("a", "main", asked);
             world.run(Report{.build = id, .attempt = 1, .kind = Kind::Succeeded, .commit = "bbbb1234"});
             QCOMPARE(world[id].builtCommit, "bbbb1234");
             QCOMPARE(world[id].message, message);
         }
+    }
+
+    void anOutageIsTheFirstReasonAndHasNoEstimate() {
+        World world({"a"});
+        world.run(Announce{.backends = {{"local", "command"}, {"far", "http"}}});
+        world.run(AddSite{{.name = "b", .backend = "far"}});
+        world.set({LimitKind::GlobalCap}, 1);
+        const BuildId refused = world.submit("b");
+        world.report(refused, Kind::PlatformTrouble, "HTTP 503");
+        QVERIFY(!estimateStarts(world.state, world.now, {}).contains(refused.value));
+        world.submit("a");
+        world.advance(5min);
+        QCOMPARE(world.reasons(refused), "backend_unhealthy global_cap");
     }
 };
 

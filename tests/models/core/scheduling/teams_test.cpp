@@ -89,7 +89,7 @@ private Q_SLOTS:
         world.report(world.started[1].id);
         QVERIFY(world[quiet].inProgress());
         QCOMPARE(world.reasons(held), "paused");
-        world.run(EditSite{{.name = "Parks/19", .team = "other"}});
+        world.run(EditSite{{.name = "Parks/19", .team = "other", .freeHeld = true}});
         QVERIFY(world[held].inProgress());
     }
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/core/commands/context.h"
+
+#include <set>
+
+namespace headgate {
+
+/// What an edit has changed, such as "the production branch from main to live"; empty if nothing.
+std::string describeChanges(const Site& before, const Site& after);
+
+/// The pauses and windows that hold a site's waiting builds before a change to the site. Its name, team, back
+/// end and production branch decide which those are.
+class HoldsOfSite {
+public:
+    HoldsOfSite(const Context& context, SiteId site) : context_(context), site_(site), before_(holds()) {}
+
+    /// After the change: refuses it if one of them would no longer hold, unless that is `confirmed`.
+    [[nodiscard]] Result<> checkStillInForce(bool confirmed) const;
+
+private:
+    [[nodiscard]] std::vector<BuildId> sampleOfWaiting() const;
+    [[nodiscard]] std::set<std::pair<ControlId, BuildId>> holds() const;
+
+    const Context& context_;
+    SiteId site_;
+    std::vector<BuildId> sample_ = sampleOfWaiting();
+    std::set<std::pair<ControlId, BuildId>> before_;
+};
+
+} // namespace headgate
