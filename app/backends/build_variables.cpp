@@ -16,6 +16,8 @@ std::map<std::string, std::string> variablesOf(const Job& job, const std::string
             {"HEADGATE_SITE", job.site},
             {"HEADGATE_APP", job.app},
             {"HEADGATE_REPOSITORY", job.repository},
+            {"HEADGATE_REPOSITORY_URL", job.repositoryUrl},
+            {"HEADGATE_REF", job.ref},
             {"HEADGATE_PULL_REQUEST", job.pullRequest ? std::to_string(pull.number) : ""},
             {"HEADGATE_HEAD_BRANCH", pull.headBranch},
             {"HEADGATE_BASE_BRANCH", pull.baseBranch},
@@ -33,9 +35,10 @@ std::string callbackOf(const Job& job, const std::string& address) {
 }
 
 bool looksSecret(std::string_view name, std::string_view value) {
-    static const QRegularExpression secret("(token|secret|passw(or)?d|passphrase|credential|apikey|(^|_)(key|"
-                                           "pass|auth)(_|$))(?!.*(file|path|dir|sock)$)",
-                                           QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression secret(
+        "(token|secret|passw(or)?d|passphrase|credential|apikey|webhook|(^|_)(key|"
+        "pass|auth|pat|dsn)(_|$)|_pwd(_|$))(?!.*(file|path|dir|sock)$)",
+        QRegularExpression::CaseInsensitiveOption);
     return secret.match(QString::fromUtf8(name.data(), std::ssize(name))).hasMatch() &&
            foldCase(value) != "true" && foldCase(value) != "false";
 }

@@ -1,5 +1,7 @@
 #include "app/forges/follower.h"
 
+#include "models/core/state/limits.h"
+
 namespace headgate {
 
 namespace {
@@ -8,6 +10,7 @@ namespace {
 // once.
 constexpr std::size_t mostMoves = 500;
 constexpr std::size_t mostDeletions = 20;
+constexpr std::size_t mostLooks = 16;
 
 std::string reading(const std::string& key) {
     return "read the branches of " + key;
@@ -56,12 +59,20 @@ std::string Follower::remark() const {
 }
 
 void Follower::advance() {
-    if (looking_ || line_.empty() || link_.resting() ||
-        link_.now() < std::max(nextRead_, line_.begin()->first)) {
+    if (link_.resting() || link_.now() < nextRead_ || looking_.size() >= mostLooks) {
         return;
     }
-    const std::string key = line_.begin()->second;
-    looking_ = true;
+    // Those that have been failing get only half of the places.
+    const auto due = line_.lower_bound({link_.now() + 1ms, ""});
+    const auto next = std::find_if(line_.begin(), due, [this](const auto& entry) {
+        return !looking_.contains(entry.second) &&
+               (looking_.size() < mostLooks / 2 || followed_.at(entry.second).failures == 0);
+    });
+    if (next == due) {
+        return;
+    }
+    const std::string key = next->second;
+    looking_.insert(key);
     followed_.at(key).hurried = false;
     nextRead_ = link_.now() + link_.pace.betweenReads;
     const auto path = pathOnForge(link_.config, followed_.at(key).repository);
@@ -71,9 +82,10 @@ void Follower::advance() {
         return;
     }
     fetch_(key, [this, key, path = *path](const std::optional<Recorded>& recorded) {
-        looking_ = recorded.has_value();
         if (recorded) {
             read(key, path, *recorded);
+        } else {
+            looking_.erase(key);
         }
     });
 }
@@ -85,14 +97,19 @@ void Follower::read(const std::string& key, const std::string& path, const Recor
             return;
         }
         nextRead_ += link_.pace.betweenReads * (heads->requests - 1);
-        const auto& known = recorded.repository.heads;
+        const auto& known = recorded.heads;
         Look look{link_.config.name, key, heads->defaultBranch, {}, recorded.repository.doubts};
         for (const auto& [branch, commit] : heads->commits) {
-            const std::string from = known.contains(branch) ? known.at(branch) : "";
-            if (from != commit && (!recorded.followed || look.moves.size() < mostMoves)) {
+            if (const std::string from = known.contains(branch) ? known.at(branch) : ""; from != commit) {
                 look.moves.push_back({branch, from, commit});
             }
         }
+        // A flood of new branches must not hide a push to the default branch, or to another that is known.
+        std::ranges::stable_sort(look.moves, {}, [&](const Look::Move& move) {
+            return std::pair(move.branch != recorded.repository.defaultBranch, move.from.empty());
+        });
+        look.cutShort = recorded.followed && look.moves.size() > mostMoves;
+        look.moves.resize(look.cutShort ? mostMoves : look.moves.size());
         std::vector<Look::Move> deletions;
         for (const auto& [branch, commit] : known) {
             // An empty answer says nothing: no repository loses its last branch.
@@ -106,11 +123,11 @@ void Follower::read(const std::string& key, const std::string& path, const Recor
         }
         const bool sameDefault =
             look.defaultBranch.empty() || look.defaultBranch == recorded.repository.defaultBranch;
-        if (recorded.followed && sameDefault && look.moves.empty() && deletions.empty() && look.doubts == 0) {
+        if (recorded.followed && sameDefault && look.moves.empty() && deletions.empty() && look.doubts == 0 &&
+            recorded.repository.forge == look.forge) {
             finish(key, nullptr);
         } else {
-            const bool again =
-                recorded.followed && (look.moves.size() == mostMoves || deletions.size() == mostDeletions);
+            const bool again = recorded.followed && deletions.size() == mostDeletions;
             confirmDeletions(path, std::move(look), std::move(deletions), again);
         }
     });
@@ -141,16 +158,22 @@ void Follower::confirmDeletions(const std::string& path, Look look, std::vector<
 }
 
 void Follower::finish(const std::string& key, const ForgeFault* fault, bool again) {
-    looking_ = false;
+    looking_.erase(key);
     const auto found = followed_.find(key);
     if (found == followed_.end()) {
         return;
     }
-    fault ? link_.noteFault(reading(key), *fault) : link_.noteSuccess(reading(key));
+    int& failures = found->second.failures;
+    failures = fault ? failures + 1 : 0;
     Duration pause = again ? 1s : link_.pace.poll;
-    if (fault) {
+    if (!fault) {
+        link_.noteSuccess(reading(key));
+    } else {
+        link_.noteFault(reading(key), *fault);
         // A listing that was refused may have cost a hundred requests. A forge that is down has its own rest.
-        pause = fault->kind == ForgeFault::Kind::Down      ? 1s
+        pause = fault->kind == ForgeFault::Kind::Down ? 1s
+                : fault->kind == ForgeFault::Kind::Failing
+                    ? backOff(failures, 1s, std::max<Duration>(pause, 1min))
                 : fault->kind == ForgeFault::Kind::Refused ? std::max<Duration>(pause, 1h)
                                                            : pause;
     }

@@ -7,12 +7,14 @@
 
 namespace headgate {
 
-/// Compares the heads of one forge's followed repositories with those recorded, one repository at a time.
+/// Compares the heads of one forge's followed repositories with those recorded. Several looks may be under
+/// way, so that a slow repository holds up no other.
 class Follower {
 public:
     /// What the database has of a repository just before a look.
     struct Recorded {
         Repository repository;
+        std::map<std::string, std::string> heads;
         bool followed = false; ///< If not, this is a first look.
     };
 
@@ -37,6 +39,7 @@ private:
         std::string repository;
         Duration due{};
         bool hurried = false; ///< Since its last look began.
+        int failures = 0;     ///< In a row.
     };
 
     void schedule(const std::string& key, Duration due);
@@ -49,7 +52,7 @@ private:
     std::function<void(Look)> tell_;
     std::map<std::string, Followed> followed_;
     std::set<std::pair<Duration, std::string>> line_;
-    bool looking_ = false;
+    std::set<std::string> looking_;
     Duration nextRead_{};
 };
 

@@ -12,6 +12,7 @@ struct ForgeFault {
     enum class Kind {
         Refused, ///< Asking the same again will not help.
         Passing, ///< It concerns this request alone, which may be tried again.
+        Failing, ///< The forge fails on this repository for now. Others may be well.
         Down,    ///< It concerns the whole forge, which needs a rest.
     };
 

@@ -67,6 +67,17 @@ Result<std::string> pathOnForge(const ServiceConfig& config, const std::string& 
         name->path.starts_with(root) && (!name->host.empty() || config.kind == "git") ? root.size() : 0);
 }
 
+std::string cloneAddressOf(const Config& config, const std::string& forge, const std::string& repository) {
+    const auto found = std::ranges::find(config.forges, forge, &ServiceConfig::name);
+    if (const auto path = found == config.forges.end() ? fail(Error{}) : pathOnForge(*found, repository)) {
+        const std::string url = found->text("url");
+        return url + (url.ends_with('/') || url.ends_with(':') ? "" : "/") + *path +
+               (found->kind == "git" ? "" : ".git");
+    }
+    const RepositoryName name = RepositoryName::parse(repository).value_or(RepositoryName{});
+    return name.host.empty() ? "" : fmt::format("https://{}/{}.git", name.host, name.path);
+}
+
 ForgePace paceOf(const ServiceConfig& config) {
     const Duration poll = parseDuration(config.text("poll")).value_or(5min);
     if (config.kind == "github") {

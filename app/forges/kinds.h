@@ -31,6 +31,10 @@ struct ForgePace {
     std::size_t writesAnHour = 0;
 };
 
+/// For a site that was not given its repository's address: the one on its forge, or else the usual one on its
+/// host. Empty if it has neither.
+std::string cloneAddressOf(const Config& config, const std::string& forge, const std::string& repository);
+
 ForgePace paceOf(const ServiceConfig& config);
 
 } // namespace headgate

@@ -34,9 +34,12 @@ tl::unexpected<ForgeFault> faultOf(const WebReply& reply) {
             reply.retryAfter.value_or(spent && reset > 0s ? Duration(reset) : Duration(1min));
         return tl::unexpected(ForgeFault{Down, "its rate limit is reached (" + reply.words() + ")", wait});
     }
-    const bool down = reply.status == 0 || reply.status == 401 || reply.status >= 502;
+    // A time-out or a gateway's error may come of one large repository.
+    const bool down = reply.neverSent || reply.status == 401 || (reply.status == 503 && reply.retryAfter);
+    const bool failing = reply.status == 0 || reply.status >= 502;
     const bool refused = reply.status == 400 || reply.status == 422;
     return tl::unexpected(ForgeFault{down      ? Down
+                                     : failing ? Failing
                                      : refused ? Refused
                                                : Passing,
                                      reply.words(), reply.retryAfter});
@@ -155,10 +158,37 @@ void RestClient::postStatus(const std::string& path, const CommitStatus& status,
     if (!status.link.empty() && status.link.size() <= 255) {
         body["target_url"] = status.link;
     }
-    send(repositoryUrl(path) + "/statuses/" + escaped(status.commit), QByteArray::fromStdString(dump(body)),
-         [done = std::move(done)](const WebReply& reply) {
-             // That is how GitLab says that the commit has this state already.
-             reply.ok() || reply.body.contains("Cannot transition status") ? done({}) : done(faultOf(reply));
+    sendStatus(path, status.commit, body, done);
+}
+
+void RestClient::sendStatus(const std::string& path, const std::string& commit, const Json& body,
+                            const Done<void>& done) {
+    const bool moved = movedProjects_.contains(path);
+    const std::string url = repositoryUrl(moved ? movedProjects_.at(path) : path);
+    send(url + "/statuses/" + escaped(commit), QByteArray::fromStdString(dump(body)),
+         [=, this](const WebReply& reply) {
+             // That is how GitLab says that the commit has this state already, or cannot get it from the one
+             // it has.
+             const bool stuck = reply.body.contains("Cannot transition status");
+             if (stuck && body["state"] == "skipped" && reply.body.contains("from :running")) {
+                 Json cancelled = body;
+                 cancelled["state"] = "canceled";
+                 sendStatus(path, commit, cancelled, done);
+             } else if (isGitLab_ && reply.status == 405 && !moved) {
+                 // GitLab redirects only a GET to a project that has been renamed. Its id stays the same.
+                 send(url, {}, [=, this](const WebReply& project) {
+                     if (const auto id = project.json()["id"].integer(); project.ok() && id) {
+                         movedProjects_[path] = std::to_string(*id);
+                         sendStatus(path, commit, body, done);
+                     } else {
+                         done(faultOf(project.ok() ? reply : project));
+                     }
+                 });
+             } else if (reply.ok() || stuck) {
+                 done({});
+             } else {
+                 done(faultOf(reply));
+             }
          });
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/forges/forge_client.h"
 #include "app/web/bearer_client.h"
+#include "app/wire/json.h"
 
 namespace headgate {
 
@@ -19,12 +20,15 @@ private:
     /// Follows the redirect of a renamed repository, but never out of the API. With a body it is a POST.
     void send(const std::string& url, const QByteArray& body, const WebClient::Done& done, int redirects = 2);
     void readPage(const std::string& path, int page, Heads heads, const Done<Heads>& done);
+    void sendStatus(const std::string& path, const std::string& commit, const Json& body,
+                    const Done<void>& done);
     [[nodiscard]] std::string repositoryUrl(const std::string& path) const;
     [[nodiscard]] std::string branchesUrl(const std::string& path) const;
 
     bool isGitLab_;
     bool hasToken_;
     std::string api_;
+    std::map<std::string, std::string> movedProjects_; ///< GitLab's ids, by the paths that they had.
     BearerClient bearer_;
 };
 

@@ -53,11 +53,14 @@ void StatusSender::answered(const CommitStatus& sent, const ForgeAnswer<void>& a
         return;
     }
     Waiting& waiting = entry->second;
-    // While the whole forge is down, a status waits however long that takes.
+    // While the forge or the repository is down, a status waits however long that takes.
     waiting.failures += int{!answer && answer.error().kind == ForgeFault::Kind::Passing};
+    waiting.outages += int{!answer && answer.error().kind == ForgeFault::Kind::Failing};
     if (!answer && answer.error().kind != ForgeFault::Kind::Refused && waiting.failures < mostTries) {
         line_.erase({waiting.due, sent.id});
-        line_.emplace(waiting.due = link_.now() + backOff(waiting.failures * 2, 1s, 1h), sent.id);
+        line_.emplace(waiting.due = link_.now() + std::max(backOff(waiting.failures * 2, 1s, 1h),
+                                                           backOff(waiting.outages, 1s, 1min)),
+                      sent.id);
     } else if (waiting.status.revision == sent.revision) {
         tell_({sent.id, sent.revision});
         drop(sent.id);

@@ -25,6 +25,7 @@ private:
         CommitStatus status;
         Duration due{};
         int failures = 0;
+        int outages = 0;
     };
 
     void answered(const CommitStatus& sent, const ForgeAnswer<void>& answer);

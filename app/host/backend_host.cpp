@@ -3,6 +3,7 @@
 #include "app/backends/command/log_files.h"
 #include "app/backends/kinds.h"
 #include "app/config/config_file.h"
+#include "app/forges/kinds.h"
 
 #include <QTimer>
 
@@ -78,8 +79,11 @@ void BackendHost::allowSending(std::chrono::steady_clock::time_point readAt, Dur
 }
 
 void BackendHost::follow(const Job& job) {
-    post([this, job] {
+    post([this, job = job]() mutable {
         try {
+            if (job.repositoryUrl.empty()) {
+                job.repositoryUrl = cloneAddressOf(inEffect_, job.forge, job.repository);
+            }
             Driver*& route = routes_[job.build.id];
             if (!route) {
                 route = &driverFor({job.build.backend, job.build.backendKind});

@@ -1,5 +1,6 @@
 #include "app/host/demo.h"
 
+#include "app/runner/hand_off_folder.h"
 #include "app/system/text_file.h"
 
 #include <condition_variable>
@@ -71,19 +72,35 @@ Result<> writeDemoFiles(const Home& home) {
     return writeFile(home.configFolder / "demo-build.sh", script);
 }
 
-Demo::Demo(Operations& operations, Candidate self) : operations_(operations), self_(std::move(self)) {
+Demo::Demo(Operations& operations, Candidate self, Home home)
+    : operations_(operations), self_(std::move(self)), home_(std::move(home)) {
     clock_ = std::jthread([this](const std::stop_token& stop) {
         std::mutex mutex;
         std::condition_variable_any stopped;
         std::unique_lock lock(mutex);
         do {
             operations_.inspect([this](const State* state, Time now) {
-                if (state && state->lease.holder == self_) {
+                leading_ = state ? state->lease.holder == self_ : leading_.load();
+                if (state && leading_) {
                     tick(*state, now);
                 }
             });
         } while (!stopped.wait_for(lock, stop, 1s, [&] { return stop.stop_requested(); }));
     });
+}
+
+Demo::~Demo() {
+    if (!leading_) {
+        return;
+    }
+    std::error_code ignored;
+    for (const auto& database : std::filesystem::directory_iterator(home_.logs(), ignored)) {
+        for (const auto& folder : std::filesystem::directory_iterator(database, ignored)) {
+            if (const HandOffFolder handOff(folder); !handOff.result()) {
+                handOff.requestStop();
+            }
+        }
+    }
 }
 
 void Demo::tick(const State& state, Time now) {

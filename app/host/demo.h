@@ -15,7 +15,11 @@ Result<> writeDemoFiles(const Home& home);
 /// rollout that halts. It goes through the same operations as any other request.
 class Demo {
 public:
-    Demo(Operations& operations, Candidate self);
+    Demo(Operations& operations, Candidate self, Home home);
+    /// Stops its builds, which would otherwise wait for a day for their turn to publish.
+    ~Demo();
+    Demo(const Demo&) = delete;
+    Demo& operator=(const Demo&) = delete;
 
 private:
     void tick(const State& state, Time now);
@@ -26,6 +30,8 @@ private:
 
     Operations& operations_;
     Candidate self_;
+    Home home_;
+    std::atomic<bool> leading_ = false;
     std::minstd_rand random_{std::random_device{}()};
     std::jthread clock_;
 };

@@ -15,7 +15,8 @@ struct ForgeHost::Served {
                   host.inspect(
                       [key](const State& state) {
                           const Repository* known = repositoryAt(state, key);
-                          return known ? Follower::Recorded{*known, isFollowed(state, *known)}
+                          return known ? Follower::Recorded{*known, headsOf(state, known->id),
+                                                            isFollowed(state, *known)}
                                        : Follower::Recorded{};
                       },
                       done);

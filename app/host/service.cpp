@@ -147,7 +147,7 @@ Result<std::unique_ptr<Service>> Service::start(const Installation& installation
     auto parts = std::make_unique<Parts>(installation, std::move(options), *node, *limits);
     parts->engine.start();
     if (installation.home.isDemo) {
-        parts->demo.emplace(parts->engine, parts->self);
+        parts->demo.emplace(parts->engine, parts->self, installation.home);
     }
     return std::unique_ptr<Service>(new Service(std::move(parts)));
 }

@@ -75,6 +75,14 @@ Time timeOf(const JsonValue& value) {
     return DateReader().read(value.text()).value_or(std::nullopt).value_or(Time());
 }
 
+/// Whether someone who may not write to the repository could have made it. On Gitea, anyone who may read can
+/// push to refs/for/BRANCH. Such a pull request names the base as its head's repository, and has no branch.
+bool comesFromOutside(const JsonValue& pull) {
+    const JsonValue head = pull["head"];
+    return head["repo"]["id"].integer() != pull["base"]["repo"]["id"].integer() ||
+           (head["ref"].text().starts_with("refs/pull/") && head["label"].text().empty());
+}
+
 /// GitHub's and Gitea's. None for news that changes no commit, such as a label.
 std::optional<PullRequestEvent> pullRequestIn(const JsonValue& body) {
     const std::string action = body["action"].text();
@@ -90,7 +98,7 @@ std::optional<PullRequestEvent> pullRequestIn(const JsonValue& body) {
                              .baseBranch = pull["base"]["ref"].text(),
                              .baseCommit = pull["base"]["sha"].text(),
                              .open = action != "closed" && pull["state"].text() != "closed"},
-                            pull["head"]["repo"]["id"].integer() != pull["base"]["repo"]["id"].integer(),
+                            comesFromOutside(pull),
                             timeOf(pull["updated_at"])};
 }
 
@@ -110,6 +118,17 @@ std::optional<PullRequestEvent> mergeRequestIn(const JsonValue& body) {
                              .open = !closed},
                             merge["source_project_id"].integer() != merge["target_project_id"].integer(),
                             timeOf(merge["updated_at"])};
+}
+
+constexpr std::string_view systemHook = "System Hook";
+
+/// GitLab sends a whole server's events under one name, and only the body says what each is.
+std::string eventOf(const std::string& header, const JsonValue& body) {
+    const std::string kind = body[body["object_kind"].isText() ? "object_kind" : "event_name"].text();
+    return header != systemHook      ? header
+           : kind == "push"          ? "Push Hook"
+           : kind == "merge_request" ? "Merge Request Hook"
+                                     : header;
 }
 
 Result<Push> withPullRequest(Push push, const std::optional<PullRequestEvent>& event) {
@@ -151,7 +170,7 @@ Result<Push> readWebhook(WebhookKind forge, const Request& request, const std::s
     const auto payload = parseObject(json);
     HEADGATE_TRY(payload);
     const JsonValue& body = *payload;
-    const std::string event = request.header(dialect.event);
+    const std::string event = eventOf(request.header(dialect.event), body);
     const std::string ref = body["ref"].text();
     constexpr std::string_view heads = "refs/heads/";
 
@@ -161,6 +180,7 @@ Result<Push> readWebhook(WebhookKind forge, const Request& request, const std::s
                                                           : body["repository"]["full_name"])
                                 .text(),
               .facts = factsOf(body[forge == WebhookKind::GitLab ? "project" : "repository"])};
+    push.ofWholeServer = request.header(dialect.event) == systemHook;
     if (event.empty()) {
         return fail(Fault::Invalid, "There is no {} header. Is this the address for your forge?",
                     dialect.event);

@@ -34,8 +34,12 @@ http::Response FakeForge::takeStatus(const Json& status) {
         (kind_ == "gitlab" && !status.contains("ref"))) {
         return {422, R"({"message":"Validation Failed"})"};
     }
-    if (kind_ == "gitlab" && !data_.states.empty() && data_.states.back() == state) {
-        return {400, R"({"message":"Cannot transition status via :enqueue from :pending"})"};
+    const std::string last = data_.states.empty() ? "" : data_.states.back();
+    if (kind_ == "gitlab" &&
+        (state == last || (last == "running" && (state == "skipped" || state == "pending")))) {
+        const char* event = state == "skipped" ? "skip" : state == "running" ? "run" : "enqueue";
+        return {400,
+                dump({{"message", fmt::format("Cannot transition status via :{} from :{}", event, last)}})};
     }
     data_.states.push_back(state);
     return {201, "{}"};
@@ -51,11 +55,22 @@ http::Response FakeForge::answer(const http::Request& request) {
         return {401, R"({"message":"Bad credentials"})"};
     }
     const std::string path(request.path());
-    const std::string repository =
-        kind_ == "github" ? "/api/v3/repos/otter/shop" : "/api/v4/projects/otter%2Fshop";
+    const std::string formerly = "/api/v4/projects/otter%2Fshop";
+    if (data_.renamed && path.starts_with(formerly)) {
+        return request.method == "GET"
+                   ? http::Response{301,
+                                    "",
+                                    {{"Location",
+                                      "/api/v4/projects/7" + request.target.substr(formerly.size())}}}
+                   : http::Response{405,
+                                    R"({"message":"Non GET methods are not allowed for moved projects"})"};
+    }
+    const std::string repository = kind_ == "github" ? "/api/v3/repos/otter/shop"
+                                   : data_.renamed   ? "/api/v4/projects/7"
+                                                     : formerly;
     const std::string branches = repository + (kind_ == "github" ? "/branches" : "/repository/branches");
     if (path == repository || path == "/api/v3/meta" || path == "/api/v4/projects") {
-        return {200, R"({"default_branch":"main"})"};
+        return {200, R"({"id":7,"default_branch":"main"})"};
     }
     if (path == branches) {
         return list(QUrlQuery(QUrl(request.target.c_str())).queryItemValue("page").toInt());

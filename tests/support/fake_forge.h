@@ -18,6 +18,7 @@ public:
         std::deque<http::Response> mishaps; ///< The answers to the next requests.
         Strings states;                     ///< The statuses that it took.
         int listings = 0;
+        bool renamed = false; ///< On GitLab. Its id is 7.
     };
 
     explicit FakeForge(std::string kind) : kind_(std::move(kind)) {}

@@ -88,6 +88,12 @@ private Q_SLOTS:
         waitUntil([&] { return count("state = 'success' AND action = 'teardown'") == 1; });
         VERIFY_HAS(contentOf(box.home.dataFolder / "ran"),
                    "deploy a pr-1 fix\ndeploy a pr-1 fix\nteardown a pr-1");
+
+        // Anyone who may read can make a pull request in this way.
+        gitea.git("commit seven; git push -q origin HEAD:refs/for/main -o topic=idea");
+        waitUntil([&] { return box.sql("SELECT count(*) FROM deliveries WHERE branch = 'pr-2'") != "0"; });
+        VERIFY_HAS(box.sql("SELECT result FROM deliveries WHERE branch = 'pr-2'"), "from a fork");
+
         // A slow Gitea sends the third commit's webhook once the server is back. That may build, but never
         // after the fourth.
         QCOMPARE(count(fmt::format("commit NOT IN ('{}', '{}')", first, third)), 15);

@@ -188,6 +188,115 @@ private Q_SLOTS:
         box.run(step(6, "latest"));
         QVERIFY(box.build(BuildId{1}).commit.empty() || box.build(BuildId{1}).commit == hash(250));
     }
+
+    void gitLabsStatusesEndAndFollowARenamedProject() {
+        FakeForge forge("gitlab");
+        const auto client =
+            makeForgeClient({"f", "gitlab", {{"url", forge.server.url()}}}, {}, "forge-token");
+        const auto post = [&](CommitState state) {
+            return waitFor<ForgeAnswer<void>>([&](auto done) {
+                       client->postStatus("otter/shop", {.branch = "main", .commit = hash(1), .state = state},
+                                          done);
+                   })
+                .has_value();
+        };
+        QVERIFY(post(CommitState::Running));
+        forge.with([](Data& data) { data.renamed = true; });
+        QVERIFY(post(CommitState::Replaced));
+        QCOMPARE(forge.with([](Data& data) { return data.states; }), (Strings{"running", "canceled"}));
+    }
+
+    void repositoriesThatFailHoldUpNoOther() {
+        Sandbox box;
+        int head = 1;
+        FakeServer forge([&](const http::Request& request) -> std::optional<http::Response> {
+            if (request.path().find("/sound") == std::string::npos) {
+                // Half of them never answer.
+                return request.path().find("/slow") == std::string::npos ? std::optional(http::Response{504})
+                                                                         : std::nullopt;
+            }
+            return http::Response{
+                200, request.path().ends_with("/branches")
+                         ? dump(Json::array({{{"name", "main"}, {"commit", {{"id", hash(head)}}}}}))
+                         : R"({"default_branch":"main"})"};
+        });
+        box.write("token", "forge-token\n");
+        box.buildWith(
+            "true",
+            fmt::format("[forges.f]\nkind = \"gitea\"\nurl = \"{}\"\ntoken_file = \"token\"\npoll = \"1s\"\n",
+                        forge.url()));
+        for (const std::string name : {"bad1", "bad2", "bad3", "slow1", "slow2", "slow3", "sound"}) {
+            box.run(AddSite{{.name = name, .repository = "otter/" + name}});
+        }
+        const Served served(box);
+        awaitFirstLook(box);
+        forge.locked([&] { head = 2; });
+        waitUntil([&] { return builds(box) == "deploy main 2 success"; });
+        // Had it waited for the silent ones, they would have timed out and been asked again.
+        QVERIFY(std::ranges::count_if(forge.requests(), [](const http::Request& request) {
+                    return request.path().find("/slow") != std::string::npos;
+                }) <= 3);
+    }
+
+    void aPushWritesOneHeadHoweverManyThereAre() {
+        Sandbox box;
+        box.run(AnnounceForges{{{.name = "git", .kind = "git"}}});
+        box.run(AddSite{{.name = "a", .repository = "org/a"}});
+        Look first{"git", "org/a", "b0"};
+        for (int i = 0; i < 9000; ++i) {
+            first.moves.push_back({fmt::format("b{}", i), "", hash(1)});
+        }
+        box.run(first);
+        box.run(Push{"gitea", "key", "org/a", "b0", hash(1), hash(2)});
+        QCOMPARE(box.sql("SELECT count(*) || ' of ' || (SELECT count(*) FROM branch_heads) FROM branch_heads "
+                         "WHERE xmin = (SELECT xmin FROM deliveries)"),
+                 "1 of 9000");
+        QVERIFY(std::stoi(box.sql("SELECT length(r::text) FROM repositories r")) < 500);
+    }
+
+    void theManualsScriptBuildsABranchAndAPreview() {
+        Sandbox box;
+        const QString manual = QString::fromStdString(contentOf(HEADGATE_SOURCE "/docs/getting-started.md"));
+        const QString script = QRegularExpression("git init.*?HEADGATE_COMMIT_FILE\"",
+                                                  QRegularExpression::DotMatchesEverythingOption)
+                                   .match(manual)
+                                   .captured();
+        QCOMPARE(QProcess::execute(
+                     "sh", {"-ec",
+                            "cd $0; git init -q -b main all/blog; cd all/blog; c() { git -c user.name=T -c "
+                            "user.email=t@example.org commit -qm $1 --allow-empty; }; c one; git checkout -q "
+                            "--detach; c two; git update-ref refs/pull/1/head HEAD; git checkout -q main",
+                            box.home.dataFolder.c_str()}),
+                 0);
+        box.buildWith(
+            "set -e\n" + script.toStdString(),
+            fmt::format("[forges.local]\nkind = \"git\"\nurl = \"{}/all\"\n", box.home.dataFolder.string()));
+        box.run(AddSite{{.name = "blog", .repository = "blog", .previews = true}});
+        const Served served(box);
+        awaitFirstLook(box);
+        const auto commitAt = [&](const char* ref) {
+            return std::string(trimmed(contentOf(box.home.dataFolder / "all/blog/.git/refs" / ref)));
+        };
+        QCOMPARE(box.await(box.submit("blog"), BuildState::Success).builtCommit, commitAt("heads/main"));
+        const Push opened{
+            .forge = "gitea",
+            .repository = "blog",
+            .branch = "pr-1",
+            .after = commitAt("pull/1/head"),
+            .pullRequest = {{{.number = 1, .headBranch = "fix", .headCommit = commitAt("pull/1/head")}}}};
+        QCOMPARE(box.await(box.run(opened).builds.at(0), BuildState::Success).builtCommit,
+                 commitAt("pull/1/head"));
+    }
+
+    void aBuildGetsItsRepositorysAddressWithoutThePassword() {
+        Sandbox box;
+        box.buildWith("echo $HEADGATE_REPOSITORY_URL $HEADGATE_REF >given");
+        box.run(AddSite{{.name = "blog", .repository = "http://ana:hush@127.0.0.1:3000/acme/blog.git"}});
+        const Served served(box);
+        box.await(box.submit("blog"), BuildState::Success);
+        QCOMPARE(contentOf(box.home.dataFolder / "given"),
+                 "http://127.0.0.1:3000/acme/blog.git refs/heads/main\n");
+    }
 };
 
 } // namespace headgate

@@ -181,6 +181,21 @@ private Q_SLOTS:
                 .status,
             403);
     }
+
+    void gitlabsSystemHookBuildsAndRaisesNoAlertForStrangers() {
+        Scene scene({"org/a"});
+        awaitSecret(scene);
+        const auto send = [&](const char* project) {
+            return scene.gitlab("System Hook", dump({{"event_name", "push"},
+                                                     {"ref", "refs/heads/main"},
+                                                     {"before", "0000"},
+                                                     {"after", "abc123"},
+                                                     {"project", {{"path_with_namespace", project}}}}));
+        };
+        COMPARE_JSON(send("org/a").json()["verdict"], "built");
+        QCOMPARE(send("org/b").status, 200);
+        QCOMPARE(scene.box.sql("SELECT count(*) FROM alerts"), "0");
+    }
 };
 
 } // namespace headgate
