@@ -60,7 +60,12 @@ Json FakeLagoon::projectJson(const std::string& name) const {
                  {"branches", data_.branchRules.contains(name) ? data_.branchRules.at(name) : "true"},
                  {"pullrequests", "true"},
                  {"gitUrl", data_.gitUrls.contains(name) ? data_.gitUrls.at(name) : ""},
+                 {"deployTargetConfigs", Json::array()},
                  {"environments", Json::array()}};
+    for (const std::string& rule :
+         data_.targetRules.contains(name) ? data_.targetRules.at(name) : Strings{}) {
+        project["deployTargetConfigs"].push_back({{"branches", rule}, {"pullrequests", "true"}});
+    }
     for (const std::string& environment : data_.projects.at(name)) {
         Json deployments = Json::array();
         for (const Deployment& deployment : data_.deployments) {
@@ -68,8 +73,13 @@ Json FakeLagoon::projectJson(const std::string& name) const {
                 deployments.insert(deployments.begin(), jsonOf(deployment));
             }
         }
-        project["environments"].push_back({{"name", environment}, {"deployments", deployments}});
+        project["environments"].push_back(
+            {{"name", environment},
+             {"deployType", environment.starts_with("pr-") ? "pullrequest" : "branch"},
+             {"environmentType", data_.ofTypeProduction.contains(environment) ? "production" : "development"},
+             {"deployments", deployments}});
     }
+    project["existing"] = project["environments"];
     return project;
 }
 
@@ -132,6 +142,10 @@ http::Response FakeLagoon::deploy(const Json& input) {
     }
     if (branch == "limit") {
         return error("'limit' would exceed the configured limit of 2 development environments");
+    }
+    if (branch == "over-limit") { // As from Lagoon 2.33 on.
+        return error("Error deploying over-limit: unable to create deploy task: deployment would exceed "
+                     "development limit");
     }
     data_.projects.at(project).insert(branch);
     const Deployment& made = data_.deployments.emplace_back(

@@ -26,6 +26,8 @@ public:
         std::map<std::string, std::set<std::string>> projects; ///< With their environments.
         std::map<std::string, std::string> gitUrls;
         std::map<std::string, std::string> branchRules;
+        std::map<std::string, Strings> targetRules; ///< The `branches` of each of a project's deploy targets.
+        std::set<std::string> ofTypeProduction{"main"};
         std::vector<Deployment> deployments;
         std::deque<Mishap> mishaps;
         /// By operation, or "" for all: the error to answer with, inside HTTP 200, without acting.

@@ -1,5 +1,7 @@
 #include "app/backends/lagoon/deployment_tracker.h"
 
+#include "models/core/base/names.h"
+
 namespace headgate::lagoon {
 
 using Kind = Report::Kind;
@@ -342,8 +344,12 @@ void DeploymentTracker::removalRead(const Answer& answer) {
 
 void DeploymentTracker::requestTeardown(const JsonValue& project) {
     const std::string& name = job_.build.branch;
-    if (name == project["productionEnvironment"].text() ||
-        name == project["standbyProductionEnvironment"].text()) {
+    const auto isIt = [&](const JsonValue& other) { return madeSafe(other.text()) == madeSafe(name); };
+    if (isIt(project["productionEnvironment"]) || isIt(project["standbyProductionEnvironment"]) ||
+        std::ranges::any_of(project["environments"].items(), [&](const JsonValue& environment) {
+            return isIt(environment["name"]) &&
+                   foldCase(environment["environmentType"].text()) != "development";
+        })) {
         report(Kind::Failed,
                fmt::format("{} was left alone: Lagoon has it as a production environment.", name));
     } else if (std::ranges::none_of(project["environments"].items(), [&](const JsonValue& environment) {

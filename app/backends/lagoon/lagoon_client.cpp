@@ -2,6 +2,8 @@
 
 #include "app/import/dates.h"
 #include "app/system/text_file.h"
+#include "models/core/base/names.h"
+#include "models/core/base/patterns.h"
 #include "models/core/base/repository_name.h"
 
 namespace headgate::lagoon {
@@ -16,26 +18,54 @@ std::optional<Time> timeOf(const JsonValue& value) {
     return DateReader().read(textOf(value)).value_or(std::nullopt);
 }
 
-/// Lagoon's `branches` and `pullrequests` are true, false or a regular expression. Unset, they count as true.
-std::string patternOf(const JsonValue& rule) {
-    return rule.text().empty() || rule.text() == "true" ? ""
-           : rule.text() == "false"                     ? "/^$/"
-                                                        : '/' + rule.text() + '/';
+constexpr std::string_view noBranch = "/^$/";
+
+/// One pattern for a project's `branches` or `pullrequests`, each true, false or a regular expression. Unset,
+/// it counts as true. Those of its deploy targets, if it has any, replace its own.
+std::string patternOfRules(const JsonValue& project, const char* kind) {
+    const std::vector<JsonValue> targets = project["deployTargetConfigs"].items();
+    std::vector<std::string> choices;
+    for (const JsonValue& holder : targets.empty() ? std::vector{project} : targets) {
+        const std::string rule = holder[kind].text();
+        if (rule.empty() || rule == "true") {
+            return "";
+        }
+        if (rule != "false") {
+            choices.push_back(targets.size() > 1 ? "(?:" + rule + ')' : rule);
+        }
+    }
+    return choices.empty() ? std::string(noBranch) : fmt::format("/{}/", fmt::join(choices, "|"));
+}
+
+/// Lagoon deploys a push to an environment that exists, whatever the rules say.
+std::vector<std::string> branchesOf(const JsonValue& project) {
+    std::vector patterns{patternOfRules(project, "branches")};
+    if (patterns.front().empty()) {
+        return {};
+    }
+    for (const JsonValue& environment : project["existing"].items()) {
+        if (const std::string name = textOf(environment["name"]);
+            foldCase(environment["deployType"].text()) != "pullrequest" && checkBranch(name) &&
+            !fits(patterns.front(), name)) {
+            patterns.push_back(name);
+        }
+    }
+    return patterns;
 }
 
 SiteFields siteOf(const JsonValue& project, const std::string& backend) {
-    const std::string branches = patternOf(project["branches"]);
     const std::string address = project["gitUrl"].text();
-    const bool previews = project["pullrequests"].text() != "false";
+    const std::string titles = patternOfRules(project, "pullrequests");
+    const bool previews = titles != noBranch;
     return {.name = textOf(project["name"]),
             .backend = backend,
-            .branches = std::vector<std::string>(branches.empty() ? 0 : 1, branches),
+            .branches = branchesOf(project),
             .repository = RepositoryName::parse(address) ? std::optional(address) : std::nullopt,
             .pushes = project["deploymentsDisabled"].integer() != 1,
             .production = textOf(project["productionEnvironment"]),
             .standby = textOf(project["standbyProductionEnvironment"]),
             .previews = previews,
-            .previewTitles = previews ? patternOf(project["pullrequests"]) : ""};
+            .previewTitles = previews ? titles : ""};
 }
 
 /// Lagoon's errors have no codes, so they are told apart by their words.
@@ -46,8 +76,17 @@ Answer errorAnswer(const QString& said) {
     Answer answer{{Report::Kind::PlatformTrouble},
                   {},
                   plainLine(withoutSecrets(said.section("privateKey", 0, 0).toStdString()))};
-    if (said.startsWith("Skipped:") || says("have been disabled") || says("restricted") ||
-        says("exceed the configured limit") || says("Project already exists")) {
+    static constexpr std::array lasting{
+        // From 2.33 on.
+        "exceed development limit", "exceed production limit", "exceed environment quota",
+        "didn't match regex pattern for project", "didn't match pullrequest title regex pattern for project",
+        "deployments disabled for project", "deployment not allowed on deploytarget",
+        "environments must be on same deploytarget",
+        // Before it.
+        "have been disabled", "restricted", "exceed the configured limit",
+        // Of a new project.
+        "Project already exists", "would exceed this organizations project quota"};
+    if (said.startsWith("Skipped:") || std::ranges::any_of(lasting, says)) {
         answer.kind = Report::Kind::BuildRefused;
     } else if (!says("fetch failed")) {
         answer.unclear = true;

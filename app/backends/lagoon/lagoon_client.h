@@ -23,11 +23,13 @@ constexpr const char* one =
     " }";
 constexpr const char* buildLog =
     "query Log($input: DeploymentByNameInput) { result: deploymentByName(input: $input) { buildLog } }";
-constexpr const char* project = "query Project($name: String!) { result: projectByName(name: $name) { gitUrl "
-                                "productionEnvironment standbyProductionEnvironment "
-                                "environments { name deployments(limit: 25) " HEADGATE_DEPLOYMENT " } } }";
+constexpr const char* project =
+    "query Project($name: String!) { result: projectByName(name: $name) { gitUrl "
+    "productionEnvironment standbyProductionEnvironment "
+    "environments { name environmentType deployments(limit: 25) " HEADGATE_DEPLOYMENT " } } }";
 constexpr const char* projects =
     "query Projects { result: allProjects { name created gitUrl branches pullrequests deploymentsDisabled "
+    "deployTargetConfigs { branches pullrequests } existing: environments { name deployType } "
     "standbyProductionEnvironment productionEnvironment environments(type: "
     "PRODUCTION) { name deployments(limit: 5) { status completed } } } }";
 constexpr const char* deploy = "mutation Deploy($input: DeployEnvironmentBranchInput!) { result: "

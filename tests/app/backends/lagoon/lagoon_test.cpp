@@ -94,6 +94,9 @@ private Q_SLOTS:
                    "would exceed the configured limit");
         VERIFY_HAS(scene.box.await(scene.box.submit("a", "disabled"), BuildState::Error).message,
                    "have been disabled");
+        const Build refused = scene.box.await(scene.box.submit("a", "over-limit"), BuildState::Error);
+        VERIFY_HAS(refused.message, "exceed development limit");
+        QCOMPARE(refused.attempt, 1);
     }
 
     void anErrorThatMayPassFailsNoBuild() {
@@ -355,6 +358,37 @@ private Q_SLOTS:
         scene.box.run(Submit{"a", "main", "", Source::Redeploy});
         scene.awaitDeployments(2);
         QCOMPARE(scene.calls("deployEnvironmentLatest"), 1);
+    }
+
+    void nothingOfTheTypeProductionIsTornDown() {
+        Scene scene(sent_);
+        scene.lagoon.with([](FakeLagoon::Data& data) {
+            data.projects["a"] = {"release-prod", "release/prod"};
+            data.ofTypeProduction = {"release-prod"};
+        });
+        scene.box.run(EditSite{{.name = "a", .teardown = Strings{"*"}}});
+        const Receipt deletion = scene.box.run(
+            Push{.forge = "gitea", .repository = "a", .branch = "release/prod", .before = "abc"});
+        VERIFY_HAS(scene.box.await(deletion.builds.at(0), BuildState::Error).message, "left alone");
+        QCOMPARE(scene.calls("mutation Delete"), 0);
+    }
+
+    void anImportKeepsDeployingWhatLagoonWould() {
+        Scene scene(sent_);
+        scene.lagoon.with([](FakeLagoon::Data& data) {
+            data.projects = {{"b", {"main", "legacy"}}, {"c", {"main"}}};
+            data.branchRules = {{"b", "^main$"}, {"c", "^main$"}};
+            data.targetRules["c"] = {"^main$", "^feature/"};
+        });
+        QCOMPARE(scene.box.start({"import", "sites", "--lagoon", "lagoon"}).finish(), 0);
+        scene.box.run(Pause{{}, "only the requests matter"});
+        const auto builds = [&](const std::string& site, const std::string& branch) {
+            return !scene.box
+                        .run(Push{.forge = "gitea", .repository = site, .branch = branch, .after = "abc"})
+                        .builds.empty();
+        };
+        QVERIFY(builds("b", "legacy") && builds("c", "feature/x") && !builds("b", "other") &&
+                !builds("c", "other"));
     }
 
     // Last, because it checks what the tests above have sent.
