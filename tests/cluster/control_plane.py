@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Runs a real etcd, API server, controller manager and scheduler on loopback, with a stand-in for a node.
+"""Runs a real etcd, API server, controller manager and scheduler on loopback, and one node.
 
     control_plane.py FOLDER
 
 The programs must be on the PATH. FOLDER gets `admin.kubeconfig`, a client certificate for the user `certified`,
 each program's log, and `audit.log`. It prints "ready". The line "restart" on its input kills the API server and
-starts it again, and the end of its input stops everything.
+starts it again, and the end of its input stops everything. The node is real within closed_machine.py, and a
+stand-in elsewhere.
 """
 import json
 import os
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import time
 
+from real_node import IMAGE, RealNode
 from stand_in_node import Api, Node
 
 
@@ -62,10 +64,16 @@ class ControlPlane:
                 ["setpriv", "--pdeathsig", "KILL", program, *(f"--{key}={value}" for key, value in options.items())],
                 stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
+    def check_programs(self):
+        for name, program in self.programs.items():
+            if program.poll() is not None:
+                sys.exit(f"{name} has ended: {subprocess.getoutput(f'tail -n 5 {name}.log')}")
+
     def wait_for(self, path):
         deadline = time.monotonic() + 120
         while not self.api.attempt("GET", path):
-            if time.monotonic() > deadline or any(each.poll() is not None for each in self.programs.values()):
+            self.check_programs()
+            if time.monotonic() > deadline:
                 sys.exit(f"{path} does not answer. The logs are in {os.getcwd()}.")
             time.sleep(0.2)
 
@@ -89,19 +97,25 @@ class ControlPlane:
         client = {"kubeconfig": "admin.kubeconfig", "secure-port": 0, "leader-elect": "false"}
         self.launch("kube-scheduler", client)
         self.launch("kube-controller-manager", {
-            **client, "controllers": "job,garbagecollector,resourcequota,serviceaccount,namespace",
+            **client, "root-ca-file": "authority.crt",
+            "controllers": "job,garbagecollector,resourcequota,serviceaccount,namespace,root-ca-cert-publisher",
             "kube-api-qps": 200, "kube-api-burst": 400})
         self.wait_for("/api/v1/namespaces/default/serviceaccounts/default")
+
+    def admit_nodes(self):
+        """A new node is tainted as not ready, and the controller that would lift that does not run."""
+        for node in json.load(self.api.open("GET", "/api/v1/nodes"))["items"]:
+            self.api.insist("PATCH", f"/api/v1/nodes/{node['metadata']['name']}", {"spec": {"taints": []}})
 
     def run_a_job(self):
         """A Job that has completed shows that the controllers, the scheduler and the node all work."""
         path = "/apis/batch/v1/namespaces/default/jobs"
         self.api.insist("POST", path, {"metadata": {"name": "first"}, "spec": {"template": {"spec": {
-            "restartPolicy": "Never", "containers": [{"name": "first", "image": "any", "command": ["true"]}]}}}})
-        deadline = time.monotonic() + 60
+            "restartPolicy": "Never", "containers": [{"name": "first", "image": IMAGE, "command": ["true"]}]}}}})
+        deadline = time.monotonic() + 90
         while "completionTime" not in (status := json.load(self.api.open("GET", f"{path}/first"))["status"]):
             if time.monotonic() > deadline:
-                logs = subprocess.run("tail -n 8 kube-*.log", shell=True, capture_output=True, text=True).stdout
+                logs = subprocess.run("tail -n 8 kube*.log", shell=True, capture_output=True, text=True).stdout
                 sys.exit(f"The cluster does not run a Job: {status}\n{logs}")
             time.sleep(0.2)
 
@@ -113,10 +127,11 @@ class ControlPlane:
 def main():
     os.chdir(sys.argv[1])
     plane = ControlPlane()
-    node = Node(plane.api)
+    node = RealNode(plane) if "HEADGATE_REAL_NODE" in os.environ else Node(plane.api)
     try:
         plane.start()
         node.join()
+        plane.admit_nodes()
         plane.run_a_job()
         print("ready", flush=True)
         for _ in sys.stdin:

@@ -1,8 +1,8 @@
-"""Stands in for a kubelet, which needs root and a container runtime.
+"""Stands in for a kubelet where only the control plane is under test, so that those tests need no root.
 
 It runs the first container of each pod as a plain process in the current folder, reports its status, and serves
-its log to the API server. It expands $(NAME) as Kubernetes does. No image is pulled: one named "missing" cannot
-be, and a process that is killed while its container has a memory limit counts as out of memory.
+its log to the API server. It expands $(NAME) as Kubernetes does. No image is pulled, and one named "missing"
+cannot be. How pods really end is tested on real_node.py.
 """
 import contextlib
 import http.client
@@ -96,8 +96,7 @@ class Pod:
                     time.sleep(0.1)
             self.exited.set()
             code = self.process.returncode
-            limited = "memory" in self.container.get("resources", {}).get("limits", {})
-            reason = "OOMKilled" if limited and code == -signal.SIGKILL else "Error" if code else "Completed"
+            reason = "Error" if code else "Completed"
             self.tell("Failed" if code else "Succeeded",
                       terminated={"exitCode": code if code >= 0 else 128 - code, "reason": reason,
                                   "message": message.read()})
@@ -123,11 +122,14 @@ class LogRequest(http.server.BaseHTTPRequestHandler):
         self.send_response(200)
         self.end_headers()
         with open(pod.log, "rb") as log, contextlib.suppress(OSError):
-            over = False
+            over, number = False, 0
             while not over:
                 over = "follow=true" not in address.query or pod.exited.wait(0.1)
-                while piece := log.read(1 << 16):
-                    self.wfile.write(piece)
+                while (line := log.readline()).endswith(b"\n") or (over and line):
+                    number += 1
+                    stamp = f"2026-01-01T00:00:00.{number:09}Z " if "timestamps=true" in address.query else ""
+                    self.wfile.write(stamp.encode() + line)
+                log.seek(-len(line), os.SEEK_CUR)
 
     def log_message(self, *ignored):
         pass
@@ -154,8 +156,6 @@ class Node:
             "allocatable": size, "capacity": size, "addresses": [{"type": "InternalIP", "address": "127.0.0.1"}],
             "conditions": [{"type": "Ready", "status": "True"}],
             "daemonEndpoints": {"kubeletEndpoint": {"Port": server.server_port}}}})
-        # A new node is tainted as not ready, and the controller that would lift that does not run.
-        self.api.insist("PATCH", "/api/v1/nodes/stand-in", {"spec": {"taints": []}})
         in_background(self.watch)
 
     def watch(self):

@@ -5,7 +5,7 @@
 namespace headgate {
 
 /// A real Kubernetes control plane on loopback, with installer/kubernetes/rights.yaml applied. Its one node
-/// is a stand-in, which runs pods as processes in folder().
+/// is real within closed_machine.py. Elsewhere it is a stand-in, which runs pods as processes in folder().
 class RealCluster {
 public:
     static bool installed();

@@ -32,9 +32,10 @@ Result<> checkShape(const YamlFile& file) {
                              "a second container could keep the pod running after the build. List it in "
                              "initContainers, with restartPolicy: Always");
     }
-    for (const std::string& map :
-         std::vector<std::string>{"/metadata", "/metadata/labels", "/metadata/annotations",
-                                  "/spec/template/metadata", "/spec/template/metadata/labels"}) {
+    for (const std::string& map : std::vector<std::string>{
+             "/metadata", "/metadata/labels", "/metadata/annotations", "/spec/template/metadata",
+             "/spec/template/metadata/labels", "/spec/template/metadata/annotations",
+             firstContainer + "/resources", firstContainer + "/resources/requests"}) {
         if (!at(job, map).is_null() && !at(job, map).is_object()) {
             return file.complain(map, "this must hold keys and values");
         }
@@ -79,15 +80,32 @@ Result<JobTemplate> JobTemplate::of(const ServiceConfig& config, const std::file
         made.job_ = file->json();
         made.file_ = std::move(*file);
     }
-    Json& container = made.job_[Json::json_pointer(firstContainer)];
+    Json container = at(made.job_, firstContainer);
     if (!config.text("image").empty()) {
         container["image"] = config.text("image");
     }
+    // With no requests, an autoscaler sees no reason to add a node.
+    for (const auto& [key, usual] : {std::pair{"cpu", "250m"}, {"memory", "256Mi"}}) {
+        if (!config.text(key).empty() || config.text("job").empty()) {
+            container["resources"]["requests"][key] = config.text(key).empty() ? usual : config.text(key);
+        }
+    }
+    Json& pod = made.job_["spec"]["template"];
+    for (const auto& [key, value] : {std::pair{"cluster-autoscaler.kubernetes.io/safe-to-evict", "false"},
+                                     {"karpenter.sh/do-not-disrupt", "true"}}) {
+        pod["metadata"]["annotations"].emplace(key, value);
+    }
+    // As process 1, a script would ignore the signal that cancels it, and could go on to publish.
+    if (at(pod, "/spec/hostPID") != true) {
+        pod["spec"].emplace("shareProcessNamespace", true);
+    }
+    pod["spec"].emplace("terminationGracePeriodSeconds", 5);
     if (std::vector<std::string> words = config.words("run"); !words.empty()) {
         std::ranges::transform(words, words.begin(), literal);
         container["command"] = words;
         container.erase("args");
     }
+    made.job_[Json::json_pointer(firstContainer)] = std::move(container);
     return made;
 }
 
@@ -132,9 +150,13 @@ Json JobTemplate::manifestFor(const Job& job, const std::string& owner, const st
 
 std::vector<std::string> JobTemplate::secrets() const {
     std::vector<std::string> values;
-    for (const Json& variable : listAt(job_, firstContainer + "/env")) {
-        if (looksSecret(textAt(variable, "/name"), textAt(variable, "/value"))) {
-            values.push_back(textAt(variable, "/value"));
+    for (const char* list : {"/containers", "/initContainers"}) {
+        for (const Json& container : listAt(job_, podSpec + list)) {
+            for (const Json& variable : listAt(container, "/env")) {
+                if (looksSecret(textAt(variable, "/name"), textAt(variable, "/value"))) {
+                    values.push_back(textAt(variable, "/value"));
+                }
+            }
         }
     }
     return values;

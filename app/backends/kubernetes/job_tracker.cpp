@@ -190,15 +190,15 @@ void JobTracker::awaitStart(const PodSighting* pod, const std::string& event) {
 
 bool JobTracker::readLog(const Sighting& seen) {
     const PodSighting* pod = seen.pod();
-    if (!log_ && pod && pod->hasLog) {
+    if (!log_ && pod && !pod->logOf.empty()) {
         std::vector<std::string> secrets = knownSecrets();
         std::ranges::copy(around_.jobTemplate ? around_.jobTemplate->secrets() : std::vector<std::string>(),
                           std::back_inserter(secrets));
         secrets.push_back(callbackOf(job_, "").substr(callbackOf(job_, "").rfind('/') + 1));
         std::ignore = HandOffFolder(logFile_.parent_path()).create();
         log_.emplace(around_.client, around_.parts.timings,
-                     fmt::format("{}/{}/log?container={}", podsPath, pod->name, pod->container), logFile_,
-                     std::move(secrets));
+                     fmt::format("{}/{}/log?container={}", podsPath, pod->name, pod->logOf), logFile_,
+                     secrets);
         around_.parts.logs.follow(LogId::of(job_.build), logFile_);
     }
     return !log_ || log_->advance(pod->ended, pod->gone);

@@ -217,7 +217,7 @@ Result<Access> findAccess(const ServiceConfig& config, const std::filesystem::pa
     if (plainLine(access.token, 16'000) != access.token) {
         return fail(Fault::Invalid, "The cluster's token must be one line of text.");
     }
-    rememberSecret(access.token);
+    rememberSecret(access.token, "cluster of " + config.name);
     return access;
 }
 

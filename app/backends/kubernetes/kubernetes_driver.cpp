@@ -22,14 +22,25 @@ KubernetesDriver::Link::Link(KubernetesDriver& driver, const ServiceConfig& sett
                driver.soon_.start();
            }),
       events(client, eventsPath + "?fieldSelector=reason%3DFailedCreate,involvedObject.kind%3DJob",
-             driver.parts_.timings, [this](const Json& event, bool gone) {
+             driver.parts_.timings,
+             [this](const Json& event, bool gone) {
                  if (!gone && textAt(event, "/involvedObject/name").starts_with("headgate-" + owner)) {
                      noPod[textAt(event, "/involvedObject/uid")] = plainLine(textAt(event, "/message"), 400);
                  }
                  if (gone) {
                      noPod.erase(textAt(event, "/involvedObject/uid"));
                  }
-             }) {}
+             }),
+      // A pod that is evicted for its disk use and exits with 0 ends as Succeeded. Only an Event tells.
+      evictions(client, eventsPath + "?fieldSelector=reason%3DEvicted,involvedObject.kind%3DPod",
+                driver.parts_.timings, [this](const Json& event, bool gone) {
+                    const std::string uid = textAt(event, "/involvedObject/uid");
+                    if (gone) {
+                        evicted.erase(uid);
+                    } else if (textAt(event, "/involvedObject/name").starts_with("headgate-" + owner)) {
+                        evicted[uid] = "Evicted: " + textAt(event, "/message");
+                    }
+                }) {}
 
 KubernetesDriver::KubernetesDriver(DriverParts parts) : parts_(std::move(parts)) {
     tick_.setInterval(parts_.timings.retry / 2);
@@ -55,7 +66,7 @@ bool KubernetesDriver::mustMove() const {
 }
 
 std::string KubernetesDriver::trouble() const {
-    for (const Watch* watch : {&link_->jobs, &link_->pods, &link_->events}) {
+    for (const Watch* watch : {&link_->jobs, &link_->pods, &link_->events, &link_->evictions}) {
         if (!watch->trouble().empty()) {
             return "the cluster cannot be read: " + watch->trouble();
         }
@@ -144,10 +155,16 @@ void KubernetesDriver::proceed() {
     if (!link_->trackers.empty()) {
         link_->jobs.renewIfSilent();
         link_->pods.renewIfSilent();
+        link_->evictions.renewIfSilent();
     }
     for (const auto& [id, tracker] : link_->trackers) {
         if (link_->current()) {
-            const Sighting& seen = link_->sightings[tracker->name()];
+            Sighting& seen = link_->sightings[tracker->name()];
+            for (auto& [uid, pod] : seen.pods) {
+                if (const auto eviction = link_->evicted.find(uid); eviction != link_->evicted.end()) {
+                    pod.seeEviction(eviction->second);
+                }
+            }
             tracker->advance(seen, link_->noPod.contains(seen.uid) ? link_->noPod.at(seen.uid) : "");
         } else if (!trouble().empty()) {
             tracker->noteTrouble(trouble());

@@ -23,18 +23,20 @@ private:
     struct Link {
         Link(KubernetesDriver& driver, const ServiceConfig& settings);
 
-        [[nodiscard]] bool current() const { return jobs.current() && pods.current(); }
+        [[nodiscard]] bool current() const { return jobs.current() && pods.current() && evictions.current(); }
 
         ServiceConfig config;
         std::string owner;
         ClusterClient client;
-        std::map<std::string, Sighting> sightings; ///< By the Job's name.
-        std::map<std::string, std::string> noPod;  ///< Why, by the Job's uid.
+        std::map<std::string, Sighting> sightings;  ///< By the Job's name.
+        std::map<std::string, std::string> noPod;   ///< Why, by the Job's uid.
+        std::map<std::string, std::string> evicted; ///< Why, by the pod's uid.
         std::map<std::string, QDeadlineTimer> deletions;
         std::map<BuildId, std::shared_ptr<JobTracker>> trackers;
         Watch jobs;
         Watch pods;
         Watch events;
+        Watch evictions;
     };
 
     void connect();

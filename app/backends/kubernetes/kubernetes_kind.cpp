@@ -79,6 +79,8 @@ BackendKind kubernetesKind() {
                       {"namespace", Text, "Namespace", "That of the context"},
                       {"image", Text, "Image", "registry.example.org/builder:4"},
                       {"run", Command, "Command", "./build.sh"},
+                      {"cpu", Text, "Processor to request", "250m"},
+                      {"memory", Text, "Memory to request", "256Mi"},
                       {"job", Text, "Or a Job manifest", "job.yaml"},
                       {"asks_to_publish", Flag, "Its pods ask for their turn before they publish"}}},
             .makeDriver = [](const DriverParts& parts) -> std::unique_ptr<Driver> {

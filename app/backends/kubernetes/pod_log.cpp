@@ -28,31 +28,23 @@ bool PodLog::advance(bool podEnded, bool podGone) {
 void PodLog::open(bool podEnded) {
     streaming_ = true;
     reachedEnd_ = false;
-    position_ = 0;
     failures_ = podEnded ? failures_ : 0;
+    lines_.beginStream();
     const auto take = [this](const QByteArray& bytes) {
-        constexpr qsizetype enoughToTell = 300;
-        if (position_ == 0 && !bytes.startsWith(beginning_) && !beginning_.startsWith(bytes)) {
-            log_.add(
-                masker_.finish() +
-                "\n[Headgate: the node has rotated the log, so some of it may be missing or repeated.]\n");
-            taken_ = 0;
-        }
-        beginning_ = taken_ == 0 ? bytes.left(enoughToTell) : beginning_;
-        const qint64 known = std::clamp<qint64>(taken_ - position_, 0, bytes.size());
-        position_ += bytes.size();
-        taken_ = std::max(taken_, position_);
-        log_.add(masker_.add({bytes.constData() + known, static_cast<std::size_t>(bytes.size() - known)}));
+        log_.add(masker_.add(lines_.take({bytes.constData(), static_cast<std::size_t>(bytes.size())})));
     };
-    stream_ =
-        client_.stream({.url = path_ + "&follow=true", .patience = 24h}, take, [this](const WebReply& reply) {
-            streaming_ = false;
-            endCounts_.setRemainingTime(timings_.retry / 2);
-            reachedEnd_ = reply.ok();
-            failures_ += reply.ok() ? 0 : 1;
-            trouble_ = reply.ok() ? "" : reply.words();
-            nextTry_.setRemainingTime(giveUp_ ? timings_.retry : timings_.poll);
-        });
+    std::string url = path_ + "&follow=true&timestamps=true";
+    if (const std::string since = lines_.latestSecond(); !since.empty()) {
+        url += "&sinceTime=" + QByteArray::fromStdString(since).toPercentEncoding().toStdString();
+    }
+    stream_ = client_.stream({.url = url, .patience = 24h}, take, [this](const WebReply& reply) {
+        streaming_ = false;
+        endCounts_.setRemainingTime(timings_.retry / 2);
+        reachedEnd_ = reply.ok();
+        failures_ += reply.ok() ? 0 : 1;
+        trouble_ = reply.ok() ? "" : reply.words();
+        nextTry_.setRemainingTime(giveUp_ ? timings_.retry : timings_.poll);
+    });
 }
 
 void PodLog::finish(const std::string& remark) {

@@ -2,6 +2,7 @@
 
 #include "app/backends/driver.h"
 #include "app/backends/kubernetes/cluster_client.h"
+#include "app/backends/kubernetes/stamped_lines.h"
 #include "app/masking/masker.h"
 #include "app/runner/bounded_log.h"
 #include "models/ports/logs.h"
@@ -9,16 +10,12 @@
 namespace headgate::kubernetes {
 
 /// Copies one pod's log into a file, without its secrets, for the LogSink to store. A stream that breaks is
-/// read again from its start, as the API has no offsets.
+/// taken up again from the second of its last line.
 class PodLog {
 public:
     PodLog(ClusterClient& client, const DriverTimings& timings, std::string path,
-           const std::filesystem::path& file, std::vector<std::string> secrets)
-        : client_(client),
-          timings_(timings),
-          path_(std::move(path)),
-          log_(file),
-          masker_(std::move(secrets)) {}
+           const std::filesystem::path& file, const std::vector<std::string>& secrets)
+        : client_(client), timings_(timings), path_(std::move(path)), log_(file), masker_(secrets) {}
 
     /// To be called now and then. Returns whether the file is whole, or as whole as it will get.
     bool advance(bool podEnded, bool podGone);
@@ -32,13 +29,11 @@ private:
     std::string path_;
     BoundedLog log_;
     Masker masker_;
-    qint64 taken_ = 0;
-    qint64 position_ = 0;
+    StampedLines lines_;
     bool streaming_ = false;
     QDeadlineTimer endCounts_; ///< A stream also ends when the way to its node breaks. It was the log's end
                                ///< if the pod's follows soon.
     bool reachedEnd_ = false;
-    QByteArray beginning_;
     bool finished_ = false;
     int failures_ = 0;
     std::string trouble_;

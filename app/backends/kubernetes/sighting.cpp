@@ -1,6 +1,7 @@
 #include "app/backends/kubernetes/sighting.h"
 
 #include "app/backends/kubernetes/yaml_file.h"
+#include "app/import/dates.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 
@@ -26,6 +27,23 @@ std::string wordsOf(const Json& state) {
     return plainLine(textAt(state, "/reason") + (message.empty() ? "" : ": " + message), 400);
 }
 
+std::optional<Time> timeAt(const Json& object, const std::string& path) {
+    return DateReader().read(textAt(object, path)).value_or(std::nullopt);
+}
+
+/// Whether a container that waits for this cause cannot start, however long it waits.
+bool isHopeless(const Json& waiting) {
+    static const std::set<std::string> reasons{"ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull",
+                                               "CreateContainerConfigError", "CreateContainerError"};
+    // A busy node gives the last two reasons for these too, and then tries again by itself.
+    static constexpr std::array passing{"failed to sync", "context deadline exceeded", "is reserved for"};
+    return reasons.contains(textAt(waiting, "/reason")) &&
+           std::ranges::none_of(passing, [&](const char* words) {
+               return textAt(waiting, "/reason").starts_with("Create") &&
+                      textAt(waiting, "/message").find(words) != std::string::npos;
+           });
+}
+
 std::string describeEnd(const Json& terminated, const std::string& who) {
     constexpr int signalled = 128;
     const int code = terminated.value("exitCode", 0);
@@ -44,10 +62,46 @@ std::string describeEnd(const Json& terminated, const std::string& who) {
 
 } // namespace
 
+void PodSighting::seeContainer(const Json& status, bool failedByItself) {
+    const Json& terminated = at(status, "/state/terminated");
+    const Json& waiting = at(status, "/state/waiting");
+    const bool isBuild = textAt(status, "/name") == container;
+    // A kubelet gives this end to a container that it never started.
+    const bool ran = !at(status, "/state/running").is_null() ||
+                     (terminated.is_object() && textAt(terminated, "/reason") != "ContainerStatusUnknown");
+    const bool failed = ran && terminated.is_object() && terminated.value("exitCode", 0) != 0;
+    // An init container that fails ends the pod. A sidecar also exits with an error when we withdraw it, or
+    // when the pod ends, and is listed before the container that was the cause.
+    if ((ran && isBuild) || (failed && failedByItself && logOf != container)) {
+        began = true;
+        logOf = textAt(status, "/name");
+    }
+    waitsFor = isBuild && !waiting.is_null() ? wordsOf(waiting) : waitsFor;
+    if (isHopeless(waiting)) {
+        hopeless = true;
+        words = wordsOf(waiting);
+    } else if (failed && (isBuild || words.empty() || logOf == textAt(status, "/name"))) {
+        words = describeEnd(terminated, isBuild ? "The command" : "The container " + textAt(status, "/name"));
+    }
+    // That is how containerd reports a container that it lost track of, as when its node rebooted.
+    if (failed && terminated.value("exitCode", 0) == 255 && textAt(terminated, "/reason") == "Unknown") {
+        eviction = "Its node lost the container, as after a reboot.";
+    }
+    if (const std::string said(trimmed(textAt(terminated, "/message"))); isBuild && isHash(said)) {
+        commit = said;
+    }
+}
+
+/// For a pod that exited with 0 while it was being deleted. A command that traps the signal and exits with 0
+/// has not done its work. One has if it ended before the signal, could not get it as process 1, or names its
+/// commit.
+bool PodSighting::didItsWork(const Json& pod) const {
+    const auto finished = timeAt(pod, "/status/containerStatuses/0/state/terminated/finishedAt");
+    return (finished && finished < toldToEnd) || !commit.empty() ||
+           (at(pod, "/spec/shareProcessNamespace") != true && at(pod, "/spec/hostPID") != true);
+}
+
 void PodSighting::see(const Json& pod, bool hasGone) {
-    static const std::set<std::string> hopelessReasons{"ImagePullBackOff", "InvalidImageName",
-                                                       "ErrImageNeverPull", "CreateContainerConfigError",
-                                                       "CreateContainerError"};
     const std::string phase = textAt(pod, "/status/phase");
     gone = hasGone;
     if (ended) {
@@ -58,47 +112,37 @@ void PodSighting::see(const Json& pod, bool hasGone) {
     const Json& unscheduled = conditionOf(pod, "PodScheduled", "False");
     words = unscheduled.is_null() ? "" : wordsOf(unscheduled);
     hopeless = false;
-    const bool deleted = gone || !at(pod, "/metadata/deletionTimestamp").is_null();
+    const auto deadline = timeAt(pod, "/metadata/deletionTimestamp");
+    if (deadline && !toldToEnd) {
+        toldToEnd = *deadline - 1s * at(pod, "/metadata").value("deletionGracePeriodSeconds", 0);
+    }
+    const bool deleted = gone || deadline;
     for (const char* list : {"/status/initContainerStatuses", "/status/containerStatuses"}) {
         for (const Json& status : listAt(pod, list)) {
-            const Json& terminated = at(status, "/state/terminated");
-            const bool isBuild = textAt(status, "/name") == container;
-            // A kubelet gives this end to a container that it never started.
-            const bool ran =
-                !at(status, "/state/running").is_null() ||
-                (terminated.is_object() && textAt(terminated, "/reason") != "ContainerStatusUnknown");
-            // An init container that fails ends the pod. A sidecar also exits with an error when we withdraw
-            // it.
-            began = began || (ran && (isBuild || (phase == "Failed" && !deleted && terminated.is_object() &&
-                                                  terminated.value("exitCode", 0) != 0)));
-            waitsFor = isBuild && !at(status, "/state/waiting").is_null()
-                           ? wordsOf(at(status, "/state/waiting"))
-                           : waitsFor;
-            hasLog = hasLog || (ran && isBuild);
-            if (hopelessReasons.contains(textAt(status, "/state/waiting/reason"))) {
-                hopeless = true;
-                words = wordsOf(at(status, "/state/waiting"));
-            } else if (ran && terminated.is_object() && terminated.value("exitCode", 0) != 0 &&
-                       (isBuild || words.empty())) {
-                words = describeEnd(terminated,
-                                    isBuild ? "The command" : "The container " + textAt(status, "/name"));
-            }
-            if (const std::string said(trimmed(textAt(terminated, "/message"))); isBuild && isHash(said)) {
-                commit = said;
-            }
+            seeContainer(status, phase == "Failed" && !deleted);
         }
     }
     ended = phase == "Succeeded" || phase == "Failed";
     const Json& disruption = conditionOf(pod, "DisruptionTarget");
-    disrupted = deleted || !disruption.is_null() ||
-                (phase == "Failed" && !textAt(pod, "/status/reason").empty() &&
-                 textAt(pod, "/status/reason") != "DeadlineExceeded");
-    // A command that traps the signal and exits with 0 has still not done its work.
-    succeeded = phase == "Succeeded" && !disrupted;
+    const std::string reason = textAt(pod, "/status/reason");
+    const bool endedByNode = !eviction.empty() ||
+                             (ended && !reason.empty() && reason != "DeadlineExceeded") ||
+                             textAt(disruption, "/reason") == "TerminationByKubelet";
+    disrupted = deleted || endedByNode || !disruption.is_null();
+    succeeded = phase == "Succeeded" && !endedByNode && (!disrupted || didItsWork(pod));
     if (disrupted || (ended && words.empty())) {
         const std::string cause = wordsOf(disruption.is_null() ? at(pod, "/status") : disruption);
-        words = cause.empty() ? "Its pod was deleted." : "The cluster ended its pod. " + cause;
+        words = cause.empty() && eviction.empty()
+                    ? "Its pod was deleted."
+                    : "The cluster ended its pod. " + (cause.empty() ? eviction : cause);
     }
+}
+
+void PodSighting::seeEviction(const std::string& why) {
+    eviction = plainLine(why, 400);
+    disrupted = true;
+    succeeded = false;
+    words = "The cluster ended its pod. " + eviction;
 }
 
 void Sighting::see(const Json& job, bool hasGone) {

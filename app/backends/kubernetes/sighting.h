@@ -10,7 +10,7 @@ struct PodSighting {
     std::string container;
     bool gone = false;
     bool began = false; ///< Something of it has run.
-    bool hasLog = false;
+    std::string logOf;  ///< The container whose log is the build's; empty while none has one.
     bool ended = false;
     bool succeeded = false;
     bool disrupted = false; ///< The cluster ended it, or is about to: that is not the build's fault.
@@ -18,9 +18,16 @@ struct PodSighting {
     std::string words;      ///< Why it has not begun, or how it failed.
     std::string waitsFor;   ///< What its container last waited for, which is usual for a while.
     std::string commit;
+    std::string eviction;          ///< Why its node has evicted it, which may be told only in an Event.
+    std::optional<Time> toldToEnd; ///< When its deletion began.
 
     /// Takes in its latest status. What it knew stays, as a pod that has gone may come with none.
     void see(const Json& pod, bool hasGone);
+    void seeEviction(const std::string& why);
+
+private:
+    void seeContainer(const Json& status, bool failedByItself);
+    [[nodiscard]] bool didItsWork(const Json& pod) const;
 };
 
 /// All that the watches have shown of one Job and its pods.

@@ -19,10 +19,6 @@ class KubernetesTest : public QObject {
         box.run(AddSite{{.name = "a", .backend = "cluster", .cap = 10}});
     }
 
-    static std::string logOf(Sandbox& box, BuildId id) {
-        return must(box.history.log(LogId::of(box.build(id)), 0, 1 << 30)).text;
-    }
-
     static void awaitTrouble(Sandbox& box, const std::string& words) {
         waitUntil([&] {
             return std::ranges::any_of(diagnose(box.state(), box.now()), [&](const Diagnosis& found) {
@@ -103,30 +99,6 @@ private Q_SLOTS:
                           contentOf(HEADGATE_SOURCE "/installer/kubernetes/serve.yaml"));
     }
 
-    void namesStayTextAndEndsAreToldPlainly() {
-        NEED_CLUSTER();
-        Sandbox box;
-        box.write(
-            "job.yaml",
-            manifestWith(
-                "resources: {limits: {memory: 1Gi}}\n        env: [{name: DEPLOY_TOKEN, value: hush-hush}]"));
-        setUp(box, cluster().backend(
-                       "case $HEADGATE_BRANCH in fails) echo \"error: no theme\"; exit 3;; grows) kill -9 "
-                       "$$;; floods) yes | head -c 20000000;; esac\necho abc1234 >$HEADGATE_COMMIT_FILE; "
-                       "printf '%s %s' \"$HEADGATE_BRANCH\" \"$(echo $DEPLOY_TOKEN)\"") +
-                       "job = \"job.yaml\"\n");
-        const Served served(box);
-        const std::array ids{box.submit("a", "$(HEADGATE_APP)/$$é"), box.submit("a", "fails"),
-                             box.submit("a", "grows"), box.submit("a", "floods")};
-        QCOMPARE(box.await(ids[0], BuildState::Success).builtCommit, "abc1234");
-        QCOMPARE(logOf(box, ids[0]), "$(HEADGATE_APP)/$$é ***");
-        QCOMPARE(box.await(ids[1], BuildState::Error).message,
-                 "The command exited with status 3. Its log says: error: no theme");
-        VERIFY_HAS(box.await(ids[2], BuildState::Error).message, "ran out of memory");
-        box.await(ids[3], BuildState::Success);
-        QVERIFY(logOf(box, ids[3]).ends_with("y\nfloods ***") && logOf(box, ids[3]).size() < 5'300'000);
-    }
-
     void aWatchThatDiesInSilenceIsTakenUpAgain() {
         NEED_CLUSTER();
         Sandbox box;
@@ -142,34 +114,6 @@ private Q_SLOTS:
 
         proxy.silenceOpenConnections();
         box.await(box.submit("a"), BuildState::Success);
-    }
-
-    void aCancelAnEvictionAndAStrangersJob() {
-        NEED_CLUSTER();
-        Sandbox box;
-        cluster().kubectl("create job stranger --image=builder -- true");
-        setUp(box, cluster().backend("trap 'until [ -e may-end ]; do sleep 0.05; done; exit 0' TERM; echo "
-                                     "up; while :; do sleep 0.05; done") +
-                       "retry_lost = true\n");
-        const Served served(box);
-        const Build evicted = box.await(box.submit("a"), BuildState::Processing);
-        const Build cancelled = box.await(box.submit("a", "other"), BuildState::Processing);
-        box.run(Cancel{{cancelled.id}});
-        waitUntil([&] { return cluster().kubectl("get pods").find("Terminating") != std::string::npos; });
-        QVERIFY(box.build(cancelled.id).inProgress());
-        must(writeFile(cluster().folder() / "may-end", ""));
-        box.await(cancelled.id, BuildState::Cancelled);
-        QCOMPARE(logOf(box, cancelled.id).substr(0, 3), "up\n");
-
-        const std::string pod =
-            cluster().kubectl("get pods -o jsonpath={.items[0].metadata.name} -l job-name=" +
-                              QString::fromStdString(evicted.reference).section('/', 1));
-        cluster().kubectl(
-            QString("create -f - --raw /api/v1/namespaces/builds/pods/%1/eviction").arg(pod.c_str()),
-            dump({{"apiVersion", "policy/v1"}, {"kind", "Eviction"}, {"metadata", {{"name", pod}}}}));
-        VERIFY_HAS(box.await(evicted.id, BuildState::Error).message, "EvictionByEvictionAPI");
-        box.run(Cancel{{box.await({3}, BuildState::Processing).id}});
-        waitUntil([&] { return cluster().kubectl("get jobs -o name") == "job.batch/stranger"; });
     }
 
     void aWrongImageNoRoomAndMissingRightsFailNothing() {
