@@ -220,6 +220,12 @@ Config readRoot(Section root) {
 } // namespace
 
 Result<Config> parseConfig(std::string_view text, const std::filesystem::path& file) {
+    // Each dot of a key is a table within a table, and toml++ walks those by recursion, with no limit.
+    if (constexpr int mostDots = 5'000; std::ranges::count(text, '.') > mostDots) {
+        return fail(Fault::Invalid,
+                    "{} has more than the limit of {} dots. Look for a key that is far too long.",
+                    file.string(), mostDots);
+    }
     try {
         const toml::table table = toml::parse(text);
         return readRoot({table, ""});

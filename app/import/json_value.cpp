@@ -10,11 +10,12 @@ namespace headgate {
 
 namespace {
 
-/// The library has no limit of its own, and a body of nothing but brackets would cost fifty times its size.
-bool isTooDeep(std::string_view text) {
+/// The library has no limits of its own, and each value costs it about a hundred bytes, however short it is.
+Result<> checkSize(std::string_view text) {
     int depth = 0;
+    int values = 0;
     bool quoted = false;
-    for (std::size_t i = 0; i < text.size() && depth <= JsonValue::mostDepth; ++i) {
+    for (std::size_t i = 0; i < text.size(); ++i) {
         const char c = text[i];
         if (quoted && c == '\\') {
             ++i;
@@ -22,17 +23,22 @@ bool isTooDeep(std::string_view text) {
             quoted = !quoted;
         } else if (!quoted) {
             depth += int{c == '[' || c == '{'} - int{c == ']' || c == '}'};
+            values += int{c == '[' || c == '{' || c == ','};
+        }
+        if (depth > JsonValue::mostDepth) {
+            return fail(Fault::Invalid, "it is too deeply nested");
+        }
+        if (constexpr int mostValues = 5'000'000; values > mostValues) {
+            return fail(Fault::Invalid, "it has more than the limit of {} values", mostValues);
         }
     }
-    return depth > JsonValue::mostDepth;
+    return {};
 }
 
 } // namespace
 
 Result<JsonValue> JsonValue::parse(std::string_view text) {
-    if (isTooDeep(text)) {
-        return fail(Fault::Invalid, "it is too deeply nested");
-    }
+    HEADGATE_TRY(checkSize(text));
     try {
         return JsonValue(std::make_shared<const nlohmann::json>(nlohmann::json::parse(text)));
     } catch (const nlohmann::json::parse_error& error) {

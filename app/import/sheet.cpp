@@ -12,6 +12,7 @@ namespace {
 
 constexpr int mostTitleLines = 50;
 constexpr std::size_t mostColumns = 1000;
+constexpr std::size_t longestCell = 65'536;
 
 using Cells = std::vector<std::string>;
 
@@ -205,6 +206,10 @@ Result<Sheet> Sheet::parse(std::string_view text, std::span<const Heading> headi
         Row& row = sheet.rows_.emplace_back(Row{records.line});
         row.cells.reserve(wanted.size());
         for (const std::size_t column : wanted) {
+            if (cells[column].size() > longestCell) {
+                return fail(Fault::Invalid, "Line {}, {}: it is longer than the limit of {} bytes.",
+                            records.line, plainLine(titles[column], 40), longestCell);
+            }
             row.cells.push_back(std::move(cells[column]));
         }
     }

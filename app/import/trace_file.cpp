@@ -129,7 +129,8 @@ Result<Record> recordOf(const JsonValue& run) {
 Result<std::vector<Record>> recordsOfJson(std::string_view text) {
     const auto document = JsonValue::parse(text);
     if (!document) {
-        return fail(Fault::Invalid, "This is not one JSON document: {}. With gh api --paginate, add --slurp.",
+        return fail(Fault::Invalid,
+                    "This cannot be read as one JSON document: {}. With gh api --paginate, add --slurp.",
                     document.error().message);
     }
     std::vector<Record> records;

@@ -48,6 +48,11 @@ private Q_SLOTS:
                         [&](Config& config) { config.backends = {{"a.b", "command", {{"run", words}}}}; }));
         QCOMPARE(must(readConfig(box.home.configFile())).backends.at(0).words("run"), words);
     }
+
+    void aKeyOfEndlessDotsIsRefused() {
+        VERIFY_HAS(refusalOf(parseConfig(QByteArray("a.").repeated(100'000).toStdString() + "a = 1", "f")),
+                   "more than the limit");
+    }
 };
 
 } // namespace headgate

@@ -38,6 +38,15 @@ private Q_SLOTS:
         VERIFY_HAS(refusalOf(parseTrace(header + "a;main;2026-01-05;-4\n", {})), "Line 2, duration_s");
         VERIFY_HAS(refusalOf(parseTrace("[{}]\n[{}]", {})), "--slurp");
     }
+
+    void endlessValuesAndCellsAreRefused() {
+        VERIFY_HAS(refusalOf(parseTrace('[' + QByteArray("0,").repeated(5'000'001).toStdString() + "0]", {})),
+                   "limit of 5000000 values");
+        VERIFY_HAS(
+            refusalOf(parseTrace(
+                "site,branch,created_at,duration_s\na," + std::string(100'000, 'b') + ",2026-01-05,4\n", {})),
+            "Line 2, branch: it is longer than the limit");
+    }
 };
 
 } // namespace headgate
