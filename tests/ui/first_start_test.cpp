@@ -84,6 +84,21 @@ private Q_SLOTS:
         QCOMPARE(driver.textOf("siteTable").find("alpha"), std::string::npos);
         QVERIFY(driver.console.window()->palette().window().color().lightness() < 60);
     }
+
+    void theChatIsNotSetUpWhereTheLeaderCouldNotUseIt() {
+        Sandbox box;
+        box.buildWith(":");
+        box.run(AddSite{{.name = "a"}});
+        const Program serve = box.start({"serve"});
+        waitUntil([&] { return box.state().lease.term > 0; });
+        const ConsoleDriver driver(box);
+        driver.press(QKeySequence("Ctrl+9"));
+        driver.click("editAlertsButton");
+        driver.type("url", "http://127.0.0.1:9/hook");
+        driver.click("accept");
+        driver.awaitText("error", "cannot read this desktop's keychain");
+        QCOMPARE(contentOf(box.home.configFile()).find("alerts"), std::string::npos);
+    }
 };
 
 } // namespace headgate

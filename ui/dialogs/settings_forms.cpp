@@ -1,3 +1,4 @@
+#include "models/ports/keychain.h"
 #include "ui/context/notices.h"
 #include "ui/dialogs/settings_dialogs.h"
 #include "ui/forms/fields.h"
@@ -53,6 +54,17 @@ void runTest(FormDialog* dialog, const std::function<Result<std::string>(Worksta
 void saveWithSecret(FormDialog* dialog, const std::function<Result<>(Workstation&)>& save,
                     const std::string& key, const std::string& secret, const Saved& saved) {
     ConsoleContext& context = dialog->context();
+    if (const Lease& lease = context.session.state().lease;
+        !secret.empty() && !key.starts_with(databaseKey("")) && lease.alive(context.session.now()) &&
+        lease.holder.rank == Rank::Serve) {
+        dialog->showError(
+            {Fault::Conflict,
+             fmt::format(
+                 "Not saved: headgate serve on {} leads, and cannot read this desktop's keychain. In its "
+                 "headgate.toml, name a variable or a file for the {}.",
+                 lease.holder.host, key)});
+        return;
+    }
     dialog->setBusy(true);
     context.session.local(dialog->job, save, [=, &context](const Result<>& written) {
         if (!written) {

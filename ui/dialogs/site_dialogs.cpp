@@ -10,6 +10,20 @@
 namespace headgate::ui {
 namespace {
 
+/// A box that appears once a change has been refused because it would free held builds.
+QCheckBox* addFreeHeld(FormDialog* dialog) {
+    auto* confirm = named(new QCheckBox, "freeHeld", QObject::tr("Confirm that held builds may start"));
+    confirm->setText(QObject::tr("Let those builds start"));
+    dialog->addWidget(confirm);
+    dialog->showField(confirm, false);
+    dialog->refused = [=](const Error& error) {
+        if (error.message.find("--free-held") != std::string::npos) {
+            dialog->showField(confirm, true);
+        }
+    };
+    return confirm;
+}
+
 class SiteDialog final : public FormDialog {
 public:
     SiteDialog(ConsoleContext& context, const Site* site)
@@ -75,6 +89,7 @@ public:
             showField(publish_, backend_->backend().empty());
             showField(folder_, backend_->backend().empty());
         });
+        freeHeld_ = addFreeHeld(this);
         previews = false;
         submit = [this] { save(); };
         succeeded = [this](const Receipt& receipt) {
@@ -123,11 +138,13 @@ private:
                                 ifChanged(wordsOf(teardown_), before_.teardown),
                                 ifChanged(markers(), before_.skipMarkers),
                                 ifChanged(textOf(team_), before_.team),
-                                ifChanged(overlap, before_.overlap)};
+                                ifChanged(overlap, before_.overlap),
+                                freeHeld_->isChecked()};
         const LocalBackends publishers(backend_->backend().empty() && !textOf(publish_).empty() ? 1 : 0,
                                        backend);
-        return editing_ ? Command(EditSite{fields, {backend}, publishers})
-                        : Command(AddSite{fields, {backend}});
+        const std::string node = backend_->backend().empty() ? context().session.self().node : "";
+        return editing_ ? Command(EditSite{fields, {backend}, publishers, node})
+                        : Command(AddSite{fields, {backend}, {}, node});
     }
 
     void save() {
@@ -175,6 +192,7 @@ private:
     QLineEdit* publish_;
     QLineEdit* team_;
     QComboBox* overlap_;
+    QCheckBox* freeHeld_ = nullptr;
 };
 
 } // namespace
@@ -189,7 +207,9 @@ void openRenameSite(ConsoleContext& context, const std::string& site) {
     auto* name = dialog->add("name", QObject::tr("New name"), lineField({}, qt(site)),
                              QObject::tr("Its history stays, and so does the name that its back end knows."));
     dialog->previews = false;
-    dialog->present([=]() -> Result<Command> { return RenameSite{site, textOf(name)}; });
+    const QCheckBox* freeHeld = addFreeHeld(dialog);
+    dialog->present(
+        [=]() -> Result<Command> { return RenameSite{site, textOf(name), "", freeHeld->isChecked()}; });
 }
 
 void openRemoveSite(ConsoleContext& context, const std::string& site) {
