@@ -47,7 +47,7 @@ void readRows(const pqxx::result& result, const RowReader& read) {
         return;
     }
     std::vector<Field> fields(static_cast<std::size_t>(result.columns()));
-    for (pqxx::result::size_type index = 0; index < result.size(); ++index) {
+    for (pqxx::result::size_type index = 0, rows = result.size(); index < rows; ++index) {
         const pqxx::row row = result[index];
         for (pqxx::row::size_type column = 0; Field& field : fields) {
             const pqxx::field value = row[column++];
