@@ -13,7 +13,7 @@ namespace {
 /// A box that appears once a change has been refused because it would free held builds.
 QCheckBox* addFreeHeld(FormDialog* dialog) {
     auto* confirm = named(new QCheckBox, "freeHeld", QObject::tr("Confirm that held builds may start"));
-    confirm->setText(QObject::tr("Let those builds start"));
+    confirm->setText(QObject::tr("Let the held builds start"));
     dialog->addWidget(confirm);
     dialog->showField(confirm, false);
     dialog->refused = [=](const Error& error) {
