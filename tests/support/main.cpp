@@ -9,7 +9,26 @@ using Application = QApplication;
 using Application = QCoreApplication;
 #endif
 
+#include <QRegularExpression>
+
 #include <csignal>
+
+namespace {
+
+/// Qt 6.4's moc loses its place in a raw string with an odd number of quotes, and silently skips the tests
+/// that follow.
+void requireEveryTestKnown(const QObject& tests, const std::string& name) {
+    const auto source =
+        QString::fromStdString(headgate::contentOf(HEADGATE_SOURCE "/tests/" + name + "_test.cpp"));
+    const QRegularExpression slot("^    void (\\w+\\(\\)) {", QRegularExpression::MultilineOption);
+    for (const auto& match : slot.globalMatch(source, source.indexOf("private Q_SLOTS:"))) {
+        if (tests.metaObject()->indexOfSlot(qPrintable(match.captured(1))) < 0) {
+            throw std::logic_error("moc has missed " + match.captured(1).toStdString());
+        }
+    }
+}
+
+} // namespace
 
 // PROGRAM FOLDER/NAME [Qt Test's arguments]
 int main(int argc, char** argv) {
@@ -30,7 +49,9 @@ int main(int argc, char** argv) {
     headgate::setUpProcess();
     const Application application(argc, argv);
     try {
-        return QTest::qExec(found->second().get(), argc - 1, argv + 1);
+        const auto tests = found->second();
+        requireEveryTestKnown(*tests, found->first);
+        return QTest::qExec(tests.get(), argc - 1, argv + 1);
     } catch (const headgate::Violation& violation) {
         fmt::print(stderr, "A rule was broken: {}\n", violation.rule);
         return 1;

@@ -28,6 +28,13 @@ private Q_SLOTS:
         QVERIFY(!seen("Failed", {{"terminated", {{"exitCode", 255}, {"reason", "Error"}}}}).disrupted);
     }
 
+    void aPodThatWasEvictedHasNotSucceededWhateverItsPhase() {
+        kubernetes::PodSighting pod = seen("Succeeded", {{"terminated", {{"exitCode", 0}}}});
+        QVERIFY(pod.succeeded);
+        pod.seeEviction("Usage of EmptyDir volume exceeds the limit");
+        QVERIFY(!pod.succeeded && pod.disrupted);
+    }
+
     void aCacheThatIsSlowToFillIsGivenTime() {
         const auto waiting = [](const char* message) {
             return seen("Pending",

@@ -348,7 +348,7 @@ private Q_SLOTS:
         const BuildId creation = scene.box.run(Claim{"shop"}).builds.at(0);
         scene.awaitDeployments(1);
         for (const char* part :
-             {R"("privateKey":"the\nkey\n")", R"("organization":4)", R"("name":"ops")", R"(.test/?a=b")"}) {
+             {R"("privateKey":"the\nkey\n")", R"("organization":4)", R"("name":"ops")", ".test/?a=b\""}) {
             QCOMPARE(scene.calls(part), 1);
         }
         scene.lagoon.setStatus(0, "running");
@@ -403,7 +403,7 @@ private Q_SLOTS:
                             box.write("sent.json", dump(sent_)).c_str()});
         QVERIFY(node.waitForFinished());
         QCOMPARE(node.readAll(), "AddGroup AddProject Cancel DeleteEnvironment DeleteProject Deploy "
-                                 "DeployPullRequest Live One Project Projects Redeploy SetVariable\n");
+                                 "DeployPullRequest Live Log One Project Projects Redeploy SetVariable\n");
     }
 };
 
