@@ -25,7 +25,7 @@ function(headgate_tests name)
 endfunction()
 
 headgate_library(headgate_checkers checkers PUBLIC headgate_ports)
-headgate_library(headgate_test_support support PUBLIC headgate_checkers headgate_host Qt6::Test)
+headgate_library(headgate_test_support support PUBLIC headgate_checkers headgate_service Qt6::Test)
 target_compile_options(headgate_test_support PRIVATE -O0)
 target_precompile_headers(headgate_test_support PRIVATE support/test.h support/world.h support/sandbox.h)
 target_compile_definitions(headgate_test_support PUBLIC

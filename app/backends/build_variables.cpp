@@ -1,6 +1,6 @@
 #include "app/backends/build_variables.h"
 
-#include "app/system/signing.h"
+#include "app/secrets/reading/signing.h"
 #include "models/core/base/text.h"
 #include "models/core/releases/errors.h"
 #include "models/support/log_lines.h"

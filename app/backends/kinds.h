@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/backends/driver.h"
-#include "app/system/home.h"
-#include "app/system/secret_reader.h"
+#include "app/os/home.h"
+#include "app/secrets/reading/secret_reader.h"
 #include "models/ports/import.h"
 #include "models/ports/logs.h"
 

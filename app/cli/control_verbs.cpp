@@ -1,6 +1,6 @@
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
-#include "app/wire/exports.h"
+#include "app/formats/exports.h"
 #include "models/core/base/text.h"
 
 #include <thread>

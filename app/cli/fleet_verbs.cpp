@@ -1,7 +1,7 @@
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
-#include "app/host/checks.h"
 #include "app/import/import_file.h"
+#include "app/service/checks.h"
 #include "models/core/fleet/apps.h"
 
 #include <unistd.h>

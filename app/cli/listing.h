@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/wire/json.h"
+#include "app/formats/json.h"
 
 namespace headgate::cli {
 

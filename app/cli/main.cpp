@@ -1,5 +1,5 @@
 #include "app/cli/shell.h"
-#include "app/host/process_setup.h"
+#include "app/service/process_setup.h"
 
 #include <QCoreApplication>
 

@@ -2,10 +2,10 @@
 
 #include "app/cli/arguments.h"
 #include "app/cli/verbs.h"
-#include "app/host/large_imports.h"
+#include "app/formats/status.h"
+#include "app/service/large_imports.h"
 #include "app/store/postgres_history.h"
 #include "app/store/postgres_store.h"
-#include "app/wire/status.h"
 #include "models/core/base/text.h"
 #include "models/core/fleet/imports.h"
 #include "models/support/zones.h"

@@ -2,7 +2,7 @@
 
 #include "app/cli/listing.h"
 #include "app/engine/ledger.h"
-#include "app/host/installation.h"
+#include "app/service/installation.h"
 #include "app/store/postgres_store.h"
 #include "app/store/relay.h"
 #include "models/ports/history.h"

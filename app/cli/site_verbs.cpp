@@ -1,7 +1,7 @@
 
 #include "app/cli/options.h"
 #include "app/cli/verbs.h"
-#include "app/host/backend_setup.h"
+#include "app/service/backend_setup.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 

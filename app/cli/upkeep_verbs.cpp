@@ -2,9 +2,9 @@
 #include "app/cli/shell.h"
 #include "app/cli/verbs.h"
 #include "app/forges/kinds.h"
-#include "app/host/checks.h"
+#include "app/os/environment.h"
+#include "app/service/checks.h"
 #include "app/store/administration.h"
-#include "app/system/environment.h"
 #include "models/core/controls/restores.h"
 #include "models/core/insight/diagnosis.h"
 

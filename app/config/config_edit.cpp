@@ -1,7 +1,7 @@
 #include "app/config/config_edit.h"
 
 #include "app/config/config_file.h"
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
 
 #include <QLockFile>
 

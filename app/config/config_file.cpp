@@ -2,7 +2,7 @@
 
 #include "app/backends/kinds.h"
 #include "app/forges/kinds.h"
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/state/limits.h"

@@ -3,7 +3,7 @@
 #include "app/config/config_file.h"
 #include "app/desktop/local_workstation.h"
 #include "app/desktop/notifications.h"
-#include "app/host/service.h"
+#include "app/service/service.h"
 #include "app/store/postgres_history.h"
 #include "models/qt/tables/cell.h"
 #include "ui/context/notices.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/desktop/desktop_keychain.h"
-#include "app/host/installation.h"
+#include "app/service/installation.h"
 #include "ui/context/console_context.h"
 
 namespace headgate {

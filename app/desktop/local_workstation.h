@@ -1,9 +1,9 @@
 #pragma once
 
+#include "app/os/home.h"
+#include "app/secrets/reading/secret_reader.h"
 #include "app/store/database.h"
 #include "app/store/postgres_history.h"
-#include "app/system/home.h"
-#include "app/system/secret_reader.h"
 #include "models/ports/workstation.h"
 
 namespace headgate {

@@ -1,5 +1,5 @@
 #include "app/desktop/console.h"
-#include "app/host/process_setup.h"
+#include "app/service/process_setup.h"
 #include "models/core/commands/context.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #include "app/forges/git_client.h"
 
-#include "app/masking/masker.h"
+#include "app/secrets/masking/masker.h"
 #include "models/core/base/text.h"
 
 #include <QProcess>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/forges/forge_client.h"
-#include "app/system/secret_reader.h"
+#include "app/secrets/reading/secret_reader.h"
 
 #include <memory>
 

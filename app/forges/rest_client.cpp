@@ -1,6 +1,6 @@
 #include "app/forges/rest_client.h"
 
-#include "app/wire/json.h"
+#include "app/formats/json.h"
 #include "models/core/base/text.h"
 
 #include <QDateTime>

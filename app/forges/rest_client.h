@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/forges/forge_client.h"
-#include "app/web/bearer_client.h"
-#include "app/wire/json.h"
+#include "app/formats/json.h"
+#include "app/net/client/bearer_client.h"
 
 namespace headgate {
 

@@ -1,7 +1,7 @@
 #include "app/import/import_file.h"
 
 #include "app/import/row_reader.h"
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
 #include "models/core/base/text.h"
 
 #include <QRegularExpression>

@@ -2,7 +2,7 @@
 
 #include "app/import/json_value.h"
 #include "app/import/row_reader.h"
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
 #include "models/core/base/names.h"
 
 #include <QUrl>

@@ -1,6 +1,6 @@
 #include "app/runner/processes.h"
 
-#include "app/posix/descriptor.h"
+#include "app/os/descriptor.h"
 
 #include <algorithm>
 #include <array>

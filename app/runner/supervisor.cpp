@@ -1,8 +1,8 @@
 #include "app/runner/supervisor.h"
 
-#include "app/masking/masker.h"
 #include "app/runner/bounded_log.h"
 #include "app/runner/processes.h"
+#include "app/secrets/masking/masker.h"
 
 #include <array>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "app/store/connection_string.h"
 
-#include "app/masking/masker.h"
+#include "app/secrets/masking/masker.h"
 #include "models/ports/store.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/posix/descriptor.h"
+#include "app/os/descriptor.h"
 #include "models/ports/store.h"
 
 namespace headgate {

@@ -3,9 +3,9 @@
 #include "app/store/journal_head.h"
 #include "app/store/migrate.h"
 #include "app/store/queries.h"
+#include "app/store/relay_codec.h"
 #include "app/store/row_io.h"
 #include "app/store/row_reads.h"
-#include "app/store/wire.h"
 #include "models/ports/retention.h"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include "app/store/codec.h"
 #include "app/store/queries.h"
-#include "app/store/wire.h"
+#include "app/store/relay_codec.h"
 
 #include <thread>
 

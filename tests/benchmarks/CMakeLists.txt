@@ -1,5 +1,5 @@
 # It compiles its own copy of the helpers. The tests' copy is not optimised, and the linker would take inline functions from it.
-headgate_library(headgate_rig rig PUBLIC headgate_host Qt6::Test CLI11::CLI11 spdlog::spdlog)
+headgate_library(headgate_rig rig PUBLIC headgate_service Qt6::Test CLI11::CLI11 spdlog::spdlog)
 target_sources(headgate_rig PRIVATE ../support/proxy.cpp ../support/real_cluster.cpp ../support/sandbox.cpp ../support/test.cpp)
 target_compile_definitions(headgate_rig PUBLIC $<TARGET_PROPERTY:headgate_test_support,INTERFACE_COMPILE_DEFINITIONS>)
 

@@ -1,4 +1,4 @@
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
 #include "tests/benchmarks/rig/rig.h"
 #include "tests/support/real_cluster.h"
 #include "tests/support/web.h"

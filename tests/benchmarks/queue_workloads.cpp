@@ -1,5 +1,5 @@
 #include "app/engine/engine.h"
-#include "app/wire/status.h"
+#include "app/formats/status.h"
 #include "models/support/zones.h"
 #include "tests/benchmarks/rig/rig.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/state/releases.h"
+#include "models/core/environments/live.h"
 #include "tests/support/world.h"
 
 namespace headgate {

@@ -1,4 +1,4 @@
-#include "app/host/process_setup.h"
+#include "app/service/process_setup.h"
 #include "tests/checkers/safety.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/real_cluster.h"
 
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
 
 #include <QStandardPaths>
 

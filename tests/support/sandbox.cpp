@@ -1,8 +1,8 @@
 #include "tests/support/sandbox.h"
 
 #include "app/config/config_file.h"
+#include "app/os/text_file.h"
 #include "app/runner/hand_off_folder.h"
-#include "app/system/text_file.h"
 #include "models/support/zones.h"
 
 #include <QRegularExpression>

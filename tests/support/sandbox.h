@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/engine/ledger.h"
-#include "app/host/installation.h"
+#include "app/formats/json.h"
+#include "app/service/installation.h"
 #include "app/store/postgres_history.h"
 #include "app/store/postgres_store.h"
-#include "app/wire/json.h"
 #include "tests/support/test.h"
 
 #include <QProcess>

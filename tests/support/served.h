@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/host/service.h"
+#include "app/service/service.h"
 #include "models/support/secrets.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/web.h"

@@ -1,7 +1,7 @@
 #include "tests/support/servers.h"
 
+#include "app/os/text_file.h"
 #include "app/store/cluster.h"
-#include "app/system/text_file.h"
 
 #include <QTcpServer>
 #include <QTcpSocket>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/http/server.h"
-#include "app/web/web_client.h"
-#include "app/wire/json.h"
+#include "app/formats/json.h"
+#include "app/net/client/web_client.h"
+#include "app/net/server/server.h"
 #include "tests/support/test.h"
 
 #include <mutex>

@@ -22,26 +22,30 @@ class LayersTest : public QObject {
         const QString qtCore =
             R"(fmt/|Q(?!.*(Widget|Application|Dialog|Painter|Layout|Label|Network|Model)))";
         const QString shared = qtCore + "|models/(?!qt)";
-        const QString io = shared + "|app/(posix|masking)|spdlog/|nlohmann/|sys/|[a-z]+[.]h$";
+        const QString io = shared + "|app/(os/descriptor|secrets/masking)|spdlog/|nlohmann/|sys/|[a-z]+[.]h$";
         std::map<QString, QString> all{
             {"models/simulation", "models/core|fmt/|boost/unordered/"},
             {"models/ports", "models/(core|simulation)|fmt/"},
             {"models/support", shared},
-            {"app/posix", io},
-            {"app/masking", "app/masking|models/core/base/terminal"},
+            {"app/secrets/masking", "models/core/base/terminal"},
             {"app/runner", io},
             {"app/engine", "models/(core|ports)|spdlog/|fmt/"},
             {"app/store", io + "|libpq-fe|pqxx/pqxx|boost/pfr"},
-            {"app/http", io + "|app/(system|import|wire)|boost/|prometheus/|netinet/"},
-            {"app/host", io + "|app/(?!cli|desktop)|QCoreApplication"},
+            {"app/net/server", io + "|boost/|netinet/"},
+            {"app/api", io + "|app/(os|secrets|import|formats|net/server)|prometheus/"},
+            {"app/service", io + "|app/(?!cli|desktop)|QCoreApplication"},
             {"app/cli", io + "|app/(?!desktop)|CLI/|QCoreApplication"},
             {"app/desktop", io + "|app/(?!cli)|models/qt|ui/|Q|qt6keychain/"}};
         stack(all, "models/core/",
-              {"base", "records", "state", "commands", "scheduling", "controls", "fleet", "pushes",
-               "releases", "insight", "cycle"},
-              "fmt/|tl/|boost/(unordered|container_hash|container|smart_ptr)/|fnmatch.h|pcre2.h|utf8proc.h");
+              {"base", "records", "state", "commands", "environments", "scheduling", "access", "controls",
+               "fleet", "pushes", "releases", "insight", "cycle"},
+              "fmt/|tl/|boost/(unordered|container_hash|container|smart_ptr|mp11)/"
+              "|fnmatch.h|pcre2.h|utf8proc.h");
+        // A pin or a rollout that drops a build must end it, and the intake ends all builds.
+        all["models/core/environments"] += "|models/core/scheduling/intake";
         stack(all, "models/qt/", {"session", "tables"}, shared + "|QAbstractTableModel");
-        stack(all, "app/", {"system", "import", "wire", "web", "backends", "forges", "config"},
+        stack(all, "app/",
+              {"os", "secrets/reading", "import", "formats", "net/client", "backends", "forges", "config"},
               io + "|app/runner|openssl/|toml|yaml-cpp/|QNetwork");
         stack(all, "ui/", {"widgets", "context", "forms", "dialogs", "panels", "menus", "pages", "window"},
               "models/|fmt/|Q(?!Network|Process|Settings)");

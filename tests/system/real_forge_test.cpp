@@ -1,4 +1,4 @@
-#include "app/system/signing.h"
+#include "app/secrets/reading/signing.h"
 #include "tests/support/real_gitea.h"
 #include "tests/support/served.h"
 

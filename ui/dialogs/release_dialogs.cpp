@@ -1,7 +1,7 @@
 #include "models/core/base/commits.h"
+#include "models/core/environments/results.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
-#include "models/core/scheduling/results.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/fields.h"
 #include "ui/forms/form_dialog.h"

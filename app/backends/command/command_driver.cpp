@@ -2,8 +2,8 @@
 
 #include "app/backends/build_variables.h"
 #include "app/backends/ending.h"
-#include "app/masking/masker.h"
-#include "app/posix/descriptor.h"
+#include "app/os/descriptor.h"
+#include "app/secrets/masking/masker.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/support/log_lines.h"

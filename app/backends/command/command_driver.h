@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/backends/driver.h"
+#include "app/os/home.h"
 #include "app/runner/hand_off_folder.h"
-#include "app/system/home.h"
 #include "models/ports/logs.h"
 
 #include <QDeadlineTimer>

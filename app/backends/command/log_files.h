@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/system/home.h"
+#include "app/os/home.h"
 #include "models/ports/history.h"
 
 namespace headgate {

@@ -1,9 +1,9 @@
 #include "app/backends/http/http_driver.h"
 
 #include "app/backends/build_variables.h"
-#include "app/system/signing.h"
-#include "app/web/classification.h"
-#include "app/wire/json.h"
+#include "app/formats/json.h"
+#include "app/net/client/classification.h"
+#include "app/secrets/reading/signing.h"
 #include "models/core/state/limits.h"
 
 #include <QElapsedTimer>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/backends/driver.h"
-#include "app/web/bearer_client.h"
+#include "app/net/client/bearer_client.h"
 
 #include <QTimer>
 

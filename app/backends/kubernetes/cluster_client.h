@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/backends/kubernetes/kubeconfig.h"
-#include "app/web/web_client.h"
-#include "app/wire/json.h"
+#include "app/formats/json.h"
+#include "app/net/client/web_client.h"
 #include "models/support/worker.h"
 
 namespace headgate::kubernetes {

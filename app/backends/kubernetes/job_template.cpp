@@ -1,7 +1,7 @@
 #include "app/backends/kubernetes/job_template.h"
 
 #include "app/backends/build_variables.h"
-#include "app/system/signing.h"
+#include "app/secrets/reading/signing.h"
 #include "models/core/base/text.h"
 
 #include <QRegularExpression>

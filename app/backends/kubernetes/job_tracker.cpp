@@ -2,8 +2,8 @@
 
 #include "app/backends/build_variables.h"
 #include "app/backends/ending.h"
+#include "app/net/client/classification.h"
 #include "app/runner/hand_off_folder.h"
-#include "app/web/classification.h"
 
 namespace headgate::kubernetes {
 

@@ -1,9 +1,9 @@
 #include "app/backends/kubernetes/kubeconfig.h"
 
 #include "app/backends/kubernetes/yaml_file.h"
-#include "app/masking/masker.h"
-#include "app/system/secret_reader.h"
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
+#include "app/secrets/masking/masker.h"
+#include "app/secrets/reading/secret_reader.h"
 #include "models/core/base/text.h"
 
 #include <QDir>

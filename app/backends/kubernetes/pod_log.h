@@ -3,8 +3,8 @@
 #include "app/backends/driver.h"
 #include "app/backends/kubernetes/cluster_client.h"
 #include "app/backends/kubernetes/stamped_lines.h"
-#include "app/masking/masker.h"
 #include "app/runner/bounded_log.h"
+#include "app/secrets/masking/masker.h"
 #include "models/ports/logs.h"
 
 namespace headgate::kubernetes {

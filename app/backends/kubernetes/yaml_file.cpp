@@ -1,6 +1,6 @@
 #include "app/backends/kubernetes/yaml_file.h"
 
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
 #include "models/core/base/text.h"
 
 #include <yaml-cpp/yaml.h>

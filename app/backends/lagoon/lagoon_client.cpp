@@ -1,7 +1,7 @@
 #include "app/backends/lagoon/lagoon_client.h"
 
 #include "app/import/dates.h"
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
 #include "models/core/base/names.h"
 #include "models/core/base/patterns.h"
 #include "models/core/base/repository_name.h"

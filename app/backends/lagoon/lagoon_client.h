@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/backends/driver.h"
+#include "app/formats/json.h"
 #include "app/import/json_value.h"
-#include "app/web/bearer_client.h"
-#include "app/web/classification.h"
-#include "app/wire/json.h"
+#include "app/net/client/bearer_client.h"
+#include "app/net/client/classification.h"
 #include "models/ports/import.h"
 
 namespace headgate {

@@ -3,12 +3,12 @@
 #include "models/core/commands/handlers.h"
 #include "models/core/commands/selection.h"
 #include "models/core/controls/restores.h"
+#include "models/core/environments/live.h"
+#include "models/core/environments/pins.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/overlap.h"
-#include "models/core/scheduling/pins.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/scheduling/sweeps.h"
-#include "models/core/state/releases.h"
 
 #include <fmt/format.h>
 

@@ -4,8 +4,8 @@
 #include "models/core/commands/handlers.h"
 #include "models/core/controls/restores.h"
 #include "models/core/controls/settings.h"
+#include "models/core/environments/pins.h"
 #include "models/core/scheduling/constraints.h"
-#include "models/core/scheduling/pins.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/limits.h"
 

@@ -1,5 +1,6 @@
 #include "models/core/cycle/cycle.h"
 
+#include "models/core/access/confinement.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
 #include "models/core/controls/controls.h"
@@ -9,7 +10,6 @@
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/alerts.h"
 #include "models/core/pushes/forges.h"
-#include "models/core/releases/confinement.h"
 #include "models/core/releases/halts.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/scheduling/ageing.h"

@@ -4,12 +4,12 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
+#include "models/core/environments/live.h"
 #include "models/core/fleet/apps.h"
 #include "models/core/fleet/pools.h"
 #include "models/core/fleet/sites.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/intake.h"
-#include "models/core/state/releases.h"
 
 #include <fmt/format.h>
 

@@ -4,9 +4,9 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/controls/restores.h"
+#include "models/core/environments/live.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 
 #include <fmt/ranges.h>
 

@@ -1,12 +1,12 @@
 #include "models/core/fleet/redeploy.h"
 
 #include "models/core/base/text.h"
+#include "models/core/environments/live.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 namespace {

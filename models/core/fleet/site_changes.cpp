@@ -2,8 +2,8 @@
 
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/live.h"
 #include "models/core/scheduling/reasons.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 namespace {

@@ -1,6 +1,6 @@
 #include "models/core/insight/pressure.h"
 
-#include "models/core/state/releases.h"
+#include "models/core/environments/live.h"
 
 #include <ranges>
 

@@ -2,9 +2,9 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/environments/live.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
-#include "models/core/state/releases.h"
 
 #include <fmt/ranges.h>
 

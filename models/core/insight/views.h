@@ -1,10 +1,10 @@
 #pragma once
 
 #include "models/core/base/text.h"
+#include "models/core/environments/live.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 #include "models/core/state/repositories.h"
 
 namespace headgate {

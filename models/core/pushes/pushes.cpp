@@ -2,9 +2,9 @@
 #include "models/core/base/repository_name.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
+#include "models/core/environments/live.h"
 #include "models/core/pushes/lineage.h"
 #include "models/core/pushes/reach.h"
-#include "models/core/state/releases.h"
 #include "models/core/state/repositories.h"
 
 namespace headgate {

@@ -2,7 +2,7 @@
 
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
-#include "models/core/scheduling/results.h"
+#include "models/core/environments/results.h"
 
 namespace headgate {
 

@@ -2,14 +2,14 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/commands/handlers.h"
+#include "models/core/environments/live.h"
+#include "models/core/environments/pins.h"
+#include "models/core/environments/results.h"
 #include "models/core/releases/rollback_target.h"
 #include "models/core/scheduling/intake.h"
-#include "models/core/scheduling/pins.h"
 #include "models/core/scheduling/reasons.h"
-#include "models/core/scheduling/results.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 

@@ -2,8 +2,8 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
-#include "models/core/scheduling/results.h"
-#include "models/core/state/releases.h"
+#include "models/core/environments/live.h"
+#include "models/core/environments/results.h"
 
 #include <ranges>
 

@@ -3,10 +3,10 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
 #include "models/core/commands/selection.h"
+#include "models/core/environments/live.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 #include "models/core/state/repositories.h"
 
 #include <charconv>

@@ -3,9 +3,9 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/commands/handlers.h"
+#include "models/core/environments/live.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 

@@ -1,8 +1,8 @@
 #include "models/core/releases/rollout_summary.h"
 
 #include "models/core/base/commits.h"
+#include "models/core/environments/live.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 

@@ -3,12 +3,12 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/live.h"
+#include "models/core/environments/results.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/intake.h"
-#include "models/core/scheduling/results.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 #include "models/core/state/repositories.h"
 
 #include <ranges>

@@ -2,6 +2,7 @@
 
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/live.h"
 #include "models/core/scheduling/backend_health.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
@@ -9,7 +10,6 @@
 #include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 

@@ -4,13 +4,13 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
+#include "models/core/environments/live.h"
+#include "models/core/environments/results.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/overlap.h"
-#include "models/core/scheduling/results.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 #include "models/core/state/repositories.h"
 
 namespace headgate {

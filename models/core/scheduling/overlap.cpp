@@ -2,8 +2,8 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/environments/live.h"
 #include "models/core/scheduling/constraints.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 

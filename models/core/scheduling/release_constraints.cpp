@@ -2,7 +2,7 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/commands/control_records.h"
-#include "models/core/state/releases.h"
+#include "models/core/environments/live.h"
 
 namespace headgate {
 

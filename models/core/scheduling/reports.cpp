@@ -2,13 +2,13 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/handlers.h"
+#include "models/core/environments/live.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/overlap.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
 #include "models/core/scheduling/starts.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 namespace {

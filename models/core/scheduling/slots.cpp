@@ -1,9 +1,9 @@
 #include "models/core/scheduling/slots.h"
 
+#include "models/core/environments/live.h"
+#include "models/core/environments/results.h"
 #include "models/core/scheduling/constraints.h"
-#include "models/core/scheduling/results.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 namespace {

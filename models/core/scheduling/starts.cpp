@@ -2,18 +2,18 @@
 
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/live.h"
+#include "models/core/environments/results.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/overlap.h"
 #include "models/core/scheduling/protection.h"
 #include "models/core/scheduling/refusals.h"
-#include "models/core/scheduling/results.h"
 #include "models/core/scheduling/set_aside.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
-#include "models/core/state/releases.h"
 
 namespace headgate {
 namespace {

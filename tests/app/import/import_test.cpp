@@ -1,5 +1,5 @@
 #include "app/import/import_file.h"
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
 #include "tests/support/world.h"
 
 #include <QTemporaryDir>

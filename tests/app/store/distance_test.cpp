@@ -1,4 +1,4 @@
-#include "app/host/log_keeper.h"
+#include "app/service/log_keeper.h"
 #include "models/support/zones.h"
 #include "tests/support/served.h"
 #include "tests/support/servers.h"

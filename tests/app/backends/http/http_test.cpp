@@ -1,5 +1,5 @@
 #include "app/backends/http/http_driver.h"
-#include "app/web/classification.h"
+#include "app/net/client/classification.h"
 #include "tests/support/served.h"
 
 namespace headgate {

@@ -1,5 +1,5 @@
-#include "app/host/checks.h"
-#include "app/system/text_file.h"
+#include "app/os/text_file.h"
+#include "app/service/checks.h"
 #include "models/core/insight/diagnosis.h"
 #include "tests/support/proxy.h"
 #include "tests/support/real_cluster.h"

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "app/api/call.h"
+#include "app/api/webhooks.h"
+#include "app/secrets/reading/secret_reader.h"
+
+#include <QDeadlineTimer>
+
+#include <mutex>
+
+namespace headgate::http {
+
+/// Decides who may call what. It keeps its own copy of the tokens, so that a request without a good one is
+/// refused before its body is read, and costs the engine nothing.
+class Api final : public Handler, public Observer {
+public:
+    static constexpr std::size_t mostWebhookBytes = std::size_t{25} << 20U;
+    static constexpr std::size_t mostFileBytes = std::size_t{64} << 20U;
+    static constexpr std::size_t mostBodyBytes = std::size_t{1} << 20U;
+
+    Api(History& history, SecretReader secrets, Machine machine);
+
+    /// Before the engine starts.
+    void attach(Operations& operations) { resources_.operations = &operations; }
+
+    /// Waits for the work in hand, so that the engine may then be destroyed.
+    void finish();
+
+    static const std::vector<Route>& routes();
+
+    std::variant<std::size_t, Response> admit(const Request& head) override;
+    void handle(Request request, Respond respond) override;
+
+    void connected(const Identity& identity) override;
+    void updated(const std::shared_ptr<const Update>& update, const State& state) override;
+    void lost(const std::string& why) override;
+
+private:
+    struct Admitted {
+        std::size_t mostBytes = 0;
+        std::function<void(Request, Respond)> serve;
+    };
+
+    /// Throws a Rejection.
+    Admitted route(const Request& head);
+    Admitted routeWebhook(const Request& head, WebhookKind forge);
+    Admitted routeCallback(std::string_view idAndToken);
+    void takeLog(BuildId id, std::int64_t tag, const Request& request, const Respond& respond);
+    Token tokenOf(const Request& head);
+    void receive(WebhookKind forge, const Request& request, const Respond& respond);
+
+    SecretReader secrets_;
+    std::mutex mutex_;
+    bool loaded_ = false;
+    bool reachable_ = false;
+    bool canStore_ = false;
+    QDeadlineTimer heardLately_; ///< A database that has gone silent is not reported lost for some time.
+    QDeadlineTimer lostLately_;  ///< With a full disk, reads succeed between the writes that fail.
+    std::string callbackKey_;
+    std::string database_;
+    std::unordered_map<std::string, Token> tokens_; ///< By hash.
+
+    // Used only by `verifier_`.
+    Result<std::string> secret_;
+    QDeadlineTimer rereadSecret_;
+
+    Resources resources_;
+    Worker verifier_;
+};
+
+} // namespace headgate::http
