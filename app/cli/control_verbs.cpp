@@ -82,7 +82,7 @@ void addDrain(Shell& shell) {
 void listControls(Shell& shell) {
     Listing listing = shell.listing({">ID", "KIND", "IN FORCE"}, "No pause, drain or override is in force.");
     for (const auto& [id, control] : shell.state(Excerpt::withoutSites()).all<Control>()) {
-        listing.add(toJson(control), {std::to_string(id.value), std::string(nameOf(control.kind)),
+        listing.add(toJson(control), {std::to_string(id.value), std::string(nameOf(control.kind())),
                                       describe(control, shell.now())});
     }
     listing.print();

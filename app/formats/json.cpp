@@ -6,6 +6,7 @@
 #include "models/core/controls/windows.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/diagnosis.h"
+#include "models/core/records/flat_control.h"
 #include "models/core/scheduling/backend_health.h"
 
 namespace headgate {
@@ -89,21 +90,22 @@ Json toJson(const AuditEntry& entry) {
 }
 
 Json toJson(const Control& control) {
+    const FlatControl flat(control);
     return {{"id", field(control.id)},
-            {"kind", field(control.kind)},
+            {"kind", field(flat.kind)},
             {"scope", field(control.scope)},
             {"owner", control.owner},
             {"reason", field(control.reason)},
             {"created_at", field(control.createdAt)},
             {"expires_at", field(control.expiresAt)},
-            {"drained_at", field(control.drainedAt)},
-            {"limit", field(control.limitKind)},
-            {"subject", field(control.subject)},
-            {"commit", field(control.commit)},
-            {"rollout", field(control.rollout)},
-            {"value", control.limitKind || control.value > 0 ? Json(control.value) : Json()},
+            {"drained_at", field(flat.drainedAt)},
+            {"limit", field(flat.limitKind)},
+            {"subject", field(flat.subject)},
+            {"commit", field(flat.commit)},
+            {"rollout", field(flat.rollout)},
+            {"value", flat.limitKind || flat.value > 0 ? Json(flat.value) : Json()},
             {"progress",
-             control.sweeps() ? Json{{"done", control.sweep.done}, {"total", control.sweep.total}} : Json()}};
+             control.sweeps() ? Json{{"done", flat.sweep.done}, {"total", flat.sweep.total}} : Json()}};
 }
 
 Json toJson(const PassRun& run) {

@@ -115,6 +115,11 @@ ColumnSet differences(const Row& a, const Row& b, ColumnSet among = ColumnSet().
     return differing;
 }
 
+/// A control's columns are those of a copy, which must outlive the comparison.
+inline ColumnSet differences(const Control& a, const Control& b, ColumnSet among = ColumnSet().set()) {
+    return differences(FlatControl(a), FlatControl(b), among);
+}
+
 /// The wanted columns as parameters: one value for those that are `alike` in all rows, and otherwise an
 /// array.
 template <class Row>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/records/flat_control.h"
 #include "models/core/records/rows.h"
 
 namespace headgate {
@@ -138,23 +139,20 @@ struct Schema<Setting> : AlwaysLive {
 };
 
 template <>
-struct Schema<Control> {
-    static constexpr std::string_view table = "controls";
-    static constexpr std::string_view live = "ended_at IS NULL";
-
+struct Schema<FlatControl> {
     static void columns(auto& row, auto column) {
-        column("id", row.id);
+        column("id", row.common.id);
         column("kind", row.kind);
-        column("scope_kind", row.scope.kind);
-        column("scope_name", row.scope.name);
-        column("owner", row.owner);
-        column("reason", row.reason);
-        column("created_at", row.createdAt);
-        column("expires_at", row.expiresAt);
-        column("ended_at", row.endedAt);
+        column("scope_kind", row.common.scope.kind);
+        column("scope_name", row.common.scope.name);
+        column("owner", row.common.owner);
+        column("reason", row.common.reason);
+        column("created_at", row.common.createdAt);
+        column("expires_at", row.common.expiresAt);
+        column("ended_at", row.common.endedAt);
         column("knob", row.limitKind);
         column("value", row.value);
-        column("starts", row.window);
+        column("starts", row.starts);
         column("drained_at", row.drainedAt);
         column("sweep_source", row.sweep.source);
         column("sweep_last", row.sweep.last);
@@ -167,6 +165,23 @@ struct Schema<Control> {
         column("commit", row.commit);
         column("production_only", row.productionOnly);
         column("rollout_id", row.rollout);
+    }
+};
+
+template <>
+struct Schema<Control> {
+    static constexpr std::string_view table = "controls";
+    static constexpr std::string_view live = "ended_at IS NULL";
+
+    static void columns(const Control& row, auto column) {
+        const FlatControl flat(row);
+        Schema<FlatControl>::columns(flat, column);
+    }
+
+    static void columns(Control& row, auto column) {
+        FlatControl flat(row);
+        Schema<FlatControl>::columns(flat, column);
+        row = flat.toControl();
     }
 };
 

@@ -154,7 +154,7 @@ std::vector<Command> clearingTheWay(const Record& record) {
     for (const auto& [id, control] : record.all<Control>()) {
         if (control.live()) {
             commands.emplace_back(EndControl{.control = id,
-                                             .instances = control.kind == ControlKind::Restore
+                                             .instances = control.kind() == ControlKind::Restore
                                                               ? std::optional(RestoredInstances::ReturnToPool)
                                                               : std::nullopt,
                                              .tearDown = true});

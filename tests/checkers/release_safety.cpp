@@ -85,15 +85,15 @@ void ReleaseChecker::checkStart(const Record& record, const Build& build) {
     const std::string nightlyWork = build.backend + " for team " + team;
     bool pinned = false;
     for (const auto& [id, control] : record.all<Control>()) {
-        if (!control.endedAt && control.kind == ControlKind::Pin && control.scope.name == site &&
-            control.subject == build.branch && build.action == Action::Deploy) {
+        if (!control.endedAt && control.kind() == ControlKind::Pin && control.scope.name == site &&
+            control.get<effect::Pin>().branch == build.branch && build.action == Action::Deploy) {
             pinned = true;
-            insist(build.commit == control.commit,
+            insist(build.commit == control.get<effect::Pin>().commit,
                    label(build.id) + " deploys another commit to a pinned branch");
         }
-        insist(control.endedAt || control.kind != ControlKind::Halt || build.forced ||
+        insist(control.endedAt || control.kind() != ControlKind::Halt || build.forced ||
                    build.source != Source::Nightly || control.scope != Scope::gate(Gate::Nightly) ||
-                   control.subject != nightlyWork,
+                   control.get<effect::Halt>().work != nightlyWork,
                label(build.id) + " started although its pass had halted");
     }
     if (build.source == Source::Rollout || build.source == Source::Revert) {

@@ -30,8 +30,8 @@ int SafetyChecker::inProgress(Predicate matches) const {
 
 std::optional<int> SafetyChecker::limit(LimitKind limitKind, const Scope& scope) const {
     for (const auto& [id, control] : record_.all<Control>() | std::views::reverse) {
-        if (!control.endedAt && control.limitKind == limitKind && control.scope == scope) {
-            return control.value;
+        if (!control.endedAt && control.limitKind() == limitKind && control.scope == scope) {
+            return control.get<effect::Override>().value;
         }
     }
     for (const auto& [id, setting] : record_.all<Setting>()) {
@@ -61,7 +61,7 @@ void SafetyChecker::restore(Id<Epoch> epoch, Time now) {
 
 bool SafetyChecker::holdInForce() const {
     return std::ranges::any_of(record_.all<Control>(), [](const auto& entry) {
-        return entry.second.kind == ControlKind::Restore && !entry.second.endedAt;
+        return entry.second.kind() == ControlKind::Restore && !entry.second.endedAt;
     });
 }
 

@@ -56,9 +56,9 @@ public:
             tally_.waves += static_cast<std::size_t>(rollout.wave) + 1;
         }
         for (const auto& [id, control] : database_.contents.checker.record().all<Control>()) {
-            tally_.holds += control.kind == ControlKind::Hold ? 1 : 0;
-            tally_.pins += control.kind == ControlKind::Pin ? 1 : 0;
-            tally_.windows += control.kind == ControlKind::Window ? 1 : 0;
+            tally_.holds += control.kind() == ControlKind::Hold ? 1 : 0;
+            tally_.pins += control.kind() == ControlKind::Pin ? 1 : 0;
+            tally_.windows += control.kind() == ControlKind::Window ? 1 : 0;
         }
         for (const auto& [id, build] : database_.contents.checker.record().all<Build>()) {
             tally_.overtaken += build.stop == Stop::Overtaken ? 1 : 0;

@@ -191,7 +191,7 @@ void openEnd(ConsoleContext& context, const std::vector<Control>& controls) {
         for (const Control& control : controls) {
             EndControl end{control.id, rampOf(ramp), reason->reason()};
             end.tearDown = tearDown->isChecked();
-            if (control.kind == ControlKind::Restore && held > 0) {
+            if (control.kind() == ControlKind::Restore && held > 0) {
                 end.instances =
                     allOf<RestoredInstances>().at(static_cast<std::size_t>(instances->currentIndex()));
             }

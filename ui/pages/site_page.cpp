@@ -46,8 +46,8 @@ public:
             selection.branch = branch->name;
         }
         for (const Control* control : state.controlsOn(Scope::site(site->name))) {
-            if (control->kind == ControlKind::Pin &&
-                (selection.branch.empty() || control->subject == selection.branch)) {
+            if (control->kind() == ControlKind::Pin &&
+                (selection.branch.empty() || control->get<effect::Pin>().branch == selection.branch)) {
                 selection.controls.push_back(*control);
             }
         }

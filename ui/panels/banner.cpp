@@ -79,7 +79,7 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
         return {tr("Show rollout"), to({.page = "rollouts", .rollout = diagnosis.rollout})};
     }
     if (const Control* pin = diagnosis.control ? context_.session.state().find(*diagnosis.control) : nullptr;
-        pin && pin->kind == ControlKind::Pin) {
+        pin && pin->kind() == ControlKind::Pin) {
         return {tr("Show site"), to({"site", pin->scope.name})};
     }
     switch (diagnosis.ofClaims ? Trouble::PoolEmpty : diagnosis.trouble) {

@@ -53,7 +53,7 @@ void GateGauge::refresh() {
                        : figures.budget.limit == 0         ? "Blocked: its rate is 0"
                                                            : "";
     if (const Control* drain = backlogDrainOf(cells.state, Scope::gate(gate_))) {
-        note = fmt::format("Draining, {} more an hour", drain->value);
+        note = fmt::format("Draining, {} more an hour", drain->get<effect::Backlog>().perHour);
     }
     for (const Control* control : cells.state.controlsOn(Scope::gate(gate_))) {
         if (control->pauses()) {

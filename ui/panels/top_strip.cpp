@@ -65,9 +65,10 @@ void TopStrip::refresh() {
         if (control->pauses()) {
             const int left = session.state().load().inProgress;
             all << qt(describe(*control, now));
-            headline = control->kind == ControlKind::Pause ? "All paused by " + plainLine(control->owner, 16)
-                       : left > 0                          ? fmt::format("Draining: {} left", left)
-                                                           : "Drained";
+            headline = control->kind() == ControlKind::Pause
+                           ? "All paused by " + plainLine(control->owner, 16)
+                       : left > 0 ? fmt::format("Draining: {} left", left)
+                                  : "Drained";
         }
     }
     pause_->setText(qt(headline));

@@ -49,7 +49,7 @@ bool mayName(const Context& context, const Row& row) {
 
 Result<> checkOwn(const Context& context, const Control& control) {
     // The scheduler puts a halted rollout's hold in force, for whoever started the rollout.
-    const Rollout* rollout = control.rollout ? context.state().find(*control.rollout) : nullptr;
+    const Rollout* rollout = control.rollout() ? context.state().find(*control.rollout()) : nullptr;
     return control.owner == context.actor.name || (rollout && rollout->owner == context.actor.name &&
                                                    control.owner == Actor::scheduler().name)
                ? Result<>()
@@ -237,7 +237,7 @@ bool isWithin(const State& state, const Scope& confinement, const Rollout& rollo
 }
 
 bool isWithin(const State& state, const Scope& confinement, const Control& control) {
-    const Rollout* rollout = control.rollout ? state.find(*control.rollout) : nullptr;
+    const Rollout* rollout = control.rollout() ? state.find(*control.rollout()) : nullptr;
     return rollout ? isWithin(state, confinement, *rollout) : isWithin(state, confinement, control.scope);
 }
 

@@ -17,7 +17,7 @@ std::vector<Control> controlsWhere(const State& state, Predicate matches) {
 }
 
 /// A control owned by the actor that begins now; not yet stored.
-Control newControl(const Context& context, ControlKind kind, const Scope& scope, std::string_view reason,
+Control newControl(const Context& context, Effect effect, const Scope& scope, std::string_view reason,
                    std::optional<Duration> span);
 
 void endControl(Draft& draft, ControlId id);

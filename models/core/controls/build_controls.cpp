@@ -161,7 +161,8 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
     }
     if (const auto parked = queue.parkedOn(failed.branch);
         parked && !failed.commit.empty() &&
-        !isSameCommit(failed.commit, pinOf(state, state.at(failed.site), failed.branch)->commit)) {
+        !isSameCommit(failed.commit,
+                      pinOf(state, state.at(failed.site), failed.branch)->get<effect::Pin>().commit)) {
         return label(*parked) + " is already waiting";
     }
     if (const SiteBranch* branch = branchOf(state, failed.site, failed.branch);
@@ -244,7 +245,7 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
 std::string movePin(const Context& context, const Build& parked) {
     const State& state = context.state();
     const ControlId pin = pinOf(state, state.at(parked.site), parked.branch)->id;
-    context.draft.edit(pin, [&](Control& moved) { moved.commit = parked.commit; });
+    context.draft.edit(pin, [&](Control& moved) { moved.get<effect::Pin>().commit = parked.commit; });
     unpark(context.draft, parked.site, parked.branch);
     return fmt::format("{} is now pinned to {}.", parked.branch, shortCommit(parked.commit));
 }

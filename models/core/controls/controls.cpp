@@ -21,15 +21,14 @@ Result<const Control*> liveControl(const State& state, ControlId id) {
 }
 
 void beginRamp(const Context& context, const Scope& scope, int startsAMinute, const std::string& reason) {
-    Control ramp = newControl(context, ControlKind::Ramp, scope, reason, std::nullopt);
-    ramp.value = startsAMinute;
+    effect::Ramp ramp{startsAMinute};
     for (const Control* older : context.state().controlsOn(scope)) {
-        if (older->kind == ControlKind::Ramp) {
-            ramp.window = older->window;
+        if (older->as<effect::Ramp>()) {
+            ramp.starts = older->get<effect::Ramp>().starts;
             endControl(context.draft, older->id);
         }
     }
-    context.draft.put(std::move(ramp));
+    context.draft.put(newControl(context, std::move(ramp), scope, reason, std::nullopt));
 }
 
 /// Whether any build under a ramp could start once there is room. Builds that wait for a person, or for a
@@ -53,11 +52,11 @@ bool hasWorkLeft(const State& state, const Control& ramp, Time now) {
 
 /// Lets go what a pin or a rollout's hold has kept back.
 void liftEffectsOf(Draft& draft, const Control& ended) {
-    if (ended.kind == ControlKind::Pin) {
-        unpark(draft, draft.state().siteNamed(ended.scope.name)->id, ended.subject);
+    if (const auto* pin = ended.as<effect::Pin>()) {
+        unpark(draft, draft.state().siteNamed(ended.scope.name)->id, pin->branch);
     }
-    if (ended.rollout && draft.state().find(*ended.rollout)) {
-        draft.edit(*ended.rollout, [&](Rollout& rollout) {
+    if (ended.rollout() && draft.state().find(*ended.rollout())) {
+        draft.edit(*ended.rollout(), [&](Rollout& rollout) {
             rollout.holding = rollout.active();
             if (rollout.state == RolloutState::Halted) {
                 rollout.state = RolloutState::Cancelled;
@@ -85,14 +84,14 @@ Result<Outcome> end(const Context& context, const std::vector<Control>& controls
     for (const Control& control : controls) {
         endControl(context.draft, control.id);
         liftEffectsOf(context.draft, control);
-        if (control.limitKind) {
-            const LimitKey key{*control.limitKind, control.scope};
+        if (control.limitKind()) {
+            const LimitKey key{*control.limitKind(), control.scope};
             storeSetting(context, key, settingOf(context.state(), key).value, "ended its override");
         }
     }
     for (const Scope& scope : std::set{first.scope, Scope::all()}) {
         for (const Control* other : context.state().controlsOn(scope)) {
-            if (first.pauses() && (other->pauses() || other->kind == ControlKind::Window) &&
+            if (first.pauses() && (other->pauses() || other->kind() == ControlKind::Window) &&
                 outcome.notes.size() < mostNotes && (!context.actor.confined() || scope == first.scope)) {
                 outcome.summary = "Ended " + nounFor(first);
                 outcome.notes.push_back("Still in force: " + describe(*other, context.now()));
@@ -105,7 +104,7 @@ Result<Outcome> end(const Context& context, const std::vector<Control>& controls
                                              .summary = outcome.summary,
                                              .reason = reason,
                                              .control = control.id});
-        if (control.pauses() || control.limitKind) {
+        if (control.pauses() || control.limitKind()) {
             outcome.undoable.push_back(entry);
         }
     }
@@ -121,8 +120,8 @@ Result<> checkRoomForControl(const Context& context, const Scope& scope, std::op
     int own = 0;
     int all = 0;
     for (const Control* control : context.state().controlsOn(scope)) {
-        all += control->limitKind == limitKind ? 1 : 0;
-        own += control->limitKind == limitKind && control->owner == context.actor.name ? 1 : 0;
+        all += control->limitKind() == limitKind ? 1 : 0;
+        own += control->limitKind() == limitKind && control->owner == context.actor.name ? 1 : 0;
     }
     if (own >= mostOfOneOwner || all >= mostOfOneScope) {
         return fail(
@@ -144,10 +143,9 @@ Result<Outcome> handle(const Context& context, const Pause& command) {
     HEADGATE_TRY(checkReason(command.reason, command.drain ? "drain" : "pause"));
     HEADGATE_TRY(checkSpan(command.span));
     HEADGATE_TRY(checkRoomForControl(context, *scope, std::nullopt));
-    const ControlKind kind = command.drain ? ControlKind::Drain : ControlKind::Pause;
-    const ControlId id =
-        context.draft.put(newControl(context, kind, *scope, command.reason, command.span)).id;
-
+    const Control& pause =
+        context.draft.put(newControl(context, command.drain ? Effect(effect::Drain{}) : effect::Pause{},
+                                     *scope, command.reason, command.span));
     // Nothing starts once a pause is acknowledged, not even by an earlier Start now that has yet to happen.
     for (const BuildId forced : std::vector(state.forced().begin(), state.forced().end())) {
         if (scope->covers(placementOf(state, state.at(forced)))) {
@@ -156,12 +154,12 @@ Result<Outcome> handle(const Context& context, const Pause& command) {
     }
 
     Outcome outcome = context.undoable(
-        {.action = std::string(nameOf(kind)),
+        {.action = std::string(nameOf(pause.kind())),
          .scope = *scope,
          .summary = fmt::format("{} {}{}", command.drain ? "Draining" : "Paused", describe(*scope),
                                 command.span ? " for " + describe(*command.span) : ""),
          .reason = command.reason,
-         .control = id});
+         .control = pause.id});
     outcome.notes.push_back(describeHeld(state.load(*scope)));
     return outcome;
 }
@@ -186,7 +184,7 @@ Result<Outcome> handle(const Context& context, const Resume& command) {
     }
     if (byOwner.empty()) {
         const auto halts = controlsWhere(
-            state, [&](const Control& c) { return c.kind == ControlKind::Halt && c.scope == *scope; });
+            state, [&](const Control& c) { return c.kind() == ControlKind::Halt && c.scope == *scope; });
         if (halts.size() == 1) {
             return end(context, halts, command.ramp, command.reason);
         }
@@ -196,9 +194,9 @@ Result<Outcome> handle(const Context& context, const Resume& command) {
                         capitalised(describe(*scope)));
         }
         for (const Control* control : state.controlsOn(*scope)) {
-            if (control->kind == ControlKind::Ramp || control->kind == ControlKind::Window) {
+            if (control->kind() == ControlKind::Ramp || control->kind() == ControlKind::Window) {
                 return fail(Fault::Conflict, "There is no pause of {}, but a {}. To lift it, end control {}.",
-                            describe(*scope), nameOf(control->kind), control->id.value);
+                            describe(*scope), nameOf(control->kind()), control->id.value);
             }
         }
         if (const Control* hold = state.restoreHold()) {
@@ -225,18 +223,18 @@ Result<Outcome> handle(const Context& context, const EndControl& command) {
     const auto control = liveControl(context.state(), command.control);
     HEADGATE_TRY(control);
     const Control ending = **control;
-    if (ending.kind != ControlKind::Restore && command.instances) {
+    if (ending.kind() != ControlKind::Restore && command.instances) {
         return fail(Fault::Invalid, "Only the hold after a restore has instances to choose about.");
     }
-    if (ending.kind == ControlKind::Cancel && ending.scope.kind == ScopeKind::Site) {
+    if (ending.kind() == ControlKind::Cancel && ending.scope.kind == ScopeKind::Site) {
         HEADGATE_TRY(
             existingSite(context.state(), ending.scope.name)); // A removed site's builds must not start.
     }
-    if (ending.kind == ControlKind::Restore) {
+    if (ending.kind() == ControlKind::Restore) {
         HEADGATE_TRY(checkTeardownsConfirmed(context.state(), command.tearDown));
     }
     const auto settled =
-        ending.kind == ControlKind::Restore ? settleRestoredInstances(context, command.instances) : "";
+        ending.kind() == ControlKind::Restore ? settleRestoredInstances(context, command.instances) : "";
     HEADGATE_TRY(settled);
     return end(context, {ending}, command.ramp, command.reason, *settled);
 }
@@ -263,8 +261,8 @@ void lapseControls(const Context& context) {
         return control.expiresAt && *control.expiresAt <= context.now();
     };
     for (const Control& control : controlsWhere(context.state(), expired)) {
-        if (control.kind == ControlKind::Window && control.value > 0) {
-            beginRamp(context, control.scope, control.value, "After " + nounFor(control));
+        if (const auto* window = control.as<effect::Window>(); window && window->ramp) {
+            beginRamp(context, control.scope, *window->ramp, "After " + nounFor(control));
         }
         endControl(context.draft, control.id);
         context.audit(
@@ -277,14 +275,15 @@ void lapseControls(const Context& context) {
 void concludeControls(const Context& context) {
     const State& state = context.state();
     const auto concluded = [&](const Control& control) {
-        return (control.kind == ControlKind::Drain && !control.drainedAt &&
+        return (control.kind() == ControlKind::Drain && !control.get<effect::Drain>().drainedAt &&
                 state.load(control.scope).inProgress == 0) ||
-               (control.kind == ControlKind::Ramp && !isPaused(state, control.scope) &&
+               (control.kind() == ControlKind::Ramp && !isPaused(state, control.scope) &&
                 !hasWorkLeft(state, control, context.now()));
     };
     for (const Control& control : controlsWhere(state, concluded)) {
-        if (control.kind == ControlKind::Drain) {
-            context.draft.edit(control.id, [&](Control& drain) { drain.drainedAt = context.now(); });
+        if (control.kind() == ControlKind::Drain) {
+            context.draft.edit(control.id,
+                               [&](Control& drain) { drain.get<effect::Drain>().drainedAt = context.now(); });
             context.audit(
                 {.action = "drained",
                  .scope = control.scope,

@@ -50,7 +50,7 @@ void beginEpoch(const Context& context) {
             });
         }
     }
-    Control hold = newControl(context, ControlKind::Restore, Scope::all(), "", std::nullopt);
+    Control hold = newControl(context, effect::Restore{}, Scope::all(), "", std::nullopt);
     hold.reason = fmt::format(
         "{}. Earlier builds, teardowns, the passes and the unclaimed instances wait for an operator",
         describeCause(epoch->cause));

@@ -15,15 +15,14 @@ std::string shown(int value) {
 
 Outcome setOverride(const Context& context, const LimitKey& key, const SetLimit& command) {
     const int before = limitOf(context.state(), key).value;
-    Control control = newControl(context, ControlKind::Override, key.scope, command.reason, command.span);
+    Control control = newControl(context, effect::Override{key.limitKind, *command.value}, key.scope,
+                                 command.reason, command.span);
     std::vector<std::string> notes;
     for (const Control* older : overridesOf(context.state(), key)) {
         if (older->expiresAt > control.expiresAt) {
             notes.push_back("Afterwards this holds again: " + describe(*older, context.now()));
         }
     }
-    control.limitKind = key.limitKind;
-    control.value = *command.value;
     const ControlId id = context.draft.put(std::move(control)).id;
     const std::string change =
         fmt::format("from {} to {} for {}", shown(before), *command.value, describe(*command.span));

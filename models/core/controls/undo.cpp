@@ -31,17 +31,17 @@ Result<Outcome> restoreControl(const Context& context, const Control& ended, con
                 return fail(Fault::Conflict, "Not undone: {} is in force again already.", nounFor(ended));
             }
         }
-        return handle(context, Pause{ended.scope, because, left, ended.kind == ControlKind::Drain});
+        return handle(context, Pause{ended.scope, because, left, ended.kind() == ControlKind::Drain});
     }
-    if (!ended.limitKind) {
+    if (!ended.limitKind()) {
         return fail(Fault::Invalid, "The end of {} cannot be undone. Start it again instead.",
                     nounFor(ended));
     }
-    const LimitKey key{*ended.limitKind, ended.scope};
+    const LimitKey key{*ended.limitKind(), ended.scope};
     if (const Control* other = overrideOf(context.state(), key); other && other->id > ended.id) {
         return fail(Fault::Conflict, "Not undone: {} has a newer override.", describe(key));
     }
-    return handle(context, SetLimit{key, ended.value, left, because});
+    return handle(context, SetLimit{key, ended.get<effect::Override>().value, left, because});
 }
 
 Result<Outcome> reverse(const Context& context, const AuditEntry& entry, const std::string& reason) {

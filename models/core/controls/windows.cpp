@@ -111,15 +111,13 @@ void tend(const Context& context, Window window) {
         if (extended) {
             endControl(context.draft, extended->id);
         }
-        const Control& opened = context.draft.put(Control{.kind = ControlKind::Window,
-                                                          .scope = window.scope,
-                                                          .owner = window.owner,
-                                                          .reason = window.reason,
-                                                          .createdAt = context.now(),
-                                                          .expiresAt = until,
-                                                          .value = window.ramp.value_or(0),
-                                                          .subject = window.name,
-                                                          .productionOnly = window.productionOnly});
+        const Control& opened = context.draft.put(
+            Control{.effect = effect::Window{window.name, window.productionOnly, window.ramp},
+                    .scope = window.scope,
+                    .owner = window.owner,
+                    .reason = window.reason,
+                    .createdAt = context.now(),
+                    .expiresAt = until});
         context.audit(
             {.action = "window", .scope = window.scope, .summary = describe(opened, context.now())});
         window.control = opened.id;

@@ -59,7 +59,7 @@ void sumUpPauses(const State& state, const Together& together, Outcome& outcome)
 /// review.
 void reviewRampedSites(Draft& draft) {
     for (const auto& [id, control] : draft.state().all<Control>()) {
-        if (control.kind == ControlKind::Ramp && needsOf(control.scope.kind) != Needs::Group) {
+        if (control.kind() == ControlKind::Ramp && needsOf(control.scope.kind) != Needs::Group) {
             draft.unsettle(control.scope);
         }
     }
@@ -238,11 +238,11 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
             continue; // Ended in a draft that is still open.
         }
         consider(control.expiresAt);
-        if (duties.starts && control.kind == ControlKind::Ramp) {
-            considerOpening(control.window.opensAt(control.value, rampWindow));
+        if (const auto* ramp = control.as<effect::Ramp>(); ramp && duties.starts) {
+            considerOpening(ramp->starts.opensAt(ramp->perMinute, rampWindow));
         }
-        if (duties.starts && control.kind == ControlKind::Backlog) {
-            considerOpening(control.window.opensAt(1, control.pace()));
+        if (const auto* drain = control.as<effect::Backlog>(); drain && duties.starts) {
+            considerOpening(drain->starts.opensAt(1, drain->pace()));
         }
     }
     for (const auto& [id, window] : state.all<Window>()) {

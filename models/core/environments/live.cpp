@@ -80,7 +80,7 @@ const Control* pinOf(const State& state, const Site& site, const std::string& br
         return nullptr;
     }
     for (const Control* control : state.controlsOn(Scope::site(site.name))) {
-        if (control->kind == ControlKind::Pin && control->subject == branch) {
+        if (control->kind() == ControlKind::Pin && control->get<effect::Pin>().branch == branch) {
             return control;
         }
     }
@@ -109,8 +109,9 @@ const Control* haltOf(const State& state, const Site& site, const std::string& b
     // A stored halt may name only the back end or the repository, and then covers all of its work.
     const std::string whole = source == Source::Redeploy ? subject : subject.substr(0, subject.find(' '));
     for (const ControlId id : state.halts()) {
-        if (const Control& halt = state.at(id); (halt.subject == subject || halt.subject == whole) &&
-                                                halt.scope == Scope::gate(*gateOf(source))) {
+        const Control& halt = state.at(id);
+        if (const std::string& work = halt.get<effect::Halt>().work;
+            (work == subject || work == whole) && halt.scope == Scope::gate(*gateOf(source))) {
             return &halt;
         }
     }

@@ -26,13 +26,13 @@ Result<Outcome> handle(const Context& context, const DrainBacklog& command) {
     if (backlog == 0) {
         return fail(Fault::Conflict, "There is no backlog on {}.", describe(*scope));
     }
-    Control drain = newControl(context, ControlKind::Backlog, *scope, command.reason, command.span);
-    drain.value = command.perHour;
+    effect::Backlog drain{command.perHour};
     if (const Control* older = backlogDrainOf(state, *scope)) {
-        drain.window = older->window;
+        drain.starts = older->get<effect::Backlog>().starts;
         endControl(context.draft, older->id);
     }
-    const ControlId id = context.draft.put(std::move(drain)).id;
+    const ControlId id =
+        context.draft.put(newControl(context, std::move(drain), *scope, command.reason, command.span)).id;
     Outcome outcome =
         context.undoable({.action = "drain-backlog",
                           .scope = *scope,
@@ -51,15 +51,16 @@ void tendBacklogDrains(const Context& context) {
     if (state.restoreHold()) {
         return;
     }
-    for (const Control& drain :
-         controlsWhere(state, [](const Control& control) { return control.kind == ControlKind::Backlog; })) {
+    for (const Control& drain : controlsWhere(
+             state, [](const Control& control) { return control.kind() == ControlKind::Backlog; })) {
         const bool redeploys = drain.scope == Scope::gate(Gate::Redeploy);
         // Redeploys that wait for a person must not keep other apps' from being recorded.
         if (redeploys &&
             (state.load(drain.scope).waiting() == 0 ||
-             (!drain.drainedAt && countInLine(context.draft) == 0)) &&
+             (!drain.get<effect::Backlog>().exhaustedAt && countInLine(context.draft) == 0)) &&
             runPass(context, Pass::Redeploy).run->chosen.empty()) {
-            context.draft.edit(drain.id, [&](Control& idle) { idle.drainedAt = context.now(); });
+            context.draft.edit(
+                drain.id, [&](Control& idle) { idle.get<effect::Backlog>().exhaustedAt = context.now(); });
         }
         if (state.load(drain.scope).waiting() == 0) {
             const int left = redeploys ? countDue(state, context.now()) : 0;

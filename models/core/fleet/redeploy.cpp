@@ -60,7 +60,8 @@ std::string runRedeployPass(const Context& context, PassLog& log) {
     const State& state = context.state();
     const Time now = context.now();
     const Control* drain = backlogDrainOf(state, Scope::gate(Gate::Redeploy));
-    const int rate = limitOf(state, LimitKey::gateRate(Gate::Redeploy)).value + (drain ? drain->value : 0);
+    const int rate = limitOf(state, LimitKey::gateRate(Gate::Redeploy)).value +
+                     (drain ? drain->get<effect::Backlog>().perHour : 0);
     const int inLine = countInLine(context.draft);
 
     std::vector<const Instance*> due;

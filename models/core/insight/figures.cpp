@@ -24,7 +24,8 @@ GateFigures figuresOf(const State& state, Gate gate, Time now) {
                         .nextRefreshAt = gate == Gate::Prewarm ? nextRefreshAt(state, now) : std::nullopt};
     if (const Control* drain = backlogDrainOf(state, Scope::gate(gate));
         drain && gate != Gate::Prewarm && !figures.paused) {
-        figures.clearsIn = gateWindow * figures.backlog() / (figures.budget.limit + drain->value);
+        figures.clearsIn =
+            gateWindow * figures.backlog() / (figures.budget.limit + drain->get<effect::Backlog>().perHour);
     } else if (gate != Gate::Prewarm && !figures.paused && figures.budget.limit > 0 &&
                figures.backlog() > figures.budget.left()) {
         // Redeploys come a run at a time, so a pass that is slower than the gate sets the pace.

@@ -15,10 +15,10 @@ namespace {
 /// What has gone wrong under a control; empty if nothing has.
 std::string failureUnder(const State& state, const Control& control) {
     constexpr std::size_t mostQuoted = 100;
-    if (control.kind == ControlKind::Halt) {
+    if (control.kind() == ControlKind::Halt) {
         return fmt::format("{} is in force, as {}", capitalised(nounFor(control)), control.reason);
     }
-    if (const Rollout* rollout = control.rollout ? state.find(*control.rollout) : nullptr) {
+    if (const Rollout* rollout = control.rollout() ? state.find(*control.rollout()) : nullptr) {
         const std::string name = fmt::format("Rollout {} ({})", rollout->id.value, titleOf(*rollout));
         if (rollout->state == RolloutState::Halted) {
             return fmt::format("{} has halted: {}", name, describeHalt(state, *rollout));
@@ -27,13 +27,14 @@ std::string failureUnder(const State& state, const Control& control) {
         return left.empty() ? ""
                             : fmt::format("{} could not be reverted on {}", name, describeFailures(left));
     }
-    const Site* site = control.kind == ControlKind::Pin ? state.siteNamed(control.scope.name) : nullptr;
-    const SiteBranch* branch = site ? branchOf(state, site->id, control.subject) : nullptr;
+    const Site* site = control.kind() == ControlKind::Pin ? state.siteNamed(control.scope.name) : nullptr;
+    const SiteBranch* branch = site ? branchOf(state, site->id, control.get<effect::Pin>().branch) : nullptr;
     // While the pinned commit is still on its way, the failure is that of an earlier build.
     if (branch && branch->failing() && state.queue(site->id).deployingOn(branch->name).empty() &&
         !state.queue(site->id).waitingOn(branch->name, Action::Deploy)) {
         return fmt::format("The rollback of {} · {} to {} has failed ({}): {}", site->name, branch->name,
-                           shortCommit(control.commit), label(*branch->failedBuild), branch->error);
+                           shortCommit(control.get<effect::Pin>().commit), label(*branch->failedBuild),
+                           branch->error);
     }
     return "";
 }
@@ -48,7 +49,7 @@ void findFailures(const State& state, Time now, std::vector<Diagnosis>& found) {
                              .subject = std::to_string(id.value),
                              .text = std::move(text),
                              .control = id,
-                             .rollout = control.rollout});
+                             .rollout = control.rollout()});
         }
     }
     for (const auto& [id, run] : state.all<FailureRun>()) {
@@ -68,7 +69,7 @@ void findFailures(const State& state, Time now, std::vector<Diagnosis>& found) {
 
 void findOldPins(const State& state, Time now, std::vector<Diagnosis>& found) {
     for (const auto& [id, control] : state.all<Control>()) {
-        if (control.live() && control.kind == ControlKind::Pin && now - control.createdAt >= 24h) {
+        if (control.live() && control.kind() == ControlKind::Pin && now - control.createdAt >= 24h) {
             found.push_back({.trouble = Trouble::OldPin,
                              .subject = std::to_string(id.value),
                              .text = fmt::format("Is this pin still needed? {}.", describe(control, now)),

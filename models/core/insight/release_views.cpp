@@ -103,7 +103,8 @@ std::string activityOn(const State& state, const SiteBranch& branch) {
     std::vector<std::string> parts;
     if (const Site* site = state.find(branch.site);
         const Control* pin = site ? pinOf(state, *site, branch.name) : nullptr) {
-        parts.push_back(fmt::format("Pinned to {} by {}", shortCommit(pin->commit), pin->owner));
+        parts.push_back(
+            fmt::format("Pinned to {} by {}", shortCommit(pin->get<effect::Pin>().commit), pin->owner));
     }
     if (const auto parked = queue.parkedOn(branch.name)) {
         parts.push_back(label(*parked) + " waits for the pin to end");

@@ -27,10 +27,9 @@ void haltFailingBulkWork(const Context& context) {
             continue;
         }
         Control halt = newControl(
-            context, ControlKind::Halt, Scope::gate(*gate),
+            context, effect::Halt{run.subject}, Scope::gate(*gate),
             fmt::format("{} in a row failed: {}", run.sites.size(), describeFailures(failuresOf(run))),
             std::nullopt);
-        halt.subject = run.subject;
         const Control& stored = context.draft.put(std::move(halt));
         context.audit({.action = "halt",
                        .scope = stored.scope,

@@ -83,10 +83,10 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
     if (older) {
         endControl(context.draft, older->id);
     }
-    Control pin = newControl(context, ControlKind::Pin, Scope::site(site.name), command.reason, std::nullopt);
-    pin.subject = command.branch;
-    pin.commit = *commit;
-    const ControlId control = context.draft.put(std::move(pin)).id;
+    const ControlId control = context.draft
+                                  .put(newControl(context, effect::Pin{command.branch, *commit},
+                                                  Scope::site(site.name), command.reason, std::nullopt))
+                                  .id;
     const auto build = intake(context, {.site = site.id,
                                         .branch = command.branch,
                                         .commit = *commit,

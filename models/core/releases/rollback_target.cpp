@@ -110,7 +110,7 @@ Result<std::string> defaultRollbackTarget(const Context& context, const Site& si
     if (const Control* pin = pinOf(context.state(), site, branch)) {
         return fail(Fault::Conflict,
                     "{} is pinned to {} already. To go further back, name the build to go back to.", branch,
-                    shortCommit(pin->commit));
+                    shortCommit(pin->get<effect::Pin>().commit));
     }
     const BranchPast past = pastOf(context, *known);
     const Deployment& live = past.deployments.back();

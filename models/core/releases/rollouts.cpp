@@ -452,10 +452,8 @@ std::vector<std::string> outlookOfRevert(const Context& context, const Rollout& 
 void keepHold(const Context& context, RolloutId id, std::string_view reason) {
     const Rollout& rollout = context.draft.edit(id, [](Rollout& stopped) { stopped.holding = true; });
     if (!holdControlOf(context.state(), id)) {
-        Control hold = newControl(context, ControlKind::Hold, Scope::all(), reason, std::nullopt);
-        hold.subject = rollout.name;
-        hold.rollout = id;
-        context.draft.put(std::move(hold));
+        context.draft.put(
+            newControl(context, effect::Hold{id, rollout.name}, Scope::all(), reason, std::nullopt));
     }
 }
 

@@ -50,9 +50,8 @@ std::vector<const Control*> holding(const Subject& s, ScopeKind about) {
     std::erase_if(controls, [&](const Control* control) {
         return !(Code == ReasonCode::Paused ? control->pauses()
                  : Code == ReasonCode::Window
-                     ? control->kind == ControlKind::Window && !control->productionOnly
-                     : control->kind == ControlKind::Ramp &&
-                           control->window.used(s.now, rampWindow) >= control->value);
+                     ? control->as<effect::Window>() && !control->freezesProduction()
+                     : control->as<effect::Ramp>() && control->get<effect::Ramp>().spent(s.now));
     });
     return controls;
 }
@@ -286,7 +285,7 @@ Constraint gateClosed() {
             [](const Subject& s, ScopeKind) {
                 const Control* drain = s.gate ? backlogDrainOf(s.state, Scope::gate(*s.gate)) : nullptr;
                 return s.gate && budgetOf(s.state, *s.gate, s.now).left() == 0 &&
-                       !(drain && drain->grantsStart(s.now));
+                       !(drain && drain->get<effect::Backlog>().grantsStart(s.now));
             },
             [](const Subject& s, ScopeKind) {
                 const GateBudget budget = budgetOf(s.state, *s.gate, s.now);

@@ -60,8 +60,8 @@ struct Asked {
 Asked underPin(const State& state, const Site& site, const BuildRequest& ask) {
     const Control* pin = ask.action == Action::Deploy ? pinOf(state, site, ask.branch) : nullptr;
     const bool pushed = ask.source == Source::Push || ask.source == Source::BulkPush;
-    if (pin && (ask.commit.empty() ? !pushed : isSameCommit(ask.commit, pin->commit))) {
-        return {pin->commit};
+    if (pin && (ask.commit.empty() ? !pushed : isSameCommit(ask.commit, pin->get<effect::Pin>().commit))) {
+        return {pin->get<effect::Pin>().commit};
     }
     return {ask.commit, pin != nullptr};
 }

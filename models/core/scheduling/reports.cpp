@@ -50,7 +50,7 @@ void noteProgress(Build& build, const Report& report, Time now) {
 /// Whether a pin or a rollout relies on this build to deploy the very commit that it names.
 bool mustBuildItsCommit(const State& state, const Build& build) {
     const Control* pin = pinOf(state, state.at(build.site), build.branch);
-    return (pin && pin->commit == build.commit) || targetOf(state, build);
+    return (pin && pin->get<effect::Pin>().commit == build.commit) || targetOf(state, build);
 }
 
 bool deservesSecondTry(const State& state, const Build& build) {

@@ -86,8 +86,9 @@ void forEachWindow(Draft& draft, const Build& build, Change change) {
     }
     for (const Scope& scope : scopesOf(state, build)) {
         for (const Control* control : state.controlsOn(scope)) {
-            if (control->kind == ControlKind::Ramp) {
-                draft.edit(control->id, [&](Control& ramp) { change(ramp.window, rampWindow); });
+            if (control->kind() == ControlKind::Ramp) {
+                draft.edit(control->id,
+                           [&](Control& ramp) { change(ramp.get<effect::Ramp>().starts, rampWindow); });
             }
         }
     }
@@ -99,7 +100,10 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
     DrainAllowance allowance = DrainAllowance::None;
     if (drain) {
         allowance = drain->scope.kind == ScopeKind::Site ? DrainAllowance::Site : DrainAllowance::Gate;
-        draft.edit(drain->id, [&](Control& used) { used.window.record(draft.now(), used.pace()); });
+        draft.edit(drain->id, [&](Control& used) {
+            auto& backlog = used.get<effect::Backlog>();
+            backlog.starts.record(draft.now(), backlog.pace());
+        });
     }
     const Build& started = draft.edit(id, [&](Build& build) {
         chooseCommit(state, build);
@@ -153,7 +157,8 @@ void startSiteBacklogs(const Context& context) {
     const State& state = context.state();
     const Time now = context.now();
     for (const Control& drain : controlsWhere(state, [&](const Control& c) {
-             return c.scope.kind == ScopeKind::Site && c.grantsStart(now) && state.siteNamed(c.scope.name);
+             return c.scope.kind == ScopeKind::Site && c.as<effect::Backlog>() &&
+                    c.get<effect::Backlog>().grantsStart(now) && state.siteNamed(c.scope.name);
          })) {
         const Site& site = *state.siteNamed(drain.scope.name);
         const SiteQueue& queue = state.queue(site.id);
@@ -213,7 +218,8 @@ void takeBack(Draft& draft, BuildId id) {
         return;
     }
     if (const Control* pin = pinOf(state, state.at(build.site), build.branch);
-        pin && build.action == Action::Deploy && !build.unwanted() && pin->commit != build.commit) {
+        pin && build.action == Action::Deploy && !build.unwanted() &&
+        pin->get<effect::Pin>().commit != build.commit) {
         finish(draft, id, BuildState::Cancelled, "Its branch is pinned to another commit.");
         return;
     }

@@ -16,7 +16,7 @@ constexpr std::size_t sliceBuilds = 400;
 constexpr std::size_t mostLookedAt = 20'000;
 
 bool takes(const State& state, const Control& control, const Build& build) {
-    const Sweep& sweep = control.sweep;
+    const Sweep& sweep = control.sweep();
     return build.waiting() && build.id <= sweep.last && build.id > sweep.reached &&
            (!sweep.source || sweep.source == build.source) &&
            control.scope.covers(placementOf(state, build)) &&
@@ -28,13 +28,13 @@ void applySweep(Draft& draft, ControlId id, const std::vector<BuildId>& builds) 
     const Control& control = draft.state().at(id);
     const std::string message = signedBy("Cancelled", control.owner, control.reason);
     for (const BuildId build : builds) {
-        if (control.kind == ControlKind::Cancel) {
+        if (control.kind() == ControlKind::Cancel) {
             finish(draft, build, BuildState::Cancelled, message);
         } else {
-            moveToFront(draft, build, control.createdAt, control.value != 0);
+            moveToFront(draft, build, control.createdAt, control.get<effect::Promote>().withinTeam);
         }
     }
-    draft.edit(id, [&](Control& counted) { counted.sweep.done += static_cast<int>(builds.size()); });
+    draft.edit(id, [&](Control& counted) { counted.sweep().done += static_cast<int>(builds.size()); });
 }
 
 /// The next builds that a sweep takes, and the id up to which it has then looked.
@@ -42,8 +42,8 @@ std::pair<std::vector<BuildId>, BuildId> nextSlice(const State& state, const Con
     std::vector<BuildId> slice;
     const auto walk = [&](const auto& builds, auto idOf) {
         std::size_t lookedAt = 0;
-        for (auto next = builds.upper_bound(control.sweep.reached);
-             next != builds.end() && idOf(*next) < control.sweep.last; ++next) {
+        for (auto next = builds.upper_bound(control.sweep().reached);
+             next != builds.end() && idOf(*next) < control.sweep().last; ++next) {
             if (takes(state, control, state.at(idOf(*next)))) {
                 slice.push_back(idOf(*next));
             }
@@ -51,10 +51,10 @@ std::pair<std::vector<BuildId>, BuildId> nextSlice(const State& state, const Con
                 return idOf(*next);
             }
         }
-        if (const Build* last = state.find(control.sweep.last); last && takes(state, control, *last)) {
+        if (const Build* last = state.find(control.sweep().last); last && takes(state, control, *last)) {
             slice.push_back(last->id);
         }
-        return control.sweep.last;
+        return control.sweep().last;
     };
     const Site* site = control.scope.kind == ScopeKind::Site ? state.siteNamed(control.scope.name) : nullptr;
     const BuildId reached = site ? walk(state.queue(site->id).waiting(), std::identity())
@@ -72,9 +72,12 @@ ControlId beginSweep(const Context& context, ControlKind kind, const std::vector
                      const BuildFilter* filter, std::string_view reason) {
     const State& state = context.state();
     const Scope scope = filter && filter->site ? Scope::site(state.at(*filter->site).name) : Scope::all();
-    Control control = newControl(context, kind, scope, reason, std::nullopt);
-    control.value = int{kind == ControlKind::Promote && context.actor.confined()};
-    Sweep& sweep = control.sweep;
+    Control control =
+        newControl(context,
+                   kind == ControlKind::Cancel ? Effect(effect::Cancel{})
+                                               : effect::Promote{.withinTeam = context.actor.confined()},
+                   scope, reason, std::nullopt);
+    Sweep& sweep = control.sweep();
     sweep.last = builds.back();
     sweep.total = static_cast<int>(builds.size());
     if (!filter || filter->sites || filter->state == BuildState::Queued) {
@@ -97,7 +100,7 @@ ControlId beginSweep(const Context& context, ControlKind kind, const std::vector
 const Control* cancellationOf(const State& state, const Build& build) {
     for (const ControlId id : state.sweeps()) {
         if (const Control& control = state.at(id);
-            control.kind == ControlKind::Cancel && takes(state, control, build)) {
+            control.kind() == ControlKind::Cancel && takes(state, control, build)) {
             return &control;
         }
     }
@@ -130,7 +133,7 @@ void sweepAhead(Draft& draft, SiteId site, const std::string& branch, Action act
 void spareFromSweeps(Draft& draft, BuildId id) {
     while (const Control* cancellation = cancellationOf(draft.state(), draft.state().at(id))) {
         draft.edit(cancellation->id, [&](Control& control) {
-            control.sweep.spared.insert(std::ranges::upper_bound(control.sweep.spared, id), id);
+            control.sweep().spared.insert(std::ranges::upper_bound(control.sweep().spared, id), id);
         });
     }
 }
@@ -141,7 +144,7 @@ void workOffSweeps(const Context& context) {
         return;
     }
     const ControlId id = std::ranges::min(state.sweeps(), {}, [&](ControlId sweep) {
-        return state.at(sweep).sweep.total - state.at(sweep).sweep.done;
+        return state.at(sweep).sweep().total - state.at(sweep).sweep().done;
     });
     const auto slice = nextSlice(state, state.at(id));
     if (const auto failure = failureOf(context.draft, [&] { applySweep(context.draft, id, slice.first); })) {
@@ -152,14 +155,14 @@ void workOffSweeps(const Context& context) {
         }
     }
     const Control& control =
-        context.draft.edit(id, [&](Control& moved) { moved.sweep.reached = slice.second; });
-    if (control.sweep.reached == control.sweep.last) {
+        context.draft.edit(id, [&](Control& moved) { moved.sweep().reached = slice.second; });
+    if (control.sweep().reached == control.sweep().last) {
         endControl(context.draft, id);
         context.audit(
             {.action = "lapse",
              .scope = control.scope,
              .summary = fmt::format("Finished {}: {}", nounFor(control),
-                                    counted(static_cast<std::size_t>(control.sweep.done), "build"))});
+                                    counted(static_cast<std::size_t>(control.sweep().done), "build"))});
     }
 }
 

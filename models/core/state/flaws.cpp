@@ -20,16 +20,16 @@ std::optional<std::string> mendFlaw(Build& build) {
 }
 
 std::optional<std::string> mendFlaw(Control& control) {
-    const bool paced = control.kind == ControlKind::Ramp || control.kind == ControlKind::Backlog;
+    const bool impossible = (control.as<effect::Ramp>() && control.get<effect::Ramp>().perMinute < 1) ||
+                            (control.as<effect::Backlog>() && control.get<effect::Backlog>().perHour < 1) ||
+                            (control.as<effect::Override>() && control.get<effect::Override>().value < 0);
     const bool noScope = (control.scope.kind == ScopeKind::Gate && !parseEnum<Gate>(control.scope.name)) ||
                          (control.scope.kind == ScopeKind::All && !control.scope.name.empty());
-    if (!noScope && (!paced || control.value >= 1) &&
-        (control.kind == ControlKind::Override) == control.limitKind.has_value()) {
+    if (!noScope && !impossible) {
         return std::nullopt;
     }
     // Whatever it was meant to hold back stays held, until an operator ends it.
-    control.kind = ControlKind::Pause;
-    control.limitKind.reset();
+    control.effect = effect::Pause{};
     control.scope = noScope ? Scope::all() : control.scope;
     return "It counts as a pause, because its scope or its value is impossible.";
 }

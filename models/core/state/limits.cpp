@@ -53,7 +53,7 @@ bool fitsScope(const LimitKey& key) {
 
 std::vector<const Control*> overridesOf(const State& state, const LimitKey& key) {
     auto controls = state.controlsOn(key.scope);
-    std::erase_if(controls, [&](const Control* control) { return control->limitKind != key.limitKind; });
+    std::erase_if(controls, [&](const Control* control) { return control->limitKind() != key.limitKind; });
     return controls;
 }
 
@@ -74,7 +74,9 @@ Limit limitOf(const State& state, const LimitKey& key) {
 Limit limitOf(const State& state, LimitKind kind, ScopeKind scope, const std::string& name) {
     if (const Control* control =
             state.all<Control>().empty() ? nullptr : overrideOf(state, {kind, {scope, name}})) {
-        return {.value = control->value, .origin = Origin::Override, .control = control->id};
+        return {.value = control->get<effect::Override>().value,
+                .origin = Origin::Override,
+                .control = control->id};
     }
     const Setting* setting = state.setting(kind, scope, name);
     if (setting && setting->value) {
@@ -115,8 +117,8 @@ std::vector<LimitKey> ownLimits(const State& state) {
         }
     }
     for (const auto& [id, control] : state.all<Control>()) {
-        if (control.limitKind) {
-            keys.insert({*control.limitKind, control.scope});
+        if (control.limitKind()) {
+            keys.insert({*control.limitKind(), control.scope});
         }
     }
     std::erase_if(keys, [](const LimitKey& key) {
@@ -259,8 +261,9 @@ bool isAtWaitingLimit(const State& state, SiteId site) {
     const SharedSet<BuildId>& waiting = state.queue(site).waiting();
     // A site whose flood is being cancelled is about to have room.
     return std::ssize(waiting) >= limitOf(state, {LimitKind::WaitingLimit}).value &&
-           std::ranges::none_of(state.controlsOn(Scope::site(state.at(site).name)),
-                                [](const Control* control) { return control->kind == ControlKind::Cancel; });
+           std::ranges::none_of(
+               state.controlsOn(Scope::site(state.at(site).name)),
+               [](const Control* control) { return control->kind() == ControlKind::Cancel; });
 }
 
 bool isHeldByRestore(const State& state, const Build& build) {

@@ -254,18 +254,18 @@ void State::index(const Control& control, Step step) {
     }
     if (control.sweeps()) {
         setMember(sweeps_, control.id, step == Step::In);
-    } else if (control.kind == ControlKind::Restore) {
+    } else if (control.kind() == ControlKind::Restore) {
         setMember(holds_, control.id, step == Step::In);
-    } else if (control.kind == ControlKind::Halt) {
+    } else if (control.kind() == ControlKind::Halt) {
         setMember(halts_, control.id, step == Step::In);
         unsettle(Scope::all());
-    } else if (control.productionOnly) {
+    } else if (control.freezesProduction()) {
         setMember(productionWindows_, control.id, step == Step::In);
         unsettle(Scope::all());
     }
     if (control.scope.kind == ScopeKind::Site || control.scope.kind == ScopeKind::Team ||
-        control.limitKind == LimitKind::TeamCap || control.kind == ControlKind::Restore ||
-        control.limitKind == LimitKind::SiteCap || control.limitKind == LimitKind::KeepFree) {
+        control.limitKind() == LimitKind::TeamCap || control.kind() == ControlKind::Restore ||
+        control.limitKind() == LimitKind::SiteCap || control.limitKind() == LimitKind::KeepFree) {
         unsettle(control.scope);
     }
 }

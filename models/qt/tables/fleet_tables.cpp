@@ -38,8 +38,9 @@ Cell policyCell(const CellContext& cells, const App& app) {
         return {"Retired", Tone::Muted};
     }
     for (const ControlId halt : cells.state.halts()) {
-        if (const Control& control = cells.state.at(halt);
-            control.scope == Scope::gate(Gate::Redeploy) && control.subject == app.name) {
+        if (const Control& control = cells.state.at(halt); control.scope == Scope::gate(Gate::Redeploy) &&
+                                                           control.as<effect::Halt>() &&
+                                                           control.get<effect::Halt>().work == app.name) {
             return {qt("Redeploys halted: " + control.reason), Tone::Danger};
         }
     }

@@ -23,27 +23,32 @@ Column<Row> textColumn(const QString& title, int width) {
 template <class Row, auto Value>
 Column<Row> enumColumn(const QString& title, int width) {
     return {{title, width},
-            [](const CellContext&, const Row& row) { return Cell{qt(nameOf(row.*Value))}; },
-            [](const CellContext&, const Row& row) { return SortKey{static_cast<int>(row.*Value)}; }};
+            [](const CellContext&, const Row& row) { return Cell{qt(nameOf(std::invoke(Value, row)))}; },
+            [](const CellContext&, const Row& row) {
+                return SortKey{static_cast<int>(std::invoke(Value, row))};
+            }};
 }
 
 Cell effectOf(const CellContext& cells, const Control& control) {
     const Load load = cells.state.load(control.scope);
-    switch (control.kind) {
+    switch (control.kind()) {
     case ControlKind::Drain:
         return load.inProgress == 0
                    ? Cell{qt(fmt::format("Idle; {} waiting", load.waiting())), Tone::Warning}
                    : Cell{qt(fmt::format("{} still in progress", load.inProgress)), Tone::Warning};
     case ControlKind::Override:
-        return {qt(fmt::format("Set to {}", control.value))};
+        return {qt(fmt::format("Set to {}", control.get<effect::Override>().value))};
     case ControlKind::Ramp:
-        return {qt(fmt::format("{} a minute; {} waiting", control.value, load.waiting()))};
+        return {qt(
+            fmt::format("{} a minute; {} waiting", control.get<effect::Ramp>().perMinute, load.waiting()))};
     case ControlKind::Backlog:
-        return {qt(fmt::format("{} more an hour; {} waiting", control.value, load.waiting()))};
+        return {qt(fmt::format("{} more an hour; {} waiting", control.get<effect::Backlog>().perHour,
+                               load.waiting()))};
     case ControlKind::Restore:
         return {"Holding what the backup had", Tone::Warning};
     case ControlKind::Pin:
-        return {qt(fmt::format("Keeps {} on {}", control.subject, shortCommit(control.commit))),
+        return {qt(fmt::format("Keeps {} on {}", control.get<effect::Pin>().branch,
+                               shortCommit(control.get<effect::Pin>().commit))),
                 Tone::Warning};
     case ControlKind::Halt:
         return {"Stopped itself after failures", Tone::Danger};
@@ -51,9 +56,9 @@ Cell effectOf(const CellContext& cells, const Control& control) {
         return {"Bulk work keeps each live commit", Tone::Warning};
     case ControlKind::Cancel:
     case ControlKind::Promote:
-        return {qt(fmt::format("{} of {} builds done", control.sweep.done, control.sweep.total))};
+        return {qt(fmt::format("{} of {} builds done", control.sweep().done, control.sweep().total))};
     case ControlKind::Window:
-        if (control.productionOnly) {
+        if (control.freezesProduction()) {
             return {"Holding production branches", Tone::Warning};
         }
         break;
@@ -75,12 +80,14 @@ TableSpec<Control> controlTable() {
                     enumColumn<Control, &Control::kind>("Kind", 10),
                     {{"Of", -3},
                      [](const CellContext&, const Control& control) {
-                         if (control.kind == ControlKind::Halt || control.kind == ControlKind::Hold) {
-                             return Cell{qt(control.subject), Tone::Normal,
-                                         qt(capitalised(nounFor(control)))};
+                         if (control.kind() == ControlKind::Halt || control.kind() == ControlKind::Hold) {
+                             return Cell{qt(control.as<effect::Halt>()
+                                                ? control.get<effect::Halt>().work
+                                                : control.get<effect::Hold>().rolloutName),
+                                         Tone::Normal, qt(capitalised(nounFor(control)))};
                          }
-                         return Cell{qt(control.limitKind
-                                            ? describe(LimitKey{*control.limitKind, control.scope})
+                         return Cell{qt(control.limitKind()
+                                            ? describe(LimitKey{*control.limitKind(), control.scope})
                                             : describe(control.scope))};
                      }},
                     {{"Effect", -3}, effectOf},

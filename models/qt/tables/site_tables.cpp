@@ -4,6 +4,14 @@
 namespace headgate {
 namespace {
 
+std::optional<LimitKind> limitKindOf(const Setting& setting) {
+    return setting.limitKind;
+}
+
+std::optional<LimitKind> limitKindOf(const Control& control) {
+    return control.limitKind();
+}
+
 using SiteColumn = Column<Site>;
 
 /// `name` is all of the site's, or its end.
@@ -122,7 +130,7 @@ bool sitesTouched(const Changes& changes, const State& state, std::set<SiteId>& 
             touched.insert(site->id);
         }
         return row.scope.kind != ScopeKind::All ||
-               (row.limitKind != LimitKind::SiteCap && row.limitKind != LimitKind::DerivedTeams);
+               (limitKindOf(row) != LimitKind::SiteCap && limitKindOf(row) != LimitKind::DerivedTeams);
     };
     return std::ranges::all_of(changes.of<Setting>(), touch) &&
            std::ranges::all_of(changes.of<Control>(), touch);
