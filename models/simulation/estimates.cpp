@@ -110,9 +110,8 @@ Estimates estimateStarts(const State& state, Time now, const Durations& recent) 
             }
             const bool fixed = early == late && build.gate();
             const bool shutIn = !state.all<Control>().empty() &&
-                                firstBlocking(Subject::of(state, build, now), [](const Constraint& c) {
-                                    return c.code == ReasonCode::Window || c.code == ReasonCode::Paused;
-                                });
+                                firstBlocking(Subject::of(state, build, now),
+                                              [](const Constraint& c) { return traitsOf(c.code).pause; });
             estimates[id] = {fixed || shutIn ? early : early - (early - now) / 5,
                              fixed ? late : late + (late - now) / 4};
         }

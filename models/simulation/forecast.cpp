@@ -71,7 +71,7 @@ Result<SimulationResult> forecast(State state, Time now, const Durations& durati
     // The builds that a rollout goes on to record take builders, but are no part of the backlog.
     const BuildId firstNew = state.nextId<Build>();
     VirtualRun run(state, now, VirtualRun::Mode::Forecast, [&](const Build& build) {
-        if (isIn(state, build, scope) && (build.id < firstNew || !isOfRollout(build.source))) {
+        if (isIn(state, build, scope) && (build.id < firstNew || !traitsOf(build.source).ofRollout)) {
             auto& [site, served] =
                 waits.contains(build.site) ? *waits.own(build.site) : waits.add(build.site);
             if (site.requests++ == 0) {

@@ -142,7 +142,7 @@ void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& s
                                      other.publishing != Publishing::Unasked &&
                                      build.publishing != Publishing::Unasked;
                 const bool clash =
-                    !isAboutOneBranch(other.action) || !isAboutOneBranch(build.action) ||
+                    !traitsOf(other.action).ofOneBranch || !traitsOf(build.action).ofOneBranch ||
                     (other.branch == build.branch &&
                      ((site.overlap != Overlap::Parallel && !ordered) || other.action != build.action));
                 return other.site == site.id && other.id != build.id && clash;

@@ -48,10 +48,8 @@ public:
                                          : tr(" It must wait: %1.").arg(qt(view.reasons.front().text)));
         };
         succeeded = [&context](const Receipt& receipt) {
-            if (const BuildView& view = receipt.views.front();
-                std::ranges::any_of(view.reasons, [](const Reason& why) {
-                    return why.code == ReasonCode::Paused || why.code == ReasonCode::Window;
-                })) {
+            if (const BuildView& view = receipt.views.front(); std::ranges::any_of(
+                    view.reasons, [](const Reason& why) { return traitsOf(why.code).pause; })) {
                 openStartNow(context, {view.build});
             }
         };

@@ -175,7 +175,7 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
     if (const std::string why = fault(); !why.empty()) {
         return fail(Fault::Unavailable, "{}.", capitalised(why));
     }
-    const bool deploys = job.build.action == Action::Deploy || job.build.action == Action::Create;
+    const bool deploys = traitsOf(job.build.action).deploys;
     const auto publish = deploys ? config_->words("publish") : std::vector<std::string>();
     if (publish.empty() && job.build.publishing != Publishing::Unasked) {
         return fail(Fault::Unavailable, "The publish step has just been taken out of headgate.toml.");

@@ -14,7 +14,7 @@ DeploymentTracker::DeploymentTracker(Job job, Client& client, const DriverTiming
       timings_(timings),
       sink_(sink),
       deployment_{.name = job_.build.reference} {
-    if (job_.build.action == Action::Remove || job_.build.action == Action::Teardown) {
+    if (!traitsOf(job_.build.action).deploys) {
         stage_ = Stage::Remove;
     } else if (!deployment_.name.empty()) {
         stage_ = Stage::Follow;

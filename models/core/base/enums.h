@@ -16,6 +16,16 @@ constexpr auto spelled(Names... names) {
     return std::array{std::string_view(names)...};
 }
 
+/// The names in a table of traits, which has a row for each value of an enum.
+template <class Traits, std::size_t Size>
+constexpr auto namesIn(const std::array<Traits, Size>& table) {
+    std::array<std::string_view, Size> names;
+    for (std::size_t i = 0; i < Size; ++i) {
+        names.at(i) = table.at(i).name;
+    }
+    return names;
+}
+
 template <NamedEnum E>
 constexpr std::string_view nameOf(E value) {
     return enumNames(value).at(static_cast<std::size_t>(value));

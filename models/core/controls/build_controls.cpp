@@ -199,12 +199,12 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
         return fail(Fault::Conflict, "{} was not started by Headgate. Request a build instead.",
                     label(failed.id));
     }
-    if (isOfRollout(failed.source)) {
+    if (traitsOf(failed.source).ofRollout) {
         return fail(Fault::Conflict, "{} is a rollout's. Retry, or revert, the rollout instead.",
                     label(failed.id));
     }
     if (const Instance* instance = state.find(Instance::idOf(failed.site));
-        !isAboutOneBranch(failed.action) &&
+        !traitsOf(failed.action).ofOneBranch &&
         (instance->status != InstanceStatus::Failed || !state.queue(failed.site).empty())) {
         return fail(Fault::Conflict, "{} cannot be retried: {} has moved on, and is {}.", label(failed.id),
                     state.at(failed.site).name, nameOf(instance->status));
@@ -213,8 +213,8 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
     const Source source = failed.action == Action::Remove                   ? Source::Removal
                           : failed.gate() || failed.source == Source::Claim ? failed.source
                                                                             : Source::Manual;
-    if (const auto why =
-            isAboutOneBranch(failed.action) ? supersession(context, failed, justSucceeded) : std::nullopt) {
+    if (const auto why = traitsOf(failed.action).ofOneBranch ? supersession(context, failed, justSucceeded)
+                                                             : std::nullopt) {
         notes.push_back(
             fmt::format("The retry of {} was skipped: on {}, {}. To go back, roll the branch back.",
                         label(failed.id), failed.branch, *why));
@@ -275,7 +275,7 @@ Result<Outcome> handle(const Context& context, const StartNow& command) {
             if (!build.waiting()) {
                 return movedOn(build);
             }
-            if (!isAboutOneBranch(build.action) && isHeldByRestore(context.state(), build) &&
+            if (!traitsOf(build.action).ofOneBranch && isHeldByRestore(context.state(), build) &&
                 isHeldByRestore(context.state(), context.state().at(Instance::idOf(build.site)))) {
                 return fail(Fault::Conflict,
                             "{} could wipe a site that was claimed after the backup. End control {} first.",

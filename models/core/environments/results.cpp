@@ -52,7 +52,7 @@ void addResult(SiteBranch& branch, const Build& build, bool published) {
     }
     if (std::string commit = deployedCommitOf(build); published && !isSameCommit(commit, branch.liveCommit)) {
         // What was rolled back is no place to roll back to.
-        const bool wentBack = build.source == Source::Rollback || build.source == Source::Revert;
+        const bool wentBack = traitsOf(build.source).goesBack;
         branch.earlierCommit = wentBack ? "" : std::move(branch.liveCommit);
         branch.liveCommit = std::move(commit);
         branch.liveBuild = build.id;
@@ -171,12 +171,11 @@ void joinLastWave(Draft& draft, const Build& creation) {
 } // namespace
 
 void chooseCommit(const State& state, Build& starting) {
-    if (!starting.commit.empty() ||
-        (starting.action != Action::Deploy && starting.action != Action::Create)) {
+    if (!starting.commit.empty() || !traitsOf(starting.action).deploys) {
         return;
     }
     const Site& site = state.at(starting.site);
-    const Rollout* hold = meansRebuild(starting.source) ? holdOn(state, site, starting.branch) : nullptr;
+    const Rollout* hold = traitsOf(starting.source).rebuilds ? holdOn(state, site, starting.branch) : nullptr;
     if (hold && !targetOf(state, starting)) {
         starting.commit = commitUnderHold(state, *hold, site.id, starting.branch, starting.action);
     }
@@ -209,9 +208,9 @@ void withdraw(Draft& draft, TargetId id) {
         target.state = target.state == TargetState::Reverting ? TargetState::Failed : TargetState::Waiting;
         target.build.reset();
     });
-    if (isOfRollout(build.source)) {
+    if (traitsOf(build.source).ofRollout) {
         finish(draft, build.id, BuildState::Skipped, "Its rollout took it back before it started.");
-    } else if (meansRebuild(build.source)) {
+    } else if (traitsOf(build.source).rebuilds) {
         // The request that joined it still needs a build, of the commit that is live.
         draft.edit(build.id, [](Build& joined) { joined.commit.clear(); });
     }
@@ -226,8 +225,7 @@ std::string deployedCommitOf(const Build& build) {
 void noteResult(Draft& draft, const Build& build, bool ran) {
     const State& state = draft.state();
     const bool succeeded = build.state == BuildState::Success;
-    if (ran && (succeeded || !build.gaveWay()) &&
-        (build.action == Action::Deploy || build.action == Action::Create)) {
+    if (ran && (succeeded || !build.gaveWay()) && traitsOf(build.action).deploys) {
         noteOnBranch(draft, build);
     }
     if (succeeded && build.action == Action::Create) {

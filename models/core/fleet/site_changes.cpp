@@ -80,7 +80,7 @@ std::set<std::pair<ControlId, BuildId>> HoldsOfSite::holds() const {
     std::set<std::pair<ControlId, BuildId>> found;
     for (const BuildId id : sample_) {
         for (const Reason& reason : reasonsFor(context_.state(), context_.state().at(id), context_.now())) {
-            if (reason.control && (reason.code == ReasonCode::Paused || reason.code == ReasonCode::Window)) {
+            if (reason.control && traitsOf(reason.code).pause) {
                 found.emplace(*reason.control, id);
             }
         }

@@ -63,7 +63,7 @@ inline BuildView viewOf(const State& state, const Build& build, Time now) {
 inline BuildView hidingOthers(BuildView view) {
     for (Reason& reason : view.reasons) {
         if (!reason.ofItsSite) {
-            reason = {reason.code, capitalised(publicWordsFor(reason.code))};
+            reason = {reason.code, capitalised(traitsOf(reason.code).publicWords)};
         }
     }
     return view;

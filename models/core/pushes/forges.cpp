@@ -14,8 +14,8 @@ std::pair<CommitState, std::string> standingOf(const Draft& draft, const Build& 
     if (build.waiting()) {
         const auto reasons = reasonsFor(draft.state(), build, draft.now());
         return {CommitState::Waiting,
-                fmt::format("Waiting: {}",
-                            reasons.empty() ? "it is about to start" : publicWordsFor(reasons.front().code))};
+                fmt::format("Waiting: {}", reasons.empty() ? "it is about to start"
+                                                           : traitsOf(reasons.front().code).publicWords)};
     }
     switch (build.state) {
     case BuildState::Success:

@@ -94,8 +94,8 @@ void nameWaitingCommits(const Context& context, const Arrival& arrival) {
         const auto waiting = context.state().queue(site->id).waitingOn(
             arrival.delivery.branch, Action::Deploy,
             pinOf(context.state(), *site, arrival.delivery.branch) != nullptr);
-        if (waiting && arrival.delivery.head && !meansRebuild(context.state().at(*waiting).source) &&
-            !isOfRollout(context.state().at(*waiting).source) &&
+        if (waiting && arrival.delivery.head && !traitsOf(context.state().at(*waiting).source).rebuilds &&
+            !traitsOf(context.state().at(*waiting).source).ofRollout &&
             context.state().at(*waiting).commit.empty()) {
             context.draft.edit(*waiting, [&](Build& build) { build.commit = *arrival.delivery.head; });
         }

@@ -4,7 +4,7 @@
 #include "models/core/base/enums.h"
 #include "models/core/base/ids.h"
 #include "models/core/base/time.h"
-#include "models/core/records/gate.h"
+#include "models/core/records/source.h"
 
 #include <optional>
 #include <string>
@@ -13,31 +13,6 @@
 namespace headgate {
 
 enum class BuildState { Pending, Queued, Tasked, Processing, Success, Error, Cancelled, Skipped };
-/// Create and Remove are of a whole site; Teardown destroys the environment of one branch.
-enum class Action { Deploy, Create, Remove, Teardown };
-enum class Source {
-    Push,
-    Manual,
-    Api,
-    SiteCreated,
-    SiteUpdated,
-    Domain,
-    Claim,
-    Redeploy,
-    Prewarm,
-    Nightly,
-    Removal,
-    External,
-    BulkPush,
-    Rollback,
-    Rollout,
-    Revert
-};
-
-constexpr bool isAboutOneBranch(Action action) {
-    return action == Action::Deploy || action == Action::Teardown;
-}
-
 /// Why a build in progress is being stopped. It keeps its slots until the back end confirms the stop.
 /// A newer commit causes the last two: before it has been built, or as it begins to publish.
 enum class Stop { None, Cancel, Timeout, Replaced, Overtaken };
@@ -65,46 +40,8 @@ constexpr auto enumNames(BuildState) {
     return spelled("pending", "queued", "tasked", "processing", "success", "error", "cancelled", "skipped");
 }
 
-constexpr auto enumNames(Action) {
-    return spelled("deploy", "create", "remove", "teardown");
-}
-
-constexpr auto enumNames(Source) {
-    return spelled("push", "manual", "api", "site-created", "site-updated", "domain", "claim", "redeploy",
-                   "prewarm", "nightly", "removal", "external", "bulk-push", "rollback", "rollout", "revert");
-}
-
 constexpr auto enumNames(Stop) {
     return spelled("none", "cancel", "timeout", "replaced", "overtaken");
-}
-
-/// The gate that a bulk source stands behind; none for an interactive one.
-constexpr std::optional<Gate> gateOf(Source source) {
-    switch (source) {
-    case Source::Redeploy:
-    case Source::Rollout:
-        return Gate::Redeploy;
-    case Source::Prewarm:
-    case Source::Removal:
-        return Gate::Prewarm;
-    case Source::Nightly:
-        return Gate::Nightly;
-    case Source::BulkPush:
-    case Source::Revert:
-        return Gate::Push;
-    default:
-        return std::nullopt;
-    }
-}
-
-constexpr bool isOfRollout(Source source) {
-    return source == Source::Rollout || source == Source::Revert;
-}
-
-/// Whether such a request, if it names no commit, means "build it again" rather than "build the head".
-constexpr bool meansRebuild(Source source) {
-    return source == Source::Domain || source == Source::SiteUpdated || source == Source::SiteCreated ||
-           source == Source::Claim || (gateOf(source) && source != Source::BulkPush && !isOfRollout(source));
 }
 
 struct Build {

@@ -23,8 +23,7 @@ Result<std::string> commitOfBuild(const Context& context, const Site& site, cons
     if (!build) {
         return fail(Fault::NotFound, "There is no build {}.", name);
     }
-    if (build->site != site.id || build->branch != command.branch ||
-        (build->action != Action::Deploy && build->action != Action::Create)) {
+    if (build->site != site.id || build->branch != command.branch || !traitsOf(build->action).deploys) {
         return fail(Fault::Invalid, "{} is not a deploy of {} · {}.", name, site.name, command.branch);
     }
     if (build->state != BuildState::Success) {
@@ -59,7 +58,7 @@ void clearBranch(const Context& context, SiteId site, const Rollback& command, b
     }
     if (const auto waiting = state.queue(site).waitingOn(command.branch, Action::Deploy);
         waiting && !wasPinned &&
-        !(meansRebuild(state.at(*waiting).source) && state.at(*waiting).commit.empty())) {
+        !(traitsOf(state.at(*waiting).source).rebuilds && state.at(*waiting).commit.empty())) {
         park(context.draft, *waiting);
         notes.push_back(fmt::format("{} waits until the pin ends.", label(*waiting)));
     }
@@ -96,8 +95,7 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
     moveToFront(context.draft, *build, context.now(), context.actor.confined());
 
     for (const Reason& reason : reasonsFor(state, state.at(*build), context.now())) {
-        if ((reason.code == ReasonCode::Paused || reason.code == ReasonCode::Window) &&
-            !context.actor.confined()) {
+        if (traitsOf(reason.code).pause && !context.actor.confined()) {
             notes.push_back(
                 fmt::format("It is held: {}. Start now overrules that: headgate promote {} --now --reason R",
                             reason.text, build->value));

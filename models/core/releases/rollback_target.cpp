@@ -29,8 +29,7 @@ struct BranchPast {
     void add(const Build& build) {
         const std::string commit = deployedCommitOf(build);
         const std::string live = deployments.empty() ? "" : deployments.back().commit;
-        if ((build.source == Source::Rollback || build.source == Source::Revert) &&
-            !isSameCommit(commit, live)) {
+        if (traitsOf(build.source).goesBack && !isSameCommit(commit, live)) {
             rejected.push_back(live);
         }
         if (build.state != BuildState::Success && !build.wrongCommit) {
@@ -39,13 +38,12 @@ struct BranchPast {
         }
         sinceLive.clear();
         // Whoever asks for a commit by name wants it, whatever became of it before.
-        if (!build.commit.empty() && !build.wrongCommit && build.source != Source::Push &&
-            build.source != Source::BulkPush) {
+        if (!build.commit.empty() && !build.wrongCommit && !traitsOf(build.source).pushed) {
             std::erase_if(rejected, [&](const std::string& bad) { return isSameCommit(bad, commit); });
         }
         // A rebuild that does not say what it built is taken to have built the same again.
         if (deployments.empty() ||
-            !(commit.empty() ? meansRebuild(build.source) : isSameCommit(commit, live))) {
+            !(commit.empty() ? traitsOf(build.source).rebuilds : isSameCommit(commit, live))) {
             deployments.push_back({commit, build.id});
         }
     }
@@ -66,7 +64,7 @@ BranchPast pastOf(const Context& context, const SiteBranch& branch) {
     std::vector<const Build*> builds;
     std::ranges::copy_if(byId | std::views::values, std::back_inserter(builds), [&](const Build* build) {
         return build->site == branch.site && build->branch == branch.name && build->startedAt &&
-               (build->action == Action::Deploy || build->action == Action::Create);
+               traitsOf(build->action).deploys;
     });
     std::ranges::stable_sort(builds, {},
                              [](const Build* build) { return build->finishedAt.value_or(Time::max()); });
@@ -121,7 +119,7 @@ Result<std::string> defaultRollbackTarget(const Context& context, const Site& si
     const bool hasEarlier = earlier != past.deployments.rend();
     const auto third = std::ranges::find_if(past.sinceLive, [&](const Build* build) {
         const std::string commit = build->commit.empty() ? deployedCommitOf(*build) : build->commit;
-        return mayHaveChangedTheSite(*build) && !(commit.empty() && meansRebuild(build->source)) &&
+        return mayHaveChangedTheSite(*build) && !(commit.empty() && traitsOf(build->source).rebuilds) &&
                !isSameCommit(commit, live.commit) && !(hasEarlier && isSameCommit(commit, earlier->commit));
     });
     const bool disturbed =

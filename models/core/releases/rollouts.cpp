@@ -56,7 +56,7 @@ bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutT
     }
     return std::ranges::any_of(builds, [&](BuildId id) {
         const Build& build = state.at(id);
-        const bool rebuilds = build.commit.empty() ? meansRebuild(build.source)
+        const bool rebuilds = build.commit.empty() ? traitsOf(build.source).rebuilds
                                                    : branch && isSameCommit(build.commit, branch->liveCommit);
         return !rebuilds && isOther(build.order, build.commit);
     });
@@ -425,9 +425,8 @@ std::vector<std::string> outlookOfRevert(const Context& context, const Rollout& 
             }
             const Build wouldBe{.site = target.site, .branch = target.branch, .source = Source::Revert};
             const Subject subject = Subject::of(state, wouldBe, context.now());
-            if (const Constraint* hold = firstBlocking(subject, [](const Constraint& c) {
-                    return c.code == ReasonCode::Paused || c.code == ReasonCode::Window;
-                })) {
+            if (const Constraint* hold =
+                    firstBlocking(subject, [](const Constraint& c) { return traitsOf(c.code).pause; })) {
                 ++held[*hold->explain(subject, hold->about).front().control];
             }
         }

@@ -97,7 +97,7 @@ Duration jitterOf(std::string_view name) {
 
 void noteRecorded(Draft& draft, const Build& build) {
     const Instance* found = draft.state().find(Instance::idOf(build.site));
-    if (!found || isAboutOneBranch(build.action)) {
+    if (!found || traitsOf(build.action).ofOneBranch) {
         return;
     }
     Instance instance = *found;

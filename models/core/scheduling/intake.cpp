@@ -59,7 +59,7 @@ struct Asked {
 
 Asked underPin(const State& state, const Site& site, const BuildRequest& ask) {
     const Control* pin = ask.action == Action::Deploy ? pinOf(state, site, ask.branch) : nullptr;
-    const bool pushed = ask.source == Source::Push || ask.source == Source::BulkPush;
+    const bool pushed = traitsOf(ask.source).pushed;
     if (pin && (ask.commit.empty() ? !pushed : isSameCommit(ask.commit, pin->get<effect::Pin>().commit))) {
         return {pin->get<effect::Pin>().commit};
     }
@@ -83,18 +83,18 @@ void clearWayFor(Draft& draft, const BuildRequest& ask) {
 void join(Build& waiting, const std::string& commit, Source source, std::int64_t order) {
     waiting.tag = 0; // A platform that knows the old key would answer with a result from before this request.
     if (gateOf(source) &&
-        (meansRebuild(source) ||
-         (isOfRollout(waiting.source) &&
+        (traitsOf(source).rebuilds ||
+         (traitsOf(waiting.source).ofRollout &&
           (waiting.commit.empty() ? commit.empty() : isSameCommit(waiting.commit, commit))))) {
         return; // It never displaces a pushed commit, moves a build behind a gate, or takes one from its
                 // rollout.
     }
-    const bool setsCommit = !commit.empty() || !meansRebuild(source);
+    const bool setsCommit = !commit.empty() || !traitsOf(source).rebuilds;
     if (setsCommit) {
         waiting.commit = commit;
         waiting.order = order;
     }
-    const bool nowWantsHead = setsCommit && commit.empty() && meansRebuild(waiting.source);
+    const bool nowWantsHead = setsCommit && commit.empty() && traitsOf(waiting.source).rebuilds;
     if (waiting.source != source &&
         (waiting.gate() || (nowWantsHead && !gateOf(source)) || source == Source::Rollback)) {
         waiting.source = source;
@@ -114,7 +114,7 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
     }
 
     if (const Instance* instance = state.find(Instance::idOf(site.id));
-        instance && instance->foreign && isAboutOneBranch(ask.action)) {
+        instance && instance->foreign && traitsOf(ask.action).ofOneBranch) {
         return fail(Fault::Conflict,
                     "{} takes no builds: the platform's project of that name is someone else's.", site.name);
     }
@@ -172,10 +172,7 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
 }
 
 Result<Outcome> handle(const Context& context, const Submit& command) {
-    if (command.source == Source::Prewarm || command.source == Source::Claim ||
-        command.source == Source::Removal || command.source == Source::External ||
-        command.source == Source::BulkPush || command.source == Source::Rollback ||
-        isOfRollout(command.source)) {
+    if (!traitsOf(command.source).requestable) {
         return fail(Fault::Invalid, "Builds from {} are recorded by Headgate itself. Choose another source.",
                     nameOf(command.source));
     }

@@ -51,7 +51,7 @@ void makeWayFor(Draft& draft, BuildId waiting) {
     const State& state = draft.state();
     const Build& newer = state.at(waiting);
     if (state.at(newer.site).overlap != Overlap::Replace || newer.action != Action::Deploy || newer.parked ||
-        newer.gate() || meansRebuild(newer.source)) {
+        newer.gate() || traitsOf(newer.source).rebuilds) {
         return;
     }
     if (firstBlocking(Subject::of(state, newer, draft.now()), [](const Constraint& c) {

@@ -38,31 +38,4 @@ std::vector<Reason> reasonsFor(const State& state, const Build& build, Time now)
     return reasons;
 }
 
-std::string_view publicWordsFor(ReasonCode code) {
-    switch (code) {
-    case ReasonCode::NoScheduler:
-        return "the scheduler is not running";
-    case ReasonCode::Paused:
-        return "builds are paused";
-    case ReasonCode::Window:
-        return "a planned freeze is in force";
-    case ReasonCode::Pinned:
-        return "the branch is pinned after a rollback";
-    case ReasonCode::BackendMissing:
-    case ReasonCode::BackendUnhealthy:
-        return "the build platform is unavailable";
-    case ReasonCode::BranchBusy:
-        return "an earlier build of this branch is running";
-    case ReasonCode::SiteCap:
-        return "the site is at its cap";
-    case ReasonCode::TeamCap:
-        return "the team is at its cap";
-    case ReasonCode::BackendCap:
-    case ReasonCode::GlobalCap:
-        return "all builders are busy";
-    default:
-        return "it is held by an operator or a limit";
-    }
-}
-
 } // namespace headgate

@@ -5,7 +5,8 @@
 
 namespace headgate {
 
-/// In the order in which they are listed: what needs a person comes before what time will mend.
+/// Why a build waits. Each value has a row in `reasonTraits`, in the same order. A build lists its reasons in
+/// this order too: what needs a person comes before what time will mend.
 enum class ReasonCode {
     Cancelling,
     NoScheduler,
@@ -27,10 +28,42 @@ enum class ReasonCode {
     GlobalCap
 };
 
+struct ReasonTraits {
+    std::string_view name;
+    /// The reason in words that say nothing of other sites, people or hosts.
+    std::string_view publicWords = "it is held by an operator or a limit";
+    bool unusual = false; ///< It is trouble or someone's decision, and not a limit doing its ordinary work.
+    bool pause = false;   ///< It is a pause, planned or not.
+};
+
+inline constexpr std::array<ReasonTraits, 18> reasonTraits{{
+    {.name = "cancelling", .unusual = true},
+    {.name = "no_scheduler", .publicWords = "the scheduler is not running", .unusual = true},
+    {.name = "restored", .unusual = true},
+    {.name = "paused", .publicWords = "builds are paused", .unusual = true, .pause = true},
+    {.name = "pinned", .publicWords = "the branch is pinned after a rollback", .unusual = true},
+    {.name = "halted", .unusual = true},
+    {.name = "rollout", .unusual = true},
+    {.name = "window", .publicWords = "a planned freeze is in force", .unusual = true, .pause = true},
+    {.name = "backend_missing", .publicWords = "the build platform is unavailable", .unusual = true},
+    {.name = "backend_unhealthy", .publicWords = "the build platform is unavailable", .unusual = true},
+    {.name = "ramp"},
+    {.name = "branch_busy", .publicWords = "an earlier build of this branch is running"},
+    {.name = "site_cap", .publicWords = "the site is at its cap"},
+    {.name = "team_cap", .publicWords = "the team is at its cap"},
+    {.name = "gate"},
+    {.name = "bulk_share"},
+    {.name = "backend_cap", .publicWords = "all builders are busy"},
+    {.name = "global_cap", .publicWords = "all builders are busy"},
+}};
+
 constexpr auto enumNames(ReasonCode) {
-    return spelled("cancelling", "no_scheduler", "restored", "paused", "pinned", "halted", "rollout",
-                   "window", "backend_missing", "backend_unhealthy", "ramp", "branch_busy", "site_cap",
-                   "team_cap", "gate", "bulk_share", "backend_cap", "global_cap");
+    constexpr auto names = namesIn(reasonTraits);
+    return names;
+}
+
+constexpr const ReasonTraits& traitsOf(ReasonCode code) {
+    return reasonTraits.at(static_cast<std::size_t>(code));
 }
 
 struct Reason {
@@ -41,13 +74,10 @@ struct Reason {
     bool ofItsSite = false; ///< It names nothing outside the build's own site.
 
     /// Whether this is trouble or someone's decision, rather than a limit doing its ordinary work.
-    [[nodiscard]] bool unusual() const { return code <= ReasonCode::BackendUnhealthy; }
+    [[nodiscard]] bool unusual() const { return traitsOf(code).unusual; }
 };
 
 /// Everything that holds a waiting build.
 std::vector<Reason> reasonsFor(const State& state, const Build& build, Time now);
-
-/// A reason in words that say nothing of other sites, people or hosts.
-std::string_view publicWordsFor(ReasonCode code);
 
 } // namespace headgate

@@ -12,14 +12,14 @@ namespace {
 const Rollout* rolloutInTheWay(const Subject& s) {
     const Build& build = *s.build;
     const bool couldSpread = build.action == Action::Create ||
-                             (build.action == Action::Deploy && s.gate && !isOfRollout(build.source));
+                             (build.action == Action::Deploy && s.gate && !traitsOf(build.source).ofRollout);
     const Rollout* hold = couldSpread ? holdOn(s.state, *s.site, build.branch) : nullptr;
     if (!hold || pinOf(s.state, *s.site, build.branch)) {
         return nullptr;
     }
     const std::string kept = commitUnderHold(s.state, *hold, build.site, build.branch, build.action);
-    const bool harmless =
-        build.commit.empty() ? meansRebuild(build.source) && !kept.empty() : isSameCommit(build.commit, kept);
+    const bool harmless = build.commit.empty() ? traitsOf(build.source).rebuilds && !kept.empty()
+                                               : isSameCommit(build.commit, kept);
     return harmless ? nullptr : hold;
 }
 

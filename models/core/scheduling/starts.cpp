@@ -119,9 +119,7 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
         const Backend& backend = *state.backendNamed(build.backend);
         build.backendKind = backend.kind;
         build.publishing =
-            backend.publishes && (build.action == Action::Deploy || build.action == Action::Create)
-                ? Publishing::Later
-                : Publishing::Unasked;
+            backend.publishes && traitsOf(build.action).deploys ? Publishing::Later : Publishing::Unasked;
         build.frozen = false;
     });
     forEachWindow(draft, started,

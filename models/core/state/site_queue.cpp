@@ -30,7 +30,7 @@ SiteQueue::Entry SiteQueue::entryOf(const Build& build) const {
                              : build.gate() ? static_cast<std::size_t>(*build.gate())
                                             : pendingLine;
     // A rebuild has no commit of its own to be newer with, and may be given the live one as it starts.
-    return {line, place, build.commit.empty() && meansRebuild(build.source), build.action};
+    return {line, place, build.commit.empty() && traitsOf(build.source).rebuilds, build.action};
 }
 
 bool SiteQueue::isBusyFor(const Branch& branch, const Entry& entry) const {
@@ -55,7 +55,7 @@ void SiteQueue::replace(const Build* before, const Build* after) {
     overCap_ += int{runs && after->allowance == DrainAllowance::Site} -
                 int{ran && before->allowance == DrainAllowance::Site};
 
-    if (!isAboutOneBranch(build.action)) {
+    if (!traitsOf(build.action).ofOneBranch) {
         if (waited) {
             leaveLine(entryOf(*before));
         }
@@ -114,7 +114,7 @@ std::optional<BuildId> SiteQueue::exclusive(Action action) const {
 }
 
 std::optional<BuildId> SiteQueue::waitingOn(const std::string& branch, Action action, bool parked) const {
-    if (!isAboutOneBranch(action)) {
+    if (!traitsOf(action).ofOneBranch) {
         const auto id = exclusive(action);
         return id && waiting_.contains(*id) ? id : std::nullopt;
     }
@@ -135,7 +135,7 @@ std::span<const BuildId> SiteQueue::deployingOn(const std::string& branch) const
 }
 
 std::optional<BuildId> SiteQueue::blockerOf(const Build& build) const {
-    if (!isAboutOneBranch(build.action)) {
+    if (!traitsOf(build.action).ofOneBranch) {
         return inProgress_.empty() ? std::nullopt : std::optional(*inProgress_.begin());
     }
     if (!exclusive_.empty()) {
