@@ -154,9 +154,13 @@ struct Options {
                 policy.limits[key] = *value;
             }
         }
-        wantedP95 ? printBuilders(shell, buildersFor(requests, policy, *wantedP95))
-        : sweep   ? printRecommendation(shell, recommend(requests, policy))
-                  : printReplay(shell, requests, replay(requests, policy));
+        if (wantedP95) {
+            printBuilders(shell, buildersFor(requests, policy, *wantedP95));
+        } else if (sweep) {
+            printRecommendation(shell, recommend(requests, policy));
+        } else {
+            printReplay(shell, requests, replay(requests, policy));
+        }
         std::fflush(stdout);
         for (const std::string& note : requests.notes) {
             say("headgate: " + note, stderr);

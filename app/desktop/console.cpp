@@ -159,8 +159,11 @@ void Console::open(const ui::Target& target, const std::function<void(const Erro
         // Queued, because the dialog that may have asked for it belongs to the window that is about to go.
         QMetaObject::invokeMethod(this, [=] { showOrFail(shared, chosen.schedule); }, Qt::QueuedConnection);
     };
-    profile->passwordInKeychain ? keychain_.fetch(databaseKey(profile->name), withPassword)
-                                : withPassword(std::nullopt);
+    if (profile->passwordInKeychain) {
+        keychain_.fetch(databaseKey(profile->name), withPassword);
+    } else {
+        withPassword(std::nullopt);
+    }
 }
 
 Result<> Console::show(const ui::Target& target, const Installation& installation, bool schedule) {

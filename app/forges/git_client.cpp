@@ -93,15 +93,21 @@ void GitClient::readHeads(const std::string& path, bool /*withDefaultBranch*/, D
                     heads.commits[words[1].mid(branches.size()).toStdString()] = words[0].toStdString();
                 }
             }
-            heads.commits.size() > Heads::mostBranches ? done(gitFault("it has over 10,000 branches"))
-                                                       : done(std::move(heads));
+            if (heads.commits.size() > Heads::mostBranches) {
+                done(gitFault("it has over 10,000 branches"));
+            } else {
+                done(std::move(heads));
+            }
         });
 }
 
 void GitClient::hasBranch(const std::string& path, const std::string& branch, Done<bool> done) {
     readHeads(path, false, [branch, done = std::move(done)](const ForgeAnswer<Heads>& heads) {
-        heads ? done(heads->commits.empty() || heads->commits.contains(branch))
-              : done(tl::unexpected(heads.error()));
+        if (heads) {
+            done(heads->commits.empty() || heads->commits.contains(branch));
+        } else {
+            done(tl::unexpected(heads.error()));
+        }
     });
 }
 
@@ -116,9 +122,12 @@ void GitClient::check(Done<std::string> done) {
         return;
     }
     run({"--version"}, [local, done = std::move(done)](const ForgeAnswer<QByteArray>& version) {
-        version ? done(local ? "git is installed, and the folder is there."
-                             : "git is installed. The address is tried with a site's first look.")
-                : done(tl::unexpected(version.error()));
+        if (version) {
+            done(local ? "git is installed, and the folder is there."
+                       : "git is installed. The address is tried with a site's first look.");
+        } else {
+            done(tl::unexpected(version.error()));
+        }
     });
 }
 

@@ -94,9 +94,11 @@ void RestClient::readHeads(const std::string& path, bool withDefaultBranch, Done
         return;
     }
     send(repositoryUrl(path), {}, [=, this](const WebReply& reply) {
-        reply.ok()
-            ? readPage(path, 1, {.defaultBranch = reply.json()["default_branch"].text(), .requests = 1}, done)
-            : done(faultOf(reply));
+        if (reply.ok()) {
+            readPage(path, 1, {.defaultBranch = reply.json()["default_branch"].text(), .requests = 1}, done);
+        } else {
+            done(faultOf(reply));
+        }
     });
 }
 

@@ -47,7 +47,11 @@ void StatusSender::answered(const CommitStatus& sent, const ForgeAnswer<void>& a
     constexpr int mostTries = 8;
     sending_ = false;
     const std::string what = "post commit statuses to " + sent.repository;
-    answer ? link_.noteSuccess(what) : link_.noteFault(what, answer.error());
+    if (answer) {
+        link_.noteSuccess(what);
+    } else {
+        link_.noteFault(what, answer.error());
+    }
     const auto entry = waiting_.find(sent.id);
     if (entry == waiting_.end()) {
         return;

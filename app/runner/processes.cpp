@@ -94,7 +94,11 @@ std::vector<Process> withDescendants(const std::vector<Process>& all,
     std::vector<Process> found;
     std::multimap<pid_t, Process> othersByParent;
     for (const Process& process : all) {
-        matches(process) ? found.push_back(process) : void(othersByParent.emplace(process.parent, process));
+        if (matches(process)) {
+            found.push_back(process);
+        } else {
+            othersByParent.emplace(process.parent, process);
+        }
     }
     for (std::size_t i = 0; i < found.size(); ++i) {
         while (auto child = othersByParent.extract(found[i].id)) {

@@ -212,7 +212,11 @@ void ForgeHost::adopt(const Survey& survey) {
     }
     for (const CommitStatus& status : survey.unsent) {
         // One that waited in a backup has most likely been overtaken since.
-        status.at < survey.restoredAt ? tell(StatusSent{status.id, status.revision}) : route(status);
+        if (status.at < survey.restoredAt) {
+            tell(StatusSent{status.id, status.revision});
+        } else {
+            route(status);
+        }
     }
 }
 

@@ -38,7 +38,9 @@ Tree pack(const T& value) {
         Tree parts = Tree::array();
         const auto add = [&](const auto& part) { parts.push_back(pack(part)); };
         if constexpr (IsOptional<T>) {
-            value ? add(*value) : void();
+            if (value) {
+                add(*value);
+            }
         } else if constexpr (IsMap<T>) {
             for (const auto& [key, mapped] : value) {
                 add(key);
@@ -74,7 +76,11 @@ void unpack(const Tree& tree, T& value) {
     } else if constexpr (std::same_as<T, Command>) {
         unpackCommand(tree, value, std::make_index_sequence<std::variant_size_v<CommandKinds>>());
     } else if constexpr (IsOptional<T>) {
-        tree.empty() ? value.reset() : unpack(tree.at(0), value.emplace());
+        if (tree.empty()) {
+            value.reset();
+        } else {
+            unpack(tree.at(0), value.emplace());
+        }
     } else if constexpr (IsMap<T>) {
         for (std::size_t i = 0; i < tree.size(); i += 2) {
             typename T::key_type key;

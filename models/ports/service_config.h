@@ -63,7 +63,11 @@ struct ServiceConfig {
     }
 
     void set(const std::string& key, std::optional<int> number) {
-        number ? void(values[key] = *number) : void(values.erase(key));
+        if (number) {
+            values[key] = *number;
+        } else {
+            values.erase(key);
+        }
     }
 
     [[nodiscard]] std::string text(const std::string& key) const { return get<std::string>(key); }

@@ -74,8 +74,11 @@ void ReleaseChecker::checkWaves(const Record& before, const Changes& changes, Ti
                    fmt::format("wave {} of rollout {} began early", rollout.wave + 1, rollout.id.value));
             bakingSince_.erase(rollout.id);
         }
-        rollout.state == RolloutState::Baking ? void(bakingSince_.try_emplace(rollout.id, now))
-                                              : void(bakingSince_.erase(rollout.id));
+        if (rollout.state == RolloutState::Baking) {
+            bakingSince_.try_emplace(rollout.id, now);
+        } else {
+            bakingSince_.erase(rollout.id);
+        }
     }
 }
 

@@ -79,7 +79,11 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
         if (build.attempt > (known ? before->second.attempt : 0) && build.source != Source::External) {
             started.push_back(build.id);
         }
-        build.inProgress() ? void(inProgress_.insert(build.id)) : void(inProgress_.erase(build.id));
+        if (build.inProgress()) {
+            inProgress_.insert(build.id);
+        } else {
+            inProgress_.erase(build.id);
+        }
     }
     latest_ = std::max(latest_, now);
     releases_.checkWaves(record_, changes, now);

@@ -93,7 +93,11 @@ class ChaosTest : public QObject {
         const Duration took = box_->now() - began;
 
         victim.link.swallowing = false;
-        fault == Fault::Kill ? victim.start() : victim.program->signal(SIGCONT);
+        if (fault == Fault::Kill) {
+            victim.start();
+        } else {
+            victim.program->signal(SIGCONT);
+        }
         waitUntil([&, ends = Marks(*box_).ends] { return Marks(*box_).ends >= ends + 8; });
         return took;
     }

@@ -46,11 +46,13 @@ public:
 
         addButton("test", tr("Test"), [this, group] {
             const auto service = compose();
-            service ? runTest(this,
-                              [group, service, token = chosen().typedSecret()](Workstation& workstation) {
-                                  return (workstation.*group.test)(*service, token);
-                              })
-                    : showError(service.error());
+            if (service) {
+                runTest(this, [group, service, token = chosen().typedSecret()](Workstation& workstation) {
+                    return (workstation.*group.test)(*service, token);
+                });
+            } else {
+                showError(service.error());
+            }
         });
         submit = [this, group, saved] {
             const auto service = compose();
@@ -64,9 +66,12 @@ public:
                 }
                 return (workstation.*group.save)(*service);
             };
-            service ? saveWithSecret(this, save, group.keyOf(service->name),
-                                     service->token().keychain ? chosen().typedSecret() : "", saved)
-                    : showError(service.error());
+            if (service) {
+                saveWithSecret(this, save, group.keyOf(service->name),
+                               service->token().keychain ? chosen().typedSecret() : "", saved);
+            } else {
+                showError(service.error());
+            }
         };
         present();
     }

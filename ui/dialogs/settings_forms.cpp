@@ -47,7 +47,11 @@ void runTest(FormDialog* dialog, const std::function<Result<std::string>(Worksta
     dialog->context().session.remote(dialog->job, test, [dialog](const Result<std::string>& found) {
         dialog->setBusy(false);
         Q_EMIT dialog->edited();
-        found ? dialog->showEffect(qt(*found)) : dialog->showError(found.error());
+        if (found) {
+            dialog->showEffect(qt(*found));
+        } else {
+            dialog->showError(found.error());
+        }
     });
 }
 

@@ -158,7 +158,11 @@ private:
             setBusy(true);
             context().session.preview(job, commandFor("local", *cap),
                                       [this, cap](const Result<Preview>& preview) {
-                                          preview ? saveWithCommand(*cap) : showError(preview.error());
+                                          if (preview) {
+                                              saveWithCommand(*cap);
+                                          } else {
+                                              showError(preview.error());
+                                          }
                                       });
         }
     }
@@ -169,7 +173,11 @@ private:
             return workstation.provideCommand(line, publish, folder, site);
         };
         context().session.local(job, work, [this, cap](const Result<std::string>& backend) {
-            backend ? execute(commandFor(*backend, cap)) : showError(backend.error());
+            if (backend) {
+                execute(commandFor(*backend, cap));
+            } else {
+                showError(backend.error());
+            }
         });
     }
 

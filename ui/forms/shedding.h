@@ -36,7 +36,11 @@ inline void presentWithShedding(FormDialog* dialog,
     };
     dialog->submit = [=] {
         auto command = compose(confirm->isChecked());
-        command ? dialog->execute(std::move(*command)) : dialog->showError(command.error());
+        if (command) {
+            dialog->execute(std::move(*command));
+        } else {
+            dialog->showError(command.error());
+        }
     };
     dialog->present([compose] { return compose(true); });
 }

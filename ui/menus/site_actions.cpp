@@ -48,8 +48,11 @@ void addSiteActions(ConsoleContext& context) {
          {},
          {"capSite", QObject::tr("Set site cap…"), "Ctrl+L",
           [&context, scopes](const Selection& s) {
-              isOfATeam(s) ? context.actions->action("capTeam")->trigger()
-                           : openLimit(context, LimitKind::SiteCap, scopes(s));
+              if (isOfATeam(s)) {
+                  context.actions->action("capTeam")->trigger();
+              } else {
+                  openLimit(context, LimitKind::SiteCap, scopes(s));
+              }
           }},
          {"siteTimeout",
           QObject::tr("Set site's build time-out…"),
@@ -63,7 +66,11 @@ void addSiteActions(ConsoleContext& context) {
           one},
          {"pauseSite", QObject::tr("Pause site…"), "Ctrl+Shift+P",
           [&context, scopes](const Selection& s) {
-              isOfATeam(s) ? context.actions->action("pauseTeam")->trigger() : openPause(context, scopes(s));
+              if (isOfATeam(s)) {
+                  context.actions->action("pauseTeam")->trigger();
+              } else {
+                  openPause(context, scopes(s));
+              }
           }},
          {"resumeSite",
           QObject::tr("Resume site…"),

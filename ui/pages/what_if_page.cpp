@@ -202,7 +202,11 @@ private:
         }
         say(tr("Simulating…"));
         const auto show = [this](const Runs& runs) {
-            runs ? present(runs->first, runs->second) : refuse(runs.error());
+            if (runs) {
+                present(runs->first, runs->second);
+            } else {
+                refuse(runs.error());
+            }
         };
         if (replays()) {
             context.session.simulate(

@@ -205,7 +205,11 @@ void BuilderLanes::arrange() {
                 Lanes::of(state, now, span.first, span.second, *finished, coloured));
         },
         [this, tooMany](const std::shared_ptr<Lanes>& lanes) {
-            tooMany ? summarise(lanes) : present(lanes);
+            if (tooMany) {
+                summarise(lanes);
+            } else {
+                present(lanes);
+            }
         });
 }
 

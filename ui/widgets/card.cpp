@@ -11,7 +11,11 @@ Layout* filled(const QList<QWidget*>& widgets, int spacing) {
     layout->setContentsMargins({});
     layout->setSpacing(spacing);
     for (QWidget* widget : widgets) {
-        widget ? layout->addWidget(widget) : layout->addStretch(1);
+        if (widget) {
+            layout->addWidget(widget);
+        } else {
+            layout->addStretch(1);
+        }
     }
     return layout;
 }

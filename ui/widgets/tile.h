@@ -53,8 +53,11 @@ protected:
     }
 
     void keyPressEvent(QKeyEvent* event) override {
-        event->key() == Qt::Key_Return || event->key() == Qt::Key_Space ? go_()
-                                                                        : QFrame::keyPressEvent(event);
+        if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Space) {
+            go_();
+        } else {
+            QFrame::keyPressEvent(event);
+        }
     }
 
     void paintEvent(QPaintEvent* event) override {

@@ -233,7 +233,11 @@ void MainWindow::confirmQuit() {
     dialog->addButton("quit", tr("Quit anyway"), [this] { Q_EMIT quitting(); });
     dialog->submit = [this, dialog] {
         dialog->accept();
-        tray_ ? hide() : showMinimized();
+        if (tray_) {
+            hide();
+        } else {
+            showMinimized();
+        }
     };
     dialog->present();
 }

@@ -62,7 +62,11 @@ void ClusterClient::send(const WebRequest& request, const WebClient::Done& done,
         [=, this](const WebRequest& whole) {
             client_.send(whole, [=, this](const WebReply& reply) {
                 noteAnswer(reply);
-                reply.status == 401 && mayRetry ? send(request, done, false) : done(reply);
+                if (reply.status == 401 && mayRetry) {
+                    send(request, done, false);
+                } else {
+                    done(reply);
+                }
             });
         },
         done);

@@ -92,7 +92,11 @@ void KubernetesDriver::lead(const std::optional<std::string>& database) {
     if (std::exchange(database_, database) != database) {
         link_.reset();
     }
-    database ? tick_.start() : tick_.stop();
+    if (database) {
+        tick_.start();
+    } else {
+        tick_.stop();
+    }
     connect();
 }
 

@@ -40,11 +40,14 @@ void Watch::open() {
 }
 
 void Watch::tell(const Json& object, bool gone) {
-    gone ? void(known_.erase(textAt(object, "/metadata/uid")))
-         : void(known_[textAt(object, "/metadata/uid")] = {{"metadata",
-                                                            {{"name", at(object, "/metadata/name")},
-                                                             {"uid", at(object, "/metadata/uid")},
-                                                             {"labels", at(object, "/metadata/labels")}}}});
+    if (gone) {
+        known_.erase(textAt(object, "/metadata/uid"));
+    } else {
+        known_[textAt(object, "/metadata/uid")] = {{"metadata",
+                                                    {{"name", at(object, "/metadata/name")},
+                                                     {"uid", at(object, "/metadata/uid")},
+                                                     {"labels", at(object, "/metadata/labels")}}}};
+    }
     heard_(object, gone);
 }
 

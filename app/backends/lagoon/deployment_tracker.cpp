@@ -79,7 +79,11 @@ void DeploymentTracker::advance() {
     const bool reprieved = said_ && !deployment_.name.empty() && liftsTimeout(job_.build, *said_);
     const bool stopping = job_.build.stop != Stop::None && !reprieved;
     if (stage_ <= Stage::Deploy) {
-        stopping ? report(Kind::Absent) : begin();
+        if (stopping) {
+            report(Kind::Absent);
+        } else {
+            begin();
+        }
     } else if (stage_ == Stage::LookUp) {
         call(project, projectName(), &DeploymentTracker::lookedUp);
     } else if (stage_ == Stage::Remove && stopping) {
@@ -100,7 +104,11 @@ void DeploymentTracker::advance() {
 
 void DeploymentTracker::begin() {
     if (stage_ != Stage::Deploy) {
-        stage_ == Stage::AddProject ? addProject() : furnish();
+        if (stage_ == Stage::AddProject) {
+            addProject();
+        } else {
+            furnish();
+        }
         return;
     }
     const Build& build = job_.build;
@@ -332,13 +340,19 @@ void DeploymentTracker::removalRead(const Answer& answer) {
     if (answer.absent()) {
         report(Kind::Succeeded);
     } else if (!answer.hasData()) {
-        job_.fresh && !begun ? refuse(answer)
-                             : report(begun ? Kind::Processing : Kind::InDoubt, answer.words, &answer);
+        if (job_.fresh && !begun) {
+            refuse(answer);
+        } else {
+            report(begun ? Kind::Processing : Kind::InDoubt, answer.words, &answer);
+        }
     } else if (!begun && job_.ownership == Ownership::Unproven && !madeByUs(answer.result)) {
         report(Kind::Succeeded, leftAlone);
     } else if (begun || job_.fresh || !job_.paused) {
-        job_.build.action == Action::Teardown ? requestTeardown(answer.result)
-                                              : requestRemoval(answer.result);
+        if (job_.build.action == Action::Teardown) {
+            requestTeardown(answer.result);
+        } else {
+            requestRemoval(answer.result);
+        }
     }
 }
 

@@ -50,7 +50,11 @@ void LagoonDriver::lead(const std::optional<std::string>& database) {
     heard_ = false;
     sighted_.clear();
     nextPoll_ = {};
-    database ? timer_.start() : timer_.stop();
+    if (database) {
+        timer_.start();
+    } else {
+        timer_.stop();
+    }
     poll();
 }
 

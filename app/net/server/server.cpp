@@ -82,7 +82,11 @@ private:
         timer_.expires_after(time);
         timer_.async_wait([self = shared_from_this(), explain](const beast::error_code& error) {
             if (!error && self->open_ && self->timer_.expiry() <= asio::steady_timer::clock_type::now()) {
-                explain ? self->stream_.cancel() : self->close();
+                if (explain) {
+                    self->stream_.cancel();
+                } else {
+                    self->close();
+                }
             }
         });
     }
@@ -151,7 +155,11 @@ private:
             if (mailbox->context) {
                 asio::post(*mailbox->context, [weak, keep, response = std::move(response)]() mutable {
                     if (const auto self = weak.lock(); self && self->open_) {
-                        response.status == 0 ? self->close() : self->write(std::move(response), keep);
+                        if (response.status == 0) {
+                            self->close();
+                        } else {
+                            self->write(std::move(response), keep);
+                        }
                     }
                 });
             }
@@ -208,8 +216,11 @@ private:
 
     void discard(const beast::error_code& error) {
         buffer_.clear();
-        error ? close()
-              : stream_.async_read_some(buffer_.prepare(smallBodyBytes / 4), then(&Connection::discard));
+        if (error) {
+            close();
+        } else {
+            stream_.async_read_some(buffer_.prepare(smallBodyBytes / 4), then(&Connection::discard));
+        }
     }
 
     void holdBytes(std::size_t bytes) { core_.largeBytes += bytes - std::exchange(held_, bytes); }

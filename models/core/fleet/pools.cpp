@@ -72,7 +72,11 @@ std::string AppReleases::describe() const {
     std::vector<std::string> parts;
     int others = 0;
     for (const auto& [name, count] : ranked) {
-        parts.size() < mostNamed ? parts.push_back(fmt::format("{} {}", count, name)) : void(others += count);
+        if (parts.size() < mostNamed) {
+            parts.push_back(fmt::format("{} {}", count, name));
+        } else {
+            others += count;
+        }
     }
     return fmt::format("{}{}", fmt::join(parts, " · "),
                        others > 0 ? fmt::format(" · {} on others", others) : "");

@@ -131,7 +131,11 @@ void moveTokens(Draft& draft, const std::string& site, const std::optional<std::
     for (const auto& [id, token] : draft.state().all<Token>()) {
         if (token.live() && token.scope == Scope::site(site)) {
             draft.edit(id, [&](Token& moved) {
-                newName ? void(moved.scope.name = *newName) : void(moved.revokedAt = draft.now());
+                if (newName) {
+                    moved.scope.name = *newName;
+                } else {
+                    moved.revokedAt = draft.now();
+                }
             });
         }
     }

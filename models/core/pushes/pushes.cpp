@@ -214,8 +214,11 @@ Delivery receive(const Context& context, const Push& push, Arrival& arrival) {
     });
     setDefaultBranch(context, arrival.repository, arrival.sites, push.facts.defaultBranch);
     arrival.delivery.repositoryId = arrival.repository;
-    push.pullRequest ? receivePullRequest(context, *push.pullRequest, arrival, past)
-                     : receiveBranch(context, push, arrival, std::move(past));
+    if (push.pullRequest) {
+        receivePullRequest(context, *push.pullRequest, arrival, past);
+    } else {
+        receiveBranch(context, push, arrival, std::move(past));
+    }
     if (arrival.delivery.verdict != Verdict::Late &&
         !currentKeysOf(push).contains(context.state().at(arrival.repository).key)) {
         followTransfer(context, push, arrival);

@@ -53,7 +53,11 @@ std::vector<const Site*> Reach::choose(const std::function<std::string(const Sit
     for (const Site* site : sites_) {
         std::string why = whyDeaf(context_.state(), *site);
         why = why.empty() ? objection(*site) : why;
-        why.empty() ? chosen.push_back(site) : passedOver_[why].push_back(site->name);
+        if (why.empty()) {
+            chosen.push_back(site);
+        } else {
+            passedOver_[why].push_back(site->name);
+        }
     }
     return chosen;
 }
@@ -121,8 +125,11 @@ void Reach::push(const std::string& commit, const std::vector<std::string>& mess
             }),
             commit, Action::Deploy);
     const std::string how = commit.empty() ? " at the branch's head, because a delivery is missing" : "";
-    builds_.empty() ? conclude(Verdict::Ignored, "")
-                    : conclude(Verdict::Built, fmt::format("Builds on {}{}.", listed(requested_), how));
+    if (builds_.empty()) {
+        conclude(Verdict::Ignored, "");
+    } else {
+        conclude(Verdict::Built, fmt::format("Builds on {}{}.", listed(requested_), how));
+    }
 }
 
 void Reach::deletion() {
@@ -173,10 +180,13 @@ void Reach::pullRequest(const PullRequestEvent& event) {
         }
     }
     request(sites, delivery_.after, event.pull.open ? Action::Deploy : Action::Teardown);
-    builds_.empty() ? conclude(Verdict::Ignored, "")
-    : event.pull.open
-        ? conclude(Verdict::Built, fmt::format("Previews on {}.", listed(requested_)))
-        : conclude(Verdict::Deleted, fmt::format("Closed. Tears down on {}.", listed(requested_)));
+    if (builds_.empty()) {
+        conclude(Verdict::Ignored, "");
+    } else if (event.pull.open) {
+        conclude(Verdict::Built, fmt::format("Previews on {}.", listed(requested_)));
+    } else {
+        conclude(Verdict::Deleted, fmt::format("Closed. Tears down on {}.", listed(requested_)));
+    }
 }
 
 } // namespace headgate

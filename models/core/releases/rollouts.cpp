@@ -153,8 +153,11 @@ void take(const Context& context, const Rollout& rollout, const std::vector<Targ
             waiting && !state.at(*waiting).gate()) {
             continue; // What a person asked for before the rollout began goes first.
         }
-        queue.inProgress().empty() ? void(room -= recordBuild(context, rollout, *id) ? 1 : 0)
-                                   : busy.push_back(*id);
+        if (queue.inProgress().empty()) {
+            room -= recordBuild(context, rollout, *id) ? 1 : 0;
+        } else {
+            busy.push_back(*id);
+        }
     }
     for (auto id = busy.begin(); id != busy.end() && room > 0; ++id) {
         room -= recordBuild(context, rollout, *id) ? 1 : 0;

@@ -132,7 +132,11 @@ Result<Outcome> handle(const Context& context, const Report& report) {
         // A build that the back end is known to have must never be handed off again.
         if (!build->heardAt &&
             report.term.value_or(context.state().lease.term) == context.state().lease.term) {
-            report.kind == Kind::Absent ? takeBack(draft, build->id) : noteRefusal(context, *build, report);
+            if (report.kind == Kind::Absent) {
+                takeBack(draft, build->id);
+            } else {
+                noteRefusal(context, *build, report);
+            }
         }
         return Outcome{};
     }

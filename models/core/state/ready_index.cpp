@@ -60,7 +60,11 @@ void ReadyIndex::replace(SiteId site, Entries entries) {
     for (const Entry& entry : entries) {
         note(entry, true);
     }
-    entries.empty() ? void(bySite_.erase(site.value)) : void(bySite_[site.value] = std::move(entries));
+    if (entries.empty()) {
+        bySite_.erase(site.value);
+    } else {
+        bySite_[site.value] = std::move(entries);
+    }
 }
 
 void ReadyIndex::setStanding(TeamNumber team, const TeamStanding& standing) {

@@ -36,7 +36,11 @@ private Q_SLOTS:
             const Program serve = box.start({"serve"});
             const BuildId id = box.submit("a");
             const std::array escaped{pidIn(box, "grouped"), pidIn(box, "detached"), pidIn(box, "bare")};
-            runnerDies ? void(::kill(pidIn(box, "runner"), SIGKILL)) : void(box.run(Cancel{{id}}));
+            if (runnerDies) {
+                ::kill(pidIn(box, "runner"), SIGKILL);
+            } else {
+                box.run(Cancel{{id}});
+            }
             box.await(id, runnerDies ? BuildState::Error : BuildState::Cancelled);
             QVERIFY(std::ranges::none_of(escaped,
                                          [](pid_t process) { return Process::find(process).has_value(); }));
@@ -88,7 +92,11 @@ private Q_SLOTS:
             ::_exit(0);
         }
         int status = 1;
-        child == 0 ? ::_exit(1) : void(::waitpid(child, &status, 0));
+        if (child == 0) {
+            ::_exit(1);
+        } else {
+            ::waitpid(child, &status, 0);
+        }
         QCOMPARE(status, 0);
         QVERIFY(!std::filesystem::exists(work));
     }
