@@ -20,14 +20,15 @@ target_link_libraries(headgate-runner PRIVATE headgate_supervision)
 
 headgate_library(headgate_formats "os;secrets/reading;formats;import" PUBLIC headgate_masking headgate_support nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE csv)
 headgate_library(headgate_backends "net/client;backends;forges;config" PUBLIC headgate_formats headgate_supervision Qt6::Network PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus PkgConfig::yaml)
-headgate_library(headgate_api "net/server;api" PUBLIC headgate_formats PRIVATE PkgConfig::prometheus)
+headgate_library(headgate_operations operations PUBLIC headgate_backends headgate_store PRIVATE PkgConfig::prometheus)
+headgate_library(headgate_api "net/server;api" PUBLIC headgate_operations PRIVATE PkgConfig::yaml)
 headgate_library(headgate_service service PUBLIC headgate_backends headgate_engine headgate_api headgate_store PRIVATE spdlog::spdlog)
 
 headgate_library(headgate_cli cli PUBLIC headgate_service CLI11::CLI11 PRIVATE spdlog::spdlog)
 add_executable(headgate cli/main.cpp)
 target_link_libraries(headgate PRIVATE headgate_cli)
 add_dependencies(headgate headgate-runner)
-headgate_share_header(headgate_support headgate_store headgate_formats headgate_backends headgate_api headgate_service headgate_cli headgate)
+headgate_share_header(headgate_support headgate_store headgate_formats headgate_backends headgate_operations headgate_api headgate_service headgate_cli headgate)
 
 if(HEADGATE_CONSOLE)
     headgate_library(headgate_desktop desktop PUBLIC headgate_service headgate_ui Qt6::DBus PRIVATE Qt6Keychain::Qt6Keychain)

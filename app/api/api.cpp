@@ -1,6 +1,9 @@
 #include "app/api/api.h"
 
+#include "app/api/refusals.h"
 #include "app/secrets/reading/signing.h"
+#include "models/core/access/rights.h"
+#include "models/core/base/log_line.h"
 #include "models/core/scheduling/overlap.h"
 #include "models/support/secrets.h"
 
@@ -8,57 +11,43 @@ namespace headgate::http {
 
 namespace {
 
-[[noreturn]] void reject(int status, const std::string& message) {
-    throw Rejection{refusal(status, message)};
-}
-
-/// What the pattern's * stands for; none if the path does not fit.
-std::optional<std::string> match(std::string_view pattern, std::string_view path) {
-    const std::size_t star = pattern.find('*');
-    if (star == std::string_view::npos) {
-        return pattern == path ? std::optional("") : std::nullopt;
-    }
-    if (path.size() < pattern.size() || !path.starts_with(pattern.substr(0, star)) ||
-        !path.ends_with(pattern.substr(star + 1))) {
-        return std::nullopt;
-    }
-    return QByteArray::fromPercentEncoding(
-               QByteArray(path.data() + star, std::ssize(path) - std::ssize(pattern) + 1))
-        .toStdString();
-}
-
-/// Errors, alerts and halts quote a line of a log, which not every token may read.
-Respond respondingTo(const Token& token, Respond respond) {
-    if (token.readsEveryLog()) {
-        return respond;
-    }
-    return [respond = std::move(respond)](Response response) {
-        response.body = withoutLogLines(std::move(response.body));
-        respond(std::move(response));
-    };
+/// Lets a route that is no operation use the engine. `reply` gives its JSON.
+std::shared_ptr<ops::Call> schedulersCall(EngineHost& host, Respond respond) {
+    return std::make_shared<ops::Call>(host, ops::Asker{Actor::scheduler()},
+                                       [respond = std::move(respond)](const Result<ops::Reply>& reply) {
+                                           respond(reply ? Response{200, dump(reply->json)}
+                                                         : refusal(reply.error()));
+                                       });
 }
 
 } // namespace
 
 Api::Api(History& history, SecretReader secrets, Machine machine)
-    : secrets_(std::move(secrets)), resources_{.history = history, .machine = std::move(machine)} {}
+    : secrets_(std::move(secrets)), host_(history, std::move(machine)) {}
 
 void Api::finish() {
     verifier_.stop();
-    resources_.quickReader.worker.stop();
-    resources_.slowReader.worker.stop();
-    resources_.importer.stop();
+    host_.stop();
+    fileReader_.stop();
 }
 
-const std::vector<Route>& Api::routes() {
-    static const std::vector<Route> all = [] {
-        std::vector<Route> joined;
-        for (const auto& group : {buildRoutes(), controlRoutes(), siteRoutes(), fleetRoutes(),
-                                  releaseRoutes(), teamRoutes(), accessRoutes()}) {
-            joined.insert(joined.end(), group.begin(), group.end());
-        }
-        return joined;
-    }();
+const std::vector<Api::OpenRoute>& Api::openRoutes() {
+    static const std::vector<OpenRoute> all{
+        {{"GET /healthz", nullptr},
+         "Whether the process answers, its version, and whether the database answers too",
+         &Api::admitHealth},
+        {{"GET /readyz", nullptr}, "Whether a request could be stored now", &Api::admitReadiness},
+        {{"POST /v1/webhooks/{forge}", nullptr},
+         "Take a webhook of github, gitlab or gitea, proved by X-Hub-Signature-256, X-Gitlab-Token or "
+         "X-Gitea-Signature",
+         &Api::admitWebhook},
+        {{"POST /v0/build/{id}/status/{token}", nullptr},
+         "Take a remote builder's status (processing, ready, success or error), with an optional base64 "
+         "message and commit_sha",
+         &Api::admitReport},
+        {{"POST /v0/build/{id}/status/{token}/log", nullptr},
+         "Add whole lines to a remote builder's log; with the header Log-Offset, a repeat adds nothing",
+         &Api::admitLog}};
     return all;
 }
 
@@ -81,74 +70,99 @@ void Api::handle(Request request, Respond respond) {
 }
 
 Api::Admitted Api::route(const Request& head) {
-    const std::string_view path = head.path();
     const std::scoped_lock lock(mutex_);
-    if (path == "/healthz" && (head.method == "GET" || head.method == "HEAD")) {
-        return {0, [reachable = reachable_](const Request&, const Respond& respond) {
-                    respond({200, dump({{"status", "ok"}, {"database", reachable}})});
-                }};
-    }
-    if (path == "/readyz" && (head.method == "GET" || head.method == "HEAD")) {
-        if (!reachable_ || !canStore_ || heardLately_.hasExpired() || !lostLately_.hasExpired()) {
-            reject(503, "A request could not be stored now.");
+    for (const OpenRoute& open : openRoutes()) {
+        const bool sameMethod = open.route.method == (head.method == "HEAD" ? "GET" : head.method);
+        if (const auto path = sameMethod ? open.route.match(head.path()) : std::nullopt) {
+            return (this->*open.admit)(head, *path);
         }
-        return {0,
-                [](const Request&, const Respond& respond) { respond({200, dump({{"status", "ready"}})}); }};
     }
+    requireLoaded();
+    bool otherMethod = false;
+    for (const Route& candidate : operationRoutes()) {
+        const auto path = candidate.match(head.path());
+        if (path && candidate.method == head.method) {
+            return admitOperation(head, candidate, *path);
+        }
+        otherMethod = otherMethod || path;
+    }
+    if (otherMethod) {
+        reject(405, fmt::format("{} is not a method of this address.", quote(head.method)));
+    }
+    reject(404, "There is nothing at this address.");
+}
+
+void Api::requireLoaded() const {
     if (!loaded_) {
         reject(503, "Headgate has not reached its database yet.");
     }
-    if (const auto forge = parseEnum<WebhookKind>(match("/v1/webhooks/*", path).value_or(""));
-        forge && head.method == "POST") {
-        return routeWebhook(head, *forge);
-    }
-    if (const auto rest = match("/v0/build/*", path); rest && head.method == "POST") {
-        return routeCallback(*rest);
-    }
+}
 
-    bool otherMethod = false;
-    for (const Route& candidate : routes()) {
-        const auto argument = match(candidate.pattern, path);
-        otherMethod = otherMethod || argument;
-        if (!argument || candidate.method != head.method) {
-            continue;
+Api::Admitted Api::admitOperation(const Request& head, const Route& route, const PathValues& path) {
+    const Token token = tokenOf(head);
+    orReject(checkRights(token, route.operation->about.rights));
+    const auto serve = [this, &route, path, token](const Request& request, const Respond& respond) {
+        try {
+            serveOperation(route, path, token, request, respond);
+        } catch (const Rejection& rejection) {
+            respond(rejection.response);
         }
-        const Token token = tokenOf(head);
-        if (candidate.role && !includes(token.role, *candidate.role)) {
-            reject(403, fmt::format("This needs the {} role, and the token {} has the role {}.",
-                                    nameOf(*candidate.role), token.name, nameOf(token.role)));
-        }
-        const Actor actor{.name = "token " + token.name, .via = Channel::Http, .confinedTo = token.scope};
-        if (actor.confined() && candidate.reach != Route::Reach::OwnSites) {
-            reject(403, fmt::format("The token {} is confined to {}, and this concerns all sites.",
-                                    token.name, describe(token.scope)));
-        }
-        const auto serve = [this, &candidate, argument, actor, token,
-                            database = database_](const Request& request, const Respond& respond) {
-            try {
-                const auto call = std::make_shared<Call>(resources_, request, actor, *argument,
-                                                         respondingTo(token, respond), database);
-                call->token = token;
-                candidate.serve(*call);
-            } catch (const Rejection& rejection) {
-                respond(rejection.response);
-            } catch (const StoreError& error) {
-                respond(refusal(503, error.what()));
-            }
-        };
-        if (!candidate.takesFiles) {
-            return {mostBodyBytes, serve};
-        }
-        return {mostFileBytes, [this, serve](Request request, const Respond& respond) {
-                    resources_.importer.post(
-                        [serve, respond, held = std::make_shared<const Request>(std::move(request))] {
-                            serve(*held, respond);
-                        });
-                }};
+    };
+    if (std::ranges::none_of(route.operation->parameters,
+                             [](const ops::Parameter& each) { return each.field.is(Field::File); })) {
+        return {mostBodyBytes, serve};
     }
-    otherMethod ? reject(405, fmt::format("{} is not a method of this address.", quote(head.method)))
-                : reject(404, "There is nothing at this address.");
-    return {};
+    return {mostFileBytes, [this, serve](Request request, const Respond& respond) {
+                fileReader_.post(
+                    [serve, respond, held = std::make_shared<const Request>(std::move(request))] {
+                        serve(*held, respond);
+                    });
+            }};
+}
+
+void Api::serveOperation(const Route& route, const PathValues& path, const Token& token,
+                         const Request& request, const Respond& respond) {
+    ops::Asker asker{
+        {.name = "token " + token.name, .via = Channel::Http, .confinedTo = token.scope, .token = token},
+        isFromVerb(request)};
+    if (const std::string key = request.header("idempotency-key");
+        request.headers.contains("idempotency-key")) {
+        orReject(checkNotEmpty("Idempotency-Key", key));
+        if (plainLine(key, 255) != key) {
+            reject(400, "Idempotency-Key must be text of at most 255 bytes.");
+        }
+        asker.key = asker.actor.name + ' ' + key;
+    }
+    const ops::Values values =
+        route.valuesOf(request, path, asker.key.empty() ? nullptr : &asker.fingerprint);
+    const int status = values.value("dry_run", ops::Values()) == true ? 200 : route.operation->about.status;
+    const auto done = [respond, status, target = request.target, isVerb = asker.isVerb,
+                       readsLogs = token.readsEveryLog()](Result<ops::Reply> reply) {
+        // Errors, alerts and halts quote a line of a log, which not every token may read.
+        if (!readsLogs && reply) {
+            reply->removeLogLines();
+        } else if (!readsLogs) {
+            removeLogLine(reply.error().message);
+        }
+        respond(!reply   ? refusal(reply.error())
+                : isVerb ? Response{status, reply->encode(), {{"Content-Type", ops::Reply::mediaType}}}
+                         : responseOf(std::move(*reply), status, target));
+    };
+    route.operation->run(values, *std::make_shared<ops::Call>(host_, std::move(asker), done));
+}
+
+Api::Admitted Api::admitHealth(const Request& /*head*/, const PathValues& /*path*/) {
+    return {0, [reachable = reachable_](const Request&, const Respond& respond) {
+                respond(
+                    {200, dump({{"status", "ok"}, {"database", reachable}, {"version", HEADGATE_VERSION}})});
+            }};
+}
+
+Api::Admitted Api::admitReadiness(const Request& /*head*/, const PathValues& /*path*/) {
+    if (!reachable_ || !canStore_ || heardLately_.hasExpired() || !lostLately_.hasExpired()) {
+        reject(503, "A request could not be stored now.");
+    }
+    return {0, [](const Request&, const Respond& respond) { respond({200, dump({{"status", "ready"}})}); }};
 }
 
 Token Api::tokenOf(const Request& head) {
@@ -164,7 +178,12 @@ Token Api::tokenOf(const Request& head) {
     return found->second;
 }
 
-Api::Admitted Api::routeWebhook(const Request& head, WebhookKind forge) {
+Api::Admitted Api::admitWebhook(const Request& head, const PathValues& path) {
+    requireLoaded();
+    if (!parseEnum<WebhookKind>(path.at("forge"))) {
+        reject(404, "There is nothing at this address.");
+    }
+    const WebhookKind forge = *parseEnum<WebhookKind>(path.at("forge"));
     if (head.header(proofHeaderOf(forge)).empty()) {
         reject(401, fmt::format("There is no {} header. Give the forge's webhook a secret.",
                                 proofHeaderOf(forge)));
@@ -180,7 +199,7 @@ Api::Admitted Api::routeWebhook(const Request& head, WebhookKind forge) {
 
 void Api::receive(WebhookKind forge, const Request& request, const Respond& respond) {
     if (rereadSecret_.hasExpired()) {
-        secret_ = secrets_.read(resources_.machine.config().webhookSecret, webhookKey);
+        secret_ = secrets_.read(host_.machine.config().webhookSecret, webhookKey);
         rereadSecret_.setRemainingTime(1s);
     }
     if (!secret_) {
@@ -195,12 +214,12 @@ void Api::receive(WebhookKind forge, const Request& request, const Respond& resp
                                                        : refusal(push.error()));
         return;
     }
-    resources_.operations->execute({std::move(*push),
-                                    {std::string(nameOf(forge)), Channel::Http},
-                                    [respond](const Result<Receipt>& receipt) {
-                                        respond(receipt ? Response{200, dump(toJson(*receipt->delivery))}
-                                                        : refusal(receipt.error()));
-                                    }});
+    host_.engine->execute({std::move(*push),
+                           {std::string(nameOf(forge)), Channel::Http},
+                           [respond](const Result<Receipt>& receipt) {
+                               respond(receipt ? Response{200, dump(toJson(*receipt->delivery))}
+                                               : refusal(receipt.error()));
+                           }});
 }
 
 void Api::takeLog(BuildId id, std::int64_t tag, const Request& request, const Respond& respond) {
@@ -213,66 +232,68 @@ void Api::takeLog(BuildId id, std::int64_t tag, const Request& request, const Re
     if (!valid || offset.value_or(0) < 0 || offset > std::int64_t{1} << 60) {
         reject(400, "Log-Offset must be a number of bytes.");
     }
-    if (resources_.postedLogs.use_count() > mostWaiting) {
+    if (postedLogs_.use_count() > mostWaiting) {
         reject(503, "Too many logs are waiting to be stored. Try again shortly.");
     }
-    std::make_shared<Call>(resources_, Request{}, Actor::scheduler(), "", respond)
-        ->inspect([=, text = request.body, waiting = resources_.postedLogs](Call& self, const State& state,
-                                                                            Time) {
+    schedulersCall(host_, respond)
+        ->inspect(ops::wholeState, [=, this, text = request.body,
+                                    waiting = postedLogs_](ops::Call&, const State& state, Time) {
             const Build* build = state.find(id);
             if (!build || !build->inProgress() || build->tag != tag || build->backendKind != "http") {
-                reject(409,
-                       "That build is not in progress on a remote builder. Post its log before its result.");
+                throw ops::Refusal{
+                    {Fault::Conflict,
+                     "That build is not in progress on a remote builder. Post its log before its result."}};
             }
-            self.machine().logs->post(LogId::of(*build), text, offset, [respond, waiting](bool stored) {
+            host_.machine.logs->post(LogId::of(*build), text, offset, [respond, waiting](bool stored) {
                 respond(stored ? Response{200, "{}"} : refusal(503, "The log could not be stored."));
             });
         });
 }
 
-Api::Admitted Api::routeCallback(std::string_view idAndToken) {
-    const bool isLog = idAndToken.ends_with("/log");
-    idAndToken.remove_suffix(isLog ? 4 : 0);
-    const BuildId id{std::strtoll(std::string(idAndToken).c_str(), nullptr, 10)};
-    const std::int64_t tag = tagOfToken(idAndToken.substr(idAndToken.rfind('/') + 1));
-    if (callbackKey_.empty() || !sameSecret(idAndToken, fmt::format("{}/status/{}", id.value,
-                                                                    callbackToken(callbackKey_, id, tag)))) {
+std::pair<BuildId, std::int64_t> Api::handOffOf(const PathValues& path) const {
+    requireLoaded();
+    const BuildId id{std::strtoll(path.at("id").c_str(), nullptr, 10)};
+    const std::int64_t tag = tagOfToken(path.at("token"));
+    if (callbackKey_.empty() || path.at("id") != std::to_string(id.value) ||
+        !sameSecret(path.at("token"), callbackToken(callbackKey_, id, tag))) {
         reject(403, "This is not the callback address of that build.");
     }
-    if (isLog) {
-        return {mostBodyBytes, [this, id, tag](const Request& request, const Respond& respond) {
-                    takeLog(id, tag, request, respond);
-                }};
-    }
-    return {mostBodyBytes, [this, id, tag](const Request& request, Respond respond) {
-                const auto call =
-                    std::make_shared<Call>(resources_, Request{}, Actor::scheduler(), "", std::move(respond));
-                call->inspect([tag, report = orReject(readStatusCallback(id, request))](
-                                  Call& self, const State& state, Time) mutable {
+    return {id, tag};
+}
+
+Api::Admitted Api::admitLog(const Request& /*head*/, const PathValues& path) {
+    return {mostBodyBytes, [this, handOff = handOffOf(path)](const Request& request, const Respond& respond) {
+                takeLog(handOff.first, handOff.second, request, respond);
+            }};
+}
+
+Api::Admitted Api::admitReport(const Request& /*head*/, const PathValues& path) {
+    return {
+        mostBodyBytes, [this, handOff = handOffOf(path)](const Request& request, Respond respond) {
+            Report report = orReject(readStatusCallback(handOff.first, request));
+            report.tag = handOff.second;
+            const bool asks = report.kind == Report::Kind::ReadyToPublish;
+            schedulersCall(host_, std::move(respond))
+                ->inspect(ops::wholeState, [report, asks](ops::Call& call, const State& state, Time) mutable {
                     const Build* build = state.find(report.build);
-                    if (build && build->backendKind == "kubernetes" &&
-                        report.kind != Report::Kind::ReadyToPublish) {
-                        reject(400, "A pod only asks for its turn, with the status ready. Its exit status is "
-                                    "its result.");
+                    if (build && build->backendKind == "kubernetes" && !asks) {
+                        throw ops::Refusal{{Fault::Invalid, "A pod only asks for its turn, with the status "
+                                                            "ready. Its exit status is its result."}};
                     }
                     report.attempt = build ? build->attempt : 0;
-                    report.tag = tag;
-                    self.execute(
-                        report, 200,
-                        [asks = report.kind == Report::Kind::ReadyToPublish](const Receipt& receipt) {
-                            return asks ? Json{{"publish", nameOf(receipt.views.empty()
-                                                                      ? Turn::Skip
-                                                                      : turnOf(receipt.views.front().build))}}
-                                        : Json::object();
-                        });
+                    call.execute(report, [asks](const ops::Call&, const Receipt& receipt) {
+                        const Turn turn =
+                            receipt.views.empty() ? Turn::Skip : turnOf(receipt.views.front().build);
+                        return ops::Reply{.json = asks ? Json{{"publish", nameOf(turn)}} : Json::object()};
+                    });
                 });
-            }};
+        }};
 }
 
 void Api::connected(const Identity& identity) {
     const std::scoped_lock lock(mutex_);
     callbackKey_ = identity.callbackKey;
-    database_ = identity.database;
+    host_.setDatabase(identity.database);
     canStore_ = identity.canOperate;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/api/call.h"
+#include "app/api/engine_host.h"
+#include "app/api/routes.h"
 #include "app/api/webhooks.h"
 #include "app/secrets/reading/secret_reader.h"
 
@@ -21,12 +22,25 @@ public:
     Api(History& history, SecretReader secrets, Machine machine);
 
     /// Before the engine starts.
-    void attach(Operations& operations) { resources_.operations = &operations; }
+    void attach(Operations& operations) { host_.engine = &operations; }
 
     /// Waits for the work in hand, so that the engine may then be destroyed.
     void finish();
 
-    static const std::vector<Route>& routes();
+    /// What may be done with a request whose head has been accepted.
+    struct Admitted {
+        std::size_t mostBytes = 0;
+        std::function<void(Request, Respond)> serve;
+    };
+
+    /// A route that needs no token, and is no operation.
+    struct OpenRoute {
+        Route route;
+        std::string_view help;
+        Admitted (Api::*admit)(const Request& head, const PathValues& path);
+    };
+
+    static const std::vector<OpenRoute>& openRoutes();
 
     std::variant<std::size_t, Response> admit(const Request& head) override;
     void handle(Request request, Respond respond) override;
@@ -36,15 +50,19 @@ public:
     void lost(const std::string& why) override;
 
 private:
-    struct Admitted {
-        std::size_t mostBytes = 0;
-        std::function<void(Request, Respond)> serve;
-    };
-
-    /// Throws a Rejection.
+    // These throw a Rejection.
     Admitted route(const Request& head);
-    Admitted routeWebhook(const Request& head, WebhookKind forge);
-    Admitted routeCallback(std::string_view idAndToken);
+    Admitted admitOperation(const Request& head, const Route& route, const PathValues& path);
+    Admitted admitHealth(const Request& head, const PathValues& path);
+    Admitted admitReadiness(const Request& head, const PathValues& path);
+    Admitted admitWebhook(const Request& head, const PathValues& path);
+    Admitted admitReport(const Request& head, const PathValues& path);
+    Admitted admitLog(const Request& head, const PathValues& path);
+    void requireLoaded() const;
+    /// Checks a callback's address, and returns its build with the tag of the hand-off.
+    std::pair<BuildId, std::int64_t> handOffOf(const PathValues& path) const;
+    void serveOperation(const Route& route, const PathValues& path, const Token& token,
+                        const Request& request, const Respond& respond);
     void takeLog(BuildId id, std::int64_t tag, const Request& request, const Respond& respond);
     Token tokenOf(const Request& head);
     void receive(WebhookKind forge, const Request& request, const Respond& respond);
@@ -57,14 +75,17 @@ private:
     QDeadlineTimer heardLately_; ///< A database that has gone silent is not reported lost for some time.
     QDeadlineTimer lostLately_;  ///< With a full disk, reads succeed between the writes that fail.
     std::string callbackKey_;
-    std::string database_;
     std::unordered_map<std::string, Token> tokens_; ///< By hash.
 
     // Used only by `verifier_`.
     Result<std::string> secret_;
     QDeadlineTimer rereadSecret_;
 
-    Resources resources_;
+    EngineHost host_;
+    std::shared_ptr<void> postedLogs_ =
+        std::make_shared<int>(); ///< Each log that waits holds a copy, and so is counted.
+    Worker
+        fileReader_; ///< For operations that take a file, which is too slow to parse on the server's thread.
     Worker verifier_;
 };
 

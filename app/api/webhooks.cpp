@@ -1,7 +1,7 @@
 #include "app/api/webhooks.h"
 
-#include "app/api/fields.h"
 #include "app/import/dates.h"
+#include "app/import/json_value.h"
 #include "app/secrets/masking/masker.h"
 #include "app/secrets/reading/signing.h"
 #include "models/core/base/text.h"
@@ -21,6 +21,15 @@ struct Dialect {
 constexpr std::array<Dialect, 3> dialects{{{"x-github-event", "x-hub-signature-256", "x-github-delivery"},
                                            {"x-gitlab-event", "x-gitlab-token", "idempotency-key"},
                                            {"x-gitea-event", "x-gitea-signature", "x-gitea-delivery"}}};
+
+Result<JsonValue> parseObject(std::string_view text) {
+    auto document = JsonValue::parse(text);
+    if (!document || !document->isObject()) {
+        return fail(Fault::Invalid, "The body must be a JSON object{}.",
+                    document ? "" : ": " + document.error().message);
+    }
+    return document;
+}
 
 /// GitHub and Gitea may send the JSON as the one field of a form. None if the body is not such a form.
 std::optional<std::string> fieldOfForm(WebhookKind forge, const Request& request) {

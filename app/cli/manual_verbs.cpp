@@ -1,3 +1,4 @@
+#include "app/api/openapi.h"
 #include "app/cli/shell.h"
 #include "app/cli/verbs.h"
 
@@ -56,9 +57,10 @@ void printCompletions(const CLI::App& root, const std::vector<std::string>& type
 } // namespace
 
 void addManualVerbs(Shell& shell) {
-    shell.verb(shell.root(), "manual-commands", "", [&] { printVerb(shell.root(), "headgate"); }).group("");
+    shell.verb("manual-commands", "", [&] { printVerb(shell.root(), "headgate"); }).group("");
+    shell.verb("openapi", "", [] { fmt::print("{}", http::openApiText()); }).group("");
     auto& typed = shell.make<std::vector<std::string>>();
-    shell.verb(shell.root(), "completions-after", "", [&] { printCompletions(shell.root(), typed); })
+    shell.verb("completions-after", "", [&] { printCompletions(shell.root(), typed); })
         .group("")
         ->add_option("WORD", typed);
 }

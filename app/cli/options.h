@@ -18,31 +18,12 @@ T orMisuse(Result<T> result) {
     }
 }
 
-/// An option for each kind of scope, such as --site; all builds if none is given.
-struct ScopeOptions {
-    Scope scope;
-
-    void addTo(CLI::App& verb, const std::vector<ScopeKind>& kinds = {ScopeKind::Site, ScopeKind::Team,
-                                                                      ScopeKind::Gate, ScopeKind::Backend});
-};
-
-void addReason(CLI::App& verb, std::string& reason, bool required = false);
-
 /// An option whose value is a duration such as 30m.
 CLI::Option* addDuration(CLI::App& verb, const std::string& name, std::optional<Duration>& span,
                          const std::string& description);
 
-/// An option whose value is a list with commas. It may be given several times.
-CLI::Option* addList(CLI::App& verb, const std::string& name, std::optional<std::vector<std::string>>& items,
-                     const std::string& description);
-CLI::Option* addText(CLI::App& verb, const std::string& name, std::optional<std::string>& text,
-                     const std::string& description);
-
-/// --NAME and --no-NAME.
-CLI::Option* addSwitch(CLI::App& verb, const std::string& name, std::optional<bool>& on,
-                       const std::string& description);
-
-/// Decimal only: to the parser's own integers 010 would be eight.
+/// Reads decimal digits only, because to the parser's own integers 010 would be eight.
+int parseNumber(std::string_view text);
 CLI::Option* addNumber(CLI::App& verb, const std::string& name, std::optional<int>& number,
                        const std::string& description);
 

@@ -63,7 +63,7 @@ void printReplay(Shell& shell, const Trace& trace, const Replay& run) {
         return;
     }
     constexpr std::size_t mostSites = 10;
-    Listing listing = shell.listing({"WAITS OF", ">REQUESTS", ">MEAN", ">P50", ">P95", ">MAX"}, "");
+    ops::Listing listing{{"WAITS OF", ">REQUESTS", ">MEAN", ">P50", ">P95", ">MAX"}};
     listing.add({}, cellsOf("All sites", run.requests, run.waits));
     listing.add({},
                 cellsOf("All but the busiest", run.requests - run.sites.front().requests, run.othersWaits));
@@ -76,16 +76,15 @@ void printReplay(Shell& shell, const Trace& trace, const Replay& run) {
          std::span(run.sites).first(std::min(run.sites.size(), mostSites))) {
         listing.add({}, cellsOf(site.name, site.requests, site.waits));
     }
-    listing.print();
+    shell.print({.list = std::move(listing)});
     if (run.sites.size() > mostSites) {
         say(fmt::format("--json lists all {} sites.", run.sites.size()));
     }
 }
 
 void printRecommendation(Shell& shell, const Recommendation& recommendation) {
-    Listing listing = shell.listing({">SITE CAP", ">KEEP FREE", "OVERLAP", ">TEAM CAP", ">MEAN SITE WAITS",
-                                     ">TO LIVE", ">OTHERS P95", ">BUSIEST P95", ""},
-                                    "");
+    ops::Listing listing{{">SITE CAP", ">KEEP FREE", "OVERLAP", ">TEAM CAP", ">MEAN SITE WAITS", ">TO LIVE",
+                          ">OTHERS P95", ">BUSIEST P95", ""}};
     for (const Recommendation::Trial& trial : recommendation.trials) {
         const bool suggested = &trial == &recommendation.trials[recommendation.suggested];
         Json json{{"site_cap", trial.siteCap},
@@ -96,16 +95,16 @@ void printRecommendation(Shell& shell, const Recommendation& recommendation) {
                   {"change_helps", recommendation.changeHelps},
                   {"mean_site_wait_s", secondsOf(trial.siteMean)}};
         json.update(toJson(trial.simulated));
-        listing.add(json, {figure(trial.siteCap), figure(trial.keepFree),
-                           trial.overlap ? std::string(nameOf(*trial.overlap)) : "-", figure(trial.teamCap),
-                           describe(trial.siteMean), describe(trial.simulated.toLive->mean),
-                           describe(trial.simulated.othersWaits.p95),
+        listing.add(json, {ops::figure(trial.siteCap), ops::figure(trial.keepFree),
+                           trial.overlap ? std::string(nameOf(*trial.overlap)) : "-",
+                           ops::figure(trial.teamCap), describe(trial.siteMean),
+                           describe(trial.simulated.toLive->mean), describe(trial.simulated.othersWaits.p95),
                            describe(trial.simulated.sites.front().waits.p95),
                            !suggested                   ? ""
                            : recommendation.changeHelps ? "suggested"
                                                         : "as it is: no change helps"});
     }
-    listing.print();
+    shell.print({.list = std::move(listing)});
 }
 
 void printBuilders(Shell& shell, const BuildersNeeded& needed) {
@@ -134,7 +133,7 @@ struct Options {
         if (!history) {
             return incident ? bulkFloodIncident() : orRefuse(readTrace(*file, duration));
         }
-        const auto past = shell.history().pastRequests(shell.now() - *history);
+        const auto past = shell.database().history().pastRequests(shell.database().now() - *history);
         if (std::ranges::none_of(past,
                                  [](const PastRequest& request) { return request.duration.has_value(); })) {
             throw Refusal{{Fault::NotFound, "No build that was requested in that time has finished."}};
@@ -144,8 +143,9 @@ struct Options {
 
     void run(Shell& shell) const {
         const Trace requests = trace(shell);
-        Policy policy =
-            history ? Policy::of(shell.state(Excerpt::withoutBacklog()), systemZoneOffset) : Policy{};
+        Policy policy = history
+                            ? Policy::of(shell.database().state(Excerpt::withoutBacklog()), systemZoneOffset)
+                            : Policy{};
         policy.fifo = policyName == "fifo";
         policy.overlap = overlap;
         for (const auto& [key, value] : limits) {
@@ -172,10 +172,9 @@ struct Options {
 
 void addSimulateVerb(Shell& shell) {
     auto& options = shell.make<Options>();
-    CLI::App& verb =
-        shell.verb(shell.root(), "simulate", "Replay past requests under any policy; changes nothing",
-                   [&] { options.run(shell); });
-    addText(verb, "FILE", options.file, "A CSV trace, or a JSON export of runs from GitHub or GitLab");
+    CLI::App& verb = shell.verb("simulate", "Replay past requests under any policy; changes nothing",
+                                [&] { options.run(shell); });
+    verb.add_option("FILE", options.file, "A CSV trace, or a JSON export of runs from GitHub or GitLab");
     addDuration(verb, "--history", options.history,
                 "Replay this much of the database's past, such as 7d, from today's limits");
     verb.add_flag("--incident", options.incident, "Replay an invented bulk flood");

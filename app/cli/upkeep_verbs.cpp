@@ -14,10 +14,10 @@ namespace {
 
 class Doctor {
 public:
-    explicit Doctor(Shell& shell)
-        : shell_(shell), listing_(shell.listing({"CHECK", "RESULT", "FINDING"}, "")) {}
+    explicit Doctor(Shell& shell) : shell_(shell), listing_{{"CHECK", "RESULT", "FINDING"}} {}
 
     void run() {
+        shell_.database();
         auto installation = Installation::open(shell_.home());
         if (installation && installation->configFault) {
             installation = fail(Error(*installation->configFault));
@@ -33,12 +33,12 @@ public:
             note("environment", fail(limits.error()));
         }
         if (installation) {
-            if (note("database", checkDatabase(shell_.installation().database))) {
+            if (note("database", checkDatabase(shell_.database().installation().database))) {
                 checkScheduling();
             }
             checkConnections(*installation);
         }
-        listing_.print();
+        shell_.print({.list = listing_});
         if (faults_ > 0) {
             throw Silent{};
         }
@@ -56,17 +56,18 @@ private:
     }
 
     void checkScheduling() {
-        const State& state = shell_.state();
-        if (state.lease.alive(shell_.now())) {
-            add("scheduler", "ok", describeLeader(state, shell_.now()) + " leads.");
+        const State& state = shell_.database().state();
+        if (state.lease.alive(shell_.database().now())) {
+            add("scheduler", "ok", describeLeader(state, shell_.database().now()) + " leads.");
         }
-        for (const Diagnosis& diagnosis : diagnose(state, shell_.now())) {
+        for (const Diagnosis& diagnosis : diagnose(state, shell_.database().now())) {
             add(diagnosis.trouble == Trouble::NoScheduler ? "scheduler" : "builds", "note", diagnosis.text);
         }
         std::set<std::string> missing;
         for (const auto& [id, site] : state.all<Site>()) {
-            if (!site.removed && !shell_.installation().config.backend(site.backend) &&
-                !(state.backendNamed(site.backend)->configured && state.lease.alive(shell_.now())) &&
+            if (!site.removed && !shell_.database().installation().config.backend(site.backend) &&
+                !(state.backendNamed(site.backend)->configured &&
+                  state.lease.alive(shell_.database().now())) &&
                 missing.insert(site.backend).second) {
                 note("back end " + site.backend, fail(Fault::NotFound,
                                                       "{} uses it, but neither this machine nor a running "
@@ -111,13 +112,13 @@ private:
     }
 
     Shell& shell_;
-    Listing listing_;
+    ops::Listing listing_;
     int faults_ = 0;
 };
 
 void announceRestore(Shell& shell) {
-    shell.ledger().transact({}); // The first write puts the hold in force.
-    const State& state = shell.ledger().state();
+    shell.database().ledger().transact({}); // The first write puts the hold in force.
+    const State& state = shell.database().ledger().state();
     const auto count = [](auto number, std::string_view noun) {
         return counted(static_cast<std::size_t>(number), noun);
     };
@@ -154,40 +155,28 @@ void announceRestore(Shell& shell) {
 void addBackup(Shell& shell) {
     auto& file = shell.make<std::string>();
     shell
-        .verb(shell.root(), "backup", "Write everything in the database to a file",
+        .verb("backup", "Write everything in the database to a file",
               [&] {
-                  orRefuse(backUp(shell.installation().database, file));
+                  orRefuse(backUp(shell.database().installation().database, file));
                   shell.report({{.summary = "Backed up to " + file}});
               })
         .add_option("FILE", file, "It is replaced, and only you can read it")
         ->required();
     shell
-        .verb(shell.root(), "restore", "Fill an empty database from a backup",
+        .verb("restore", "Fill an empty database from a backup",
               [&] {
-                  orRefuse(restore(shell.installation().database, file));
+                  orRefuse(restore(shell.database().installation().database, file));
                   announceRestore(shell);
               })
         .add_option("FILE", file, "What headgate backup wrote")
         ->required();
 }
 
-void listDeliveries(Shell& shell) {
-    Listing listing =
-        shell.listing({"TIME", "FROM", "REPOSITORY", "BRANCH", "RESULT"}, "No webhook has arrived.");
-    for (const Delivery& delivery : shell.history().deliveries(100)) {
-        listing.add(toJson(delivery), {formatTime(delivery.at).substr(0, 19) + "Z", delivery.forge,
-                                       delivery.repository, delivery.branch, delivery.result});
-    }
-    listing.print();
-}
-
 } // namespace
 
 void addUpkeepVerbs(Shell& shell) {
-    shell.verb(shell.root(), "doctor", "Test the configuration and every connection, and say what to mend",
+    shell.verb("doctor", "Test the configuration and every connection, and say what to mend",
                [&] { Doctor(shell).run(); });
-    shell.verb(shell.root(), "deliveries", "List the latest 100 webhooks, and what came of each",
-               [&] { listDeliveries(shell); });
     addBackup(shell);
 }
 

@@ -3,20 +3,26 @@
 namespace headgate::cli {
 
 class Shell;
+class OperationVerb;
 
-// Each group of verbs has a file of its own.
+/// Adds the verb of every operation that declares one.
+void addOperationVerbs(Shell& shell);
 
-void addServeVerbs(Shell& shell);
-void addBuildVerbs(Shell& shell);
-void addSiteVerbs(Shell& shell);
+// These give an operation's verb what only a terminal has use for.
+void addBuildsOptions(OperationVerb& verb);
+void addAuditOptions(OperationVerb& verb);
+void addLogFollowing(OperationVerb& verb);
+void addDrainWait(OperationVerb& verb);
+void addRolloutWait(OperationVerb& verb);
+void addRunOptions(OperationVerb& verb);
+
+/// Adds cap, gate and limit, which are shorthands for one operation.
 void addLimitVerbs(Shell& shell);
-void addControlVerbs(Shell& shell);
-void addPassVerbs(Shell& shell);
-void addFleetVerbs(Shell& shell);
-void addReleaseVerbs(Shell& shell);
-void addTeamVerbs(Shell& shell);
+
+// These verbs are no operations: they work on this machine, or on the database itself.
+void addServeVerb(Shell& shell);
 void addSimulateVerb(Shell& shell);
-void addAccessVerbs(Shell& shell);
+void addRoleVerbs(Shell& shell);
 void addUpkeepVerbs(Shell& shell);
 void addManualVerbs(Shell& shell);
 

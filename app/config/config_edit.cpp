@@ -56,6 +56,8 @@ struct KeyWriter {
 std::map<Path, Keys> tablesOf(const Config& config) {
     std::map<Path, Keys> tables;
     KeyWriter{tables[{}]}("environment", config.environment);
+    KeyWriter{tables[{}]}("default_backend",
+                          config.backend(config.defaultBackend) ? config.defaultBackend : "");
     for (const auto& [group, services] :
          {std::pair{"backends", &config.backends}, {"forges", &config.forges}}) {
         for (const ServiceConfig& service : *services) {

@@ -33,23 +33,20 @@ Json toJson(const State& state, const Window& window);
 /// A site with what is live on each of its branches.
 Json siteInFull(const State& state, const Site& site);
 
-template <class Row>
-Json toJson(const std::vector<Row>& rows) {
-    Json list = Json::array();
-    for (const Row& row : rows) {
-        list.push_back(toJson(row));
-    }
-    return list;
-}
+Json toJson(const State& state, const LimitKey& key);
+/// What `token create` answers. A dry run has no token.
+Json toJson(const CreateToken& created, const std::string& token);
 
-Json limitJson(const State& state, const LimitKey& key);
+/// The schema of each kind of answer, by the name that operations give it.
+Json answerSchemas();
+
 /// Those of sharedLimits(), and then those of ownLimits().
 std::vector<LimitKey> allLimits(const State& state);
-Json limitsJson(const State& state);
 Json statusJson(const State& state, Time now);
 
 /// For a reader who may not read logs: takes their quoted lines out of every text in a JSON document.
 std::string withoutLogLines(std::string document);
+void removeLogLines(Json& json);
 
 /// Bytes that are not UTF-8 are replaced, not thrown about.
 std::string dump(const Json& json, int indent = -1);

@@ -1,83 +1,81 @@
-#include "app/formats/fields.h"
+#include "app/formats/json_writer.h"
 #include "models/core/environments/live.h"
+
+#include <numeric>
 
 namespace headgate {
 
 namespace {
 
-Json listOf(const std::vector<SiteError>& sites, const char* noun) {
-    Json list = Json::array();
-    for (const auto& [site, text] : sites) {
-        list.push_back({{"site", site}, {noun, text}});
-    }
-    return list;
+void writeSites(JsonWriter& out, const char* name, const std::vector<SiteError>& sites, const char* noun) {
+    out.list(name, sites, [&](JsonWriter& inner, const SiteError& site) {
+        inner("site", site.site);
+        inner(noun, site.error);
+    });
 }
 
-Json countsOf(const RolloutView& view, std::optional<int> wave) {
-    Json counts{{"targets", view.targets(wave)}};
+void writeCounts(JsonWriter& out, const RolloutView& view, std::optional<int> wave) {
+    out("targets", view.targets(wave));
     for (const TargetState each : allOf<TargetState>()) {
-        counts[std::string(nameOf(each))] = view.count(each, wave);
+        out(nameOf(each), view.count(each, wave));
     }
-    return counts;
 }
 
-Json branchJson(const State& state, const Site& site, const SiteBranch& branch) {
-    const Control* pin = pinOf(state, site, branch.name);
-    Json results = Json::array();
-    for (const char letter : branch.results) {
-        results.push_back(nameOf(resultOf(letter)));
-    }
-    return {{"branch", branch.name},
-            {"production", branch.name == productionBranchOf(state, site)},
-            {"live_commit", field(branch.liveCommit)},
-            {"live_since", field(branch.liveSince)},
-            {"live_build", field(branch.liveBuild)},
-            {"last_result", results.empty() ? Json() : results.back()},
-            {"results", results},
-            {"failing", branch.failing()},
-            {"error", field(branch.error)},
-            {"pin", pin ? toJson(*pin) : Json()}};
+void writeBranch(JsonWriter& out, const State& state, const Site& site, const SiteBranch& branch) {
+    std::vector<BuildState> results;
+    std::ranges::transform(branch.results, std::back_inserter(results), resultOf);
+    out("branch", branch.name);
+    out("production", branch.name == productionBranchOf(state, site));
+    out("live_commit", OrNull{branch.liveCommit});
+    out("live_since", branch.liveSince);
+    out("live_build", branch.liveBuild);
+    out("last_result", results.empty() ? std::nullopt : std::optional(results.back()));
+    out("results", results, "Oldest first");
+    out("failing", branch.failing());
+    out("error", OrNull{branch.error});
+    out.object("pin", pinOf(state, site, branch.name),
+               [](JsonWriter& pin, const Control& control) { write(pin, control); });
 }
 
 } // namespace
 
-Json toJson(const RolloutView& view) {
+void write(JsonWriter& out, const RolloutView& view) {
     const Rollout& rollout = view.rollout;
-    Json json{{"id", field(rollout.id)},
-              {"name", rollout.name},
-              {"commit", field(rollout.commit)},
-              {"state", field(rollout.state)},
-              {"standing", view.standing}};
-    json.update(countsOf(view, {}));
-    json.update({{"wave", rollout.wave + 1},
-                 {"waves", Json::array()},
-                 {"bake_s", rollout.bake / 1s},
-                 {"max_failures", field(rollout.maxFailures)},
-                 {"rate", field(rollout.rate)},
-                 {"owner", rollout.owner},
-                 {"reason", rollout.reason},
-                 {"started_at", field(rollout.startedAt)},
-                 {"next_wave_at", rollout.state == RolloutState::Baking ? field(rollout.nextAt) : Json()},
-                 {"ends_at", field(view.endsAt)},
-                 {"ended_at", field(rollout.endedAt)},
-                 {"hold", field(view.hold)},
-                 {"failures", listOf(view.failures, "error")},
-                 {"sites_passed_over", listOf(view.passedOver, "why")},
-                 {"sites_not_reverted", listOf(view.notReverted, "why")}});
-    for (int wave = 0; wave < rollout.waves; ++wave) {
-        json["waves"].push_back(countsOf(view, wave));
-    }
-    return json;
+    std::vector<int> waves(static_cast<std::size_t>(rollout.waves));
+    std::iota(waves.begin(), waves.end(), 0);
+    out("id", rollout.id);
+    out("name", rollout.name);
+    out("commit", OrNull{rollout.commit});
+    out("state", rollout.state);
+    out("standing", view.standing);
+    writeCounts(out, view, {});
+    out("wave", rollout.wave + 1, "From 1");
+    out.list("waves", waves, [&](JsonWriter& inner, int wave) { writeCounts(inner, view, wave); });
+    out("bake_s", rollout.bake / 1s);
+    out("max_failures", rollout.maxFailures);
+    out("rate", rollout.rate);
+    out("owner", rollout.owner);
+    out("reason", rollout.reason);
+    out("started_at", rollout.startedAt);
+    out("next_wave_at", rollout.state == RolloutState::Baking ? rollout.nextAt : std::nullopt);
+    out("ends_at", view.endsAt);
+    out("ended_at", rollout.endedAt);
+    out("hold", view.hold, "The control that keeps other bulk work from carrying the release");
+    writeSites(out, "failures", view.failures, "error");
+    writeSites(out, "sites_passed_over", view.passedOver, "why");
+    writeSites(out, "sites_not_reverted", view.notReverted, "why");
 }
 
-Json siteInFull(const State& state, const Site& site) {
-    Json json = toJson(viewOf(state, site));
-    json["branch_patterns"] = site.branches;
-    json["branches"] = Json::array();
-    for (const SiteBranch* branch : branchesOf(state, site.id)) {
-        json["branches"].push_back(branchJson(state, site, *branch));
+void write(JsonWriter& out, const State& state, const SiteView& view) {
+    std::vector<SiteBranch> branches;
+    for (const SiteBranch* branch : branchesOf(state, view.site.id)) {
+        branches.push_back(*branch);
     }
-    return json;
+    write(out, view);
+    out("branch_patterns", view.site.branches);
+    out.list("branches", branches, [&](JsonWriter& inner, const SiteBranch& branch) {
+        writeBranch(inner, state, view.site, branch);
+    });
 }
 
 } // namespace headgate

@@ -5,6 +5,7 @@
 
 #include <QLocale>
 #include <QRegularExpression>
+#include <QStringList>
 
 #include <cmath>
 
@@ -70,6 +71,15 @@ Result<std::optional<int>> readWholeNumber(std::string_view cell) {
         return fail(Fault::Invalid, "{} is not a whole number of a usable size.", quote(cell));
     }
     return *number ? std::optional(static_cast<int>(**number)) : std::nullopt;
+}
+
+std::vector<std::string> splitList(std::string_view list) {
+    static const QRegularExpression comma(R"((?:^|(?<=,))\s*/.*?/(?=\s*(?:,|$))(*SKIP)(*FAIL)|,)");
+    std::vector<std::string> items;
+    for (const QString& item : QString::fromUtf8(list.data(), std::ssize(list)).split(comma)) {
+        items.push_back(item.trimmed().toStdString());
+    }
+    return items;
 }
 
 } // namespace headgate

@@ -3,6 +3,7 @@
 #include "models/core/base/time.h"
 
 #include <optional>
+#include <vector>
 
 namespace headgate {
 
@@ -16,5 +17,9 @@ Result<std::optional<bool>> readFlag(std::string_view cell);
 /// Refuses 1,234 and 1.234, which mean different things in different countries.
 Result<std::optional<double>> readNumber(std::string_view cell);
 Result<std::optional<int>> readWholeNumber(std::string_view cell);
+
+/// Splits a list at its commas, and trims each item. A comma within a regular expression, such as
+/// /^v\d{1,3}$/, separates nothing.
+std::vector<std::string> splitList(std::string_view list);
 
 } // namespace headgate

@@ -2,6 +2,7 @@
 
 #include "app/import/row_reader.h"
 #include "app/os/text_file.h"
+#include "models/core/base/kinds_of_value.h"
 #include "models/core/base/text.h"
 
 #include <QRegularExpression>
@@ -13,14 +14,14 @@ constexpr std::size_t mostRows = 250'000;
 
 std::vector<Heading> headingsOf(ImportKind kind) {
     if (kind == ImportKind::Sites) {
-        return {{"name", true, {"site", "site name", "project name", "repository"}},
-                {"repository", false, {"git url"}},
-                {"production", false, {"production branch"}},
-                {"production environment"},
-                {"cap", false, {"site cap"}},
-                {"backend"},
-                {"team", false, {"team name"}},
-                {"nightly", false, {"nightly branches"}}};
+        std::vector<Heading> headings{{"name", true, {"site", "site name", "project name", "repository"}},
+                                      {"cap", false, {"site cap"}},
+                                      {"production environment"}};
+        FieldTable<Site>::forEach([&](const StoredField& declared, auto, auto) {
+            headings.push_back({std::string(declared.field.name), false,
+                                std::vector(declared.alias.empty() ? 0 : 1, std::string(declared.alias))});
+        });
+        return headings;
     }
     return {{"name", true, {"instance", "instance name", "site", "project"}},
             {"app", true, {"app name"}},
@@ -58,20 +59,41 @@ Result<std::optional<InstanceStatus>> readStatus(std::string_view cell) {
     return status;
 }
 
+/// Reads the cell of a site's field by the field's type. A blank cell gives none.
+template <class Value>
+Result<std::optional<Value>> readField(std::string_view cell) {
+    if constexpr (IsOptional<Value>) {
+        const auto value = readField<typename Value::value_type>(cell);
+        HEADGATE_TRY(value);
+        return *value ? std::optional<Value>(std::in_place, *value) : std::nullopt;
+    } else if constexpr (std::is_same_v<Value, bool>) {
+        return readFlag(cell);
+    } else if (isBlank(cell)) {
+        return std::nullopt;
+    } else if constexpr (NamedEnum<Value>) {
+        if (!parseEnum<Value>(foldCase(cell))) {
+            return fail(Fault::Invalid, "{} is not one of {}.", quote(cell),
+                        fmt::join(enumNames(Value{}), ", "));
+        }
+        return parseEnum<Value>(foldCase(cell));
+    } else if constexpr (IsVector<Value>) {
+        return splitList(cell);
+    } else {
+        return Value(cell);
+    }
+}
+
 ImportSites::Row readSite(RowReader& reader, int line) {
-    const auto given = [&](std::string_view column) {
-        return isBlank(reader.cell(column)) ? std::nullopt : reader.text(column);
-    };
-    SiteFields site{.name = reader.required("name"),
-                    .backend = given("backend"),
-                    .cap = reader.value("cap", readWholeNumber),
-                    .nightly = readNightly(reader.cell("nightly")),
-                    .production = given("production"),
-                    .team = given("team")};
-    site.repository = given("repository") == site.name ? std::nullopt : given("repository");
+    SiteFields site{.name = reader.required("name"), .cap = reader.value("cap", readWholeNumber)};
+    FieldTable<Site>::forEach([&]<class Value>(const StoredField& declared, Value Site::*, auto given) {
+        site.*given = reader.value(declared.field.name, readField<Value>);
+    });
+    site.nightly = readNightly(reader.cell("nightly"));
+    // A file with no column of names has its repositories for names.
+    site.repository = site.repository == site.name ? std::nullopt : site.repository;
     // Lagoon's list of projects has no branch rules, and building every branch would make environments
     // unasked.
-    if (const auto production = given("production environment")) {
+    if (const auto production = reader.value("production environment", readField<std::string>)) {
         site.production = production;
         site.branches = {{*production}};
     }

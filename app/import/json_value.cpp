@@ -11,6 +11,7 @@ namespace headgate {
 namespace {
 
 /// The library has no limits of its own, and each value costs it about a hundred bytes, however short it is.
+/// Its parser's callback could count too, but takes time in the square of the length of a list of objects.
 Result<> checkSize(std::string_view text) {
     int depth = 0;
     int values = 0;
@@ -37,10 +38,10 @@ Result<> checkSize(std::string_view text) {
 
 } // namespace
 
-Result<JsonValue> JsonValue::parse(std::string_view text) {
+Result<nlohmann::json> parseJson(std::string_view text) {
     HEADGATE_TRY(checkSize(text));
     try {
-        return JsonValue(std::make_shared<const nlohmann::json>(nlohmann::json::parse(text)));
+        return nlohmann::json::parse(text);
     } catch (const nlohmann::json::parse_error& error) {
         // The library's own message quotes the text, which may hold a secret.
         return fail(Fault::Invalid, "it is not valid at line {}, byte {}",
@@ -48,6 +49,16 @@ Result<JsonValue> JsonValue::parse(std::string_view text) {
     } catch (const nlohmann::json::exception&) {
         return fail(Fault::Invalid, "a number is too large");
     }
+}
+
+Result<JsonValue> JsonValue::parse(std::string_view text) {
+    auto tree = parseJson(text);
+    HEADGATE_TRY(tree);
+    return JsonValue(std::make_shared<const nlohmann::json>(std::move(*tree)));
+}
+
+JsonValue JsonValue::viewing(const nlohmann::json& tree) {
+    return JsonValue({std::shared_ptr<void>(), &tree});
 }
 
 JsonValue JsonValue::operator[](std::string_view key) const {
@@ -111,10 +122,6 @@ std::vector<std::string> JsonValue::keys() const {
         }
     }
     return all;
-}
-
-std::string JsonValue::canonical() const {
-    return node_ ? node_->dump() : "";
 }
 
 } // namespace headgate

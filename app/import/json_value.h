@@ -11,6 +11,9 @@
 
 namespace headgate {
 
+/// Refuses a document that is too deep or has too many values. The message of a failure names the line.
+Result<nlohmann::json> parseJson(std::string_view text);
+
 /// A part of a JSON document that someone else wrote. Asking for what is absent, or of another type, gives an
 /// empty value rather than an exception.
 class JsonValue {
@@ -21,6 +24,9 @@ public:
 
     /// The message of a failure names the line.
     static Result<JsonValue> parse(std::string_view text);
+
+    /// `tree` must outlive the result.
+    static JsonValue viewing(const nlohmann::json& tree);
 
     JsonValue operator[](std::string_view key) const;
     [[nodiscard]] JsonValue at(std::size_t index) const;
@@ -39,9 +45,6 @@ public:
     [[nodiscard]] std::optional<bool> flag() const;
     [[nodiscard]] std::vector<JsonValue> items() const;
     [[nodiscard]] std::vector<std::string> keys() const;
-
-    /// With its keys in order, and no spaces.
-    [[nodiscard]] std::string canonical() const;
 
 private:
     explicit JsonValue(std::shared_ptr<const nlohmann::json> node) : node_(std::move(node)) {}

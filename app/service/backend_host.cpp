@@ -169,9 +169,10 @@ void BackendHost::configure() {
 void BackendHost::publishOffer() {
     Announce announce{.limits = setup_.limits};
     for (const ServiceConfig& backend : setup_.config.backends) {
-        announce.backends.push_back(
-            {backend.name, backend.kind, driverFor({backend.name, backend.kind}).fault(),
-             backend.flag("watch_only"), backend.flag("retry_lost"), backend.publishes()});
+        announce.backends.push_back({backend.name, backend.kind,
+                                     driverFor({backend.name, backend.kind}).fault(),
+                                     backend.flag("watch_only"), backend.flag("retry_lost"),
+                                     backend.publishes(), backend.name == setup_.config.defaultBackend});
         if (const auto cap = backend.number("cap")) {
             announce.limits[LimitKey::backendCap(backend.name)] = *cap;
         }

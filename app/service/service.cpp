@@ -52,6 +52,12 @@ struct Service::Parts {
     http::Machine machineOf(const Installation& installation) {
         const Home& home = installation.home;
         return {.config = [this] { return currentConfig(); },
+                .label =
+                    [this, installation] {
+                        Installation current = installation;
+                        current.config = currentConfig();
+                        return current.label();
+                    },
                 .readLog =
                     [this, home](const std::string& database, const Build& build, std::int64_t offset) {
                         return readLog(history, home, database, build, offset, 8 << 20);

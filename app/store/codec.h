@@ -159,18 +159,18 @@ template <class T>
 struct Codec<std::optional<T>> : Codec<T> {};
 
 template <class T>
-void decodeInto(T& value, Field field) {
+void decodeInto(T& value, SqlValue field) {
     value = Codec<T>::decode(field.value_or(""));
 }
 
 template <class T>
-void decodeInto(std::optional<T>& value, Field field) {
+void decodeInto(std::optional<T>& value, SqlValue field) {
     value = field ? std::optional(Codec<T>::decode(*field)) : std::nullopt;
 }
 
 /// Reads a row's fields, from the first on, into variables.
 template <class... T>
-void decodeRow(std::span<const Field> fields, T&... values) {
+void decodeRow(std::span<const SqlValue> fields, T&... values) {
     std::size_t next = 0;
     (decodeInto(values, fields[next++]), ...);
 }

@@ -46,13 +46,13 @@ void readRows(const pqxx::result& result, const RowReader& read) {
     if (!read) {
         return;
     }
-    std::vector<Field> fields(static_cast<std::size_t>(result.columns()));
+    std::vector<SqlValue> fields(static_cast<std::size_t>(result.columns()));
     for (pqxx::result::size_type index = 0, rows = result.size(); index < rows; ++index) {
         const pqxx::row row = result[index];
-        for (pqxx::row::size_type column = 0; Field& field : fields) {
+        for (pqxx::row::size_type column = 0; SqlValue& field : fields) {
             const pqxx::field value = row[column++];
             const std::string_view text(value.c_str(), value.size());
-            field = text.empty() && value.is_null() ? Field() : text;
+            field = text.empty() && value.is_null() ? SqlValue() : text;
         }
         read(fields);
     }

@@ -12,9 +12,9 @@
 
 namespace headgate {
 
-using Field = std::optional<std::string_view>;
+using SqlValue = std::optional<std::string_view>;
 using Parameters = std::vector<std::optional<std::string>>;
-using RowReader = std::function<void(std::span<const Field>)>;
+using RowReader = std::function<void(std::span<const SqlValue>)>;
 
 /// Statements that travel to the server together, in one round trip.
 class Trip {

@@ -13,6 +13,8 @@ struct Excerpt {
     bool otherTables = true; ///< Whether the tables that are not named are read whole, or not at all.
     std::string site;
 
+    bool operator==(const Excerpt&) const = default;
+
     /// Everything but the deploys that wait.
     static Excerpt withoutBacklog();
     /// Controls, windows, tokens, schedules and apps: all that does not grow with the sites.

@@ -15,7 +15,7 @@ void JournalHead::addTo(Trip& trip) {
              [this](auto fields) { read(fields); });
 }
 
-void JournalHead::read(std::span<const Field> fields) {
+void JournalHead::read(std::span<const SqlValue> fields) {
     int version = 0;
     Candidate& holder = lease_.holder;
     decodeRow(fields, version, position_.sequence, prunedThrough_, now_, lease_.term, holder.process,

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] const std::vector<std::string>& changedTables() const { return changedTables_; }
 
 private:
-    void read(std::span<const Field> fields);
+    void read(std::span<const SqlValue> fields);
     [[nodiscard]] bool lacks(Position commit, std::int64_t storedStamp) const;
     [[nodiscard]] Continuity continuity() const;
 

@@ -19,8 +19,8 @@ std::string searchTerm(std::string_view text) {
 Parameters parametersOf(const BuildQuery& query) {
     const BuildFilter& filter = query.filter;
     return with(filter.site, filter.state, filter.sourceNames(), searchTerm(filter.text), query.before,
-                query.limit, filter.sites, filter.from, filter.until,
-                filter.phase == BuildFilter::Phase::Ran);
+                query.limit, filter.sites, filter.from, filter.until, filter.phase == BuildFilter::Phase::Ran,
+                filter.submitter);
 }
 
 void PostgresHistory::run(const std::string& sql, const Parameters& parameters, const RowReader& read) {
@@ -84,7 +84,7 @@ std::optional<SiteId> PostgresHistory::siteNamed(const std::string& name) {
 
 std::vector<InstanceView> PostgresHistory::removedInstances() {
     std::vector<InstanceView> views;
-    run(query("instances_removed"), {}, [&](std::span<const Field> fields) {
+    run(query("instances_removed"), {}, [&](std::span<const SqlValue> fields) {
         std::vector<Instance> one;
         into(one)(fields);
         InstanceView& view = views.emplace_back(InstanceView{one.front()});

@@ -1,5 +1,7 @@
 #include "app/store/relay_codec.h"
 
+#include "models/core/base/kinds_of_value.h"
+
 #include <QByteArray>
 
 #include <boost/pfr/core.hpp>
@@ -10,9 +12,6 @@ namespace headgate {
 namespace {
 
 using Tree = nlohmann::json;
-
-template <class T>
-concept IsOptional = std::same_as<T, std::optional<typename T::value_type>>;
 
 template <class T>
 concept IsMap = requires { typename T::mapped_type; };

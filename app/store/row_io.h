@@ -61,7 +61,7 @@ const std::string& columnsOf() {
 /// Reads a row from the table's columns. A value that cannot be read is left at its default. Returns what is
 /// wrong with the row, if anything is.
 template <class Row>
-std::optional<std::string> readRow(std::span<const Field> fields, Row& row) {
+std::optional<std::string> readRow(std::span<const SqlValue> fields, Row& row) {
     std::size_t next = 0;
     std::optional<std::string> flaw;
     Schema<Row>::columns(row, [&](std::string_view, auto& value) {
@@ -77,7 +77,7 @@ std::optional<std::string> readRow(std::span<const Field> fields, Row& row) {
 
 template <class Row>
 RowReader into(std::vector<Row>& rows) {
-    return [&rows](std::span<const Field> fields) { readRow(fields, rows.emplace_back()); };
+    return [&rows](std::span<const SqlValue> fields) { readRow(fields, rows.emplace_back()); };
 }
 
 /// Takes the quoted lines of logs out of every text of these rows.

@@ -26,7 +26,7 @@ struct Progress {
 /// Reads rows into `changes`, and notes there those that cannot be read whole.
 template <class Row>
 RowReader intoChanges(Changes& changes, Progress* progress = nullptr) {
-    return [&changes, progress](std::span<const Field> fields) {
+    return [&changes, progress](std::span<const SqlValue> fields) {
         std::vector<Row>& rows = std::get<Batch<Row>>(changes.batches).rows;
         const std::optional<std::string> why = readRow(fields, rows.emplace_back());
         const Id<Row> id = rows.back().id;
@@ -49,7 +49,7 @@ RowReader intoChanges(Changes& changes, Progress* progress = nullptr) {
 
 template <class Row>
 RowReader intoTable(Table<Row>& table) {
-    return [&table](std::span<const Field> fields) {
+    return [&table](std::span<const SqlValue> fields) {
         Row row;
         readRow(fields, row);
         table.emplace(row.id, std::move(row));

@@ -26,24 +26,13 @@ struct Schema<Site> {
     static void columns(auto& row, auto column) {
         column("id", row.id);
         column("name", row.name);
-        column("backend", row.backend);
-        column("overlap", row.overlap);
-        column("team", row.team);
-        column("nightly", row.nightly);
-        column("branches", row.branches);
+        FieldTable<Site>::forEach([&](const StoredField& declared, auto stored, auto) {
+            column(declared.field.name, row.*stored);
+        });
         column("removed", row.removed);
         column("retired", row.retired);
         column("platform_name", row.platformName);
-        column("repository", row.repository);
-        column("follow", row.follow);
         column("followed_since", row.followedSince);
-        column("pushes", row.pushes);
-        column("production", row.production);
-        column("standby", row.standby);
-        column("previews", row.previews);
-        column("preview_titles", row.previewTitles);
-        column("teardown", row.teardown);
-        column("skip_markers", row.skipMarkers);
         column("repository_url", row.repositoryUrl);
     }
 };
@@ -55,15 +44,9 @@ struct Schema<App> : AlwaysLive {
     static void columns(auto& row, auto column) {
         column("id", row.id);
         column("name", row.name);
-        column("backend", row.policy.backend);
-        column("branch", row.policy.branch);
-        column("redeploy_days", row.policy.redeployDays);
-        column("beta_days", row.policy.betaDays);
-        column("pool", row.policy.pool);
-        column("refresh_days", row.policy.refreshDays);
-        column("prewarm", row.policy.prewarm);
-        column("repository", row.policy.repository);
-        column("pushes", row.policy.pushes);
+        FieldTable<AppPolicy>::forEach([&](const StoredField& declared, auto stored, auto) {
+            column(declared.field.name, row.policy.*stored);
+        });
         column("serial", row.serial);
         column("retired", row.retired);
         column("failures", row.failures);
@@ -118,6 +101,7 @@ struct Schema<Backend> : AlwaysLive {
         column("watching", row.watching);
         column("retries_lost", row.retriesLost);
         column("publishes", row.publishes);
+        column("is_default", row.isDefault);
         column("retry_at", row.retryAt);
     }
 };
@@ -291,6 +275,7 @@ struct Schema<Build> {
         column("link", row.link);
         column("tag", row.tag);
         column("front_in_team", row.frontInTeam);
+        column("submitter_id", row.submitter);
     }
 };
 
@@ -379,6 +364,7 @@ struct Schema<Token> {
         column("created_at", row.createdAt);
         column("revoked_at", row.revokedAt);
         column("reads_logs", row.readsLogs);
+        column("retries", row.retries);
         column("scope_kind", row.scope.kind);
         column("scope_name", row.scope.name);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/base/enums.h"
+#include "models/core/commands/declaration.h"
 #include "models/ports/endpoint.h"
 #include "models/ports/service_config.h"
 
@@ -23,6 +24,7 @@ struct DatabaseProfile {
 /// The content of headgate.toml.
 struct Config {
     std::string environment; ///< What the console calls this installation.
+    std::string defaultBackend;
     std::vector<ServiceConfig> backends;
     std::vector<ServiceConfig> forges;
     std::vector<DatabaseProfile> databases;
@@ -48,19 +50,15 @@ struct Config {
         return "http://" + Endpoint::parse(listen).value_or(Endpoint{}).reachable();
     }
 
-    [[nodiscard]] std::vector<std::string> backendNames() const {
-        std::vector<std::string> names;
-        names.reserve(backends.size());
+    [[nodiscard]] LocalBackends localBackends() const {
+        LocalBackends local{.byDefault = defaultBackend};
         for (const ServiceConfig& config : backends) {
-            names.push_back(config.name);
+            local.names.push_back(config.name);
+            if (config.publishes()) {
+                local.publishers.push_back(config.name);
+            }
         }
-        return names;
-    }
-
-    [[nodiscard]] std::vector<std::string> publisherNames() const {
-        std::vector<std::string> names = backendNames();
-        std::erase_if(names, [this](const std::string& name) { return !backend(name)->publishes(); });
-        return names;
+        return local;
     }
 
     bool operator==(const Config&) const = default;

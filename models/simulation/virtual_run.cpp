@@ -1,6 +1,6 @@
 #include "models/simulation/virtual_run.h"
 
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 #include "models/core/scheduling/overlap.h"
 
 namespace headgate {

@@ -72,7 +72,7 @@ Measured loudBuilds(Rig& rig, bool onKubernetes) {
     rig.seed(101, [&](int i) {
         const std::string site = fmt::format("s{}", i);
         return Together{
-            {EditSite{{.name = site, .backend = onKubernetes ? "cluster" : "local"}, {"cluster", "local"}},
+            {EditSite{{.name = site, .backend = onKubernetes ? "cluster" : "local"}, {{"cluster", "local"}}},
              Submit{site, "main"}}};
     });
     const std::string token = rig.token();

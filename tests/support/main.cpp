@@ -40,9 +40,9 @@ int main(int argc, char** argv) {
         return 2;
     }
     // Nothing of the developer's own installation may leak in.
-    for (const char* name :
-         {"HEADGATE_DATABASE_URL", "HEADGATE_HOME", "HEADGATE_ALERT_URL", "HEADGATE_WEBHOOK_SECRET",
-          "HEADGATE_SITE_CAP", "HEADGATE_GLOBAL_CAP", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+    for (const char* name : {"HEADGATE_SERVER", "HEADGATE_TOKEN", "HEADGATE_DATABASE_URL", "HEADGATE_HOME",
+                             "HEADGATE_ALERT_URL", "HEADGATE_WEBHOOK_SECRET", "HEADGATE_SITE_CAP",
+                             "HEADGATE_GLOBAL_CAP", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
         qunsetenv(name);
     }
     std::signal(SIGPIPE, SIG_IGN);

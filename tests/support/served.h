@@ -5,7 +5,15 @@
 #include "tests/support/sandbox.h"
 #include "tests/support/web.h"
 
+#include <QRegularExpression>
+
 namespace headgate {
+
+/// A route's path, with this in the place of each parameter.
+inline QString pathOf(std::string_view pattern, const QString& argument) {
+    return QString::fromUtf8(pattern.data(), std::ssize(pattern))
+        .replace(QRegularExpression("{\\w+}"), argument);
+}
 
 /// A scheduler in the test's own process, listening on loopback, and brisk with its back ends.
 class Served {
@@ -30,6 +38,18 @@ public:
         std::map<QByteArray, std::string> header{{"Authorization", "Bearer " + token}};
         waitUntil([&] { return fetch("GET", url("/v1/builds/0"), {}, header).status == 404; });
         return header;
+    }
+
+    /// The variables of a command line that goes through this server, with a new token.
+    Variables reachedWith(CreateToken asked) {
+        const std::string token = newToken();
+        asked.hash = hashOfToken(token);
+        sandbox_.run(asked);
+        waitUntil([&] {
+            return fetch("GET", url("/v1/builds/0"), {}, {{"Authorization", "Bearer " + token}}).status ==
+                   404;
+        });
+        return {{"HEADGATE_SERVER", url().c_str()}, {"HEADGATE_TOKEN", token.c_str()}};
     }
 
 private:

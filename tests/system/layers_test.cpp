@@ -32,12 +32,13 @@ class LayersTest : public QObject {
             {"app/engine", "models/(core|ports)|spdlog/|fmt/"},
             {"app/store", io + "|libpq-fe|pqxx/pqxx|boost/pfr"},
             {"app/net/server", io + "|boost/|netinet/"},
-            {"app/api", io + "|app/(os|secrets|import|formats|net/server)|prometheus/"},
+            {"app/operations", io + "|app/(os|import|formats|config|store/excerpt)|prometheus/|boost/mp11"},
+            {"app/api", io + "|app/(os|secrets|import|formats|operations|net/server)|yaml-cpp/"},
             {"app/service", io + "|app/(?!cli|desktop)|QCoreApplication"},
             {"app/cli", io + "|app/(?!desktop)|CLI/|QCoreApplication"},
             {"app/desktop", io + "|app/(?!cli)|models/qt|ui/|Q|qt6keychain/"}};
         stack(all, "models/core/",
-              {"base", "records", "state", "commands", "environments", "scheduling", "access", "controls",
+              {"base", "records", "state", "commands", "environments", "access", "scheduling", "controls",
                "fleet", "pushes", "releases", "insight", "cycle"},
               "fmt/|tl/|boost/(unordered|container_hash|container|smart_ptr|mp11)/"
               "|fnmatch.h|pcre2.h|utf8proc.h");

@@ -34,7 +34,7 @@ class DesktopTest : public QObject {
         box.write("headgate.toml",
                   fmt::format("[http]\nlisten = \"0\"\n[backends.far]\nkind = \"http\"\nurl = \"{}\"\n{}",
                               builder.url(), more));
-        box.run(AddSite{{.name = "a"}, {"far"}});
+        box.run(AddSite{{.name = "a"}, {{"far"}}});
     }
 
     static std::string tokenSentTo(FakeServer& builder) {

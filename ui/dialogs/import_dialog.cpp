@@ -7,6 +7,13 @@
 namespace headgate::ui {
 namespace {
 
+QString optionalColumnsOfSites() {
+    QStringList names{"cap"};
+    FieldTable<Site>::forEach(
+        [&](const StoredField& declared, auto, auto) { names << qt(declared.field.name); });
+    return names.join(", ");
+}
+
 class ImportDialog final : public FormDialog {
 public:
     ImportDialog(ConsoleContext& context, ImportKind kind, std::shared_ptr<const Import> rows)
@@ -17,7 +24,7 @@ public:
             "file", tr("CSV file"),
             new PathField(PathField::Use::Open, {}, tr("Tables (*.csv *.tsv *.txt);;All files (*)")),
             kind == ImportKind::Sites
-                ? tr("Columns: name, and optionally cap, backend, nightly, repository, production and team.")
+                ? tr("Columns: name, and optionally %1.").arg(optionalColumnsOfSites())
                 : tr("Columns: name and app, and optionally branch, status, created_at, last_deployed_at, "
                      "next_redeploy_at, trial, beta, live_commit and team. With no status an instance is "
                      "claimed."));
@@ -42,7 +49,7 @@ public:
         context.session.local(
             readingConfig_, [](Workstation& workstation) { return workstation.config(); },
             [this](const Result<Config>& config) {
-                localBackends_ = config ? config->backendNames() : LocalBackends();
+                localBackends_ = config ? config->localBackends() : LocalBackends();
                 refreshPreview();
             });
         connect(this, &FormDialog::busyChanged, this, [this](bool busy) { showProgress(busy, 0); });

@@ -61,6 +61,8 @@ public:
                        lineField(joined(before_.nightly), tr("No branch; or, say: main")));
         production_ = add("production", tr("Production branch"),
                           lineField(qt(before_.production), tr("The repository's default branch")));
+        standby_ = add("standby", tr("Standby branch"),
+                       lineField(qt(before_.standby), tr("None; it would never be torn down")));
         teardown_ = add("teardown", tr("Destroy once deleted"),
                         lineField(joined(before_.teardown), tr("No branch; or, say: feature/*")));
         markers_ = add("skipMarkers", tr("Skip commits that say"),
@@ -76,15 +78,18 @@ public:
             addCheck("follow", tr("Look for pushes on its forge, also without a webhook"), followedBefore());
         previews_ =
             addCheck("previews", tr("Build pull requests, and tear them down once closed"), before_.previews);
+        previewTitles_ = add("previewTitles", tr("Only with the title"),
+                             lineField(qt(before_.previewTitles), tr("Any; or, say: Preview*")));
         showField(name_, !editing_);
         showField(cap_, !editing_);
         for (QWidget* rare :
-             std::initializer_list<QWidget*>{production_, teardown_, markers_, pushes_, overlap_}) {
+             std::initializer_list<QWidget*>{production_, standby_, teardown_, markers_, pushes_, overlap_}) {
             showField(rare, editing_);
         }
 
         connect(this, &FormDialog::edited, this, [this] {
             showField(follow_, !textOf(repository_).empty() || before_.follow == true);
+            showField(previewTitles_, previews_->isChecked());
             showField(command_, backend_->backend().empty());
             showField(publish_, backend_->backend().empty());
             showField(folder_, backend_->backend().empty());
@@ -122,29 +127,30 @@ private:
     [[nodiscard]] Command commandFor(const std::string& backend, std::optional<int> cap) const {
         const int chosen = overlap_->currentIndex();
         const auto overlap = chosen == 0 ? std::nullopt : std::optional(static_cast<Overlap>(chosen - 1));
-        const SiteFields fields{textOf(name_),
-                                ifChanged(backend, before_.backend),
-                                cap,
-                                std::nullopt,
-                                ifChanged(wordsOf(nightly_), before_.nightly),
-                                branches_->isModified() ? std::optional(wordsOf(branches_)) : std::nullopt,
-                                ifChanged(textOf(repository_), before_.repository),
-                                ifChanged(follow_->isChecked(), followedBefore()),
-                                ifChanged(pushes_->isChecked(), before_.pushes),
-                                ifChanged(textOf(production_), before_.production),
-                                std::nullopt,
-                                ifChanged(previews_->isChecked(), before_.previews),
-                                std::nullopt,
-                                ifChanged(wordsOf(teardown_), before_.teardown),
-                                ifChanged(markers(), before_.skipMarkers),
-                                ifChanged(textOf(team_), before_.team),
-                                ifChanged(overlap, before_.overlap),
-                                freeHeld_->isChecked()};
-        const LocalBackends publishers(backend_->backend().empty() && !textOf(publish_).empty() ? 1 : 0,
-                                       backend);
-        const std::string node = backend_->backend().empty() ? context().session.self().node : "";
-        return editing_ ? Command(EditSite{fields, {backend}, publishers, node})
-                        : Command(AddSite{fields, {backend}, {}, node});
+        const SiteFields fields{
+            .name = textOf(name_),
+            .backend = ifChanged(backend, before_.backend),
+            .cap = cap,
+            .nightly = ifChanged(wordsOf(nightly_), before_.nightly),
+            .branches = branches_->isModified() ? std::optional(wordsOf(branches_)) : std::nullopt,
+            .repository = ifChanged(textOf(repository_), before_.repository),
+            .follow = ifChanged(std::optional(follow_->isChecked()), std::optional(followedBefore())),
+            .pushes = ifChanged(pushes_->isChecked(), before_.pushes),
+            .production = ifChanged(textOf(production_), before_.production),
+            .standby = ifChanged(textOf(standby_), before_.standby),
+            .previews = ifChanged(previews_->isChecked(), before_.previews),
+            .previewTitles = ifChanged(textOf(previewTitles_), before_.previewTitles),
+            .teardown = ifChanged(wordsOf(teardown_), before_.teardown),
+            .skipMarkers = ifChanged(markers(), before_.skipMarkers),
+            .team = ifChanged(textOf(team_), before_.team),
+            .overlap = ifChanged(overlap, before_.overlap),
+            .freeHeld = freeHeld_->isChecked()};
+        LocalBackends local{.names = {backend}};
+        if (backend_->backend().empty()) {
+            local.publishers.assign(textOf(publish_).empty() ? 0 : 1, backend);
+            local.addingNode = context().session.self().node;
+        }
+        return editing_ ? Command(EditSite{fields, local}) : Command(AddSite{fields, local});
     }
 
     void save() {
@@ -192,6 +198,8 @@ private:
     QLineEdit* nightly_;
     QLineEdit* repository_;
     QLineEdit* production_;
+    QLineEdit* standby_;
+    QLineEdit* previewTitles_;
     QLineEdit* teardown_;
     QLineEdit* markers_;
     QCheckBox* pushes_;

@@ -224,12 +224,15 @@ BackendField::BackendField(Session& session, const std::string& current) {
         if (backend.configured) {
             offer(backend.name);
         }
+        if (backend.configured && backend.isDefault && current.empty()) {
+            setCurrentIndex(findData(qt(backend.name)));
+        }
     }
     session.local(
         reading_, [](Workstation& workstation) { return workstation.config(); },
         [this](const Result<Config>& config) {
-            local_ = config ? config->backendNames() : LocalBackends();
-            for (const std::string& name : local_) {
+            local_ = config ? config->localBackends() : LocalBackends();
+            for (const std::string& name : local_.names) {
                 offer(name);
             }
         });

@@ -22,8 +22,9 @@ WHERE finished_at IS NOT NULL
                    AND (strpos(lower(branch COLLATE "C"), $4) > 0 OR starts_with(commit, $4) OR '#' || id IN ($4, '#' || $4)
                         OR site_id IN (SELECT id FROM sites WHERE strpos(lower(name COLLATE "C"), $4) > 0))))
   AND ($5::bigint IS NULL OR id < $5)
-    AND ($7::bigint[] IS NULL OR site_id = ANY ($7))
-    AND (NOT $10::boolean OR started_at IS NOT NULL)
+  AND ($7::bigint[] IS NULL OR site_id = ANY ($7))
+  AND ($11::bigint IS NULL OR (submitter_id = $11 AND submitter_id <> 0))
+  AND (NOT $10::boolean OR started_at IS NOT NULL)
   AND ($8::timestamptz IS NULL OR (finished_at >= $8 AND ($10 OR requested_at >= $8)))
   AND ($9::timestamptz IS NULL OR (requested_at < $9 AND (NOT $10 OR finished_at < $9)))
 ORDER BY id DESC LIMIT $6;

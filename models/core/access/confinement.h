@@ -11,21 +11,20 @@ namespace headgate {
 /// A team's token has only the sites that were given the team: anyone could choose a name that falls into it.
 bool isWithin(const Scope& confinement, const Site& site);
 bool isWithin(const State& state, const Scope& confinement, SiteId site);
-/// Whether every build that `scope` covers is.
+/// Whether every build that `scope` covers is of a site within the confinement.
 bool isWithin(const State& state, const Scope& confinement, const Scope& scope);
-/// Whether every site of the rollout is.
+/// Whether every site of the rollout is within the confinement.
 bool isWithin(const State& state, const Scope& confinement, const Rollout& rollout);
-/// Whether all that the control holds is. A rollout's hold is stored for all sites, and holds only its own.
+/// Whether the control holds only sites within the confinement. A rollout's hold has the scope of all sites,
+/// but holds only the rollout's.
 bool isWithin(const State& state, const Scope& confinement, const Control& control);
 
-/// As existingSite(), to which a site outside the confinement is not there.
+/// Like existingSite(), but a site outside the confinement gets the same refusal as one that does not exist.
 Result<const Site*> visibleSite(const State& state, const Scope& confinement, std::string_view name);
+Result<const Team*> visibleTeam(const State& state, const Scope& confinement, std::string_view name);
 Result<const Rollout*> visibleRollout(const State& state, const Scope& confinement, RolloutId id);
 /// As BuildFilter::of(), for the builds within.
 Result<BuildFilter> visibleBuilds(const State& state, const Scope& confinement, const BuildCriteria& criteria,
                                   std::optional<SiteId> removedSite);
-
-/// Refuses what a confined actor may not do. Whatever is not expressly allowed is refused.
-Result<> checkConfinement(const Context& context, const Command& command);
 
 } // namespace headgate

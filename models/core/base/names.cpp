@@ -154,4 +154,16 @@ std::string decomposed(std::string_view name) {
     return normalised(name, UTF8PROC_DECOMPOSE);
 }
 
+Result<> checkShortLine(std::string_view text) {
+    if (trimmed(text).empty() || plainLine(text, 100) != text) {
+        return fail(Fault::Invalid, "{} is not valid here: use one line of up to 100 bytes.", quote(text));
+    }
+    return {};
+}
+
+Result<> checkTeamName(std::string_view name) {
+    HEADGATE_TRY(checkShortLine(name));
+    return checkNewName(name);
+}
+
 } // namespace headgate

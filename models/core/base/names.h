@@ -22,6 +22,10 @@ Result<> checkNewName(std::string_view name);
 /// With each accent apart from its letter, as a name may have been stored before that was refused.
 std::string decomposed(std::string_view name);
 
+/// Accepts one line of up to 100 bytes that is not blank.
+Result<> checkShortLine(std::string_view text);
+Result<> checkTeamName(std::string_view name);
+
 Result<> checkBackendName(std::string_view name);
 
 /// Lower-case letters, digits and single dashes: a name that Lagoon, DNS and git all accept.

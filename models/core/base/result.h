@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/core/base/enums.h"
+
 #include <fmt/core.h>
 #include <tl/expected.hpp>
 
@@ -8,6 +10,10 @@
 namespace headgate {
 
 enum class Fault { Invalid, NotFound, Conflict, Forbidden, Unavailable, TooMany };
+
+constexpr auto enumNames(Fault) {
+    return spelled("invalid", "not_found", "conflict", "forbidden", "unavailable", "too_many");
+}
 
 /// An expected failure. The message is for a person: it names the cause and, where there is one, the fix.
 struct Error {

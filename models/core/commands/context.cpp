@@ -5,6 +5,14 @@
 
 namespace headgate {
 
+const Build* Context::findBuild(BuildId id) const {
+    if (const Build* build = state().find(id)) {
+        return build;
+    }
+    const auto found = history.builds.find(id);
+    return found == history.builds.end() ? nullptr : &found->second;
+}
+
 AuditId Context::audit(AuditEntry entry) const {
     entry.at = now();
     entry.actor = actor.name;

@@ -23,6 +23,9 @@ struct Context {
 
     [[nodiscard]] Time now() const { return draft.now(); }
 
+    /// A live build, or a finished one that the command has asked for; null if there is none.
+    [[nodiscard]] const Build* findBuild(BuildId id) const;
+
     /// Stamps an entry with the actor and the time, and adds it to the audit log.
     AuditId audit(AuditEntry entry) const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/commands/declaration.h"
 #include "models/core/records/repository.h"
 
 #include <vector>
@@ -36,6 +37,9 @@ struct Push {
     bool ofWholeServer = false; ///< Its hook carries every repository's pushes, so most match no site.
 };
 
+Result<Outcome> handle(const Context& context, const Push& push);
+void want(HistoryRequest& request, const State& state, const Push& command);
+
 /// How a followed repository's branches differ from those recorded.
 struct Look {
     /// One look takes no further branch once it has asked for so many builds.
@@ -57,15 +61,24 @@ struct Look {
     bool cutShort = false; ///< More branches have moved.
 };
 
+Result<Outcome> handle(const Context& context, const Look& command);
+void want(HistoryRequest& request, const State& state, const Look& command);
+
 /// The forges in the leader's configuration, and how each is doing. Their ids are not used.
 struct AnnounceForges {
     std::vector<Forge> forges;
 };
+
+Result<Outcome> handle(const Context& context, const AnnounceForges& command);
 
 /// A forge has taken this revision of a status, or never will.
 struct StatusSent {
     Id<CommitStatus> status;
     int revision = 0;
 };
+
+Result<Outcome> handle(const Context& context, const StatusSent& command);
+
+using ForgeCommands = std::variant<Push, Look, AnnounceForges, StatusSent>;
 
 } // namespace headgate

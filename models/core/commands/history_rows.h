@@ -21,6 +21,10 @@ struct HistoryRequest {
     std::vector<BuildFilter> filters; ///< The latest `mostAtOnce` finished builds that match each.
 
     void add(const State& state, const Command& command);
+    /// Asks for the removed site of this name, unless a live one has it.
+    void addSite(const State& state, const std::string& name);
+    void addBranch(const State& state, const std::string& key, const std::string& branch,
+                   const std::string& commit);
 
     [[nodiscard]] bool empty() const {
         return builds.empty() && entries.empty() && requestKeys.empty() && branches.empty() &&

@@ -1,5 +1,5 @@
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 
 namespace headgate {
 

@@ -72,7 +72,7 @@ void visitUnfinished(const State& state, const BuildFilter& filter, std::optiona
 Result<BuildFilter> BuildFilter::of(const State& all, const BuildCriteria& criteria,
                                     std::string_view usualState, std::optional<SiteId> removedSite) {
     const auto& site = criteria.site;
-    BuildFilter filter{.source = criteria.source};
+    BuildFilter filter{.source = criteria.source, .submitter = criteria.submitter};
     if (site) {
         filter.site = all.siteNamed(*site) ? all.siteNamed(*site)->id : removedSite;
         if (!filter.site) {
@@ -112,7 +112,8 @@ bool BuildFilter::matches(const State& all, const Build& build) const {
     if ((site && site != build.site) || (from && at < from) || (until && at >= until) ||
         (bulk && bulk != gateOf(build.source).has_value()) ||
         (sites && !std::ranges::binary_search(*sites, build.site)) || (state && state != build.state) ||
-        (source && source != build.source) || !inPhase(build, phase)) {
+        (source && source != build.source) || (submitter && submitter != build.submitter) ||
+        !inPhase(build, phase)) {
         return false;
     }
     const bool numeric =

@@ -26,6 +26,7 @@ struct BuildFilter {
     std::optional<std::vector<SiteId>> sites; ///< Such as those of a team; in order.
     std::optional<Time> from; ///< When it was requested or, for those that ran, when it ended.
     std::optional<Time> until;
+    std::optional<Id<Token>> submitter;
     std::optional<bool> bulk; ///< Whether its source stands behind a gate.
 
     /// From words as people give them. Without a state they mean `usualState`; if that is empty, any.

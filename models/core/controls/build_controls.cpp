@@ -1,6 +1,7 @@
+#include "models/core/access/rights.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 #include "models/core/commands/selection.h"
 #include "models/core/controls/restores.h"
 #include "models/core/environments/live.h"
@@ -31,14 +32,6 @@ tl::unexpected<Error> movedOn(const Build& build) {
     return fail(Fault::Conflict, "{} had already ended ({}).", label(build.id), nameOf(build.state));
 }
 
-const Build* lookUp(const Context& context, BuildId id) {
-    if (const Build* build = context.state().find(id)) {
-        return build;
-    }
-    const auto found = context.history.builds.find(id);
-    return found == context.history.builds.end() ? nullptr : &found->second;
-}
-
 /// Applies `act` to each selected build that it still fits, and names the others. `act` returns the build
 /// that results, and may add notes. With no build fit, the whole command is refused.
 template <class Act>
@@ -49,7 +42,7 @@ Result<Outcome> forSelection(const Context& context, const Verb& verb, const std
     std::set<SiteId> sites;
     Error refusal{Fault::Invalid, "No build was chosen."};
     for (const BuildId id : builds) {
-        const Build* build = lookUp(context, id);
+        const Build* build = context.findBuild(id);
         const Result<BuildId> result =
             build ? act(*build, outcome.notes) : fail(Fault::NotFound, "There is no build {}.", label(id));
         if (result) {
@@ -101,6 +94,16 @@ Result<std::vector<BuildId>> chosenBy(const Context& context, const Kind& comman
     }
     chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
     return chosen;
+}
+
+template <class Kind>
+void wantChosen(HistoryRequest& request, const State& state, const Kind& command) {
+    std::ranges::copy_if(command.builds, std::back_inserter(request.builds),
+                         [&](BuildId id) { return !state.find(id); });
+    if (const auto filter = BuildFilter::of(state, command.criteria, usualTargetsOf<Kind>);
+        command.criteria.given() && filter && filter->mayMatchFinished()) {
+        request.filters.push_back(*filter);
+    }
 }
 
 /// For a command that cannot be worked off in slices.
@@ -226,6 +229,7 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
                        .source = source,
                        .state = BuildState::Skipped,
                        .retryOf = failed.id,
+                       .submitter = context.actor.submitter(),
                        .requestedAt = context.now(),
                        .finishedAt = context.now(),
                        .message = CompactText(notes.back())})
@@ -347,7 +351,7 @@ Result<Outcome> handle(const Context& context, const Retry& command) {
     // Of two failures on one branch, only the newer may be retried.
     std::map<std::pair<SiteId, std::string>, std::pair<std::int64_t, BuildId>> newest;
     for (const BuildId id : *chosen) {
-        if (const Build* build = lookUp(context, id);
+        if (const Build* build = context.findBuild(id);
             build && (build->state == BuildState::Error || build->state == BuildState::Cancelled)) {
             auto& latest = newest[{build->site, build->branch}];
             latest = std::max(latest, std::pair(build->order, id));
@@ -394,6 +398,38 @@ Result<Outcome> handle(const Context& context, const ReleaseSlot& command) {
                signedBy("Its slot was released", context.actor.name, command.reason));
         return build.id;
     });
+}
+
+void want(HistoryRequest& request, const State& state, const MoveToFront& command) {
+    wantChosen(request, state, command);
+}
+
+void want(HistoryRequest& request, const State& state, const StartNow& command) {
+    wantChosen(request, state, command);
+}
+
+void want(HistoryRequest& request, const State& state, const Cancel& command) {
+    wantChosen(request, state, command);
+}
+
+void want(HistoryRequest& request, const State& state, const Retry& command) {
+    wantChosen(request, state, command);
+}
+
+void want(HistoryRequest& request, const State& state, const ReleaseSlot& command) {
+    wantChosen(request, state, command);
+}
+
+Result<> permit(const Context& context, const MoveToFront& command) {
+    return checkOwnBuilds(context, command.builds, command.criteria);
+}
+
+Result<> permit(const Context& context, const Cancel& command) {
+    return checkOwnBuilds(context, command.builds, command.criteria);
+}
+
+Result<> permit(const Context& context, const Retry& command) {
+    return checkOwnBuilds(context, command.builds, command.criteria);
 }
 
 } // namespace headgate

@@ -1,7 +1,7 @@
 #include "models/core/controls/controls.h"
 
+#include "models/core/access/rights.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/controls/restores.h"
 #include "models/core/controls/settings.h"
 #include "models/core/environments/pins.h"
@@ -296,6 +296,37 @@ void concludeControls(const Context& context) {
                  .summary = capitalised(nounFor(control)) + " ended: it has no more builds to let through"});
         }
     }
+}
+
+Result<> permit(const Context& context, const Pause& command) {
+    return checkOwnScope(context, command.scope);
+}
+
+Result<> permit(const Context& context, const Resume& command) {
+    if (command.scope != context.actor.confinedTo || !existingScope(context.state(), command.scope)) {
+        HEADGATE_TRY(checkOwnScope(context, command.scope));
+    }
+    auto pauses = context.state().controlsOn(*existingScope(context.state(), command.scope));
+    std::erase_if(pauses, [](const Control* control) { return !control->pauses(); });
+    if (!pauses.empty() && std::ranges::count(pauses, context.actor.name, &Control::owner) == 0) {
+        return checkOwnControl(context, pauses.front()->id);
+    }
+    return {};
+}
+
+Result<> permit(const Context& context, const EndControl& command) {
+    return checkOwnControl(context, command.control);
+}
+
+Result<> permit(const Context& context, const ExtendControl& command) {
+    return checkOwnControl(context, command.control);
+}
+
+Result<Outcome> handle(const Context& context, const Drain& command) {
+    if (command.perHour) {
+        return handle(context, DrainBacklog{command.scope, *command.perHour, command.reason, command.span});
+    }
+    return handle(context, Pause{command.scope, command.reason, command.span, true});
 }
 
 } // namespace headgate

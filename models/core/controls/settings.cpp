@@ -1,7 +1,6 @@
 #include "models/core/controls/settings.h"
 
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/controls/controls.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/limits.h"
@@ -97,6 +96,7 @@ void announceBackends(Draft& draft, const std::vector<Announce::Offered>& offere
         backend.watching = offer.watching;
         backend.retriesLost = offer.retriesLost;
         backend.publishes = offer.publishes;
+        backend.isDefault = offer.isDefault;
         backend.fault = plainLine(offer.fault);
     }
     for (auto& [name, backend] : backends) {

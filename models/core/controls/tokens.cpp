@@ -1,6 +1,6 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 
 namespace headgate {
 namespace {
@@ -43,17 +43,23 @@ Result<Outcome> handle(const Context& context, const CreateToken& command) {
         return fail(Fault::Invalid, "Only a viewer is given logs. An operator reads them all, and a "
                                     "submitter those of its own requests.");
     }
+    if (command.retries && (command.role != Role::Viewer || *scope == Scope::all())) {
+        return fail(Fault::Invalid,
+                    "Only a viewer that is confined to a site or a team is given the right to retry.");
+    }
     context.draft.put(Token{.name = command.name,
                             .role = command.role,
                             .hash = command.hash,
                             .createdBy = context.actor.name,
                             .createdAt = context.now(),
                             .scope = *scope,
-                            .readsLogs = command.readsLogs});
+                            .readsLogs = command.readsLogs,
+                            .retries = command.retries});
     return context.audited(
         {.action = "token-create",
-         .summary = fmt::format("Created the {} token {}{}{}", nameOf(command.role), command.name,
+         .summary = fmt::format("Created the {} token {}{}{}{}", nameOf(command.role), command.name,
                                 command.readsLogs ? ", which reads logs" : "",
+                                command.retries ? ", which may retry" : "",
                                 *scope == Scope::all() ? "" : ", confined to " + describe(*scope))});
 }
 

@@ -1,5 +1,5 @@
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 #include "models/core/controls/controls.h"
 #include "models/core/controls/settings.h"
 #include "models/core/state/limits.h"
@@ -81,6 +81,10 @@ Result<Outcome> handle(const Context& context, const Undo& command) {
         outcome->summary = "Undone. " + outcome->summary;
     }
     return outcome;
+}
+
+void want(HistoryRequest& request, const State& /*state*/, const Undo& command) {
+    request.entries.push_back(command.entry);
 }
 
 } // namespace headgate

@@ -1,9 +1,9 @@
 #include "models/core/controls/windows.h"
 
+#include "models/core/access/rights.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
-#include "models/core/commands/handlers.h"
 
 #include <cstdio>
 
@@ -129,16 +129,7 @@ void tend(const Context& context, Window window) {
     context.draft.update(std::move(window));
 }
 
-const Window* windowNamed(const State& state, std::string_view name) {
-    for (const auto& [id, window] : state.all<Window>()) {
-        if (window.live() && foldCase(window.name) == foldCase(name)) {
-            return &window;
-        }
-    }
-    return nullptr;
-}
-
-Result<Window> timesOf(const Context& context, const AddWindow& command) {
+Result<Window> windowWithTimes(const Context& context, const AddWindow& command) {
     HEADGATE_TRY(checkZone(context, command.zone));
     const auto from = parseWhen(context, command.from, command.zone);
     HEADGATE_TRY(from);
@@ -157,15 +148,58 @@ Result<Window> timesOf(const Context& context, const AddWindow& command) {
                       .untilMinute = until->minute,
                       .zone = command.zone};
     }
-    if (until->moment <= std::max(from->moment, context.now())) {
-        return fail(Fault::Invalid, "{}",
-                    until->moment <= from->moment ? "The window has no length: it must end after it begins."
-                                                  : "That window is over already.");
+    if (until->moment <= from->moment) {
+        return fail(Fault::Invalid, "The window has no length: it must end after it begins.");
     }
     return Window{.zone = command.zone, .coming = {from->moment, until->moment}};
 }
 
+/// "22:00", or "Fri 17:00" for a weekly window.
+std::string spellMinute(Repeat repeat, int minute) {
+    const std::string day =
+        capitalised(weekdays.at(static_cast<std::size_t>(minute / minutesOfADay % 7)).substr(0, 3)) + ' ';
+    return fmt::format("{}{:02}:{:02}", repeat == Repeat::Weekly ? day : "", minute / 60 % 24, minute % 60);
+}
+
 } // namespace
+
+const Window* windowNamed(const State& state, std::string_view name) {
+    for (const auto& [id, window] : state.all<Window>()) {
+        if (window.live() && foldCase(window.name) == foldCase(name)) {
+            return &window;
+        }
+    }
+    return nullptr;
+}
+
+Result<Window> planWindow(const Context& context, const AddWindow& command) {
+    auto window = windowWithTimes(context, command);
+    HEADGATE_TRY(window);
+    window->name = command.name;
+    window->scope = command.scope;
+    window->productionOnly = command.productionOnly;
+    window->ramp = command.ramp;
+    window->owner = context.actor.name;
+    window->reason = plainLine(trimmed(command.reason));
+    return window;
+}
+
+AddWindow termsOf(const State& state, const Window& window) {
+    AddWindow terms{window.name,           "",          "",           window.zone, window.scope,
+                    window.productionOnly, window.ramp, window.reason};
+    const auto spell = [](Time time) { return formatTime(time).substr(0, 19) + 'Z'; };
+    if (window.repeat != Repeat::Once) {
+        terms.from = spellMinute(window.repeat, window.fromMinute);
+        terms.until = spellMinute(window.repeat, window.untilMinute);
+    } else if (window.coming.size() >= 2) {
+        terms.from = spell(window.coming[0]);
+        terms.until = spell(window.coming[1]);
+    } else if (const Control* open = openingOf(state, window)) {
+        terms.from = spell(*window.lastOpening);
+        terms.until = spell(*open->expiresAt);
+    }
+    return terms;
+}
 
 void openWindows(const Context& context) {
     for (const auto& [id, window] : context.state().all<Window>()) {
@@ -202,14 +236,8 @@ std::string describeTimes(const Window& window, const State& state) {
                : open ? fmt::format("{} to {} UTC", spell(*window.lastOpening), spell(*open->expiresAt))
                       : "over";
     }
-    const auto spell = [&](int minute) {
-        const std::string day =
-            capitalised(weekdays.at(static_cast<std::size_t>(minute / minutesOfADay % 7)).substr(0, 3)) + ' ';
-        return fmt::format("{}{:02}:{:02}", window.repeat == Repeat::Weekly ? day : "", minute / 60 % 24,
-                           minute % 60);
-    };
-    return fmt::format("{} to {} {}, {}", spell(window.fromMinute), spell(window.untilMinute), window.zone,
-                       nameOf(window.repeat));
+    return fmt::format("{} to {} {}, {}", spellMinute(window.repeat, window.fromMinute),
+                       spellMinute(window.repeat, window.untilMinute), window.zone, nameOf(window.repeat));
 }
 
 std::string describeScope(const Window& window) {
@@ -240,7 +268,7 @@ std::string describeComing(const State& state, const Window& window, Time now) {
     return fmt::format("{} {}, on {}", window.name, standingOf(state, window, now), describeScope(window));
 }
 
-Result<Outcome> handle(const Context& context, const AddWindow& command) {
+Result<Outcome> addWindow(const Context& context, const AddWindow& command) {
     constexpr std::size_t mostWindows = 1000;
     const State& state = context.state();
     if (trimmed(command.name).empty() || plainLine(command.name, 100) != command.name) {
@@ -253,24 +281,19 @@ Result<Outcome> handle(const Context& context, const AddWindow& command) {
     if (state.all<Window>().size() >= mostWindows) {
         return fail(Fault::TooMany, "There are {} windows, which is the most. Remove some.", mostWindows);
     }
-    const auto scope = existingScope(state, command.scope);
-    HEADGATE_TRY(scope);
-    auto window = timesOf(context, command);
+    auto window = planWindow(context, command);
     HEADGATE_TRY(window);
+    if (window->isOver(context.now())) {
+        return fail(Fault::Invalid, "That window is over already.");
+    }
     if (command.ramp && (*command.ramp < 1 || *command.ramp > 10'000)) {
         return fail(Fault::Invalid, "A ramp allows 1 to 10000 starts a minute.");
     }
     HEADGATE_TRY(checkReason(command.reason, "plan a window"));
-    window->name = command.name;
-    window->scope = *scope;
-    window->productionOnly = command.productionOnly;
-    window->ramp = command.ramp;
-    window->owner = context.actor.name;
-    window->reason = plainLine(trimmed(command.reason));
     const Window& stored = context.draft.put(std::move(*window));
     Outcome outcome =
         context.audited({.action = "window-add",
-                         .scope = *scope,
+                         .scope = command.scope,
                          .summary = fmt::format("Added the window {} on {}: {}", stored.name,
                                                 describeScope(stored), describeTimes(stored, state)),
                          .reason = command.reason});
@@ -278,6 +301,14 @@ Result<Outcome> handle(const Context& context, const AddWindow& command) {
     outcome.notes.push_back(fmt::format("It {}{}.", openingOf(state, stored) ? "is " : "",
                                         standingOf(state, stored, context.now())));
     return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const AddWindow& command) {
+    const auto scope = existingScope(context.state(), command.scope);
+    HEADGATE_TRY(scope);
+    AddWindow checked = command;
+    checked.scope = *scope;
+    return addWindow(context, checked);
 }
 
 Result<Outcome> handle(const Context& context, const RemoveWindow& command) {
@@ -295,6 +326,26 @@ Result<Outcome> handle(const Context& context, const RemoveWindow& command) {
          .scope = window->scope,
          .summary = fmt::format("Removed the window {}{}", window->name, open ? ", which was open" : ""),
          .reason = command.reason});
+}
+
+Result<> permit(const Context& context, const AddWindow& command) {
+    // All teams share one bound on the number of windows, which no token may use up.
+    constexpr int mostOfAToken = 20;
+    if (std::ranges::count_if(context.state().all<Window>(), [&](const auto& entry) {
+            return entry.second.live() && entry.second.owner == context.actor.name;
+        }) >= mostOfAToken) {
+        return refuseConfined(context, fmt::format("have more than {} windows", mostOfAToken));
+    }
+    return checkOwnScope(context, command.scope);
+}
+
+Result<> permit(const Context& context, const RemoveWindow& command) {
+    const Window* window = windowNamed(context.state(), command.name);
+    if (!window || !maySee(context, window->scope, window->owner)) {
+        return fail(Fault::NotFound, "There is no window named {}.", quote(command.name));
+    }
+    return window->owner == context.actor.name ? Result<>()
+                                               : refuseConfined(context, "remove someone else's window");
 }
 
 } // namespace headgate

@@ -4,6 +4,18 @@
 
 namespace headgate {
 
+/// Null if there is none. Letter case does not matter.
+const Window* windowNamed(const State& state, std::string_view name);
+
+/// Reads the times of a window that is not stored yet.
+Result<Window> planWindow(const Context& context, const AddWindow& command);
+
+/// Checks and stores a window, whose scope the caller has checked.
+Result<Outcome> addWindow(const Context& context, const AddWindow& command);
+
+/// The command that would add this window again. Its times are empty if it will not open again.
+AddWindow termsOf(const State& state, const Window& window);
+
 /// Opens each window whose time has come, whenever this process came to look.
 void openWindows(const Context& context);
 

@@ -1,8 +1,7 @@
 #include "models/core/cycle/cycle.h"
 
-#include "models/core/access/confinement.h"
+#include "models/core/access/rights.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/controls/controls.h"
 #include "models/core/controls/restores.h"
 #include "models/core/controls/windows.h"
@@ -95,6 +94,9 @@ std::vector<std::string> detailsOf(const Outcome& outcome) {
         lines.push_back(
             fmt::format("The pre-warm pass will destroy {}: its pool is above its target.", name));
     }
+    for (const std::string& risk : outcome.risks) {
+        lines.push_back("Caution: " + risk);
+    }
     if (outcome.sweep) {
         lines.push_back(
             fmt::format("That many take a while. Control {} shows the progress.", outcome.sweep->value));
@@ -135,7 +137,7 @@ Result<Outcome> Cycle::apply(const Command& command, const Actor& actor, const H
     const Draft::Mark before = draft_.mark();
     try {
         const Context context{draft_, actor, history, zoneOffset_};
-        HEADGATE_TRY(checkConfinement(context, command));
+        HEADGATE_TRY(checkAccess(context, command));
         auto outcome = dispatch(context, command);
         if (!outcome) {
             draft_.rollBackTo(before);

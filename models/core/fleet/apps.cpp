@@ -2,30 +2,14 @@
 
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/controls/restores.h"
 #include "models/core/fleet/pools.h"
 #include "models/core/fleet/sites.h"
+#include "models/core/fleet/stored_fields.h"
 #include "models/core/scheduling/intake.h"
 
 namespace headgate {
 namespace {
-
-Result<> checkRange(std::optional<int> value, std::string_view what, int least, int most) {
-    if (value && (*value < least || *value > most)) {
-        return fail(Fault::Invalid, "{} is out of range for {}. Give a number from {} to {}.", *value, what,
-                    least, most);
-    }
-    return {};
-}
-
-Result<> checkPolicy(const AppPolicy& policy) {
-    HEADGATE_TRY(checkBranch(policy.branch));
-    HEADGATE_TRY(checkRange(policy.redeployDays, "the days between redeploys", 1, 3650));
-    HEADGATE_TRY(checkRange(policy.betaDays, "the days between beta redeploys", 1, 3650));
-    HEADGATE_TRY(checkRange(policy.refreshDays, "the days until an instance is stale", 1, 3650));
-    return checkRange(policy.pool, "the pool's target", 0, 10'000);
-}
 
 /// The oldest sound instance that is idle or, failing that, one whose build has not started.
 std::optional<SiteId> chooseForClaim(const State& state, AppId app) {
@@ -85,7 +69,8 @@ Result<AppId> storeApp(const Context& context, App app, const LocalBackends& loc
             "{} is not a valid app name: use one line of up to 100 bytes, with no space at either end.",
             quote(app.name));
     }
-    HEADGATE_TRY(checkPolicy(app.policy));
+    HEADGATE_TRY(checkBranch(app.policy.branch));
+    HEADGATE_TRY(checkChanges(AppPolicy{}, app.policy));
     const auto repository = spellRepository(app.policy.repository);
     HEADGATE_TRY(repository);
     app.policy.repository = *repository;
@@ -128,17 +113,35 @@ Result<Outcome> handle(const Context& context, const SaveApp& command) {
     app.failures = 0;
     const auto id = storeApp(context, std::move(app), command.localBackends);
     HEADGATE_TRY(id);
-    Outcome outcome =
-        context.audited({.action = command.seen ? "app-edit" : "app-add",
-                         .summary = fmt::format("{} app {} ({}){}", command.seen ? "Saved" : "Added",
-                                                state.at(*id).name, describe(state.at(*id).policy),
-                                                command.seen ? "; it was: " + describe(*command.seen) : "")});
+    const App& saved = state.at(*id);
+    const auto changes = describeChanges(command.seen.value_or(saved.policy), saved.policy);
+    Outcome outcome = context.audited(
+        {.action = command.seen ? "app-edit" : "app-add",
+         .summary = fmt::format("{} app {} ({}){}{}", command.seen ? "Saved" : "Added", saved.name,
+                                describe(saved.policy), changes.empty() ? "" : ". Changed ",
+                                fmt::join(changes, "; "))});
     if (command.seen &&
         (command.seen->branch != command.policy.branch || command.seen->backend != command.policy.backend)) {
         outcome.notes.emplace_back("Existing instances keep their branch and back end.");
     }
     HEADGATE_TRY(checkShedding(context, surplus, command.confirmShedding, outcome));
     return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const AddApp& command) {
+    AppPolicy policy;
+    applyChanges(policy, command.changes);
+    return handle(
+        context, SaveApp{command.name, policy, std::nullopt, command.confirmShedding, command.localBackends});
+}
+
+Result<Outcome> handle(const Context& context, const EditApp& command) {
+    const auto app = existingApp(context.state(), command.name);
+    HEADGATE_TRY(app);
+    AppPolicy policy = (*app)->policy;
+    applyChanges(policy, command.changes);
+    return handle(context, SaveApp{command.name, policy, (*app)->policy, command.confirmShedding,
+                                   command.localBackends});
 }
 
 Result<Outcome> handle(const Context& context, const RetireApp& command) {

@@ -1,7 +1,6 @@
 #include "models/core/fleet/backlog.h"
 
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/controls/controls.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/fleet/redeploy.h"

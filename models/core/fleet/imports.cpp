@@ -3,7 +3,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 #include "models/core/environments/live.h"
 #include "models/core/fleet/apps.h"
 #include "models/core/fleet/pools.h"
@@ -254,6 +254,18 @@ Result<Outcome> handle(const Context& context, const ImportInstances& command) {
         outcome->notes.push_back(fmt::format("{} ({}): {}", remark, names.size(), listed(names)));
     }
     return outcome;
+}
+
+void want(HistoryRequest& request, const State& state, const ImportSites& command) {
+    for (const ImportSites::Row& row : command.rows) {
+        request.addSite(state, row.site.name);
+    }
+}
+
+void want(HistoryRequest& request, const State& state, const ImportInstances& command) {
+    for (const ImportInstances::Row& row : command.rows) {
+        request.addSite(state, row.name);
+    }
 }
 
 } // namespace headgate

@@ -1,7 +1,6 @@
 #include "models/core/fleet/passes.h"
 
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/set_aside.h"
@@ -13,20 +12,6 @@ namespace headgate {
 namespace {
 
 constexpr int minutesADay = 24 * 60;
-
-Cadence defaultCadence(Pass pass) {
-    switch (pass) {
-    case Pass::Pending:
-        return {.everyMinutes = 5};
-    case Pass::Redeploy:
-        return {.everyMinutes = 60};
-    case Pass::Prewarm:
-        return {.everyMinutes = 1};
-    case Pass::Nightly:
-        break;
-    }
-    return {.minuteOfDay = 5 * 60};
-}
 
 /// Each local day has exactly one run.
 Time nextDaily(const Context& context, const Cadence& cadence) {
@@ -147,6 +132,20 @@ Result<Cadence> CadenceChange::appliedTo(Pass pass, Cadence cadence) const {
     return Cadence{static_cast<int>(every.value_or(0ms) / 1min), *minute, zone.value_or(cadence.zone)};
 }
 
+Cadence defaultCadence(Pass pass) {
+    switch (pass) {
+    case Pass::Pending:
+        return {.everyMinutes = 5};
+    case Pass::Redeploy:
+        return {.everyMinutes = 60};
+    case Pass::Prewarm:
+        return {.everyMinutes = 1};
+    case Pass::Nightly:
+        break;
+    }
+    return {.minuteOfDay = 5 * 60};
+}
+
 Schedule scheduleOf(const State& state, Pass pass) {
     const Schedule* stored = state.find(Schedule::idOf(pass));
     return stored ? *stored : Schedule{Schedule::idOf(pass), pass, defaultCadence(pass)};
@@ -245,6 +244,13 @@ Result<Outcome> handle(const Context& context, const SetSchedule& command) {
         fmt::format("Its next run is in {}.", describe(*schedule.nextRunAt - context.now())));
     context.draft.put(std::move(schedule));
     return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const EditSchedule& command) {
+    const auto cadence =
+        command.change.appliedTo(command.pass, scheduleOf(context.state(), command.pass).cadence);
+    HEADGATE_TRY(cadence);
+    return handle(context, SetSchedule{.pass = command.pass, .cadence = *cadence, .reason = command.reason});
 }
 
 } // namespace headgate

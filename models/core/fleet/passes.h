@@ -37,14 +37,7 @@ std::string runPrewarmPass(const Context& context, PassLog& log);
 std::optional<std::string> obstacleOn(const State& state, const std::string& backend, Time now);
 std::optional<std::string> obstacleOn(const State& state, const Site& site, Time now);
 
-/// A change of a pass's schedule, as people give it.
-struct CadenceChange {
-    std::optional<Duration> every;
-    std::optional<std::string> at; ///< "05:00".
-    std::optional<std::string> zone;
-
-    Result<Cadence> appliedTo(Pass pass, Cadence cadence) const;
-};
+Cadence defaultCadence(Pass pass);
 
 /// The stored schedule, or the default one.
 Schedule scheduleOf(const State& state, Pass pass);

@@ -3,58 +3,15 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
+#include "models/core/fleet/stored_fields.h"
 #include "models/core/scheduling/reasons.h"
 
 namespace headgate {
-namespace {
 
-std::string valueInWords(const std::string& text) {
-    return text.empty() ? "the default" : text;
-}
-
-std::string valueInWords(const std::vector<std::string>& list) {
-    return list.empty() ? "none" : '[' + listed(list) + ']';
-}
-
-std::string valueInWords(bool on) {
-    return on ? "on" : "off";
-}
-
-std::string valueInWords(Overlap overlap) {
-    return std::string(nameOf(overlap));
-}
-
-template <class T>
-std::string valueInWords(const std::optional<T>& value) {
-    return value ? valueInWords(*value) : "the default";
-}
-
-} // namespace
-
-std::string describeChanges(const Site& before, const Site& after) {
-    std::vector<std::string> changes;
-    const auto compare = [&](std::string_view name, auto field) {
-        if (before.*field != after.*field) {
-            changes.push_back(fmt::format("{} from {} to {}", name, valueInWords(before.*field),
-                                          valueInWords(after.*field)));
-        }
-    };
-    compare("the back end", &Site::backend);
-    compare("the team", &Site::team);
-    compare("the overlap", &Site::overlap);
-    compare("the nightly branches", &Site::nightly);
-    compare("the branches that build", &Site::branches);
-    compare("the repository", &Site::repository);
-    compare("its address", &Site::repositoryUrl);
-    compare("following", &Site::follow);
-    compare("pushes", &Site::pushes);
-    compare("the production branch", &Site::production);
-    compare("the standby branch", &Site::standby);
-    compare("previews", &Site::previews);
-    compare("the titles to preview", &Site::previewTitles);
-    compare("the branches to tear down", &Site::teardown);
-    compare("the skip markers", &Site::skipMarkers);
-    return fmt::format("{}", fmt::join(changes, "; "));
+std::vector<std::string> describeEdit(const Site& before, const Site& after) {
+    std::vector<std::string> phrases = describeChanges(before, after);
+    noteChange(phrases, "the repository's address", before.repositoryUrl, after.repositoryUrl);
+    return phrases;
 }
 
 /// What holds one build of a line holds the others, but for a window on production alone.
@@ -88,15 +45,20 @@ std::set<std::pair<ControlId, BuildId>> HoldsOfSite::holds() const {
     return found;
 }
 
-Result<> HoldsOfSite::checkStillInForce(bool confirmed) const {
+std::optional<std::string> HoldsOfSite::freed() const {
     const auto after = holds();
     for (const auto& [control, build] : before_) {
-        if (!confirmed && !after.contains({control, build})) {
-            return fail(Fault::Conflict,
-                        "That would free {}, which {} holds (control {}). If you mean to, confirm it "
-                        "(--free-held).",
-                        label(build), nounFor(context_.state().at(control)), control.value);
+        if (!after.contains({control, build})) {
+            return fmt::format("would free {}, which {} holds (control {}).", label(build),
+                               nounFor(context_.state().at(control)), control.value);
         }
+    }
+    return std::nullopt;
+}
+
+Result<> HoldsOfSite::checkStillInForce(bool confirmed) const {
+    if (const auto what = confirmed ? std::nullopt : freed()) {
+        return fail(Fault::Conflict, "That {} If you mean to, confirm it (--free-held).", *what);
     }
     return {};
 }

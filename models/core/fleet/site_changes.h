@@ -6,8 +6,8 @@
 
 namespace headgate {
 
-/// What an edit has changed, such as "the production branch from main to live"; empty if nothing.
-std::string describeChanges(const Site& before, const Site& after);
+/// A phrase for each thing that an edit has changed, such as "the production branch from main to live".
+std::vector<std::string> describeEdit(const Site& before, const Site& after);
 
 /// The pauses and windows that hold a site's waiting builds before a change to the site. Its name, team, back
 /// end and production branch decide which those are.
@@ -15,7 +15,10 @@ class HoldsOfSite {
 public:
     HoldsOfSite(const Context& context, SiteId site) : context_(context), site_(site), before_(holds()) {}
 
-    /// After the change: refuses it if one of them would no longer hold, unless that is `confirmed`.
+    /// Call it after the change. If a build has been freed, it completes "The change ...".
+    [[nodiscard]] std::optional<std::string> freed() const;
+
+    /// Refuses a change that has freed a build, unless that is `confirmed`.
     [[nodiscard]] Result<> checkStillInForce(bool confirmed) const;
 
 private:

@@ -1,14 +1,14 @@
 #include "models/core/fleet/sites.h"
 
+#include "models/core/access/rights.h"
 #include "models/core/base/names.h"
-#include "models/core/base/patterns.h"
 #include "models/core/base/repository_name.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/controls/controls.h"
 #include "models/core/controls/settings.h"
 #include "models/core/controls/windows.h"
 #include "models/core/fleet/site_changes.h"
+#include "models/core/fleet/stored_fields.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
@@ -32,81 +32,38 @@ std::string describeSite(const State& state, const Site& site) {
                        site.teardown.empty() ? "" : ", tears down " + listed(site.teardown));
 }
 
-/// Applies and checks the fields that say what becomes of pushes.
-Result<> applyPushRules(Site& site, const SiteFields& fields, Time now) {
-    const auto repository = spellRepository(fields.repository.value_or(site.repository));
-    HEADGATE_TRY(repository);
-    if (foldCase(*repository) != foldCase(site.repository) ||
-        (fields.follow && fields.follow != site.follow)) {
-        site.followedSince = now;
-    }
-    // The console sends back the name that it showed, which says nothing of the address.
-    if (fields.repository && *fields.repository != site.repository) {
-        site.repositoryUrl = cloneAddressIn(*fields.repository);
-    }
-    site.repository = *repository;
-    site.follow = fields.follow ? fields.follow : site.follow;
-    site.pushes = fields.pushes.value_or(site.pushes);
-    site.branches = fields.branches.value_or(site.branches);
-    site.production = fields.production.value_or(site.production);
-    site.standby = fields.standby.value_or(site.standby);
-    site.previews = fields.previews.value_or(site.previews);
-    site.previewTitles = fields.previewTitles.value_or(site.previewTitles);
-    site.teardown = fields.teardown.value_or(site.teardown);
-    site.skipMarkers = fields.skipMarkers.value_or(site.skipMarkers);
-    for (const auto* list : {&site.nightly, &site.branches, &site.teardown, &site.skipMarkers}) {
-        if (list->size() > Site::longestList) {
-            return fail(Fault::Invalid,
-                        "A list of branches, patterns or markers holds at most {}, and one has {}.",
-                        Site::longestList, list->size());
-        }
-    }
-    for (const auto* patterns : {&site.branches, &site.teardown}) {
-        for (const std::string& pattern : *patterns) {
-            HEADGATE_TRY(checkPattern(pattern));
-        }
-    }
-    for (const std::string& branch : {site.production, site.standby}) {
-        HEADGATE_TRY(branch.empty() ? Result<>() : checkBranch(branch));
-    }
-    for (const std::string& marker : site.skipMarkers) {
-        if (trimmed(marker).empty() || plainLine(marker, 100) != marker) {
-            return fail(Fault::Invalid, "{} is not a skip marker: use one line of up to 100 bytes.",
-                        quote(marker));
-        }
-    }
-    return site.previewTitles.empty() ? Result<>() : checkPattern(site.previewTitles);
-}
-
-Result<> applyTeamAndOverlap(Site& site, const SiteFields& fields) {
+/// Gives a site the fields of an edit, spelled as they are stored, and checks them.
+Result<> applyFields(const Context& context, Site& site, const SiteFields& fields,
+                     const LocalBackends& local) {
+    const Site before = site;
     if (fields.parallelBranches && *fields.parallelBranches != (site.overlap == Overlap::Parallel)) {
         site.overlap = *fields.parallelBranches ? std::optional(Overlap::Parallel) : std::nullopt;
     }
-    site.overlap = fields.overlap.value_or(site.overlap);
-    if (!fields.team) {
-        return {};
+    applyChanges(site, fields);
+    site.team = foldCase(trimmed(site.team));
+    if (site.backend.empty() || site.backend != before.backend) {
+        const auto backend = chooseBackend(context, site.backend, local);
+        HEADGATE_TRY(backend);
+        site.backend = *backend;
     }
-    site.team = foldCase(trimmed(*fields.team));
-    if (plainLine(site.team, 100) != site.team) {
-        return fail(Fault::Invalid, "{} is not a valid team name: use one line of up to 100 bytes.",
-                    quote(site.team));
+    if (site.repository != before.repository) {
+        const auto repository = spellRepository(site.repository);
+        HEADGATE_TRY(repository);
+        site.repositoryUrl = cloneAddressIn(site.repository);
+        site.repository = *repository;
     }
-    return checkNewName(site.team);
-}
-
-template <class Kind>
-Result<> checkCanOrder(const State& state, const Kind& command) {
-    const Site& site = *state.siteNamed(command.site.name);
-    if ((command.site.overlap || command.site.backend) && site.overlap == Overlap::Ordered &&
-        state.overlapOf(site) != Overlap::Ordered &&
-        std::ranges::count(command.localPublishers, site.backend) == 0) {
+    if (foldCase(site.repository) != foldCase(before.repository) || site.follow != before.follow) {
+        site.followedSince = context.now();
+    }
+    if ((site.overlap != before.overlap || site.backend != before.backend) &&
+        site.overlap == Overlap::Ordered && context.state().overlapOf(site) != Overlap::Ordered &&
+        std::ranges::count(local.publishers, site.backend) == 0) {
         return fail(Fault::Invalid,
                     "The overlap ordered needs a back end that publishes in a step of its own, and {} does "
-                    "not. Give a command back end a publish command, or "
-                    "choose wait or replace.",
+                    "not. Give a command back end a publish command, or choose wait or replace.",
                     site.backend);
     }
-    return {};
+    return checkChanges(before, site);
 }
 
 /// Only the leader's headgate.toml says what is run. A command that is added to another would never run, and
@@ -115,7 +72,8 @@ template <class Kind>
 Result<> checkCommandRuns(const Context& context, const Kind& command) {
     const Lease& lease = context.state().lease;
     const Backend* namesake = context.state().backendNamed(command.site.backend.value_or(""));
-    if (command.commandOfNode.empty() || lease.term == 0 || lease.holder.node == command.commandOfNode ||
+    if (command.localBackends.addingNode.empty() || lease.term == 0 ||
+        lease.holder.node == command.localBackends.addingNode ||
         !(lease.alive(context.now()) || (namesake && namesake->configured))) {
         return {};
     }
@@ -157,18 +115,27 @@ Outcome recordSaved(const Context& context, std::string action, std::string_view
 
 Result<std::string> chooseBackend(const Context& context, std::string_view wanted,
                                   const LocalBackends& local) {
-    std::set<std::string, std::less<>> known(local.begin(), local.end());
+    std::set<std::string, std::less<>> known(local.names.begin(), local.names.end());
+    std::string_view byDefault = local.byDefault;
     for (const auto& [id, backend] : context.state().all<Backend>()) {
         if (backend.configured) {
             known.insert(backend.name);
+            byDefault = backend.isDefault && context.state().lease.alive(context.now())
+                            ? std::string_view(backend.name)
+                            : byDefault;
         }
     }
     const std::vector names(known.begin(), known.end());
-    if (wanted.empty() && known.size() > 1) {
-        return fail(Fault::Invalid, "There are several back ends ({}). Say which one to use.", listed(names));
+    if (wanted.empty() && byDefault.empty() && known.size() > 1) {
+        return fail(Fault::Invalid,
+                    "There are several back ends ({}). Say which one to use, or set default_backend in "
+                    "headgate.toml.",
+                    listed(names));
     }
     if (wanted.empty()) {
-        wanted = known.empty() ? firstBackend : names.front();
+        wanted = !byDefault.empty() ? byDefault
+                 : known.empty()    ? firstBackend
+                                    : std::string_view(names.front());
     }
     HEADGATE_TRY(checkBackendName(wanted));
     // With none known yet any name will do: sites may be added before a scheduler is set up.
@@ -216,17 +183,7 @@ Result<bool> saveSite(const Context& context, const SiteFields& fields, const Lo
         site = {.name = fields.name};
     }
     const HoldsOfSite holdsBefore(context, site.id);
-    if (site.backend.empty() || (fields.backend && fields.backend != site.backend)) {
-        const auto backend = chooseBackend(context, fields.backend.value_or(""), local);
-        HEADGATE_TRY(backend);
-        site.backend = *backend;
-    }
-    HEADGATE_TRY(applyTeamAndOverlap(site, fields));
-    site.nightly = fields.nightly.value_or(site.nightly);
-    HEADGATE_TRY(applyPushRules(site, fields, context.now()));
-    for (const std::string& branch : site.nightly) {
-        HEADGATE_TRY(checkBranch(branch));
-    }
+    HEADGATE_TRY(applyFields(context, site, fields, local));
     const LimitKey cap = LimitKey::siteCap(site.name);
     bool changed = context.draft.update(std::move(site));
     HEADGATE_TRY(holdsBefore.checkStillInForce(fields.freeHeld));
@@ -245,7 +202,6 @@ Result<Outcome> handle(const Context& context, const AddSite& command) {
     }
     HEADGATE_TRY(checkCommandRuns(context, command));
     HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
-    HEADGATE_TRY(checkCanOrder(context.state(), command));
     return recordSaved(context, "site-add", "Added", command.site.name);
 }
 
@@ -257,13 +213,10 @@ Result<Outcome> handle(const Context& context, const EditSite& command) {
     const auto capBefore = capOf();
     HEADGATE_TRY(checkCommandRuns(context, command));
     HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
-    HEADGATE_TRY(checkCanOrder(context.state(), command));
-    std::string changes = describeChanges(before, context.state().at(before.id));
-    if (capOf() != capBefore) {
-        changes += fmt::format("{}the cap from {} to {}", changes.empty() ? "" : "; ",
-                               capBefore ? std::to_string(*capBefore) : "the default", *capOf());
-    }
-    return recordSaved(context, "site-edit", "Saved", command.site.name, changes);
+    std::vector<std::string> changes = describeEdit(before, context.state().at(before.id));
+    noteChange(changes, "the cap", capBefore, capOf());
+    return recordSaved(context, "site-edit", "Saved", command.site.name,
+                       fmt::format("{}", fmt::join(changes, "; ")));
 }
 
 Result<Outcome> handle(const Context& context, const RemoveSite& command) {
@@ -352,6 +305,14 @@ Result<Outcome> handle(const Context& context, const RenameSite& command) {
         fmt::format("Its back end and its pushes still know it as {}.", before.nameOnPlatform()));
     outcome.site = before.id;
     return outcome;
+}
+
+void want(HistoryRequest& request, const State& state, const AddSite& command) {
+    request.addSite(state, command.site.name);
+}
+
+Result<> permit(const Context& context, const EditSite& command) {
+    return checkOwnScope(context, Scope::site(command.site.name));
 }
 
 } // namespace headgate

@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-/// The back end that was asked for, or the only one there is.
+/// The back end that was asked for, or else the default one, or else the only one there is.
 Result<std::string> chooseBackend(const Context& context, std::string_view wanted,
                                   const LocalBackends& local);
 

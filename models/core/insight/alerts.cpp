@@ -1,6 +1,5 @@
 #include "models/core/insight/alerts.h"
 
-#include "models/core/commands/handlers.h"
 #include "models/core/insight/diagnosis.h"
 
 namespace headgate {

@@ -1,7 +1,7 @@
 #include "models/core/pushes/forges.h"
 
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/repositories.h"
 

@@ -1,7 +1,7 @@
 #include "models/core/base/names.h"
 #include "models/core/base/repository_name.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 #include "models/core/environments/live.h"
 #include "models/core/pushes/lineage.h"
 #include "models/core/pushes/reach.h"
@@ -380,6 +380,18 @@ Result<Outcome> handle(const Context& context, const Look& command) {
         context.draft.edit(id, [](Repository& again) { ++again.doubts; }); // The next look follows at once.
     }
     return Outcome{};
+}
+
+void want(HistoryRequest& request, const State& state, const Push& command) {
+    for (const std::string& key : repositoryKeysOf(state, command)) {
+        request.addBranch(state, key, command.branch, command.after);
+    }
+}
+
+void want(HistoryRequest& request, const State& state, const Look& command) {
+    for (const Look::Move& move : command.moves) {
+        request.addBranch(state, command.key, move.branch, move.to);
+    }
 }
 
 } // namespace headgate

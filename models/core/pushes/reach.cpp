@@ -2,7 +2,6 @@
 
 #include "models/core/base/patterns.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/state/repositories.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/records/setting.h"
+#include "models/core/records/token.h"
 
 namespace headgate {
 
@@ -15,9 +16,15 @@ struct Actor {
     Channel via = Channel::Scheduler;
     std::optional<std::int64_t> relayed; ///< The order by which another process passed the command on.
 
-    Scope confinedTo; ///< Of a token: one site, or the sites that were given one team.
+    Scope confinedTo; ///< The one site or team that its token is confined to; all sites for anyone else.
+    std::optional<Token> token; ///< None unless it comes through the API.
 
     [[nodiscard]] bool confined() const { return confinedTo.kind != ScopeKind::All; }
+
+    /// Its token if that is a submitter's, and otherwise the id 0.
+    [[nodiscard]] Id<Token> submitter() const {
+        return token && token->role == Role::Submitter ? token->id : Id<Token>{};
+    }
 
     static Actor scheduler() { return {"scheduler", Channel::Scheduler}; }
 };

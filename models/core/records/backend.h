@@ -40,6 +40,8 @@ struct Backend {
     bool publishes = false;   ///< Its builds ask for their turn before they publish.
     bool retriesLost = false; ///< A build that its platform lost is tried once more.
 
+    bool isDefault = false; ///< New sites and apps get it unless they name another.
+
     bool operator==(const Backend&) const = default;
 };
 

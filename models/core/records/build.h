@@ -54,6 +54,8 @@ struct Build {
     BuildState state = BuildState::Pending;
     int requests = 1; ///< How many requests this build serves.
     std::optional<BuildId> retryOf;
+    Id<struct Token>
+        submitter; ///< The submitter's token that made all of its requests; 0 if no single one did.
     /// The id of the request that set its commit. Of two builds of a branch, the one with the higher is
     /// newer.
     std::int64_t order = 0;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "models/core/base/enums.h"
+#include "models/core/base/field.h"
 #include "models/core/base/ids.h"
+#include "models/core/base/names.h"
 #include "models/core/base/time.h"
 
 #include <optional>
@@ -23,6 +25,60 @@ struct AppPolicy {
     bool pushes = false;    ///< Whether its instances build pushes.
 
     bool operator==(const AppPolicy&) const = default;
+};
+
+/// An edit of an app's policy. Fields that are left out stay as they are.
+struct AppFields {
+    std::optional<std::string> backend;
+    std::optional<std::string> branch;
+    std::optional<std::optional<int>> redeployDays;
+    std::optional<std::optional<int>> betaDays;
+    std::optional<std::optional<int>> pool;
+    std::optional<std::optional<int>> refreshDays;
+    std::optional<bool> prewarm;
+    std::optional<std::string> repository;
+    std::optional<bool> pushes;
+};
+
+template <>
+struct FieldTable<AppPolicy> {
+    using Changes = AppFields;
+
+    static void forEach(auto visit) {
+        using enum Field::Trait;
+        constexpr std::pair days{1, 3650};
+        visit(StoredField{Field("backend", "The back end of its new instances"), "the back end"},
+              &AppPolicy::backend, &AppFields::backend);
+        visit(StoredField{Field("branch", "The branch of its new instances; by default main"), "the branch",
+                          checkBranch},
+              &AppPolicy::branch, &AppFields::branch);
+        visit(StoredField{Field("redeploy_days", "Days between an instance's redeploys", Nullable)
+                              .clearedBy("--no-redeploy-days", "Never redeploy on a schedule"),
+                          "the days between redeploys", nullptr, days},
+              &AppPolicy::redeployDays, &AppFields::redeployDays);
+        visit(StoredField{Field("beta_days", "The same for beta instances", Nullable)
+                              .clearedBy("--no-beta-days", "Redeploy betas like the others"),
+                          "the days between beta redeploys", nullptr, days},
+              &AppPolicy::betaDays, &AppFields::betaDays);
+        visit(StoredField{Field("pool", "Unclaimed instances to keep ready, for this app", Nullable)
+                              .clearedBy("--no-pool", "Neither fill nor shed its pool"),
+                          "the pool's target",
+                          nullptr,
+                          {0, 10'000}},
+              &AppPolicy::pool, &AppFields::pool);
+        visit(
+            StoredField{Field("refresh_days", "Days after which an unclaimed instance is replaced", Nullable)
+                            .clearedBy("--no-refresh-days", "Never replace one"),
+                        "the days until an instance is stale", nullptr, days},
+            &AppPolicy::refreshDays, &AppFields::refreshDays);
+        visit(
+            StoredField{Field("prewarm", "Whether instances can be created ahead of a claim"), "pre-warming"},
+            &AppPolicy::prewarm, &AppFields::prewarm);
+        visit(StoredField{Field("repository", "The repository of its instances"), "the repository"},
+              &AppPolicy::repository, &AppFields::repository);
+        visit(StoredField{Field("pushes", "Whether its instances build pushes; by default not"), "pushes"},
+              &AppPolicy::pushes, &AppFields::pushes);
+    }
 };
 
 /// A template from which instances are made.

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "models/core/base/enums.h"
+#include "models/core/base/field.h"
 #include "models/core/base/ids.h"
+#include "models/core/base/names.h"
+#include "models/core/base/patterns.h"
 #include "models/core/base/time.h"
 
 #include <optional>
@@ -23,8 +26,6 @@ constexpr auto enumNames(Overlap) {
 }
 
 struct Site {
-    static constexpr std::size_t longestList = 1000;
-
     SiteId id;
     std::string name; ///< Unique whatever its letter case.
     std::string backend;
@@ -59,6 +60,103 @@ struct Site {
     [[nodiscard]] bool live() const { return !retired; }
 
     bool operator==(const Site&) const = default;
+};
+
+/// An edit of a site. Fields that are left out stay as they are.
+struct SiteFields {
+    std::string name;
+    std::optional<std::string> backend;
+    std::optional<int> cap;               ///< Stored as a limit, and not with the site.
+    std::optional<bool> parallelBranches; ///< Sets the overlap to parallel, or from that back to its default.
+    std::optional<std::vector<std::string>> nightly;
+    std::optional<std::vector<std::string>> branches;
+    std::optional<std::string> repository;
+    std::optional<std::optional<bool>> follow;
+    std::optional<bool> pushes;
+    std::optional<std::string> production;
+    std::optional<std::string> standby;
+    std::optional<bool> previews;
+    std::optional<std::string> previewTitles;
+    std::optional<std::vector<std::string>> teardown;
+    std::optional<std::vector<std::string>> skipMarkers;
+    std::optional<std::string> team;
+    std::optional<std::optional<Overlap>> overlap;
+    bool freeHeld = false; ///< Confirms that the change may take waiting builds out of a pause or a window.
+
+    bool operator==(const SiteFields&) const = default;
+};
+
+template <>
+struct FieldTable<Site> {
+    using Changes = SiteFields;
+
+    static void forEach(auto visit) {
+        using enum Field::Trait;
+        visit(StoredField{Field("backend", "A back end of headgate.toml"), "the back end"}, &Site::backend,
+              &SiteFields::backend);
+        visit(StoredField{Field("team", "By default its app, or its name up to the first /", Nullable)
+                              .clearedBy("--no-team", "Go back to that default"),
+                          "the team",
+                          checkTeamName,
+                          {},
+                          "team name"},
+              &Site::team, &SiteFields::team);
+        visit(StoredField{Field("overlap", "When a newer commit arrives while its branch builds",
+                                Granted | Nullable),
+                          "the overlap"},
+              &Site::overlap, &SiteFields::overlap);
+        visit(StoredField{Field("nightly", "Branches to build every night")
+                              .clearedBy("--no-nightly", "Build no branch at night"),
+                          "the nightly branches",
+                          checkBranch,
+                          {},
+                          "nightly branches"},
+              &Site::nightly, &SiteFields::nightly);
+        visit(StoredField{Field("branches", "Build only pushes to these branches, such as main,release/*",
+                                Granted)
+                              .clearedBy("--all-branches", "Build pushes to every branch"),
+                          "the branches that build", checkPattern},
+              &Site::branches, &SiteFields::branches);
+        visit(StoredField{Field("repository", "As owner/name, or its address; by default the site's name"),
+                          "the repository",
+                          nullptr,
+                          {},
+                          "git url"},
+              &Site::repository, &SiteFields::repository);
+        visit(StoredField{Field("follow", "Look for pushes on its forge; the default with a repository",
+                                Granted),
+                          "following"},
+              &Site::follow, &SiteFields::follow);
+        visit(
+            StoredField{Field("pushes", "Whether pushes and pull requests build at all", Granted), "pushes"},
+            &Site::pushes, &SiteFields::pushes);
+        visit(StoredField{Field("production", "Its production branch; by default the repository's default"),
+                          "the production branch",
+                          checkBranch,
+                          {},
+                          "production branch"},
+              &Site::production, &SiteFields::production);
+        visit(StoredField{Field("standby", "Another branch that is never torn down"), "the standby branch",
+                          checkBranch},
+              &Site::standby, &SiteFields::standby);
+        visit(StoredField{Field("previews", "Build pull requests as pr-N, and tear them down once closed",
+                                Granted),
+                          "previews"},
+              &Site::previews, &SiteFields::previews);
+        visit(
+            StoredField{Field("preview_titles", "Preview only those whose title fits this pattern", Granted),
+                        "the titles to preview", checkPattern},
+            &Site::previewTitles, &SiteFields::previewTitles);
+        visit(StoredField{Field("teardown", "Tear down deleted branches that fit these, such as feature/*",
+                                Granted)
+                              .clearedBy("--no-teardown", "Tear down no branch"),
+                          "the branches to tear down", checkPattern},
+              &Site::teardown, &SiteFields::teardown);
+        visit(StoredField{Field("skip_markers", "Besides [skip deploy], such as [skip ci]", Granted)
+                              .clearedBy("--no-skip-markers", "Only the usual markers"),
+                          "the skip markers", checkShortLine},
+              &Site::skipMarkers, &SiteFields::skipMarkers);
+    }
 };
 
 } // namespace headgate

@@ -34,6 +34,8 @@ struct Token {
 
     bool readsLogs = false; ///< Of a viewer. An operator always does.
 
+    bool retries = false; ///< Lets a confined viewer retry its sites' failed builds.
+
     [[nodiscard]] bool readsEveryLog() const { return role >= Role::Operator || readsLogs; }
 
     [[nodiscard]] bool live() const { return !revokedAt; }

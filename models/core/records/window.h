@@ -40,6 +40,11 @@ struct Window {
 
     [[nodiscard]] bool live() const { return !removed; }
 
+    /// Whether it opens only once, and that opening has passed.
+    [[nodiscard]] bool isOver(Time now) const {
+        return repeat == Repeat::Once && coming.size() >= 2 && coming[1] <= now;
+    }
+
     bool operator==(const Window&) const = default;
 };
 

@@ -1,7 +1,9 @@
+#include "models/core/access/rights.h"
 #include "models/core/base/commits.h"
+#include "models/core/base/names.h"
 #include "models/core/base/text.h"
+#include "models/core/commands/context.h"
 #include "models/core/commands/control_records.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/pins.h"
 #include "models/core/environments/results.h"
@@ -16,9 +18,7 @@ namespace headgate {
 namespace {
 
 Result<std::string> commitOfBuild(const Context& context, const Site& site, const Rollback& command) {
-    const auto stored = context.history.builds.find(*command.to);
-    const Build* build = context.state().find(*command.to);
-    build = build || stored == context.history.builds.end() ? build : &stored->second;
+    const Build* build = context.findBuild(*command.to);
     const std::string name = label(*command.to);
     if (!build) {
         return fail(Fault::NotFound, "There is no build {}.", name);
@@ -119,6 +119,21 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
     outcome.notes = std::move(notes);
     outcome.builds = {*build};
     return outcome;
+}
+
+void want(HistoryRequest& request, const State& state, const Rollback& command) {
+    if (command.to) {
+        request.builds.push_back(*command.to);
+    } else if (const Site* site = state.siteNamed(command.site); site && checkBranch(command.branch)) {
+        request.deploys.emplace(site->id, command.branch);
+    }
+}
+
+Result<> permit(const Context& context, const Rollback& command) {
+    HEADGATE_TRY(checkOwnScope(context, Scope::site(command.site)));
+    HEADGATE_TRY(command.to ? checkOwnBuilds(context, {*command.to}, {}) : Result<>());
+    const Control* pin = pinOf(context.state(), *context.state().siteNamed(command.site), command.branch);
+    return pin ? checkOwnControl(context, pin->id) : Result<>();
 }
 
 } // namespace headgate

@@ -1,7 +1,8 @@
+#include "models/core/access/rights.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 #include "models/core/commands/selection.h"
 #include "models/core/environments/live.h"
 #include "models/core/releases/rollout_summary.h"
@@ -300,6 +301,15 @@ Result<Outcome> handle(const Context& context, const StartRollout& command) {
     outcome.notes.insert(outcome.notes.end(), notes.begin(), notes.end());
     outcome.rollout = stored.id;
     return outcome;
+}
+
+Result<> permit(const Context& context, const StartRollout& command) {
+    for (const std::string& text : command.sites) {
+        for (const std::string& site : sitesNamedBy(context.state(), text)) {
+            HEADGATE_TRY(checkOwnScope(context, Scope::site(site)));
+        }
+    }
+    return command.team.empty() ? Result<>() : checkOwnScope(context, Scope::team(command.team));
 }
 
 } // namespace headgate

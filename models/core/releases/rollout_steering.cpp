@@ -1,8 +1,10 @@
 #include "models/core/releases/rollout_steering.h"
 
+#include "models/core/access/confinement.h"
+#include "models/core/access/rights.h"
 #include "models/core/base/text.h"
+#include "models/core/commands/context.h"
 #include "models/core/commands/control_records.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/environments/live.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
@@ -156,6 +158,13 @@ Result<Outcome> handle(const Context& context, const SteerRollout& command) {
     }
     outcome.rollout = rollout.id;
     return outcome;
+}
+
+Result<> permit(const Context& context, const SteerRollout& command) {
+    const auto rollout = visibleRollout(context.state(), context.actor.confinedTo, command.rollout);
+    HEADGATE_TRY(rollout);
+    return (*rollout)->owner == context.actor.name ? Result<>()
+                                                   : refuseConfined(context, "steer someone else's rollout");
 }
 
 } // namespace headgate

@@ -1,9 +1,9 @@
 #include "models/core/scheduling/intake.h"
 
+#include "models/core/access/rights.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/results.h"
 #include "models/core/scheduling/instances.h"
@@ -134,6 +134,8 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                        [&](Build& build) {
                            join(build, asked.commit, ask.source, order);
                            ++build.requests;
+                           build.submitter =
+                               build.submitter == context.actor.submitter() ? build.submitter : Id<Token>{};
                            build.epoch = epochOfRequest(state, ask.action);
                        })
                  .id;
@@ -153,6 +155,7 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                             .action = ask.action,
                             .source = ask.source,
                             .retryOf = ask.retryOf,
+                            .submitter = context.actor.submitter(),
                             .order = order,
                             .parked = asked.parked,
                             .epoch = epochOfRequest(state, ask.action),
@@ -279,6 +282,19 @@ std::size_t cancelWaiting(Draft& draft, SiteId site, std::string_view message) {
         finish(draft, id, BuildState::Cancelled, message);
     }
     return waiting.size();
+}
+
+void want(HistoryRequest& request, const State& /*state*/, const Submit& command) {
+    if (!command.key.empty()) {
+        request.requestKeys.push_back(command.key);
+    }
+}
+
+Result<> permit(const Context& context, const Submit& command) {
+    if (gateOf(command.source)) {
+        return refuseConfined(context, "request bulk work, whose gates all sites share");
+    }
+    return checkOwnScope(context, Scope::site(command.site));
 }
 
 } // namespace headgate

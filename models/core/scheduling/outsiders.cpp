@@ -1,6 +1,6 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 
 namespace headgate {
 
@@ -44,6 +44,13 @@ Result<Outcome> handle(const Context& context, const OutsideDeployments& command
                                 .heardAt = now});
     }
     return Outcome{};
+}
+
+void want(HistoryRequest& request, const State& state, const OutsideDeployments& command) {
+    for (const OutsideDeployments::Deployment& deployment : command.deployments) {
+        request.references.push_back(deployment.reference);
+        request.addSite(state, deployment.site);
+    }
 }
 
 } // namespace headgate

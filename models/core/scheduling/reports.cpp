@@ -1,7 +1,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
+#include "models/core/commands/context.h"
 #include "models/core/environments/live.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/overlap.h"

@@ -1,7 +1,6 @@
 #include "models/core/scheduling/set_aside.h"
 
 #include "models/core/base/text.h"
-#include "models/core/commands/handlers.h"
 #include "models/core/scheduling/intake.h"
 
 namespace headgate {

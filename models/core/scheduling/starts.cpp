@@ -245,6 +245,7 @@ void takeBack(Draft& draft, BuildId id) {
         const Build& older = draft.edit(std::min(id, *rival), [&](Build& waiting) {
             join(waiting, newer.commit, newer.source, newer.order);
             waiting.requests += newer.requests;
+            waiting.submitter = waiting.submitter == newer.submitter ? waiting.submitter : Id<Token>{};
             waiting.epoch = std::max(waiting.epoch, newer.epoch);
             waiting.frontInTeam = newer.frontAt > waiting.frontAt ? newer.frontInTeam : waiting.frontInTeam;
             waiting.frontAt = std::max(waiting.frontAt, newer.frontAt);

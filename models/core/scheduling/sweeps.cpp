@@ -80,7 +80,7 @@ ControlId beginSweep(const Context& context, ControlKind kind, const std::vector
     Sweep& sweep = control.sweep();
     sweep.last = builds.back();
     sweep.total = static_cast<int>(builds.size());
-    if (!filter || filter->sites || filter->state == BuildState::Queued) {
+    if (!filter || filter->sites || filter->submitter || filter->state == BuildState::Queued) {
         sweep.only = builds;
         return context.draft.put(std::move(control)).id;
     }

@@ -37,10 +37,9 @@ class ConfinementTest : public QObject {
     /// Calls every route, on the token's own things and on others', with everything that it might set.
     static int callEverything(const Served& served, const std::string& token) {
         int accepted = 0;
-        for (const http::Route& route : http::Api::routes()) {
+        for (const http::Route& route : http::operationRoutes()) {
             for (const char* argument : {"1", "14", "own", "secret-1", "nightly"}) {
-                const QString path =
-                    QString::fromUtf8(route.pattern.data(), std::ssize(route.pattern)).replace('*', argument);
+                const QString path = pathOf(route.pattern, argument);
                 // Its builds must stay, for their turns are part of the order.
                 const bool withdraws = path.endsWith("cancel") || path.endsWith("pause");
                 for (const char* body :
@@ -117,11 +116,9 @@ private Q_SLOTS:
         const auto changes = [&] {
             return scene.box.sql("SELECT count(*) FROM audit WHERE actor = 'token parks'");
         };
-        for (const http::Route& route : http::Api::routes()) {
+        for (const http::Route& route : http::operationRoutes()) {
             for (const char* argument : {"1", "2", "secret", "parks/secret"}) {
-                const std::string path = QString::fromUtf8(route.pattern.data(), std::ssize(route.pattern))
-                                             .replace('*', argument)
-                                             .toStdString();
+                const std::string path = pathOf(route.pattern, argument).toStdString();
                 for (const char* body : {"{}", R"({"reason":"r"})", R"({"reason":"r","site":"secret"})",
                                          R"({"reason":"r","team":"parks"})", R"({"ids":[2]})",
                                          R"({"state":"waiting"})", R"({"site":"secret","branch":"b"})"}) {

@@ -13,62 +13,45 @@ private Q_SLOTS:
         Sandbox box;
         Served served(box);
         const auto token = served.bearer(Role::Admin);
-        const Json required{{"site", "a"},     {"branch", "b"},    {"name", "n"},
-                            {"from", "01:00"}, {"until", "02:00"}, {"role", "viewer"},
-                            {"app", "x"},      {"by", "1h"},       {"value", 1}};
-        const std::set<std::string> documentedNulls{"/v1/builds commit", "/v1/limits/* value"};
-        const auto mayBeNull = [&](const QString& pattern, const QString& name) {
-            return documentedNulls.contains((pattern + ' ' + name).toStdString()) ||
-                   (pattern.startsWith("/v1/sites") && (name == "team" || name == "overlap")) ||
-                   (pattern.startsWith("/v1/apps") && (name == "pool" || name.endsWith("_days")));
-        };
         int checked = 0;
-        for (const http::Route& route : http::Api::routes()) {
-            const QString pattern = route.pattern.data();
-            const QString argument = pattern.contains("limits")    ? "site_cap"
-                                     : pattern.contains("passes")  ? "pending"
-                                     : pattern.contains("imports") ? "sites"
-                                                                   : "9";
-            const std::string url = served.url(QString(pattern).replace('*', argument).toStdString());
+        for (const http::Route& route : http::operationRoutes()) {
+            const ops::Parameter* inPath =
+                route.parameters.empty() ? nullptr : route.operation->parameter(route.parameters[0]);
+            const std::string url = served.url(
+                pathOf(route.pattern, inPath && !inPath->choices.empty() ? inPath->choices[0].data() : "9")
+                    .toStdString());
             const auto send = [&](const Json& fields) {
                 std::string query;
                 for (const auto& [name, value] : fields.items()) {
                     query += (query.empty() ? "?" : "&") + name + "=" +
                              (value.is_string() ? value.get<std::string>() : "");
                 }
-                return route.method == "GET" ? fetch("GET", url + query, {}, token)
-                                             : fetch(route.method.data(), url, dump(fields), token);
+                return route.method == "GET"
+                           ? fetch("GET", url + query, {}, token)
+                           : fetch(std::string(route.method).c_str(), url, dump(fields), token);
             };
+            VERIFY_HAS(send({{"unknown", "x"}}).json()["error"]["message"], "The fields are: ");
             Json base = Json::object();
-            QString complaint;
-            for (const auto& [name, value] : required.items()) {
-                for (int round = 0; round < 2; ++round) {
-                    Json probe = base;
-                    probe["unknown"] = "x";
-                    complaint = QString::fromStdString(send(probe).json()["error"]["message"]);
-                    if (complaint.startsWith(QString::fromStdString('"' + name + '"')) ||
-                        (complaint.startsWith("Give either") && name == "site")) {
-                        base[name] = value;
-                    }
+            for (const ops::Parameter* parameter : route.otherFields()) {
+                if (parameter->field.is(Field::Required)) {
+                    base[std::string(parameter->field.name)] =
+                        parameter->type == ops::Parameter::Type::Number ? Json(1)
+                        : parameter->choices.empty()                    ? Json("1h")
+                                                                        : Json(parameter->choices[0]);
                 }
             }
-            if (complaint.startsWith("Give either")) {
-                base["site"] = "a";
-            }
-            Json probe = base;
-            probe["unknown"] = "x";
-            complaint = QString::fromStdString(send(probe).json()["error"]["message"]);
-            QVERIFY2(complaint.contains("The fields are: "), qPrintable(pattern + ": " + complaint));
-            for (const QString& name : complaint.section("The fields are: ", 1).chopped(1).split(", ")) {
+            for (const ops::Parameter* parameter : route.otherFields()) {
+                const Field& field = parameter->field;
                 for (const Json& empty : {Json(""), Json(" "), Json()}) {
-                    if (name == "none" || (empty.is_null() && mayBeNull(pattern, name))) {
+                    if (field.is(empty.is_null() ? Field::Nullable : Field::File)) {
                         continue;
                     }
                     Json fields = base;
-                    fields[name.toStdString()] = empty;
+                    fields[std::string(field.name)] = empty;
                     const Answered answer = send(fields);
                     QCOMPARE(answer.status, 400);
-                    VERIFY_HAS(answer.json()["error"]["message"], name.toStdString() + "\" is empty");
+                    VERIFY_HAS(url + dump(answer.json()["error"]["message"]),
+                               fmt::format("{}\\\" is empty", field.name));
                     ++checked;
                 }
             }

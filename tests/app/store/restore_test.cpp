@@ -22,7 +22,7 @@ private Q_SLOTS:
         FakeServer builder;
         box.write("headgate.toml",
                   fmt::format("[backends.far]\nkind = \"http\"\nurl = \"{}\"\n", builder.url()));
-        box.run(Together{{AddSite{{.name = "a"}, {"far"}}, Submit{"a", "waited"}}});
+        box.run(Together{{AddSite{{.name = "a"}, {{"far"}}}, Submit{"a", "waited"}}});
         const std::string backup = box.home.dataFolder / "all.dump";
         must(backUp(box.database, backup));
 

@@ -187,9 +187,9 @@ private Q_SLOTS:
     // An older program must refuse a database that may hold a value it cannot read. So when this count
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
-        const std::map<int, std::size_t> valuesByVersion{{1, 79},  {2, 87},   {3, 88},  {4, 99},
-                                                         {5, 123}, {6, 140},  {7, 142}, {8, 142},
-                                                         {9, 142}, {10, 146}, {11, 146}};
+        const std::map<int, std::size_t> valuesByVersion{{1, 79},  {2, 87},   {3, 88},   {4, 99},
+                                                         {5, 123}, {6, 140},  {7, 142},  {8, 142},
+                                                         {9, 142}, {10, 146}, {11, 146}, {12, 146}};
         QCOMPARE(
             (countValues<Action, BuildState, Channel, CommitState, ControlKind, DrainAllowance, EpochCause,
                          Gate, InstanceStatus, LimitKind, Overlap, Pass, Publishing, Rank, Repeat, Role,

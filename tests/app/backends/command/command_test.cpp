@@ -33,7 +33,7 @@ private Q_SLOTS:
         box.buildWith(
             "env; echo problem >&2; exit 3",
             "[backends.far]\nkind = \"http\"\nurl = \"http://127.0.0.1:9\"\ntoken_env = \"FAR_TOKEN\"\n");
-        box.run(AddSite{{.name = "a", .backend = "local"}, {"local"}});
+        box.run(AddSite{{.name = "a", .backend = "local"}, {{"local"}}});
         const Program serve = box.start({"serve"}, {{"HEADGATE_WEBHOOK_SECRET", "hush1"},
                                                     {"FAR_TOKEN", "hush2"},
                                                     {"PGPASSWORD", "hush3"},

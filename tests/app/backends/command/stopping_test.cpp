@@ -130,7 +130,7 @@ private Q_SLOTS:
             "printf 'https://ana:hu'; sleep 0.2; echo 'sh@example.org/ from-a-var'; cat token; ! read -r "
             "more",
             "[backends.far]\nkind = \"http\"\nurl = \"http://127.0.0.1:9\"\ntoken_file = \"token\"\n");
-        box.run(AddSite{{.name = "a", .backend = "local"}, {"local"}});
+        box.run(AddSite{{.name = "a", .backend = "local"}, {{"local"}}});
         const Program serve = box.start({"serve"}, {{"HEADGATE_WEBHOOK_SECRET", "from-a-var"}});
         const Build build = box.await(box.submit("a"), BuildState::Success);
         QCOMPARE(box.history.log(LogId::of(build), 0, 1000).value().text,

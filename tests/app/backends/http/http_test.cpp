@@ -20,7 +20,7 @@ class HttpBackendTest : public QObject {
 
     static void setUp(Sandbox& box, const FakeServer& builder, const std::string& more = {}) {
         box.write("headgate.toml", configOf(builder) + more);
-        box.run(AddSite{{.name = "a", .backend = "builder"}, {"builder"}});
+        box.run(AddSite{{.name = "a", .backend = "builder"}, {{"builder"}}});
     }
 
     static Json handOff(FakeServer& builder, std::size_t index) {
@@ -213,7 +213,7 @@ private Q_SLOTS:
         FakeServer slow([](const http::Request&) { return std::nullopt; });
         FakeServer quick;
         setUp(box, slow, configOf(quick, "quick"));
-        box.run(AddSite{{.name = "b", .backend = "quick"}, {"quick"}});
+        box.run(AddSite{{.name = "b", .backend = "quick"}, {{"quick"}}});
         const Served served(box);
         box.submit("a");
         handOff(slow, 0);

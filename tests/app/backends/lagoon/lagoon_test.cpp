@@ -12,7 +12,7 @@ class LagoonTest : public QObject {
             lagoon.with([](FakeLagoon::Data& data) { data.projects["a"] = {"main"}; });
             box.write("token", "first-token\n");
             box.write("headgate.toml", lagoon.config(more));
-            box.run(AddSite{{.name = "a"}, {"lagoon"}});
+            box.run(AddSite{{.name = "a"}, {{"lagoon"}}});
             served.emplace(box);
         }
 

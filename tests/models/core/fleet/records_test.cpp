@@ -27,10 +27,9 @@ private Q_SLOTS:
             world.run(SaveApp{"shop", {.backend = "local", .branch = "v2", .redeployDays = 1}, weekly});
         QCOMPARE(countDue(world.state, deployed + 23h), 0);
         QCOMPARE(countDue(world.state, deployed + 27h), 2);
-        QCOMPARE(
-            saved.summary,
-            "Saved app shop (no pool, redeployed every 1 day, back end local, new instances on branch v2); "
-            "it was: no pool, redeployed every 7 days, back end local, new instances on branch main");
+        QCOMPARE(saved.summary,
+                 "Saved app shop (no pool, redeployed every 1 day, back end local, new instances on branch "
+                 "v2). Changed the branch from main to v2; the days between redeploys from 7 to 1");
         QCOMPARE(saved.notes, Strings{"Existing instances keep their branch and back end."});
     }
 

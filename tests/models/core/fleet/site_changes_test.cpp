@@ -38,10 +38,11 @@ private Q_SLOTS:
 
     void aCommandIsRefusedWhereTheLeaderWouldNotRunIt() {
         World world;
-        VERIFY_HAS(refusalOf(world.attempt(
-                       AddSite{.site = {.name = "own", .backend = "local"}, .commandOfNode = "laptop"})),
+        VERIFY_HAS(refusalOf(world.attempt(AddSite{.site = {.name = "own", .backend = "local"},
+                                                   .localBackends = {.addingNode = "laptop"}})),
                    "Builds are run by the scheduler on host");
-        world.run(AddSite{.site = {.name = "own", .backend = "local"}, .commandOfNode = "node"});
+        world.run(
+            AddSite{.site = {.name = "own", .backend = "local"}, .localBackends = {.addingNode = "node"}});
     }
 };
 

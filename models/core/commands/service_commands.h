@@ -1,0 +1,107 @@
+#pragma once
+
+#include "models/core/commands/declaration.h"
+#include "models/core/records/alert.h"
+#include "models/core/records/report.h"
+#include "models/core/records/setting.h"
+
+#include <map>
+
+namespace headgate {
+
+// Commands about tokens, and those that only Headgate's own parts send.
+
+struct CreateToken {
+    std::string name;
+    Role role = Role::Viewer;
+    std::string hash;
+    Scope scope;
+    bool readsLogs = false;
+    bool retries = false;
+};
+
+Result<Outcome> handle(const Context& context, const CreateToken& command);
+
+struct RevokeToken {
+    std::string name;
+    std::string reason;
+
+    static constexpr About about{.verb = "token revoke",
+                                 .route = "DELETE /v1/tokens/{name}",
+                                 .help = "Refuse a token from now on",
+                                 .rights = forAdmins};
+
+    static void fields(auto& self, auto& form) {
+        form(Field("name", "The token").argument("NAME"), self.name);
+        form(reasonField, self.reason);
+    }
+};
+
+Result<Outcome> handle(const Context& context, const RevokeToken& command);
+
+/// Deployments on a platform that others started.
+struct OutsideDeployments {
+    struct Deployment {
+        std::string reference;
+        std::string site;
+        std::string branch;
+    };
+
+    std::string backend;
+    std::vector<Deployment> deployments;
+};
+
+Result<Outcome> handle(const Context& context, const OutsideDeployments& command);
+void want(HistoryRequest& request, const State& state, const OutsideDeployments& command);
+
+/// Audits a change that was made outside the core, such as to PostgreSQL's own roles.
+struct Note {
+    std::string action;
+    std::string summary;
+};
+
+Result<Outcome> handle(const Context& context, const Note& command);
+
+/// Succeeds for exactly one asker, who then sends the alert.
+struct TakeAlert {
+    Id<Alert> alert;
+};
+
+Result<Outcome> handle(const Context& context, const TakeAlert& command);
+
+/// Something unforeseen went wrong with one build.
+struct SetAside {
+    BuildId build;
+    std::string why;
+};
+
+Result<Outcome> handle(const Context& context, const SetAside& command);
+
+/// What a new leader, or one whose configuration changed, has in its environment and its file.
+struct Announce {
+    struct Offered {
+        std::string name;
+        std::string kind;
+        std::string fault;
+        bool watching = false;
+        bool retriesLost = false;
+        bool publishes = false;
+        bool isDefault = false;
+
+        bool operator==(const Offered&) const = default;
+    };
+
+    std::map<LimitKey, int> limits;
+    std::vector<Offered> backends;
+
+    bool operator==(const Announce&) const = default;
+};
+
+Result<Outcome> handle(const Context& context, const Announce& command);
+
+Result<Outcome> handle(const Context& context, const Report& report);
+
+using ServiceCommands =
+    std::variant<CreateToken, RevokeToken, OutsideDeployments, Note, TakeAlert, SetAside, Announce, Report>;
+
+} // namespace headgate
