@@ -4,6 +4,7 @@
 #include "app/backends/kinds.h"
 #include "app/config/config_edit.h"
 #include "app/config/config_file.h"
+#include "app/config/fleet_file.h"
 #include "app/forges/kinds.h"
 #include "app/formats/exports.h"
 #include "app/import/import_file.h"
@@ -138,6 +139,16 @@ void LocalWorkstation::lowerThreadPriority() {
     constexpr int lower = 5;
     const int ofWindow = ::getpriority(PRIO_PROCESS, static_cast<id_t>(::getpid()));
     ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()), ofWindow + lower);
+}
+
+Result<FleetSettings> LocalWorkstation::readSettings(const std::string& file) {
+    const auto text = readTextFile(file, 64);
+    HEADGATE_TRY(text);
+    return parseFleetFile(*text);
+}
+
+Result<> LocalWorkstation::exportSettings(const FleetSettings& settings, const std::string& file) {
+    return writeFile(file, writeFleetFile(settings));
 }
 
 Result<> LocalWorkstation::exportUsage(const std::vector<UsageRow>& rows, UsageBy by,

@@ -37,6 +37,8 @@ public:
     Result<std::string> testAlerts() override;
     Result<> exportBuilds(const std::vector<BuildView>& builds, const std::string& file) override;
     void lowerThreadPriority() override;
+    Result<FleetSettings> readSettings(const std::string& file) override;
+    Result<> exportSettings(const FleetSettings& settings, const std::string& file) override;
     Result<> exportUsage(const std::vector<UsageRow>& rows, UsageBy by, const std::string& file) override;
     Result<> exportTimeline(History& history, Time from, Time to, const std::string& file) override;
 

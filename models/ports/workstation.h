@@ -54,6 +54,9 @@ public:
     /// Posts a message that says that it is a test.
     virtual Result<std::string> testAlerts() = 0;
 
+    virtual Result<FleetSettings> readSettings(const std::string& file) = 0;
+    virtual Result<> exportSettings(const FleetSettings& settings, const std::string& file) = 0;
+
     virtual Result<> exportBuilds(const std::vector<BuildView>& builds, const std::string& file) = 0;
 
     virtual Result<> exportUsage(const std::vector<UsageRow>& rows, UsageBy by, const std::string& file) = 0;

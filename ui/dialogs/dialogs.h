@@ -55,6 +55,8 @@ void openImport(ConsoleContext& context, ImportKind kind, std::shared_ptr<const 
 
 // export_dialogs.cpp
 void openExportBuilds(ConsoleContext& context, std::vector<BuildId> listed, const BuildQuery& finished);
+void openExportSettings(ConsoleContext& context);
+void openApply(ConsoleContext& context);
 void openExportUsage(ConsoleContext& context, const std::vector<UsageRow>& rows, UsageBy by);
 void openExportTimeline(ConsoleContext& context, std::optional<std::pair<Time, Time>> given = {});
 

@@ -1,4 +1,5 @@
 #include "models/core/base/text.h"
+#include "models/core/fleet/fleet_settings.h"
 #include "ui/context/notices.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/fields.h"
@@ -66,6 +67,23 @@ void openExportBuilds(ConsoleContext& context, std::vector<BuildId> listed, cons
                 },
                 [=](const auto& views) { views ? write(*views) : dialog->showError(views.error()); });
         });
+    };
+    dialog->present();
+}
+
+void openExportSettings(ConsoleContext& context) {
+    auto* dialog = new FormDialog(context, "exportSettingsDialog", QObject::tr("Export the fleet's settings"),
+                                  QObject::tr("Export"));
+    auto* file = addFile(dialog, "fleet", ".toml",
+                         QObject::tr("Sites, apps, limits, windows and schedules, as TOML. It holds no "
+                                     "secret. A file of that name is replaced."));
+    dialog->submit = [=, &context] {
+        dialog->setBusy(true);
+        context.session.local(
+            dialog->job,
+            [settings = fleetSettingsOf(context.session.state()), path = file->path()](
+                Workstation& workstation) { return workstation.exportSettings(settings, path); },
+            [=](const Result<>& result) { conclude(dialog, result, file->path()); });
     };
     dialog->present();
 }

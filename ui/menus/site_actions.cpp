@@ -45,6 +45,11 @@ void addSiteActions(ConsoleContext& context) {
           QObject::tr("Import sites…"),
           {},
           [&](const Selection&) { openImport(context, ImportKind::Sites); }},
+         {"exportSettings",
+          QObject::tr("Export settings…"),
+          {},
+          [&](const Selection&) { openExportSettings(context); }},
+         {"applySettings", QObject::tr("Apply settings…"), {}, [&](const Selection&) { openApply(context); }},
          {},
          {"capSite", QObject::tr("Set site cap…"), "Ctrl+L",
           [&context, scopes](const Selection& s) {
