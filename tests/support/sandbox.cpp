@@ -1,8 +1,10 @@
 #include "tests/support/sandbox.h"
 
 #include "app/config/config_file.h"
+#include "app/os/descriptor.h"
 #include "app/os/text_file.h"
 #include "app/runner/hand_off_folder.h"
+#include "app/store/cluster.h"
 #include "models/support/zones.h"
 
 #include <QRegularExpression>
@@ -13,6 +15,25 @@
 namespace headgate {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// A cluster with no schema, made once for each build folder and version of PostgreSQL. Copying it is quicker
+/// than initdb.
+fs::path emptyCluster() {
+    const fs::path folder = fs::path(HEADGATE_BIN).parent_path() /
+                            ("empty-cluster-" + postgresPrograms("").parent_path().filename().string());
+    const Descriptor turn(folder.string() + ".turn", O_RDONLY | O_CREAT);
+    if (!turn.lock(LOCK_EX)) {
+        abandon("The empty cluster could not be locked.");
+    }
+    if (!fs::exists(folder / "data") || fs::exists(folder / "data/postmaster.pid")) {
+        Cluster(folder).ensureRunning(); // The server stops as its last user goes.
+    }
+    return folder;
+}
+
+} // namespace
 
 Program::Program(const fs::path& home, const Strings& arguments, const Variables& variables) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
@@ -75,7 +96,11 @@ void Program::signal(int number) const {
 }
 
 Sandbox::Sandbox(const QString& parent)
-    : folder_(parent + "/headgate-test-XXXXXX"), ledger_(store_, systemZoneOffset) {}
+    : folder_(parent + "/headgate-test-XXXXXX"), ledger_(store_, systemZoneOffset) {
+    if (QProcess::execute("cp", {"--archive", emptyCluster().c_str(), home.cluster().c_str()}) != 0) {
+        abandon("The empty cluster could not be copied.");
+    }
+}
 
 Sandbox::~Sandbox() {
     std::vector<HandOffFolder> handOffs;
