@@ -22,6 +22,8 @@ int main(int argc, char** argv) {
         {"logs", [](Rig& rig) { return loudBuilds(rig, false); }},
         {"kubernetes", [](Rig& rig) { return loudBuilds(rig, true); }},
         {"api", apiRate},
+        {"remote", remoteVerbs},
+        {"apply", applySettings},
         {"push", widePush},
         {"follow", following},
         {"fleet", fleet},

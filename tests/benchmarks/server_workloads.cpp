@@ -1,3 +1,4 @@
+#include "models/support/secrets.h"
 #include "tests/benchmarks/rig/rig.h"
 #include "tests/support/web.h"
 
@@ -62,6 +63,56 @@ Measured apiRate(Rig& rig) {
     }
     std::ranges::for_each(clients, [](const auto& client) { client->wait(); });
     return {{"requests_per_s", accepted * 1000.0 / clock.ms()}, {"refused", connections * each - accepted}};
+}
+
+Measured remoteVerbs(Rig& rig) {
+    rig.box.buildWith("exec sleep 600");
+    const std::string token = newToken();
+    rig.seed(1, [&](int) {
+        return Together{{CreateToken{"bench", Role::Operator, hashOfToken(token)}, Pause{{}, "bench"}}};
+    });
+    Program serve = rig.box.start({"serve", "--listen", "0"}, rig.environment);
+    const Variables local = rig.environment;
+    const Variables remote{{"HEADGATE_SERVER", serve.address().c_str()}, {"HEADGATE_TOKEN", token.c_str()}};
+    Measured figures;
+    for (const Strings& words : std::vector<Strings>{{"status"}, {"submit", "s1", "main"}, {"sites"}}) {
+        for (const auto& [name, variables] : {std::pair{"remote", remote}, {"local", local}}) {
+            rig.environment = variables;
+            std::vector<double> times;
+            for (int i = 0; i < 21; ++i) {
+                const Stopwatch clock;
+                rig.runCommand(words);
+                times.push_back(clock.ms());
+            }
+            figures[fmt::format("{}_{}_ms", words.front(), name)] = quantile(times, 0.5);
+        }
+    }
+    return figures;
+}
+
+Measured applySettings(Rig& rig) {
+    rig.box.buildWith(":");
+    const auto write = [&](int changed) {
+        std::string text;
+        for (int i = 0; i < 10'000; ++i) {
+            text += fmt::format("[sites.s{}]\nbranches = [\"main\"]\nteam = \"t{}\"\npreviews = {}\n", i,
+                                i % 100, i < changed);
+        }
+        return rig.box.write("fleet.toml", text).string();
+    };
+    Program serve = rig.box.start({"serve", "--listen", "0"}, rig.environment);
+    serve.address();
+    Measured figures;
+    for (const auto& [name, changed] : {std::pair{"all_changed_ms", 0}, {"ten_changed_ms", 10}}) {
+        const std::string file = write(changed);
+        const Stopwatch clock;
+        rig.runCommand({"apply", file});
+        figures[name] = clock.ms();
+    }
+    const Stopwatch clock;
+    rig.runCommand({"export"});
+    figures["export_ms"] = clock.ms();
+    return figures;
 }
 
 Measured widePush(Rig& rig) {

@@ -79,6 +79,8 @@ Measured largeChange(Rig& rig, bool import);
 // server_workloads.cpp
 Measured footprint(Rig& rig);
 Measured apiRate(Rig& rig);
+Measured remoteVerbs(Rig& rig);
+Measured applySettings(Rig& rig);
 Measured widePush(Rig& rig);
 Measured following(Rig& rig);
 // log_workloads.cpp
