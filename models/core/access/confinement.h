@@ -6,7 +6,8 @@
 
 namespace headgate {
 
-// What a token that is confined to a site, or to a team, may see and do. To it, all else does not exist.
+// These checks decide what a token that is confined to a site or a team may see and do. To such a token,
+// nothing else exists.
 
 /// A team's token has only the sites that were given the team: anyone could choose a name that falls into it.
 bool isWithin(const Scope& confinement, const Site& site);
@@ -23,7 +24,7 @@ bool isWithin(const State& state, const Scope& confinement, const Control& contr
 Result<const Site*> visibleSite(const State& state, const Scope& confinement, std::string_view name);
 Result<const Team*> visibleTeam(const State& state, const Scope& confinement, std::string_view name);
 Result<const Rollout*> visibleRollout(const State& state, const Scope& confinement, RolloutId id);
-/// As BuildFilter::of(), for the builds within.
+/// Works like BuildFilter::of(), but matches only builds within the confinement.
 Result<BuildFilter> visibleBuilds(const State& state, const Scope& confinement, const BuildCriteria& criteria,
                                   std::optional<SiteId> removedSite);
 

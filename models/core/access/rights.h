@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-// What a token may do. Nothing is granted that a declaration does not name.
+// These checks decide what a token may do. Nothing is granted that a declaration does not name.
 
 /// Whether the token's role lets it call an operation at all. That needs no state, so the API asks first.
 Result<> checkRights(const Token& token, const Rights& rights);

@@ -66,7 +66,8 @@ struct Field {
         return changed;
     }
 
-    std::string_view name; ///< As in JSON. By default the option is the same with dashes.
+    /// The name is spelt as in JSON. By default the option has the same name, with dashes.
+    std::string_view name;
     std::string_view help;
     unsigned traits = 0;
     std::string_view optionName;

@@ -7,7 +7,7 @@
 
 namespace headgate {
 
-// For code that treats every field of a record by its type.
+// These helpers serve code that treats every field of a record by its type.
 
 template <class T>
 concept IsOptional = std::same_as<T, std::optional<typename T::value_type>>;

@@ -8,7 +8,7 @@ namespace headgate {
 /// alerts, end with it.
 constexpr std::string_view beforeLogLine = " Its log says: ";
 
-/// For the audit log, and for those who may not read logs.
+/// Cuts the quoted line of a log from a text, for the audit log and for those who may not read logs.
 inline void removeLogLine(std::string& text) {
     text.resize(std::min(text.find(beforeLogLine), text.size()));
 }

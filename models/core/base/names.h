@@ -9,17 +9,17 @@ namespace headgate {
 /// Accepts what `git check-ref-format --branch` accepts, if it is printable UTF-8 of at most 255 bytes.
 Result<> checkBranch(std::string_view name);
 
-/// A commit's hash or a tag. Empty stands for the branch's head.
+/// Accepts a commit's hash or a tag. An empty name stands for the branch's head.
 Result<> checkCommit(std::string_view commit);
 
-/// Git's rules again, except that a part may start with a dot, as in `org/.github`.
+/// Applies git's rules for a branch, except that a part may start with a dot, as in `org/.github`.
 Result<> checkSiteName(std::string_view name);
 
-/// For a site or app that is not stored yet. Refuses a name that would look the same as a different one: with
-/// a character that cannot be seen, or with an accent typed apart from its letter.
+/// Checks the name of a new site or app. It refuses one that could look the same as a different name, through
+/// an invisible character or an accent typed apart from its letter.
 Result<> checkNewName(std::string_view name);
 
-/// With each accent apart from its letter, as a name may have been stored before that was refused.
+/// Returns a name with each accent apart from its letter, because a stored name may have that form.
 std::string decomposed(std::string_view name);
 
 /// Accepts one line of up to 100 bytes that is not blank.
@@ -28,7 +28,7 @@ Result<> checkTeamName(std::string_view name);
 
 Result<> checkBackendName(std::string_view name);
 
-/// Lower-case letters, digits and single dashes: a name that Lagoon, DNS and git all accept.
+/// Reduces a name to lower-case letters, digits and single dashes, which Lagoon, DNS and git all accept.
 std::string slugOf(std::string_view name, std::string_view ifEmpty);
 
 /// A branch's name as platforms use it for an environment: in lower case, with a dash for anything but a

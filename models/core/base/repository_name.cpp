@@ -48,7 +48,7 @@ std::string cloneAddressIn(std::string_view text) {
     }
     const std::string_view rest = text.substr(scheme + 3);
     const std::size_t at = rest.substr(0, rest.find('/')).rfind('@');
-    // Over HTTP the user is often a token. Over ssh it is needed, and is none.
+    // Over HTTP the user is often a token, so it is dropped. Over ssh the user is needed, and is no secret.
     const std::string user = at != std::string_view::npos && foldCase(kind) == "ssh"
                                  ? std::string(rest.substr(0, std::min(at, rest.find(':')))) + '@'
                                  : "";

@@ -8,7 +8,7 @@ namespace headgate {
 
 /// Where a repository is. Its ssh and https addresses give the same name.
 struct RepositoryName {
-    std::string host; ///< In lower case, without a port. Empty for a bare owner/name.
+    std::string host; ///< The host is in lower case, without a port. It is empty for a bare owner/name.
     std::string path; ///< It cannot climb out of a folder or an address, nor pass for an option.
 
     /// Takes owner/name, a URL, or git's user@host:path. A user and a password are dropped.

@@ -24,7 +24,7 @@ public:
 
     const T* operator->() const { return &box_->value; }
 
-    /// The value, to be changed. If others share it, they keep it, and this gets a copy.
+    /// Returns the value for changing. If others share it, they keep it, and this holder gets a copy.
     T& own() {
         if (box_->use_count() > 1) [[unlikely]] {
             *this = make(std::as_const(box_->value));

@@ -94,7 +94,7 @@ public:
         return found ? &found->second : nullptr;
     }
 
-    /// To be changed.
+    /// Returns a value for changing, which the map then shares with no copy.
     Value* own(Key key) {
         value_type* found = ownEntry(key.value);
         return found ? &found->second : nullptr;
@@ -142,7 +142,7 @@ private:
     static constexpr int pageSize = 64;
     using Slots = std::array<Shared<value_type>, pageSize>;
 
-    /// Never empty.
+    /// A page is never empty.
     struct Page {
         std::int64_t first = 0; ///< The id that its first slot is for.
         std::uint64_t used = 0; ///< A bit for each slot.
@@ -203,7 +203,7 @@ private:
         return place == pages_.end() ? pastTheEnd : firstOf(*place);
     }
 
-    /// There must be one.
+    /// Returns the highest id in the map up to `id`. The map must have one.
     [[nodiscard]] std::int64_t lastUpTo(std::int64_t id) const {
         const auto place = placeOf(id);
         if (const std::uint64_t earlier = holds(place, id) ? place->used << (pageSize - 1 - slotOf(id)) : 0;

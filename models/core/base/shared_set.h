@@ -91,7 +91,7 @@ public:
 
     [[nodiscard]] bool contains(const T& element) const { return find(element) != end(); }
 
-    /// An element, to be changed in ways that leave its place in the order.
+    /// Returns an element for changing. The change must not affect its place in the order.
     T& own(Iterator element) { return runOf(element)->own()[element.place_]; }
 
     void insert(T element) {
@@ -158,7 +158,7 @@ private:
                 static_cast<std::size_t>(std::ranges::partition_point(**run, comesBefore) - (*run)->begin())};
     }
 
-    /// None is empty, but for the only one of an empty set, which keeps its memory for the next element.
+    /// No run is empty, except the only run of an empty set, which keeps its memory for the next element.
     boost::container::small_vector<Shared<Run>, 1> runs_;
     std::size_t size_ = 0;
 };

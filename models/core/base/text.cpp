@@ -31,7 +31,7 @@ Character firstCharacter(std::string_view text) {
                      : Character{malformed, 1};
 }
 
-/// Includes the line separators and the marks that reverse the direction of the text after them.
+/// Control characters here include the line separators, and the marks that reverse the direction of text.
 bool isControl(char32_t code) {
     return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
            (code >= 0x2066 && code <= 0x2069);

@@ -24,13 +24,13 @@ std::string foldCase(std::string_view text);
 std::string capitalised(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
-/// "1 build", "3 builds".
+/// Counts a noun, as in "1 build" or "3 builds".
 std::string counted(std::size_t count, std::string_view noun);
 
-/// "a, b, c and 4 more", where `names` are the first of `total`.
+/// Lists names, as in "a, b, c and 4 more". `names` are the first of `total`.
 std::string listed(const std::vector<std::string>& names, std::size_t total = 0);
 
-/// "#12".
+/// Returns a build's label, such as "#12".
 std::string label(BuildId id);
 
 } // namespace headgate

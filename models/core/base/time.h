@@ -21,13 +21,13 @@ std::string formatTime(Time time);
 /// A span rounded for reading: "40 s", "12 min", "3 h 5 min", "9 days".
 std::string describe(Duration span);
 
-/// "5 min ago", "in 2 h".
+/// Describes a time relative to now, as in "5 min ago" or "in 2 h".
 std::string describeRelative(Time time, Time now);
 
 /// Reads "30m", "1h30m", "90 seconds" or "1.5 h". A number without a unit is refused.
 Result<Duration> parseDuration(std::string_view text, Duration least = 1s);
 
-/// "05:00" or "5:00", as minutes since midnight.
+/// Reads "05:00" or "5:00" as minutes since midnight.
 Result<int> parseTimeOfDay(std::string_view text);
 
 } // namespace headgate

@@ -11,7 +11,7 @@ namespace headgate {
 struct FleetSettings {
     struct SiteEntry {
         int line = 0;
-        Site site; ///< Only its names and its declared fields count. Its repository may be an address.
+        Site site; ///< Only the site's names and declared fields count. Its repository may be an address.
         std::optional<int> cap;
         std::optional<int> buildTimeout;
     };
@@ -49,8 +49,8 @@ struct FleetSettings {
 /// Makes the fleet match some settings, all or nothing. Its notes are the difference.
 struct Apply {
     FleetSettings wanted;
-    bool prune = false;     ///< Also removes what they lack.
-    bool confirmed = false; ///< Without this, it is refused if its outcome would list any risk.
+    bool prune = false;     ///< Pruning also removes what the wanted settings lack.
+    bool confirmed = false; ///< Without this, the command is refused if its outcome would list any risk.
     std::string reason;
     LocalBackends localBackends;
 };

@@ -50,7 +50,8 @@ struct BuildCriteria {
     std::optional<std::string> state; ///< A state, or a group of states such as "waiting".
     std::optional<Source> source;
     std::optional<std::string> team;
-    std::optional<Id<Token>> submitter; ///< Only the builds that serve nothing but this token's requests.
+    /// This chooses only the builds that serve nothing but this token's requests.
+    std::optional<Id<Token>> submitter;
 
     [[nodiscard]] bool given() const { return site || state || source || team; }
 

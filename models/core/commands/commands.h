@@ -18,7 +18,7 @@ namespace headgate {
 
 struct Command;
 
-/// All of the commands, or none.
+/// Applies all of its commands, or none of them.
 struct Together {
     std::vector<Command> commands;
 };
@@ -28,7 +28,8 @@ Result<Outcome> handle(const Context& context, const Together& command);
 /// Commands with an idempotency key. A repeat changes nothing, and gets the first answer.
 struct Once {
     std::string key;
-    std::string fingerprint; ///< Of what was asked, so that a key cannot serve two different requests.
+    /// The fingerprint stands for what was asked, so that a key cannot serve two different requests.
+    std::string fingerprint;
     Together what;
 };
 
@@ -41,7 +42,8 @@ using CommandKinds =
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;
 
-    // Out of line, because every file that copies a command would otherwise compile a copy of each kind.
+    // These are defined out of line, because every file that copies a command would otherwise
+    // compile a copy of each kind.
     Command();
     Command(const Command&);
     Command(Command&&) noexcept;
@@ -52,7 +54,7 @@ struct Command : CommandKinds {
     [[nodiscard]] const CommandKinds& kind() const { return *this; }
 };
 
-/// The command under an idempotency key; as it is if the key is empty.
+/// Wraps a command in an idempotency key. An empty key leaves the command as it is.
 Command withKey(Command command, const std::string& key, const std::string& fingerprint);
 
 } // namespace headgate

@@ -34,7 +34,7 @@ struct Context {
     /// Audits an entry, and returns its summary as the outcome.
     [[nodiscard]] Outcome audited(AuditEntry entry) const;
 
-    /// The same for a change that Undo can reverse.
+    /// Works like audited(), for a change that Undo can reverse.
     [[nodiscard]] Outcome undoable(AuditEntry entry) const;
 };
 

@@ -7,8 +7,9 @@ namespace headgate {
 
 struct SetLimit {
     LimitKey key;
-    std::optional<int> value; ///< With none, the limit goes back to the environment's value or the default.
-    std::optional<Duration> span; ///< With one, the value is an override that lapses.
+    /// Without a value, the limit goes back to the environment's value or the default.
+    std::optional<int> value;
+    std::optional<Duration> span; ///< With a span, the value is an override that lapses.
     std::string reason;
     std::optional<int> seenRevision; ///< Refuses the edit if the limit has changed since.
 

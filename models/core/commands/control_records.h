@@ -16,16 +16,16 @@ std::vector<Control> controlsWhere(const State& state, Predicate matches) {
     return found;
 }
 
-/// A control owned by the actor that begins now; not yet stored.
+/// Makes a control that the actor owns and that begins now. The caller stores it.
 Control newControl(const Context& context, Effect effect, const Scope& scope, std::string_view reason,
                    std::optional<Duration> span);
 
 void endControl(Draft& draft, ControlId id);
 
-/// "the pause of all builds".
+/// Names a control, as in "the pause of all builds".
 std::string nounFor(const Control& control);
 
-/// "All builds paused by ana 5 min ago, 25 min left: database upgrade".
+/// Describes a control, as in "All builds paused by ana 5 min ago, 25 min left: database upgrade".
 std::string describe(const Control& control, Time now);
 
 } // namespace headgate

@@ -10,9 +10,9 @@ namespace headgate {
 
 // A command is a struct. Three functions may follow it, which are defined in the file of its rules:
 //
-//     handle(context, command)        applies it. It may fail after it has begun to write: Cycle takes that
-//     back. want(request, state, command)   asks for the finished rows that handle() needs, as the core does
-//     no I/O. permit(context, command)        checks that what it names is a confined token's own.
+// - handle(context, command) applies it. It may fail after it has begun to write: Cycle takes that back.
+// - want(request, state, command) asks for the finished rows that handle() needs, as the core does no I/O.
+// - permit(context, command) checks that what it names is a confined token's own.
 //
 // A command is also an operation if it has `about` and `fields`. Its verb, its route, its part of
 // openapi.yaml and of the manual page, its completions, and what a confined token may give then all follow
@@ -24,8 +24,9 @@ class State;
 
 /// Which tokens may call an operation.
 struct Rights {
-    std::optional<Role> role = Role::Operator; ///< The least role that may. With none, every token may.
-    bool confined = false;                     ///< A confined token of that role may, on its own sites.
+    /// This is the least role that may call the operation. If it is unset, every token may.
+    std::optional<Role> role = Role::Operator;
+    bool confined = false;   ///< A confined token of that role may, on its own sites.
     bool submitters = false; ///< A submitter may too, on the builds that serve only its own requests.
     bool retriers = false;   ///< A viewer that was made with --retry may too, on failed builds.
 };
@@ -63,9 +64,10 @@ void declareFields(auto& changes, auto& form) {
 /// The back ends in the asker's own headgate.toml, which a leader may not have announced yet.
 struct LocalBackends {
     std::vector<std::string> names;
-    std::vector<std::string> publishers; ///< Those that have a publish step.
+    std::vector<std::string> publishers; ///< These back ends have a publish step.
     std::string byDefault;
-    /// If the asker is about to add the site's back end to that file: the asker's data folder.
+    /// This names the asker's data folder, if the asker is about to add the site's back
+    /// end to its headgate.toml.
     std::string addingNode;
 };
 

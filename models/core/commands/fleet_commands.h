@@ -19,7 +19,8 @@ void declareApp(auto& self, auto& form) {
 struct SaveApp {
     std::string name;
     AppPolicy policy;
-    std::optional<AppPolicy> seen; ///< For an edit, the policy that it started from; none adds an app.
+    /// An edit started from this policy. Without one, the command adds an app.
+    std::optional<AppPolicy> seen;
     bool confirmShedding = false;
     LocalBackends localBackends;
 };
@@ -118,7 +119,8 @@ struct ImportInstances {
         std::optional<bool> beta;
         std::optional<std::string> repository;
         std::optional<std::string> team;
-        std::optional<std::string> liveCommit; ///< Counts only until Headgate has seen a deploy of its own.
+        /// This commit counts only until Headgate has seen a deploy of its own.
+        std::optional<std::string> liveCommit;
     };
 
     std::vector<Row> rows;
@@ -161,7 +163,7 @@ Result<Outcome> handle(const Context& context, const SetSchedule& command);
 /// A change of a pass's schedule, as people give it.
 struct CadenceChange {
     std::optional<Duration> every;
-    std::optional<std::string> at; ///< "05:00".
+    std::optional<std::string> at; ///< The time of day is written like "05:00".
     std::optional<std::string> zone;
 
     Result<Cadence> appliedTo(Pass pass, Cadence cadence) const;

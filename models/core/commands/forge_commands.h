@@ -11,7 +11,7 @@ namespace headgate {
 
 /// What a webhook says of its repository besides its full name. Any of it may be missing.
 struct RepositoryFacts {
-    std::vector<std::string> addresses; ///< That of its web page first.
+    std::vector<std::string> addresses; ///< The address of the repository's web page comes first.
     std::string forgeId;
     std::string defaultBranch;
 };
@@ -28,12 +28,14 @@ struct Push {
     std::string key;
     std::string repository;
     std::string branch;
-    std::string before;        ///< Empty for a new branch.
-    std::string after;         ///< Empty for a deleted one.
-    std::string ignoreBecause; ///< For a tag, a ping or another event, which is only recorded.
+    std::string before;        ///< This commit is empty for a new branch.
+    std::string after;         ///< This commit is empty for a deleted branch.
+    std::string ignoreBecause; ///< This is set for a tag, a ping or another event that is only recorded.
     RepositoryFacts facts;
-    std::vector<std::string> messages;           ///< Of all its new commits; empty unless they are all known.
-    std::optional<PullRequestEvent> pullRequest; ///< Then `branch` and `after` are those of its preview.
+    /// These are the messages of all new commits. The list is empty unless all are known.
+    std::vector<std::string> messages;
+    /// If this is set, `branch` and `after` are those of the pull request's preview.
+    std::optional<PullRequestEvent> pullRequest;
     bool ofWholeServer = false; ///< Its hook carries every repository's pushes, so most match no site.
 };
 
@@ -42,22 +44,22 @@ void want(HistoryRequest& request, const State& state, const Push& command);
 
 /// How a followed repository's branches differ from those recorded.
 struct Look {
-    /// One look takes no further branch once it has asked for so many builds.
+    /// A look takes no further branch once it has asked for this many builds.
     static constexpr std::size_t mostRequests = 2'000;
-    /// While so many bulk pushes of its sites wait, a look takes only the default branch, and deletions.
+    /// While this many bulk pushes of a repository wait, a look takes only its default branch, and deletions.
     static constexpr std::size_t mostWaiting = 20'000;
 
     struct Move {
         std::string branch;
         std::string from; ///< What was recorded when the look began.
-        std::string to;   ///< Empty for a deleted branch.
+        std::string to;   ///< This commit is empty for a deleted branch.
     };
 
     std::string forge;
     std::string key;
-    std::string defaultBranch; ///< Empty if it was not asked for.
+    std::string defaultBranch; ///< The default branch is empty if the look did not ask for it.
     std::vector<Move> moves;
-    int doubts = 0;        ///< As recorded when the look began.
+    int doubts = 0;        ///< The repository had this many doubts when the look began.
     bool cutShort = false; ///< More branches have moved.
 };
 

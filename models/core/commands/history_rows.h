@@ -15,7 +15,8 @@ struct HistoryRequest {
     std::set<std::tuple<Id<Repository>, std::string, std::string>> branches;
     std::vector<std::string> references;
     std::vector<std::string> answerKeys;
-    std::vector<std::string> siteNames; ///< That the state does not have, but a removed site may.
+    /// The state has no site of these names, but a removed site may have had one.
+    std::vector<std::string> siteNames;
     /// The latest finished builds that started, of each of these branches.
     std::set<std::pair<SiteId, std::string>> deploys;
     std::vector<BuildFilter> filters; ///< The latest `mostAtOnce` finished builds that match each.
@@ -35,17 +36,18 @@ struct HistoryRequest {
 
 /// The answer to a HistoryRequest.
 struct HistoryRows {
-    Table<Site> removedSites; ///< Those that were asked for by name, and those of `builds` and `answers`.
+    Table<Site> removedSites; ///< These sites were asked for by name, or belong to `builds` or `answers`.
     Table<Instance> removedInstances;
     Table<Build> builds;
-    std::set<BuildId>
-        superseded; ///< Those of `builds` whose branch has a successful build of a later request.
+    /// These are the `builds` whose branch has a successful build of a later request.
+    std::set<BuildId> superseded;
     Table<AuditEntry> entries;
-    Table<Control> controls;                 ///< Those that `entries` name.
-    std::map<std::string, Request> requests; ///< By key. Their builds are among `builds`.
-    Table<Delivery> deliveries;              ///< The latest of each branch.
-    std::set<std::string> references;        ///< Those that a build has.
-    Table<KeptAnswer> answers;               ///< Their builds are among `builds`.
+    Table<Control> controls; ///< These are the controls that `entries` name.
+    /// Requests are found by their key. Their builds are among `builds`.
+    std::map<std::string, Request> requests;
+    Table<Delivery> deliveries;       ///< These are the latest deliveries of each branch.
+    std::set<std::string> references; ///< These are the requested references that a stored build has.
+    Table<KeptAnswer> answers;        ///< The answers' builds are among `builds`.
 };
 
 /// The keys of the repositories that a webhook may be about, by any of its names or by its forge's id.
@@ -54,7 +56,7 @@ std::set<std::string> repositoryKeysOf(const State& state, const Push& push);
 /// The host of a webhook's repository; empty if it names none.
 std::string hostOf(const Push& push);
 
-/// The keys under which its repository goes now.
+/// Returns the keys that a webhook's repository has now.
 std::set<std::string> currentKeysOf(const Push& push);
 
 } // namespace headgate

@@ -7,7 +7,7 @@ namespace headgate {
 struct Rollback {
     std::string site;
     std::string branch;
-    std::optional<BuildId> to; ///< With none, defaultRollbackTarget() chooses the commit.
+    std::optional<BuildId> to; ///< If no build is named, defaultRollbackTarget() chooses the commit.
     std::string reason;
 
     static constexpr About about{.verb = "rollback",

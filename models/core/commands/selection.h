@@ -15,22 +15,23 @@ struct BuildFilter {
         Waiting,
         InProgress,
         Finished,
-        Ran, ///< Finished after it had started: what usage counts.
+        Ran, ///< The build started and has finished. Usage counts these builds.
     };
 
     std::optional<SiteId> site;
     Phase phase = Phase::Any;
     std::optional<BuildState> state;
     std::optional<Source> source;
-    std::string text; ///< In lower case. Part of a site or branch, the start of a commit, or an id.
-    std::optional<std::vector<SiteId>> sites; ///< Such as those of a team; in order.
+    /// This lower-case text matches part of a site or branch, the start of a commit, or an id.
+    std::string text;
+    std::optional<std::vector<SiteId>> sites; ///< This is a sorted list of sites, such as those of a team.
     std::optional<Time> from; ///< When it was requested or, for those that ran, when it ended.
     std::optional<Time> until;
     std::optional<Id<Token>> submitter;
     std::optional<bool> bulk; ///< Whether its source stands behind a gate.
 
-    /// From words as people give them. Without a state they mean `usualState`; if that is empty, any.
-    /// `removedSite` is the id that the history has for a site that the state does not know.
+    /// Makes a filter from criteria as people give them. Without a state they mean `usualState` or, if that
+    /// is empty, any state. `removedSite` is the history's id for a site that is no longer in the State.
     static Result<BuildFilter> of(const State& all, const BuildCriteria& criteria,
                                   std::string_view usualState = {}, std::optional<SiteId> removedSite = {});
 
@@ -39,13 +40,13 @@ struct BuildFilter {
 
     [[nodiscard]] bool matches(const State& all, const Build& build) const;
     [[nodiscard]] bool mayMatchFinished() const;
-    /// The names of the sources that match; none if all do.
+    /// Returns the names of the sources that match, or nothing if all do.
     [[nodiscard]] std::optional<std::vector<std::string>> sourceNames() const;
 
     bool operator==(const BuildFilter&) const = default;
 };
 
-/// In order. Looks at every site.
+/// Returns a team's sites in order. It looks at every site.
 std::vector<SiteId> sitesOfTeam(const State& state, const Team& team);
 
 /// The state of the builds that a command takes when a filter names none.
@@ -55,7 +56,8 @@ template <>
 inline constexpr std::string_view usualTargetsOf<struct Retry> = "error";
 template <>
 inline constexpr std::string_view usualTargetsOf<struct ReleaseSlot> = "in-progress";
-/// The most builds that one command changes at once. Of finished builds, a filter takes the latest so many.
+/// One command changes at most this many builds at once. A filter also takes at most this many
+/// finished builds, the latest.
 constexpr int mostAtOnce = 1000;
 
 /// Visits the unfinished builds that match, newest first and below `before`, until `visit` returns false.

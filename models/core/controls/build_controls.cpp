@@ -106,7 +106,7 @@ void wantChosen(HistoryRequest& request, const State& state, const Kind& command
     }
 }
 
-/// For a command that cannot be worked off in slices.
+/// Chooses at most `most` builds, for a command that cannot be worked off in slices.
 template <class Kind>
 Result<std::vector<BuildId>> fewChosenBy(const Context& context, const Kind& command, std::size_t most) {
     auto chosen = chosenBy(context, command);
@@ -117,7 +117,7 @@ Result<std::vector<BuildId>> fewChosenBy(const Context& context, const Kind& com
     return chosen;
 }
 
-/// Acts on the chosen builds at once or, where many wait, on those in a sweep.
+/// Acts on the chosen builds at once. Where many of them wait, a sweep takes those instead.
 template <class Kind, class Act>
 Result<Outcome> actOrSweep(const Context& context, const Kind& command, ControlKind kind, Verb verb,
                            Act act) {
@@ -152,7 +152,7 @@ Result<Outcome> actOrSweep(const Context& context, const Kind& command, ControlK
     return outcome;
 }
 
-/// Why building this commit again could publish it over a newer one.
+/// Says why building this commit again could publish it over a newer one, if it could.
 std::optional<std::string> supersession(const Context& context, const Build& failed,
                                         const std::vector<BuildId>& justSucceeded) {
     const State& state = context.state();
@@ -245,7 +245,7 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
                             .order = failed.order});
 }
 
-/// Start now on a parked build: the way for a hotfix to pass a pin.
+/// Moves a pin to a parked build's commit. Start now does this, so that a hotfix can pass a pin.
 std::string movePin(const Context& context, const Build& parked) {
     const State& state = context.state();
     const ControlId pin = pinOf(state, state.at(parked.site), parked.branch)->id;

@@ -8,7 +8,7 @@ namespace headgate {
 /// possible however many sites have a control.
 Result<> checkRoomForControl(const Context& context, const Scope& scope, std::optional<LimitKind> limitKind);
 
-/// What a pause does to this load.
+/// Describes what a pause does to this load.
 std::string describeHeld(const Load& load);
 
 /// Ends the controls whose time is up.

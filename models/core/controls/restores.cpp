@@ -42,7 +42,7 @@ void beginEpoch(const Context& context) {
             context.draft.edit(id, [](Build& waiting) { waiting.tag = 0; });
         }
     }
-    // It may have halted, or been cancelled, since the backup.
+    // A moving rollout is paused, because it may have halted or been cancelled since the backup.
     for (const auto& [id, rollout] : state.all<Rollout>()) {
         if (rollout.moving()) {
             context.draft.edit(id, [](Rollout& held) {
@@ -123,7 +123,7 @@ Result<std::string> settleRestoredInstances(const Context& context, std::optiona
             instance.status =
                 instance.status == InstanceStatus::Unclaimed ? InstanceStatus::Claimed : instance.status;
         });
-        // Creating it again would wipe a customer's site as surely as removing it.
+        // Creating an instance again would wipe a customer's site as surely as removing it.
         for (const Action action : {Action::Remove, Action::Create}) {
             const auto id = state.queue(site).exclusive(action);
             if (!id || !isHeldByRestore(state, state.at(*id))) {

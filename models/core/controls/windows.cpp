@@ -22,7 +22,7 @@ struct When {
     Time moment;
 };
 
-/// Without an offset, it is by the clocks of the zone.
+/// Reads a date and time. One with no offset is taken by the clocks of `zone`.
 std::optional<Time> parseMoment(const Context& context, const std::string& text, const std::string& zone) {
     const auto number = [&](std::size_t at, std::size_t digits) {
         const std::string part = at <= text.size() ? text.substr(at, digits) : "";
@@ -74,8 +74,8 @@ Result<When> parseWhen(const Context& context, std::string_view typed, const std
         quote(typed));
 }
 
-/// Its openings that have not ended, and have not been opened, for five weeks. Without a zone, those that are
-/// known stay.
+/// Lists a window's openings for the next five weeks, without those that have ended or been opened. If its
+/// zone is unknown, the openings that it has already stay.
 void plan(const Context& context, Window& window) {
     const Time now = context.now();
     const auto offset = context.zoneOffset(window.zone, now);
@@ -154,7 +154,7 @@ Result<Window> windowWithTimes(const Context& context, const AddWindow& command)
     return Window{.zone = command.zone, .coming = {from->moment, until->moment}};
 }
 
-/// "22:00", or "Fri 17:00" for a weekly window.
+/// Spells a time as "22:00", or as "Fri 17:00" for a weekly window.
 std::string spellMinute(Repeat repeat, int minute) {
     const std::string day =
         capitalised(weekdays.at(static_cast<std::size_t>(minute / minutesOfADay % 7)).substr(0, 3)) + ' ';

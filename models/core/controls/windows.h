@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-/// Null if there is none. Letter case does not matter.
+/// Finds a window by its name in any letter case, or returns null.
 const Window* windowNamed(const State& state, std::string_view name);
 
 /// Reads the times of a window that is not stored yet.
@@ -16,28 +16,28 @@ Result<Outcome> addWindow(const Context& context, const AddWindow& command);
 /// The command that would add this window again. Its times are empty if it will not open again.
 AddWindow termsOf(const State& state, const Window& window);
 
-/// Opens each window whose time has come, whenever this process came to look.
+/// Opens each window whose time has come, however late this process looks.
 void openWindows(const Context& context);
 
-/// Has a site's windows follow its new name or, given none, removes them.
+/// Moves a site's windows to its new name. With no new name, it removes them.
 void moveWindows(Draft& draft, const std::string& site, const std::optional<std::string>& newName);
 
-/// "Fri 17:00 to Mon 08:00 Europe/Zurich", "22:00 to 06:00 UTC daily".
+/// Describes a window's times, as in "Fri 17:00 to Mon 08:00 Europe/Zurich" or "22:00 to 06:00 UTC daily".
 std::string describeTimes(const Window& window, const State& state);
 
-/// "production of team parks", "all builds".
+/// Describes what a window covers, as in "production of team parks" or "all builds".
 std::string describeScope(const Window& window);
 
-/// Its control, while it is open.
+/// Returns the control of an open window, or null if the window is closed.
 const Control* openingOf(const State& state, const Window& window);
 
-/// "open, 3 h left", "opens in 2 days".
+/// Says where a window stands, as in "open, 3 h left" or "opens in 2 days".
 std::string standingOf(const State& state, const Window& window, Time now);
 
-/// The one that opens soonest; null if none will.
+/// Returns the window that opens soonest, or null if none will.
 const Window* nextWindow(const State& state);
 
-/// "weekend opens in 2 days, on production of team parks".
+/// Announces a window, as in "weekend opens in 2 days, on production of team parks".
 std::string describeComing(const State& state, const Window& window, Time now);
 
 } // namespace headgate

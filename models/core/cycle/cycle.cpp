@@ -237,7 +237,7 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
     }
     for (const auto& [id, control] : state.all<Control>()) {
         if (!control.live()) {
-            continue; // Ended in a draft that is still open.
+            continue; // The control has ended in a draft that is still open.
         }
         consider(control.expiresAt);
         if (const auto* ramp = control.as<effect::Ramp>(); ramp && duties.starts) {

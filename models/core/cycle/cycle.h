@@ -6,14 +6,14 @@
 
 namespace headgate {
 
-/// What a cycle does of its own accord, beyond its commands.
+/// The duties are what a cycle does of its own accord, beyond its commands.
 struct Duties {
     bool starts = false;
     bool timeouts = false;
     bool passes = false;
-    bool alerts = false; ///< This looks at every busy site, so it is not for every cycle.
+    bool alerts = false; ///< Reviewing alerts looks at every busy site, so not every cycle does it.
     bool sweeps = false;
-    bool statuses = false; ///< Not in a preview or a simulation, which tell no forge.
+    bool statuses = false; ///< Previews and simulations leave this off, because they tell no forge.
 
     static constexpr Duties follower() { return {}; }
 
@@ -30,7 +30,7 @@ struct Receipt : Outcome {
     std::optional<RolloutView> rolloutView;
 };
 
-/// What an outcome has to say beyond its summary, a line each.
+/// Returns the lines that an outcome has beyond its summary.
 std::vector<std::string> detailsOf(const Outcome& outcome);
 
 /// One step of the state machine: commands and a time go in, changes come out.
@@ -51,7 +51,7 @@ public:
     void noteSwitchOver();
 
     [[nodiscard]] Receipt receiptFor(Outcome outcome) const;
-    /// The same for a receipt that so far holds only its outcome.
+    /// Adds the views to a receipt that so far holds only its outcome.
     void addViewsTo(Receipt& receipt) const;
 
     [[nodiscard]] Draft& draft() { return draft_; }
@@ -69,7 +69,7 @@ private:
     ZoneOffset zoneOffset_;
 };
 
-/// The next moment at which time alone gives a cycle with these duties something to do.
+/// Returns the next moment at which time alone gives a cycle with these duties something to do.
 std::optional<Time> nextDeadline(const State& state, Time now, Duties duties);
 
 } // namespace headgate

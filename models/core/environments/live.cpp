@@ -128,7 +128,7 @@ const Rollout* holdOn(const State& state, const Site& site, const std::string& b
             return rollout->holding ? rollout : nullptr;
         }
     }
-    // An instance that was made since the rollout began.
+    // An instance that was made since the rollout began is no target yet, but is held too.
     const Instance* instance = state.find(Instance::idOf(site.id));
     if (!instance || instance->branch != branch) {
         return nullptr;

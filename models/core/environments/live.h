@@ -6,42 +6,44 @@
 
 namespace headgate {
 
-// What is live, and what keeps it so.
+// These functions tell which commit is live, and which pins, halts and holds keep it so.
 
-/// Null until one of its deploys has ended.
+/// Returns a site's branch, or null until one of its deploys has ended.
 const SiteBranch* branchOf(const State& state, SiteId site, const std::string& name);
-/// By name.
+/// Returns a site's branches, ordered by name.
 std::vector<const SiteBranch*> branchesOf(const State& state, SiteId site);
-/// Empty if it is not known.
+/// Returns the commit that is live on a branch, or an empty text if that is not known.
 std::string liveCommitOf(const State& state, SiteId site, const std::string& branch);
 
-/// An instance's own branch, the one that is set, the repository's default, or else main or master.
+/// Returns a site's production branch. That is an instance's own branch, else the one that is set, else the
+/// repository's default, else main or master.
 std::string productionBranchOf(const State& state, const Site& site);
-/// Whether the last deploy of its production branch failed.
+/// Whether the last deploy of a site's production branch failed.
 bool isFailing(const State& state, const Site& site);
-/// Oldest first. Looks only at branches that are failing.
+/// Returns the failing sites, oldest first. It looks only at failing branches, so healthy sites cost nothing.
 std::set<SiteId> failingSites(const State& state);
 
 const Control* pinOf(const State& state, const Site& site, const std::string& branch);
 
-/// What halts together: an app's redeploys, a back end's nightlies, a repository's bulk pushes. Empty for
-/// other work.
+/// Names the line of work that halts together: an app's redeploys, a team's nightlies on one back end, or the
+/// bulk pushes to one branch of a repository. Other work has an empty name.
 std::string haltSubjectOf(const State& state, const Site& site, const std::string& branch, Source source);
 const Control* haltOf(const State& state, const Site& site, const std::string& branch, Source source);
 
 /// The rollout that keeps other bulk work from changing this branch's commit; null if there is none.
 const Rollout* holdOn(const State& state, const Site& site, const std::string& branch);
-/// What other bulk work builds under that hold; empty if it is not known.
+/// Returns the commit that other bulk work builds under a rollout's hold, or an empty
+/// text if it is not known.
 std::string commitUnderHold(const State& state, const Rollout& hold, SiteId site, const std::string& branch,
                             Action action);
 /// The control under which a stopped rollout's hold stays; null if there is none.
 const Control* holdControlOf(const State& state, RolloutId rollout);
 
-/// A site's parts in rollouts, newest first.
+/// Returns a site's targets in all rollouts, newest first.
 std::vector<const RolloutTarget*> targetsOf(const State& state, SiteId site);
 /// The target that waits for this build's result; null if there is none.
 const RolloutTarget* targetOf(const State& state, const Build& build);
-/// What its next or current build deploys.
+/// Returns the commit that a target's next or current build deploys.
 const std::string& commitFor(const State& state, const RolloutTarget& target);
 
 /// Whether a later request has given the target's build another commit.
@@ -50,7 +52,7 @@ bool hasLostItsBuild(const State& state, const RolloutTarget& target, const Buil
 /// A rollout's targets in one state, by wave and then in order; at most `most`.
 std::vector<TargetId> targetsIn(const State& state, RolloutId rollout, TargetState wanted,
                                 std::size_t most = SIZE_MAX);
-/// Of one wave, or of all.
+/// Counts a rollout's targets in one state, in one wave or in all.
 int countTargets(const State& state, RolloutId rollout, TargetState wanted, std::optional<int> wave = {});
 int countTargets(const State& state, RolloutId rollout);
 

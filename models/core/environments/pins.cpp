@@ -27,8 +27,8 @@ void unpark(Draft& draft, SiteId site, const std::string& branch) {
     }
     draft.edit(*parked, [&](Build& build) {
         build.parked = false;
-        build.order =
-            draft.state().nextId<Request>().value; // It is now newer than the rollback that parked it.
+        // The build is now newer than the rollback that parked it.
+        build.order = draft.state().nextId<Request>().value;
     });
 }
 

@@ -51,7 +51,7 @@ void addResult(SiteBranch& branch, const Build& build, bool published) {
         branch.usualTime = (branch.usualTime.value_or(took) * 3 + took) / 4;
     }
     if (std::string commit = deployedCommitOf(build); published && !isSameCommit(commit, branch.liveCommit)) {
-        // What was rolled back is no place to roll back to.
+        // A commit that was rolled back must not become the target of the next rollback.
         const bool wentBack = traitsOf(build.source).goesBack;
         branch.earlierCommit = wentBack ? "" : std::move(branch.liveCommit);
         branch.liveCommit = std::move(commit);
@@ -73,7 +73,7 @@ void extendRun(Draft& draft, std::optional<Source> source, const std::string& su
     }
     FailureRun run = found == runs.end() ? FailureRun{.source = source, .subject = subject} : found->second;
     if (source && !failed) {
-        // One that is long enough stays, to be halted before anything else starts.
+        // A run that is long enough to halt stays, so that its work is halted before anything else starts.
         run.over = run.sites.size() < failuresThatHalt;
         draft.update(std::move(run));
         return;
@@ -102,8 +102,8 @@ bool mayBeProduction(const std::string& branch) {
 void noteOnBranch(Draft& draft, const Build& build) {
     const State& state = draft.state();
     const Site& site = state.at(build.site);
-    // With no commits and no failures, only replacing asks about a result: for how long a build usually
-    // takes.
+    // A replay has no commits and no failures. Only the overlap `replace` needs its results, for
+    // the usual build time.
     if (draft.replays && !mayBeProduction(build.branch) && site.overlap != Overlap::Replace) {
         return;
     }
@@ -124,7 +124,8 @@ void noteOnBranch(Draft& draft, const Build& build) {
         draft.edit(known->id, [&](SiteBranch& branch) { addResult(branch, build, published); });
         return;
     }
-    // A backlog may have a branch for each build. Only a request or a rollout would ask about these.
+    // A look ahead skips these branches, because a backlog may have one for each build, and only a request or
+    // a rollout would ask about them.
     if (draft.looksAhead && state.releases().holding.empty() && !mayBeProduction(build.branch)) {
         return;
     }
@@ -204,7 +205,7 @@ void noteTargetStarted(Draft& draft, const Build& build) {
 void withdraw(Draft& draft, TargetId id) {
     const Build& build = draft.state().at(*draft.state().at(id).build);
     draft.edit(id, [](RolloutTarget& target) {
-        // A revert takes those that have succeeded or failed.
+        // A revert takes only targets that have succeeded or failed.
         target.state = target.state == TargetState::Reverting ? TargetState::Failed : TargetState::Waiting;
         target.build.reset();
     });

@@ -4,7 +4,8 @@
 
 namespace headgate {
 
-// How builds end: what is live on each branch, runs of failures, and rollouts' targets.
+// These functions record how builds end: what is live on each branch, runs of failures,
+// and rollouts' targets.
 
 /// Says which commit a build that names none is about to deploy, as far as that is decided or known.
 void chooseCommit(const State& state, Build& starting);
@@ -20,10 +21,10 @@ void noteResult(Draft& draft, const Build& build, bool ran);
 /// The commit that a successful build has deployed; empty if it is not known.
 std::string deployedCommitOf(const Build& build);
 
-/// Of a site that has been removed.
+/// Forgets the branches of a site that has been removed.
 void forgetBranches(Draft& draft, SiteId site);
 
-/// So many failures in a row halt a line of bulk work.
+/// This many failures in a row halt a line of bulk work.
 constexpr std::size_t failuresThatHalt = 3;
 
 } // namespace headgate

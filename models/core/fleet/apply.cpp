@@ -38,7 +38,7 @@ public:
     }
 
 private:
-    /// All changes are one transaction, for which every build waits.
+    /// Changes are bounded, because they are all one transaction, for which every build waits.
     static constexpr std::size_t mostChanges = 20'000;
 
     template <class Entry>

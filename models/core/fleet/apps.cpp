@@ -11,7 +11,7 @@
 namespace headgate {
 namespace {
 
-/// The oldest sound instance that is idle or, failing that, one whose build has not started.
+/// Chooses the oldest sound instance that is idle or, failing that, one whose build has not started.
 std::optional<SiteId> chooseForClaim(const State& state, AppId app) {
     std::optional<SiteId> notYetBuilding;
     for (const auto& [createdAt, site] : state.unclaimed(app)) {

@@ -7,7 +7,7 @@ namespace headgate {
 /// Checks and stores an app, new or not.
 Result<AppId> storeApp(const Context& context, App app, const LocalBackends& local);
 
-/// "pool of 5, redeployed every 7 days".
+/// Describes a policy, as in "pool of 5, redeployed every 7 days".
 std::string describe(const AppPolicy& policy);
 
 } // namespace headgate

@@ -53,7 +53,7 @@ void tendBacklogDrains(const Context& context) {
     for (const Control& drain : controlsWhere(
              state, [](const Control& control) { return control.kind() == ControlKind::Backlog; })) {
         const bool redeploys = drain.scope == Scope::gate(Gate::Redeploy);
-        // Redeploys that wait for a person must not keep other apps' from being recorded.
+        // Redeploys that wait for a person must not keep other apps' redeploys from being recorded.
         if (redeploys &&
             (state.load(drain.scope).waiting() == 0 ||
              (!drain.get<effect::Backlog>().exhaustedAt && countInLine(context.draft) == 0)) &&

@@ -68,7 +68,8 @@ Outcome importSlice(const Context& context, const std::vector<Row>& rows, Import
 
 Result<AppId> appOf(const Context& context, const ImportInstances& command, const std::string& name,
                     Remarks& remarks) {
-    if (const App* app = context.state().appNamed(name)) { // Also a retired one, whose instances stay.
+    // A retired app counts too, because its instances stay.
+    if (const App* app = context.state().appNamed(name)) {
         return app->id;
     }
     if (!command.addApps) {
@@ -170,7 +171,7 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
         instance.nextRedeployAt = row.nextRedeployAt;
         instance.scheduledDays = redeployDaysOf(state.at(*app), instance);
     } else if (row.lastDeployedAt > instance.lastDeployedAt && instance.lastDeployedAt) {
-        instance.nextRedeployAt.reset(); // It now follows from the later deploy.
+        instance.nextRedeployAt.reset(); // The next redeploy now follows from the later deploy.
         instance.failures = 0;
     }
     instance.lastDeployedAt = row.lastDeployedAt ? row.lastDeployedAt : instance.lastDeployedAt;

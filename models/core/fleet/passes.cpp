@@ -13,7 +13,7 @@ namespace {
 
 constexpr int minutesADay = 24 * 60;
 
-/// Each local day has exactly one run.
+/// Returns the time of a daily pass's next run. Each local day has exactly one.
 Time nextDaily(const Context& context, const Cadence& cadence) {
     const auto offset = [&](Time at) { return context.zoneOffset(cadence.zone, at).value_or(0ms); };
     const Time now = context.now();

@@ -33,7 +33,7 @@ private:
 std::string runRedeployPass(const Context& context, PassLog& log);
 std::string runPrewarmPass(const Context& context, PassLog& log);
 
-/// Why a pass should pass over work for this back end, or this site: a pause, a cap of 0 or ill health.
+/// Says why a pass should skip work for this back end or site: a pause, a cap of 0 or ill health.
 std::optional<std::string> obstacleOn(const State& state, const std::string& backend, Time now);
 std::optional<std::string> obstacleOn(const State& state, const Site& site, Time now);
 
@@ -42,7 +42,7 @@ Cadence defaultCadence(Pass pass);
 /// The stored schedule, or the default one.
 Schedule scheduleOf(const State& state, Pass pass);
 
-/// "every 60 min", "daily at 05:00 UTC".
+/// Describes a schedule, as in "every 60 min" or "daily at 05:00 UTC".
 std::string describe(Pass pass, const Cadence& cadence);
 
 /// Runs a pass, and records the run.

@@ -7,8 +7,8 @@ namespace headgate {
 /// An app's instances, counted.
 struct Pool {
     int ready = 0;
-    int creating = 0; ///< For the pool; one that is being created for a claim counts as claimed.
-    int stale = 0;    ///< Of the ready ones.
+    int creating = 0; ///< An instance that is being created for a claim is not counted here, but as claimed.
+    int stale = 0;    ///< This many of the ready instances are stale.
     int claimed = 0;
     int removing = 0;
     int failed = 0;
@@ -18,19 +18,20 @@ struct Pool {
     bool operator==(const Pool&) const = default;
 };
 
-/// Looks at every instance once.
+/// Counts every app's pool. It looks at every instance once.
 std::map<AppId, Pool> countPools(const State& state, Time now);
 
 /// What an app's instances run.
 struct AppReleases {
     int failing = 0;
-    std::map<std::string, int> commits; ///< The empty one stands for those that are not known.
+    /// Instances whose commit is not known are counted under the empty text.
+    std::map<std::string, int> commits;
 
-    /// "15 on 7c1e9aa · 285 on 2b90d41", the commonest first.
+    /// Lists the commits, the commonest first, as in "15 on 7c1e9aa · 285 on 2b90d41".
     [[nodiscard]] std::string describe() const;
 };
 
-/// Looks at every instance once.
+/// Counts the commits that each app's instances run. It looks at every instance once.
 std::map<AppId, AppReleases> countReleases(const State& state);
 
 bool isStale(const App& app, const Instance& instance, Time now);
@@ -48,7 +49,7 @@ constexpr int mostFailedInstances = 20;
 /// Past this many waiting creations, an app's claims are refused.
 constexpr int mostWaitingClaims = 100;
 
-/// By app, the creations that claims asked for and that have not started.
+/// Counts, for each app, the creations that claims asked for and that have not started.
 std::map<AppId, int> countWaitingClaims(const State& state);
 
 /// Whether an unclaimed instance is fit to hand to a customer, now or once its build has ended.
@@ -57,7 +58,7 @@ bool isSound(const State& state, const Instance& instance);
 /// Makes a new instance and records its `create` build.
 Result<BuildId> createInstance(const Context& context, AppId app, Source source, std::int64_t turn = 0);
 
-/// When the pre-warm pass may refresh its next batch; none if it may now.
+/// Returns when the pre-warm pass may refresh its next batch, or nothing if it may do so now.
 std::optional<Time> nextRefreshAt(const State& state, Time now);
 
 } // namespace headgate

@@ -55,7 +55,7 @@ private:
         return next++;
     }
 
-    /// Why the app could not make a new instance now.
+    /// Says why the app could not make a new instance now, if it could not.
     [[nodiscard]] std::optional<std::string> cannotCreate(const App& app) const {
         if (!app.policy.prewarm) {
             return "Cannot be pre-warmed";
@@ -183,7 +183,8 @@ private:
         }
         for (int i = 0; i < std::min({shortfall, batch_, room}); ++i) {
             if (const auto build = createInstance(context_, app.id, Source::Prewarm, takeTurn(app.id))) {
-                // Its name has a random part, which a preview could not foretell.
+                // The instance is not named, because a preview could not foretell the
+                // random part of its name.
                 log_.choose(*build, fmt::format("Create an instance of {}", app.name));
             }
         }

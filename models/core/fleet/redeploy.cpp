@@ -16,7 +16,7 @@ bool isOverdue(const State& state, const Instance& instance, Time now) {
            nextRedeployOf(state, instance) <= now;
 }
 
-/// Why its redeploy would only wait.
+/// Says why an instance's redeploy would only wait, if it would.
 std::optional<std::string> obstacleToRedeploy(const State& state, const Instance& instance, Time now) {
     const Site& site = state.at(instance.site());
     if (haltOf(state, site, "", Source::Redeploy)) {

@@ -14,7 +14,8 @@ std::vector<std::string> describeEdit(const Site& before, const Site& after) {
     return phrases;
 }
 
-/// What holds one build of a line holds the others, but for a window on production alone.
+/// A sample is enough, because what holds one build of a line holds the others. Only a window for production
+/// branches tells them apart.
 std::vector<BuildId> HoldsOfSite::sampleOfWaiting() const {
     const State& state = context_.state();
     const SiteQueue& queue = state.queue(site_);

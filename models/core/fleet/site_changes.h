@@ -15,7 +15,7 @@ class HoldsOfSite {
 public:
     HoldsOfSite(const Context& context, SiteId site) : context_(context), site_(site), before_(holds()) {}
 
-    /// Call it after the change. If a build has been freed, it completes "The change ...".
+    /// Call this after the change. If a build has been freed, the result completes "The change ...".
     [[nodiscard]] std::optional<std::string> freed() const;
 
     /// Refuses a change that has freed a build, unless that is `confirmed`.

@@ -84,7 +84,7 @@ Result<> checkCommandRuns(const Context& context, const Kind& command) {
         lease.holder.host);
 }
 
-/// A token must not come to serve whichever site next has the name.
+/// Keeps a site's tokens from serving whichever site next has its name, after a rename or a removal.
 void moveTokens(Draft& draft, const std::string& site, const std::optional<std::string>& newName) {
     for (const auto& [id, token] : draft.state().all<Token>()) {
         if (token.live() && token.scope == Scope::site(site)) {
@@ -138,7 +138,7 @@ Result<std::string> chooseBackend(const Context& context, std::string_view wante
                                     : std::string_view(names.front());
     }
     HEADGATE_TRY(checkBackendName(wanted));
-    // With none known yet any name will do: sites may be added before a scheduler is set up.
+    // While no back end is known, any name will do, because sites may be added before a scheduler is set up.
     if (!known.empty() && !known.contains(wanted)) {
         return fail(Fault::NotFound,
                     "There is no back end named {}. Use one of {}, or add it to headgate.toml.",

@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-/// The back end that was asked for, or else the default one, or else the only one there is.
+/// Chooses the back end that was asked for, or else the default one, or else the only one there is.
 Result<std::string> chooseBackend(const Context& context, std::string_view wanted,
                                   const LocalBackends& local);
 
@@ -14,7 +14,7 @@ Result<bool> saveSite(const Context& context, const SiteFields& fields, const Lo
 /// Checks the name of a site that is about to be added.
 Result<> checkNewSite(const State& state, std::string_view name);
 
-/// As it is stored: "path" or "host:path". Empty stays empty.
+/// Spells a repository as it is stored: "path" or "host:path". An empty text stays empty.
 Result<std::string> spellRepository(const std::string& given);
 
 } // namespace headgate

@@ -8,7 +8,7 @@
 
 namespace headgate {
 
-// What is done alike to every field of a site or an app.
+// These functions treat every field of a site or an app alike.
 
 /// Sets the fields that an edit gives.
 template <class Record>

@@ -32,7 +32,8 @@ void findNoScheduler(const State& state, Time now, Findings& found) {
     }
 }
 
-/// "a, b: HTTP 404"; empty if the back end keeps refusing no site.
+/// Lists the sites that a back end keeps refusing, as in "a, b: HTTP 404". The text is
+/// empty if there are none.
 std::string refusedSitesOf(const State& state, const Backend& backend) {
     std::vector<std::string> names;
     std::string words;
@@ -178,7 +179,7 @@ std::string describeFlood(const State& state, SiteId id, const Build* otherWaite
                            : "it holds up no other site's pushes");
 }
 
-/// A team floods where its sites together do what none of them does alone.
+/// Finds the teams whose sites flood together, although none of them floods alone.
 void findTeamFloods(const State& state, Time now, Findings& found) {
     struct Tally {
         std::size_t builds = 0;

@@ -12,8 +12,9 @@ struct Diagnosis {
     std::optional<BuildId> build;
     std::optional<ControlId> control;
     std::optional<RolloutId> rollout;
-    bool ofClaims = false; ///< A flood whose subject is an app, not a site.
-    bool ofTeam = false;   ///< A flood whose subject is a team.
+    /// The trouble is a flood of an app's claims, so the subject is an app and not a site.
+    bool ofClaims = false;
+    bool ofTeam = false; ///< The trouble is a team's flood, so the subject is a team.
 
     /// Whether builds are stopped, rather than slowed.
     [[nodiscard]] bool severe() const { return trouble <= Trouble::Stuck; }
@@ -23,10 +24,11 @@ struct Diagnosis {
 
 constexpr std::size_t mostOfOneTrouble = 5;
 
-/// Its name, marked if it is paused: whoever reads of its trouble should know that someone has acted.
+/// Returns a back end's name, marked if it is paused, so that a reader of its trouble knows
+/// that someone has acted.
 std::string backendLabelOf(const State& state, const std::string& backend);
 
-/// Most urgent first, and the worst few of each trouble. Looks at every busy site once.
+/// Returns the worst few cases of each trouble, most urgent first. It looks at every busy site once.
 std::vector<Diagnosis> diagnose(const State& state, Time now);
 
 } // namespace headgate

@@ -14,22 +14,23 @@ struct GateFigures {
     bool paused = false;
     std::optional<Time> nextPassAt;
     std::optional<Time> nextRefreshAt;
-    std::optional<Duration>
-        clearsIn; ///< At the gate's rate; none if paused, blocked or not limited by a rate.
+    /// The backlog clears in this time at the gate's rate. It is unset if the gate is paused, blocked or
+    /// not limited by a rate.
+    std::optional<Duration> clearsIn;
 
     [[nodiscard]] int backlog() const { return load.waiting() + due; }
 };
 
-/// Looks at every instance.
+/// Works out a gate's figures. It looks at every instance.
 GateFigures figuresOf(const State& state, Gate gate, Time now);
 
-/// "Scheduled redeploys".
+/// Returns a gate's title, such as "Scheduled redeploys".
 std::string_view titleOf(Gate gate);
 
-/// "7 of 10 this hour · 212 due · clears in 21 h".
+/// Sums up a gate, as in "7 of 10 this hour · 212 due · clears in 21 h".
 std::string describe(const GateFigures& figures, Time now);
 
-/// "ops-1 (serve)", or "none".
+/// Names the leader, as in "ops-1 (serve)", or says "none".
 std::string describeLeader(const State& state, Time now);
 
 /// Whether there is or has been any work behind a gate, or a control that holds one.

@@ -8,7 +8,7 @@ namespace headgate {
 
 namespace {
 
-/// The least comes first.
+/// Returns a sort key under which the most waiting builds come first.
 auto rankByPressure(const Load& load, const std::string& name) {
     return std::tuple(-load.waiting(), -load.inProgress, std::string_view(name));
 }
@@ -31,7 +31,7 @@ void listTeam(std::vector<PressureRow>& rows, const State& state, const Team& te
     }
     std::ranges::sort(sites, {},
                       [&](SiteId site) { return rankByPressure(state.load(site), state.at(site).name); });
-    // "1 more" would take as much room as its name.
+    // A single further site is named, because "1 more" would take as much room as its name.
     const std::size_t named = sites.size() <= mostNamed + 1 ? sites.size() : mostNamed;
     for (const SiteId site : std::span(sites).first(named)) {
         rows.push_back(

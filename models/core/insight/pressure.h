@@ -10,15 +10,15 @@ struct PressureRow {
         Team,
         SiteOfTeam,
         RestOfTeam,
-        LoneSite, ///< The only such site of its team.
+        LoneSite, ///< The site is the only one of its team that is building, waiting or failing.
         Rest,
     };
 
     Kind kind = Kind::LoneSite;
-    std::string name; ///< Of the site, or else of the team.
-    int sites = 1;    ///< How many it sums up.
+    std::string name; ///< This is the name of the row's site, or else of its team.
+    int sites = 1;    ///< The row sums up this many sites.
     Load load;
-    bool folded = false; ///< A team whose sites are left out.
+    bool folded = false; ///< The row is a team whose sites are left out.
 
     [[nodiscard]] bool isSite() const { return kind == Kind::SiteOfTeam || kind == Kind::LoneSite; }
 };

@@ -12,7 +12,7 @@ namespace headgate {
 
 namespace {
 
-/// What has gone wrong under a control; empty if nothing has.
+/// Says what has gone wrong under a control. The text is empty if nothing has.
 std::string failureUnder(const State& state, const Control& control) {
     constexpr std::size_t mostQuoted = 100;
     if (control.kind() == ControlKind::Halt) {

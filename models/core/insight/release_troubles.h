@@ -4,7 +4,8 @@
 
 namespace headgate {
 
-/// Halted rollouts and bulk work, failed rollbacks and reverts, and back ends on which most builds fail.
+/// Finds halted rollouts and bulk work, failed rollbacks and reverts, and back ends on
+/// which most builds fail.
 void findFailures(const State& state, Time now, std::vector<Diagnosis>& found);
 
 void findOldPins(const State& state, Time now, std::vector<Diagnosis>& found);

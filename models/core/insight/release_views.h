@@ -10,18 +10,18 @@ namespace headgate {
 struct RolloutView {
     Rollout rollout;
     std::string title;
-    std::string standing;                ///< "Wave 2 of 3: 14 of 30 done".
-    std::vector<std::vector<int>> waves; ///< How many targets each has, by TargetState.
-    std::vector<SiteError> failures;     ///< The first 100 of each.
+    std::string standing;                ///< This reads like "Wave 2 of 3: 14 of 30 done".
+    std::vector<std::vector<int>> waves; ///< Each wave has a count of its targets for each TargetState.
+    std::vector<SiteError> failures;     ///< Each list of sites has only the first 100.
     std::vector<SiteError> passedOver;
     std::vector<SiteError> notReverted;
-    std::optional<Time> endsAt; ///< If it goes on, and nothing fails.
+    std::optional<Time> endsAt; ///< The rollout ends at this time if it goes on and nothing fails.
     std::optional<ControlId> hold;
 
-    /// Of one wave, or of all.
+    /// These count the targets of one wave, or of all waves.
     [[nodiscard]] int count(TargetState state, std::optional<int> wave = {}) const;
     [[nodiscard]] int targets(std::optional<int> wave = {}) const;
-    /// "30 sites · 14 succeeded, 3 failed, 1 building".
+    /// Sums up a wave, as in "30 sites · 14 succeeded, 3 failed, 1 building".
     [[nodiscard]] std::string describeWave(int wave) const;
 };
 
@@ -34,10 +34,11 @@ std::string standingOf(const State& state, const Rollout& rollout, Time now);
 /// is.
 std::string activityOn(const State& state, const SiteBranch& branch);
 
-/// Its live commit in short; "unknown", or "nothing" if no deploy has succeeded.
+/// Returns a branch's live commit in short, or "unknown", or "nothing" if no deploy has succeeded.
 std::string describeLive(const SiteBranch& branch);
 
-/// "team parks · cap 2 · overlap wait · time-out 45 min · back end local · parks/trails".
+/// Lists a site's facts, as in "team parks · cap 2 · overlap wait · time-out 45 min · back end
+/// local · parks/trails".
 std::string factsOf(const SiteView& view);
 
 } // namespace headgate

@@ -15,7 +15,7 @@ void takeSamples(Draft& draft) {
         latest.try_emplace(site);
     }
     for (const auto& [site, last] : latest) {
-        if (site && !state.find(*site)) { // It has been removed.
+        if (site && !state.find(*site)) { // The site has been removed.
             draft.edit(last->id, [](Sample& closed) { closed.open = false; });
             continue;
         }

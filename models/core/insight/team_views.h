@@ -10,10 +10,11 @@ struct TeamView {
     Limit cap;
     bool paused = false;
     int failing = 0;
-    std::optional<Time> waitingSince; ///< Of its oldest waiting build.
+    std::optional<Time> waitingSince; ///< The team's oldest waiting build has waited since this time.
 };
 
-/// By name. Without `loners`, only the teams that are more than a site on its own with nothing set.
+/// Returns the teams, ordered by name. Without `loners`, it leaves out each that is only a lone
+/// site with nothing set.
 std::vector<TeamView> teamViews(const State& state, bool loners);
 
 } // namespace headgate

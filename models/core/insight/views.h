@@ -59,7 +59,8 @@ inline BuildView viewOf(const State& state, const Build& build, Time now) {
     return {build, state.siteNameOf(build), reasonsFor(state, build, now)};
 }
 
-/// For a confined token: a reason that could name anything outside the build's site is given in public words.
+/// Puts into public words each reason that could name anything outside the build's site,
+/// for a confined token.
 inline BuildView hidingOthers(BuildView view) {
     for (Reason& reason : view.reasons) {
         if (!reason.ofItsSite) {

@@ -51,7 +51,8 @@ bool isWholeHash(const std::string& commit) {
            commit.find_first_not_of("0123456789abcdef") == std::string::npos;
 }
 
-/// Null for a site that only has its name, and of which no forge has ever spoken.
+/// Returns the forge that takes a site's commit statuses. A site that has only its name, and of which no
+/// forge has ever spoken, has none.
 const Forge* forgeToTell(const State& state, const Site& site) {
     const std::string key = foldCase(repositoryOf(state, site));
     const Forge* forge = forgeOf(state, key);
@@ -78,7 +79,7 @@ void reviewStatusesOf(Draft& draft, const Build& build) {
     CommitStatus status = found == index.statusesByCommit.end()
                               ? CommitStatus{.site = site.id, .commit = commit}
                               : state.at(found->second);
-    // Of two builds of one commit, the newer speaks.
+    // If two builds have the same commit, the newer one sets its status.
     if ((!forge && !toldOf) || !isWholeHash(commit) || build.action != Action::Deploy || build.gate() ||
         (status.build > build.id && !status.isFinal())) {
         return;

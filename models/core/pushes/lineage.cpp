@@ -7,7 +7,7 @@ namespace headgate {
 
 namespace {
 
-/// Deliveries overtake each other by seconds. One that is older than this is simply the past.
+/// Deliveries overtake each other by seconds, so one that is older than this cannot have overtaken a new one.
 constexpr Duration overtaking = 10min;
 
 } // namespace
@@ -47,8 +47,8 @@ bool Lineage::pushIsLate() const {
 
 bool Lineage::deletionIsLate() const {
     if (arrival_.before.empty()) {
-        // It does not say which commit it deleted. Just after the branch was made again, it may be the
-        // earlier one's.
+        // This deletion does not say which commit it deleted. Just after the branch was made again, it may be
+        // about the earlier branch of that name.
         return past_.size() > 1 && past_.back()->before.empty() && !past_.back()->after.empty() &&
                arrival_.at - past_.back()->at <= overtaking;
     }

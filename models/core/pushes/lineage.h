@@ -10,18 +10,19 @@ using Deliveries = std::vector<const Delivery*>;
 /// one that nothing came from.
 class Lineage {
 public:
-    /// `past` is oldest first. `recorded` is the branch's head as its repository's row has it, if it has.
+    /// `past` is oldest first. `recorded` is the branch's stored head, if there is one.
     Lineage(Deliveries past, const Delivery& arrival, const std::optional<std::string>& recorded);
 
     /// Whether the arrival plainly continues from what was last known.
     [[nodiscard]] bool continues() const;
     [[nodiscard]] bool pushIsLate() const;
-    /// A deletion that arrives after its branch was made again.
+    /// Whether the arrival is a deletion that came after its branch was made again.
     [[nodiscard]] bool deletionIsLate() const;
 
     [[nodiscard]] const std::optional<std::string>& head() const { return head_; }
 
-    /// The newest commit, the arrival included; none while a missing delivery leaves two candidates.
+    /// Returns the newest commit, the arrival included. There is none while a missing delivery
+    /// leaves two candidates.
     [[nodiscard]] std::optional<std::string> newest() const;
 
 private:
@@ -34,7 +35,7 @@ private:
     Deliveries past_;
     const Delivery& arrival_;
     std::string recorded_;
-    std::optional<std::string> head_; ///< None while it is in doubt.
+    std::optional<std::string> head_; ///< The head is unset while it is in doubt.
 };
 
 } // namespace headgate

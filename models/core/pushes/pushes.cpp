@@ -25,7 +25,8 @@ struct Arrival {
     }
 };
 
-/// Those of the arrival's branch or pull request, stored or in this same cycle, oldest first.
+/// Returns the earlier deliveries of the arrival's branch or pull request, oldest first,
+/// including this cycle's.
 Deliveries earlier(const Context& context, const Arrival& arrival) {
     Deliveries found;
     const auto gather = [&](const auto& deliveries) {
@@ -47,8 +48,8 @@ std::optional<std::string> recordedHead(const State& state, Id<Repository> repos
     return head ? std::optional(head->commit) : std::nullopt;
 }
 
-/// In doubt the last certain commit stays. A deleted branch is remembered only if a nightly would otherwise
-/// build it.
+/// Records a branch's head. While that is in doubt, the last certain commit stays. A deleted branch is
+/// remembered only if a nightly would otherwise build it.
 void setHead(Draft& draft, Id<Repository> repository, const std::vector<const Site*>& sites,
              const std::string& branch, const std::optional<std::string>& commit) {
     const auto nightly = [&](const Site* site) { return std::ranges::count(site->nightly, branch) > 0; };
@@ -143,7 +144,7 @@ void receiveBranch(const Context& context, const Push& push, Arrival& arrival, D
 void receivePullRequest(const Context& context, PullRequestEvent event, Arrival& arrival,
                         const Deliveries& past) {
     Delivery& delivery = arrival.delivery;
-    // Forges tell the time in whole seconds. Within one, a closing is the last word.
+    // Forges tell the time in whole seconds. Within one second, a closing is taken to have come last.
     if (std::ranges::any_of(past, [&](const Delivery* other) {
             return other->changedAt > delivery.changedAt ||
                    (other->changedAt == delivery.changedAt &&

@@ -64,8 +64,8 @@ std::vector<const Site*> Reach::choose(const std::function<std::string(const Sit
 void Reach::request(const std::vector<const Site*>& sites, const std::string& commit, Action action) {
     const Source source = sites.size() + elsewhere_ > mostInteractive ? Source::BulkPush : Source::Push;
     for (const Site* site : sites) {
-        // A followed head is asked for once only, so it must not be refused. Its repository's branches bound
-        // it.
+        // A followed head is asked for only once, so the waiting limit must not refuse it. The number of the
+        // repository's branches bounds such builds.
         const State& state = context_.state();
         const bool followed = follows(state, *site) && forgeOf(state, state.at(*delivery_.repositoryId).key);
         const auto build = intake(context_, {.site = site->id,
@@ -168,7 +168,7 @@ void Reach::pullRequest(const PullRequestEvent& event) {
         if (isProtectedBranch(context_.state(), site, delivery_.branch)) {
             return "that is the name of its production branch";
         }
-        // A title can change, so a closed one is torn down whatever it is called now.
+        // A title can change, so a closed pull request is torn down whatever it is called now.
         return !event.pull.open || site.previewTitles.empty() || fits(site.previewTitles, event.pull.title)
                    ? ""
                    : "it previews only titles that fit " + site.previewTitles;

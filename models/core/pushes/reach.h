@@ -8,7 +8,7 @@ namespace headgate {
 /// which it reached, and why not the others.
 class Reach {
 public:
-    /// Above so many sites, their builds are bulk work.
+    /// A delivery that reaches more sites than this is bulk work.
     static constexpr std::size_t mostInteractive = 20;
 
     /// `sitesInAll` also counts those that spell the repository in another way.
@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const std::vector<BuildId>& builds() const { return builds_; }
 
 private:
-    /// The sites that take pushes at all, and for which `objection` has none.
+    /// Returns the sites that take pushes at all, and against which `objection` says nothing.
     std::vector<const Site*> choose(const std::function<std::string(const Site&)>& objection);
     void request(const std::vector<const Site*>& sites, const std::string& commit, Action action);
     void stopRunning(const Site& site, const std::string& why);
@@ -34,7 +34,8 @@ private:
     Delivery& delivery_;
     std::vector<BuildId> builds_;
     std::vector<std::string> requested_;
-    std::map<std::string, std::vector<std::string>> passedOver_; ///< Sites, by the cause.
+    /// The sites that were passed over are grouped by the cause.
+    std::map<std::string, std::vector<std::string>> passedOver_;
 };
 
 } // namespace headgate

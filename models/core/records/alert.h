@@ -6,7 +6,7 @@
 
 namespace headgate {
 
-/// Most urgent first.
+/// The troubles are listed most urgent first.
 enum class Trouble {
     NoScheduler,
     Backend,

@@ -14,14 +14,15 @@ constexpr auto enumNames(Channel) {
 struct Actor {
     std::string name;
     Channel via = Channel::Scheduler;
-    std::optional<std::int64_t> relayed; ///< The order by which another process passed the command on.
+    /// This identifies the order by which another process relayed the command, if one did.
+    std::optional<std::int64_t> relayed;
 
-    Scope confinedTo; ///< The one site or team that its token is confined to; all sites for anyone else.
-    std::optional<Token> token; ///< None unless it comes through the API.
+    Scope confinedTo; ///< The actor's token is confined to this site or team. Any other actor has all sites.
+    std::optional<Token> token; ///< An actor has a token only if it comes through the API.
 
     [[nodiscard]] bool confined() const { return confinedTo.kind != ScopeKind::All; }
 
-    /// Its token if that is a submitter's, and otherwise the id 0.
+    /// Returns the id of the actor's token if that is a submitter's, and otherwise 0.
     [[nodiscard]] Id<Token> submitter() const {
         return token && token->role == Role::Submitter ? token->id : Id<Token>{};
     }
@@ -34,13 +35,13 @@ struct AuditEntry {
     Time at;
     std::string actor;
     Channel via = Channel::Scheduler;
-    std::string databaseUser; ///< Filled in by PostgreSQL, whatever a writer claims.
+    std::string databaseUser; ///< PostgreSQL fills this in, whatever a writer claims.
     std::string action;       ///< A stable word for scripts, such as "pause".
     Scope scope;
     std::string summary;
     std::string reason;
 
-    // What an undo needs: the control that began or ended, or the setting with its values.
+    // An undo needs these fields: the control that began or ended, or the setting with its values.
     std::optional<ControlId> control;
     std::optional<LimitKind> limitKind;
     std::optional<int> previous;
@@ -53,7 +54,7 @@ struct AuditEntry {
     bool operator==(const AuditEntry&) const = default;
 };
 
-/// The role that everyone has in the embedded database, where it tells nothing.
+/// Everyone has this role in the embedded database, so it does not tell who acted.
 constexpr std::string_view embeddedUser = "headgate";
 
 /// Who acted: the actor and, if that is someone else, the user whom the database authenticated.

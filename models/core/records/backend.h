@@ -10,7 +10,7 @@ namespace headgate {
 
 /// The state of a back end's self-protection.
 struct Protection {
-    std::optional<int> cap; ///< None while the back end is well.
+    std::optional<int> cap; ///< The lowered cap is unset while the back end is well.
     std::optional<Time> cutAt;
     std::optional<Time> raiseAt;
     int step = 0; ///< By how much the cap was last raised; 0 just after a cut.
@@ -32,15 +32,17 @@ struct Backend {
     std::string lastRefusal;
     std::optional<Time> refusedAt; ///< When the latest round began.
     std::optional<Time> retryAt;
-    int failedInARow = 0; ///< Builds that it refused as bad ones since it last accepted any.
+    /// This counts the builds that the back end refused as bad since it last accepted any.
+    int failedInARow = 0;
     Protection protection;
 
-    bool watching = false; ///< It changes nothing on its platform, so its sites' pushes are only recorded.
+    /// Headgate changes nothing on this platform, so its sites' pushes are only recorded.
+    bool watching = false;
 
     bool publishes = false;   ///< Its builds ask for their turn before they publish.
     bool retriesLost = false; ///< A build that its platform lost is tried once more.
 
-    bool isDefault = false; ///< New sites and apps get it unless they name another.
+    bool isDefault = false; ///< New sites and apps get this back end unless they name another.
 
     bool operator==(const Backend&) const = default;
 };
@@ -51,7 +53,7 @@ struct SiteRefusal {
     std::string backend;
     Time at;
     std::string words;
-    int rounds = 0;              ///< Of refusals that may be about this site alone.
+    int rounds = 0;              ///< This counts the rounds of refusals that may be about this site alone.
     std::optional<Time> retryAt; ///< While this is set, the site rests.
     bool othersAccepted = false; ///< The back end has taken another site's build since.
     bool over = false;

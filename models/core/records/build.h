@@ -13,13 +13,13 @@
 namespace headgate {
 
 enum class BuildState { Pending, Queued, Tasked, Processing, Success, Error, Cancelled, Skipped };
-/// Why a build in progress is being stopped. It keeps its slots until the back end confirms the stop.
-/// A newer commit causes the last two: before it has been built, or as it begins to publish.
+/// Says why a build in progress is being stopped. It keeps its slots until the back end confirms the stop. It
+/// is Replaced when a newer commit is about to be built, and Overtaken when a newer commit begins to publish.
 enum class Stop { None, Cancel, Timeout, Replaced, Overtaken };
 
 /// Where a build in progress stands with its publish step.
 enum class Publishing {
-    Unasked, ///< It has no such step, and publishes whenever it likes.
+    Unasked, ///< The build has no publish step, and publishes whenever it likes.
     Later,
     Asked,
     Granted,
@@ -29,7 +29,7 @@ constexpr auto enumNames(Publishing) {
     return spelled("unasked", "later", "asked", "granted");
 }
 
-/// Which limit a backlog drain started a build above. The build does not count against that one.
+/// Names the limit that a backlog drain let a build exceed. The build does not count against that limit.
 enum class DrainAllowance { None, Site, Gate };
 
 constexpr auto enumNames(DrainAllowance) {
@@ -48,16 +48,16 @@ struct Build {
     BuildId id;
     SiteId site;
     std::string branch;
-    std::string commit; ///< Empty for the branch's head.
+    std::string commit; ///< An empty commit means the branch's head.
     Action action = Action::Deploy;
     Source source = Source::Manual;
     BuildState state = BuildState::Pending;
     int requests = 1; ///< How many requests this build serves.
     std::optional<BuildId> retryOf;
-    Id<struct Token>
-        submitter; ///< The submitter's token that made all of its requests; 0 if no single one did.
-    /// The id of the request that set its commit. Of two builds of a branch, the one with the higher is
-    /// newer.
+    /// This submitter's token made all of the build's requests. It is 0 if no single token did.
+    Id<struct Token> submitter;
+    /// This is the id of the request that set the commit. Of two builds of a branch, the newer
+    /// has the higher order.
     std::int64_t order = 0;
     bool parked = false;    ///< Its branch is pinned to another commit.
     bool frozen = false;    ///< A window for production branches holds it, so it holds no slot.
@@ -65,9 +65,9 @@ struct Build {
     int replaces = 0;       ///< How many builds of its branch in a row were cancelled to make way for it.
     bool ownRate = false;   ///< Its rollout has a rate of its own, so it passes no gate.
     bool lost = false;      ///< Its platform lost it, and it is being tried once more.
-    bool secondTry = false; ///< It is that further try.
-    /// The epoch in which it was last asked for or handed off. One from an earlier epoch came out of a
-    /// backup.
+    bool secondTry = false; ///< This build is the second try of one that was lost.
+    /// The build was last requested or handed off in this epoch. A build of an earlier epoch
+    /// came out of a backup.
     std::int64_t epoch = 0;
 
     Time requestedAt;
@@ -79,32 +79,35 @@ struct Build {
     std::optional<Time> frontAt;   ///< When an operator moved it to the front.
     bool frontInTeam = false;      ///< A confined token moved it, so it goes first only among its team's.
     bool forced = false;           ///< An operator asked to start it now, over every limit.
-    std::optional<Time> heldSince; ///< Since when capacity alone has held this bulk build.
+    std::optional<Time> heldSince; ///< Capacity alone has held this bulk build since this time.
     bool aged = false;
     std::int64_t turn = 0; ///< Its round at the pre-warm gate, where apps take turns.
 
-    int attempt = 0;          ///< Counts hand-offs, so that news of an earlier one is recognised.
-    std::int64_t tag = 0;     ///< The random part of its hand-off key; 0 if it has none.
-    std::int64_t term = 0;    ///< The lease under which it was last handed off.
-    std::string backend;      ///< Where it was handed off; its site may move on meanwhile.
-    CompactText backendKind;  ///< The kind that took it; the name may be given to another meanwhile.
+    int attempt = 0;       ///< Counts hand-offs, so that news of an earlier one is recognised.
+    std::int64_t tag = 0;  ///< The random part of its hand-off key; 0 if it has none.
+    std::int64_t term = 0; ///< The lease under which it was last handed off.
+    /// The build was handed off to this back end. Its site may move to another meanwhile.
+    std::string backend;
+    /// This kind of back end took the build. Another kind may get the same name meanwhile.
+    CompactText backendKind;
     CompactText node;         ///< The data folder of the scheduler that handed it off.
     CompactText reference;    ///< The back end's own name for it.
     CompactText builtCommit;  ///< What the back end says that it built.
     bool wrongCommit = false; ///< It deployed another commit than the one that its pin or rollout requires.
-    CompactText headAtStart;  ///< Of a followed branch, if no commit was named.
-    CompactText step;         ///< What the platform says that it is doing.
-    CompactText link;         ///< Its page on the platform.
+    /// If no commit was named, this is the followed branch's head when the build started.
+    CompactText headAtStart;
+    CompactText step;            ///< What the platform says that it is doing.
+    CompactText link;            ///< Its page on the platform.
     std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
     DrainAllowance allowance = DrainAllowance::None;
-    /// When it was refused for an unclear cause, if its back end has accepted nothing since.
+    /// The build was refused at this time for an unclear cause, and its back end has accepted nothing since.
     std::optional<Time> refusedAt;
     int singledOut = 0; ///< How often such a refusal was followed by the acceptance of another build.
     Publishing publishing = Publishing::Unasked;
     Stop stop = Stop::None;
     std::optional<Time> stopAt;
     CompactText message;
-    /// Not stored. A finished build carries it, because its site may have left the state.
+    /// The site's name is not stored. A finished build carries it, because its site may have left the state.
     CompactText siteName;
 
     [[nodiscard]] bool waiting() const { return state == BuildState::Pending || state == BuildState::Queued; }
@@ -117,10 +120,10 @@ struct Build {
 
     [[nodiscard]] bool gaveWay() const { return stop == Stop::Replaced || stop == Stop::Overtaken; }
 
-    /// Whether it is not wanted any more, as against having run out of time.
+    /// Whether the build is being stopped because nobody wants it any more, and not for a time-out.
     [[nodiscard]] bool unwanted() const { return stop == Stop::Cancel || gaveWay(); }
 
-    /// The state in which it ends once the stop that it was told is confirmed.
+    /// Returns the state in which the build ends once the back end confirms the stop.
     [[nodiscard]] BuildState stateOnceStopped() const {
         return stop == Stop::Overtaken ? BuildState::Skipped
                : stop == Stop::Timeout ? BuildState::Error
@@ -137,8 +140,8 @@ struct Build {
 /// Whether the back end says that it built something else than the hash that was asked for.
 bool builtAnotherCommit(const Build& build);
 
-/// What a platform knows a build by. A database that has lost its last commits gives out the same ids again,
-/// so the key has a random tag as well.
+/// Returns the key by which a platform knows a build. A database that has lost its last commits gives out the
+/// same ids again, so the key has a random tag as well.
 inline std::string handOffKey(BuildId id, std::int64_t tag) {
     return std::to_string(id.value) + (tag != 0 ? "-" + std::to_string(tag) : "");
 }

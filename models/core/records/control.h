@@ -14,8 +14,8 @@ constexpr Duration rampWindow = 1min;
 struct Sweep {
     std::optional<Source> source;
     BuildId last;                ///< Builds with a higher id were requested later, and are not taken.
-    std::vector<BuildId> only;   ///< Sorted. If it lists any build, no other is taken.
-    std::vector<BuildId> spared; ///< Sorted. These builds are not taken.
+    std::vector<BuildId> only;   ///< If this sorted list has any build, no other is taken.
+    std::vector<BuildId> spared; ///< The builds in this sorted list are not taken.
     BuildId reached;
     int total = 0;
     int done = 0;
@@ -97,7 +97,7 @@ struct Pin {
 
 /// One line of bulk work has stopped itself.
 struct Halt {
-    std::string work; ///< As haltSubjectOf() spells it.
+    std::string work; ///< This names the halted work, as haltSubjectOf() spells it.
 
     bool operator==(const Halt&) const = default;
 };
@@ -163,7 +163,7 @@ struct Control {
 
     [[nodiscard]] ControlKind kind() const { return static_cast<ControlKind>(effect.index()); }
 
-    /// Null if the control has another effect.
+    /// Returns the effect as `Kind`, or null if the control has another effect.
     template <class Kind>
     [[nodiscard]] const Kind* as() const {
         return std::get_if<Kind>(&effect);
@@ -182,10 +182,10 @@ struct Control {
 
     [[nodiscard]] bool pauses() const { return as<effect::Pause>() || as<effect::Drain>(); }
 
-    /// Whether it changes many builds, a slice at a time, and then ends.
+    /// Whether the control changes many builds, a slice at a time, and then ends.
     [[nodiscard]] bool sweeps() const { return as<effect::Cancel>() || as<effect::Promote>(); }
 
-    /// Only for a control that sweeps.
+    /// Returns the sweep. Call it only on a control that sweeps.
     [[nodiscard]] const Sweep& sweep() const {
         return as<effect::Cancel>() ? get<effect::Cancel>().sweep : get<effect::Promote>().sweep;
     }
@@ -194,12 +194,12 @@ struct Control {
         return as<effect::Cancel>() ? get<effect::Cancel>().sweep : get<effect::Promote>().sweep;
     }
 
-    /// The limit that it overrides; none if it is no override.
+    /// Returns the limit that the control overrides, if it is an override.
     [[nodiscard]] std::optional<LimitKind> limitKind() const {
         return as<effect::Override>() ? std::optional(get<effect::Override>().limitKind) : std::nullopt;
     }
 
-    /// The rollout whose release it holds back; none if it is no hold.
+    /// Returns the rollout whose release the control holds back, if it is a hold.
     [[nodiscard]] std::optional<RolloutId> rollout() const {
         return as<effect::Hold>() ? std::optional(get<effect::Hold>().rollout) : std::nullopt;
     }

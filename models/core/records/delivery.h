@@ -22,21 +22,21 @@ struct Delivery {
     Id<Delivery> id;
     Time at;
     std::string forge;
-    std::string key; ///< The same on a redelivery; may be empty.
+    std::string key; ///< A redelivery has the same key. The key may be empty.
     std::string repository;
     std::optional<Id<Repository>> repositoryId;
     std::string branch;
-    std::string before; ///< Empty for a new branch.
-    std::string after;  ///< Empty for a deleted one.
+    std::string before; ///< This commit is empty for a new branch.
+    std::string after;  ///< This commit is empty for a deleted branch.
     Verdict verdict = Verdict::Ignored;
     std::string result;
-    std::optional<BuildId> build;   ///< The first.
-    std::vector<std::string> sites; ///< Those that it reached.
+    std::optional<BuildId> build;   ///< This is the first build that the delivery asked for.
+    std::vector<std::string> sites; ///< The delivery reached these sites.
     bool polled = false;
-    std::optional<Time> changedAt; ///< Of a pull request only, by the forge's clock.
+    std::optional<Time> changedAt; ///< Only a pull request has this time, which is by the forge's clock.
 
-    /// The branch's newest commit as far as the deliveries up to this one tell: empty if it is deleted, none
-    /// if they cannot tell.
+    /// This is the branch's newest commit, as far as the deliveries so far tell. It is empty if the branch is
+    /// deleted, and unset if they cannot tell.
     std::optional<std::string> head;
 
     static bool live() { return false; }

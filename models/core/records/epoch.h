@@ -6,9 +6,9 @@
 
 namespace headgate {
 
-/// How a database came to be, or to be suspected of being, in an earlier state.
+/// Says why a database is, or may be, in an earlier state than it once was.
 enum class EpochCause {
-    Restored, ///< By `headgate restore`.
+    Restored, ///< `headgate restore` loaded it from a backup.
     Copied,   ///< Its data folder is a copy.
     WentBack, ///< Its journal lacks a commit that was seen.
     Moved,    ///< It is on another server or timeline, and no leader could confirm that it lost nothing.
@@ -21,8 +21,8 @@ constexpr auto enumNames(EpochCause) {
 /// The life of a database from one restore to the next. The original may have run on after the backup was
 /// made, so nothing that it could have named or handed out is trusted.
 struct Epoch {
-    /// Also the lowest id that a build, control or audit entry gets from now on. It is taken from the clock,
-    /// so that two restores of one backup differ too.
+    /// The epoch's id is also the lowest id that a build, control or audit entry gets from now on. It is
+    /// taken from the clock, so that two restores of one backup differ too.
     Id<Epoch> id;
     Time at;
     SiteId lastSite; ///< The newest site in the backup.

@@ -11,7 +11,7 @@ struct FlatControl {
 
     [[nodiscard]] Control toControl() const;
 
-    Control common; ///< Its effect is not used.
+    Control common; ///< The effect of this control is not used.
     ControlKind kind;
     std::optional<LimitKind> limitKind;
     int value = 0;

@@ -14,14 +14,14 @@ namespace headgate {
 /// What an operator decides about an app.
 struct AppPolicy {
     std::string backend;
-    std::string branch = "main";     ///< Of new instances.
-    std::optional<int> redeployDays; ///< None: never redeployed on schedule.
-    std::optional<int> betaDays;     ///< None: beta instances follow redeployDays.
-    std::optional<int> pool;         ///< The target. None: the pool is neither filled nor shed.
-    std::optional<int> refreshDays;  ///< None: unclaimed instances never go stale.
+    std::string branch = "main";     ///< New instances get this branch.
+    std::optional<int> redeployDays; ///< If this is unset, instances are never redeployed on schedule.
+    std::optional<int> betaDays;     ///< If this is unset, beta instances follow redeployDays.
+    std::optional<int> pool;         ///< Without this target, the pool is neither filled nor shed.
+    std::optional<int> refreshDays;  ///< If this is unset, unclaimed instances never go stale.
     bool prewarm = true;             ///< Whether instances can be created ahead of a claim.
 
-    std::string repository; ///< Of those instances that have none of their own.
+    std::string repository; ///< Instances with no repository of their own use this one.
     bool pushes = false;    ///< Whether its instances build pushes.
 
     bool operator==(const AppPolicy&) const = default;
@@ -89,7 +89,8 @@ struct App {
     std::int64_t serial = 0; ///< The number in the name of its newest instance.
     int failures = 0;        ///< Rounds of failed creations since the last success.
     std::optional<Time> retryAt;
-    bool retired = false; ///< It makes and redeploys no more instances. Those that it has stay.
+    /// A retired app makes and redeploys no more instances, but keeps those that it has.
+    bool retired = false;
 
     [[nodiscard]] bool backingOff(Time now) const { return retryAt && now < *retryAt; }
 
@@ -102,7 +103,7 @@ constexpr auto enumNames(InstanceStatus) {
     return spelled("creating", "unclaimed", "claimed", "removing", "removed", "failed");
 }
 
-/// What a site made from an app has beyond any other site. It shares the site's id.
+/// An instance holds the extra fields of a site that was made from an app. It shares the site's id.
 struct Instance {
     Id<Instance> id;
     AppId app;
@@ -117,7 +118,8 @@ struct Instance {
     int failures = 0; ///< Redeploys that failed since the last success.
     bool lastDeployFailed = false;
     std::optional<int> scheduledDays; ///< The interval that was in force when nextRedeployAt was set.
-    std::optional<BuildId> creation;  ///< The latest build that was to create it; none if it was imported.
+    /// This is the latest build that was to create the instance. An imported instance has none.
+    std::optional<BuildId> creation;
     bool foreign = false; ///< Its creation found that the platform has someone else's project of that name.
 
     static Id<Instance> idOf(SiteId site) { return {site.value}; }
@@ -130,7 +132,7 @@ struct Instance {
         return status == InstanceStatus::Unclaimed || status == InstanceStatus::Claimed;
     }
 
-    /// Counts towards its app's target.
+    /// Whether the instance counts towards its app's pool target.
     [[nodiscard]] bool pooled() const {
         return status == InstanceStatus::Unclaimed || (status == InstanceStatus::Creating && !claimedAt);
     }

@@ -15,7 +15,7 @@ constexpr auto enumNames(Gate) {
 }
 
 constexpr std::size_t gateCount = allOf<Gate>().size();
-/// Those that have a rate and a pass. Operators see and steer only these.
+/// These gates have a rate and a pass. Operators see and steer only these.
 inline constexpr std::array meteredGates{Gate::Redeploy, Gate::Prewarm, Gate::Nightly};
 constexpr Duration gateWindow = 1h;
 
@@ -23,10 +23,12 @@ constexpr Duration gateWindow = 1h;
 struct GateUse {
     Id<GateUse> id;
     Gate gate = Gate::Redeploy;
-    RollingWindow window; ///< Starts. The pre-warm gate limits builds in progress instead, and counts refresh
-                          ///< batches here.
+    /// The window counts starts. The pre-warm gate limits builds in progress instead, and counts
+    /// refresh batches here.
+    RollingWindow window;
 
-    RollingWindow drained; ///< Starts by a backlog drain, which do not count against the rate.
+    /// A backlog drain's starts are kept apart, because they do not count against the rate.
+    RollingWindow drained;
 
     static Id<GateUse> idOf(Gate gate) { return {static_cast<std::int64_t>(gate) + 1}; }
 

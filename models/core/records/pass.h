@@ -35,7 +35,7 @@ struct Schedule {
     Id<Schedule> id;
     Pass pass = Pass::Pending;
     Cadence cadence;
-    std::optional<Time> nextRunAt; ///< None until a leader has seen it.
+    std::optional<Time> nextRunAt; ///< This is unset until a leader has seen the schedule.
 
     static Id<Schedule> idOf(Pass pass) { return {static_cast<std::int64_t>(pass) + 1}; }
 
@@ -52,7 +52,7 @@ struct PassRun {
     std::vector<std::string> chosen; ///< A line for each build that it recorded.
     std::vector<std::string> left;   ///< A line for each reason to leave the rest.
 
-    /// A scheduled run that found nothing worth showing.
+    /// Whether this was a scheduled run that found nothing worth showing.
     [[nodiscard]] bool idle() const {
         return chosen.empty() && actor == "scheduler" && (pass != Pass::Redeploy || left.empty());
     }

@@ -33,16 +33,16 @@ struct Report {
     std::string reference;
     std::string commit; ///< What was built.
     std::optional<Duration> retryAfter;
-    std::optional<Duration> handOff; ///< With Accepted: how long the back end took to accept.
-    /// With a refusal: a bad build and a broken platform can both give this answer, so the kind is a guess.
+    std::optional<Duration> handOff; ///< With Accepted, this is how long the back end took to accept.
+    /// A bad build and a broken platform can both give this refusal, so its kind is a guess.
     bool unclear = false;
-    /// With a refusal of a hand-off that a later leader would send again: the term in which it holds.
+    /// If a later leader would send the hand-off again, the refusal holds only in this term of the lease.
     std::optional<std::int64_t> term;
-    bool nameTaken = false; ///< With a refused creation: the project of that name is someone else's.
+    bool nameTaken = false; ///< A creation was refused because the project of that name is someone else's.
     std::string step;
     std::string link;
-    bool lost = false; ///< With Failed: the platform is at fault, and the build has certainly stopped.
-    /// The tag of the hand-off that this is news of. News that names none is about whichever is in progress.
+    bool lost = false; ///< The build failed through the platform's fault, and has certainly stopped.
+    /// The report is about the hand-off with this tag. Without a tag, it is about whichever is in progress.
     std::optional<std::int64_t> tag;
 
     [[nodiscard]] bool isAbout(const Build& current) const {

@@ -15,10 +15,11 @@ struct Forge {
     Id<Forge> id;
     std::string name;
     std::string kind;
-    std::string host; ///< Empty for a folder on the leader's machine.
+    std::string host; ///< The host is empty for a folder on the leader's machine.
     bool takesStatuses = false;
     std::string fault;
-    std::string remark; ///< Such as that it is polled less often than was asked.
+    /// A remark tells operators, for example, that the forge is polled less often than was asked.
+    std::string remark;
     bool configured = true;
 
     bool operator==(const Forge&) const = default;
@@ -27,13 +28,13 @@ struct Forge {
 /// What is known of the repository that some sites name in one way.
 struct Repository {
     Id<Repository> id;
-    std::string key; ///< As the sites spell it, in lower case.
-    // Of its latest delivery. They stay the same when it is renamed or transferred.
+    std::string key; ///< The key is the name that the sites use, in lower case.
+    // These come from the latest delivery. They stay the same when the repository is renamed or transferred.
     std::string forgeKind;
     std::string host;
     std::string forgeId;
     std::string defaultBranch;
-    std::string forge;               ///< The one at which it was last looked at.
+    std::string forge;               ///< The repository was last looked at on this forge.
     std::optional<Time> firstLookAt; ///< When all its heads were last recorded without building any.
     int doubts = 0;                  ///< Deliveries since the last look whose order could not be told.
 
@@ -47,7 +48,7 @@ struct BranchHead {
     Id<BranchHead> id;
     Id<Repository> repository;
     std::string branch;
-    std::string commit; ///< Empty for a deleted branch that a site builds at night.
+    std::string commit; ///< The commit is empty for a deleted branch that a site builds at night.
     std::optional<Time> forgottenAt;
 
     [[nodiscard]] bool live() const { return !forgottenAt; }
@@ -64,10 +65,10 @@ struct PullRequest {
     std::string headBranch;
     std::string headCommit;
     std::string baseBranch;
-    std::string baseCommit; ///< Empty if the forge does not say.
+    std::string baseCommit; ///< This commit is empty if the forge does not name it.
     bool open = true;
 
-    /// The branch as which it is built.
+    /// Returns the name of the branch that the pull request is built as.
     [[nodiscard]] std::string branch() const { return "pr-" + std::to_string(number); }
 
     [[nodiscard]] bool live() const { return open; }

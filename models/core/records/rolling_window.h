@@ -11,13 +11,13 @@ namespace headgate {
 /// The recent starts that a gate or a ramp counts. It rolls, so no span of its length exceeds the limit
 /// and idle time banks nothing.
 struct RollingWindow {
-    std::vector<Time> starts; ///< Oldest first.
+    std::vector<Time> starts; ///< The starts are listed oldest first.
 
     [[nodiscard]] int used(Time now, Duration length) const {
         return static_cast<int>(starts.end() - std::ranges::upper_bound(starts, now - length));
     }
 
-    /// When fewer than `limit` starts will be left in a full window; never for a limit of 0.
+    /// Returns when a full window will have fewer than `limit` starts left. A limit of 0 never opens.
     [[nodiscard]] std::optional<Time> opensAt(int limit, Duration length) const {
         if (limit <= 0 || std::ssize(starts) < limit) {
             return std::nullopt;

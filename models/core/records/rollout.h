@@ -19,37 +19,38 @@ constexpr auto enumNames(RolloutState) {
 /// Takes one release to a fixed set of sites, in waves.
 struct Rollout {
     RolloutId id;
-    std::string name; ///< Of its app, or of its selection.
+    std::string name; ///< A rollout is named after its app, or its selection of sites.
     std::optional<AppId> app;
-    std::string commit;     ///< Empty if each target has its own, or builds its head.
-    std::string goodCommit; ///< What a new instance gets meanwhile; empty if it is not known.
-    std::vector<Id<struct Repository>> resolving; ///< Those whose heads the forges have yet to tell.
+    std::string commit; ///< The commit is empty if each target has its own, or builds its head.
+    /// A new instance gets this commit during the rollout. It is empty if it is not known.
+    std::string goodCommit;
+    std::vector<Id<struct Repository>> resolving; ///< The forges have yet to tell these repositories' heads.
     int waves = 0;
     Duration bake{};
     std::optional<int> maxFailures;
-    std::optional<int> rate;           ///< Starts an hour. Without one, the redeploy gate decides.
-    std::optional<Duration> usualTime; ///< Of its sites' deploys.
+    std::optional<int> rate; ///< The rate is in starts an hour. Without one, the redeploy gate decides.
+    std::optional<Duration> usualTime; ///< A deploy of one of the rollout's sites usually takes this long.
     std::string owner;
     std::string reason;
     Time startedAt;
-    std::int64_t order = 0; ///< A commit that a request from this id on has set was given since it began.
+    std::int64_t order = 0; ///< Requests with this id or a higher one were made after the rollout began.
 
     RolloutState state = RolloutState::Running;
-    int wave = 0;               ///< From 0.
+    int wave = 0;               ///< Waves are counted from 0.
     std::optional<Time> nextAt; ///< The end of the bake, or the earliest next start.
     int excused = 0;            ///< The failures that an operator had seen when resuming it.
-    std::string why;            ///< Of a halt.
+    std::string why;            ///< This says why the rollout halted.
     bool holding = true;        ///< No other bulk work may carry a new commit to its sites.
     std::optional<Time> endedAt;
     bool forgotten = false;
 
-    /// Whether it goes on by itself.
+    /// Whether the rollout goes on without an operator.
     [[nodiscard]] bool moving() const {
         return state == RolloutState::Running || state == RolloutState::Baking ||
                state == RolloutState::Reverting;
     }
 
-    /// Whether it has its sites to itself.
+    /// Whether the rollout has its sites to itself, so that another one over them is refused.
     [[nodiscard]] bool active() const { return moving() || state == RolloutState::Paused; }
 
     [[nodiscard]] bool live() const { return !forgotten; }
@@ -70,13 +71,13 @@ struct RolloutTarget {
     RolloutId rollout;
     SiteId site;
     std::string branch;
-    std::string commit; ///< Only if its rollout has none.
+    std::string commit; ///< A target has a commit only if its rollout has none.
     int wave = 0;
     TargetState state = TargetState::Waiting;
-    std::optional<BuildId> build; ///< The latest.
+    std::optional<BuildId> build; ///< This is the target's latest build.
     bool touched = false;         ///< One of its builds has started.
-    std::string earlierCommit;    ///< What was live then.
-    std::string note;             ///< Its error, or why it was passed over.
+    std::string earlierCommit;    ///< This commit was live when the target's first build started.
+    std::string note;             ///< The note gives the target's error, or why it was passed over.
     std::optional<Time> forgottenAt;
 
     [[nodiscard]] bool live() const { return !forgottenAt; }

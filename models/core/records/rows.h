@@ -54,13 +54,13 @@ using Table = std::map<Id<Row>, Row>;
 template <class Row>
 struct Batch {
     std::vector<Row> rows;
-    Id<Row> lastId; ///< In a snapshot: the highest id ever given, history included.
+    Id<Row> lastId; ///< In a snapshot this is the highest id ever given, history included.
 };
 
 /// A row that a Draft has written. The pointers are valid until the Draft changes.
 template <class Row>
 struct Edit {
-    const Row* before = nullptr; ///< Null for a new row.
+    const Row* before = nullptr; ///< This is null for a new row.
     const Row* after = nullptr;
 };
 
@@ -76,14 +76,14 @@ inline bool hasAny(const Edits& edits) {
 
 /// A stored row that could not be read whole.
 struct Flaw {
-    std::string row; ///< "row 7 of controls".
+    std::string row; ///< This names the row, as in "row 7 of controls".
     std::string why;
     std::optional<BuildId> build;
 };
 
 /// The new content of rows, in the order of their ids: all that a transaction wrote, or a snapshot.
 struct Changes {
-    // Out of line, as they are slow to compile.
+    // These are defined out of line, because they are slow to compile.
     Changes();
     Changes(const Changes&);
     Changes(Changes&&) noexcept;

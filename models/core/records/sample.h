@@ -11,14 +11,14 @@ namespace headgate {
 struct Sample {
     Id<Sample> id;
     Time at;
-    std::optional<SiteId> site; ///< None for all sites together.
+    std::optional<SiteId> site; ///< A sample with no site is of all sites together.
     int inProgress = 0;
     int queued = 0;
     int pending = 0;
     int cap = 0;
-    int waitSeconds = 0; ///< Of the oldest waiting build.
+    int waitSeconds = 0; ///< The oldest waiting build has waited this long.
 
-    bool open = false; ///< It is its site's latest, and the site is busy, so another must follow.
+    bool open = false; ///< This is the latest sample of a busy site, so another must follow.
 
     [[nodiscard]] bool live() const { return open; }
 

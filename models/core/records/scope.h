@@ -12,12 +12,12 @@ constexpr auto enumNames(ScopeKind) {
     return spelled("all", "site", "gate", "backend", "team");
 }
 
-/// Where a build stands: all that decides which scopes cover it.
+/// A placement has all the facts about a build that decide which scopes cover it.
 struct Placement {
-    std::string_view site; ///< Empty when asking about the builds of many sites.
+    std::string_view site; ///< The site is empty when the question is about many sites.
     std::string_view backend;
     std::optional<Gate> gate;
-    std::string_view team; ///< Empty when asking about the builds of many teams.
+    std::string_view team; ///< The team is empty when the question is about many teams.
 };
 
 /// What a setting, control or audit entry applies to.
@@ -35,7 +35,7 @@ struct Scope {
 
     static Scope team(std::string name) { return {ScopeKind::Team, std::move(name)}; }
 
-    /// The scope of this kind that covers a placement; none if there is none.
+    /// Returns the scope of this kind that covers a placement, if there is one.
     static std::optional<Scope> covering(ScopeKind kind, const Placement& placement) {
         const std::string_view name = nameOfCovering(kind, placement);
         return name.empty() && kind != ScopeKind::All ? std::nullopt
@@ -65,7 +65,7 @@ struct Scope {
     auto operator<=>(const Scope&) const = default;
 };
 
-/// "all builds", "agency/cms", "the nightly gate", "back end local".
+/// Names a scope, as in "all builds", "agency/cms", "the nightly gate" or "back end local".
 inline std::string describe(const Scope& scope) {
     switch (scope.kind) {
     case ScopeKind::Site:
@@ -82,7 +82,7 @@ inline std::string describe(const Scope& scope) {
     return "all builds";
 }
 
-/// "site", "back end".
+/// Returns the noun for a kind of scope, such as "site" or "back end".
 constexpr std::string_view nounFor(ScopeKind kind) {
     return kind == ScopeKind::Backend ? "back end" : nameOf(kind);
 }

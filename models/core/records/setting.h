@@ -53,8 +53,8 @@ struct Setting {
     SettingId id;
     LimitKind limitKind = LimitKind::GlobalCap;
     Scope scope;
-    std::optional<int> value;       ///< An operator's.
-    std::optional<int> environment; ///< The leader's.
+    std::optional<int> value;       ///< An operator set this value.
+    std::optional<int> environment; ///< This value comes from the leader's environment.
     int revision = 0;               ///< Rises with each operator's change, so that a stale edit is noticed.
     std::string lastChange;
 

@@ -16,7 +16,7 @@ namespace headgate {
 /// What happens when a newer commit arrives while its branch builds.
 enum class Overlap {
     Wait,
-    Replace,  ///< The older is cancelled, if it has only just begun.
+    Replace,  ///< The older build is cancelled, if it has only just begun.
     Ordered,  ///< Both build, and they publish in order.
     Parallel, ///< Both build, and nothing is ordered.
 };
@@ -27,32 +27,34 @@ constexpr auto enumNames(Overlap) {
 
 struct Site {
     SiteId id;
-    std::string name; ///< Unique whatever its letter case.
+    std::string name; ///< The name is unique, whatever its letter case.
     std::string backend;
-    std::optional<Overlap>
-        overlap;      ///< By default ordered if its back end has a publish step, and otherwise wait.
-    std::string team; ///< In lower case. If empty, it follows from its app or its name.
+    /// The default is Ordered if the back end has a publish step, and otherwise Wait.
+    std::optional<Overlap> overlap;
+    std::string team; ///< The team is in lower case. If it is empty, the site's app or name decides.
     std::vector<std::string> nightly; ///< The branches that the nightly pass builds.
-    std::vector<std::string>
-        branches; ///< Patterns of the branches whose pushes build; all do if there are none.
+    /// Only pushes to branches that fit these patterns build. With no pattern, all do.
+    std::vector<std::string> branches;
     bool removed = false;
-    bool retired = false; ///< Removed, and with no unfinished build. Only the database keeps it then.
+    bool retired = false; ///< The site is removed and has no unfinished build, so only the database keeps it.
 
-    std::string platformName;   ///< Its first name, if it has been renamed.
-    std::string repository;     ///< "path" or "host:path". If empty, that of its app, or else its own name.
-    std::string repositoryUrl;  ///< As it was given, without a password. Empty if only a name was.
-    std::optional<bool> follow; ///< By default, whether it was given a repository.
+    std::string platformName; ///< A renamed site keeps its first name here.
+    /// The repository is "path" or "host:path". If it is empty, the app's is used, or else the site's name.
+    std::string repository;
+    /// The address is kept as given, without a password. It is empty if only a name was given.
+    std::string repositoryUrl;
+    std::optional<bool> follow; ///< By default, a site is followed if it was given a repository.
     Time followedSince;
     bool pushes = true;
-    std::string production; ///< If empty, the repository's default branch.
+    std::string production; ///< If this is empty, production is the repository's default branch.
     std::string standby;
     bool previews = false;
     std::string previewTitles; ///< A pattern that a pull request's title must fit.
-    std::vector<std::string>
-        teardown; ///< Patterns of the branches whose deletion destroys their environment.
-    std::vector<std::string> skipMarkers; ///< Besides [skip deploy] and [deploy skip].
+    /// Deleting a branch that fits these patterns destroys its environment.
+    std::vector<std::string> teardown;
+    std::vector<std::string> skipMarkers; ///< These markers add to [skip deploy] and [deploy skip].
 
-    /// What every hand-off calls it.
+    /// Returns the name that every hand-off uses for the site.
     [[nodiscard]] const std::string& nameOnPlatform() const {
         return platformName.empty() ? name : platformName;
     }
@@ -66,7 +68,7 @@ struct Site {
 struct SiteFields {
     std::string name;
     std::optional<std::string> backend;
-    std::optional<int> cap;               ///< Stored as a limit, and not with the site.
+    std::optional<int> cap;               ///< The cap is stored as a limit, and not with the site.
     std::optional<bool> parallelBranches; ///< Sets the overlap to parallel, or from that back to its default.
     std::optional<std::vector<std::string>> nightly;
     std::optional<std::vector<std::string>> branches;

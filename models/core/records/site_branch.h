@@ -11,7 +11,7 @@ namespace headgate {
 /// What is live on one branch of a site, and how its deploys have gone.
 struct SiteBranch {
     static constexpr std::size_t mostResults = 10;
-    /// Past so many, a site's branch that was built longest ago is forgotten.
+    /// A site keeps this many branches. Past that, the one built longest ago is forgotten.
     static constexpr std::size_t mostOfASite = 200;
     // The letters of `results`.
     static constexpr char success = 's';
@@ -22,18 +22,18 @@ struct SiteBranch {
     SiteId site;
     std::string name;
 
-    std::string liveCommit; ///< Empty if it is not known.
-    /// The deploy that made it live. A later one of the same commit changes none of these four.
+    std::string liveCommit; ///< The live commit is empty if it is not known.
+    /// This deploy made the commit live. A later deploy of the same commit changes none of these four fields.
     std::optional<BuildId> liveBuild;
     std::optional<Time> liveSince;
     std::int64_t liveOrder = 0;
-    std::string earlierCommit; ///< Where a rollback goes by default.
+    std::string earlierCommit; ///< A rollback goes to this commit by default.
 
-    std::string results; ///< Oldest first.
+    std::string results; ///< Each result is one letter, oldest first.
     BuildId lastBuild;
-    std::optional<BuildId> failedBuild; ///< Until a deploy succeeds.
+    std::optional<BuildId> failedBuild; ///< The failed build is remembered until a deploy succeeds.
     std::string error;
-    std::optional<Duration> usualTime; ///< Of its successful deploys.
+    std::optional<Duration> usualTime; ///< The branch's successful deploys usually take this long.
     std::optional<Time> forgottenAt;
 
     [[nodiscard]] bool failing() const { return failedBuild.has_value(); }
@@ -54,10 +54,11 @@ constexpr BuildState resultOf(char letter) {
 /// not count.
 struct FailureRun {
     Id<FailureRun> id;
-    std::optional<Source> source;    ///< A kind of bulk work; none for all the builds of a back end.
+    /// The source is a kind of bulk work. Without one, the run covers all the builds of a back end.
+    std::optional<Source> source;
     std::string subject;             ///< An app, a back end or a repository.
-    std::vector<std::string> sites;  ///< Oldest first.
-    std::vector<std::string> errors; ///< One for each of `sites`; empty for a success.
+    std::vector<std::string> sites;  ///< The sites are listed oldest result first.
+    std::vector<std::string> errors; ///< Each of `sites` has an entry here, which is empty for a success.
     Time at;
     bool over = false;
 

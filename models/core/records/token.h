@@ -10,7 +10,7 @@
 
 namespace headgate {
 
-/// An operator may do what the first two may, and an admin may also manage tokens.
+/// An operator may do all that a submitter or a viewer may, and an admin may also manage tokens.
 enum class Role { Submitter, Viewer, Operator, Admin };
 
 constexpr auto enumNames(Role) {
@@ -30,9 +30,9 @@ struct Token {
     std::string createdBy;
     Time createdAt;
     std::optional<Time> revokedAt;
-    Scope scope; ///< What it is confined to.
+    Scope scope; ///< The token is confined to this scope.
 
-    bool readsLogs = false; ///< Of a viewer. An operator always does.
+    bool readsLogs = false; ///< This lets a viewer read logs. An operator always may.
 
     bool retries = false; ///< Lets a confined viewer retry its sites' failed builds.
 

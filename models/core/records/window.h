@@ -25,16 +25,18 @@ struct Window {
     bool productionOnly = false;
     std::optional<int> ramp;
     Repeat repeat = Repeat::Once;
-    /// Of one that repeats: by the clocks of `zone`, since midnight or, if it is weekly, since Monday began.
+    /// A repeating window counts these minutes by the clocks of `zone`, from midnight or, if weekly,
+    /// from the start of Monday.
     int fromMinute = 0;
     int untilMinute = 0;
     std::string zone;
     std::string owner;
     std::string reason;
-    /// The start and the end of each coming opening, in turn. They reach past any forecast, which knows no
-    /// zones.
+    /// This lists the start and the end of each coming opening, in turn. The list reaches past any forecast,
+    /// because a forecast knows no time zones.
     std::vector<Time> coming;
-    std::optional<Time> lastOpening; ///< When the latest one was due, so that it opens once only.
+    /// The latest opening was due at this time. It is kept so that no opening happens twice.
+    std::optional<Time> lastOpening;
     std::optional<ControlId> control;
     bool removed = false;
 

@@ -11,7 +11,8 @@ namespace headgate {
 
 namespace {
 
-/// Each word with a digit in it becomes "#", but for a short number, such as an exit status.
+/// Returns an error's shape for grouping. Each word with a digit becomes "#", except a short number
+/// such as an exit status.
 std::string shapeOf(const SiteError& failure) {
     std::string text = failure.error;
     for (std::size_t at = 0; !failure.site.empty() && (at = text.find(failure.site, at)) != std::string::npos;

@@ -7,7 +7,7 @@
 
 namespace headgate {
 
-/// Where there is little room: the line of the log if the message has one, and otherwise all of it.
+/// Shortens a message to the line of the log that it quotes. A message with no such line stays whole.
 inline std::string gistOf(const std::string& message) {
     const std::size_t found = message.find(beforeLogLine);
     return found == std::string::npos ? message : message.substr(found + beforeLogLine.size());
@@ -23,7 +23,7 @@ struct SiteError {
 /// "All 3 failed with: ...", "4 of 6 failed with: ...". Empty if there are none.
 std::string describeErrors(const std::vector<SiteError>& errors);
 
-/// "a, b, c. All 3 failed with: ...".
+/// Lists the sites and their commonest error, as in "a, b, c. All 3 failed with: ...".
 std::string describeFailures(const std::vector<SiteError>& errors);
 
 } // namespace headgate

@@ -8,7 +8,7 @@ namespace headgate {
 /// Halts each line of bulk work whose builds have failed three times in a row.
 void haltFailingBulkWork(const Context& context);
 
-/// The failures among its results.
+/// Returns the failures among a run's results.
 std::vector<SiteError> failuresOf(const FailureRun& run);
 
 } // namespace headgate

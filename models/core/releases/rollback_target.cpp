@@ -11,15 +11,17 @@ namespace headgate {
 namespace {
 
 struct Deployment {
-    std::string commit; ///< Empty if it is not known.
+    std::string commit; ///< The commit is empty if it is not known.
     std::optional<BuildId> build;
 };
 
 /// What a branch's stored builds say of it.
 struct BranchPast {
-    std::vector<Deployment> deployments; ///< Oldest first, without the repeats of a commit.
+    /// Deployments are listed oldest first, without the repeats of a commit.
+    std::vector<Deployment> deployments;
     std::vector<std::string> rejected;
-    std::vector<const Build*> sinceLive; ///< Those that ended short after the last success, or are under way.
+    /// These builds came after the last success, and ended short or are under way.
+    std::vector<const Build*> sinceLive;
 
     [[nodiscard]] bool isRejected(const std::string& commit) const {
         return std::ranges::any_of(rejected,
@@ -83,7 +85,7 @@ BranchPast pastOf(const Context& context, const SiteBranch& branch) {
     return past;
 }
 
-/// One that has a publish step and has not begun it has changed nothing, nor has one that was never accepted.
+/// A build has changed nothing if it has not begun its publish step, or if it was never accepted.
 bool mayHaveChangedTheSite(const Build& build) {
     return (build.publishing == Publishing::Unasked || build.publishing == Publishing::Granted) &&
            (build.inProgress() || build.heardAt);

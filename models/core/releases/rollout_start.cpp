@@ -69,7 +69,8 @@ std::vector<std::string> sitesNamedBy(const State& state, const std::string& tex
     return names;
 }
 
-/// In the order in which they are taken: where a failure hurts least comes first.
+/// Returns a rollout's sites in the order in which it takes them. Those where a failure
+/// hurts least come first.
 Result<std::vector<SiteId>> chooseSites(const State& state, const StartRollout& command, Rollout& rollout) {
     if (int{!command.app.empty()} + int{!command.team.empty()} + int{!command.sites.empty()} != 1) {
         return fail(Fault::Invalid, "Choose the sites of the rollout: an app, a team, or some sites.");
@@ -137,7 +138,8 @@ Result<> clearWay(const Context& context, const std::vector<SiteId>& sites, std:
     return {};
 }
 
-/// What is live on most of the targets, the release aside, and how long they take to build.
+/// Notes in the rollout which commit, other than its own, is live on most targets, and how
+/// long they take to build.
 void learnFrom(const State& state, const std::vector<RolloutTarget>& targets, Rollout& rollout) {
     std::map<std::string_view, int> live;
     std::vector<Duration> times;
@@ -155,7 +157,8 @@ void learnFrom(const State& state, const std::vector<RolloutTarget>& targets, Ro
     }
     for (const RolloutId id : state.releases().holding) {
         if (rollout.app && state.at(id).app == rollout.app) {
-            rollout.goodCommit = state.at(id).goodCommit; // What that one left live has not proved good.
+            // What the earlier rollout left live has not proved good.
+            rollout.goodCommit = state.at(id).goodCommit;
         }
     }
     if (!times.empty()) {
@@ -165,7 +168,7 @@ void learnFrom(const State& state, const std::vector<RolloutTarget>& targets, Ro
     }
 }
 
-/// Has the forges looked at afresh: a head that was recorded minutes ago may be the one before the release.
+/// Asks the forges for fresh heads, because a head recorded minutes ago may be the one before the release.
 void askForHeads(Draft& draft, const std::vector<RolloutTarget>& targets, Rollout& rollout,
                  std::vector<std::string>& notes) {
     const State& state = draft.state();

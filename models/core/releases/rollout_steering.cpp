@@ -61,7 +61,7 @@ void setTargets(Draft& draft, const std::vector<TargetId>& targets, TargetState 
     }
 }
 
-/// Returns what was done, to follow the rollout's name.
+/// Applies an operator's action, and returns words for it that can follow the rollout's name.
 std::string steer(const Context& context, const Rollout& rollout, const SteerRollout& command) {
     Draft& draft = context.draft;
     const State& state = context.state();

@@ -5,16 +5,17 @@
 
 namespace headgate {
 
-/// The first of its targets in one state, each with its note.
+/// Returns up to `most` of a rollout's targets in one state, each with its note.
 std::vector<SiteError> notesOf(const State& state, RolloutId rollout, TargetState wanted, std::size_t most);
 
-/// How long it needs from now, if nothing fails and builders are free; none if its gate's rate is 0.
+/// Returns how long a rollout still needs if nothing fails and builders are free. A gate with a
+/// rate of 0 gives no answer.
 std::optional<Duration> timeLeftOf(const State& state, const Rollout& rollout, Time now);
 
-/// "Shop to 7c1e9aa".
+/// Returns a title such as "Shop to 7c1e9aa".
 std::string titleOf(const Rollout& rollout);
 
-/// Why it has halted, with the sites that failed and their commonest error.
+/// Says why a rollout has halted, with the sites that failed and their commonest error.
 std::string describeHalt(const State& state, const Rollout& rollout);
 
 } // namespace headgate

@@ -72,11 +72,11 @@ std::string whyNotTakenBy(const State& state, const Rollout& rollout, const Roll
     return hasAnotherCommit(state, rollout, target) ? "It was given another commit." : "";
 }
 
-/// Whether its build would only wait for a window or its team's pause to end, and meanwhile keep others' from
-/// being recorded.
+/// Whether a target's build would only wait for a window or its team's pause to end. Such a build would keep
+/// other targets' builds from being recorded.
 bool isShutForNow(const State& state, const RolloutTarget& target, Time now) {
     if (state.at(target.rollout).state == RolloutState::Reverting) {
-        return false; // Its build is recorded all the same, so that Start now can take it through.
+        return false; // A revert's build is recorded all the same, so that Start now can take it through.
     }
     const Build wouldBe{.site = target.site, .branch = target.branch, .source = Source::Rollout};
     return firstBlocking(Subject::of(state, wouldBe, now), [](const Constraint& c) {
@@ -205,7 +205,8 @@ void halt(const Context& context, const Rollout& rollout, const std::string& why
     auditRollout(context, rollout, "rollout-halt", "halted: " + describeHalt(context.state(), rollout));
 }
 
-/// Why it would not be safe to call it done, which lifts its hold; empty if it would.
+/// Says why it is not safe to call a rollout done, which would lift its hold. The text is
+/// empty if it is safe.
 std::string whyNotDone(const State& state, const Rollout& rollout) {
     const auto pushed =
         std::ranges::count_if(targetsIn(state, rollout.id, TargetState::PassedOver), [&](TargetId id) {
@@ -254,7 +255,7 @@ void endEarlierHolds(const Context& context, const Rollout& done) {
     }
 }
 
-/// Its wave has no site left to wait for.
+/// Ends a rollout's wave once that has no site left to wait for.
 void endWave(const Context& context, const Rollout& rollout) {
     const State& state = context.state();
     const auto next = targetsIn(state, rollout.id, TargetState::Waiting, 1);
@@ -273,7 +274,8 @@ void endWave(const Context& context, const Rollout& rollout) {
                                  countTargets(state, rollout.id, TargetState::Failed),
                                  countTargets(state, rollout.id, TargetState::PassedOver)));
     } else if (countTargets(state, rollout.id, TargetState::Succeeded, rollout.wave) == 0) {
-        // It has shown nothing about the release, so it borrows a site from the next.
+        // A wave with no success has shown nothing about the release, so it borrows a
+        // site from the next wave.
         context.draft.edit(next.front(), [&](RolloutTarget& target) { target.wave = rollout.wave; });
         context.draft.edit(rollout.id, [&](Rollout& again) {
             again.nextAt = std::max(again.nextAt, std::optional(context.now() + 1ms));
@@ -342,7 +344,7 @@ void advance(const Context& context, const Rollout& rollout) {
     if (rollout.state == RolloutState::Baking || !rollout.resolving.empty()) {
         return;
     }
-    // Builds at a rate of its own are not behind the gate, but its pause holds them too.
+    // A rollout with its own rate is not behind the redeploy gate, but a pause of that gate still holds it.
     const bool paused = rollout.rate && isPaused(state, Scope::gate(Gate::Redeploy));
     const int room =
         paused || rollout.nextAt > context.now() ? 0 : (rollout.rate ? 1 : bulkCap(state)) - waiting;
@@ -366,7 +368,8 @@ void forgetOldRollouts(Draft& draft) {
     constexpr int mostKept = 20;
     constexpr int mostTargetsKept = 200'000;
     const State& state = draft.state();
-    std::map<std::string, int> kept; // By owner, so that one's many rollouts do not push out another's.
+    // Rollouts are counted by owner, so that one owner's cannot push out another's.
+    std::map<std::string, int> kept;
     int targets = 0;
     for (const auto& [id, rollout] : state.all<Rollout>() | std::views::reverse) {
         if (!rollout.endedAt || rollout.holding || !rollout.live()) {

@@ -14,13 +14,13 @@ void withdrawWaiting(Draft& draft, RolloutId id);
 /// Keeps the hold of a rollout that has stopped short in force, as a control.
 void keepHold(const Context& context, RolloutId id, std::string_view reason);
 
-/// Why a rollout leaves this branch alone for now; empty if it does not.
+/// Says why a rollout leaves this branch alone for now. The text is empty if it does not.
 std::string whyPassedOver(const State& state, SiteId site, const std::string& branch);
 
-/// How many of its builds may fail.
+/// Returns how many of a rollout's builds may fail before it halts.
 int allowedFailures(const State& state, const Rollout& rollout);
 
-/// For a revert that has just begun: the sites that it will pass over, and the controls that will hold it.
+/// Lists the sites that a new revert will pass over, and the controls that will hold it.
 std::vector<std::string> outlookOfRevert(const Context& context, const Rollout& rollout);
 
 } // namespace headgate

@@ -14,7 +14,7 @@ bool heldByCapacityAlone(const Subject& subject) {
     return !firstBlocking(subject, [](const Constraint& c) { return c.nature != Nature::Room; });
 }
 
-/// Returns how much of `room` is left for builds whose clocks have not started.
+/// Reviews the ageing clocks that already run at a gate. Returns how much of `room` is left for other builds.
 int reviewClocks(Draft& draft, Gate gate, int room) {
     const State& state = draft.state();
     for (const BuildId id : std::vector(state.ageing().begin(), state.ageing().end())) {

@@ -4,9 +4,9 @@
 
 namespace headgate {
 
-/// How a back end is, for starts, reasons, alerts and every front end alike.
+/// The health of a back end. Starts, reasons, alerts and every front end read this, so that they agree.
 struct BackendHealth {
-    /// Worst first.
+    /// The conditions are listed worst first.
     enum class Condition {
         Missing,  ///< The leader's configuration does not have it.
         Broken,   ///< It cannot work as configured.
@@ -17,7 +17,8 @@ struct BackendHealth {
     };
 
     Condition condition = Condition::Missing;
-    std::string_view words; ///< What is wrong, in its own words. It refers to the state.
+    /// This is the back end's own account of what is wrong. It points into the state.
+    std::string_view words;
 
     [[nodiscard]] bool takesBuilds() const { return condition >= Condition::Refusing; }
 };

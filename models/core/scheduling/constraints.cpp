@@ -20,7 +20,7 @@ using Condition = BackendHealth::Condition;
 
 constexpr std::size_t mostNamed = 10;
 
-/// A cap that has been lowered leaves more in progress than it allows.
+/// Chooses "at" or "over", because lowering a cap can leave more builds in progress than it allows.
 std::string_view atOrOver(std::int64_t held, int cap) {
     return held > cap ? "over" : "at";
 }
@@ -41,8 +41,8 @@ std::vector<BuildId> firstInProgress(const State& state, const Scope& scope) {
                            [&](const Build& build) { return scope.covers(placementOf(state, build)); });
 }
 
-/// The pauses, the open windows, or the ramps with no start left this minute, of the subject's scope of one
-/// kind.
+/// Returns the controls that hold the subject in its scope of one kind. Depending on `Code`, they are pauses,
+/// open windows, or ramps with no start left this minute.
 template <ReasonCode Code>
 std::vector<const Control*> holding(const Subject& s, ScopeKind about) {
     const auto scope = s.state.all<Control>().empty() ? std::nullopt : Scope::covering(about, s.placement());

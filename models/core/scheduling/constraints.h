@@ -5,8 +5,7 @@
 
 namespace headgate {
 
-/// What a constraint is asked about: one waiting build, the builds of one site or team, or those of a whole
-/// StartGroup.
+/// A constraint is asked about a subject: one waiting build, or the builds of one site, team or StartGroup.
 struct Subject {
     const State& state;
     Time now;
@@ -31,8 +30,8 @@ struct Subject {
     }
 };
 
-/// What a constraint looks at. One that needs a site or a build is asked only when that site changes, and one
-/// that needs a team when that team does, so it must not come to block, or cease to, by anything else.
+/// Says what a constraint looks at. A constraint that needs a site or a build is asked again only when that
+/// site changes, and likewise for a team. So nothing else may change its answer.
 enum class Needs { Group, Team, Site, Build };
 
 constexpr Needs needsOf(ScopeKind about) {
@@ -55,19 +54,21 @@ struct Constraint {
     Needs needs;
     Nature nature;
     bool (*blocks)(const Subject&, ScopeKind about);
-    /// For a subject that has a build, which it blocks.
+    /// Gives the reasons for waiting. The subject must have a build that this constraint blocks.
     std::vector<Reason> (*explain)(const Subject&, ScopeKind about);
     bool yieldsToStartNow = true;
-    std::string passNote; ///< If it has one, passes choose no work that it blocks, and list that under this.
-    bool isOfAControl = false; ///< Then it need not be asked while none is in force.
+    /// If this note is set, passes skip the work that the constraint blocks, and list it under the note.
+    std::string passNote;
+    /// A constraint that comes from a control need not be asked while no control is in force.
+    bool isOfAControl = false;
 };
 
 const std::vector<Constraint>& constraints();
-/// Those that could block anything in this state.
+/// Returns the constraints that could block anything in this state.
 const std::vector<const Constraint*>& constraintsToAsk(const State& state);
 
-/// The first of the constraints that `matter` to block the subject; null if none does. Those that need more
-/// than the subject has are not asked.
+/// Returns the first constraint that `matter` accepts and that blocks the subject, or null. A constraint that
+/// needs more than the subject has is not asked.
 template <class Predicate>
 const Constraint* firstBlocking(const Subject& subject, Predicate matter) {
     const Needs has = subject.build  ? Needs::Build
@@ -90,7 +91,7 @@ inline const Constraint* firstBlocking(const Subject& subject) {
 /// The window for production branches that holds this build; null if there is none.
 const Control* productionWindowOver(const State& state, const Build& build);
 
-/// Lending and a site's backlog drain exceed this one alone.
+/// Whether this constraint is the site's cap, the only one that lending and a site's backlog drain exceed.
 inline bool isSiteSlots(const Constraint& constraint) {
     return constraint.about == ScopeKind::Site && constraint.nature == Nature::Room;
 }

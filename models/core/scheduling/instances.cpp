@@ -78,7 +78,7 @@ std::optional<int> redeployDaysOf(const App& app, const Instance& instance) {
 std::optional<Time> nextRedeployOf(const State& state, const Instance& instance) {
     const auto days = redeployDaysOf(state.at(instance.app), instance);
     const bool intervalChanged = instance.scheduledDays && instance.scheduledDays != days;
-    // A back-off after failures stands, whatever the interval.
+    // An instance that is backing off after failures keeps its retry time, even if the interval changes.
     if (!instance.lastDeployedAt || instance.failures > 0 || (instance.nextRedeployAt && !intervalChanged)) {
         return instance.nextRedeployAt;
     }

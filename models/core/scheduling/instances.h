@@ -12,14 +12,15 @@ void noteStarted(Draft& draft, const Build& build);
 /// `ran` is false for a build that ended while it was waiting.
 void noteFinished(Draft& draft, const Build& build, bool ran);
 
-/// Under 180 minutes, and always the same for one name, so that a cohort spreads out and stays spread.
+/// Returns a delay of under 180 minutes. One name always gets the same, so a cohort spreads
+/// out and stays spread.
 Duration jitterOf(std::string_view name);
 
-/// When an instance is due for a redeploy, under its app's interval as it is now. None if it has no such
-/// time: then it is due at once, if its app has an interval.
+/// Returns when an instance is due for a redeploy, under its app's present interval. An instance with no such
+/// time is due at once, if its app has an interval.
 std::optional<Time> nextRedeployOf(const State& state, const Instance& instance);
 
-/// The interval in days; none if there is none.
+/// Returns the days between an instance's redeploys, or nothing if it is not redeployed on schedule.
 std::optional<int> redeployDaysOf(const App& app, const Instance& instance);
 
 } // namespace headgate

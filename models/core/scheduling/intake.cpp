@@ -51,7 +51,7 @@ Result<Outcome> repeat(const Context& context, const Submit& command, const Requ
     return outcome;
 }
 
-/// What a request comes to under its branch's pin, if there is one.
+/// The commit that a request gets, and whether it is parked, once its branch's pin is taken into account.
 struct Asked {
     std::string commit;
     bool parked = false;
@@ -86,8 +86,9 @@ void join(Build& waiting, const std::string& commit, Source source, std::int64_t
         (traitsOf(source).rebuilds ||
          (traitsOf(waiting.source).ofRollout &&
           (waiting.commit.empty() ? commit.empty() : isSameCommit(waiting.commit, commit))))) {
-        return; // It never displaces a pushed commit, moves a build behind a gate, or takes one from its
-                // rollout.
+        // A bulk request never displaces a pushed commit, moves a build behind a gate, or
+        // takes one from its rollout.
+        return;
     }
     const bool setsCommit = !commit.empty() || !traitsOf(source).rebuilds;
     if (setsCommit) {
@@ -254,7 +255,8 @@ void finish(Draft& draft, BuildId id, BuildState state, std::string_view message
         build.message = plainLine(message);
         if (!build.headAtStart.empty() &&
             build.headAtStart != followedHeadOf(draft.state(), draft.state().at(build.site), build.branch)) {
-            build.headAtStart.clear(); // The head has moved, so it may have built either.
+            // The head has moved, so the build may have built the old head or the new one.
+            build.headAtStart.clear();
         }
     });
     noteFinished(draft, ended, ran);

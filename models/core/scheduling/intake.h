@@ -13,11 +13,11 @@ struct BuildRequest {
     std::optional<BuildId> retryOf;
     std::int64_t turn = 0;
     std::string key;
-    bool pastLimit = false;            ///< Even at the site's waiting limit.
-    std::optional<std::int64_t> order; ///< A retry keeps its original's.
+    bool pastLimit = false;            ///< The request is accepted even at the site's waiting limit.
+    std::optional<std::int64_t> order; ///< A retry keeps the order of the build that it repeats.
 };
 
-/// The one way in for a build, whatever its source: joins the branch's waiting build, or records a new one.
+/// Joins the branch's waiting build, or records a new one. Every request comes this way, whatever its source.
 Result<BuildId> intake(const Context& context, const BuildRequest& ask);
 
 /// Merges a newer request into a waiting build.
@@ -30,10 +30,10 @@ std::vector<BuildId> cancelWaitingDeploys(Draft& draft, SiteId site, const std::
 /// Makes a build final, which frees its slots, and tells its instance.
 void finish(Draft& draft, BuildId id, BuildState state, std::string_view message);
 
-/// Returns how many builds were waiting.
+/// Cancels a site's waiting builds, and returns how many there were.
 std::size_t cancelWaiting(Draft& draft, SiteId site, std::string_view message);
 
-/// With `inTeam` it takes its team's next turn, and no other team's.
+/// Moves a build to the front. With `inTeam` it takes only its own team's next turn.
 void moveToFront(Draft& draft, BuildId id, Time at, bool inTeam);
 
 } // namespace headgate

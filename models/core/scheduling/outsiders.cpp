@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-// These are not requests: they are running already, and are recorded so that they count against the caps.
+// Others' deployments are running already, so they skip intake. They are recorded to count against the caps.
 Result<Outcome> handle(const Context& context, const OutsideDeployments& command) {
     const State& state = context.state();
     std::set<std::string> known = context.history.references;

@@ -9,7 +9,7 @@ namespace headgate {
 
 namespace {
 
-/// So that a busy branch still finishes.
+/// Replacements in a row are bounded, so that a busy branch still finishes a build.
 constexpr int mostReplacedInARow = 2;
 
 std::vector<BuildId> runningBeside(const State& state, const Build& build) {
@@ -19,7 +19,8 @@ std::vector<BuildId> runningBeside(const State& state, const Build& build) {
     return others;
 }
 
-/// That of the branch or, for a new one, of the site's latest; none if no deploy has succeeded.
+/// Returns how long the branch's deploys usually take. A new branch borrows the time of the site's latest
+/// one. There is no answer until a deploy has succeeded.
 std::optional<Duration> usualTimeOf(const State& state, const Build& build) {
     const SiteBranch* known = branchOf(state, build.site, build.branch);
     if (known && known->usualTime) {
@@ -40,7 +41,7 @@ void tellToStop(Draft& draft, BuildId id, Stop why, const std::string& message) 
     });
 }
 
-/// Two builds have one order only if they come from before orders were kept.
+/// The id breaks a tie, because stored builds that lack an order all compare equal by it.
 bool isOlder(const Build& a, const Build& b) {
     return std::tie(a.order, a.id) < std::tie(b.order, b.id);
 }
@@ -57,7 +58,7 @@ void makeWayFor(Draft& draft, BuildId waiting) {
     if (firstBlocking(Subject::of(state, newer, draft.now()), [](const Constraint& c) {
             return c.code == ReasonCode::Window || c.nature == Nature::Decision;
         })) {
-        return; // It could not start in the other's place.
+        return; // The newer build could not start in the older one's place.
     }
     for (const BuildId id : runningBeside(state, newer)) {
         const Build& older = state.at(id);
@@ -88,7 +89,7 @@ void grantTurnsToPublish(Draft& draft) {
             continue;
         }
         draft.edit(id, [](Build& granted) { granted.publishing = Publishing::Granted; });
-        // From now on, and whatever becomes of this step, which may have published before it fails.
+        // Older builds are stopped at once, because this step may publish even if it then fails.
         for (const BuildId other : others) {
             if (const Build& older = state.at(other); older.stop == Stop::None &&
                                                       older.publishing != Publishing::Unasked &&

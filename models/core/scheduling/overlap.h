@@ -4,9 +4,9 @@
 
 namespace headgate {
 
-// What becomes of a build when a newer commit of its branch arrives.
+// These rules decide what becomes of a build when a newer commit of its branch arrives.
 
-/// Under `replace`: stops the builds of its branch that have only just begun.
+/// Under the overlap `replace`, stops the builds of the waiting build's branch that have only just begun.
 void makeWayFor(Draft& draft, BuildId waiting);
 
 /// Lets the newest build that asks publish, on each branch where none is publishing, and stops the older
@@ -16,7 +16,7 @@ void grantTurnsToPublish(Draft& draft);
 /// Whether a newer commit of its branch is in progress, or live.
 bool hasNewerBuild(const State& state, const Build& build);
 
-/// What a builder that has asked for its turn is told.
+/// The answer to a builder that has asked for its turn to publish.
 enum class Turn { Go, Wait, Skip };
 
 constexpr auto enumNames(Turn) {

@@ -29,7 +29,7 @@ int countAccepted(const State& state, const Build& except) {
     }));
 }
 
-/// `bearable` is the most that the back end was seen to take.
+/// Lowers a back end's cap. `bearable` is the most builds that it was seen to take.
 void lower(const Context& context, const Build& build, int bearable, std::string_view symptom) {
     const State& state = context.state();
     Backend backend = *state.backendNamed(build.backend);
@@ -77,7 +77,7 @@ void noteHandOff(const Context& context, const Build& build, Duration took) {
               fmt::format("A hand-off took {} ms; {} ms is usual", took.count(), usual.count()));
         return;
     }
-    // What is usual is learnt slowly, and under strain only once fewer of ours could not help.
+    // The usual hand-off time is learnt slowly. A slow hand-off counts only once a lower cap could not help.
     const Duration learnt = backend.protection.usualHandOff ? usual + (took - usual) / (slow ? 2 : 8) : took;
     if (!backend.protection.usualHandOff || std::chrono::abs(learnt - usual) >= 10ms) {
         backend.protection.usualHandOff = learnt;

@@ -7,10 +7,10 @@ namespace headgate {
 // Self-protection: a back end that refuses builds, or is slow to take them, is given fewer at a time.
 // How a build itself ends is never a signal.
 
-/// A hand-off failed for a passing reason.
+/// Notes that a hand-off failed for a temporary reason, which may lower the back end's cap.
 void noteStrain(const Context& context, const Build& build, std::string_view symptom);
 
-/// A hand-off was accepted after `took`.
+/// Notes that a hand-off was accepted after `took`. A slow one may lower the back end's cap.
 void noteHandOff(const Context& context, const Build& build, Duration took);
 
 /// Raises lowered caps a step at a time.

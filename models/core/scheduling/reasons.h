@@ -30,10 +30,11 @@ enum class ReasonCode {
 
 struct ReasonTraits {
     std::string_view name;
-    /// The reason in words that say nothing of other sites, people or hosts.
+    /// These words are safe to publish, because they name no other site, person or host.
     std::string_view publicWords = "it is held by an operator or a limit";
-    bool unusual = false; ///< It is trouble or someone's decision, and not a limit doing its ordinary work.
-    bool pause = false;   ///< It is a pause, planned or not.
+    /// The reason is trouble or someone's decision, and not a limit doing its ordinary work.
+    bool unusual = false;
+    bool pause = false; ///< The reason is a pause, planned or not.
 };
 
 inline constexpr std::array<ReasonTraits, 18> reasonTraits{{
@@ -71,13 +72,13 @@ struct Reason {
     std::string text;
     std::vector<BuildId> builds; ///< The first few of the builds responsible.
     std::optional<ControlId> control;
-    bool ofItsSite = false; ///< It names nothing outside the build's own site.
+    bool ofItsSite = false; ///< The reason names nothing outside the build's own site.
 
     /// Whether this is trouble or someone's decision, rather than a limit doing its ordinary work.
     [[nodiscard]] bool unusual() const { return traitsOf(code).unusual; }
 };
 
-/// Everything that holds a waiting build.
+/// Returns every reason why a build waits.
 std::vector<Reason> reasonsFor(const State& state, const Build& build, Time now);
 
 } // namespace headgate

@@ -18,7 +18,7 @@ Duration restAfter(int rounds) {
     return backOff(rounds, 1s, 1min);
 }
 
-/// Each round of refusals with `newEvidence` doubles the rest.
+/// Gives a back end a rest. Each round of refusals with `newEvidence` doubles its length.
 void restBackend(Draft& draft, const Build& build, const Report& report, bool newEvidence = true) {
     Backend backend = *draft.state().backendNamed(build.backend);
     // Hand-offs that were already under way when the first was refused belong to the same round.
@@ -48,7 +48,8 @@ void failRefused(Draft& draft, const Build& build, const Report& report) {
         draft.edit(Instance::idOf(build.site), [](Instance& instance) { instance.foreign = true; });
     }
     if (const Backend& backend = *draft.state().backendNamed(build.backend); backend.refusals > 0) {
-        // It was the probe, and says nothing of the platform. The next may go at once.
+        // This build was the probe, but its refusal says nothing of the platform. So the next
+        // probe may go at once.
         draft.edit(backend.id, [&](Backend& probed) { probed.retryAt = draft.now(); });
     }
     const bool cancelled = build.unwanted();

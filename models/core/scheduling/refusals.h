@@ -4,13 +4,13 @@
 
 namespace headgate {
 
-// What follows when a back end does not accept a hand-off.
+// These rules apply when a back end does not accept a hand-off.
 //
 // A bad build and a broken platform can give the same answer, such as 404. Then the build waits, and only its
 // site rests. If several sites are refused, the whole back end rests. If instead the back end keeps taking
 // other builds, it is this build that fails.
 
-/// For a report that is InDoubt, BuildRefused or PlatformTrouble.
+/// Handles a report of the kind InDoubt, BuildRefused or PlatformTrouble.
 void noteRefusal(const Context& context, const Build& build, const Report& report);
 
 /// The back end has taken this build, which shows that it works.

@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-// What keeps a build from changing the commit that is live.
+// These constraints keep a build from changing the commit that is live.
 Constraint branchPinned();
 Constraint bulkWorkHalted();
 Constraint heldForRollout();

@@ -21,7 +21,8 @@ void noteProgress(Build& build, const Report& report, Time now) {
         build.stopAt.reset();
         build.message.clear();
     }
-    // The platform's queue stops the clock of our own builds. Others' would hold our builders for good.
+    // Time in the platform's queue does not count against our own builds. It does count against others'
+    // deployments, which could otherwise hold our builders for good.
     if (!build.heardAt ||
         (report.kind == Kind::Queued && !build.processingAt && build.source != Source::External)) {
         build.heardAt = now;
@@ -90,7 +91,7 @@ void tryAgain(const Context& context, const Build& lost, const std::string& mess
 void noteEnd(const Context& context, const Build& build, const Report& report) {
     Draft& draft = context.draft;
     const std::string ours = build.message;
-    // One that asked for its turn and was refused has published nothing, however it ends.
+    // A build that asked for its turn and was refused has published nothing, however it ends.
     const bool refusedItsTurn = build.publishing == Publishing::Asked && build.stop != Stop::None;
     if (report.kind == Kind::Succeeded && !refusedItsTurn) {
         const std::string difference =
@@ -124,8 +125,8 @@ Result<Outcome> handle(const Context& context, const Report& report) {
         return Outcome{};
     }
     if (!context.state().backendNamed(build->backend)) {
-        draft.put(
-            Backend{.name = build->backend}); // Only a row that was edited by hand names an unknown one.
+        // Only a row that was edited by hand names an unknown back end.
+        draft.put(Backend{.name = build->backend});
     }
     if (report.kind == Kind::InDoubt || report.kind == Kind::BuildRefused ||
         report.kind == Kind::PlatformTrouble || report.kind == Kind::Absent) {

@@ -8,7 +8,7 @@ namespace headgate {
 
 // One damaged row, or one fault in a rule, must not stop every build.
 
-/// Raises an alert about a build and, if it waits, ends it as an error. One in progress keeps its slot.
+/// Raises an alert about a build and, if it waits, ends it as an error. A build in progress keeps its slot.
 void setAside(const Context& context, BuildId id, std::string_view why);
 
 /// Sets aside the waiting builds whose rows could not be read.

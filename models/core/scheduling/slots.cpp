@@ -40,11 +40,11 @@ Time slotTimeOf(const Build& build) {
     return build.queuedAt.value_or(build.startedAt.value_or(Time()));
 }
 
-/// Of those that hold a slot, the one that got it last; null if none does.
+/// Returns the build that most recently got one of the site's slots, or null if no build holds one.
 const Build* latestHolder(const State& state, const SiteQueue& queue, const std::string& production) {
     const Build* latest = nullptr;
     const auto consider = [&](const Build& build) {
-        // Of two at one moment, production was first.
+        // If two builds got their slots at the same moment, the production build got its slot first.
         if (!latest || std::pair(slotTimeOf(build), build.branch != production) >
                            std::pair(slotTimeOf(*latest), latest->branch != production)) {
             latest = &build;
@@ -70,7 +70,7 @@ BuildId nextForSlot(const State& state, const Site& site, const SiteQueue& queue
     QueuePosition asFirst = first;
     asFirst.id = production.value_or(first.id);
     if (asFirst.id == first.id || !queue.pending().contains(asFirst)) {
-        return first.id; // None waits, or it stands behind for more than its age.
+        return first.id; // No production build waits, or it ranks behind for another cause than its age.
     }
     const Build* latest = latestHolder(state, queue, branch);
     return latest && latest->branch == branch ? first.id : *production;
@@ -97,8 +97,9 @@ void assignSlots(Draft& draft, const Site& site) {
     }
 }
 
-/// Each creation for a claim has a site of its own. An app's count as one site, or a client that claims in a
-/// loop would always rank first.
+/// Counts the builds in progress that rank this build's site. Each creation for a claim has a site
+/// of its own, so an app's creations count as one site. Otherwise a client that claims in a loop
+/// would always rank first.
 int inProgressBeside(const State& state, const SiteQueue& queue, const Build& build) {
     if (build.source != Source::Claim) {
         return static_cast<int>(queue.inProgress().size());
@@ -127,8 +128,8 @@ Contender contenderOf(const State& state, const SiteQueue& queue, const Build& b
             .id = build.id};
 }
 
-/// The first of a line that no halt or rollout holds, as those hold only some kinds of build. Of a long line,
-/// only the front is looked at.
+/// Returns the first build of a line that no halt or rollout holds, since those hold only some kinds of
+/// build. Only the front of a long line is searched, to bound the work.
 const Build& headOfLine(const State& state, const SharedSet<QueuePosition>& line, Time now) {
     constexpr int mostLookedAt = 20;
     auto next = line.begin();
@@ -173,7 +174,7 @@ bool hasSlotFor(const State& state, const Build& bulk) {
     if (room <= 0 || std::ssize(queue.queued()) < room) {
         return room > 0;
     }
-    // Bulk never holds a slot while it waits, so its claim is to the slot of the last queued build.
+    // A bulk build holds no slot while it waits, so it competes for the slot of the last queued build.
     const Build& last = state.at(queue.queued().rbegin()->id);
     if (firstBlocking(Subject::of(state, last, {}),
                       [](const Constraint& c) { return c.needs == Needs::Build && !isSiteSlots(c); }) ||

@@ -4,15 +4,14 @@
 
 namespace headgate {
 
-/// For each site that changed: gives its slots to the builds that should hold them, and renews its
-/// contenders.
+/// Gives each changed site's slots to the builds that should hold them, and renews the site's contenders.
 void settleSites(Draft& draft);
 
 /// Whether a bulk build could have a slot of its site, taking it from a queued build if it has the right.
 bool hasSlotFor(const State& state, const Build& bulk);
 
-/// A site's production build has just freed its slot. If that was the last one given out, the next goes to
-/// another branch.
+/// Notes that a production build has freed its slot. If that was the last slot that its site gave out, the
+/// next goes to another branch.
 void noteSlotFreed(Draft& draft, const Build& ended);
 
 /// Lets a removed site that has no unfinished build leave the state.

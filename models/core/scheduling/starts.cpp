@@ -18,15 +18,16 @@
 namespace headgate {
 namespace {
 
-/// Turns order the builds of the pre-warm gate, and mean nothing against those of another.
+/// Compares two contenders. Turns count only within one gate, because they order only the
+/// pre-warm gate's builds.
 bool goesBefore(const Contender& a, const Contender& b, bool sameGate) {
     return sameGate ? a < b
                     : std::tie(a.tier, a.teamInProgress, a.siteInProgress, a.since, a.id) <
                           std::tie(b.tier, b.teamInProgress, b.siteInProgress, b.since, b.id);
 }
 
-/// A group's best contender, and when its site was last refused. A back end that is refusing is probed with
-/// the site that it refused longest ago, or one site that it will never take would block all the others.
+/// Returns a group's best contender, and when its site was last refused. A refusing back end is probed with
+/// the site that it refused longest ago. Otherwise one site that it never takes would block all the others.
 std::pair<Contender, Time> headOf(const State& state, const StartGroup& group, const ContenderLine& line) {
     if (const Backend* backend = state.backendNamed(group.backend); !backend || backend->refusals == 0) {
         return {line.front(), Time()};
@@ -41,8 +42,8 @@ std::pair<Contender, Time> headOf(const State& state, const StartGroup& group, c
     return best;
 }
 
-/// The best contender of the groups that nothing blocks: among those that have a slot of their site or, for
-/// lending, among the interactive ones that do not.
+/// Returns the best contender of the groups that nothing blocks. It chooses among builds that have a slot of
+/// their site or, with `lending`, among interactive builds that have none.
 std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
     const State& state = draft.state();
     std::optional<Contender> best;
@@ -150,7 +151,8 @@ void startForced(const Context& context) {
     }
 }
 
-/// Before the fair order, or on a busy platform a site's drain would never get its rate.
+/// Starts the builds of sites' backlog drains. This runs before the fair order, because on a busy platform a
+/// drain would otherwise never get its rate.
 void startSiteBacklogs(const Context& context) {
     const State& state = context.state();
     const Time now = context.now();
@@ -206,7 +208,8 @@ void takeBack(Draft& draft, BuildId id) {
     }
     build.state = build.queuedAt ? BuildState::Queued : BuildState::Pending;
     build.startedAt.reset();
-    build.tag = build.epoch < state.epoch() ? 0 : build.tag; // The lost past may have used that key.
+    // Before the restore, the database may have used that key.
+    build.tag = build.epoch < state.epoch() ? 0 : build.tag;
     build.forced = false;
     build.allowance = DrainAllowance::None;
     draft.put(build);

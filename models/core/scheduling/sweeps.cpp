@@ -37,7 +37,7 @@ void applySweep(Draft& draft, ControlId id, const std::vector<BuildId>& builds) 
     draft.edit(id, [&](Control& counted) { counted.sweep().done += static_cast<int>(builds.size()); });
 }
 
-/// The next builds that a sweep takes, and the id up to which it has then looked.
+/// Returns the next builds that a sweep takes, and the id up to which it has then looked.
 std::pair<std::vector<BuildId>, BuildId> nextSlice(const State& state, const Control& control) {
     std::vector<BuildId> slice;
     const auto walk = [&](const auto& builds, auto idOf) {
@@ -84,8 +84,8 @@ ControlId beginSweep(const Context& context, ControlKind kind, const std::vector
         sweep.only = builds;
         return context.draft.put(std::move(control)).id;
     }
-    // The filter is about the states as they are now, and these builds may yet come to wait in one it
-    // matches.
+    // The filter means the states that builds have now. Builds that could enter a matching
+    // state later are spared.
     sweep.source = filter->source;
     sweep.spared.assign(state.inProgress().begin(), state.inProgress().end());
     for (const auto& [site, queue] : state.queues()) {
@@ -148,7 +148,8 @@ void workOffSweeps(const Context& context) {
     });
     const auto slice = nextSlice(state, state.at(id));
     if (const auto failure = failureOf(context.draft, [&] { applySweep(context.draft, id, slice.first); })) {
-        // One at a time, so that a build that cannot be changed does not hold up the rest for good.
+        // The slice is tried again build by build, so that one faulty build does not hold
+        // up the rest for good.
         noteFailedStep(context, nounFor(state.at(id)), *failure);
         for (const BuildId build : slice.first) {
             (void)failureOf(context.draft, [&] { applySweep(context.draft, id, {build}); });

@@ -13,10 +13,10 @@ namespace headgate {
 ControlId beginSweep(const Context& context, ControlKind kind, const std::vector<BuildId>& builds,
                      const BuildFilter* filter, std::string_view reason);
 
-/// The cancellation that has yet to reach this build; null if there is none.
+/// Returns the cancellation that has yet to reach this build, or null.
 const Control* cancellationOf(const State& state, const Build& build);
 
-/// Before a request: cancels at once what would otherwise stand in its way until a sweep got there.
+/// Cancels at once the builds that a sweep has yet to reach and that would stand in a new request's way.
 void sweepAhead(Draft& draft, SiteId site, const std::string& branch, Action action);
 
 /// Keeps a build that a request has just joined out of the cancellations that began before.
@@ -25,7 +25,7 @@ void spareFromSweeps(Draft& draft, BuildId id);
 /// Works off one slice of the sweep that has least left.
 void workOffSweeps(const Context& context);
 
-/// "Cancelled by ana: runaway bot".
+/// Returns a message such as "Cancelled by ana: runaway bot".
 std::string signedBy(std::string_view what, std::string_view who, std::string_view reason);
 
 } // namespace headgate

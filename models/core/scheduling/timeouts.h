@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-/// When a build in progress runs out of time. Waiting never times out.
+/// Returns when a build in progress runs out of time. A waiting build never times out.
 Time deadlineOf(const State& state, const Build& build);
 
 /// Asks for overdue builds to be stopped. Their slots stay held until the back end confirms it.

@@ -24,7 +24,7 @@ void Draft::rollBackTo(Mark mark) {
 
 void Draft::borrow(const Site& site, const Instance* instance) {
     if (state_.find(site.id) || state_.siteNamed(site.name)) {
-        return; // It is there already, or a new site has its name.
+        return; // The site is in the state already, or a new site has its name.
     }
     state_.store(Site(site));
     borrowed_.push_back(site.id);

@@ -27,13 +27,13 @@ public:
 
     [[nodiscard]] Time now() const { return now_; }
 
-    /// Set for a run that only looks ahead, in which no request will ever come.
+    /// This is set for a run that only looks ahead, in which no request will ever come.
     bool looksAhead = false;
-    /// Set for the replay of a trace, in which no request names a commit and no build fails.
+    /// This is set for the replay of a trace, in which no request names a commit and no build fails.
     bool replays = false;
 
-    /// A random number for what must differ from anything that a lost past of the database named. Previews
-    /// and simulations name nothing real, and leave it 0.
+    /// This random number keeps new names apart from any that were given out in commits which the database
+    /// has lost. Previews and simulations name nothing real, and leave it 0.
     std::int64_t salt = 0;
 
     /// Stores a row, with a new id if it has none. A row that stops being live stays readable until keep().
@@ -109,7 +109,7 @@ public:
 
     /// Makes the changes so far final, and returns them for those who follow the state.
     Changes keep();
-    /// The same for a simulation, which has nobody to tell.
+    /// Makes the changes final without returning them, because a simulation has nobody to tell.
     void keepUnseen();
 
     /// Calls `settle` once for each site that has changed since the last call. What `settle` itself changes
@@ -123,7 +123,7 @@ public:
         }
     }
 
-    /// The same for the teams whose own limits or sites have changed.
+    /// Calls `settle` once for each team whose own limits or sites have changed.
     template <class Settle>
     void settleEachTeam(Settle settle) {
         for (auto& teams = state_.unsettledTeams_; !teams.empty(); teams.pop_back()) {

@@ -28,7 +28,8 @@ std::optional<std::string> mendFlaw(Control& control) {
     if (!noScope && !impossible) {
         return std::nullopt;
     }
-    // Whatever it was meant to hold back stays held, until an operator ends it.
+    // A damaged control becomes a pause, so whatever it was meant to hold stays held
+    // until an operator ends it.
     control.effect = effect::Pause{};
     control.scope = noScope ? Scope::all() : control.scope;
     return "It counts as a pause, because its scope or its value is impossible.";

@@ -4,7 +4,7 @@
 
 namespace headgate {
 
-// What the rules rely on, beyond the types of the columns. Only a row that was edited by hand lacks it.
+// These checks cover what the rules rely on beyond the columns' types. Only a row edited by hand fails them.
 
 /// Says what is wrong with a row, and makes a build or a control fit for the rules all the same.
 std::optional<std::string> mendFlaw(Build& build);

@@ -8,7 +8,7 @@ namespace headgate {
 
 constexpr int unlimited = std::numeric_limits<int>::max();
 
-/// Strongest last.
+/// The origins are listed from weakest to strongest.
 enum class Origin { Default, Environment, Setting, Override };
 
 constexpr auto enumNames(Origin) {
@@ -19,7 +19,7 @@ constexpr auto enumNames(Origin) {
 struct Limit {
     int value = 0;
     Origin origin = Origin::Default;
-    bool inherited = false; ///< A site's limit that is the one for every site.
+    bool inherited = false; ///< The site has no value of its own, and takes the one for every site.
     std::optional<ControlId> control;
 };
 
@@ -28,23 +28,23 @@ Setting settingOf(const State& state, const LimitKey& key);
 
 Limit limitOf(const State& state, const LimitKey& key);
 Limit limitOf(const State& state, LimitKind kind, ScopeKind scope, const std::string& name);
-/// Oldest first. They stack: the newest counts, and the others hold again when it ends.
+/// Returns a limit's overrides, oldest first. The newest counts, and an older one holds again when it ends.
 std::vector<const Control*> overridesOf(const State& state, const LimitKey& key);
 const Control* overrideOf(const State& state, const LimitKey& key);
 
-/// Those that a site may have a value of its own for.
+/// A site may have a value of its own for these limits.
 inline constexpr std::array limitsOfASite{LimitKind::SiteCap, LimitKind::BuildTimeout};
 
-/// Every limit but those of single sites.
+/// Returns every limit that is not set for a single site or team.
 std::vector<LimitKey> sharedLimits(const State& state);
 
-/// "the global cap", "the cap of agency/cms".
+/// Names a limit, as in "the global cap" or "the cap of agency/cms".
 std::string describe(const LimitKey& key);
 
-/// What the number counts: "builds at once, all sites together".
+/// Says what a limit's number counts, as in "builds at once, all sites together".
 std::string_view unitOf(const LimitKey& key);
 
-/// "override by ana, 12 min left", "default site cap".
+/// Says where a value comes from, as in "override by ana, 12 min left" or "default site cap".
 std::string describeOrigin(const State& state, const Limit& limit, Time now);
 
 /// The least and the most that a limit may be set to.
@@ -60,10 +60,11 @@ bool isAtWaitingLimit(const State& state, SiteId site);
 /// Whether the hold after a restore covers this build.
 bool isHeldByRestore(const State& state, const Build& build);
 
-/// Whether it covers this instance, which may have become a customer's live site after the backup.
+/// Whether the hold after a restore covers this instance, which may have become a
+/// customer's since the backup.
 bool isHeldByRestore(const State& state, const Instance& instance);
 
-/// Those that are set for one site or one team, by name.
+/// Returns the limits that are set for one site or one team, in the order of their keys.
 std::vector<LimitKey> ownLimits(const State& state);
 int teamCap(const State& state, const Team& team);
 bool isLending(const State& state);
@@ -75,7 +76,7 @@ int bulkInProgress(const State& state);
 struct GateBudget {
     int limit = 0;
     int used = 0;
-    std::optional<Time> opensAt; ///< For a closed gate that time alone will open.
+    std::optional<Time> opensAt; ///< This is set only for a closed gate that time alone will open.
 
     [[nodiscard]] int left() const { return std::max(0, limit - used); }
 };
@@ -86,13 +87,13 @@ GateBudget budgetOf(const State& state, Gate gate, Time now);
 const Control* backlogDrainOf(const State& state, const Scope& scope);
 bool isPaused(const State& state, const Scope& scope);
 
-/// It refers to the build and its site, and lasts as long as they do.
+/// The placement points into the build and its site, so it must not outlive them.
 Placement placementOf(const State& state, const Build& build);
 
 /// Every scope that covers a build.
 std::vector<Scope> scopesOf(const State& state, const Build& build);
 
-/// Doubles from `first` with each failure, up to `most`.
+/// Returns a delay that starts at `first` and doubles with each failure, up to `most`.
 Duration backOff(int failures, Duration first, Duration most);
 
 } // namespace headgate

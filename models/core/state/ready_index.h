@@ -14,8 +14,8 @@ using TeamNumber = std::size_t;
 /// A site's best build for one kind of work, ranked against those of other sites; the least goes first.
 struct Contender {
     Tier tier = Tier::Interactive;
-    int teamInProgress = 0; ///< Filled in only where teams are compared.
-    /// Below 0 for a build that was moved to the front of its team. Where teams are compared it is 0.
+    int teamInProgress = 0; ///< This count is filled in only where teams are compared.
+    /// This is below 0 for a build that was moved to the front of its team. Where teams are compared it is 0.
     std::int64_t placeInTeam = 0;
     int siteInProgress = 0;
     std::int64_t turn = 0;
@@ -40,7 +40,8 @@ struct TeamStanding {
     bool operator==(const TeamStanding&) const = default;
 };
 
-/// Contenders by team, and the teams by their best. A start moves one team, however many sites it has.
+/// Ranks contenders within their teams, and teams by their best contender. So a start moves only one team,
+/// however many sites it has.
 class ContenderLine {
 public:
     void note(TeamNumber team, const Contender& contender, bool in);
@@ -52,7 +53,7 @@ public:
 
     [[nodiscard]] const Contender& front() const { return heads_.begin()->first; }
 
-    /// The best team's first, until `visit` returns false.
+    /// Visits the contenders, beginning with the best team's, until `visit` returns false.
     template <class Visit>
     void forEach(Visit visit) const {
         for (const auto& [head, team] : heads_) {
@@ -69,7 +70,7 @@ public:
 private:
     struct OfTeam {
         SharedSet<Contender> contenders;
-        std::optional<Contender> head; ///< As it stands in `heads_`, if it does.
+        std::optional<Contender> head; ///< This is the team's entry in `heads_`, if it has one.
     };
 
     boost::unordered_flat_map<TeamNumber, OfTeam> byTeam_;
@@ -83,7 +84,8 @@ public:
     struct Entry {
         StartGroup group;
         Contender contender;
-        /// Without one a bulk build can only age, and an interactive one only be lent a builder.
+        /// Without a slot of its site, a bulk build can only age, and an interactive one can
+        /// only be lent a builder.
         bool hasSlot = true;
         TeamNumber team = 0;
 
@@ -99,7 +101,7 @@ public:
 
     void replace(SiteId site, Entries entries);
     void setStanding(TeamNumber team, const TeamStanding& standing);
-    /// Follows the two above, before the groups are read. However much of a team has changed, it moves once.
+    /// Ranks each changed team once. Call this after replace() and setStanding(), before the groups are read.
     void rank();
 
     [[nodiscard]] const std::map<StartGroup, Contenders>& groups() const { return groups_; }

@@ -14,7 +14,8 @@ namespace headgate {
 struct ReleaseIndex {
     using Wave = std::array<std::set<TargetId>, allOf<TargetState>().size()>;
 
-    std::unordered_map<std::int64_t, std::map<std::string, Id<SiteBranch>>> branches; ///< By site and name.
+    /// Branches are keyed by site, and then by name.
+    std::unordered_map<std::int64_t, std::map<std::string, Id<SiteBranch>>> branches;
     std::set<Id<SiteBranch>> failing;
     std::map<RolloutId, std::map<int, Wave>> waves;
     std::set<std::pair<SiteId, TargetId>> targets;

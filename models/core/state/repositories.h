@@ -4,13 +4,14 @@
 
 namespace headgate {
 
-/// "path" or "host:path": its own, or else its app's, or else its first name.
+/// Returns a site's repository as "path" or "host:path". A site with none takes its app's, or
+/// else its own first name.
 const std::string& repositoryOf(const State& state, const Site& site);
 
 /// The sites of the repository with this key, oldest first.
 std::vector<const Site*> sitesOf(const State& state, const std::string& key);
 
-/// Null if none is recorded.
+/// Returns a branch's recorded head, or null.
 const BranchHead* headOf(const State& state, Id<Repository> repository, const std::string& branch);
 /// The recorded commits, by branch.
 std::map<std::string, std::string> headsOf(const State& state, Id<Repository> repository);
@@ -18,10 +19,10 @@ std::map<std::string, std::string> headsOf(const State& state, Id<Repository> re
 /// The ref that git fetches for one of a site's branches or previews.
 std::string refOf(const State& state, const Site& site, const std::string& branch);
 
-/// The repositories that sites ask to follow and that no forge is looked at for, with why.
+/// Returns the repositories that sites ask to follow but that no forge is polled for, each with the reason.
 std::map<std::string, std::string> unfollowedRepositories(const State& state);
 
-/// Null until something has been heard of it.
+/// Returns the repository with this key, or null if nothing has been heard of it.
 const Repository* repositoryAt(const State& state, const std::string& key);
 
 const Repository* knownRepositoryOf(const State& state, const Site& site);
@@ -36,12 +37,13 @@ const Forge* forgeOf(const State& state, const std::string& key);
 /// Whether the site wants its repository's heads compared, if a forge can tell them.
 bool follows(const State& state, const Site& site);
 
-/// Whether its recorded heads are kept complete by looks at its forge, and a moved head counts as a push.
+/// Whether a repository's forge is polled, so that its recorded heads are complete and a
+/// moved head is a push.
 bool isFollowed(const State& state, const Repository& repository);
 
 bool isDeletedBranch(const State& state, const Site& site, const std::string& branch);
 
-/// Whether it is the site's production or standby branch.
+/// Whether the branch is the site's production or standby branch.
 bool isProtectedBranch(const State& state, const Site& site, const std::string& branch);
 
 /// The open pull request that is built as this branch; null for an ordinary branch.
@@ -50,10 +52,10 @@ const PullRequest* pullRequestOf(const State& state, const Site& site, const std
 /// A repository whose heads the leader compares with those recorded.
 struct FollowedRepository {
     std::string forge;
-    std::string repository; ///< As a site spells it.
+    std::string repository; ///< The name is spelt as one of its sites spells it.
 };
 
-/// By key.
+/// Returns the followed repositories, by their keys.
 std::map<std::string, FollowedRepository> followedRepositories(const State& state);
 
 } // namespace headgate

@@ -8,9 +8,10 @@ namespace headgate {
 
 /// Finds sites, repositories, pull requests and commit statuses by the names that forges use.
 struct RepositoryIndex {
-    /// Only sites that were given a repository, or told to follow their own name.
+    /// A site is listed only if it was given a repository, or told to follow its own name.
     std::map<std::string, std::set<SiteId>> sites;
-    std::map<std::string, SiteId> renamedSites; ///< By the name that their platform knows.
+    /// Renamed sites are keyed by the name that their platform knows.
+    std::map<std::string, SiteId> renamedSites;
     std::map<std::string, Id<Repository>> byKey;
     std::map<std::string, std::set<Id<Repository>>> byOrigin;
     std::map<std::pair<Id<Repository>, std::string>, Id<BranchHead>> heads;

@@ -22,7 +22,8 @@ SiteQueue::Entry SiteQueue::entryOf(const Build& build) const {
         place.order = -build.frontAt->time_since_epoch().count();
     }
     if (build.action == Action::Create) {
-        place = {.tier = Tier::Create, .order = place.order, .id = build.id}; // All others wait for it.
+        // The site's other builds wait for its creation.
+        place = {.tier = Tier::Create, .order = place.order, .id = build.id};
     }
     const std::size_t line = queued         ? queuedLine
                              : build.parked ? parkedLine

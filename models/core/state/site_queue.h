@@ -20,7 +20,7 @@ enum class Tier { Create, Front, Interactive, Bulk };
 /// A waiting build's rank among those of its site; the least goes first.
 struct QueuePosition {
     bool branchBusy = false;
-    bool restored = false; ///< It came out of a backup, and nobody has asked for it since.
+    bool restored = false; ///< The build came out of a backup, and nobody has asked for it since.
     Time refusedAt;        ///< A build that may be a bad one lets the others of its site try first.
     Tier tier = Tier::Interactive;
     std::int64_t order = 0;
@@ -37,7 +37,8 @@ class SiteQueue {
 public:
     SiteQueue(Overlap overlap, std::int64_t epoch) : overlap_(overlap), epoch_(epoch) {}
 
-    /// Follows a change of one build. Either may be null, for a build that is new or gone.
+    /// Updates the index for a change of one build. `before` is null for a new build, and `after`
+    /// for one that is gone.
     void replace(const Build* before, const Build* after);
 
     template <class BuildOf>
@@ -54,32 +55,33 @@ public:
 
     [[nodiscard]] const SharedSet<BuildId>& inProgress() const { return inProgress_; }
 
-    /// The builds in progress that hold a slot of the site: all but those that its backlog drain started.
+    /// Counts the builds in progress that hold a slot of the site. Those that its backlog
+    /// drain started hold none.
     [[nodiscard]] int slotsInProgress() const { return static_cast<int>(inProgress_.size()) - overCap_; }
 
     [[nodiscard]] const SharedSet<BuildId>& waiting() const { return waiting_; }
 
     [[nodiscard]] const SharedSet<QueuePosition>& queued() const { return lines_.at(queuedLine); }
 
-    /// Interactive builds only: bulk builds wait in the line of their gate.
+    /// Only interactive builds are in this line, because bulk builds wait in the line of their gate.
     [[nodiscard]] const SharedSet<QueuePosition>& pending() const { return lines_.at(pendingLine); }
 
     [[nodiscard]] const SharedSet<QueuePosition>& bulk(Gate gate) const {
         return lines_.at(static_cast<std::size_t>(gate));
     }
 
-    /// Those that wait for a pin to end. They are in no other line, so they hold no slot.
+    /// Parked builds wait for a pin to end. They are in no other line, so they hold no slot.
     [[nodiscard]] const SharedSet<QueuePosition>& parked() const { return lines_.at(parkedLine); }
 
-    /// Those that a window for production branches holds. They too are in no other line.
+    /// Frozen builds wait for a window for production branches to close. They too are in no other line.
     [[nodiscard]] const SharedSet<QueuePosition>& frozen() const { return lines_.at(frozenLine); }
 
-    /// Every kind of line.
+    /// Returns all of the site's lines of waiting builds.
     [[nodiscard]] const auto& lines() const { return lines_; }
 
     /// The site's unfinished `create` or `remove` build.
     [[nodiscard]] std::optional<BuildId> exclusive(Action action) const;
-    /// The one that a request would join: not one that is parked, unless that is asked for.
+    /// Returns the waiting build that a request would join. `parked` asks for the parked build instead.
     [[nodiscard]] std::optional<BuildId> waitingOn(const std::string& branch, Action action,
                                                    bool parked = false) const;
 
@@ -103,7 +105,7 @@ private:
     struct Entry {
         std::size_t line = 0;
         QueuePosition place;
-        bool runsAlone = false; ///< Also where builds publish in order.
+        bool runsAlone = false; ///< The build runs alone on its branch, even where builds publish in order.
         Action action = Action::Deploy;
     };
 
@@ -112,10 +114,10 @@ private:
         std::string name;
         boost::container::small_vector<Entry, 1> waiting;
         boost::container::small_vector<BuildId, 1> inProgress;
-        int unordered = 0; ///< Of those in progress, how many publish without asking.
+        int unordered = 0; ///< This counts the builds in progress that publish without asking for a turn.
         bool tearingDown = false;
 
-        // As views, which are compared without a call into the library.
+        // The names are compared as views, which avoids a call into the library.
         auto operator<=>(const std::string& other) const {
             return std::string_view(name) <=> std::string_view(other);
         }

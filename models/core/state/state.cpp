@@ -60,7 +60,7 @@ void State::apply(const Changes& changes) {
             }
         }
     });
-    // Last, because builds are indexed through their sites.
+    // Removed sites are erased last, because builds are indexed through their sites.
     for (const Site& site : changes.of<Site>()) {
         if (!site.live()) {
             erase(site.id);
@@ -207,7 +207,7 @@ void State::regroup(const Backend* before, const Backend* after) {
         return;
     }
     for (const SiteId id : queues() | std::views::keys) {
-        // A row that is going is still there to be found.
+        // A row that is being removed can still be found at this point.
         const Overlap overlap = overlapOf(at(id));
         applyOverlap(at(id), *rows_.queues.own(id),
                      !after && overlap == Overlap::Ordered && at(id).backend == before->name ? Overlap::Wait
@@ -275,7 +275,7 @@ bool State::requeue(const Build* before, const Build* after) {
     if (!wasLive && !(after && after->live())) {
         return false;
     }
-    // News of a build in progress moves nothing.
+    // Most news of a build in progress changes none of these fields, and so moves nothing in the indexes.
     const auto standing = [](const Build& build) {
         return std::tie(build.backend, build.allowance, build.source, build.refusedAt, build.publishing);
     };
@@ -321,7 +321,7 @@ void State::index(const Build& build, Step step) {
     }
     if (build.source == Source::Claim) {
         setMember(claimCreations_, build.id, in);
-        // They rank by how many of them are in progress.
+        // Creations for claims rank by how many of them are in progress, so the others must be ranked again.
         for (const BuildId other : build.inProgress() ? claimCreations_ : std::set<BuildId>()) {
             unsettled_.insert(at(other).site);
         }
@@ -340,7 +340,8 @@ void State::unsettle(SiteId site) {
     }
 }
 
-/// Only the sites that it can hold: its targets, and any instance that its app has got since it began.
+/// Unsettles only the sites that a rollout can hold: its targets, and the instances that its
+/// app has gained since.
 void State::unsettle(const Rollout& rollout) {
     if (rollout.app) {
         for (const auto& [site, queue] : queues()) {

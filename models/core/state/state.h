@@ -19,12 +19,12 @@ struct Load {
     bool operator==(const Load&) const = default;
 };
 
-/// The sites that take turns with others as one.
+/// A team is a group of sites that takes its turns for builders as one.
 struct Team {
-    std::string name; ///< In lower case.
+    std::string name; ///< The name is in lower case.
     int sites = 0;
-    int chosenBy =
-        0; ///< Those of its sites that were given it, rather than having it from their app or name.
+    /// This counts the sites that were given the team, and do not have it from their app or name.
+    int chosenBy = 0;
     Load load;
 };
 
@@ -33,7 +33,7 @@ using LiveTable = SharedMap<Id<Row>, Row>;
 
 /// The bulk of a State. Copies of it share their memory, and cost almost nothing.
 struct SharedRows {
-    // Out of line, as they are slow to compile.
+    // These are defined out of line, because they are slow to compile.
     SharedRows();
     SharedRows(const SharedRows&);
     SharedRows(SharedRows&&) noexcept;
@@ -52,7 +52,7 @@ struct SharedRows {
 /// so may one from before the State was copied.
 class State {
 public:
-    // Out of line, as they are slow to compile.
+    // These are defined out of line, because they are slow to compile.
     State();
     State(const State&);
     State(State&&) noexcept;
@@ -66,8 +66,8 @@ public:
 
     [[nodiscard]] const SharedRows& rows() const { return rows_; }
 
-    /// Takes another State's rows, which must equal its own, so that they are in memory once. Returns its
-    /// own.
+    /// Takes another State's rows, which must equal this one's, so that they are in memory once.
+    /// Returns the old rows.
     SharedRows share(SharedRows equal) { return std::exchange(rows_, std::move(equal)); }
 
     template <class Row>
@@ -86,9 +86,9 @@ public:
         return row ? *row : throw std::out_of_range("No live row has that id.");
     }
 
-    /// In any letter case.
+    /// Finds a site by its name, in any letter case.
     [[nodiscard]] const Site* siteNamed(std::string_view name) const;
-    /// By the name that its platform knows, which stays when it is renamed.
+    /// Finds a site by the name that its platform knows, which a rename does not change.
     [[nodiscard]] const Site* siteOnPlatform(std::string_view name) const;
     [[nodiscard]] const App* appNamed(std::string_view name) const;
     [[nodiscard]] const Backend* backendNamed(std::string_view name) const;
@@ -97,13 +97,13 @@ public:
         return setting(key.limitKind, key.scope.kind, key.scope.name);
     }
 
-    /// The same without making a key, as every start asks for several.
+    /// Finds a setting without making a key, because every start asks for several.
     [[nodiscard]] const Setting* setting(LimitKind kind, ScopeKind scope, const std::string& name) const;
 
     /// The live controls with exactly this scope, oldest first.
     [[nodiscard]] std::vector<const Control*> controlsOn(const Scope& scope) const;
 
-    /// Empty for a site with no unfinished build.
+    /// Returns a site's queue, which is empty if the site has no unfinished build.
     [[nodiscard]] const SiteQueue& queue(SiteId site) const;
 
     [[nodiscard]] const SharedMap<SiteId, SiteQueue>& queues() const { return rows_.queues; }
@@ -124,7 +124,7 @@ public:
     /// An app's unclaimed instances, oldest first.
     [[nodiscard]] const std::set<std::pair<Time, SiteId>>& unclaimed(AppId app) const;
 
-    /// For any build, also a finished one of a site that has since been removed.
+    /// Returns the name of a build's site, even if the build has finished and the site has been removed.
     [[nodiscard]] const std::string& siteNameOf(const Build& build) const {
         const Site* site = find(build.site);
         return site ? site->name : build.siteName;
@@ -139,7 +139,7 @@ public:
     /// The large cancellations and promotions under way, oldest first.
     [[nodiscard]] const std::set<ControlId>& sweeps() const { return sweeps_; }
 
-    /// How many of a back end's builds in progress others started.
+    /// Counts the builds in progress on a back end that someone other than Headgate started.
     [[nodiscard]] int outsidersOn(const std::string& backend) const;
 
     /// The id of the latest Epoch; 0 for a database that has never been restored.
@@ -153,10 +153,10 @@ public:
 
     [[nodiscard]] const RepositoryIndex& repositories() const { return repositories_; }
 
-    /// Also those that have lost all their sites.
+    /// The list includes teams that have lost all their sites.
     [[nodiscard]] const std::vector<Team>& teams() const { return teams_; }
 
-    /// Null if no site has it.
+    /// Returns the team of this name, or null if no site belongs to it.
     [[nodiscard]] const Team* teamNamed(std::string_view name) const;
 
     /// The team of a site that was `given` one, or is an instance of an `app`. Either may be empty.
@@ -167,7 +167,7 @@ public:
 
     [[nodiscard]] const Team& teamOf(SiteId site) const { return teams_[teamNumberOf(site)]; }
 
-    /// The one in force: a site cannot publish in order on a back end with no publish step.
+    /// Returns the overlap in force. A site cannot publish in order on a back end with no publish step.
     [[nodiscard]] Overlap overlapOf(const Site& site) const;
 
     /// Builds in progress that wait for their turn to publish.
@@ -187,7 +187,7 @@ public:
         return {std::get<Id<Row>>(lastIds_).value + 1};
     }
 
-    /// By row.
+    /// Returns the flaws, keyed by the row that each is about.
     [[nodiscard]] const std::map<std::string, Flaw>& flaws() const { return flaws_; }
 
 private:
@@ -198,7 +198,7 @@ private:
         return std::get<LiveTable<Row>>(rows_.tables);
     }
 
-    /// Says whether a Draft is open, and returns whether one was.
+    /// Records whether a Draft is open, and returns whether one was open before.
     bool setDrafting(bool drafting);
 
     /// One write of an open Draft, with what is needed to take it back.
@@ -208,13 +208,13 @@ private:
         Write(std::uint64_t count, Id<Row> written, Id<Row> lastId, Before&& old)
             : number(count), id(written), lastIdBefore(lastId), before(std::forward<Before>(old)) {}
 
-        std::uint64_t number; ///< Among the writes of all kinds of row.
+        std::uint64_t number; ///< Writes are numbered in one sequence across all kinds of row.
         Id<Row> id;
         Id<Row> lastIdBefore;
         std::optional<Row> before;
     };
 
-    /// Oldest first.
+    /// A log lists its writes oldest first.
     template <class Row>
     using Log = std::vector<Write<Row>>;
 
@@ -239,7 +239,8 @@ private:
         }
     }
 
-    /// Either may be null, for a row that is new or gone.
+    /// Updates the indexes for a changed row. `before` is null for a new row, and `after`
+    /// for one that is gone.
     template <class Row>
     void reindex(const Row* before, const Row* after) {
         if constexpr (std::is_same_v<Row, Build>) {
@@ -275,7 +276,7 @@ private:
     bool requeue(const Build* before, const Build* after);
     void requeue(const Site* before, const Site* after);
 
-    // What decides a site's team or its overlap has changed.
+    // These update the indexes when something that decides a site's team or overlap has changed.
     void regroup(const Site* before, const Site* after);
     void regroup(const Instance* before, const Instance* after);
     void regroup(const Setting* before, const Setting* after);
@@ -321,7 +322,7 @@ private:
     std::unordered_map<std::string, SiteId> sitesByName_;
     std::unordered_map<std::string, AppId> appsByName_;
     std::map<AppId, std::set<std::pair<Time, SiteId>>> unclaimed_;
-    /// By the kind of limit, the kind of scope, and its name.
+    /// Settings are indexed by the kind of limit, the kind of scope, and the scope's name.
     std::array<std::array<std::map<std::string, SettingId>, enumNames(ScopeKind{}).size()>,
                enumNames(LimitKind{}).size()>
         settings_;
