@@ -21,9 +21,17 @@ paths:
       responses: {"200": {description: Done}, default: {$ref: "#/components/responses/Refused"}}
   /v0/build/{id}/status/{token}:
     post:
-      summary: Take a remote builder's status (processing, ready, success or error), with an optional base64 message and commit_sha
+      summary: Take a remote builder's report. For the status ready, the answer's field publish is go, wait or skip
       security: []
       parameters: [{name: id, in: path, required: true, schema: {type: integer}}, {name: token, in: path, required: true, schema: {type: string}}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              properties:
+                status: {type: string, description: "processing, ready, success or error"}
+                message: {type: string, description: "Why, in base64"}
+                commit_sha: {type: string, description: The commit that was built}
       responses: {"200": {description: Done}, default: {$ref: "#/components/responses/Refused"}}
   /v0/build/{id}/status/{token}/log:
     post:
@@ -921,7 +929,7 @@ paths:
       summary: Take a webhook of github, gitlab or gitea, proved by X-Hub-Signature-256, X-Gitlab-Token or X-Gitea-Signature
       security: []
       parameters: [{name: forge, in: path, required: true, schema: {type: string}}]
-      responses: {"200": {description: Done}, default: {$ref: "#/components/responses/Refused"}}
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Delivery"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/windows:
     post:
       summary: "Pause builds at a planned time: once, daily or weekly (operator, also confined)"

@@ -40,11 +40,16 @@ const std::vector<Api::OpenRoute>& Api::openRoutes() {
         {{"POST /v1/webhooks/{forge}", nullptr},
          "Take a webhook of github, gitlab or gitea, proved by X-Hub-Signature-256, X-Gitlab-Token or "
          "X-Gitea-Signature",
-         &Api::admitWebhook},
+         &Api::admitWebhook,
+         "Delivery"},
         {{"POST /v0/build/{id}/status/{token}", nullptr},
-         "Take a remote builder's status (processing, ready, success or error), with an optional base64 "
-         "message and commit_sha",
-         &Api::admitReport},
+         "Take a remote builder's report. For the status ready, the answer's field publish is go, wait or "
+         "skip",
+         &Api::admitReport,
+         "",
+         {{"status", "processing, ready, success or error"},
+          {"message", "Why, in base64"},
+          {"commit_sha", "The commit that was built"}}},
         {{"POST /v0/build/{id}/status/{token}/log", nullptr},
          "Add whole lines to a remote builder's log; with the header Log-Offset, a repeat adds nothing",
          &Api::admitLog}};

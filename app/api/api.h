@@ -38,6 +38,8 @@ public:
         Route route;
         std::string_view help;
         Admitted (Api::*admit)(const Request& head, const PathValues& path);
+        std::string_view answer; ///< The schema of its answer, if it has one.
+        std::vector<Field> body; ///< The texts of its JSON body, if Headgate defines them.
     };
 
     static const std::vector<OpenRoute>& openRoutes();

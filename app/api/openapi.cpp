@@ -128,6 +128,21 @@ void emit(YAML::Emitter& out, const Json& json) {
     }
 }
 
+Json describeOpenRoute(const Api::OpenRoute& open) {
+    Json described{
+        {"summary", open.help}, {"security", Json::array()}, {"parameters", pathParameters(open.route)}};
+    for (const Field& field : open.body) {
+        described["requestBody"]["content"]["application/json"]["schema"]["properties"]
+                 [std::string(field.name)] = schemaOf({field});
+    }
+    described["responses"] = {{"200", {{"description", "Done"}}},
+                              {"default", reference("responses", "Refused")}};
+    if (!open.answer.empty()) {
+        described["responses"]["200"]["content"] = contentOf(open.answer);
+    }
+    return described;
+}
+
 } // namespace
 
 std::string openApiText() {
@@ -136,12 +151,7 @@ std::string openApiText() {
         paths[std::string(route.pattern)][foldCase(route.method)] = describeOperation(route);
     }
     for (const Api::OpenRoute& open : Api::openRoutes()) {
-        paths[std::string(open.route.pattern)][foldCase(open.route.method)] = {
-            {"summary", open.help},
-            {"security", Json::array()},
-            {"parameters", pathParameters(open.route)},
-            {"responses",
-             {{"200", {{"description", "Done"}}}, {"default", reference("responses", "Refused")}}}};
+        paths[std::string(open.route.pattern)][foldCase(open.route.method)] = describeOpenRoute(open);
     }
     Json all{{"openapi", "3.1.0"},
              {"info",
