@@ -138,7 +138,8 @@ Error ServerClient::errorOf(const WebReply& reply, bool changes) const {
     }
     const bool inDoubt = changes && !reply.neverSent && reply.status / 100 != 4;
     return {Fault::Unavailable,
-            fmt::format("Headgate at {} does not answer: {}.{}", address_, reply.words(),
+            fmt::format("Headgate at {} does not answer: {}.{}", address_,
+                        reply.status == 0 ? reply.words() : fmt::format("HTTP {}", reply.status),
                         inDoubt ? " The change may have been stored: look before you repeat it." : "")};
 }
 
