@@ -37,7 +37,8 @@ public:
                 confirm_->setChecked(false);
             }
             showField(confirm_, !risks_.empty());
-            return qt(preview.receipt.summary).replace("Applied", "Would apply") + '.';
+            return qt(preview.receipt.summary).replace("Applied", "Would apply") + '.' +
+                   (risks_.empty() ? QString() : tr(" Cautions, listed last: %1.").arg(risks_.size()));
         };
         submit = [this] { apply(); };
         // The preview is always confirmed, so that it lists the cautions instead of refusing.
