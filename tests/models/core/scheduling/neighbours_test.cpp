@@ -36,7 +36,7 @@ private Q_SLOTS:
         for (const SiteFields& fields :
              {SiteFields{.name = "a1", .nightly = Strings{"gone"}},
               SiteFields{.name = "a1", .standby = "blue"}, SiteFields{.name = "a1", .freeHeld = true}}) {
-            VERIFY_HAS(refusalOf(world.attemptAs("alpha", EditSite{fields})), "change more of a site than");
+            VERIFY_HAS(refusalOf(world.attemptAs("alpha", EditSite{fields})), "cannot set");
         }
         VERIFY_HAS(
             refusalOf(world.attemptAs("alpha", EditSite{{.name = "a1", .branches = Strings(100'000, "b")}})),
