@@ -47,8 +47,7 @@ void readRows(const pqxx::result& result, const RowReader& read) {
         return;
     }
     std::vector<SqlValue> fields(static_cast<std::size_t>(result.columns()));
-    for (pqxx::result::size_type index = 0, rows = result.size(); index < rows; ++index) {
-        const pqxx::row row = result[index];
+    for (const auto& row : result) {
         for (pqxx::row::size_type column = 0; SqlValue& field : fields) {
             const pqxx::field value = row[column++];
             const std::string_view text(value.c_str(), value.size());

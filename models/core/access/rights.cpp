@@ -84,8 +84,9 @@ Result<> checkKind(const Context& context, const Kind& command) {
 } // namespace
 
 Result<> checkRights(const Token& token, const Rights& rights) {
-    if (rights.role && !includes(token.role, *rights.role) &&
-        !(rights.submitters && token.role == Role::Submitter) && !(rights.retriers && token.retries)) {
+    const bool isExcepted =
+        (rights.submitters && token.role == Role::Submitter) || (rights.retriers && token.retries);
+    if (rights.role && !includes(token.role, *rights.role) && !isExcepted) {
         return fail(Fault::Forbidden, "This needs the {} role, and the token {} has the role {}.",
                     nameOf(*rights.role), token.name, nameOf(token.role));
     }
