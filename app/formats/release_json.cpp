@@ -21,7 +21,7 @@ void writeCounts(JsonWriter& out, const RolloutView& view, std::optional<int> wa
     }
 }
 
-void writeBranch(JsonWriter& out, const State& state, const Site& site, const SiteBranch& branch) {
+void writeBranch(JsonWriter& out, const State& state, const Site& site, const Environment& branch) {
     std::vector<BuildState> results;
     std::ranges::transform(branch.results, std::back_inserter(results), resultOf);
     out("branch", branch.name);
@@ -67,13 +67,13 @@ void write(JsonWriter& out, const RolloutView& view) {
 }
 
 void write(JsonWriter& out, const State& state, const SiteView& view) {
-    std::vector<SiteBranch> branches;
-    for (const SiteBranch* branch : branchesOf(state, view.site.id)) {
+    std::vector<Environment> branches;
+    for (const Environment* branch : environmentsOf(state, view.site.id)) {
         branches.push_back(*branch);
     }
     write(out, view);
     out("branch_patterns", view.site.branches);
-    out.list("branches", branches, [&](JsonWriter& inner, const SiteBranch& branch) {
+    out.list("branches", branches, [&](JsonWriter& inner, const Environment& branch) {
         writeBranch(inner, state, view.site, branch);
     });
 }

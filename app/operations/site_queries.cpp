@@ -142,10 +142,10 @@ struct ShowBranches {
                 reply.lines.push_back(
                     fmt::format("Control {}: {}", control->id.value, describe(*control, now)));
             }
-            for (const SiteBranch* branch : branchesOf(state, site.id)) {
+            for (const Environment* branch : environmentsOf(state, site.id)) {
                 std::string results = branch->results;
                 std::ranges::transform(results, results.begin(), [](char letter) {
-                    return letter == SiteBranch::success ? '+' : letter == SiteBranch::failure ? 'x' : '.';
+                    return letter == Environment::success ? '+' : letter == Environment::failure ? 'x' : '.';
                 });
                 reply.list->rows.push_back(
                     {branch->name + (branch->name == productionBranchOf(state, site) ? " (production)" : ""),

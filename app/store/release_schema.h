@@ -5,7 +5,7 @@
 namespace headgate {
 
 template <>
-struct Schema<SiteBranch> {
+struct Schema<Environment> {
     static constexpr std::string_view table = "site_branches";
     static constexpr std::string_view live = "forgotten_at IS NULL";
 

@@ -47,11 +47,12 @@ void checkOtherBulkWork(const Record& record, const Build& build) {
             (!rollout.holding && rollout.state != RolloutState::Done)) {
             continue;
         }
-        const bool rebuildsWhatIsLive = std::ranges::any_of(record.all<SiteBranch>(), [&](const auto& entry) {
-            const SiteBranch& branch = entry.second;
-            return branch.live() && branch.site == build.site && branch.name == build.branch &&
-                   !build.commit.empty() && branch.liveCommit == build.commit;
-        });
+        const bool rebuildsWhatIsLive =
+            std::ranges::any_of(record.all<Environment>(), [&](const auto& entry) {
+                const Environment& branch = entry.second;
+                return branch.live() && branch.site == build.site && branch.name == build.branch &&
+                       !build.commit.empty() && branch.liveCommit == build.commit;
+            });
         insist(!rollout.holding || rebuildsWhatIsLive,
                label(build.id) + " could carry a release past its rollout");
         return;

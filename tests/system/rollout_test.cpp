@@ -55,7 +55,7 @@ case $HEADGATE_SITE in $(git -C git/shop show "$commit:breaks")) echo "error: up
                               "--rate",  "1000000", "--reason", "release", "--wait", "--json"};
 
         Program pipeline = box.start(rollOut);
-        waitUntil([&] { return box.state().all<SiteBranch>().size() > 40; });
+        waitUntil([&] { return box.state().all<Environment>().size() > 40; });
         first.signal(SIGKILL);
         const std::string bad = release(box, "*"); // The head moves on while the rollout runs.
         waitUntil([&] { return !box.state().at(RolloutId{1}).active(); }, 2min);

@@ -21,7 +21,7 @@ public:
         add("to", tr("To"), to_);
         auto* reason =
             add("reason", tr("Reason"), new ReasonField(context.preferences, tr("A bad release is live")));
-        for (const SiteBranch* known : branchesOf(context.session.state(), site.id)) {
+        for (const Environment* known : environmentsOf(context.session.state(), site.id)) {
             branch_->addItem(qt(known->name));
         }
         branch_->setCurrentText(

@@ -60,7 +60,7 @@ public:
             branches_.view->clearSelection();
             history_.view->clearSelection();
             branches_.model->setFilter(
-                [id = site_](const CellContext&, const SiteBranch& branch) { return branch.site == id; });
+                [id = site_](const CellContext&, const Environment& branch) { return branch.site == id; });
             history_.model->setFilter(
                 [id = site_](const CellContext&, const Build& build) { return build.site == id; });
             reload();
@@ -94,7 +94,8 @@ private:
         const Build* shown = nullptr;
         if (const auto waiting = state.queue(site.id).waitingOn(name, Action::Deploy)) {
             shown = &state.at(*waiting);
-        } else if (const SiteBranch* branch = branchOf(state, site.id, name); branch && branch->failing()) {
+        } else if (const Environment* branch = environmentOf(state, site.id, name);
+                   branch && branch->failing()) {
             shown = history_.model->find(branch->failedBuild->value);
         } else if (!chosen) {
             shown = oldestWaiting(state, site.id);
@@ -123,7 +124,7 @@ private:
         }
     }
 
-    ModelAndView<SiteBranch> branches_ =
+    ModelAndView<Environment> branches_ =
         makeTable(branchTable(), "branchTable", tr("Branches"), {"rollBack", "requestBuild", "endControl"});
     ModelAndView<Build> history_ =
         makeTable(siteHistoryTable(), "siteHistoryTable", tr("History"), buildMenu);

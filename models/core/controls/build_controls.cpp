@@ -168,7 +168,7 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
                       pinOf(state, state.at(failed.site), failed.branch)->get<effect::Pin>().commit)) {
         return label(*parked) + " is already waiting";
     }
-    if (const SiteBranch* branch = branchOf(state, failed.site, failed.branch);
+    if (const Environment* branch = environmentOf(state, failed.site, failed.branch);
         branch && branch->liveOrder > failed.order) {
         return "a later build has succeeded";
     }

@@ -19,7 +19,7 @@ const std::map<int, ReleaseIndex::Wave>& wavesOf(const State& state, RolloutId r
 
 } // namespace
 
-const SiteBranch* branchOf(const State& state, SiteId site, const std::string& name) {
+const Environment* environmentOf(const State& state, SiteId site, const std::string& name) {
     const auto ofSite = state.releases().branches.find(site.value);
     if (ofSite == state.releases().branches.end()) {
         return nullptr;
@@ -28,8 +28,8 @@ const SiteBranch* branchOf(const State& state, SiteId site, const std::string& n
     return found == ofSite->second.end() ? nullptr : &state.at(found->second);
 }
 
-std::vector<const SiteBranch*> branchesOf(const State& state, SiteId site) {
-    std::vector<const SiteBranch*> all;
+std::vector<const Environment*> environmentsOf(const State& state, SiteId site) {
+    std::vector<const Environment*> all;
     if (const auto ofSite = state.releases().branches.find(site.value);
         ofSite != state.releases().branches.end()) {
         for (const auto& [name, id] : ofSite->second) {
@@ -40,7 +40,7 @@ std::vector<const SiteBranch*> branchesOf(const State& state, SiteId site) {
 }
 
 std::string liveCommitOf(const State& state, SiteId site, const std::string& branch) {
-    const SiteBranch* known = branchOf(state, site, branch);
+    const Environment* known = environmentOf(state, site, branch);
     return known ? known->liveCommit : "";
 }
 
@@ -55,19 +55,20 @@ std::string productionBranchOf(const State& state, const Site& site) {
         repository && !repository->defaultBranch.empty()) {
         return repository->defaultBranch;
     }
-    return branchOf(state, site.id, "master") && !branchOf(state, site.id, "main") ? "master" : "main";
+    return environmentOf(state, site.id, "master") && !environmentOf(state, site.id, "main") ? "master"
+                                                                                             : "main";
 }
 
 bool isFailing(const State& state, const Site& site) {
-    const SiteBranch* production = state.releases().failing.empty()
-                                       ? nullptr
-                                       : branchOf(state, site.id, productionBranchOf(state, site));
+    const Environment* production = state.releases().failing.empty()
+                                        ? nullptr
+                                        : environmentOf(state, site.id, productionBranchOf(state, site));
     return production && production->failing() && !site.removed;
 }
 
 std::set<SiteId> failingSites(const State& state) {
     std::set<SiteId> sites;
-    for (const Id<SiteBranch> id : state.releases().failing) {
+    for (const Id<Environment> id : state.releases().failing) {
         if (const Site* site = state.find(state.at(id).site); site && isFailing(state, *site)) {
             sites.insert(site->id);
         }

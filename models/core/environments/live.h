@@ -9,9 +9,9 @@ namespace headgate {
 // These functions tell which commit is live, and which pins, halts and holds keep it so.
 
 /// Returns a site's branch, or null until one of its deploys has ended.
-const SiteBranch* branchOf(const State& state, SiteId site, const std::string& name);
+const Environment* environmentOf(const State& state, SiteId site, const std::string& name);
 /// Returns a site's branches, ordered by name.
-std::vector<const SiteBranch*> branchesOf(const State& state, SiteId site);
+std::vector<const Environment*> environmentsOf(const State& state, SiteId site);
 /// Returns the commit that is live on a branch, or an empty text if that is not known.
 std::string liveCommitOf(const State& state, SiteId site, const std::string& branch);
 

@@ -9,19 +9,19 @@ namespace headgate {
 
 namespace {
 
-void forget(Draft& draft, const SiteBranch& branch) {
-    draft.edit(branch.id, [&](SiteBranch& gone) { gone.forgottenAt = draft.now(); });
+void forget(Draft& draft, const Environment& branch) {
+    draft.edit(branch.id, [&](Environment& gone) { gone.forgottenAt = draft.now(); });
 }
 
 void makeRoomForBranch(Draft& draft, const Site& site) {
     const State& state = draft.state();
     const auto known = state.releases().branches.find(site.id.value);
-    if (known == state.releases().branches.end() || known->second.size() < SiteBranch::mostOfASite) {
+    if (known == state.releases().branches.end() || known->second.size() < Environment::mostOfASite) {
         return;
     }
-    auto all = branchesOf(state, site.id);
-    std::ranges::sort(all, {}, &SiteBranch::lastBuild);
-    const auto oldest = std::ranges::find_if(all, [&](const SiteBranch* branch) {
+    auto all = environmentsOf(state, site.id);
+    std::ranges::sort(all, {}, &Environment::lastBuild);
+    const auto oldest = std::ranges::find_if(all, [&](const Environment* branch) {
         return !isProtectedBranch(state, site, branch->name) && !pinOf(state, site, branch->name);
     });
     if (oldest != all.end()) {
@@ -31,20 +31,20 @@ void makeRoomForBranch(Draft& draft, const Site& site) {
 
 char letterOf(const Build& build) {
     if (build.state == BuildState::Success) {
-        return SiteBranch::success;
+        return Environment::success;
     }
-    return build.state == BuildState::Error && !build.lost ? SiteBranch::failure : SiteBranch::stopped;
+    return build.state == BuildState::Error && !build.lost ? Environment::failure : Environment::stopped;
 }
 
-void addResult(SiteBranch& branch, const Build& build, bool published) {
+void addResult(Environment& branch, const Build& build, bool published) {
     const char letter = letterOf(build);
-    branch.results.erase(0, branch.results.size() == SiteBranch::mostResults ? 1 : 0);
+    branch.results.erase(0, branch.results.size() == Environment::mostResults ? 1 : 0);
     branch.results += letter;
     branch.lastBuild = build.id;
-    if (letter == SiteBranch::failure) {
+    if (letter == Environment::failure) {
         branch.failedBuild = build.id;
         branch.error = build.message;
-    } else if (letter == SiteBranch::success) {
+    } else if (letter == Environment::success) {
         branch.failedBuild.reset();
         branch.error.clear();
         const Duration took = *build.finishedAt - *build.startedAt;
@@ -107,10 +107,10 @@ void noteOnBranch(Draft& draft, const Build& build) {
     if (draft.replays && !mayBeProduction(build.branch) && site.overlap != Overlap::Replace) {
         return;
     }
-    const SiteBranch* known = branchOf(state, site.id, build.branch);
+    const Environment* known = environmentOf(state, site.id, build.branch);
     const char letter = letterOf(build);
-    if (letter == SiteBranch::success ? !state.all<FailureRun>().empty()
-                                      : letter == SiteBranch::failure && !(known && known->failing())) {
+    if (letter == Environment::success ? !state.all<FailureRun>().empty()
+                                       : letter == Environment::failure && !(known && known->failing())) {
         if (!haltOf(state, site, build.branch, build.source)) {
             extendRun(draft, build.source, haltSubjectOf(state, site, build.branch, build.source), build);
         }
@@ -119,9 +119,9 @@ void noteOnBranch(Draft& draft, const Build& build) {
         }
     }
     // A build that deployed the wrong commit has failed, and that commit is live all the same.
-    const bool published = letter == SiteBranch::success || build.wrongCommit;
+    const bool published = letter == Environment::success || build.wrongCommit;
     if (known) {
-        draft.edit(known->id, [&](SiteBranch& branch) { addResult(branch, build, published); });
+        draft.edit(known->id, [&](Environment& branch) { addResult(branch, build, published); });
         return;
     }
     // A look ahead skips these branches, because a backlog may have one for each build, and only a request or
@@ -130,7 +130,7 @@ void noteOnBranch(Draft& draft, const Build& build) {
         return;
     }
     makeRoomForBranch(draft, site);
-    SiteBranch branch{.site = site.id, .name = build.branch};
+    Environment branch{.site = site.id, .name = build.branch};
     addResult(branch, build, published);
     draft.put(std::move(branch));
 }
@@ -232,9 +232,9 @@ void noteResult(Draft& draft, const Build& build, bool ran) {
     if (succeeded && build.action == Action::Create) {
         joinLastWave(draft, build);
     }
-    if (const SiteBranch* gone = succeeded && build.action == Action::Teardown
-                                     ? branchOf(state, build.site, build.branch)
-                                     : nullptr) {
+    if (const Environment* gone = succeeded && build.action == Action::Teardown
+                                      ? environmentOf(state, build.site, build.branch)
+                                      : nullptr) {
         forget(draft, *gone);
     }
     if (const RolloutTarget* target = build.lost ? nullptr : targetOf(state, build)) {
@@ -242,8 +242,8 @@ void noteResult(Draft& draft, const Build& build, bool ran) {
     }
 }
 
-void forgetBranches(Draft& draft, SiteId site) {
-    for (const SiteBranch* branch : branchesOf(draft.state(), site)) {
+void forgetEnvironments(Draft& draft, SiteId site) {
+    for (const Environment* branch : environmentsOf(draft.state(), site)) {
         forget(draft, *branch);
     }
 }

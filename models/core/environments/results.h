@@ -22,7 +22,7 @@ void noteResult(Draft& draft, const Build& build, bool ran);
 std::string deployedCommitOf(const Build& build);
 
 /// Forgets the branches of a site that has been removed.
-void forgetBranches(Draft& draft, SiteId site);
+void forgetEnvironments(Draft& draft, SiteId site);
 
 /// This many failures in a row halt a line of bulk work.
 constexpr std::size_t failuresThatHalt = 3;

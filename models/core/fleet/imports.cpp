@@ -179,8 +179,8 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
     if (row.liveCommit && !isHash(*row.liveCommit)) {
         return fail(Fault::Invalid, "{} is not a commit's hash.", quote(*row.liveCommit));
     }
-    const SiteBranch* known = branchOf(state, id, instance.branch);
-    SiteBranch branch = known ? *known : SiteBranch{.site = id, .name = instance.branch};
+    const Environment* known = environmentOf(state, id, instance.branch);
+    Environment branch = known ? *known : Environment{.site = id, .name = instance.branch};
     branch.liveCommit = row.liveCommit.value_or("");
     const bool newCommit = row.liveCommit && !branch.liveBuild && context.draft.update(std::move(branch));
     if (instance.status == InstanceStatus::Removed) {

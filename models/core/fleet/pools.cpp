@@ -51,7 +51,7 @@ std::map<AppId, Pool> countPools(const State& state, Time now) {
 std::map<AppId, AppReleases> countReleases(const State& state) {
     std::map<AppId, AppReleases> all;
     for (const auto& [id, instance] : state.all<Instance>()) {
-        if (const SiteBranch* branch = branchOf(state, instance.site(), instance.branch);
+        if (const Environment* branch = environmentOf(state, instance.site(), instance.branch);
             instance.deployed()) {
             AppReleases& releases = all[instance.app];
             releases.failing += branch && branch->failing() ? 1 : 0;

@@ -28,7 +28,8 @@ std::string failureUnder(const State& state, const Control& control) {
                             : fmt::format("{} could not be reverted on {}", name, describeFailures(left));
     }
     const Site* site = control.kind() == ControlKind::Pin ? state.siteNamed(control.scope.name) : nullptr;
-    const SiteBranch* branch = site ? branchOf(state, site->id, control.get<effect::Pin>().branch) : nullptr;
+    const Environment* branch =
+        site ? environmentOf(state, site->id, control.get<effect::Pin>().branch) : nullptr;
     // While the pinned commit is still on its way, the failure is that of an earlier build.
     if (branch && branch->failing() && state.queue(site->id).deployingOn(branch->name).empty() &&
         !state.queue(site->id).waitingOn(branch->name, Action::Deploy)) {

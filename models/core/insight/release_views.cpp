@@ -98,7 +98,7 @@ RolloutView viewOf(const State& state, const Rollout& rollout, Time now) {
     return view;
 }
 
-std::string activityOn(const State& state, const SiteBranch& branch) {
+std::string activityOn(const State& state, const Environment& branch) {
     const SiteQueue& queue = state.queue(branch.site);
     std::vector<std::string> parts;
     if (const Site* site = state.find(branch.site);
@@ -121,7 +121,7 @@ std::string activityOn(const State& state, const SiteBranch& branch) {
     return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-std::string describeLive(const SiteBranch& branch) {
+std::string describeLive(const Environment& branch) {
     return shortCommit(branch.liveCommit, branch.liveBuild ? "unknown" : "nothing");
 }
 

@@ -32,10 +32,10 @@ std::string standingOf(const State& state, const Rollout& rollout, Time now);
 
 /// What is happening on a branch, in a line: its pin, its unfinished build, or its failure. Empty if nothing
 /// is.
-std::string activityOn(const State& state, const SiteBranch& branch);
+std::string activityOn(const State& state, const Environment& branch);
 
 /// Returns a branch's live commit in short, or "unknown", or "nothing" if no deploy has succeeded.
-std::string describeLive(const SiteBranch& branch);
+std::string describeLive(const Environment& branch);
 
 /// Lists a site's facts, as in "team parks · cap 2 · overlap wait · time-out 45 min · back end
 /// local · parks/trails".

@@ -6,13 +6,13 @@
 #include "models/core/records/build.h"
 #include "models/core/records/control.h"
 #include "models/core/records/delivery.h"
+#include "models/core/records/environment.h"
 #include "models/core/records/epoch.h"
 #include "models/core/records/fleet.h"
 #include "models/core/records/pass.h"
 #include "models/core/records/rollout.h"
 #include "models/core/records/sample.h"
 #include "models/core/records/site.h"
-#include "models/core/records/site_branch.h"
 #include "models/core/records/token.h"
 #include "models/core/records/window.h"
 
@@ -30,7 +30,7 @@ using PerRowKind =
                Holder<Control>, Holder<GateUse>, Holder<Schedule>, Holder<Build>, Holder<Request>,
                Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>,
                Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>, Holder<Forge>, Holder<Repository>,
-               Holder<BranchHead>, Holder<PullRequest>, Holder<CommitStatus>, Holder<SiteBranch>,
+               Holder<BranchHead>, Holder<PullRequest>, Holder<CommitStatus>, Holder<Environment>,
                Holder<FailureRun>, Holder<Rollout>, Holder<RolloutTarget>, Holder<Window>>;
 
 template <class Tuple, class Visitor>

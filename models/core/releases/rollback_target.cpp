@@ -51,7 +51,7 @@ struct BranchPast {
     }
 };
 
-BranchPast pastOf(const Context& context, const SiteBranch& branch) {
+BranchPast pastOf(const Context& context, const Environment& branch) {
     const State& state = context.state();
     std::map<BuildId, const Build*> byId;
     for (const auto& [id, build] : context.history.builds) {
@@ -102,7 +102,7 @@ std::string commandFor(const Site& site, const std::string& branch, const Deploy
 
 Result<std::string> defaultRollbackTarget(const Context& context, const Site& site,
                                           const std::string& branch) {
-    const SiteBranch* known = branchOf(context.state(), site.id, branch);
+    const Environment* known = environmentOf(context.state(), site.id, branch);
     if (!known || (!known->liveBuild && known->liveCommit.empty())) {
         return fail(Fault::Conflict, "No deploy of {} · {} has succeeded, so there is nothing to go back to.",
                     site.name, plainLine(branch));

@@ -145,7 +145,7 @@ void learnFrom(const State& state, const std::vector<RolloutTarget>& targets, Ro
     std::vector<Duration> times;
     int most = 0;
     for (const RolloutTarget& target : targets) {
-        const SiteBranch* branch = branchOf(state, target.site, target.branch);
+        const Environment* branch = environmentOf(state, target.site, target.branch);
         if (branch && branch->usualTime) {
             times.push_back(*branch->usualTime);
         }

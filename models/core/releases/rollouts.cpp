@@ -45,7 +45,7 @@ bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutT
         return order >= rollout.order && !isSameCommit(commit, commitFor(state, target)) &&
                !isSameCommit(commit, target.earlierCommit);
     };
-    const SiteBranch* branch = branchOf(state, target.site, target.branch);
+    const Environment* branch = environmentOf(state, target.site, target.branch);
     if (branch && branch->liveBuild != target.build && isOther(branch->liveOrder, branch->liveCommit)) {
         return true;
     }

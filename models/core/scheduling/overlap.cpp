@@ -22,12 +22,12 @@ std::vector<BuildId> runningBeside(const State& state, const Build& build) {
 /// Returns how long the branch's deploys usually take. A new branch borrows the time of the site's latest
 /// one. There is no answer until a deploy has succeeded.
 std::optional<Duration> usualTimeOf(const State& state, const Build& build) {
-    const SiteBranch* known = branchOf(state, build.site, build.branch);
+    const Environment* known = environmentOf(state, build.site, build.branch);
     if (known && known->usualTime) {
         return known->usualTime;
     }
     known = nullptr;
-    for (const SiteBranch* other : branchesOf(state, build.site)) {
+    for (const Environment* other : environmentsOf(state, build.site)) {
         known = other->usualTime && (!known || other->lastBuild > known->lastBuild) ? other : known;
     }
     return known ? known->usualTime : std::nullopt;
@@ -102,7 +102,7 @@ void grantTurnsToPublish(Draft& draft) {
 }
 
 bool hasNewerBuild(const State& state, const Build& build) {
-    const SiteBranch* branch = branchOf(state, build.site, build.branch);
+    const Environment* branch = environmentOf(state, build.site, build.branch);
     return (branch && branch->liveOrder > build.order) ||
            std::ranges::any_of(runningBeside(state, build),
                                [&](BuildId id) { return state.at(id).order > build.order; });

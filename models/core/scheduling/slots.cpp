@@ -198,7 +198,7 @@ void noteSlotFreed(Draft& draft, const Build& ended) {
 }
 
 void retireSite(Draft& draft, SiteId site) {
-    forgetBranches(draft, site);
+    forgetEnvironments(draft, site);
     draft.edit(site, [](Site& done) { done.retired = true; });
 }
 

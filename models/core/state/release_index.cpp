@@ -6,7 +6,7 @@
 
 namespace headgate {
 
-void ReleaseIndex::note(const SiteBranch& branch, bool in) {
+void ReleaseIndex::note(const Environment& branch, bool in) {
     if (!branch.live()) {
         return;
     }

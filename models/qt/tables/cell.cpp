@@ -40,7 +40,7 @@ Cell nameCell(std::string_view name, std::string_view rest, Tone tone) {
     return {.text = qt(name) + qt(rest), .tone = tone, .nameLength = qt(name).size()};
 }
 
-Cell resultsCell(const SiteBranch* branch) {
+Cell resultsCell(const Environment* branch) {
     Cell cell;
     QStringList words;
     for (const char letter : branch ? branch->results : "") {

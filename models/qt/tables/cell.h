@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/records/site_branch.h"
+#include "models/core/records/environment.h"
 #include "models/core/state/state.h"
 
 #include <QMetaType>
@@ -44,7 +44,7 @@ inline QString qt(std::string_view text) {
 Cell countCell(int count);
 Cell dashCell();
 /// A branch's latest results, oldest first.
-Cell resultsCell(const SiteBranch* branch);
+Cell resultsCell(const Environment* branch);
 /// A site's name, and then `rest`, which is the first to be cut.
 Cell nameCell(std::string_view name, std::string_view rest = {}, Tone tone = Tone::Normal);
 

@@ -9,12 +9,12 @@ namespace headgate {
 
 namespace {
 
-bool isProduction(const State& state, const SiteBranch& branch) {
+bool isProduction(const State& state, const Environment& branch) {
     const Site* site = state.find(branch.site);
     return site && branch.name == productionBranchOf(state, *site);
 }
 
-Cell branchCell(const CellContext& cells, const SiteBranch& branch) {
+Cell branchCell(const CellContext& cells, const Environment& branch) {
     const Site* site = cells.state.find(branch.site);
     const bool preview = site && pullRequestOf(cells.state, *site, branch.name);
     return nameCell(branch.name, isProduction(cells.state, branch) ? " · production"
@@ -22,7 +22,7 @@ Cell branchCell(const CellContext& cells, const SiteBranch& branch) {
                                                                    : "");
 }
 
-Cell liveCell(const CellContext& cells, const SiteBranch& branch) {
+Cell liveCell(const CellContext& cells, const Environment& branch) {
     if (!branch.liveSince) {
         return {qt(describeLive(branch)), Tone::Muted, qt(branch.liveCommit)};
     }
@@ -35,7 +35,7 @@ Cell liveCell(const CellContext& cells, const SiteBranch& branch) {
                 exactTime(*branch.liveSince)};
 }
 
-Cell activityCell(const CellContext& cells, const SiteBranch& branch) {
+Cell activityCell(const CellContext& cells, const Environment& branch) {
     const Site* site = cells.state.find(branch.site);
     return {qt(activityOn(cells.state, branch)), site && pinOf(cells.state, *site, branch.name)
                                                      ? Tone::Warning
@@ -57,19 +57,19 @@ Tone toneOf(RolloutState state) {
                                            : Tone::Muted;
 }
 
-TableSpec<SiteBranch> branchTable() {
+TableSpec<Environment> branchTable() {
     return {
         .columns = {{{"Branch", -3},
                      branchCell,
-                     [](const CellContext& cells, const SiteBranch& branch) {
+                     [](const CellContext& cells, const Environment& branch) {
                          return SortKey{isProduction(cells.state, branch) ? 0 : 1, 0, foldCase(branch.name)};
                      }},
                     {{"Live", 22},
                      liveCell,
-                     [](const CellContext&, const SiteBranch& branch) { return timeKey(branch.liveSince); }},
+                     [](const CellContext&, const Environment& branch) { return timeKey(branch.liveSince); }},
                     {{"Last 10 builds", 13},
-                     [](const CellContext&, const SiteBranch& branch) { return resultsCell(&branch); },
-                     [](const CellContext&, const SiteBranch& branch) {
+                     [](const CellContext&, const Environment& branch) { return resultsCell(&branch); },
+                     [](const CellContext&, const Environment& branch) {
                          return SortKey{-branch.lastBuild.value};
                      }},
                     {{"Now", -5}, activityCell}},

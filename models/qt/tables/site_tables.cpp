@@ -24,7 +24,8 @@ Cell siteCell(const State& state, const Site& site, std::string_view name) {
 }
 
 Cell productionResultsCell(const CellContext& cells, const Site& site) {
-    const SiteBranch* production = branchOf(cells.state, site.id, productionBranchOf(cells.state, site));
+    const Environment* production =
+        environmentOf(cells.state, site.id, productionBranchOf(cells.state, site));
     return production ? resultsCell(production)
                       : Cell{dashCell().text, Tone::Muted, "No build of its production branch has ended"};
 }

@@ -13,7 +13,7 @@ TableSpec<Build> waitingTable();
 TableSpec<Site> siteTable();
 
 TableSpec<Build> siteHistoryTable();
-TableSpec<SiteBranch> branchTable();
+TableSpec<Environment> branchTable();
 TableSpec<Rollout> rolloutTable();
 TableSpec<RolloutTarget> targetTable();
 TableSpec<App> appTable();

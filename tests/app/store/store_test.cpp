@@ -101,7 +101,7 @@ private Q_SLOTS:
         QCOMPARE(box.sql("SELECT count(*) FROM builds WHERE state = 'success'"), "30");
         QCOMPARE(box.state().load().inProgress, 30);
         QVERIFY(box.state().all<Build>() == ledger.state().all<Build>());
-        QVERIFY(box.state().all<SiteBranch>() == ledger.state().all<SiteBranch>());
+        QVERIFY(box.state().all<Environment>() == ledger.state().all<Environment>());
     }
 
     void sixteenConnectionsLoseAndDoubleNothing() {

@@ -15,7 +15,7 @@ class OutcomesTest : public QObject {
         return id;
     }
 
-    static const SiteBranch& main(const World& world) { return *branchOf(world.state, {1}, "main"); }
+    static const Environment& main(const World& world) { return *environmentOf(world.state, {1}, "main"); }
 
 private Q_SLOTS:
 
@@ -54,10 +54,10 @@ private Q_SLOTS:
         world.buildsTake = 1s;
         world.flood("a", 230);
         world.advance(5min);
-        QCOMPARE(branchesOf(world.state, {1}).size(), SiteBranch::mostOfASite);
-        QVERIFY(branchOf(world.state, {1}, "main") && !branchOf(world.state, {1}, "b0"));
+        QCOMPARE(environmentsOf(world.state, {1}).size(), Environment::mostOfASite);
+        QVERIFY(environmentOf(world.state, {1}, "main") && !environmentOf(world.state, {1}, "b0"));
         world.run(RemoveSite{"a"});
-        QVERIFY(world.state.all<SiteBranch>().empty());
+        QVERIFY(world.state.all<Environment>().empty());
     }
 
     void aDomainRequestLeavesTheCommitThatWaits() {

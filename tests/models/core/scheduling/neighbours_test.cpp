@@ -26,7 +26,7 @@ private Q_SLOTS:
         world.run(RemoveSite{"shop"});
         world.run(AddSite{{.name = "shop", .team = "beta"}});
         const SiteId site = world.state.siteNamed("shop")->id;
-        QVERIFY(site != world[old].site && branchesOf(world.state, site).empty());
+        QVERIFY(site != world[old].site && environmentsOf(world.state, site).empty());
         QVERIFY(!world.attemptAs("beta", Rollback{"shop", "main", old, "why"}));
         QVERIFY(!world.attemptAs("beta", Retry{{old}}));
     }

@@ -9,7 +9,7 @@
 namespace headgate {
 
 /// What is live on one branch of a site, and how its deploys have gone.
-struct SiteBranch {
+struct Environment {
     static constexpr std::size_t mostResults = 10;
     /// A site keeps this many branches. Past that, the one built longest ago is forgotten.
     static constexpr std::size_t mostOfASite = 200;
@@ -18,7 +18,7 @@ struct SiteBranch {
     static constexpr char failure = 'f';
     static constexpr char stopped = 'c';
 
-    Id<SiteBranch> id;
+    Id<Environment> id;
     SiteId site;
     std::string name;
 
@@ -40,14 +40,14 @@ struct SiteBranch {
 
     [[nodiscard]] bool live() const { return !forgottenAt; }
 
-    bool operator==(const SiteBranch&) const = default;
+    bool operator==(const Environment&) const = default;
 };
 
 /// The state in which a deploy ended, from its letter.
 constexpr BuildState resultOf(char letter) {
-    return letter == SiteBranch::success   ? BuildState::Success
-           : letter == SiteBranch::failure ? BuildState::Error
-                                           : BuildState::Cancelled;
+    return letter == Environment::success   ? BuildState::Success
+           : letter == Environment::failure ? BuildState::Error
+                                            : BuildState::Cancelled;
 }
 
 /// The latest results of one line of work, from its first failure on. Branches that were failing already do
