@@ -17,6 +17,13 @@ T parsed(std::string_view text) {
     }
 }
 
+/// Removes the text up to the next separator, and returns it.
+std::string_view takeUpTo(char separator, std::string_view& text) {
+    const std::string_view part = text.substr(0, text.find(separator));
+    text.remove_prefix(std::min(text.size(), part.size() + 1));
+    return part;
+}
+
 } // namespace
 
 void throwUnreadable(std::string_view text) {
@@ -49,6 +56,41 @@ std::string Codec<std::vector<std::string>>::encode(const std::vector<std::strin
 
 std::vector<std::string> Codec<std::vector<std::string>>::decode(std::string_view text) {
     return parsed<std::vector<std::string>>(text);
+}
+
+std::string Codec<std::vector<CompactText>>::encode(const std::vector<CompactText>& commits) {
+    return fmt::format("{}", fmt::join(commits, " "));
+}
+
+std::vector<CompactText> Codec<std::vector<CompactText>>::decode(std::string_view text) {
+    std::vector<CompactText> commits;
+    while (!text.empty()) {
+        commits.push_back(CompactText::common(takeUpTo(' ', text)));
+    }
+    return commits;
+}
+
+std::string Codec<std::vector<Deployment>>::encode(const std::vector<Deployment>& deployments) {
+    std::string text;
+    for (const Deployment& each : deployments) {
+        fmt::format_to(std::back_inserter(text), "{}{} {} {:d} {}", text.empty() ? "" : "\n",
+                       each.build.value, each.at.time_since_epoch().count(), each.rebuilt, each.commit);
+    }
+    return text;
+}
+
+std::vector<Deployment> Codec<std::vector<Deployment>>::decode(std::string_view text) {
+    std::vector<Deployment> deployments;
+    deployments.reserve(text.empty() ? 0 : static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1);
+    while (!text.empty()) {
+        std::string_view line = takeUpTo('\n', text);
+        Deployment& each = deployments.emplace_back();
+        each.build = Codec<BuildId>::decode(takeUpTo(' ', line));
+        each.at = Time(Codec<Duration>::decode(takeUpTo(' ', line)));
+        each.rebuilt = takeUpTo(' ', line) == "1";
+        each.commit = CompactText::common(line);
+    }
+    return deployments;
 }
 
 std::vector<std::int64_t> decodeNumbers(std::string_view text) {

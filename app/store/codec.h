@@ -4,6 +4,7 @@
 #include "models/core/base/compact_text.h"
 #include "models/core/base/enums.h"
 #include "models/core/base/ids.h"
+#include "models/core/records/environment.h"
 #include "models/core/records/rolling_window.h"
 #include "models/ports/store.h"
 
@@ -56,7 +57,7 @@ struct Codec<std::string> {
 
 template <>
 struct Codec<CompactText> : Codec<std::string> {
-    static CompactText decode(std::string_view text) { return CompactText(text); }
+    static CompactText decode(std::string_view text) { return CompactText::common(text); }
 };
 
 template <class Row>
@@ -107,6 +108,26 @@ struct Codec<std::vector<std::string>> {
 
     static std::string encode(const std::vector<std::string>& lines);
     static std::vector<std::string> decode(std::string_view text);
+};
+
+// Each deploy writes these two, and a fleet has very many, so they are plain text that is quick to read.
+
+/// Commits, with a space between them.
+template <>
+struct Codec<std::vector<CompactText>> {
+    static constexpr std::string_view sqlType = "text";
+
+    static std::string encode(const std::vector<CompactText>& commits);
+    static std::vector<CompactText> decode(std::string_view text);
+};
+
+/// A line for each: its build, its time in milliseconds, 1 if it is `rebuilt` or else 0, and its commit.
+template <>
+struct Codec<std::vector<Deployment>> {
+    static constexpr std::string_view sqlType = "text";
+
+    static std::string encode(const std::vector<Deployment>& deployments);
+    static std::vector<Deployment> decode(std::string_view text);
 };
 
 std::vector<std::int64_t> decodeNumbers(std::string_view text);

@@ -18,6 +18,29 @@ Excerpt Excerpt::withoutSites() {
     return excerpt;
 }
 
+Excerpt Excerpt::ofEnvironmentsBehind() {
+    constexpr std::string_view behind = "forgotten_at IS NULL AND (fate <> 'met' OR skipped_commit <> '')";
+    const auto ofThoseSites = [&](std::string_view column) {
+        return fmt::format("{} = ANY (ARRAY (SELECT site_id FROM environments WHERE {} "
+                           "UNION SELECT site_id FROM builds WHERE finished_at IS NULL))",
+                           column, behind);
+    };
+    // Only the commits that are wanted or live there are described.
+    const std::string named =
+        fmt::format("left(hash, 7) IN (SELECT left(unnest(ARRAY[wanted_commit, skipped_commit, "
+                    "split_part(split_part(deployments, E'\\n', 1), ' ', 4)]), 7) FROM environments WHERE {} "
+                    "UNION SELECT left(commit, 7) FROM builds WHERE finished_at IS NULL)",
+                    behind);
+    return {.conditions = {{"sites", ofThoseSites("id")},
+                           {"instances", ofThoseSites("id")},
+                           {"site_refusals", ofThoseSites("id")},
+                           {"environments", ofThoseSites("site_id")},
+                           {"rollout_targets", ofThoseSites("site_id")},
+                           {"commits", named},
+                           {"commit_statuses", "false"},
+                           {"branch_heads", "false"}}};
+}
+
 Excerpt Excerpt::ofSite(std::string_view name) {
     constexpr std::string_view isTheSite = R"(lower(sites.name COLLATE "C") = $2 AND NOT sites.retired)";
     const auto its = [&](std::string_view column) {
@@ -25,27 +48,27 @@ Excerpt Excerpt::ofSite(std::string_view name) {
     };
     const std::string itsApp = fmt::format("(SELECT app_id FROM instances WHERE id = {})", its("id"));
     const std::string concernsIt = fmt::format("scope_kind <> 'site' OR scope_name = {}", its("name"));
-    return {
-        .conditions =
-            {{"epochs", "true"},
-             {"backends", "true"},
-             {"forges", "true"},
-             {"sites", std::string(isTheSite)},
-             {"instances", "id = " + its("id")},
-             {"apps", "id = " + itsApp},
-             {"builds", "site_id = " + its("id")},
-             {"site_branches", "site_id = " + its("id")},
-             {"settings", concernsIt},
-             {"controls", concernsIt},
-             {"windows", concernsIt},
-             // Each name that the site's repository may go by.
-             {"repositories",
-              fmt::format(
-                  R"(key IN ($2, {}, {}, (SELECT lower(repository COLLATE "C") FROM apps WHERE id = {})))",
-                  its(R"(lower(repository COLLATE "C"))"), its(R"(lower(platform_name COLLATE "C"))"),
-                  itsApp)}},
-        .otherTables = false,
-        .site = foldCase(plainLine(name))};
+    // These are the names that the site's repository may go by.
+    const std::string isItsRepository = fmt::format(
+        R"(key IN ($2, {}, {}, (SELECT lower(repository COLLATE "C") FROM apps WHERE id = {})))",
+        its(R"(lower(repository COLLATE "C"))"), its(R"(lower(platform_name COLLATE "C"))"), itsApp);
+    const std::string ofItsRepository =
+        fmt::format("repository_id IN (SELECT id FROM repositories WHERE {})", isItsRepository);
+    return {.conditions = {{"epochs", "true"},
+                           {"backends", "true"},
+                           {"forges", "true"},
+                           {"sites", std::string(isTheSite)},
+                           {"instances", "id = " + its("id")},
+                           {"apps", "id = " + itsApp},
+                           {"builds", "site_id = " + its("id")},
+                           {"environments", "site_id = " + its("id")},
+                           {"settings", concernsIt},
+                           {"controls", concernsIt},
+                           {"windows", concernsIt},
+                           {"repositories", isItsRepository},
+                           {"commits", ofItsRepository}},
+            .otherTables = false,
+            .site = foldCase(plainLine(name))};
 }
 
 } // namespace headgate

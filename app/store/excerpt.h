@@ -19,6 +19,9 @@ struct Excerpt {
     static Excerpt withoutBacklog();
     /// Controls, windows, tokens, schedules and apps: all that does not grow with the sites.
     static Excerpt withoutSites();
+    /// Only the sites that have an unfinished build, or an environment that is behind.
+    static Excerpt ofEnvironmentsBehind();
+
     /// One site with its builds, branches, limits and controls.
     static Excerpt ofSite(std::string_view name);
 };

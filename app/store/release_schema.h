@@ -6,23 +6,52 @@ namespace headgate {
 
 template <>
 struct Schema<Environment> {
-    static constexpr std::string_view table = "site_branches";
+    static constexpr std::string_view table = "environments";
     static constexpr std::string_view live = "forgotten_at IS NULL";
 
     static void columns(auto& row, auto column) {
         column("id", row.id);
         column("site_id", row.site);
         column("name", row.name);
-        column("live_commit", row.liveCommit);
-        column("live_build", row.liveBuild);
-        column("live_since", row.liveSince);
+        column("preview", row.preview);
+        column("touched", row.touched);
+        column("wish", row.wish);
+        column("fate", row.fate);
+        column("wanted_by", row.wantedBy);
+        column("wanted_commit", row.wantedCommit);
+        column("wanted_order", row.wantedOrder);
+        column("skipped_commit", row.skippedCommit);
+        column("deployments", row.deployments);
         column("live_order", row.liveOrder);
-        column("earlier_commit", row.earlierCommit);
+        column("rejected", row.rejected);
+        column("half_deployed", row.halfDeployed);
+        column("half_deployed_commit", row.halfDeployedCommit);
+        column("status_commits", row.statusCommits);
+        column("failed_teardowns", row.failedTeardowns);
+        column("retry_at", row.retryAt);
         column("results", row.results);
         column("last_build", row.lastBuild);
         column("failed_build", row.failedBuild);
         column("error", row.error);
         column("usual_ms", row.usualTime);
+        column("forgotten_at", row.forgottenAt);
+    }
+};
+
+template <>
+struct Schema<KnownCommit> {
+    static constexpr std::string_view table = "commits";
+    static constexpr std::string_view live = "forgotten_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("repository_id", row.repository);
+        column("hash", row.hash);
+        column("subject", row.facts.subject);
+        column("author", row.facts.author);
+        column("link", row.facts.link);
+        column("markers", row.markers);
+        column("marked_from", row.markedFrom);
         column("forgotten_at", row.forgottenAt);
     }
 };
@@ -72,6 +101,8 @@ struct Schema<Rollout> {
         column("holding", row.holding);
         column("ended_at", row.endedAt);
         column("forgotten", row.forgotten);
+        column("only_reverts", row.onlyReverts);
+        column("waits_for", row.waitsFor);
     }
 };
 

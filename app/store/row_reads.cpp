@@ -83,10 +83,6 @@ std::vector<BuildId> readByKeys(Connection& connection, const HistoryRequest& wa
         trip.add(query("builds_finished"), parametersOf({.filter = filter, .limit = mostAtOnce}),
                  [&](auto fields) { decodeRow(fields, builds.emplace_back()); });
     }
-    for (const auto& [site, branch] : wanted.deploys) {
-        trip.add(query("builds_of_branch"), with(site, branch),
-                 [&](auto fields) { decodeRow(fields, builds.emplace_back()); });
-    }
     if (!wanted.branches.empty()) {
         trip.add(query("deliveries_of_branches"), branchesOf(wanted), intoTable(history.deliveries));
     }

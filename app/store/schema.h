@@ -276,6 +276,8 @@ struct Schema<Build> {
         column("tag", row.tag);
         column("front_in_team", row.frontInTeam);
         column("submitter_id", row.submitter);
+        column("keeps_live", row.keepsLive);
+        column("displaced", row.displaced);
     }
 };
 
@@ -489,6 +491,8 @@ struct Schema<Repository> : AlwaysLive {
         column("forge", row.forge);
         column("first_look_at", row.firstLookAt);
         column("doubts", row.doubts);
+        column("pulls_epoch", row.pullsEpoch);
+        column("commits_kept", row.commitsKept);
     }
 };
 
@@ -520,6 +524,8 @@ struct Schema<PullRequest> {
         column("head_commit", row.headCommit);
         column("base_branch", row.baseBranch);
         column("base_commit", row.baseCommit);
+        column("from_fork", row.fromFork);
+        column("changed_at", row.changedAt);
         column("open", row.open);
     }
 };

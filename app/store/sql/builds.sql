@@ -1,10 +1,6 @@
 -- name: builds_by_id
 SELECT {builds} FROM builds WHERE id = ANY ($1::bigint[]) ORDER BY id;
 
--- name: builds_of_branch
-SELECT id FROM builds WHERE finished_at IS NOT NULL AND site_id = $1 AND branch = $2 AND started_at IS NOT NULL
-ORDER BY id DESC LIMIT 500;
-
 -- name: builds_superseded
 SELECT id FROM builds b
 WHERE id = ANY ($1::bigint[]) AND EXISTS (

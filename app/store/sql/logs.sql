@@ -57,8 +57,8 @@ WITH gone AS (
     DELETE FROM builds WHERE id IN (
         SELECT id FROM builds b
         WHERE finished_at < now() - $1::integer * interval '1 day' AND id < (SELECT max(id) FROM builds)
-            AND NOT EXISTS (SELECT FROM site_branches WHERE live_build = b.id)
-            AND NOT EXISTS (SELECT FROM site_branches WHERE failed_build = b.id)
+            AND NOT EXISTS (SELECT FROM environments WHERE nullif(split_part(deployments, ' ', 1), '')::bigint = b.id)
+            AND NOT EXISTS (SELECT FROM environments WHERE failed_build = b.id)
             AND NOT EXISTS (SELECT FROM rollout_targets WHERE build_id = b.id AND forgotten_at IS NULL)
         LIMIT 2000)
     RETURNING id

@@ -1,11 +1,14 @@
 -- name: releases_prune
 -- A row stays until every reader has seen it go. The newest row of each table stays for good, as the next id follows from it.
 WITH branches AS (
-    DELETE FROM site_branches WHERE id IN (SELECT id FROM site_branches WHERE forgotten_at < $1 ORDER BY id LIMIT 10000)
-        AND id < (SELECT max(id) FROM site_branches)
+    DELETE FROM environments WHERE id IN (SELECT id FROM environments WHERE forgotten_at < $1 ORDER BY id LIMIT 10000)
+        AND id < (SELECT max(id) FROM environments)
 ), heads AS (
     DELETE FROM branch_heads WHERE id IN (SELECT id FROM branch_heads WHERE forgotten_at < $1 ORDER BY id LIMIT 10000)
         AND id < (SELECT max(id) FROM branch_heads)
+), old_commits AS (
+    DELETE FROM commits WHERE id IN (SELECT id FROM commits WHERE forgotten_at < $1 ORDER BY id LIMIT 10000)
+        AND id < (SELECT max(id) FROM commits)
 ), just_closed AS (
     UPDATE pull_requests SET seen_closed_at = now() WHERE NOT open AND seen_closed_at IS NULL
 ), pulls AS (

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,17 @@ public:
 
     explicit CompactText(std::string_view text)
         : text_(text.empty() ? Shared<std::string>() : Shared<std::string>::make(text)) {}
+
+    /// Shares the text with a recent one of this thread that is equal. Thousands of sites have the same few
+    /// commits, which then take their room once.
+    static CompactText common(std::string_view text) {
+        thread_local std::array<CompactText, 512> recent;
+        CompactText& known = recent.at(std::hash<std::string_view>()(text) % recent.size());
+        if (known != text) {
+            known = text;
+        }
+        return known;
+    }
 
     CompactText& operator=(std::string_view text) { return *this = CompactText(text); }
 

@@ -42,6 +42,13 @@ Result<> checkPattern(std::string_view pattern) {
     return {};
 }
 
+Result<> checkTitlePattern(std::string_view pattern) {
+    if (!isExpression(pattern) && plainLine(pattern, 255) != pattern) {
+        return fail(Fault::Invalid, "A pattern of titles is one line of at most 255 characters.");
+    }
+    return isExpression(pattern) ? checkPattern(pattern) : Result<>();
+}
+
 bool fits(const std::string& pattern, const std::string& text) {
     if (!isExpression(pattern)) {
         return ::fnmatch(pattern.c_str(), text.c_str(), 0) == 0;

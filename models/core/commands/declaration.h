@@ -46,7 +46,7 @@ struct About {
     std::string_view answer = "Receipt"; ///< The schema of its answer, with [] for a list; or a media type.
     int status = 200;
     std::string_view verbAnswer;  ///< The schema of what --json prints, if that is another.
-    std::string_view flag;        ///< If two operations share a verb, the flag that chooses this one.
+    std::string_view flag;        ///< If two operations share a verb, the option that chooses this one.
     std::string_view routeForOne; ///< A second route, whose {id} stands for the field `ids` with one item.
 };
 

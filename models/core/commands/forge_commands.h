@@ -16,10 +16,17 @@ struct RepositoryFacts {
     std::string defaultBranch;
 };
 
+/// What a delivery or a look knows of the commits that a branch or a pull request has gained.
+struct NewCommits {
+    CommitFacts head;
+    /// These are the messages of all of them. The list is empty unless all are known.
+    std::vector<std::string> messages;
+    bool forced = false; ///< They have taken the place of other commits.
+};
+
 struct PullRequestEvent {
     PullRequest pull;
-    bool fromFork = false;
-    Time changedAt;
+    bool reopened = false;
 };
 
 /// A forge's webhook, once it has been proved genuine.
@@ -32,8 +39,7 @@ struct Push {
     std::string after;         ///< This commit is empty for a deleted branch.
     std::string ignoreBecause; ///< This is set for a tag, a ping or another event that is only recorded.
     RepositoryFacts facts;
-    /// These are the messages of all new commits. The list is empty unless all are known.
-    std::vector<std::string> messages;
+    NewCommits commits;
     /// If this is set, `branch` and `after` are those of the pull request's preview.
     std::optional<PullRequestEvent> pullRequest;
     bool ofWholeServer = false; ///< Its hook carries every repository's pushes, so most match no site.
@@ -42,7 +48,7 @@ struct Push {
 Result<Outcome> handle(const Context& context, const Push& push);
 void want(HistoryRequest& request, const State& state, const Push& command);
 
-/// How a followed repository's branches differ from those recorded.
+/// How a followed repository's branches and pull requests differ from those recorded.
 struct Look {
     /// A look takes no further branch once it has asked for this many builds.
     static constexpr std::size_t mostRequests = 2'000;
@@ -53,6 +59,13 @@ struct Look {
         std::string branch;
         std::string from; ///< What was recorded when the look began.
         std::string to;   ///< This commit is empty for a deleted branch.
+        NewCommits commits;
+    };
+
+    struct PullChange {
+        PullRequest pull;
+        std::string from; ///< Its recorded head when the look began; empty if it was not recorded as open.
+        NewCommits commits;
     };
 
     std::string forge;
@@ -61,6 +74,7 @@ struct Look {
     std::vector<Move> moves;
     int doubts = 0;        ///< The repository had this many doubts when the look began.
     bool cutShort = false; ///< More branches have moved.
+    std::optional<std::vector<PullChange>> pulls; ///< This is unset if the look did not list them.
 };
 
 Result<Outcome> handle(const Context& context, const Look& command);

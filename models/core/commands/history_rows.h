@@ -17,8 +17,6 @@ struct HistoryRequest {
     std::vector<std::string> answerKeys;
     /// The state has no site of these names, but a removed site may have had one.
     std::vector<std::string> siteNames;
-    /// The latest finished builds that started, of each of these branches.
-    std::set<std::pair<SiteId, std::string>> deploys;
     std::vector<BuildFilter> filters; ///< The latest `mostAtOnce` finished builds that match each.
 
     void add(const State& state, const Command& command);
@@ -29,8 +27,7 @@ struct HistoryRequest {
 
     [[nodiscard]] bool empty() const {
         return builds.empty() && entries.empty() && requestKeys.empty() && branches.empty() &&
-               references.empty() && answerKeys.empty() && filters.empty() && deploys.empty() &&
-               siteNames.empty();
+               references.empty() && answerKeys.empty() && filters.empty() && siteNames.empty();
     }
 };
 

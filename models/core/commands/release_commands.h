@@ -29,6 +29,54 @@ Result<Outcome> handle(const Context& context, const Rollback& command);
 void want(HistoryRequest& request, const State& state, const Rollback& command);
 Result<> permit(const Context& context, const Rollback& command);
 
+struct RollbackFrom {
+    std::string commit;
+    Scope scope;
+    std::string reason;
+
+    static constexpr About about{
+        .verb = "rollback",
+        .route = "POST /v1/rollbacks",
+        .help = "Take each environment that is on this commit back to its own earlier one",
+        .rights = forTeamOperators,
+        .answer = "RolloutReceipt",
+        .status = 201,
+        .flag = "--from"};
+
+    static void fields(auto& self, auto& form) {
+        using enum Field::Trait;
+        form(Field("from", "The bad commit", Granted | Required), self.commit);
+        form(scopeField.with(SiteOrTeam), self.scope);
+        form(reasonField.with(Required), self.reason);
+    }
+};
+
+Result<Outcome> handle(const Context& context, const RollbackFrom& command);
+Result<> permit(const Context& context, const RollbackFrom& command);
+
+struct TearDown {
+    std::string site;
+    std::string branch;
+    std::string reason;
+    bool done = false;
+
+    static constexpr About about{.verb = "teardown",
+                                 .route = "POST /v1/sites/{site}/teardown",
+                                 .help = "Destroy the environment of a branch or a preview",
+                                 .rights = forTeamOperators};
+
+    static void fields(auto& self, auto& form) {
+        using enum Field::Trait;
+        form(Field("site", "The site", Granted).argument("SITE"), self.site);
+        form(Field("branch", "The branch, or pr-N", Granted).argument("BRANCH"), self.branch);
+        form(Field("done", "It has been destroyed by other means, so only record that", Granted), self.done);
+        form(reasonField.with(Required), self.reason);
+    }
+};
+
+Result<Outcome> handle(const Context& context, const TearDown& command);
+Result<> permit(const Context& context, const TearDown& command);
+
 struct StartRollout {
     std::string app; ///< Exactly one of `app`, `team` and `sites` chooses the sites.
     std::string team;
@@ -107,6 +155,6 @@ struct SteerRollout {
 Result<Outcome> handle(const Context& context, const SteerRollout& command);
 Result<> permit(const Context& context, const SteerRollout& command);
 
-using ReleaseCommands = std::variant<Rollback, StartRollout, SteerRollout>;
+using ReleaseCommands = std::variant<Rollback, RollbackFrom, TearDown, StartRollout, SteerRollout>;
 
 } // namespace headgate

@@ -6,6 +6,7 @@
 #include "models/core/controls/restores.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/pins.h"
+#include "models/core/environments/wanted.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/overlap.h"
 #include "models/core/scheduling/reasons.h"
@@ -157,8 +158,16 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
                                         const std::vector<BuildId>& justSucceeded) {
     const State& state = context.state();
     const SiteQueue& queue = state.queue(failed.site);
+    if (!isStillWanted(state, failed)) {
+        return failed.action == Action::Teardown ? "a deploy is wanted again"
+               : environmentOf(state, failed.site, failed.branch)->wish == Wish::Gone
+                   ? "the environment is wanted gone"
+                   : "its commit is rejected";
+    }
     for (const Action action : {Action::Deploy, Action::Teardown}) {
-        if (const auto waiting = queue.waitingOn(failed.branch, action)) {
+        // The retry of an older commit gives way to that of a newer one.
+        if (const auto waiting = queue.waitingOn(failed.branch, action);
+            waiting && !(state.at(*waiting).retryOf && state.at(*waiting).order < failed.order)) {
             return label(*waiting) + " is already waiting";
         }
     }
@@ -169,7 +178,7 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
         return label(*parked) + " is already waiting";
     }
     if (const Environment* branch = environmentOf(state, failed.site, failed.branch);
-        branch && branch->liveOrder > failed.order) {
+        branch && (branch->liveOrder > failed.order || branch->gone())) {
         return "a later build has succeeded";
     }
     const auto isLater = [&](BuildId id) {
@@ -219,8 +228,8 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
     if (const auto why = traitsOf(failed.action).ofOneBranch ? supersession(context, failed, justSucceeded)
                                                              : std::nullopt) {
         notes.push_back(
-            fmt::format("The retry of {} was skipped: on {}, {}. To go back, roll the branch back.",
-                        label(failed.id), failed.branch, *why));
+            fmt::format("The retry of {} was skipped: on {}, {}.{}", label(failed.id), failed.branch, *why,
+                        isStillWanted(state, failed) ? " To go back, roll the branch back." : ""));
         return context.draft
             .put(Build{.site = failed.site,
                        .branch = failed.branch,

@@ -4,10 +4,14 @@
 #include "models/core/base/text.h"
 #include "models/core/controls/restores.h"
 #include "models/core/controls/settings.h"
+#include "models/core/environments/live.h"
+#include "models/core/environments/needs.h"
 #include "models/core/environments/pins.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/reasons.h"
+#include "models/core/scheduling/release_constraints.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/repositories.h"
 
 namespace headgate {
 namespace {
@@ -66,6 +70,36 @@ void liftEffectsOf(Draft& draft, const Control& ended) {
     }
 }
 
+/// Says what is deployed once a pin or a rollout's hold has ended. Other controls get no words.
+std::string whatFollows(const Context& context, const Control& ending) {
+    const State& state = context.state();
+    if (const auto* pin = ending.as<effect::Pin>()) {
+        const Environment* environment =
+            environmentOf(state, state.siteNamed(ending.scope.name)->id, pin->branch);
+        return environment ? describeNextDeploy(state, *environment, context.now()) : "";
+    }
+    if (!ending.rollout()) {
+        return "";
+    }
+    std::map<std::string, std::size_t> held;
+    for (const auto& [site, queue] : state.queues()) {
+        for (const RolloutTarget* target : targetsOf(state, site)) {
+            const auto waiting = queue.waitingOn(target->branch, Action::Deploy);
+            if (waiting && target->rollout == ending.rollout() &&
+                couldCarryARelease(state, state.at(*waiting))) {
+                ++held[describeCommit(state, site, state.at(*waiting).commit)];
+            }
+        }
+    }
+    std::vector<std::string> parts;
+    parts.reserve(held.size());
+    for (const auto& [commit, sites] : held) {
+        parts.push_back(fmt::format("{} to {}", commit, counted(sites, "site")));
+    }
+    return (parts.empty() ? "" : fmt::format("This deploys {}. ", listed(parts))) +
+           "Requests with no commit build each branch's head again, except where that is rejected.";
+}
+
 /// Ends controls of one scope.
 Result<Outcome> end(const Context& context, const std::vector<Control>& controls, std::optional<int> ramp,
                     const std::string& reason, const std::string& alsoDone = {}) {
@@ -82,6 +116,9 @@ Result<Outcome> end(const Context& context, const std::vector<Control>& controls
         outcome.summary += fmt::format(" at {} a minute", counted(static_cast<std::size_t>(*ramp), "start"));
     }
     for (const Control& control : controls) {
+        if (std::string next = whatFollows(context, control); !next.empty()) {
+            outcome.notes.push_back(std::move(next));
+        }
         endControl(context.draft, control.id);
         liftEffectsOf(context.draft, control);
         if (control.limitKind()) {

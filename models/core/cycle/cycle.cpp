@@ -5,6 +5,7 @@
 #include "models/core/controls/controls.h"
 #include "models/core/controls/restores.h"
 #include "models/core/controls/windows.h"
+#include "models/core/environments/needs.h"
 #include "models/core/fleet/backlog.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/alerts.h"
@@ -168,11 +169,15 @@ void Cycle::settle(Duties duties) {
         setAsideUnreadable(asScheduler());
         reviewSiteRefusals(draft_);
     }
+    attempt("environments", convergeEnvironments);
     settleSites(draft_);
     if (duties.starts) {
         attempt("self-protection", recoverBackends);
         attempt("halts", haltFailingBulkWork);
         attempt("rollouts", advanceRollouts);
+        if (!draft_.state().all<Rollout>().empty()) {
+            attempt("environments", convergeEnvironments); // A rollout may have taken builds back.
+        }
         settleSites(draft_);
         attempt("backlog drains", tendBacklogDrains);
         // Ageing runs before the starts, so that a bulk build that has waited long enough ranks as
@@ -266,6 +271,9 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
         }
         for (const auto& [id, rollout] : state.all<Rollout>()) {
             considerOpening(rollout.moving() ? rollout.nextAt : std::nullopt);
+        }
+        if (const auto& retries = state.releases().teardownRetries; !retries.empty()) {
+            considerOpening(retries.begin()->first);
         }
         for (const BuildId id : state.ageing()) {
             considerOpening(*state.at(id).heldSince + ageAfter);

@@ -19,29 +19,34 @@ const std::map<int, ReleaseIndex::Wave>& wavesOf(const State& state, RolloutId r
 
 } // namespace
 
-const Environment* environmentOf(const State& state, SiteId site, const std::string& name) {
-    const auto ofSite = state.releases().branches.find(site.value);
-    if (ofSite == state.releases().branches.end()) {
-        return nullptr;
-    }
-    const auto found = ofSite->second.find(name);
-    return found == ofSite->second.end() ? nullptr : &state.at(found->second);
-}
-
-std::vector<const Environment*> environmentsOf(const State& state, SiteId site) {
+std::vector<const Environment*> environmentsOf(const State& state, SiteId site, bool orGone) {
     std::vector<const Environment*> all;
-    if (const auto ofSite = state.releases().branches.find(site.value);
-        ofSite != state.releases().branches.end()) {
-        for (const auto& [name, id] : ofSite->second) {
-            all.push_back(&state.at(id));
+    if (const auto ofSite = state.releases().environments.find(site.value);
+        ofSite != state.releases().environments.end()) {
+        for (const auto& [hash, id] : ofSite->second) {
+            if (orGone || !state.at(id).gone()) {
+                all.push_back(&state.at(id));
+            }
         }
     }
+    std::ranges::sort(all, {}, &Environment::name);
     return all;
+}
+
+boost::container::small_vector<const Build*, 2> unfinishedOn(const State& state, SiteId site,
+                                                             const std::string& branch) {
+    boost::container::small_vector<const Build*, 2> builds;
+    const SiteQueue& queue = state.queue(site);
+    queue.forEachOn(branch, [&](BuildId id) { builds.push_back(&state.at(id)); });
+    if (const auto parked = std::ranges::find(builds, true, &Build::parked); parked != builds.end()) {
+        std::iter_swap(parked, builds.end() - 1);
+    }
+    return builds;
 }
 
 std::string liveCommitOf(const State& state, SiteId site, const std::string& branch) {
     const Environment* known = environmentOf(state, site, branch);
-    return known ? known->liveCommit : "";
+    return known ? known->liveCommit() : "";
 }
 
 std::string productionBranchOf(const State& state, const Site& site) {
@@ -140,11 +145,6 @@ const Rollout* holdOn(const State& state, const Site& site, const std::string& b
         }
     }
     return nullptr;
-}
-
-std::string commitUnderHold(const State& state, const Rollout& hold, SiteId site, const std::string& branch,
-                            Action action) {
-    return action == Action::Create ? hold.goodCommit : liveCommitOf(state, site, branch);
 }
 
 const Control* holdControlOf(const State& state, RolloutId rollout) {

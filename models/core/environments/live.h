@@ -8,10 +8,17 @@ namespace headgate {
 
 // These functions tell which commit is live, and which pins, halts and holds keep it so.
 
-/// Returns a site's branch, or null until one of its deploys has ended.
-const Environment* environmentOf(const State& state, SiteId site, const std::string& name);
-/// Returns a site's branches, ordered by name.
-std::vector<const Environment*> environmentsOf(const State& state, SiteId site);
+/// Returns a site's branch or preview. Production and previews are kept from their first request, and other
+/// branches from the end of their first deploy. Until then this returns null.
+inline const Environment* environmentOf(const State& state, SiteId site, const std::string& name) {
+    return state.environment(site, name);
+}
+
+/// Returns a site's environments, ordered by name. Those that have been torn down count only if `orGone`.
+std::vector<const Environment*> environmentsOf(const State& state, SiteId site, bool orGone = false);
+/// Returns the unfinished deploys and teardowns of a branch: first those in progress, and last a parked one.
+boost::container::small_vector<const Build*, 2> unfinishedOn(const State& state, SiteId site,
+                                                             const std::string& branch);
 /// Returns the commit that is live on a branch, or an empty text if that is not known.
 std::string liveCommitOf(const State& state, SiteId site, const std::string& branch);
 
@@ -32,10 +39,6 @@ const Control* haltOf(const State& state, const Site& site, const std::string& b
 
 /// The rollout that keeps other bulk work from changing this branch's commit; null if there is none.
 const Rollout* holdOn(const State& state, const Site& site, const std::string& branch);
-/// Returns the commit that other bulk work builds under a rollout's hold, or an empty
-/// text if it is not known.
-std::string commitUnderHold(const State& state, const Rollout& hold, SiteId site, const std::string& branch,
-                            Action action);
 /// The control under which a stopped rollout's hold stays; null if there is none.
 const Control* holdControlOf(const State& state, RolloutId rollout);
 

@@ -2,64 +2,13 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/rejections.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/state/repositories.h"
 
 namespace headgate {
 
 namespace {
-
-void forget(Draft& draft, const Environment& branch) {
-    draft.edit(branch.id, [&](Environment& gone) { gone.forgottenAt = draft.now(); });
-}
-
-void makeRoomForBranch(Draft& draft, const Site& site) {
-    const State& state = draft.state();
-    const auto known = state.releases().branches.find(site.id.value);
-    if (known == state.releases().branches.end() || known->second.size() < Environment::mostOfASite) {
-        return;
-    }
-    auto all = environmentsOf(state, site.id);
-    std::ranges::sort(all, {}, &Environment::lastBuild);
-    const auto oldest = std::ranges::find_if(all, [&](const Environment* branch) {
-        return !isProtectedBranch(state, site, branch->name) && !pinOf(state, site, branch->name);
-    });
-    if (oldest != all.end()) {
-        forget(draft, **oldest);
-    }
-}
-
-char letterOf(const Build& build) {
-    if (build.state == BuildState::Success) {
-        return Environment::success;
-    }
-    return build.state == BuildState::Error && !build.lost ? Environment::failure : Environment::stopped;
-}
-
-void addResult(Environment& branch, const Build& build, bool published) {
-    const char letter = letterOf(build);
-    branch.results.erase(0, branch.results.size() == Environment::mostResults ? 1 : 0);
-    branch.results += letter;
-    branch.lastBuild = build.id;
-    if (letter == Environment::failure) {
-        branch.failedBuild = build.id;
-        branch.error = build.message;
-    } else if (letter == Environment::success) {
-        branch.failedBuild.reset();
-        branch.error.clear();
-        const Duration took = *build.finishedAt - *build.startedAt;
-        branch.usualTime = (branch.usualTime.value_or(took) * 3 + took) / 4;
-    }
-    if (std::string commit = deployedCommitOf(build); published && !isSameCommit(commit, branch.liveCommit)) {
-        // A commit that was rolled back must not become the target of the next rollback.
-        const bool wentBack = traitsOf(build.source).goesBack;
-        branch.earlierCommit = wentBack ? "" : std::move(branch.liveCommit);
-        branch.liveCommit = std::move(commit);
-        branch.liveBuild = build.id;
-        branch.liveSince = build.finishedAt;
-        branch.liveOrder = build.order;
-    }
-}
 
 void extendRun(Draft& draft, std::optional<Source> source, const std::string& subject, const Build& build) {
     constexpr std::size_t longestRun = 10;
@@ -94,45 +43,25 @@ void extendRun(Draft& draft, std::optional<Source> source, const std::string& su
     draft.put(std::move(run));
 }
 
-/// Whether having been built makes this branch its site's production, where nothing else says which is.
-bool mayBeProduction(const std::string& branch) {
-    return branch == "main" || branch == "master";
-}
-
-void noteOnBranch(Draft& draft, const Build& build) {
+/// A failure counts towards a halt only if its branch was well before.
+void noteOnRuns(Draft& draft, const Build& build) {
     const State& state = draft.state();
-    const Site& site = state.at(build.site);
-    // A replay has no commits and no failures. Only the overlap `replace` needs its results, for
-    // the usual build time.
-    if (draft.replays && !mayBeProduction(build.branch) && site.overlap != Overlap::Replace) {
-        return;
-    }
-    const Environment* known = environmentOf(state, site.id, build.branch);
     const char letter = letterOf(build);
-    if (letter == Environment::success ? !state.all<FailureRun>().empty()
-                                       : letter == Environment::failure && !(known && known->failing())) {
-        if (!haltOf(state, site, build.branch, build.source)) {
-            extendRun(draft, build.source, haltSubjectOf(state, site, build.branch, build.source), build);
-        }
-        if (build.source != Source::Rollout) { // A rollout has its own alert.
-            extendRun(draft, std::nullopt, build.backend, build);
-        }
-    }
-    // A build that deployed the wrong commit has failed, and that commit is live all the same.
-    const bool published = letter == Environment::success || build.wrongCommit;
-    if (known) {
-        draft.edit(known->id, [&](Environment& branch) { addResult(branch, build, published); });
+    if (letter == Environment::stopped ||
+        (letter == Environment::success && state.all<FailureRun>().empty())) {
         return;
     }
-    // A look ahead skips these branches, because a backlog may have one for each build, and only a request or
-    // a rollout would ask about them.
-    if (draft.looksAhead && state.releases().holding.empty() && !mayBeProduction(build.branch)) {
+    const Site& site = state.at(build.site);
+    if (const Environment* known = environmentOf(state, site.id, build.branch);
+        letter == Environment::failure && known && known->failing()) {
         return;
     }
-    makeRoomForBranch(draft, site);
-    Environment branch{.site = site.id, .name = build.branch};
-    addResult(branch, build, published);
-    draft.put(std::move(branch));
+    if (!haltOf(state, site, build.branch, build.source)) {
+        extendRun(draft, build.source, haltSubjectOf(state, site, build.branch, build.source), build);
+    }
+    if (build.source != Source::Rollout) { // A rollout has its own alert.
+        extendRun(draft, std::nullopt, build.backend, build);
+    }
 }
 
 void noteOnTarget(Draft& draft, const RolloutTarget& before, const Build& build, bool ran) {
@@ -172,13 +101,14 @@ void joinLastWave(Draft& draft, const Build& creation) {
 } // namespace
 
 void chooseCommit(const State& state, Build& starting) {
-    if (!starting.commit.empty() || !traitsOf(starting.action).deploys) {
+    if ((!starting.commit.empty() && !starting.keepsLive) || !traitsOf(starting.action).deploys) {
         return;
     }
     const Site& site = state.at(starting.site);
-    const Rollout* hold = traitsOf(starting.source).rebuilds ? holdOn(state, site, starting.branch) : nullptr;
-    if (hold && !targetOf(state, starting)) {
-        starting.commit = commitUnderHold(state, *hold, site.id, starting.branch, starting.action);
+    starting.keepsLive = starting.keepsLive || whatKeepsLive(state, starting) != KeptBy::Nothing;
+    if (starting.keepsLive && !pinOf(state, site, starting.branch) && !targetOf(state, starting)) {
+        const std::string live = commitToKeep(state, starting);
+        starting.commit = live.empty() ? starting.commit : live;
     }
     starting.headAtStart = starting.commit.empty() ? followedHeadOf(state, site, starting.branch) : "";
 }
@@ -211,40 +141,28 @@ void withdraw(Draft& draft, TargetId id) {
     });
     if (traitsOf(build.source).ofRollout) {
         finish(draft, build.id, BuildState::Skipped, "Its rollout took it back before it started.");
-    } else if (traitsOf(build.source).rebuilds) {
+    } else if (traitsOf(build.source).rebuilds || build.keepsLive) {
         // The request that joined it still needs a build, of the commit that is live.
         draft.edit(build.id, [](Build& joined) { joined.commit.clear(); });
     }
 }
 
-std::string deployedCommitOf(const Build& build) {
-    return !build.builtCommit.empty() ? build.builtCommit
-           : isHash(build.commit)     ? build.commit
-                                      : build.headAtStart;
-}
-
 void noteResult(Draft& draft, const Build& build, bool ran) {
     const State& state = draft.state();
     const bool succeeded = build.state == BuildState::Success;
-    if (ran && (succeeded || !build.gaveWay()) && traitsOf(build.action).deploys) {
-        noteOnBranch(draft, build);
+    if (traitsOf(build.action).deploys) {
+        if (ran && (succeeded || !build.gaveWay())) {
+            noteOnRuns(draft, build);
+        }
+        noteDeployEnded(draft, build, ran);
+    } else if (build.action == Action::Teardown) {
+        noteTeardownEnded(draft, build);
     }
     if (succeeded && build.action == Action::Create) {
         joinLastWave(draft, build);
     }
-    if (const Environment* gone = succeeded && build.action == Action::Teardown
-                                      ? environmentOf(state, build.site, build.branch)
-                                      : nullptr) {
-        forget(draft, *gone);
-    }
     if (const RolloutTarget* target = build.lost ? nullptr : targetOf(state, build)) {
         noteOnTarget(draft, *target, build, ran);
-    }
-}
-
-void forgetEnvironments(Draft& draft, SiteId site) {
-    for (const Environment* branch : environmentsOf(draft.state(), site)) {
-        forget(draft, *branch);
     }
 }
 

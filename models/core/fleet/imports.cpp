@@ -4,6 +4,7 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
+#include "models/core/environments/deployments.h"
 #include "models/core/environments/live.h"
 #include "models/core/fleet/apps.h"
 #include "models/core/fleet/pools.h"
@@ -179,10 +180,8 @@ Result<bool> importInstance(const Context& context, const ImportInstances& comma
     if (row.liveCommit && !isHash(*row.liveCommit)) {
         return fail(Fault::Invalid, "{} is not a commit's hash.", quote(*row.liveCommit));
     }
-    const Environment* known = environmentOf(state, id, instance.branch);
-    Environment branch = known ? *known : Environment{.site = id, .name = instance.branch};
-    branch.liveCommit = row.liveCommit.value_or("");
-    const bool newCommit = row.liveCommit && !branch.liveBuild && context.draft.update(std::move(branch));
+    const bool newCommit =
+        row.liveCommit && noteImportedCommit(context.draft, id, instance.branch, *row.liveCommit);
     if (instance.status == InstanceStatus::Removed) {
         context.draft.edit(id, [](Site& removed) { removed.removed = true; });
     }

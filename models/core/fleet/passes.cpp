@@ -1,6 +1,7 @@
 #include "models/core/fleet/passes.h"
 
 #include "models/core/base/text.h"
+#include "models/core/environments/live.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/set_aside.h"
@@ -55,6 +56,9 @@ std::string runNightlyPass(const Context& context, PassLog& log) {
                 log.leave("A build is waiting already", name);
             } else if (isDeletedBranch(state, site, branch)) {
                 log.leave("Its branch has been deleted", name);
+            } else if (const Environment* known = environmentOf(state, id, branch);
+                       known && known->wish == Wish::Gone) {
+                log.leave("It has been torn down", name);
             } else if (const auto build =
                            intake(context, {.site = id, .branch = branch, .source = Source::Nightly})) {
                 log.choose(*build, "Build " + name);

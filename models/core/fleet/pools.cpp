@@ -55,7 +55,7 @@ std::map<AppId, AppReleases> countReleases(const State& state) {
             instance.deployed()) {
             AppReleases& releases = all[instance.app];
             releases.failing += branch && branch->failing() ? 1 : 0;
-            ++releases.commits[branch ? branch->liveCommit : ""];
+            ++releases.commits[branch ? branch->liveCommit() : ""];
         }
     }
     return all;

@@ -4,28 +4,56 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/rejections.h"
 #include "models/core/releases/halts.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
+#include "models/core/state/repositories.h"
 
 namespace headgate {
 
 namespace {
 
+/// Whether a site that a revert left out still has the release, whole or in part.
+bool stillHasTheRelease(const State& state, const Rollout& rollout, const RolloutTarget& target) {
+    const Environment* environment = environmentOf(state, target.site, target.branch);
+    if (!environment || environment->gone()) {
+        return false;
+    }
+    const std::string& release = target.commit.empty() ? rollout.commit : target.commit;
+    const Deployment* live = presumedLive(*environment);
+    const bool mendedSince = environment->results.ends_with(Environment::success);
+    return live && !live->commit.empty() && !release.empty()
+               ? isSameCommit(live->commit, release) ||
+                     (!mendedSince && isSameCommit(live->commit, target.earlierCommit))
+               : !mendedSince || environment->liveBuild() <= target.build;
+}
+
+/// Lists the sites that a revert has not put back, and that nothing else has. The text is empty if none is.
+std::string failureOfRevert(const State& state, const Rollout& rollout) {
+    constexpr std::size_t mostQuoted = 100;
+    std::vector<SiteError> left;
+    for (const TargetId id : targetsIn(state, rollout.id, TargetState::NotReverted)) {
+        if (const RolloutTarget& target = state.at(id);
+            left.size() < mostQuoted && stillHasTheRelease(state, rollout, target)) {
+            left.push_back({state.at(target.site).name, target.note});
+        }
+    }
+    return left.empty() ? ""
+                        : fmt::format("Rollout {} ({}) could not be reverted on {}", rollout.id.value,
+                                      titleOf(rollout), describeFailures(left));
+}
+
 /// Says what has gone wrong under a control. The text is empty if nothing has.
 std::string failureUnder(const State& state, const Control& control) {
-    constexpr std::size_t mostQuoted = 100;
     if (control.kind() == ControlKind::Halt) {
         return fmt::format("{} is in force, as {}", capitalised(nounFor(control)), control.reason);
     }
     if (const Rollout* rollout = control.rollout() ? state.find(*control.rollout()) : nullptr) {
-        const std::string name = fmt::format("Rollout {} ({})", rollout->id.value, titleOf(*rollout));
-        if (rollout->state == RolloutState::Halted) {
-            return fmt::format("{} has halted: {}", name, describeHalt(state, *rollout));
-        }
-        const auto left = notesOf(state, rollout->id, TargetState::NotReverted, mostQuoted);
-        return left.empty() ? ""
-                            : fmt::format("{} could not be reverted on {}", name, describeFailures(left));
+        return rollout->state == RolloutState::Halted
+                   ? fmt::format("Rollout {} ({}) has halted: {}", rollout->id.value, titleOf(*rollout),
+                                 describeHalt(state, *rollout))
+                   : failureOfRevert(state, *rollout);
     }
     const Site* site = control.kind() == ControlKind::Pin ? state.siteNamed(control.scope.name) : nullptr;
     const Environment* branch =
@@ -34,8 +62,8 @@ std::string failureUnder(const State& state, const Control& control) {
     if (branch && branch->failing() && state.queue(site->id).deployingOn(branch->name).empty() &&
         !state.queue(site->id).waitingOn(branch->name, Action::Deploy)) {
         return fmt::format("The rollback of {} · {} to {} has failed ({}): {}", site->name, branch->name,
-                           shortCommit(control.get<effect::Pin>().commit), label(*branch->failedBuild),
-                           branch->error);
+                           describeCommit(state, site->id, control.get<effect::Pin>().commit),
+                           label(*branch->failedBuild), branch->error);
     }
     return "";
 }
@@ -51,6 +79,14 @@ void findFailures(const State& state, Time now, std::vector<Diagnosis>& found) {
                              .text = std::move(text),
                              .control = id,
                              .rollout = control.rollout()});
+        }
+    }
+    for (const auto& [id, rollout] : state.all<Rollout>()) {
+        if (std::string text = rollout.onlyReverts ? failureOfRevert(state, rollout) : ""; !text.empty()) {
+            found.push_back({.trouble = Trouble::Failures,
+                             .subject = fmt::format("rollout {}", id.value),
+                             .text = std::move(text),
+                             .rollout = id});
         }
     }
     for (const auto& [id, run] : state.all<FailureRun>()) {
@@ -76,6 +112,22 @@ void findOldPins(const State& state, Time now, std::vector<Diagnosis>& found) {
                              .text = fmt::format("Is this pin still needed? {}.", describe(control, now)),
                              .control = id});
         }
+    }
+}
+
+void findFailedTeardowns(const State& state, Time /*now*/, std::vector<Diagnosis>& found) {
+    constexpr int failuresThatTrouble = 3;
+    std::vector<SiteError> failures;
+    for (const Id<Environment> id : state.releases().failedTeardowns) {
+        if (const Environment& environment = state.at(id);
+            environment.failedTeardowns >= failuresThatTrouble) {
+            failures.push_back({fmt::format("{} · {}", state.at(environment.site).name, environment.name),
+                                environment.error});
+        }
+    }
+    if (!failures.empty()) {
+        found.push_back({Trouble::Teardown, "",
+                         "Teardowns keep failing, and are tried again: " + describeFailures(failures)});
     }
 }
 

@@ -9,5 +9,6 @@ namespace headgate {
 void findFailures(const State& state, Time now, std::vector<Diagnosis>& found);
 
 void findOldPins(const State& state, Time now, std::vector<Diagnosis>& found);
+void findFailedTeardowns(const State& state, Time now, std::vector<Diagnosis>& found);
 
 } // namespace headgate

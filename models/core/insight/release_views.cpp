@@ -2,7 +2,11 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/wanted.h"
+#include "models/core/insight/environment_views.h"
+#include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 
@@ -52,8 +56,14 @@ std::string standingOf(const State& state, const Rollout& rollout, Time now) {
         count(TargetState::Failed) > 0 ? fmt::format(", {} failed", count(TargetState::Failed)) : "");
     switch (rollout.state) {
     case RolloutState::Running:
-        if (rollout.resolving.empty() && count(TargetState::Building) == 0 && !state.all<Control>().empty()) {
-            return fmt::format("Waiting in {} for a window or a pause to end: {}", wave, tally);
+        if (const auto holds = holdsOf(state, rollout);
+            rollout.resolving.empty() && !holds.empty() &&
+            (holdOfAll(state, rollout) || count(TargetState::Building) + count(TargetState::Waiting) == 0)) {
+            const auto end = holds.front()->expiresAt;
+            return fmt::format(
+                "Waiting in {} for {}{} to end{}: {}", wave, nounFor(*holds.front()),
+                holds.size() > 1 ? fmt::format(" and {} more", holds.size() - 1) : "",
+                end ? ", at " + formatTime(*end).substr(0, 16).replace(10, 1, " ") + " UTC" : "", tally);
         }
         return rollout.resolving.empty() ? fmt::format("Running {}: {}", wave, tally)
                                          : "Waiting for the forge to tell the head";
@@ -115,14 +125,19 @@ std::string activityOn(const State& state, const Environment& branch) {
     if (const auto waiting = queue.waitingOn(branch.name, Action::Deploy)) {
         parts.push_back(label(*waiting) + " waits");
     }
+    if (const auto behind = branch.fate == Fate::Owed ? std::nullopt : whyBehind(state, branch, {});
+        behind && !(branch.failing() && branch.fate == Fate::Failed && wantsADeploy(branch))) {
+        parts.push_back(behind->text);
+    }
     if (branch.failing()) {
         parts.push_back(fmt::format("{} failed: {}", label(*branch.failedBuild), branch.error));
     }
     return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-std::string describeLive(const Environment& branch) {
-    return shortCommit(branch.liveCommit, branch.liveBuild ? "unknown" : "nothing");
+std::string describeLive(const State& state, const Environment& branch) {
+    return describeCommit(state, branch.site, branch.liveCommit(),
+                          branch.deployments.empty() ? "nothing" : "unknown");
 }
 
 std::string factsOf(const SiteView& view) {

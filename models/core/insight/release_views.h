@@ -34,8 +34,8 @@ std::string standingOf(const State& state, const Rollout& rollout, Time now);
 /// is.
 std::string activityOn(const State& state, const Environment& branch);
 
-/// Returns a branch's live commit in short, or "unknown", or "nothing" if no deploy has succeeded.
-std::string describeLive(const Environment& branch);
+/// Returns a branch's live commit with its subject, or "unknown", or "nothing" if no deploy has succeeded.
+std::string describeLive(const State& state, const Environment& branch);
 
 /// Lists a site's facts, as in "team parks · cap 2 · overlap wait · time-out 45 min · back end
 /// local · parks/trails".

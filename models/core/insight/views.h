@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/base/text.h"
+#include "models/core/environments/deployments.h"
 #include "models/core/environments/live.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/reasons.h"
@@ -15,6 +16,7 @@ struct BuildView {
     Build build;
     std::string site;
     std::vector<Reason> reasons;
+    CommitFacts commit;
 };
 
 struct InstanceView {
@@ -55,8 +57,14 @@ inline SiteView viewOf(const State& state, const Site& site) {
             state.overlapOf(site)};
 }
 
+/// Returns the commit that a build was given or, failing that, turned out to build.
+inline std::string commitToShow(const Build& build) {
+    return build.commit.empty() ? deployedCommitOf(build) : build.commit;
+}
+
 inline BuildView viewOf(const State& state, const Build& build, Time now) {
-    return {build, state.siteNameOf(build), reasonsFor(state, build, now)};
+    return {build, state.siteNameOf(build), reasonsFor(state, build, now),
+            factsOf(state, build.site, commitToShow(build))};
 }
 
 /// Puts into public words each reason that could name anything outside the build's site,

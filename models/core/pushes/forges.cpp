@@ -1,38 +1,18 @@
 #include "models/core/pushes/forges.h"
 
+#include "models/core/base/commits.h"
+#include "models/core/base/containers.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
+#include "models/core/environments/deployments.h"
+#include "models/core/environments/live.h"
+#include "models/core/environments/rejections.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/state/repositories.h"
 
 namespace headgate {
 
 namespace {
-
-/// Anyone who can see a repository sees its statuses, so they give a reason only in public words.
-std::pair<CommitState, std::string> standingOf(const Draft& draft, const Build& build) {
-    if (build.waiting()) {
-        const auto reasons = reasonsFor(draft.state(), build, draft.now());
-        return {CommitState::Waiting,
-                fmt::format("Waiting: {}", reasons.empty() ? "it is about to start"
-                                                           : traitsOf(reasons.front().code).publicWords)};
-    }
-    switch (build.state) {
-    case BuildState::Success:
-        return {CommitState::Succeeded, "Deployed"};
-    case BuildState::Error:
-        return {CommitState::Failed, "Failed"};
-    case BuildState::Cancelled:
-        if (build.stop != Stop::Replaced) {
-            return {CommitState::Cancelled, "Cancelled"};
-        }
-        [[fallthrough]];
-    case BuildState::Skipped:
-        return {CommitState::Replaced, "Replaced by a newer commit"};
-    default:
-        return {CommitState::Running, "Building"};
-    }
-}
 
 void setStatus(Draft& draft, CommitStatus status, CommitState state, const std::string& words) {
     const std::string text = fmt::format("{} (build {})", words, status.build.value);
@@ -60,16 +40,67 @@ const Forge* forgeToTell(const State& state, const Site& site) {
                                                                                                    : nullptr;
 }
 
+/// Whether this build sets its commit's status. Production does if the commit was requested there, and
+/// otherwise the latest build. Bulk work and a rebuild do only if it puts right what production has said.
+bool speaksFor(Draft& draft, const Build& build, const std::string& commit, const CommitStatus& status) {
+    const State& state = draft.state();
+    const std::string branch = productionBranchOf(state, state.at(build.site));
+    const Environment* production = environmentOf(state, build.site, branch);
+    const bool spoken =
+        production && std::ranges::count(production->statusCommits, commit, &CompactText::str) > 0;
+    const Build* other = status.isFinal() ? nullptr : state.find(status.build);
+    const bool outranked =
+        other && other->id > build.id && (other->branch == branch || build.branch != branch);
+    const bool asksForNothing = build.gate() || build.rebuilds();
+    const bool hasBegunIt =
+        !status.isFinal() &&
+        status.build == build.id; // It must end what it began, whatever has changed since.
+    if (build.branch != branch) {
+        return hasBegunIt || (!spoken && !asksForNothing && !outranked);
+    }
+    if (asksForNothing) {
+        return hasBegunIt || (spoken && production->liveBuild() == build.id);
+    }
+    if (production && !spoken) {
+        draft.edit(production->id, [&](Environment& speaking) {
+            putFirst(speaking.statusCommits, CompactText::common(commit), Environment::mostDeployments);
+        });
+    }
+    return !outranked;
+}
+
+/// The build has been given another commit. The status's own may be live there, or under way in an earlier
+/// build.
+void noteReplaced(Draft& draft, CommitStatus status, const Build& build) {
+    const State& state = draft.state();
+    for (const Build* other : unfinishedOn(state, build.site, build.branch)) {
+        if (other->inProgress() && other->commit == status.commit) {
+            status.build = other->id;
+            setStatus(draft, std::move(status), CommitState::Running, "Building");
+            return;
+        }
+    }
+    const Environment* environment = environmentOf(state, build.site, build.branch);
+    if (environment && isSameCommit(environment->liveCommit(), status.commit)) {
+        status.build = environment->liveBuild().value_or(status.build);
+        setStatus(draft, std::move(status), CommitState::Succeeded, "Deployed");
+    } else {
+        setStatus(draft, std::move(status), CommitState::Replaced, "Replaced by a newer commit");
+    }
+}
+
 void reviewStatusesOf(Draft& draft, const Build& build) {
     const State& state = draft.state();
     const RepositoryIndex& index = state.repositories();
-    const std::string& commit = build.commit.empty() ? build.builtCommit : build.commit;
+    const std::string commit = !build.commit.empty() ? build.commit
+                               : build.live()        ? build.builtCommit.str()
+                                                     : deployedCommitOf(build);
     bool toldOf = false;
     if (const auto own = index.statusesByBuild.find(build.id); own != index.statusesByBuild.end()) {
         toldOf = true;
         for (const Id<CommitStatus> id : std::set(own->second)) {
             if (const CommitStatus& status = state.at(id); status.commit != commit && !status.isFinal()) {
-                setStatus(draft, status, CommitState::Replaced, "Replaced by a newer commit");
+                noteReplaced(draft, status, build);
             }
         }
     }
@@ -79,9 +110,9 @@ void reviewStatusesOf(Draft& draft, const Build& build) {
     CommitStatus status = found == index.statusesByCommit.end()
                               ? CommitStatus{.site = site.id, .commit = commit}
                               : state.at(found->second);
-    // If two builds have the same commit, the newer one sets its status.
-    if ((!forge && !toldOf) || !isWholeHash(commit) || build.action != Action::Deploy || build.gate() ||
-        (status.build > build.id && !status.isFinal())) {
+    const bool neverRequested = build.order == 0 && build.state == BuildState::Skipped;
+    if ((!forge && !toldOf) || !isWholeHash(commit) || build.action != Action::Deploy || neverRequested ||
+        !speaksFor(draft, build, commit, status)) {
         return;
     }
     const PullRequest* pull = pullRequestOf(state, site, build.branch);
@@ -91,11 +122,45 @@ void reviewStatusesOf(Draft& draft, const Build& build) {
     status.context = "headgate/" + site.nameOnPlatform();
     status.branch = pull ? pull->headBranch : status.branch.empty() ? build.branch : status.branch;
     status.link = build.link;
-    const auto [standing, words] = standingOf(draft, build);
+    const auto [standing, words] = publicStandingOf(state, build, draft.now());
     setStatus(draft, std::move(status), standing, words);
 }
 
 } // namespace
+
+std::pair<CommitState, std::string> publicStandingOf(const State& state, const Build& build, Time now) {
+    if (build.waiting()) {
+        const auto reasons = reasonsFor(state, build, now);
+        return {CommitState::Waiting,
+                fmt::format("Waiting: {}", reasons.empty() ? "it is about to start"
+                                                           : traitsOf(reasons.front().code).publicWords)};
+    }
+    // A build that never ran, or gave way, says nothing against a commit that is live there.
+    const Environment* environment = environmentOf(state, build.site, build.branch);
+    if (environment && (build.state == BuildState::Skipped || build.state == BuildState::Cancelled)) {
+        if (isRejected(*environment, build.commit)) {
+            return {CommitState::Cancelled, "Not deployed: it was rolled back"};
+        }
+        if (isSameCommit(environment->liveCommit(), build.commit) && (!build.startedAt || build.gaveWay())) {
+            return {CommitState::Succeeded, "Deployed"};
+        }
+    }
+    switch (build.state) {
+    case BuildState::Success:
+        return {CommitState::Succeeded, "Deployed"};
+    case BuildState::Error:
+        return {CommitState::Failed, "Failed"};
+    case BuildState::Cancelled:
+        if (build.stop != Stop::Replaced) {
+            return {CommitState::Cancelled, "Cancelled"};
+        }
+        [[fallthrough]];
+    case BuildState::Skipped:
+        return {CommitState::Replaced, "Replaced by a newer commit"};
+    default:
+        return {CommitState::Running, "Building"};
+    }
+}
 
 void reviewCommitStatuses(Draft& draft) {
     if (!draft.state().all<Forge>().empty()) {

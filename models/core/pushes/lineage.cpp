@@ -29,10 +29,8 @@ bool Lineage::continues() const {
         return !head_ || head_ == arrival_.before;
     }
     const Delivery& last = *past_.back();
-    const bool sibling = last.verdict == Verdict::Built && !last.polled && last.before == arrival_.before &&
-                         !seen(arrival_.after);
     // A step that was taken before, from a commit that the branch has returned to, may be a replay.
-    return (head_ == arrival_.before && (arrival_.after.empty() || !isReplay())) || sibling ||
+    return (head_ == arrival_.before && (arrival_.after.empty() || !isReplay())) ||
            (!head_ && last.after == arrival_.before && arrival_.at - last.at > overtaking && !isReplay());
 }
 
@@ -53,7 +51,7 @@ bool Lineage::deletionIsLate() const {
                arrival_.at - past_.back()->at <= overtaking;
     }
     return !continues() && (isReplay() || std::ranges::any_of(past_, [&](const Delivery* other) {
-                                return other->before.empty() && other->verdict == Verdict::Built &&
+                                return other->before.empty() && other->verdict <= Verdict::Held &&
                                        arrival_.at - other->at <= overtaking &&
                                        other->after != arrival_.before && seen(arrival_.before) &&
                                        other->id > lastMention(arrival_.before);

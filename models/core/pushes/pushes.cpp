@@ -3,6 +3,9 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/wanted.h"
+#include "models/core/pushes/arrivals.h"
+#include "models/core/pushes/known_commits.h"
 #include "models/core/pushes/lineage.h"
 #include "models/core/pushes/reach.h"
 #include "models/core/state/repositories.h"
@@ -11,96 +14,27 @@ namespace headgate {
 
 namespace {
 
-/// One repository's part in a delivery.
-struct Arrival {
-    Id<Repository> repository;
-    std::vector<const Site*> sites;
-    std::size_t sitesInAll = 0;
-    Delivery delivery;
-    std::vector<BuildId> builds;
-
-    void isLate(std::string why) {
-        delivery.verdict = Verdict::Late;
-        delivery.result = std::move(why);
-    }
-};
-
-/// Returns the earlier deliveries of the arrival's branch or pull request, oldest first,
-/// including this cycle's.
-Deliveries earlier(const Context& context, const Arrival& arrival) {
-    Deliveries found;
-    const auto gather = [&](const auto& deliveries) {
-        for (const auto& [id, other] : deliveries) {
-            if (other.repositoryId == arrival.repository && other.branch == arrival.delivery.branch &&
-                other.changedAt.has_value() == arrival.delivery.changedAt.has_value()) {
-                found.push_back(&other);
-            }
-        }
-    };
-    gather(context.history.deliveries);
-    gather(context.state().all<Delivery>());
-    return found;
-}
-
-std::optional<std::string> recordedHead(const State& state, Id<Repository> repository,
-                                        const std::string& branch) {
-    const BranchHead* head = headOf(state, repository, branch);
-    return head ? std::optional(head->commit) : std::nullopt;
-}
-
-/// Records a branch's head. While that is in doubt, the last certain commit stays. A deleted branch is
-/// remembered only if a nightly would otherwise build it.
-void setHead(Draft& draft, Id<Repository> repository, const std::vector<const Site*>& sites,
-             const std::string& branch, const std::optional<std::string>& commit) {
-    const auto nightly = [&](const Site* site) { return std::ranges::count(site->nightly, branch) > 0; };
-    const BranchHead* known = headOf(draft.state(), repository, branch);
-    if (commit && (!commit->empty() || std::ranges::any_of(sites, nightly))) {
-        draft.update(BranchHead{known ? known->id : Id<BranchHead>{}, repository, branch, *commit});
-    } else if (known && (commit || known->commit.empty())) {
-        draft.edit(known->id, [&](BranchHead& gone) { gone.forgottenAt = draft.now(); });
-    }
-}
-
-/// The environment of the former default branch is still the live one, so a site that tears down keeps it as
-/// standby.
-void setDefaultBranch(const Context& context, Id<Repository> id, const std::vector<const Site*>& sites,
-                      const std::string& branch) {
-    const std::string former = context.state().at(id).defaultBranch;
-    if (branch == former || !checkBranch(branch)) {
-        return;
-    }
-    context.draft.edit(id, [&](Repository& repository) { repository.defaultBranch = branch; });
-    for (const Site* site : sites) {
-        if (!former.empty() && !site->teardown.empty() && site->production.empty()) {
-            context.draft.edit(site->id, [&](Site& kept) {
-                (kept.standby.empty() ? kept.standby : kept.production) = former;
-            });
-            context.audit(
-                {.action = "site-edit",
-                 .scope = Scope::site(site->name),
-                 .summary = fmt::format("The default branch of {} is now {}; {} will not be torn down",
-                                        site->name, branch, former)});
-        }
-    }
-}
-
-Id<Repository> repositoryFor(Draft& draft, const std::string& key) {
-    const Repository* known = repositoryAt(draft.state(), key);
-    return known ? known->id : draft.put(Repository{.key = key}).id;
-}
-
 /// The delivery may be the missing link that tells which commit a build of the branch's head is for.
 void nameWaitingCommits(const Context& context, const Arrival& arrival) {
     for (const Site* site : arrival.sites) {
         const auto waiting = context.state().queue(site->id).waitingOn(
             arrival.delivery.branch, Action::Deploy,
             pinOf(context.state(), *site, arrival.delivery.branch) != nullptr);
-        if (waiting && arrival.delivery.head && !traitsOf(context.state().at(*waiting).source).rebuilds &&
-            !traitsOf(context.state().at(*waiting).source).ofRollout &&
-            context.state().at(*waiting).commit.empty()) {
-            context.draft.edit(*waiting, [&](Build& build) { build.commit = *arrival.delivery.head; });
+        if (waiting && arrival.delivery.head && !arrival.delivery.head->empty() &&
+            makesAWish(context.state().at(*waiting)) && context.state().at(*waiting).commit.empty()) {
+            noteRequested(
+                context.draft,
+                context.draft.edit(*waiting, [&](Build& build) { build.commit = *arrival.delivery.head; }),
+                true);
         }
     }
+}
+
+/// A late delivery names the former default branch, so only a followed repository's forge can say which it
+/// is.
+bool namesAnotherDefault(const Repository& repository, const Push& push) {
+    return !push.facts.defaultBranch.empty() && !repository.defaultBranch.empty() &&
+           push.facts.defaultBranch != repository.defaultBranch;
 }
 
 void receiveBranch(const Context& context, const Push& push, Arrival& arrival, Deliveries past) {
@@ -113,12 +47,13 @@ void receiveBranch(const Context& context, const Push& push, Arrival& arrival, D
     const bool late = deleted ? lineage.deletionIsLate() : lineage.pushIsLate();
     Reach reach(context, arrival.sites, arrival.sitesInAll, delivery);
 
-    if (followed && (!lineage.continues() || lineage.head() != delivery.before)) {
+    if (followed && (!lineage.continues() || lineage.head() != delivery.before ||
+                     namesAnotherDefault(repository, push))) {
         delivery.head = recorded.value_or("");
         arrival.isLate(late ? "Late: this commit, or a newer one, was dealt with already."
                             : "It does not follow from the last known commit, so the forge is asked for the "
                               "branch's head.");
-        context.draft.edit(repository.id, [](Repository& doubted) { ++doubted.doubts; });
+        askTheForge(context.draft, repository.id);
         return;
     }
     if (late) {
@@ -134,39 +69,76 @@ void receiveBranch(const Context& context, const Push& push, Arrival& arrival, D
     } else {
         // When the order cannot be told, the branch's head is built, which is never an old commit.
         delivery.head = lineage.continues() ? delivery.after : lineage.newest();
-        reach.push(delivery.head.value_or(""),
-                   lineage.continues() ? push.messages : std::vector<std::string>());
+        setHead(context.draft, repository.id, arrival.sites, delivery.branch, delivery.head);
+        reach.push(delivery.head.value_or(""), lineage.continues() ? push.commits : NewCommits());
     }
     arrival.builds = reach.builds();
     setHead(context.draft, repository.id, arrival.sites, delivery.branch, delivery.head);
 }
 
-void receivePullRequest(const Context& context, PullRequestEvent event, Arrival& arrival,
+/// Forges tell the time in whole seconds. Within one second, a closing is taken to have come last, unless
+/// the pull request was open before it and has been reopened.
+bool isOldNews(const PullRequestEvent& event, const PullRequest* known, const Delivery& delivery,
+               const Deliveries& past) {
+    const auto closings = std::ranges::count_if(past, [&](const Delivery* other) {
+        return other->changedAt == delivery.changedAt && other->after.empty() &&
+               other->verdict != Verdict::Late;
+    });
+    const bool undoesTheClosing = event.reopened && closings == 1 && past.back()->after.empty();
+    return (known && known->changedAt > delivery.changedAt) ||
+           std::ranges::any_of(past, [&](const Delivery* other) {
+               const bool sameNews = other->after == delivery.after && other->verdict != Verdict::Late &&
+                                     (!known || known->headCommit != delivery.after);
+               return other->changedAt > delivery.changedAt ||
+                      (other->changedAt == delivery.changedAt && !undoesTheClosing &&
+                       (sameNews || other->after.empty()));
+           });
+}
+
+/// A pull request's delivery has no messages, but the push to its branch may have told their markers.
+std::optional<NewCommits> commitsOf(const State& state, Id<Repository> repository, const PullRequest& pull,
+                                    const PullRequest* known) {
+    const KnownCommit* head = knownCommit(state, repository, pull.headCommit);
+    if (!head) {
+        return std::nullopt;
+    }
+    const bool wholeStep = known ? head->markedFrom == known->headCommit
+                                 : head->markedFrom.empty() || head->markedFrom == pull.baseCommit;
+    return NewCommits{.messages = wholeStep ? head->markers : std::vector<std::string>()};
+}
+
+void receivePullRequest(const Context& context, const PullRequestEvent& event, Arrival& arrival,
                         const Deliveries& past) {
-    Delivery& delivery = arrival.delivery;
-    // Forges tell the time in whole seconds. Within one second, a closing is taken to have come last.
-    if (std::ranges::any_of(past, [&](const Delivery* other) {
-            return other->changedAt > delivery.changedAt ||
-                   (other->changedAt == delivery.changedAt &&
-                    (other->after == delivery.after || other->after.empty()));
-        })) {
+    const State& state = context.state();
+    const PullRequest& pull = event.pull;
+    const Repository& repository = state.at(arrival.repository);
+    const PullRequest* known = openPullRequest(state, repository.id, pull.branch());
+    const bool listed = isFollowed(state, repository) && repository.pullsEpoch == state.epoch();
+    const bool late = isOldNews(event, known, arrival.delivery, past);
+    if (listed && std::ranges::count(past, arrival.delivery.changedAt, &Delivery::changedAt) > 0) {
+        askTheForge(context.draft, repository.id); // The order within one second cannot be told.
+    }
+    if (late) {
         arrival.isLate("Late: this, or newer news of the pull request, was delivered already.");
         return;
     }
-    PullRequest& pull = event.pull;
-    const PullRequest* known = pullRequestOf(context.state(), *arrival.sites.front(), pull.branch());
-    pull.id = known ? known->id : Id<PullRequest>{};
-    pull.repository = arrival.repository;
-    for (std::string* text :
-         {&pull.title, &pull.headBranch, &pull.headCommit, &pull.baseBranch, &pull.baseCommit}) {
-        *text = plainLine(*text, 255);
+    const auto commits = commitsOf(state, repository.id, pull, known);
+    if (listed && pull.open && !pull.fromFork && !commits && known && known->headCommit != pull.headCommit &&
+        forgeOf(state, repository.key)->fault.empty()) {
+        askTheForge(context.draft, repository.id);
+        arrival.isLate("Its new commits may ask to be skipped, so the forge is asked for them.");
+        return;
     }
-    Reach reach(context, arrival.sites, arrival.sitesInAll, delivery);
-    reach.pullRequest(event);
+    const bool kept =
+        known || listed || (!pull.fromFork && std::ranges::any_of(arrival.sites, &Site::previews));
+    const bool moved = !kept || setPullRequest(context.draft, repository.id, pull);
+    Reach reach(context, arrival.sites, arrival.sitesInAll, arrival.delivery);
+    if (pull.open) {
+        reach.openPullRequest(pull, commits.value_or(NewCommits()), moved);
+    } else {
+        reach.closePullRequest(true);
+    }
     arrival.builds = reach.builds();
-    if (known || (pull.open && !arrival.builds.empty())) {
-        context.draft.put(std::move(pull));
-    }
 }
 
 /// Gives its sites the name under which a renamed or transferred repository now sends its deliveries.
@@ -213,7 +185,11 @@ Delivery receive(const Context& context, const Push& push, Arrival& arrival) {
         repository.host = hostOf(push);
         repository.forgeId = plainLine(push.facts.forgeId, 64);
     });
-    setDefaultBranch(context, arrival.repository, arrival.sites, push.facts.defaultBranch);
+    if (const Repository& repository = context.state().at(arrival.repository);
+        !namesAnotherDefault(repository, push) || !isFollowed(context.state(), repository)) {
+        setDefaultBranch(context, arrival.repository, arrival.sites, push.facts.defaultBranch);
+    }
+    noteCommits(context.draft, arrival.repository, arrival.sites, push.before, push.after, push.commits);
     arrival.delivery.repositoryId = arrival.repository;
     if (push.pullRequest) {
         receivePullRequest(context, *push.pullRequest, arrival, past);
@@ -224,6 +200,7 @@ Delivery receive(const Context& context, const Push& push, Arrival& arrival) {
         !currentKeysOf(push).contains(context.state().at(arrival.repository).key)) {
         followTransfer(context, push, arrival);
     }
+    forgetOldCommits(context.draft, arrival.repository, arrival.sites);
     return context.draft.put(arrival.delivery);
 }
 
@@ -232,11 +209,8 @@ std::string whyIgnored(const Push& push) {
         return push.ignoreBecause;
     }
     std::vector checks{checkBranch(push.branch), checkCommit(push.before), checkCommit(push.after)};
-    if (const auto& event = push.pullRequest; event && event->pull.open) {
-        for (const std::string& branch : {event->pull.headBranch, event->pull.baseBranch}) {
-            checks.push_back(branch.empty() ? Result<>() : checkBranch(branch));
-        }
-        checks.push_back(checkCommit(event->pull.baseCommit));
+    if (push.pullRequest) {
+        checks.push_back(checkPullRequest(push.pullRequest->pull));
     }
     for (const Result<>& check : checks) {
         if (!check) {
@@ -271,7 +245,7 @@ Result<Outcome> handle(const Context& context, const Push& push) {
                       .after = plainLine(push.after, 64),
                       .result = whyIgnored(push),
                       .changedAt =
-                          push.pullRequest ? std::optional(push.pullRequest->changedAt) : std::nullopt};
+                          push.pullRequest ? std::optional(push.pullRequest->pull.changedAt) : std::nullopt};
     std::vector<Arrival> arrivals;
     std::size_t sitesInAll = 0;
     for (const std::string& key :
@@ -311,87 +285,9 @@ Result<Outcome> handle(const Context& context, const Push& push) {
     return outcome;
 }
 
-Result<Outcome> handle(const Context& context, const Look& command) {
-    const std::vector<const Site*> sites = sitesOf(context.state(), command.key);
-    const Id<Repository> id = repositoryFor(context.draft, command.key);
-    setDefaultBranch(context, id, sites, command.defaultBranch);
-    Repository repository = context.state().at(id);
-    const bool first = !isFollowed(context.state(), repository);
-    repository.firstLookAt = first ? context.now() : repository.firstLookAt;
-    repository.doubts = repository.doubts == command.doubts ? 0 : repository.doubts;
-
-    repository.forge = command.forge;
-    context.draft.update(repository);
-
-    // A move that is left out stays unrecorded, so a later look finds it again.
-    bool more = command.cutShort;
-    bool taken = false;
-    std::size_t work = 0;
-    std::size_t waiting = 0;
-    for (const Site* site : sites) {
-        waiting += context.state().queue(site->id).bulk(Gate::Push).size();
-    }
-    for (const auto& [branch, from, to] : command.moves) {
-        // If what is recorded has changed, a delivery has overtaken this look.
-        if (!checkBranch(branch) || !checkCommit(to) ||
-            recordedHead(context.state(), id, branch).value_or("") != from ||
-            (!first && waiting >= Look::mostWaiting && !to.empty() && branch != repository.defaultBranch)) {
-            continue;
-        }
-        if (work >= Look::mostRequests) {
-            more = true;
-            break;
-        }
-        Arrival arrival{repository.id,
-                        sites,
-                        sites.size(),
-                        {.at = context.now(),
-                         .forge = command.forge,
-                         .repository = command.key,
-                         .repositoryId = repository.id,
-                         .branch = branch,
-                         .before = from,
-                         .after = to,
-                         .polled = true,
-                         .head = to}};
-        // A forge's listing can lag behind its own webhooks.
-        if (const Deliveries past = earlier(context, arrival);
-            std::ranges::any_of(past, [&, &found = to](const Delivery* other) {
-                return !other->polled && other->verdict != Verdict::Late && other->before == found &&
-                       context.now() - other->at < 1min;
-            })) {
-            continue;
-        }
-        setHead(context.draft, id, sites, branch, to);
-        if (!first) {
-            Reach reach(context, sites, sites.size(), arrival.delivery);
-            if (to.empty()) {
-                reach.deletion();
-            } else {
-                reach.push(to, {});
-            }
-            context.draft.put(std::move(arrival.delivery));
-            constexpr std::size_t passedOverInARequestsTime = 20;
-            work += reach.builds().size() + sites.size() / passedOverInARequestsTime;
-            waiting += sites.size() > Reach::mostInteractive ? reach.builds().size() : 0;
-            taken = true;
-        }
-    }
-    if (more && taken) {
-        context.draft.edit(id, [](Repository& again) { ++again.doubts; }); // The next look follows at once.
-    }
-    return Outcome{};
-}
-
 void want(HistoryRequest& request, const State& state, const Push& command) {
     for (const std::string& key : repositoryKeysOf(state, command)) {
         request.addBranch(state, key, command.branch, command.after);
-    }
-}
-
-void want(HistoryRequest& request, const State& state, const Look& command) {
-    for (const Look::Move& move : command.moves) {
-        request.addBranch(state, command.key, move.branch, move.to);
     }
 }
 

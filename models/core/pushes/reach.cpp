@@ -1,22 +1,20 @@
 #include "models/core/pushes/reach.h"
 
+#include "models/core/base/commits.h"
 #include "models/core/base/patterns.h"
 #include "models/core/base/text.h"
+#include "models/core/controls/teardowns.h"
+#include "models/core/environments/live.h"
+#include "models/core/environments/rejections.h"
+#include "models/core/environments/wanted.h"
+#include "models/core/pushes/known_commits.h"
 #include "models/core/scheduling/intake.h"
+#include "models/core/scheduling/release_constraints.h"
 #include "models/core/state/repositories.h"
 
 namespace headgate {
 
 namespace {
-
-bool asksToSkip(const Site& site, const std::vector<std::string>& foldedMessages) {
-    std::vector<std::string> markers{"[skip deploy]", "[deploy skip]"};
-    std::ranges::transform(site.skipMarkers, std::back_inserter(markers), foldCase);
-    return !foldedMessages.empty() && std::ranges::all_of(foldedMessages, [&](const std::string& message) {
-        return std::ranges::any_of(
-            markers, [&](const std::string& marker) { return message.find(marker) != std::string::npos; });
-    });
-}
 
 /// GitHub tries a merge out on a branch of its own. This takes a branch or a pattern.
 bool isOfMergeQueue(const std::string& name) {
@@ -61,39 +59,81 @@ std::vector<const Site*> Reach::choose(const std::function<std::string(const Sit
     return chosen;
 }
 
-void Reach::request(const std::vector<const Site*>& sites, const std::string& commit, Action action) {
-    const Source source = sites.size() + elsewhere_ > mostInteractive ? Source::BulkPush : Source::Push;
-    for (const Site* site : sites) {
-        // A followed head is asked for only once, so the waiting limit must not refuse it. The number of the
-        // repository's branches bounds such builds.
-        const State& state = context_.state();
-        const bool followed = follows(state, *site) && forgeOf(state, state.at(*delivery_.repositoryId).key);
-        const auto build = intake(context_, {.site = site->id,
-                                             .branch = delivery_.branch,
-                                             .commit = commit,
-                                             .action = action,
-                                             .source = source,
-                                             .pastLimit = followed});
-        if (build) {
-            builds_.push_back(*build);
-            requested_.push_back(fmt::format("{} ({})", site->name, label(*build)));
-            delivery_.sites.push_back(site->name);
-        } else {
-            passedOver_[build.error().fault == Fault::TooMany ? "it is at its waiting limit"
-                                                              : "it takes no builds now"]
-                .push_back(site->name);
-        }
+Source Reach::sourceFor(std::size_t sites) const {
+    return sites + elsewhere_ > mostInteractive ? Source::BulkPush : Source::Push;
+}
+
+void Reach::noteBuild(const Site& site, const Result<BuildId>& build) {
+    if (build) {
+        builds_.push_back(*build);
+        requested_.push_back(fmt::format("{} ({})", site.name, label(*build)));
+        delivery_.sites.push_back(site.name);
+    } else {
+        passedOver_[build.error().fault == Fault::TooMany ? "it is at its waiting limit"
+                                                          : "it takes no builds now"]
+            .push_back(site.name);
     }
 }
 
-void Reach::stopRunning(const Site& site, const std::string& why) {
-    const auto running = context_.state().queue(site.id).deployingOn(delivery_.branch);
-    for (const BuildId id : std::vector(running.begin(), running.end())) {
-        if (const Build& build = context_.state().at(id);
-            build.action == Action::Deploy && build.source != Source::External) {
-            (void)handle(context_, Cancel{{id}, why}); // It is refused only if the build is stopping already.
+void Reach::deploy(std::vector<const Site*> sites, const std::string& commit, const NewCommits& commits) {
+    const State& state = context_.state();
+    Draft& draft = context_.draft;
+    std::erase_if(sites, [&](const Site* site) {
+        const Environment* known = environmentOf(state, site->id, delivery_.branch);
+        if (known && known->wish != Wish::Gone && isRejected(*known, commit)) {
+            noteUnbuilt(draft, known->id, commit, Fate::Rejected);
+            passedOver_["it was rolled back from that commit"].push_back(site->name);
+            return true;
         }
+        // Skipping would leave an environment to its teardown, although its branch is back.
+        if ((known && known->wish == Wish::Gone) || !asksToSkip(*site, commits.messages)) {
+            return false;
+        }
+        const Environment& environment = keepEnvironment(draft, site->id, delivery_.branch);
+        if (commits.forced) {
+            noteUnbuilt(draft, environment.id, commit, Fate::Skipped);
+        } else {
+            draft.edit(environment.id, [&](Environment& skipped) {
+                skipped.skippedCommit =
+                    isSameCommit(commit, skipped.liveCommit()) ? CompactText() : CompactText::common(commit);
+            });
+        }
+        passedOver_["every new commit asks to be skipped"].push_back(site->name);
+        return true;
+    });
+    for (const Site* site : sites) {
+        // A followed head is asked for only once, so the waiting limit must not refuse it. The number of the
+        // repository's branches bounds such builds.
+        const bool followed = follows(state, *site) && forgeOf(state, state.at(*delivery_.repositoryId).key);
+        noteBuild(*site, intake(context_, {.site = site->id,
+                                           .branch = delivery_.branch,
+                                           .commit = commit,
+                                           .source = sourceFor(sites.size()),
+                                           .pastLimit = followed,
+                                           .pushed = true}));
     }
+}
+
+void Reach::concludeDeploys(std::string_view what, std::string_view how) {
+    const State& state = context_.state();
+    std::map<std::string, std::vector<std::string>> byFate;
+    for (std::size_t i = 0; i < builds_.size(); ++i) {
+        const Build& build = state.at(builds_[i]);
+        byFate[build.parked                       ? "Held by a pin on {}."
+               : couldCarryARelease(state, build) ? "Held for a rollout on {}."
+               : build.keepsLive ? "Only rebuilds on {}: a delivery is missing, and the head may be rejected."
+                                 : ""]
+            .push_back(requested_[i]);
+    }
+    std::string result;
+    for (const auto& [words, sites] : byFate) {
+        result += ' ' + (words.empty() ? fmt::format("{} on {}{}.", what, listed(sites), how)
+                                       : fmt::format(fmt::runtime(words), listed(sites)));
+    }
+    conclude(byFate.empty()        ? Verdict::Ignored
+             : byFate.contains("") ? Verdict::Built
+                                   : Verdict::Held,
+             result);
 }
 
 void Reach::conclude(Verdict verdict, std::string result) {
@@ -107,85 +147,130 @@ void Reach::conclude(Verdict verdict, std::string result) {
     delivery_.build = builds_.empty() ? std::nullopt : std::optional(builds_.front());
 }
 
-void Reach::push(const std::string& commit, const std::vector<std::string>& messages) {
-    std::vector<std::string> folded;
-    std::ranges::transform(messages, std::back_inserter(folded), foldCase);
-    request(choose([&](const Site& site) -> std::string {
-                const Instance* instance = context_.state().find(Instance::idOf(site.id));
-                const auto patterns =
-                    instance && site.branches.empty() ? std::vector{instance->branch} : site.branches;
-                if (!patterns.empty() && !fitsAny(patterns, delivery_.branch)) {
-                    return "it builds only " + listed(patterns);
-                }
-                if (isOfMergeQueue(delivery_.branch) && std::ranges::none_of(patterns, isOfMergeQueue)) {
-                    return "that is a merge queue's branch, which only a pattern that names it builds";
-                }
-                return asksToSkip(site, folded) ? "every new commit asks to be skipped" : "";
-            }),
-            commit, Action::Deploy);
-    const std::string how = commit.empty() ? " at the branch's head, because a delivery is missing" : "";
-    if (builds_.empty()) {
-        conclude(Verdict::Ignored, "");
-    } else {
-        conclude(Verdict::Built, fmt::format("Builds on {}{}.", listed(requested_), how));
+void Reach::push(const std::string& commit, const NewCommits& commits) {
+    const State& state = context_.state();
+    const auto sites = choose([&](const Site& site) -> std::string {
+        const Instance* instance = state.find(Instance::idOf(site.id));
+        const auto patterns =
+            instance && site.branches.empty() ? std::vector{instance->branch} : site.branches;
+        if (!patterns.empty() && !fitsAny(patterns, delivery_.branch)) {
+            return "it builds only " + listed(patterns);
+        }
+        return isOfMergeQueue(delivery_.branch) && std::ranges::none_of(patterns, isOfMergeQueue)
+                   ? "that is a merge queue's branch, which only a pattern that names it builds"
+                   : "";
+    });
+    for (const Site* site : sites) {
+        // A real branch takes its name back from a preview.
+        if (const Environment* known = environmentOf(state, site->id, delivery_.branch);
+            known && known->preview) {
+            context_.draft.edit(known->id, [](Environment& taken) { taken.preview = false; });
+        }
     }
+    deploy(sites, commit, commits);
+    concludeDeploys("Builds", commit.empty() ? " at the branch's head, because a delivery is missing" : "");
 }
 
 void Reach::deletion() {
     const State& state = context_.state();
-    std::vector<const Site*> doomed = choose([](const Site&) { return ""; });
+    const std::string why = "Its branch was deleted.";
+    std::vector<const Site*> doomed = choose([&](const Site& site) {
+        const Environment* known = environmentOf(state, site.id, delivery_.branch);
+        return known && known->preview ? "that is the name of a preview" : "";
+    });
     std::vector<std::string> cancelled;
     for (const Site* site : doomed) {
-        for (const BuildId id :
-             cancelWaitingDeploys(context_.draft, site->id, delivery_.branch, "Its branch was deleted.")) {
+        if (const Environment* known = environmentOf(state, site->id, delivery_.branch);
+            known && wantsADeploy(*known)) {
+            context_.draft.edit(known->id, [](Environment& orphan) {
+                orphan.wish = Wish::Nothing;
+                orphan.fate = Fate::Met;
+                orphan.wantedCommit.clear();
+                orphan.skippedCommit.clear();
+            });
+        }
+        for (const BuildId id : cancelWaitingDeploys(context_.draft, site->id, delivery_.branch, why)) {
             cancelled.push_back(fmt::format("{} ({})", site->name, label(id)));
             builds_.push_back(id);
         }
     }
+
     std::erase_if(doomed, [&](const Site* site) {
         return !fitsAny(site->teardown, delivery_.branch) ||
-               isProtectedBranch(state, *site, delivery_.branch) ||
-               pullRequestOf(state, *site, delivery_.branch);
+               isProtectedBranch(state, *site, delivery_.branch);
     });
     for (const Site* site : doomed) {
-        stopRunning(*site, "Its branch was deleted.");
+        stopDeploys(context_, site->id, delivery_.branch, why);
+        noteBuild(*site, intake(context_, {.site = site->id,
+                                           .branch = delivery_.branch,
+                                           .action = Action::Teardown,
+                                           .source = sourceFor(doomed.size())}));
     }
-    request(doomed, "", Action::Teardown);
     conclude(Verdict::Deleted,
              fmt::format("Branch deleted; {}.{}",
                          cancelled.empty() ? "no build was waiting" : "cancelled on " + listed(cancelled),
                          requested_.empty() ? "" : " Tears down on " + listed(requested_) + "."));
 }
 
-void Reach::pullRequest(const PullRequestEvent& event) {
+void Reach::openPullRequest(const PullRequest& pull, const NewCommits& commits, bool moved) {
+    const State& state = context_.state();
     const auto sites = choose([&](const Site& site) -> std::string {
+        const Environment* known = environmentOf(state, site.id, delivery_.branch);
+        const bool there = known && !known->gone();
         if (!site.previews) {
             return "it has no previews";
         }
-        if (event.fromFork) {
+        if (pull.fromFork) {
             return "a pull request from a fork is not built";
         }
-        if (isProtectedBranch(context_.state(), site, delivery_.branch)) {
+        if (isProtectedBranch(state, site, delivery_.branch)) {
             return "that is the name of its production branch";
         }
-        // A title can change, so a closed pull request is torn down whatever it is called now.
-        return !event.pull.open || site.previewTitles.empty() || fits(site.previewTitles, event.pull.title)
-                   ? ""
-                   : "it previews only titles that fit " + site.previewTitles;
+        if (there ? !known->preview
+                  : !wouldBePreview(state, site, delivery_.branch) ||
+                        (!known && !unfinishedOn(state, site.id, delivery_.branch).empty())) {
+            return "a real branch has that name";
+        }
+        if (!site.previewTitles.empty() && !fits(site.previewTitles, pull.title)) {
+            return "it previews only titles that fit " + site.previewTitles;
+        }
+        const bool dealtWith =
+            known && (known->wish == Wish::Gone || isSameCommit(known->wantedCommit, pull.headCommit) ||
+                      isSameCommit(known->skippedCommit, pull.headCommit));
+        return dealtWith && !moved ? "its commit has not changed" : "";
     });
-    if (!event.pull.open) {
-        for (const Site* site : sites) {
-            stopRunning(*site, "Its pull request was closed.");
+    deploy(sites, pull.headCommit, commits);
+    concludeDeploys("Previews");
+}
+
+void Reach::closePullRequest(bool tearsDown) {
+    const State& state = context_.state();
+    std::vector<const Environment*> previews;
+    for (const Site* site : sites_) {
+        const Environment* known = environmentOf(state, site->id, delivery_.branch);
+        const Backend* backend = state.backendNamed(site->backend);
+        if (!known || !known->preview || known->wish == Wish::Gone ||
+            isProtectedBranch(state, *site, delivery_.branch)) {
+            passedOver_["it has no preview of it"].push_back(site->name);
+        } else if (!tearsDown || (backend && backend->watching)) {
+            leaveOver(context_.draft, *known);
+            passedOver_["its preview is left for an operator to tear down"].push_back(site->name);
+        } else {
+            previews.push_back(known);
         }
     }
-    request(sites, delivery_.after, event.pull.open ? Action::Deploy : Action::Teardown);
-    if (builds_.empty()) {
-        conclude(Verdict::Ignored, "");
-    } else if (event.pull.open) {
-        conclude(Verdict::Built, fmt::format("Previews on {}.", listed(requested_)));
-    } else {
-        conclude(Verdict::Deleted, fmt::format("Closed. Tears down on {}.", listed(requested_)));
+    for (const Environment* preview : previews) {
+        const Site& site = state.at(preview->site);
+        const auto teardown =
+            wantGone(context_, *preview, sourceFor(previews.size()), "Its pull request was closed.");
+        if (teardown && !*teardown) {
+            passedOver_["its preview was never built"].push_back(site.name);
+        } else {
+            noteBuild(site, teardown ? Result<BuildId>(**teardown) : fail(teardown.error()));
+        }
     }
+    conclude(previews.empty() ? Verdict::Ignored : Verdict::Deleted,
+             requested_.empty() ? "Closed." : fmt::format("Closed. Tears down on {}.", listed(requested_)));
 }
 
 } // namespace headgate

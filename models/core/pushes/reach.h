@@ -14,18 +14,25 @@ public:
     /// `sitesInAll` also counts those that spell the repository in another way.
     Reach(const Context& context, std::vector<const Site*> sites, std::size_t sitesInAll, Delivery& delivery);
 
-    /// An empty commit is the branch's head. `messages` are those of all new commits, or empty.
-    void push(const std::string& commit, const std::vector<std::string>& messages);
+    /// An empty commit is the branch's head.
+    void push(const std::string& commit, const NewCommits& commits);
     void deletion();
-    void pullRequest(const PullRequestEvent& event);
+    /// The pull request must have been stored already. It has `moved` if it is newly open, or has a new head.
+    void openPullRequest(const PullRequest& pull, const NewCommits& commits, bool moved);
+    /// Unless it `tearsDown`, the previews are only listed as left over.
+    void closePullRequest(bool tearsDown);
 
     [[nodiscard]] const std::vector<BuildId>& builds() const { return builds_; }
 
 private:
     /// Returns the sites that take pushes at all, and against which `objection` says nothing.
     std::vector<const Site*> choose(const std::function<std::string(const Site&)>& objection);
-    void request(const std::vector<const Site*>& sites, const std::string& commit, Action action);
-    void stopRunning(const Site& site, const std::string& why);
+    /// Leaves out the sites that skip the commit or have rejected it, and requests it on the others.
+    void deploy(std::vector<const Site*> sites, const std::string& commit, const NewCommits& commits);
+    [[nodiscard]] Source sourceFor(std::size_t sites) const;
+    void noteBuild(const Site& site, const Result<BuildId>& build);
+    /// `what` is "Builds" or "Previews".
+    void concludeDeploys(std::string_view what, std::string_view how = {});
     void conclude(Verdict verdict, std::string result);
 
     const Context& context_;

@@ -60,12 +60,15 @@ struct Build {
     /// has the higher order.
     std::int64_t order = 0;
     bool parked = false;    ///< Its branch is pinned to another commit.
-    bool frozen = false;    ///< A window for production branches holds it, so it holds no slot.
+    bool frozen = false;    ///< It waits for a production window or for a commit, and holds no slot.
     bool dueASlot = false;  ///< Its site's last slot went to the production branch while it waited.
     int replaces = 0;       ///< How many builds of its branch in a row were cancelled to make way for it.
     bool ownRate = false;   ///< Its rollout has a rate of its own, so it passes no gate.
     bool lost = false;      ///< Its platform lost it, and it is being tried once more.
     bool secondTry = false; ///< This build is the second try of one that was lost.
+    /// Its request named no commit while a pin, a hold or a rejection kept the live one, so it rebuilds that.
+    bool keepsLive = false;
+    bool displaced = false; ///< Headgate ended it for a rollback, so its commit is still wanted.
     /// The build was last requested or handed off in this epoch. A build of an earlier epoch
     /// came out of a backup.
     std::int64_t epoch = 0;
@@ -117,6 +120,9 @@ struct Build {
     }
 
     [[nodiscard]] bool live() const { return waiting() || inProgress(); }
+
+    /// Whether it builds again what is there, and asks for no commit of its own.
+    [[nodiscard]] bool rebuilds() const { return keepsLive || (commit.empty() && traitsOf(source).rebuilds); }
 
     [[nodiscard]] bool gaveWay() const { return stop == Stop::Replaced || stop == Stop::Overtaken; }
 

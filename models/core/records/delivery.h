@@ -11,10 +11,10 @@
 
 namespace headgate {
 
-enum class Verdict { Built, Deleted, Late, Ignored };
+enum class Verdict { Built, Held, Deleted, Late, Ignored };
 
 constexpr auto enumNames(Verdict) {
-    return spelled("built", "deleted", "late", "ignored");
+    return spelled("built", "held", "deleted", "late", "ignored");
 }
 
 /// A genuine webhook, or a moved head that a look at a forge found, and what came of it.

@@ -8,10 +8,45 @@
 
 namespace headgate {
 
-/// What is live on one branch of a site, and how its deploys have gone.
+/// Something that became live in an environment.
+struct Deployment {
+    CompactText commit; ///< The commit is empty if it is not known.
+    BuildId build;      ///< The build is 0 for a commit that an import named.
+    Time at;
+    /// A rebuild did not say what it built. A rollback takes it to be the commit of the deployment before.
+    bool rebuilt = false;
+
+    bool operator==(const Deployment&) const = default;
+};
+
+/// What the newest request asked of an environment.
+enum class Wish { Nothing, Commit, Head, Gone };
+
+constexpr auto enumNames(Wish) {
+    return spelled("nothing", "commit", "head", "gone");
+}
+
+/// What has become of an environment's wish.
+enum class Fate {
+    Met,
+    Owed, ///< Headgate brings it about, as soon as nothing is in the way.
+    Failed,
+    Cancelled,
+    Skipped,
+    Rejected,
+    Leftover, ///< The preview was closed while Headgate did not act, so a person must confirm its teardown.
+};
+
+constexpr auto enumNames(Fate) {
+    return spelled("met", "owed", "failed", "cancelled", "skipped", "rejected", "leftover");
+}
+
+/// One branch or preview of a site: what is wanted there, what has been live, and what must not come back.
 struct Environment {
     static constexpr std::size_t mostResults = 10;
-    /// A site keeps this many branches. Past that, the one built longest ago is forgotten.
+    static constexpr std::size_t mostDeployments = 20;
+    static constexpr std::size_t mostRejected = 50;
+    /// A site keeps this many environments. Past that, the one built longest ago is forgotten.
     static constexpr std::size_t mostOfASite = 200;
     // The letters of `results`.
     static constexpr char success = 's';
@@ -21,22 +56,56 @@ struct Environment {
     Id<Environment> id;
     SiteId site;
     std::string name;
+    bool preview = false;
+    bool touched = false; ///< One of its builds has been handed off, so there may be something to tear down.
 
-    std::string liveCommit; ///< The live commit is empty if it is not known.
-    /// This deploy made the commit live. A later deploy of the same commit changes none of these four fields.
-    std::optional<BuildId> liveBuild;
-    std::optional<Time> liveSince;
+    Wish wish = Wish::Nothing;
+    Fate fate = Fate::Met;
+    Source wantedBy = Source::Manual;
+    CompactText wantedCommit;     ///< For the head, this is what the head turned out to be, if that is known.
+    std::int64_t wantedOrder = 0; ///< The id of the request that made the wish.
+    CompactText skippedCommit;    ///< This commit was pushed after the wish, and asked not to be deployed.
+
+    /// The newest comes first, and is the live one. Deploying the live commit again adds none.
+    std::vector<Deployment> deployments;
     std::int64_t liveOrder = 0;
-    std::string earlierCommit; ///< A rollback goes to this commit by default.
+    std::vector<CompactText> rejected; ///< The newest comes first.
+    /// This deploy of another commit has ended short since the last success, and may have changed the site.
+    BuildId halfDeployed;
+    CompactText halfDeployedCommit;
+    /// In production, these are the latest commits whose status it has set. No other branch changes those.
+    std::vector<CompactText> statusCommits;
 
     std::string results; ///< Each result is one letter, oldest first.
     BuildId lastBuild;
     std::optional<BuildId> failedBuild; ///< The failed build is remembered until a deploy succeeds.
-    std::string error;
-    std::optional<Duration> usualTime; ///< The branch's successful deploys usually take this long.
+    CompactText error;
+    std::optional<Duration> usualTime; ///< Its successful deploys usually take this long.
+    int failedTeardowns = 0;
+    std::optional<Time> retryAt; ///< A failed teardown is tried again at this time.
     std::optional<Time> forgottenAt;
 
+    /// Returns the live commit, which is empty if it is not known.
+    [[nodiscard]] const std::string& liveCommit() const {
+        static const std::string unknown;
+        return deployments.empty() ? unknown : deployments.front().commit.str();
+    }
+
+    /// Returns the deploy that made the commit live.
+    [[nodiscard]] std::optional<BuildId> liveBuild() const {
+        return deployments.empty() || deployments.front().build == BuildId{}
+                   ? std::nullopt
+                   : std::optional(deployments.front().build);
+    }
+
+    [[nodiscard]] std::optional<Time> liveSince() const {
+        return liveBuild() ? std::optional(deployments.front().at) : std::nullopt;
+    }
+
     [[nodiscard]] bool failing() const { return failedBuild.has_value(); }
+
+    /// Whether it has been torn down. It is remembered for a while, so that late requests do not revive it.
+    [[nodiscard]] bool gone() const { return wish == Wish::Gone && fate == Fate::Met; }
 
     [[nodiscard]] bool live() const { return !forgottenAt; }
 

@@ -37,6 +37,9 @@ struct Repository {
     std::string forge;               ///< The repository was last looked at on this forge.
     std::optional<Time> firstLookAt; ///< When all its heads were last recorded without building any.
     int doubts = 0;                  ///< Deliveries since the last look whose order could not be told.
+    /// Its open pull requests were last recorded in this epoch. In any other, a look only records them.
+    std::optional<std::int64_t> pullsEpoch;
+    int commitsKept = 0; ///< So many of its KnownCommits were still needed when they were last counted.
 
     [[nodiscard]] std::string origin() const { return forgeId.empty() ? "" : host + ' ' + forgeId; }
 
@@ -56,7 +59,32 @@ struct BranchHead {
     bool operator==(const BranchHead&) const = default;
 };
 
-/// A pull request that has a preview.
+/// A commit as people know it. Any part may be empty.
+struct CommitFacts {
+    std::string subject;
+    std::string author;
+    std::string link;
+
+    bool operator==(const CommitFacts&) const = default;
+};
+
+/// A commit that a delivery or a look has described. It is kept while an environment or a build names it.
+struct KnownCommit {
+    Id<KnownCommit> id;
+    Id<Repository> repository;
+    std::string hash;
+    CommitFacts facts;
+    /// If each commit of the push that brought it has a skip marker, this lists the markers of each.
+    std::vector<std::string> markers;
+    std::string markedFrom; ///< That push began at this commit.
+    std::optional<Time> forgottenAt;
+
+    [[nodiscard]] bool live() const { return !forgottenAt; }
+
+    bool operator==(const KnownCommit&) const = default;
+};
+
+/// A pull request of a repository whose sites have previews.
 struct PullRequest {
     Id<PullRequest> id;
     Id<Repository> repository;
@@ -67,6 +95,8 @@ struct PullRequest {
     std::string baseBranch;
     std::string baseCommit; ///< This commit is empty if the forge does not name it.
     bool open = true;
+    bool fromFork = false; ///< Someone who may not write to the repository could have made it.
+    Time changedAt;        ///< This time is by the forge's clock.
 
     /// Returns the name of the branch that the pull request is built as.
     [[nodiscard]] std::string branch() const { return "pr-" + std::to_string(number); }

@@ -43,6 +43,9 @@ struct Rollout {
     bool holding = true;        ///< No other bulk work may carry a new commit to its sites.
     std::optional<Time> endedAt;
     bool forgotten = false;
+    /// It only takes sites back from its commit. It holds nothing, because that commit is rejected there.
+    bool onlyReverts = false;
+    std::vector<ControlId> waitsFor; ///< These pauses and windows hold some of its sites.
 
     /// Whether the rollout goes on without an operator.
     [[nodiscard]] bool moving() const {
@@ -58,11 +61,21 @@ struct Rollout {
     bool operator==(const Rollout&) const = default;
 };
 
-enum class TargetState { Waiting, Building, Succeeded, Failed, PassedOver, Reverting, Reverted, NotReverted };
+enum class TargetState {
+    Waiting,
+    Building,
+    Succeeded,
+    Failed,
+    PassedOver,
+    Reverting,
+    Reverted,
+    NotReverted,
+    Held, ///< A pause or a window holds its site, so others go first.
+};
 
 constexpr auto enumNames(TargetState) {
     return spelled("waiting", "building", "succeeded", "failed", "passed_over", "reverting", "reverted",
-                   "not_reverted");
+                   "not_reverted", "held");
 }
 
 /// One site's part in a rollout. Within a wave, sites are taken in the order of these ids.
@@ -77,7 +90,7 @@ struct RolloutTarget {
     std::optional<BuildId> build; ///< This is the target's latest build.
     bool touched = false;         ///< One of its builds has started.
     std::string earlierCommit;    ///< This commit was live when the target's first build started.
-    std::string note;             ///< The note gives the target's error, or why it was passed over.
+    std::string note;             ///< The note gives the target's error, or why it is held or passed over.
     std::optional<Time> forgottenAt;
 
     [[nodiscard]] bool live() const { return !forgottenAt; }

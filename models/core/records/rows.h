@@ -30,8 +30,9 @@ using PerRowKind =
                Holder<Control>, Holder<GateUse>, Holder<Schedule>, Holder<Build>, Holder<Request>,
                Holder<AuditEntry>, Holder<PassRun>, Holder<Sample>, Holder<Token>, Holder<Delivery>,
                Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>, Holder<Forge>, Holder<Repository>,
-               Holder<BranchHead>, Holder<PullRequest>, Holder<CommitStatus>, Holder<Environment>,
-               Holder<FailureRun>, Holder<Rollout>, Holder<RolloutTarget>, Holder<Window>>;
+               Holder<BranchHead>, Holder<KnownCommit>, Holder<PullRequest>, Holder<CommitStatus>,
+               Holder<Environment>, Holder<FailureRun>, Holder<Rollout>, Holder<RolloutTarget>,
+               Holder<Window>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

@@ -147,7 +147,7 @@ struct FieldTable<Site> {
               &Site::previews, &SiteFields::previews);
         visit(
             StoredField{Field("preview_titles", "Preview only those whose title fits this pattern", Granted),
-                        "the titles to preview", checkPattern},
+                        "the titles to preview", checkTitlePattern},
             &Site::previewTitles, &SiteFields::previewTitles);
         visit(StoredField{Field("teardown", "Tear down deleted branches that fit these, such as feature/*",
                                 Granted)

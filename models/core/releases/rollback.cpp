@@ -6,18 +6,28 @@
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/pins.h"
+#include "models/core/environments/rejections.h"
 #include "models/core/environments/results.h"
+#include "models/core/environments/wanted.h"
 #include "models/core/releases/rollback_target.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/reasons.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
+#include "models/core/state/repositories.h"
 
 namespace headgate {
 
 namespace {
 
 Result<std::string> commitOfBuild(const Context& context, const Site& site, const Rollback& command) {
+    // A deployment outlasts the row of its build.
+    if (const Environment* environment = environmentOf(context.state(), site.id, command.branch)) {
+        const auto found = std::ranges::find(environment->deployments, *command.to, &Deployment::build);
+        if (found != environment->deployments.end() && !found->commit.empty()) {
+            return found->commit.str();
+        }
+    }
     const Build* build = context.findBuild(*command.to);
     const std::string name = label(*command.to);
     if (!build) {
@@ -45,9 +55,12 @@ void clearBranch(const Context& context, SiteId site, const Rollback& command, b
     const State& state = context.state();
     const auto deploying = state.queue(site).deployingOn(command.branch);
     for (const BuildId id : std::vector(deploying.begin(), deploying.end())) {
+        const bool wasCancelled = state.at(id).stop == Stop::Cancel;
         // A publish step that has begun is not cut short.
         if (state.at(id).source != Source::External && state.at(id).publishing != Publishing::Granted &&
             handle(context, Cancel{{id}, "The branch is being rolled back."})) {
+            context.draft.edit(
+                id, [&](Build& stopped) { stopped.displaced = stopped.displaced || !wasCancelled; });
             notes.push_back(fmt::format("Stopping {}.", label(id)));
         }
     }
@@ -57,10 +70,12 @@ void clearBranch(const Context& context, SiteId site, const Rollback& command, b
         withdraw(context.draft, targetOf(state, state.at(*waiting))->id);
     }
     if (const auto waiting = state.queue(site).waitingOn(command.branch, Action::Deploy);
-        waiting && !wasPinned &&
-        !(traitsOf(state.at(*waiting).source).rebuilds && state.at(*waiting).commit.empty())) {
+        waiting && !wasPinned && !state.at(*waiting).rebuilds()) {
         park(context.draft, *waiting);
-        notes.push_back(fmt::format("{} waits until the pin ends.", label(*waiting)));
+        if (const Environment& environment = *environmentOf(state, site, command.branch);
+            environment.fate == Fate::Owed && serves(environment, state.at(*waiting))) {
+            notes.push_back(fmt::format("{} waits until the pin ends.", label(*waiting)));
+        }
     }
 }
 
@@ -72,12 +87,13 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
     HEADGATE_TRY(found);
     const Site& site = **found;
     const auto commit = command.to ? commitOfBuild(context, site, command)
-                                   : defaultRollbackTarget(context, site, command.branch);
+                                   : defaultRollbackTarget(state, site, command.branch);
     HEADGATE_TRY(commit);
     HEADGATE_TRY(checkReason(command.reason, "roll back"));
 
     std::vector<std::string> notes;
     const Control* older = pinOf(state, site, command.branch);
+    noteGoingBack(context.draft, keepEnvironment(context.draft, site.id, command.branch).id, *commit);
     clearBranch(context, site.id, command, older != nullptr, notes);
     if (older) {
         endControl(context.draft, older->id);
@@ -106,10 +122,11 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
     const std::string live = liveCommitOf(state, site.id, command.branch);
     const std::string what =
         isSameCommit(live, *commit)
-            ? fmt::format("Deploying the live commit, {}, to {} · {} again", shortCommit(live), site.name,
-                          command.branch)
+            ? fmt::format("Deploying the live commit, {}, to {} · {} again",
+                          describeCommit(state, site.id, live), site.name, command.branch)
             : fmt::format("Rolling {} · {} back from {} to {}", site.name, command.branch,
-                          shortCommit(live, "an unknown commit"), shortCommit(*commit));
+                          describeCommit(state, site.id, live, "an unknown commit"),
+                          describeCommit(state, site.id, *commit));
     Outcome outcome =
         context.audited({.action = "rollback",
                          .scope = Scope::site(site.name),
@@ -121,11 +138,9 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
     return outcome;
 }
 
-void want(HistoryRequest& request, const State& state, const Rollback& command) {
+void want(HistoryRequest& request, const State& /*state*/, const Rollback& command) {
     if (command.to) {
         request.builds.push_back(*command.to);
-    } else if (const Site* site = state.siteNamed(command.site); site && checkBranch(command.branch)) {
-        request.deploys.emplace(site->id, command.branch);
     }
 }
 

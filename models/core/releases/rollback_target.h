@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/core/commands/context.h"
+#include "models/core/base/result.h"
+#include "models/core/state/state.h"
 
 namespace headgate {
 
@@ -8,7 +9,6 @@ namespace headgate {
 /// has not itself been rolled back. If a later deploy of a third commit may have changed the site,
 /// either could be meant, so the rollback is refused. With no earlier commit after such a deploy,
 /// the target is the live commit.
-Result<std::string> defaultRollbackTarget(const Context& context, const Site& site,
-                                          const std::string& branch);
+Result<std::string> defaultRollbackTarget(const State& state, const Site& site, const std::string& branch);
 
 } // namespace headgate

@@ -5,6 +5,7 @@
 #include "models/core/commands/context.h"
 #include "models/core/commands/selection.h"
 #include "models/core/environments/live.h"
+#include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/state/limits.h"
@@ -119,6 +120,9 @@ Result<> clearWay(const Context& context, const std::vector<SiteId>& sites, std:
     for (auto site = sites.begin(); !state.releases().holding.empty() && site != sites.end(); ++site) {
         for (const RolloutTarget* target : targetsOf(state, *site)) {
             const Rollout& other = state.at(target->rollout);
+            if (other.onlyReverts) {
+                continue; // The fix may follow a rollback at once.
+            }
             if (context.actor.confined() && other.owner != context.actor.name &&
                 (other.active() || other.holding)) {
                 return fail(Fault::Conflict, "Someone else's rollout covers {}.", state.at(*site).name);
@@ -149,10 +153,10 @@ void learnFrom(const State& state, const std::vector<RolloutTarget>& targets, Ro
         if (branch && branch->usualTime) {
             times.push_back(*branch->usualTime);
         }
-        if (branch && !branch->liveCommit.empty() && !isSameCommit(branch->liveCommit, rollout.commit) &&
-            ++live[branch->liveCommit] > most) {
-            most = live[branch->liveCommit];
-            rollout.goodCommit = branch->liveCommit;
+        if (branch && !branch->liveCommit().empty() && !isSameCommit(branch->liveCommit(), rollout.commit) &&
+            ++live[branch->liveCommit()] > most) {
+            most = live[branch->liveCommit()];
+            rollout.goodCommit = branch->liveCommit();
         }
     }
     for (const RolloutId id : state.releases().holding) {
@@ -211,6 +215,26 @@ Result<> checkTerms(const StartRollout& command) {
     return {};
 }
 
+/// Stores the targets. Those that are held come after all that can go.
+void placeInWaves(Draft& draft, const Rollout& rollout, std::vector<RolloutTarget> targets,
+                  const std::vector<int>& reached) {
+    const State& state = draft.state();
+    const auto firstHeld = std::ranges::stable_partition(targets, [&](const RolloutTarget& target) {
+                               return !holdOfTarget(state, target);
+                           }).begin();
+    int placed = 0;
+    for (auto target = targets.begin(); target != targets.end(); ++target) {
+        const bool waits = target->state == TargetState::Waiting;
+        target->rollout = rollout.id;
+        target->wave = waits ? static_cast<int>(std::ranges::upper_bound(reached, placed++) - reached.begin())
+                             : rollout.waves - 1;
+        const RolloutTarget& stored = draft.put(std::move(*target));
+        if (waits && target >= firstHeld) {
+            holdTarget(draft, stored.id, *holdOfTarget(state, stored));
+        }
+    }
+}
+
 void describePlan(const Context& context, const Rollout& rollout, std::vector<std::string>& notes) {
     const State& state = context.state();
     constexpr std::size_t mostNamed = 5;
@@ -220,15 +244,20 @@ void describePlan(const Context& context, const Rollout& rollout, std::vector<st
         for (auto id = waiting.begin(); id != waiting.end() && names.size() < mostNamed; ++id) {
             names.push_back(state.at(state.at(*id).site).name);
         }
-        notes.push_back(fmt::format("Wave {}, {}: {}", number + 1, counted(waiting.size(), "site"),
-                                    listed(names, waiting.size())));
+        if (!waiting.empty()) {
+            notes.push_back(fmt::format("Wave {}, {}: {}", number + 1, counted(waiting.size(), "site"),
+                                        listed(names, waiting.size())));
+        }
     }
-    std::map<std::string, std::vector<std::string>> passedOver;
-    for (const SiteError& site : notesOf(state, rollout.id, TargetState::PassedOver, SIZE_MAX)) {
-        passedOver[site.error].push_back(site.site);
-    }
-    for (const auto& [why, names] : passedOver) {
-        notes.push_back(fmt::format("Passed over ({}): {}. {}", names.size(), listed(names), why));
+    for (const auto& [title, aside] :
+         {std::pair{"Last", TargetState::Held}, {"Passed over", TargetState::PassedOver}}) {
+        std::map<std::string, std::vector<std::string>> byCause;
+        for (const SiteError& site : notesOf(state, rollout.id, aside, SIZE_MAX)) {
+            byCause[site.error].push_back(site.site);
+        }
+        for (const auto& [why, names] : byCause) {
+            notes.push_back(fmt::format("{} ({}): {}. {}", title, names.size(), listed(names), why));
+        }
     }
     if (const auto left = timeLeftOf(state, rollout, context.now()); left > 0s) {
         notes.push_back(fmt::format(
@@ -287,13 +316,8 @@ Result<Outcome> handle(const Context& context, const StartRollout& command) {
     }
 
     const Rollout& stored = context.draft.put(std::move(rollout));
-    for (int placed = 0; RolloutTarget& target : targets) {
-        const bool waits = target.state == TargetState::Waiting;
-        target.rollout = stored.id;
-        target.wave = waits ? static_cast<int>(std::ranges::upper_bound(*waves, placed++) - waves->begin())
-                            : stored.waves - 1;
-        context.draft.put(std::move(target));
-    }
+    placeInWaves(context.draft, stored, std::move(targets), *waves);
+
     Outcome outcome = context.audited(
         {.action = "rollout-start",
          .summary =

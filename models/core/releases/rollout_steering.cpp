@@ -16,7 +16,8 @@ namespace {
 /// The targets that a revert has yet to put back, although they are in neither of the states that it takes.
 std::vector<TargetId> touchedAndSetAside(const State& state, RolloutId rollout) {
     std::vector<TargetId> found;
-    for (const TargetState each : {TargetState::Waiting, TargetState::PassedOver, TargetState::NotReverted}) {
+    for (const TargetState each :
+         {TargetState::Waiting, TargetState::Held, TargetState::PassedOver, TargetState::NotReverted}) {
         std::ranges::copy_if(targetsIn(state, rollout, each), std::back_inserter(found),
                              [&](TargetId id) { return state.at(id).touched; });
     }
@@ -49,7 +50,7 @@ void setGoing(const Context& context, RolloutId id, RolloutState state) {
     }
     context.draft.edit(id, [&](Rollout& rollout) {
         rollout.state = state;
-        rollout.holding = true;
+        rollout.holding = !rollout.onlyReverts;
         rollout.why.clear();
         rollout.endedAt.reset();
     });

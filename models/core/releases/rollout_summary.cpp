@@ -2,6 +2,7 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/environments/live.h"
+#include "models/core/releases/held_targets.h"
 #include "models/core/state/limits.h"
 
 namespace headgate {
@@ -22,6 +23,19 @@ std::optional<Duration> timeLeftOf(const State& state, const Rollout& rollout, T
     }
     const Duration build = rollout.usualTime.value_or(0ms);
     Duration left = std::max(0ms, rollout.nextAt.value_or(now) - now);
+    // Sites whose pause has no end are passed over, unless the rollout cannot do without them.
+    Duration untilFree{};
+    for (const Control* hold : holdsOf(state, rollout)) {
+        const bool ofAll = hold == holdOfAll(state, rollout);
+        if (!hold->expiresAt && (ofAll || hold->scope.kind == ScopeKind::Backend ||
+                                 countTargets(state, rollout.id, TargetState::Held) +
+                                         countTargets(state, rollout.id, TargetState::PassedOver) ==
+                                     countTargets(state, rollout.id))) {
+            return std::nullopt;
+        }
+        Duration& longest = ofAll ? left : untilFree;
+        longest = std::max(longest, hold->expiresAt.value_or(now) - now);
+    }
     int starts = 0;
     for (int wave = 0; wave < rollout.waves; ++wave) {
         const int sites = countTargets(state, rollout.id, TargetState::Waiting, wave) +
@@ -37,11 +51,12 @@ std::optional<Duration> timeLeftOf(const State& state, const Rollout& rollout, T
                                        : Duration(1h) * ((beyondBudget + gate.limit - 1) / gate.limit);
         left = std::max(lastStart, left + build * ((sites - 1) / bulkCap(state))) + build;
     }
-    return left;
+    return untilFree > 0ms ? std::max(left, untilFree + build) : left;
 }
 
 std::string titleOf(const Rollout& rollout) {
-    return fmt::format("{} to {}", rollout.name, shortCommit(rollout.commit, "each branch's head"));
+    return fmt::format("{} {} {}", rollout.name, rollout.onlyReverts ? "back from" : "to",
+                       shortCommit(rollout.commit, "each branch's head"));
 }
 
 std::string describeHalt(const State& state, const Rollout& rollout) {

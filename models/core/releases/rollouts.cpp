@@ -4,7 +4,10 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/rejections.h"
 #include "models/core/environments/results.h"
+#include "models/core/environments/wanted.h"
+#include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/intake.h"
@@ -46,7 +49,7 @@ bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutT
                !isSameCommit(commit, target.earlierCommit);
     };
     const Environment* branch = environmentOf(state, target.site, target.branch);
-    if (branch && branch->liveBuild != target.build && isOther(branch->liveOrder, branch->liveCommit)) {
+    if (branch && branch->liveBuild() != target.build && isOther(branch->liveOrder, branch->liveCommit())) {
         return true;
     }
     const SiteQueue& queue = state.queue(target.site);
@@ -56,37 +59,43 @@ bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutT
     }
     return std::ranges::any_of(builds, [&](BuildId id) {
         const Build& build = state.at(id);
-        const bool rebuilds = build.commit.empty() ? traitsOf(build.source).rebuilds
-                                                   : branch && isSameCommit(build.commit, branch->liveCommit);
+        const bool rebuilds =
+            build.rebuilds() || (branch && isSameCommit(build.commit, branch->liveCommit()));
         return !rebuilds && isOther(build.order, build.commit);
     });
 }
 
+/// Whether a deploy of another commit has succeeded, so that there is nothing left to take back.
+bool hasMovedOn(const Environment& environment, const Rollout& rollout, const RolloutTarget& target) {
+    const Deployment* live = presumedLive(environment);
+    return rollout.onlyReverts && live && !isSameCommit(live->commit, rollout.commit) &&
+           !isSameCommit(live->commit, target.earlierCommit);
+}
+
 std::string whyNotTakenBy(const State& state, const Rollout& rollout, const RolloutTarget& target) {
-    if (std::string why = whyPassedOver(state, target.site, target.branch); !why.empty()) {
+    if (std::string why = whyPassedOver(state, target.site, target.branch, isReverting(rollout));
+        !why.empty()) {
         return why;
     }
     if (isReverting(rollout) && target.earlierCommit.empty()) {
         return "Its earlier commit is not known.";
     }
-    return hasAnotherCommit(state, rollout, target) ? "It was given another commit." : "";
-}
-
-/// Whether a target's build would only wait for a window or its team's pause to end. Such a build would keep
-/// other targets' builds from being recorded.
-bool isShutForNow(const State& state, const RolloutTarget& target, Time now) {
-    if (state.at(target.rollout).state == RolloutState::Reverting) {
-        return false; // A revert's build is recorded all the same, so that Start now can take it through.
+    const Environment* environment = environmentOf(state, target.site, target.branch);
+    if (environment && isReverting(rollout) && isRejected(*environment, target.earlierCommit)) {
+        return "Its earlier commit is rejected.";
     }
-    const Build wouldBe{.site = target.site, .branch = target.branch, .source = Source::Rollout};
-    return firstBlocking(Subject::of(state, wouldBe, now), [](const Constraint& c) {
-        return c.needs != Needs::Group &&
-               (c.code == ReasonCode::Window || (c.about == ScopeKind::Team && c.nature == Nature::Decision));
-    });
+    if (environment && !isReverting(rollout) && target.touched &&
+        isRejected(*environment, commitFor(state, target))) {
+        return "It was rolled back from this release.";
+    }
+    return hasAnotherCommit(state, rollout, target) ||
+                   (environment && hasMovedOn(*environment, rollout, target))
+               ? "It was given another commit."
+               : "";
 }
 
-/// Drops the targets whose builds are no longer theirs, or wait for a site that has been paused. Returns how
-/// many builds wait.
+/// Drops the targets whose builds are no longer theirs, and takes back those of sites that are held. Returns
+/// how many builds wait.
 int reviewBuilds(Draft& draft, const Rollout& rollout) {
     const State& state = draft.state();
     int waiting = 0;
@@ -96,13 +105,19 @@ int reviewBuilds(Draft& draft, const Rollout& rollout) {
             const Build* build = target.build ? state.find(*target.build) : nullptr;
             if (!build || !build->live() || hasLostItsBuild(state, target, *build)) {
                 passOver(draft, id, "It was given another commit.");
-            } else if (const std::string why =
-                           build->waiting() ? whyPassedOver(state, target.site, target.branch) : "";
+            } else if (const std::string why = build->waiting()
+                                                   ? whyPassedOver(state, target.site, target.branch,
+                                                                   busy == TargetState::Reverting)
+                                                   : "";
                        !why.empty()) {
                 withdraw(draft, id);
                 passOver(draft, id, why);
-            } else if (build->waiting() && !build->forced && isShutForNow(state, target, draft.now())) {
+            } else if (const Control* hold =
+                           build->waiting() && !build->forced && busy == TargetState::Building
+                               ? holdOfTarget(state, target)
+                               : nullptr) {
                 withdraw(draft, id);
+                holdTarget(draft, id, *hold);
             } else {
                 waiting += build->waiting() ? 1 : 0;
             }
@@ -115,6 +130,13 @@ bool recordBuild(const Context& context, const Rollout& rollout, TargetId id) {
     const State& state = context.state();
     const RolloutTarget& target = state.at(id);
     const bool reverting = isReverting(rollout);
+    const Id<Environment> environment = keepEnvironment(context.draft, target.site, target.branch).id;
+    if (reverting) {
+        noteGoingBack(context.draft, environment, target.earlierCommit);
+    } else {
+        context.draft.edit(environment,
+                           [&](Environment& each) { liftRejection(each, commitFor(state, target)); });
+    }
     const auto build = intake(context, {.site = target.site,
                                         .branch = target.branch,
                                         .commit = reverting ? target.earlierCommit : commitFor(state, target),
@@ -145,7 +167,10 @@ void take(const Context& context, const Rollout& rollout, const std::vector<Targ
             ++passedOver;
             continue;
         }
-        if (isShutForNow(state, target, context.now())) {
+        // A revert's build is recorded all the same, so that Start now can take it through.
+        if (const Control* hold = isReverting(rollout) ? nullptr : holdOfTarget(state, target)) {
+            holdTarget(context.draft, *id, *hold);
+            ++passedOver;
             continue;
         }
         const SiteQueue& queue = state.queue(target.site);
@@ -175,7 +200,9 @@ void resolveHeads(const Context& context, const Rollout& rollout) {
     }
     const std::set asked(rollout.resolving.begin(), rollout.resolving.end());
     std::map<std::string, std::vector<TargetId>> byHead;
-    for (const TargetId id : targetsIn(state, rollout.id, TargetState::Waiting)) {
+    auto untaken = targetsIn(state, rollout.id, TargetState::Waiting);
+    std::ranges::copy(targetsIn(state, rollout.id, TargetState::Held), std::back_inserter(untaken));
+    for (const TargetId id : untaken) {
         const RolloutTarget& target = state.at(id);
         const Site* site = state.find(target.site);
         const Repository* repository = site ? knownRepositoryOf(state, *site) : nullptr;
@@ -259,6 +286,12 @@ void endEarlierHolds(const Context& context, const Rollout& done) {
 void endWave(const Context& context, const Rollout& rollout) {
     const State& state = context.state();
     const auto next = targetsIn(state, rollout.id, TargetState::Waiting, 1);
+    if (next.empty() && countTargets(state, rollout.id, TargetState::Succeeded) > 0) {
+        passOverEndlessHolds(context.draft, rollout);
+    }
+    if (next.empty() && countTargets(state, rollout.id, TargetState::Held) > 0) {
+        return;
+    }
     if (const std::string why = next.empty() ? whyNotDone(state, rollout) : ""; !why.empty()) {
         halt(context, rollout, why);
     } else if (next.empty()) {
@@ -332,6 +365,7 @@ void advance(const Context& context, const Rollout& rollout) {
                          allowed == 0 ? "none" : std::to_string(allowed), allowed > 1 ? "are" : "is"));
         return;
     }
+    releaseTargets(context.draft, rollout);
     if (!rollout.resolving.empty()) {
         resolveHeads(context, rollout);
     }
@@ -344,8 +378,10 @@ void advance(const Context& context, const Rollout& rollout) {
     if (rollout.state == RolloutState::Baking || !rollout.resolving.empty()) {
         return;
     }
-    // A rollout with its own rate is not behind the redeploy gate, but a pause of that gate still holds it.
-    const bool paused = rollout.rate && isPaused(state, Scope::gate(Gate::Redeploy));
+    // Under a pause of all builds, those that wait stay, so that Start now can take them through.
+    const Control* hold = holdOfAll(state, rollout);
+    const bool paused = (hold && hold->as<effect::Window>()) ||
+                        (rollout.rate && isPaused(state, Scope::gate(Gate::Redeploy)));
     const int room =
         paused || rollout.nextAt > context.now() ? 0 : (rollout.rate ? 1 : bulkCap(state)) - waiting;
     const auto inWave = [&](std::size_t most) {
@@ -358,7 +394,11 @@ void advance(const Context& context, const Rollout& rollout) {
     } else if (room > 0) {
         take(context, rollout, inWave(mostTargetsACycle), room);
     }
-    if (countTargets(state, rollout.id, TargetState::Building) == 0 && inWave(1).empty()) {
+    if (swapHeldTargets(context.draft, rollout)) {
+        context.draft.edit(rollout.id, [&](Rollout& again) {
+            again.nextAt = std::max(again.nextAt, std::optional(context.now() + 1ms));
+        });
+    } else if (countTargets(state, rollout.id, TargetState::Building) == 0 && inWave(1).empty()) {
         endWave(context, rollout);
     }
 }
@@ -455,14 +495,15 @@ std::vector<std::string> outlookOfRevert(const Context& context, const Rollout& 
 }
 
 void keepHold(const Context& context, RolloutId id, std::string_view reason) {
-    const Rollout& rollout = context.draft.edit(id, [](Rollout& stopped) { stopped.holding = true; });
-    if (!holdControlOf(context.state(), id)) {
+    const Rollout& rollout =
+        context.draft.edit(id, [](Rollout& stopped) { stopped.holding = !stopped.onlyReverts; });
+    if (rollout.holding && !holdControlOf(context.state(), id)) {
         context.draft.put(
             newControl(context, effect::Hold{id, rollout.name}, Scope::all(), reason, std::nullopt));
     }
 }
 
-std::string whyPassedOver(const State& state, SiteId site, const std::string& branch) {
+std::string whyPassedOver(const State& state, SiteId site, const std::string& branch, bool reverting) {
     const Site* found = state.find(site);
     const Instance* instance = state.find(Instance::idOf(site));
     if (!found || found->removed || (instance && !instance->deployed())) {
@@ -471,9 +512,9 @@ std::string whyPassedOver(const State& state, SiteId site, const std::string& br
     if (pinOf(state, *found, branch)) {
         return "It is pinned.";
     }
-    return isPaused(state, Scope::site(found->name)) ? "It is paused."
-           : siteCap(state, *found) == 0             ? "Its cap is 0."
-                                                     : "";
+    return reverting && isPaused(state, Scope::site(found->name)) ? "It is paused."
+           : siteCap(state, *found) == 0                          ? "Its cap is 0."
+                                                                  : "";
 }
 
 int allowedFailures(const State& state, const Rollout& rollout) {

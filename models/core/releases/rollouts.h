@@ -15,7 +15,7 @@ void withdrawWaiting(Draft& draft, RolloutId id);
 void keepHold(const Context& context, RolloutId id, std::string_view reason);
 
 /// Says why a rollout leaves this branch alone for now. The text is empty if it does not.
-std::string whyPassedOver(const State& state, SiteId site, const std::string& branch);
+std::string whyPassedOver(const State& state, SiteId site, const std::string& branch, bool reverting = false);
 
 /// Returns how many of a rollout's builds may fail before it halts.
 int allowedFailures(const State& state, const Rollout& rollout);

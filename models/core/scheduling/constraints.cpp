@@ -408,8 +408,8 @@ const std::vector<const Constraint*>& constraintsToAsk(const State& state) {
 
 const std::vector<Constraint>& constraints() {
     static const std::vector<Constraint> all = [] {
-        std::vector list{allBuildersBusy(), beingCancelled(), heldByRestore(),
-                         branchPinned(),    bulkWorkHalted(), heldForRollout()};
+        std::vector list{allBuildersBusy(), beingCancelled(), heldByRestore(), branchPinned(),
+                         bulkWorkHalted(),  heldForRollout(), headRejected()};
         for (const ScopeKind kind : allOf<ScopeKind>()) {
             list.insert(list.end(),
                         {heldByControls<ReasonCode::Paused>(kind), heldByControls<ReasonCode::Window>(kind),

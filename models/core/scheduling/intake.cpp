@@ -5,9 +5,12 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/rejections.h"
 #include "models/core/environments/results.h"
+#include "models/core/environments/wanted.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/overlap.h"
+#include "models/core/scheduling/release_constraints.h"
 #include "models/core/scheduling/slots.h"
 #include "models/core/scheduling/sweeps.h"
 #include "models/core/state/limits.h"
@@ -51,19 +54,65 @@ Result<Outcome> repeat(const Context& context, const Submit& command, const Requ
     return outcome;
 }
 
-/// The commit that a request gets, and whether it is parked, once its branch's pin is taken into account.
-struct Asked {
-    std::string commit;
-    bool parked = false;
-};
-
-Asked underPin(const State& state, const Site& site, const BuildRequest& ask) {
-    const Control* pin = ask.action == Action::Deploy ? pinOf(state, site, ask.branch) : nullptr;
-    const bool pushed = traitsOf(ask.source).pushed;
-    if (pin && (ask.commit.empty() ? !pushed : isSameCommit(ask.commit, pin->get<effect::Pin>().commit))) {
-        return {pin->get<effect::Pin>().commit};
+/// Makes the build that a request stands for, once pins, holds and rejections are taken into account.
+Build buildFor(const Context& context, const Site& site, const BuildRequest& ask) {
+    const State& state = context.state();
+    Build build{.site = site.id,
+                .branch = ask.branch,
+                .commit = ask.commit,
+                .action = ask.action,
+                .source = ask.source,
+                .retryOf = ask.retryOf,
+                .submitter = context.actor.submitter(),
+                .order = ask.order.value_or(state.nextId<Request>().value),
+                .epoch = epochOfRequest(state, ask.action),
+                .requestedAt = context.now(),
+                .turn = ask.turn};
+    if (ask.action != Action::Deploy) {
+        return build;
     }
-    return {ask.commit, pin != nullptr};
+    if (ask.commit.empty()) {
+        const KeptBy keeper = whatKeepsLive(state, site, ask.branch, ask.source);
+        build.keepsLive = keeper == KeptBy::Rejection || (keeper != KeptBy::Nothing && !ask.pushed);
+    }
+    if (const Control* pin = pinOf(state, site, ask.branch)) {
+        const std::string& pinned = pin->get<effect::Pin>().commit;
+        build.parked = !build.keepsLive && !isSameCommit(ask.commit, pinned);
+        build.commit = build.parked ? ask.commit : pinned;
+    }
+    return build;
+}
+
+Result<> checkEnvironment(const State& state, const Site& site, const BuildRequest& ask) {
+    const Environment* environment =
+        ask.action == Action::Deploy ? environmentOf(state, site.id, ask.branch) : nullptr;
+    if (environment && environment->wish == Wish::Gone && !ask.pushed) {
+        return fail(Fault::Conflict, "{} · {} {} torn down. {}", site.name, ask.branch,
+                    environment->gone() ? "has been" : "is to be",
+                    environment->preview ? "Reopen its pull request, or push to it."
+                                         : "A push, or a request that names a commit, brings it back.");
+    }
+    if (environment && isRejected(*environment, ask.commit)) {
+        return fail(Fault::Conflict, "{} is rejected on {} · {}.", shortCommit(ask.commit), site.name,
+                    ask.branch);
+    }
+    return {};
+}
+
+/// Says why a request that named no commit does not build the branch's head, if it does not.
+std::string whyNotTheHead(const State& state, const Build& build, Source source) {
+    const Site& site = state.at(build.site);
+    const KeptBy keeper = whatKeepsLive(state, site, build.branch, source);
+    if (keeper == KeptBy::Nothing || build.parked) {
+        return "";
+    }
+    const std::string commit = build.commit.empty() ? commitToKeep(state, build) : build.commit;
+    return fmt::format("{}, so it {}.",
+                       keeper == KeptBy::Pin         ? "The branch is pinned"
+                       : keeper == KeptBy::Rejection ? "The branch was rolled back from its newest commit"
+                                                     : "A rollout holds the site",
+                       commit.empty() ? "waits: the live commit is not known"
+                                      : "builds " + describeCommit(state, site.id, commit));
 }
 
 /// Ends the waiting builds that a new one makes pointless.
@@ -80,22 +129,25 @@ void clearWayFor(Draft& draft, const BuildRequest& ask) {
 
 } // namespace
 
-void join(Build& waiting, const std::string& commit, Source source, std::int64_t order) {
+void join(Build& waiting, const Build& newer) {
     waiting.tag = 0; // A platform that knows the old key would answer with a result from before this request.
-    if (gateOf(source) &&
-        (traitsOf(source).rebuilds ||
-         (traitsOf(waiting.source).ofRollout &&
-          (waiting.commit.empty() ? commit.empty() : isSameCommit(waiting.commit, commit))))) {
+    const Source source = newer.source;
+    const bool ofRollout = traitsOf(waiting.source).ofRollout;
+    const bool sameCommit =
+        waiting.commit.empty() ? newer.commit.empty() : isSameCommit(waiting.commit, newer.commit);
+    if (gateOf(source) && (traitsOf(source).rebuilds || newer.keepsLive || (ofRollout && sameCommit))) {
         // A bulk request never displaces a pushed commit, moves a build behind a gate, or
         // takes one from its rollout.
         return;
     }
-    const bool setsCommit = !commit.empty() || !traitsOf(source).rebuilds;
-    if (setsCommit) {
-        waiting.commit = commit;
-        waiting.order = order;
+    const bool nowWantsHead = newer.commit.empty() && !newer.rebuilds() && traitsOf(waiting.source).rebuilds;
+    if (!newer.rebuilds()) {
+        waiting.commit = newer.commit;
+        waiting.order = newer.order;
+        waiting.keepsLive = false;
+    } else if (ofRollout || waiting.rebuilds()) {
+        waiting.keepsLive = waiting.keepsLive || newer.keepsLive;
     }
-    const bool nowWantsHead = setsCommit && commit.empty() && traitsOf(waiting.source).rebuilds;
     if (waiting.source != source &&
         (waiting.gate() || (nowWantsHead && !gateOf(source)) || source == Source::Rollback)) {
         waiting.source = source;
@@ -119,9 +171,11 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
         return fail(Fault::Conflict,
                     "{} takes no builds: the platform's project of that name is someone else's.", site.name);
     }
+    HEADGATE_TRY(checkEnvironment(state, site, ask));
     sweepAhead(context.draft, site.id, ask.branch, ask.action);
-    const Asked asked = underPin(state, site, ask);
-    const std::int64_t order = ask.order.value_or(state.nextId<Request>().value);
+    Build asked = buildFor(context, site, ask);
+    const std::int64_t order = asked.order;
+    const bool wishes = makesAWish(asked) && !ask.retryOf;
     const auto waiting = state.queue(site.id).waitingOn(ask.branch, ask.action, asked.parked);
     if (const auto removal = state.queue(site.id).exclusive(Action::Remove); removal && removal != waiting) {
         return fail(Fault::Conflict, "{} is being removed by {}, so it takes no more builds.", site.name,
@@ -130,16 +184,18 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
 
     BuildId id;
     if (waiting) {
-        id = context.draft
-                 .edit(*waiting,
-                       [&](Build& build) {
-                           join(build, asked.commit, ask.source, order);
-                           ++build.requests;
-                           build.submitter =
-                               build.submitter == context.actor.submitter() ? build.submitter : Id<Token>{};
-                           build.epoch = epochOfRequest(state, ask.action);
-                       })
-                 .id;
+        id = *waiting;
+        context.draft.edit(id, [&](Build& build) {
+            if (asked.rebuilds() && !asked.gate() && couldCarryARelease(state, build)) {
+                // The rebuild must not take a held commit with it. That comes back once the rebuild has run.
+                build.commit.clear();
+                build.keepsLive = true;
+            }
+            join(build, asked);
+            ++build.requests;
+            build.submitter = build.submitter == asked.submitter ? build.submitter : Id<Token>{};
+            build.epoch = asked.epoch;
+        });
         spareFromSweeps(context.draft, id);
     } else {
         if (ask.action == Action::Deploy && !ask.pastLimit && isAtWaitingLimit(state, site.id)) {
@@ -149,22 +205,10 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                         site.name, counted(state.queue(site.id).waiting().size(), "build"));
         }
         clearWayFor(context.draft, ask);
-        id = context.draft
-                 .put(Build{.site = site.id,
-                            .branch = ask.branch,
-                            .commit = asked.commit,
-                            .action = ask.action,
-                            .source = ask.source,
-                            .retryOf = ask.retryOf,
-                            .submitter = context.actor.submitter(),
-                            .order = order,
-                            .parked = asked.parked,
-                            .epoch = epochOfRequest(state, ask.action),
-                            .requestedAt = context.now(),
-                            .turn = ask.turn})
-                 .id;
+        id = context.draft.put(std::move(asked)).id;
         noteRecorded(context.draft, state.at(id));
     }
+    noteRequested(context.draft, state.at(id), wishes && state.at(id).order == order);
     makeWayFor(context.draft, id);
     context.draft.put(Request{.build = id,
                               .at = context.now(),
@@ -193,11 +237,20 @@ Result<Outcome> handle(const Context& context, const Submit& command) {
             namedBefore[*waiting] = context.state().at(*waiting).commit;
         }
     }
+    const Environment* environment = environmentOf(context.state(), (*site)->id, command.branch);
+    const bool lifts = environment && isRejected(*environment, command.commit);
+    if (lifts) {
+        context.draft.edit(environment->id,
+                           [&](Environment& asked) { liftRejection(asked, command.commit); });
+    }
+    const bool revives = environment && environment->wish == Wish::Gone && !environment->preview &&
+                         (!command.commit.empty() || command.source == Source::Push);
     const auto id = intake(context, {.site = (*site)->id,
                                      .branch = command.branch,
                                      .commit = command.commit,
                                      .source = command.source,
-                                     .key = command.key});
+                                     .key = command.key,
+                                     .pushed = revives});
     HEADGATE_TRY(id);
     const Build& build = context.state().at(*id);
     Outcome outcome{.summary = fmt::format("{} {} for {} · {}",
@@ -208,9 +261,19 @@ Result<Outcome> handle(const Context& context, const Submit& command) {
         outcome.notes.push_back(fmt::format("It was to build {}, and now builds {}.",
                                             shortCommit(namedBefore[*id]),
                                             shortCommit(build.commit, "the branch's head")));
-    } else if (command.commit.empty() && !build.parked && pinOf(context.state(), **site, command.branch)) {
+    }
+    if (const std::string why =
+            command.commit.empty() ? whyNotTheHead(context.state(), build, command.source) : "";
+        !why.empty()) {
+        outcome.notes = {why};
+    }
+    if (lifts) {
         outcome.notes.push_back(
-            fmt::format("The branch is pinned, so it builds {}.", shortCommit(build.commit)));
+            fmt::format("{} was rejected here, and no longer is.", shortCommit(command.commit)));
+        context.audit({.action = "lift-rejection",
+                       .scope = Scope::site((*site)->name),
+                       .summary = fmt::format("Requested the rejected commit {} for {} · {}",
+                                              shortCommit(command.commit), (*site)->name, command.branch)});
     }
     return outcome;
 }

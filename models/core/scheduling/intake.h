@@ -15,13 +15,16 @@ struct BuildRequest {
     std::string key;
     bool pastLimit = false;            ///< The request is accepted even at the site's waiting limit.
     std::optional<std::int64_t> order; ///< A retry keeps the order of the build that it repeats.
+    /// The branch itself has moved. So the request revives an environment that is wanted gone, and without a
+    /// commit it means the head even under a rollout's hold.
+    bool pushed = false;
 };
 
 /// Joins the branch's waiting build, or records a new one. Every request comes this way, whatever its source.
 Result<BuildId> intake(const Context& context, const BuildRequest& ask);
 
 /// Merges a newer request into a waiting build.
-void join(Build& waiting, const std::string& commit, Source source, std::int64_t order);
+void join(Build& waiting, const Build& newer);
 
 /// Cancels the waiting deploys of a branch, also a parked one, and returns them.
 std::vector<BuildId> cancelWaitingDeploys(Draft& draft, SiteId site, const std::string& branch,

@@ -52,7 +52,7 @@ void makeWayFor(Draft& draft, BuildId waiting) {
     const State& state = draft.state();
     const Build& newer = state.at(waiting);
     if (state.at(newer.site).overlap != Overlap::Replace || newer.action != Action::Deploy || newer.parked ||
-        newer.gate() || traitsOf(newer.source).rebuilds) {
+        newer.gate() || traitsOf(newer.source).rebuilds || newer.keepsLive) {
         return;
     }
     if (firstBlocking(Subject::of(state, newer, draft.now()), [](const Constraint& c) {

@@ -13,6 +13,7 @@ enum class ReasonCode {
     Restored,
     Paused,
     Pinned,
+    Rejected,
     Halted,
     Rollout,
     Window,
@@ -37,12 +38,13 @@ struct ReasonTraits {
     bool pause = false; ///< The reason is a pause, planned or not.
 };
 
-inline constexpr std::array<ReasonTraits, 18> reasonTraits{{
+inline constexpr std::array<ReasonTraits, 19> reasonTraits{{
     {.name = "cancelling", .unusual = true},
     {.name = "no_scheduler", .publicWords = "the scheduler is not running", .unusual = true},
     {.name = "restored", .unusual = true},
     {.name = "paused", .publicWords = "builds are paused", .unusual = true, .pause = true},
     {.name = "pinned", .publicWords = "the branch is pinned after a rollback", .unusual = true},
+    {.name = "rejected", .publicWords = "the branch was rolled back from its head", .unusual = true},
     {.name = "halted", .unusual = true},
     {.name = "rollout", .unusual = true},
     {.name = "window", .publicWords = "a planned freeze is in force", .unusual = true, .pause = true},

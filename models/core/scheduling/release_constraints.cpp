@@ -3,27 +3,60 @@
 #include "models/core/base/commits.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/rejections.h"
 
 namespace headgate {
 
 namespace {
 
-/// The rollout that this build would get ahead of; null if there is none.
+/// Says what keeps a build from the head, if the live commit that it would build instead is not known.
+KeptBy whyWithoutACommit(const State& state, const Build& build) {
+    const KeptBy keeper = build.commit.empty() && traitsOf(build.action).deploys ? whatKeepsLive(state, build)
+                                                                                 : KeptBy::Nothing;
+    return keeper != KeptBy::Nothing && !build.parked && commitToKeep(state, build).empty() ? keeper
+                                                                                            : KeptBy::Nothing;
+}
+
+/// Returns the rollout that this build would get ahead of, or null.
 const Rollout* rolloutInTheWay(const Subject& s) {
-    const Build& build = *s.build;
-    const bool couldSpread = build.action == Action::Create ||
-                             (build.action == Action::Deploy && s.gate && !traitsOf(build.source).ofRollout);
-    const Rollout* hold = couldSpread ? holdOn(s.state, *s.site, build.branch) : nullptr;
-    if (!hold || pinOf(s.state, *s.site, build.branch)) {
+    if (s.state.releases().holding.empty()) {
         return nullptr;
     }
-    const std::string kept = commitUnderHold(s.state, *hold, build.site, build.branch, build.action);
-    const bool harmless = build.commit.empty() ? traitsOf(build.source).rebuilds && !kept.empty()
-                                               : isSameCommit(build.commit, kept);
-    return harmless ? nullptr : hold;
+    return couldCarryARelease(s.state, *s.build) || whyWithoutACommit(s.state, *s.build) == KeptBy::Hold
+               ? holdOn(s.state, *s.site, s.build->branch)
+               : nullptr;
 }
 
 } // namespace
+
+bool couldCarryARelease(const State& state, const Build& build) {
+    const Site& site = state.at(build.site);
+    const bool bulk = build.action == Action::Create ||
+                      (build.action == Action::Deploy && build.gate() && !traitsOf(build.source).ofRollout);
+    return bulk && !build.rebuilds() && holdOn(state, site, build.branch) &&
+           !pinOf(state, site, build.branch) && !isSameCommit(build.commit, commitToKeep(state, build));
+}
+
+bool lacksACommit(const State& state, const Build& build) {
+    return (state.releases().withRejections > 0 || !state.releases().holding.empty()) &&
+           whyWithoutACommit(state, build) != KeptBy::Nothing;
+}
+
+Constraint headRejected() {
+    return {ReasonCode::Rejected,
+            ScopeKind::Site,
+            Needs::Build,
+            Nature::Decision,
+            [](const Subject& s, ScopeKind) {
+                return s.state.releases().withRejections > 0 &&
+                       whyWithoutACommit(s.state, *s.build) == KeptBy::Rejection;
+            },
+            [](const Subject&, ScopeKind) {
+                return std::vector{Reason{.text =
+                                              "The branch's head was rolled back from, and the live commit "
+                                              "is not known. Request a commit by its hash"}};
+            }};
+}
 
 Constraint branchPinned() {
     return {ReasonCode::Pinned,

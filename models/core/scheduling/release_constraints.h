@@ -8,5 +8,12 @@ namespace headgate {
 Constraint branchPinned();
 Constraint bulkWorkHalted();
 Constraint heldForRollout();
+Constraint headRejected();
+
+/// Whether a bulk build would change the commit of a site that a rollout holds.
+bool couldCarryARelease(const State& state, const Build& build);
+
+/// Whether a build must rebuild the live commit, and waits because that is not known.
+bool lacksACommit(const State& state, const Build& build);
 
 } // namespace headgate

@@ -3,6 +3,7 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/wanted.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/overlap.h"
 #include "models/core/scheduling/protection.h"
@@ -59,7 +60,8 @@ bool deservesSecondTry(const State& state, const Build& build) {
     const bool overtaken = queue.waitingOn(build.branch, Action::Deploy) ||
                            queue.waitingOn(build.branch, Action::Teardown) || hasNewerBuild(state, build);
     return state.backendNamed(build.backend)->retriesLost && !build.secondTry &&
-           build.source != Source::External && !overtaken && !state.at(build.site).removed &&
+           isStillWanted(state, build) && build.source != Source::External && !overtaken &&
+           !state.at(build.site).removed &&
            (build.action == Action::Remove || !queue.exclusive(Action::Remove));
 }
 

@@ -2,7 +2,9 @@
 
 #include "models/core/environments/live.h"
 #include "models/core/environments/results.h"
+#include "models/core/environments/wanted.h"
 #include "models/core/scheduling/constraints.h"
+#include "models/core/scheduling/release_constraints.h"
 #include "models/core/state/limits.h"
 
 namespace headgate {
@@ -15,23 +17,31 @@ void setQueued(Draft& draft, BuildId id, bool queued) {
     });
 }
 
-/// A build that a window for production holds must not keep its site's other branches waiting.
+void setFrozen(Draft& draft, BuildId id, bool frozen) {
+    setQueued(draft, id, false);
+    draft.edit(id, [&](Build& build) { build.frozen = frozen; });
+}
+
+/// A build that a window for production holds, or that lacks a commit, must not keep its site's other
+/// branches waiting.
 void reviewFreeze(Draft& draft, const Site& site) {
     const State& state = draft.state();
     const SiteQueue& queue = state.queue(site.id);
-    if (state.productionWindows().empty() && queue.frozen().empty()) {
-        return;
-    }
     std::vector<BuildId> builds;
     std::ranges::transform(queue.frozen(), std::back_inserter(builds), &QueuePosition::id);
-    if (const auto production = queue.waitingOn(productionBranchOf(state, site), Action::Deploy)) {
+    if (const auto production = state.productionWindows().empty()
+                                    ? std::nullopt
+                                    : queue.waitingOn(productionBranchOf(state, site), Action::Deploy)) {
         builds.push_back(*production);
     }
+    if (state.releases().withRejections > 0 || !state.releases().holding.empty()) {
+        std::ranges::transform(queue.queued(), std::back_inserter(builds), &QueuePosition::id);
+    }
     for (const BuildId id : builds) {
-        if (const bool frozen = productionWindowOver(state, state.at(id)) != nullptr;
-            frozen != state.at(id).frozen) {
-            setQueued(draft, id, false);
-            draft.edit(id, [&](Build& build) { build.frozen = frozen; });
+        const Build& build = state.at(id);
+        if (const bool frozen = productionWindowOver(state, build) || lacksACommit(state, build);
+            frozen != build.frozen) {
+            setFrozen(draft, id, frozen);
         }
     }
 }
@@ -87,7 +97,11 @@ void assignSlots(Draft& draft, const Site& site) {
         const auto held = std::ssize(queue.queued());
         const bool anyPending = !queue.pending().empty();
         if (anyPending && held < room) {
-            setQueued(draft, nextForSlot(state, site, queue), true);
+            if (const BuildId next = nextForSlot(state, site, queue); lacksACommit(state, state.at(next))) {
+                setFrozen(draft, next, true);
+            } else {
+                setQueued(draft, next, true);
+            }
         } else if (held > room ||
                    (anyPending && held > 0 && queue.pending().begin()->displaces(*queue.queued().rbegin()))) {
             setQueued(draft, queue.queued().rbegin()->id, false);
@@ -128,16 +142,18 @@ Contender contenderOf(const State& state, const SiteQueue& queue, const Build& b
             .id = build.id};
 }
 
-/// Returns the first build of a line that no halt or rollout holds, since those hold only some kinds of
-/// build. Only the front of a long line is searched, to bound the work.
+/// Returns the first build of a line that no halt, rollout or rejection holds, since those hold only some
+/// kinds of build. Only the front of a long line is searched, to bound the work.
 const Build& headOfLine(const State& state, const SharedSet<QueuePosition>& line, Time now) {
     constexpr int mostLookedAt = 20;
     auto next = line.begin();
-    for (int looked = 0; (!state.halts().empty() || !state.releases().holding.empty()) &&
+    for (int looked = 0; (!state.halts().empty() || !state.releases().holding.empty() ||
+                          state.releases().withRejections > 0) &&
                          next != line.end() && looked < mostLookedAt;
          ++next, ++looked) {
         if (!firstBlocking(Subject::of(state, state.at(next->id), now), [](const Constraint& c) {
-                return c.code == ReasonCode::Halted || c.code == ReasonCode::Rollout;
+                return c.code == ReasonCode::Halted || c.code == ReasonCode::Rollout ||
+                       c.code == ReasonCode::Rejected;
             })) {
             return state.at(next->id);
         }

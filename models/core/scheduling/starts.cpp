@@ -221,6 +221,7 @@ void takeBack(Draft& draft, BuildId id) {
     if (const Control* pin = pinOf(state, state.at(build.site), build.branch);
         pin && build.action == Action::Deploy && !build.unwanted() &&
         pin->get<effect::Pin>().commit != build.commit) {
+        draft.edit(id, [](Build& pinnedOut) { pinnedOut.displaced = true; });
         finish(draft, id, BuildState::Cancelled, "Its branch is pinned to another commit.");
         return;
     }
@@ -246,7 +247,7 @@ void takeBack(Draft& draft, BuildId id) {
     if (rival) {
         const Build newer = state.at(std::max(id, *rival));
         const Build& older = draft.edit(std::min(id, *rival), [&](Build& waiting) {
-            join(waiting, newer.commit, newer.source, newer.order);
+            join(waiting, newer);
             waiting.requests += newer.requests;
             waiting.submitter = waiting.submitter == newer.submitter ? waiting.submitter : Id<Token>{};
             waiting.epoch = std::max(waiting.epoch, newer.epoch);

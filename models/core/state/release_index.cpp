@@ -6,18 +6,28 @@
 
 namespace headgate {
 
-void ReleaseIndex::note(const Environment& branch, bool in) {
-    if (!branch.live()) {
+void ReleaseIndex::note(const Environment& environment, bool in) {
+    if (!environment.live()) {
         return;
     }
-    auto& ofSite = branches[branch.site.value];
+    Environments& ofSite = environments[environment.site.value];
+    const std::pair entry(std::hash<std::string>()(environment.name), environment.id);
     if (in) {
-        ofSite[branch.name] = branch.id;
-    } else if (ofSite.erase(branch.name) > 0 && ofSite.empty()) {
-        branches.erase(branch.site.value);
+        ofSite.push_back(entry);
+    } else if (ofSite.erase(std::ranges::find(ofSite, entry)); ofSite.empty()) {
+        environments.erase(environment.site.value);
     }
-    if (branch.failing()) {
-        setMember(failing, branch.id, in);
+    if (environment.failing()) {
+        setMember(failing, environment.id, in);
+    }
+    if (!environment.rejected.empty() || environment.fate == Fate::Rejected) {
+        withRejections += in ? 1 : -1;
+    }
+    if (environment.retryAt) {
+        setMember(teardownRetries, {*environment.retryAt, environment.id}, in);
+    }
+    if (environment.failedTeardowns > 0) {
+        setMember(failedTeardowns, environment.id, in);
     }
 }
 

@@ -3,26 +3,33 @@
 #include "models/core/records/environment.h"
 #include "models/core/records/rollout.h"
 
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <array>
 #include <map>
 #include <set>
-#include <unordered_map>
 
 namespace headgate {
 
-/// Finds a site's branches, and a rollout's sites by wave and state.
+/// Finds a site's environments, and a rollout's sites by wave and state.
 struct ReleaseIndex {
     using Wave = std::array<std::set<TargetId>, allOf<TargetState>().size()>;
 
-    /// Branches are keyed by site, and then by name.
-    std::unordered_map<std::int64_t, std::map<std::string, Id<Environment>>> branches;
+    /// An environment is found by the hash of its name, which takes less room than the name.
+    using Environments = boost::container::small_vector<std::pair<std::size_t, Id<Environment>>, 1>;
+
+    boost::unordered_flat_map<std::int64_t, Environments> environments; ///< They are keyed by site.
+    std::set<std::pair<Time, Id<Environment>>> teardownRetries;
+    int withRejections = 0; ///< While no environment has a rejection, no start has to look for one.
+    std::set<Id<Environment>> failedTeardowns;
     std::set<Id<Environment>> failing;
     std::map<RolloutId, std::map<int, Wave>> waves;
     std::set<std::pair<SiteId, TargetId>> targets;
     std::set<RolloutId> holding;
 
     // Each adds a row, or takes it out.
-    void note(const Environment& branch, bool in);
+    void note(const Environment& environment, bool in);
     void note(const Rollout& rollout, bool in);
     void note(const RolloutTarget& target, bool in);
 };

@@ -1,5 +1,6 @@
 #include "models/core/state/repositories.h"
 
+#include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 
@@ -169,11 +170,62 @@ bool isProtectedBranch(const State& state, const Site& site, const std::string& 
            (production.empty() ? is("main") || is("master") : is(production));
 }
 
-const PullRequest* pullRequestOf(const State& state, const Site& site, const std::string& branch) {
-    const Repository* repository = branch.starts_with("pr-") ? knownRepositoryOf(state, site) : nullptr;
+const PullRequest* openPullRequest(const State& state, Id<Repository> repository, const std::string& branch) {
     const auto& open = state.repositories().pullRequests;
-    const auto found = repository ? open.find({repository->id, branch}) : open.end();
+    const auto found = open.find({repository, branch});
     return found == open.end() ? nullptr : &state.at(found->second);
+}
+
+std::vector<const PullRequest*> pullRequestsOf(const State& state, Id<Repository> repository) {
+    std::vector<const PullRequest*> found;
+    const auto& all = state.repositories().pullRequests;
+    for (auto next = all.lower_bound({repository, ""}); next != all.end() && next->first.first == repository;
+         ++next) {
+        found.push_back(&state.at(next->second));
+    }
+    return found;
+}
+
+const PullRequest* pullRequestOf(const State& state, const Site& site, const std::string& branch) {
+    const Environment* environment = branch.starts_with("pr-") ? state.environment(site.id, branch) : nullptr;
+    const Repository* repository =
+        environment && environment->preview ? knownRepositoryOf(state, site) : nullptr;
+    return repository ? openPullRequest(state, repository->id, branch) : nullptr;
+}
+
+std::string recordedHeadOf(const State& state, const Site& site, const std::string& branch) {
+    if (const PullRequest* pull = pullRequestOf(state, site, branch)) {
+        return pull->headCommit;
+    }
+    const Repository* repository = knownRepositoryOf(state, site);
+    const BranchHead* head = repository ? headOf(state, repository->id, branch) : nullptr;
+    return head ? head->commit : "";
+}
+
+const KnownCommit* knownCommit(const State& state, Id<Repository> repository, const std::string& hash) {
+    const auto& all = state.repositories().commits;
+    const std::string start = foldCase(shortCommit(hash));
+    for (auto next = all.lower_bound({repository, start, {}});
+         next != all.end() && std::get<0>(*next) == repository && std::get<1>(*next) == start; ++next) {
+        if (const KnownCommit& commit = state.at(std::get<2>(*next)); isSameCommit(commit.hash, hash)) {
+            return &commit;
+        }
+    }
+    return nullptr;
+}
+
+const CommitFacts& factsOf(const State& state, SiteId site, const std::string& commit) {
+    static const CommitFacts unknown;
+    const Site* found = commit.empty() || state.all<KnownCommit>().empty() ? nullptr : state.find(site);
+    const Repository* repository = found ? knownRepositoryOf(state, *found) : nullptr;
+    const KnownCommit* known = repository ? knownCommit(state, repository->id, commit) : nullptr;
+    return known ? known->facts : unknown;
+}
+
+std::string describeCommit(const State& state, SiteId site, const std::string& commit,
+                           std::string_view ifEmpty) {
+    const std::string& subject = factsOf(state, site, commit).subject;
+    return shortCommit(commit, ifEmpty) + (subject.empty() ? "" : " “" + subject + "”");
 }
 
 std::map<std::string, FollowedRepository> followedRepositories(const State& state) {

@@ -46,6 +46,19 @@ bool isDeletedBranch(const State& state, const Site& site, const std::string& br
 /// Whether the branch is the site's production or standby branch.
 bool isProtectedBranch(const State& state, const Site& site, const std::string& branch);
 
+/// Returns the open pull request whose preview would have this name, or null.
+const PullRequest* openPullRequest(const State& state, Id<Repository> repository, const std::string& branch);
+/// Returns a repository's recorded open pull requests.
+std::vector<const PullRequest*> pullRequestsOf(const State& state, Id<Repository> repository);
+/// Returns what a forge has said of a commit, or null. The hash may be shortened.
+const KnownCommit* knownCommit(const State& state, Id<Repository> repository, const std::string& hash);
+/// Returns a commit's subject, author and link, which are empty if the site's forge has not told them.
+const CommitFacts& factsOf(const State& state, SiteId site, const std::string& commit);
+/// Names a commit by its short hash and, if it is known, its subject. An empty commit gives `ifEmpty`.
+std::string describeCommit(const State& state, SiteId site, const std::string& commit,
+                           std::string_view ifEmpty = "the branch's head");
+/// Returns the commit that deliveries or looks last showed on a branch or preview, or an empty text.
+std::string recordedHeadOf(const State& state, const Site& site, const std::string& branch);
 /// The open pull request that is built as this branch; null for an ordinary branch.
 const PullRequest* pullRequestOf(const State& state, const Site& site, const std::string& branch);
 

@@ -1,5 +1,6 @@
 #include "models/core/state/repository_index.h"
 
+#include "models/core/base/commits.h"
 #include "models/core/base/containers.h"
 #include "models/core/base/text.h"
 
@@ -49,6 +50,12 @@ void RepositoryIndex::note(const Repository& repository, bool in) {
 void RepositoryIndex::note(const BranchHead& head, bool in) {
     if (head.live()) {
         noteIn(heads, {head.repository, head.branch}, head.id, in);
+    }
+}
+
+void RepositoryIndex::note(const KnownCommit& commit, bool in) {
+    if (commit.live()) {
+        setMember(commits, {commit.repository, shortCommit(commit.hash), commit.id}, in);
     }
 }
 

@@ -16,6 +16,8 @@ struct RepositoryIndex {
     std::map<std::string, std::set<Id<Repository>>> byOrigin;
     std::map<std::pair<Id<Repository>, std::string>, Id<BranchHead>> heads;
     std::map<std::pair<Id<Repository>, std::string>, Id<PullRequest>> pullRequests;
+    /// Commits are listed by the short form of their hash, so that any longer form finds them.
+    std::set<std::tuple<Id<Repository>, std::string, Id<KnownCommit>>> commits;
     std::map<std::pair<SiteId, std::string>, Id<CommitStatus>> statusesByCommit;
     std::map<BuildId, std::set<Id<CommitStatus>>> statusesByBuild;
 
@@ -23,6 +25,7 @@ struct RepositoryIndex {
     void note(const Site& site, bool in);
     void note(const Repository& repository, bool in);
     void note(const BranchHead& head, bool in);
+    void note(const KnownCommit& commit, bool in);
     void note(const PullRequest& pull, bool in);
     void note(const CommitStatus& status, bool in);
 };

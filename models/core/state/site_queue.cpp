@@ -31,7 +31,7 @@ SiteQueue::Entry SiteQueue::entryOf(const Build& build) const {
                              : build.gate() ? static_cast<std::size_t>(*build.gate())
                                             : pendingLine;
     // A rebuild has no commit of its own to be newer with, and may be given the live one as it starts.
-    return {line, place, build.commit.empty() && traitsOf(build.source).rebuilds, build.action};
+    return {line, place, build.commit.empty() && build.rebuilds(), build.action};
 }
 
 bool SiteQueue::isBusyFor(const Branch& branch, const Entry& entry) const {

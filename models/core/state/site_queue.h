@@ -91,6 +91,21 @@ public:
 
     [[nodiscard]] std::span<const BuildId> deployingOn(const std::string& branch) const;
 
+    /// Visits a branch's deploys and teardowns, first those in progress.
+    template <class Visit>
+    void forEachOn(const std::string& branch, Visit visit) const {
+        if (const auto found = branches_.find(branch); found != branches_.end()) {
+            std::ranges::for_each(found->inProgress, visit);
+            std::ranges::for_each(found->waiting, visit, [](const Entry& entry) { return entry.place.id; });
+        }
+    }
+
+    /// Visits the names of the branches that have an unfinished build, in order.
+    template <class Visit>
+    void forEachBranch(Visit visit) const {
+        std::ranges::for_each(branches_, visit, &Branch::name);
+    }
+
     /// The build that must end before this waiting one may start, whatever the caps.
     [[nodiscard]] std::optional<BuildId> blockerOf(const Build& build) const;
 

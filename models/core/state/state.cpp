@@ -77,6 +77,16 @@ const Site* State::siteOnPlatform(std::string_view name) const {
     return renamed ? renamed : siteNamed(name);
 }
 
+const Environment* State::environment(SiteId site, const std::string& name) const {
+    const std::size_t wanted = std::hash<std::string>()(name);
+    for (const auto& [hash, id] : valueOrEmpty(releases_.environments, site.value)) {
+        if (hash == wanted && at(id).name == name) {
+            return &at(id);
+        }
+    }
+    return nullptr;
+}
+
 const App* State::appNamed(std::string_view name) const {
     return find(valueOrEmpty(appsByName_, foldCase(name)));
 }
@@ -212,6 +222,12 @@ void State::regroup(const Backend* before, const Backend* after) {
         applyOverlap(at(id), *rows_.queues.own(id),
                      !after && overlap == Overlap::Ordered && at(id).backend == before->name ? Overlap::Wait
                                                                                              : overlap);
+    }
+}
+
+void State::regroup(const Repository* before, const Repository* after) {
+    if (before && after && before->defaultBranch != after->defaultBranch && !productionWindows_.empty()) {
+        unsettle(Scope::all());
     }
 }
 

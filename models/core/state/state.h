@@ -88,6 +88,8 @@ public:
 
     /// Finds a site by its name, in any letter case.
     [[nodiscard]] const Site* siteNamed(std::string_view name) const;
+    /// Finds a site's branch or preview, also one that has been torn down lately.
+    [[nodiscard]] const Environment* environment(SiteId site, const std::string& name) const;
     /// Finds a site by the name that its platform knows, which a rename does not change.
     [[nodiscard]] const Site* siteOnPlatform(std::string_view name) const;
     [[nodiscard]] const App* appNamed(std::string_view name) const;
@@ -256,6 +258,12 @@ private:
                 unsettle(after ? *after : *before);
             }
         }
+        if constexpr (std::is_same_v<Row, Environment>) {
+            // Whether a rebuild may start depends on its environment.
+            if (before && after && (before->fate != after->fate || before->rejected != after->rejected)) {
+                unsettle(after->site);
+            }
+        }
         if constexpr (std::is_same_v<Row, RolloutTarget>) {
             if ((before && before->live()) != (after && after->live())) {
                 unsettle((after ? after : before)->site);
@@ -281,6 +289,8 @@ private:
     void regroup(const Instance* before, const Instance* after);
     void regroup(const Setting* before, const Setting* after);
     void regroup(const Backend* before, const Backend* after);
+    /// A new default branch is a new production, which a window may hold.
+    void regroup(const Repository* before, const Repository* after);
     void joinTeam(const Site& site, const Instance* instance);
     void leaveTeam(SiteId site);
     void applyOverlap(const Site& site, SiteQueue& queue, Overlap overlap);
