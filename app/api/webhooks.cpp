@@ -1,6 +1,6 @@
 #include "app/api/webhooks.h"
 
-#include "app/import/dates.h"
+#include "app/import/forge_json.h"
 #include "app/import/json_value.h"
 #include "app/secrets/masking/masker.h"
 #include "app/secrets/reading/signing.h"
@@ -63,70 +63,43 @@ RepositoryFacts factsOf(const JsonValue& repository) {
     return facts;
 }
 
-/// Empty if the forge has left some out.
-std::vector<std::string> messagesOf(const JsonValue& push) {
+/// It has no messages if the forge has left some commits out.
+NewCommits commitsOf(const JsonValue& push) {
     constexpr std::int64_t mostThatGitHubLists = 2048;
     const std::vector<JsonValue> commits = push["commits"].items();
     const auto total = std::max(push["total_commits_count"].integer(), push["total_commits"].integer());
-    std::vector<std::string> messages;
+    const auto head = std::ranges::find(commits, push["after"].text(),
+                                        [](const JsonValue& each) { return each["id"].text(); });
+    NewCommits found{.head = commitFactsFrom(head == commits.end() ? push["head_commit"] : *head),
+                     .forced = push["forced"].flag().value_or(false)};
     if (total ? total == std::ssize(commits) : std::ssize(commits) < mostThatGitHubLists) {
-        std::ranges::transform(commits, std::back_inserter(messages),
+        std::ranges::transform(commits, std::back_inserter(found.messages),
                                [](const JsonValue& commit) { return commit["message"].text(); });
     }
-    return messages;
+    return found;
 }
 
-int numberOf(const JsonValue& value) {
-    return static_cast<int>(std::clamp<std::int64_t>(value.integer().value_or(0), 0, 1'000'000'000));
-}
-
-Time timeOf(const JsonValue& value) {
-    return DateReader().read(value.text()).value_or(std::nullopt).value_or(Time());
-}
-
-/// Whether someone who may not write to the repository could have made it. On Gitea, anyone who may read can
-/// push to refs/for/BRANCH. Such a pull request names the base as its head's repository, and has no branch.
-bool comesFromOutside(const JsonValue& pull) {
-    const JsonValue head = pull["head"];
-    return head["repo"]["id"].integer() != pull["base"]["repo"]["id"].integer() ||
-           (head["ref"].text().starts_with("refs/pull/") && head["label"].text().empty());
-}
-
-/// GitHub's and Gitea's. None for news that changes no commit, such as a label.
+/// GitHub's and Gitea's. None for news that changes neither a commit nor the title, such as a label.
 std::optional<PullRequestEvent> pullRequestIn(const JsonValue& body) {
     const std::string action = body["action"].text();
-    const JsonValue pull = body["pull_request"];
-    if (action != "opened" && action != "reopened" && action != "closed" &&
-        !action.starts_with("synchronize")) {
-        return std::nullopt;
-    }
-    return PullRequestEvent{{.number = numberOf(pull["number"]),
-                             .title = pull["title"].text(),
-                             .headBranch = pull["head"]["ref"].text(),
-                             .headCommit = pull["head"]["sha"].text(),
-                             .baseBranch = pull["base"]["ref"].text(),
-                             .baseCommit = pull["base"]["sha"].text(),
-                             .open = action != "closed" && pull["state"].text() != "closed"},
-                            comesFromOutside(pull),
-                            timeOf(pull["updated_at"])};
+    PullRequestEvent event{pullRequestFrom(body["pull_request"]), action == "reopened"};
+    const bool retitled = action == "edited" && body["changes"]["title"].exists() && event.pull.open;
+    event.pull.open = event.pull.open && action != "closed";
+    return action == "opened" || action == "closed" || action.starts_with("synchronize") || event.reopened ||
+                   retitled
+               ? std::optional(event)
+               : std::nullopt;
 }
 
 std::optional<PullRequestEvent> mergeRequestIn(const JsonValue& body) {
     const JsonValue merge = body["object_attributes"];
     const std::string action = merge["action"].text();
     const bool closed = action == "close" || action == "merge";
-    if (!closed && action != "open" && action != "reopen" &&
-        !(action == "update" && merge["oldrev"].isText() && merge["state"].text() == "opened")) {
-        return std::nullopt;
-    }
-    return PullRequestEvent{{.number = numberOf(merge["iid"]),
-                             .title = merge["title"].text(),
-                             .headBranch = merge["source_branch"].text(),
-                             .headCommit = merge["last_commit"]["id"].text(),
-                             .baseBranch = merge["target_branch"].text(),
-                             .open = !closed},
-                            merge["source_project_id"].integer() != merge["target_project_id"].integer(),
-                            timeOf(merge["updated_at"])};
+    const bool updated = action == "update" && merge["state"].text() == "opened" &&
+                         (merge["oldrev"].isText() || body["changes"]["title"].exists());
+    PullRequestEvent event{mergeRequestFrom(merge), action == "reopen"};
+    event.pull.open = !closed;
+    return closed || updated || action == "open" || event.reopened ? std::optional(event) : std::nullopt;
 }
 
 constexpr std::string_view systemHook = "System Hook";
@@ -212,7 +185,7 @@ Result<Push> readWebhook(WebhookKind forge, const Request& request, const std::s
         push.branch = ref.substr(heads.size());
         push.before = commitOf(body["before"]);
         push.after = commitOf(body["after"]);
-        push.messages = messagesOf(body);
+        push.commits = commitsOf(body);
     }
     return push;
 }

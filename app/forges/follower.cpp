@@ -1,19 +1,28 @@
 #include "app/forges/follower.h"
 
+#include "app/forges/enquiry.h"
 #include "models/core/state/limits.h"
+
+#include <bit>
 
 namespace headgate {
 
 namespace {
 
-// So that one look is a small change and a few requests. The rest is found by the next, which follows at
-// once.
-constexpr std::size_t mostMoves = 500;
-constexpr std::size_t mostDeletions = 20;
 constexpr std::size_t mostLooks = 16;
 
 std::string reading(const std::string& key) {
     return "read the branches of " + key;
+}
+
+/// Rounds up to a power of two minutes, so that a remark does not change with each look.
+Duration roughly(Duration span) {
+    return 1min *
+           std::bit_ceil(static_cast<std::uint64_t>(std::chrono::ceil<std::chrono::minutes>(span).count()));
+}
+
+std::string listingPulls(const std::string& key) {
+    return "list the pull requests of " + key;
 }
 
 } // namespace
@@ -24,6 +33,8 @@ void Follower::follow(const std::map<std::string, std::string>& repositories) {
         if (gone) {
             line_.erase({entry.second.due, entry.first});
             link_.forget(reading(entry.first));
+            link_.forget(listingPulls(entry.first));
+            link_.client->forget(pathOnForge(link_.config, entry.second.repository).value_or(""));
         }
         return gone;
     });
@@ -50,12 +61,12 @@ void Follower::hurry(const std::string& key) {
 }
 
 std::string Follower::remark() const {
-    const Duration round = link_.pace.betweenReads * std::ssize(followed_);
+    const Duration round = usualCost_ * std::ssize(followed_);
     return round <= link_.pace.poll
                ? ""
-               : fmt::format("To keep within its rate limit, each of its {} repositories is looked at about "
-                             "every {}, not every {}.",
-                             followed_.size(), describe(round), describe(link_.pace.poll));
+               : fmt::format("To keep within its rate limit, each of its {} repositories is looked at within "
+                             "{}, not every {}.",
+                             followed_.size(), describe(roughly(round)), describe(link_.pace.poll));
 }
 
 void Follower::advance() {
@@ -81,7 +92,7 @@ void Follower::advance() {
         finish(key, &fault);
         return;
     }
-    fetch_(key, [this, key, path = *path](const std::optional<Recorded>& recorded) {
+    fetch_(key, [this, key, path = *path](const std::optional<RecordedRepository>& recorded) {
         if (recorded) {
             read(key, path, *recorded);
         } else {
@@ -90,74 +101,38 @@ void Follower::advance() {
     });
 }
 
-void Follower::read(const std::string& key, const std::string& path, const Recorded& recorded) {
-    link_.client->readHeads(path, !recorded.followed, [=, this](const ForgeAnswer<Heads>& heads) {
+void Follower::read(const std::string& key, const std::string& path, const RecordedRepository& recorded) {
+    link_.client->readHeads(path, recorded.wantsPulls, [=, this](const ForgeAnswer<Heads>& heads) {
         if (!heads) {
             finish(key, &heads.error());
             return;
         }
-        nextRead_ += link_.pace.betweenReads * (heads->requests - 1);
-        const auto& known = recorded.heads;
-        Look look{link_.config.name, key, heads->defaultBranch, {}, recorded.repository.doubts};
-        for (const auto& [branch, commit] : heads->commits) {
-            if (const std::string from = known.contains(branch) ? known.at(branch) : ""; from != commit) {
-                look.moves.push_back({branch, from, commit});
-            }
-        }
-        // A flood of new branches must not hide a push to the default branch, or to another that is known.
-        std::ranges::stable_sort(look.moves, {}, [&](const Look::Move& move) {
-            return std::pair(move.branch != recorded.repository.defaultBranch, move.from.empty());
-        });
-        look.cutShort = recorded.followed && look.moves.size() > mostMoves;
-        look.moves.resize(look.cutShort ? mostMoves : look.moves.size());
-        std::vector<Look::Move> deletions;
-        for (const auto& [branch, commit] : known) {
-            // An empty answer says nothing: no repository loses its last branch.
-            const bool missing =
-                !commit.empty() && !heads->commits.empty() && !heads->commits.contains(branch);
-            if (missing && !recorded.followed) {
-                look.moves.push_back({branch, commit, ""}); // A first look acts on nothing.
-            } else if (missing && deletions.size() < mostDeletions) {
-                deletions.push_back({branch, commit, ""});
-            }
-        }
-        const bool sameDefault =
-            look.defaultBranch.empty() || look.defaultBranch == recorded.repository.defaultBranch;
-        if (recorded.followed && sameDefault && look.moves.empty() && deletions.empty() && look.doubts == 0 &&
-            recorded.repository.forge == look.forge) {
-            finish(key, nullptr);
+        if (heads->pullsFault) {
+            link_.noteFault(listingPulls(key), *heads->pullsFault);
         } else {
-            const bool again = recorded.followed && deletions.size() == mostDeletions;
-            confirmDeletions(path, std::move(look), std::move(deletions), again);
+            link_.forget(listingPulls(key));
         }
-    });
-}
-
-// A branch that is missing from a listing may only have slipped between two pages.
-void Follower::confirmDeletions(const std::string& path, Look look, std::vector<Look::Move> deletions,
-                                bool again) {
-    if (deletions.empty()) {
-        finish(look.key, nullptr, again);
-        tell_(std::move(look));
-        return;
-    }
-    nextRead_ += link_.pace.betweenReads;
-    const Look::Move deletion = deletions.back();
-    deletions.pop_back();
-    link_.client->hasBranch(path, deletion.branch, [=, this](const ForgeAnswer<bool>& there) mutable {
-        if (!there) {
-            finish(look.key, &there.error());
-            tell_(std::move(look));
+        Differences differences = compare(link_.config.name, key, recorded, *heads);
+        if (!differences.any) {
+            finish(key, nullptr);
             return;
         }
-        if (!*there) {
-            look.moves.push_back(deletion);
-        }
-        confirmDeletions(path, std::move(look), std::move(deletions), again);
+        const bool again = differences.moreMissing;
+        Enquiry::begin(*link_.client, path, recorded, std::move(differences),
+                       [this, again](Look look, const ForgeFault* fault) {
+                           finish(look.key, fault, again);
+                           tell_(std::move(look));
+                       });
     });
 }
 
 void Follower::finish(const std::string& key, const ForgeFault* fault, bool again) {
+    // One request was charged as the look began. Free ones are paced too, within GitHub's 900 a minute.
+    const Requests requests = link_.client->takeRequests();
+    const Duration cost = link_.pace.betweenReads * requests.paid + 80ms * requests.free;
+    nextRead_ += cost - link_.pace.betweenReads;
+    usualCost_ = (usualCost_ * 15 + cost) / 16;
+
     looking_.erase(key);
     const auto found = followed_.find(key);
     if (found == followed_.end()) {

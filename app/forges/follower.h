@@ -7,19 +7,13 @@
 
 namespace headgate {
 
-/// Compares the heads of one forge's followed repositories with those recorded. Several looks may be under
+/// Compares one forge's followed repositories with those recorded. Several looks may be under
 /// way, so that a slow repository holds up no other.
 class Follower {
 public:
-    /// What the database has of a repository just before a look.
-    struct Recorded {
-        Repository repository;
-        std::map<std::string, std::string> heads;
-        bool followed = false; ///< If not, this is a first look.
-    };
-
     /// Answers later, on this thread; with none while the database is out of reach.
-    using Fetch = std::function<void(const std::string& key, std::function<void(std::optional<Recorded>)>)>;
+    using Fetch =
+        std::function<void(const std::string& key, std::function<void(std::optional<RecordedRepository>)>)>;
 
     Follower(ForgeLink& link, Fetch fetch, std::function<void(Look)> tell)
         : link_(link), fetch_(std::move(fetch)), tell_(std::move(tell)) {}
@@ -43,8 +37,7 @@ private:
     };
 
     void schedule(const std::string& key, Duration due);
-    void read(const std::string& key, const std::string& path, const Recorded& recorded);
-    void confirmDeletions(const std::string& path, Look look, std::vector<Look::Move> deletions, bool again);
+    void read(const std::string& key, const std::string& path, const RecordedRepository& recorded);
     void finish(const std::string& key, const ForgeFault* fault, bool again = false);
 
     ForgeLink& link_;
@@ -54,6 +47,7 @@ private:
     std::set<std::pair<Duration, std::string>> line_;
     std::set<std::string> looking_;
     Duration nextRead_{};
+    Duration usualCost_ = link_.pace.betweenReads; ///< Of the forge's allowance, a look takes this much time.
 };
 
 } // namespace headgate

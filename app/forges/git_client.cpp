@@ -1,6 +1,7 @@
 #include "app/forges/git_client.h"
 
 #include "app/secrets/masking/masker.h"
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 
 #include <QProcess>
@@ -72,9 +73,13 @@ void GitClient::run(const QStringList& arguments, const Done<QByteArray>& done) 
     git->start("git", arguments);
 }
 
-void GitClient::readHeads(const std::string& path, bool /*withDefaultBranch*/, Done<Heads> done) {
-    const std::string address = url_ + (url_.ends_with('/') || url_.ends_with(':') ? "" : "/") + path;
-    run({"ls-remote", "--symref", "--", QString::fromStdString(address), "HEAD", "refs/heads/*"},
+QString GitClient::addressOf(const std::string& path) const {
+    return QString::fromStdString(url_ + (url_.ends_with('/') || url_.ends_with(':') ? "" : "/") + path);
+}
+
+void GitClient::readHeads(const std::string& path, bool /*withPulls*/, Done<Heads> done) {
+    countRequest(false);
+    run({"ls-remote", "--symref", "--", addressOf(path), "HEAD", "refs/heads/*"},
         [done = std::move(done)](const ForgeAnswer<QByteArray>& listing) {
             if (!listing) {
                 done(tl::unexpected(listing.error()));
@@ -82,7 +87,7 @@ void GitClient::readHeads(const std::string& path, bool /*withDefaultBranch*/, D
             }
             const QByteArray branches = "refs/heads/";
             const QByteArray symbolic = "ref: " + branches;
-            Heads heads{.requests = 1};
+            Heads heads;
             for (const QByteArray& line : listing->split('\n')) {
                 const QList<QByteArray> words = line.split('\t');
                 if (line.startsWith(symbolic)) {
@@ -90,10 +95,10 @@ void GitClient::readHeads(const std::string& path, bool /*withDefaultBranch*/, D
                                               ? words[0].mid(symbolic.size()).toStdString()
                                               : heads.defaultBranch;
                 } else if (words.value(1).startsWith(branches)) {
-                    heads.commits[words[1].mid(branches.size()).toStdString()] = words[0].toStdString();
+                    heads.heads[words[1].mid(branches.size()).toStdString()] = words[0].toStdString();
                 }
             }
-            if (heads.commits.size() > Heads::mostBranches) {
+            if (heads.heads.size() > Heads::mostBranches) {
                 done(gitFault("it has over 10,000 branches"));
             } else {
                 done(std::move(heads));
@@ -104,11 +109,45 @@ void GitClient::readHeads(const std::string& path, bool /*withDefaultBranch*/, D
 void GitClient::hasBranch(const std::string& path, const std::string& branch, Done<bool> done) {
     readHeads(path, false, [branch, done = std::move(done)](const ForgeAnswer<Heads>& heads) {
         if (heads) {
-            done(heads->commits.empty() || heads->commits.contains(branch));
+            done(heads->heads.empty() || heads->heads.contains(branch));
         } else {
             done(tl::unexpected(heads.error()));
         }
     });
+}
+
+void GitClient::readPull(const std::string& /*path*/, int /*number*/, Done<std::optional<PullRequest>> done) {
+    done(tl::unexpected(ForgeFault{ForgeFault::Kind::Refused, "plain git has no pull requests"}));
+}
+
+void GitClient::readCommits(const std::string& path, const std::string& commit,
+                            Done<std::vector<ListedCommit>> done) {
+    // Git cannot read a remote commit without fetching it, and that may bring the whole tree.
+    if (!isLocal() || !isHash(commit)) {
+        done({});
+        return;
+    }
+    std::error_code ignored;
+    const QString folder = addressOf(path);
+    const bool asNamed = std::filesystem::is_directory(folder_ / folder.toStdString(), ignored);
+    run({"-C", asNamed ? folder : folder + ".git", "rev-list", "--no-commit-header",
+         QStringLiteral("--max-count=%1").arg(ListedCommit::mostListed), "--format=%H%n%P%n%an%n%B%x00",
+         QString::fromStdString(commit), "--"},
+        [done = std::move(done)](const ForgeAnswer<QByteArray>& log) {
+            std::vector<ListedCommit> commits;
+            for (const QByteArray& entry : log.value_or(QByteArray()).split('\0')) {
+                if (const QList<QByteArray> lines = entry.trimmed().split('\n'); lines.size() >= 3) {
+                    ListedCommit& listed = commits.emplace_back(
+                        ListedCommit{lines[0].toStdString(),
+                                     {},
+                                     {lines.mid(3).join('\n').toStdString(), lines[2].toStdString()}});
+                    std::ranges::transform(lines[1].split(' '), std::back_inserter(listed.parents),
+                                           &QByteArray::toStdString);
+                    std::erase(listed.parents, "");
+                }
+            }
+            done(std::move(commits));
+        });
 }
 
 void GitClient::postStatus(const std::string& /*path*/, const CommitStatus& /*status*/, Done<void> done) {
@@ -116,7 +155,7 @@ void GitClient::postStatus(const std::string& /*path*/, const CommitStatus& /*st
 }
 
 void GitClient::check(Done<std::string> done) {
-    const bool local = url_.find(':') == std::string::npos;
+    const bool local = isLocal();
     if (std::error_code ignored; local && !std::filesystem::is_directory(folder_ / url_, ignored)) {
         done(gitFault(url_ + " is not a folder"));
         return;

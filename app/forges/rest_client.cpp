@@ -1,6 +1,7 @@
 #include "app/forges/rest_client.h"
 
 #include "app/formats/json.h"
+#include "app/import/forge_json.h"
 #include "models/core/base/text.h"
 
 #include <QDateTime>
@@ -49,6 +50,33 @@ tl::unexpected<ForgeFault> unreadable(const char* words) {
     return tl::unexpected(ForgeFault{ForgeFault::Kind::Passing, words});
 }
 
+constexpr std::size_t fullPage = 100;
+
+ForgeAnswer<ForgeListing> branchesIn(const WebReply& reply) {
+    const JsonValue list = reply.json();
+    // Gitea answers null for a repository with no commit yet.
+    if (!list.isList() && reply.body.trimmed() != "null") {
+        return unreadable("the answer is not a list of branches");
+    }
+    ForgeListing part;
+    for (const JsonValue& branch : list.items()) {
+        const std::string commit = branch["commit"]["sha"].text() + branch["commit"]["id"].text();
+        if (commit.empty() || commit.size() > 64) {
+            return unreadable("the answer has a branch without its commit");
+        }
+        part.heads[branch["name"].text().substr(0, 256)] = commit;
+    }
+    return part;
+}
+
+ForgeAnswer<ForgeListing> defaultBranchIn(const WebReply& reply) {
+    const JsonValue repository = reply.json();
+    if (repository.isNull()) {
+        return unreadable("the answer is not a repository");
+    }
+    return ForgeListing{.defaultBranch = repository["default_branch"].text().substr(0, 256)};
+}
+
 } // namespace
 
 RestClient::RestClient(const ServiceConfig& config, const SecretReader& secrets, const std::string& token)
@@ -68,69 +96,183 @@ std::string RestClient::branchesUrl(const std::string& path) const {
     return repositoryUrl(path) + (isGitLab_ ? "/repository/branches" : "/branches");
 }
 
-void RestClient::send(const std::string& url, const QByteArray& body, const WebClient::Done& done,
-                      int redirects) {
-    bearer_.send({.verb = body.isEmpty() ? "GET" : "POST",
-                  .url = url,
-                  .body = body,
-                  .patience = 20s,
-                  .mostReplyBytes = Heads::mostReplyBytes},
-                 [=, this](const WebReply& reply) {
-                     const std::string target = QUrl(QString::fromStdString(url))
-                                                    .resolved(QUrl::fromEncoded(reply.header("location")))
-                                                    .toEncoded()
-                                                    .toStdString();
-                     if (reply.status / 100 == 3 && redirects > 0 && target.starts_with(api_ + '/')) {
-                         send(target, body, done, redirects - 1);
-                     } else {
-                         done(reply);
-                     }
-                 });
+std::string RestClient::pullsUrl(const std::string& path) const {
+    return repositoryUrl(path) + (isGitLab_ ? "/merge_requests" : "/pulls");
 }
 
-void RestClient::readHeads(const std::string& path, bool withDefaultBranch, Done<Heads> done) {
-    if (!withDefaultBranch) {
-        readPage(path, 1, {}, done);
-        return;
+PullRequest RestClient::pullFrom(const JsonValue& json) const {
+    PullRequest pull = isGitLab_ ? mergeRequestFrom(json) : pullRequestFrom(json);
+    pull.title = plainLine(pull.title, 255);
+    return pull;
+}
+
+void RestClient::send(const std::string& url, const QByteArray& body, const WebClient::Done& done,
+                      const QByteArray& etag, int redirects) {
+    WebRequest request{.verb = body.isEmpty() ? "GET" : "POST",
+                       .url = url,
+                       .body = body,
+                       .patience = 20s,
+                       .mostReplyBytes = Heads::mostReplyBytes};
+    if (!etag.isEmpty()) {
+        request.headers["If-None-Match"] = etag.toStdString();
     }
-    send(repositoryUrl(path), {}, [=, this](const WebReply& reply) {
-        if (reply.ok()) {
-            readPage(path, 1, {.defaultBranch = reply.json()["default_branch"].text(), .requests = 1}, done);
+    bearer_.send(request, [=, this](const WebReply& reply) {
+        if (body.isEmpty()) {
+            // Only GitHub leaves an unchanged answer out of its count, and only with a token.
+            countRequest(reply.status == 304 && hasToken_ && !isGitLab_ && !isGitea());
+        }
+        const std::string target = QUrl(QString::fromStdString(url))
+                                       .resolved(QUrl::fromEncoded(reply.header("location")))
+                                       .toEncoded()
+                                       .toStdString();
+        if (reply.status / 100 == 3 && reply.status != 304 && redirects > 0 &&
+            target.starts_with(api_ + '/')) {
+            send(target, body, done, etag, redirects - 1);
         } else {
-            done(faultOf(reply));
+            done(reply);
         }
     });
 }
 
-void RestClient::readPage(const std::string& path, int page, Heads heads, const Done<Heads>& done) {
+void RestClient::readPage(const std::string& path, const std::string& url, const ReadPart& read,
+                          const Done<Page>& done) {
+    const auto answered = [=, this](const WebReply& reply) {
+        std::map<std::string, Page>& known = pages_[path];
+        if (reply.status == 304 && known.contains(url)) {
+            done(known.at(url));
+            return;
+        }
+        known.erase(url);
+        auto part = reply.ok() ? read(reply) : faultOf(reply);
+        if (!part) {
+            done(tl::unexpected(part.error()));
+            return;
+        }
+        const Page page{std::move(*part),
+                        reply.header("link").contains("rel=\"next\"") ||
+                            !reply.header("x-next-page").isEmpty(),
+                        reply.header("etag")};
+        // A full last page keeps its ETag when another page comes after it.
+        const bool full =
+            page.part.heads.size() + (page.part.pulls ? page.part.pulls->size() : 0) >= fullPage;
+        if (!page.etag.isEmpty() && page.etag.size() < 200 && (page.more || !full)) {
+            known[url] = page;
+        }
+        done(page);
+    };
+    const std::map<std::string, Page>& known = pages_[path];
+    send(url, {}, answered, known.contains(url) ? known.at(url).etag : QByteArray());
+}
 
-    const std::string size = api_.ends_with("/api/v1") ? "limit=50" : "per_page=100";
-    send(fmt::format("{}?{}&page={}", branchesUrl(path), size, page), {},
-         [=, this, heads = std::move(heads)](const WebReply& reply) mutable {
-             const JsonValue list = reply.json();
-             // Gitea answers null for a repository with no commit yet.
-             if (!reply.ok() || !(list.isList() || reply.body.trimmed() == "null")) {
-                 done(reply.ok() ? unreadable("the answer is not a list of branches") : faultOf(reply));
-                 return;
-             }
-             for (const JsonValue& branch : list.items()) {
-                 const std::string commit = branch["commit"]["sha"].text() + branch["commit"]["id"].text();
-                 if (commit.empty() || commit.size() > 64) {
-                     done(unreadable("the answer has a branch without its commit"));
+void RestClient::readPages(const std::string& path, const std::string& url, int number, const ReadPart& read,
+                           Heads heads, const Done<Heads>& done) {
+    constexpr int mostPages = 500;
+    const std::string size = isGitea() ? "limit=50" : fmt::format("per_page={}", fullPage);
+    readPage(path, fmt::format("{}{}&page={}", url, size, number), read,
+             [=, this, heads = std::move(heads)](const ForgeAnswer<Page>& page) mutable {
+                 if (!page) {
+                     done(tl::unexpected(page.error()));
                      return;
                  }
-                 heads.commits[branch["name"].text().substr(0, 256)] = commit;
+                 heads.heads.insert(page->part.heads.begin(), page->part.heads.end());
+                 if (heads.pulls) {
+                     std::ranges::copy(*page->part.pulls, std::back_inserter(*heads.pulls));
+                 }
+                 if (heads.heads.size() > Heads::mostBranches ||
+                     (heads.pulls && heads.pulls->size() > Heads::mostPulls) ||
+                     (page->more && number >= mostPages)) {
+                     done(tl::unexpected(
+                         ForgeFault{ForgeFault::Kind::Refused, heads.pulls ? "it has over 1,000 that are open"
+                                                                           : "it has over 10,000 branches"}));
+                 } else if (page->more) {
+                     readPages(path, url, number + 1, read, std::move(heads), done);
+                 } else {
+                     done(std::move(heads));
+                 }
+             });
+}
+
+void RestClient::readHeads(const std::string& path, bool withPulls, Done<Heads> done) {
+    // The default branch is read after the heads, so that a renamed one is never taken for an ordinary
+    // branch.
+    readPages(path, branchesUrl(path) + '?', 1, branchesIn, {}, [=, this](ForgeAnswer<Heads> heads) {
+        if (!heads) {
+            done(std::move(heads));
+            return;
+        }
+        readPage(path, repositoryUrl(path), defaultBranchIn,
+                 [=, this, heads = std::move(*heads)](const ForgeAnswer<Page>& page) mutable {
+                     if (!page) {
+                         done(tl::unexpected(page.error()));
+                         return;
+                     }
+                     heads.defaultBranch = page->part.defaultBranch;
+                     if (withPulls) {
+                         addPulls(path, heads, done);
+                     } else {
+                         done(std::move(heads));
+                     }
+                 });
+    });
+}
+
+void RestClient::addPulls(const std::string& path, const Heads& heads, const Done<Heads>& done) {
+    const auto pullsIn = [this](const WebReply& reply) -> ForgeAnswer<ForgeListing> {
+        const JsonValue list = reply.json();
+        ForgeListing part{.pulls = std::vector<PullRequest>()};
+        for (const JsonValue& item : list.items()) {
+            part.pulls->push_back(pullFrom(item));
+        }
+        if (!list.isList() || std::ranges::count(*part.pulls, 0, &PullRequest::number) > 0) {
+            return unreadable("the answer is not a list of pull requests");
+        }
+        // A forge lists a new pull request before it has worked out its head.
+        std::erase_if(*part.pulls, [](const PullRequest& pull) { return pull.headCommit.empty(); });
+        return part;
+    };
+    readPages(path, pullsUrl(path) + (isGitLab_ ? "?state=opened&" : "?state=open&"), 1, pullsIn,
+              {{.pulls = std::vector<PullRequest>()}},
+              [heads = Heads(heads), done](const ForgeAnswer<Heads>& listed) mutable {
+                  // A token that may not read pull requests must not keep the branches from being followed.
+                  heads.pulls = listed ? listed->pulls : std::nullopt;
+                  heads.pullsFault = listed ? std::nullopt : std::optional(listed.error());
+                  done(std::move(heads));
+              });
+}
+
+void RestClient::readPull(const std::string& path, int number, Done<std::optional<PullRequest>> done) {
+    send(fmt::format("{}/{}", pullsUrl(path), number), {}, [=, this](const WebReply& reply) {
+        if (const PullRequest pull = pullFrom(reply.json()); reply.ok() && pull.number == number) {
+            done(pull);
+        } else if (reply.status == 404) {
+            done(std::nullopt);
+        } else {
+            done(reply.ok() ? unreadable("the answer is not a pull request") : faultOf(reply));
+        }
+    });
+}
+
+void RestClient::readCommits(const std::string& path, const std::string& commit,
+                             Done<std::vector<ListedCommit>> done) {
+    const char* query = isGitLab_   ? "/repository/commits?ref_name={}&per_page={}"
+                        : isGitea() ? "/commits?sha={}&limit={}&stat=false&files=false&verification=false"
+                                    : "/commits?sha={}&per_page={}";
+    send(repositoryUrl(path) + fmt::format(fmt::runtime(query), escaped(commit), ListedCommit::mostListed),
+         {}, [done = std::move(done)](const WebReply& reply) {
+             if (!reply.ok()) {
+                 done(faultOf(reply));
+                 return;
              }
-             ++heads.requests;
-             const bool more =
-                 reply.header("link").contains("rel=\"next\"") || !reply.header("x-next-page").isEmpty();
-             if (heads.commits.size() > Heads::mostBranches || (more && page >= 500)) {
-                 done(tl::unexpected(ForgeFault{ForgeFault::Kind::Refused, "it has over 10,000 branches"}));
-             } else if (more) {
-                 readPage(path, page + 1, std::move(heads), done);
-             } else {
-                 done(std::move(heads));
+             std::vector<ListedCommit> commits;
+             for (const JsonValue& item : reply.json().items()) {
+                 ListedCommit& listed = commits.emplace_back(
+                     ListedCommit{item["sha"].text() + item["id"].text(), {}, commitFactsFrom(item)});
+                 for (const JsonValue& parent :
+                      item[item["parent_ids"].exists() ? "parent_ids" : "parents"].items()) {
+                     listed.parents.push_back(parent.isText() ? parent.text() : parent["sha"].text());
+                 }
              }
+             done(std::move(commits));
          });
 }
 
@@ -196,9 +338,9 @@ void RestClient::sendStatus(const std::string& path, const std::string& commit, 
 
 void RestClient::check(Done<std::string> done) {
     // It needs no right beyond a repository's, so any token that works can read it.
-    const char* probe = isGitLab_                   ? "/projects?per_page=1&simple=true"
-                        : api_.ends_with("/api/v1") ? "/repos/search?limit=1"
-                                                    : "/meta";
+    const char* probe = isGitLab_   ? "/projects?per_page=1&simple=true"
+                        : isGitea() ? "/repos/search?limit=1"
+                                    : "/meta";
     send(api_ + probe, {}, [this, done = std::move(done)](const WebReply& reply) {
         if (!reply.ok() || reply.json().isNull()) {
             done(reply.ok() ? unreadable("the answer is not a forge's") : faultOf(reply));
