@@ -1,5 +1,6 @@
 #include "app/api/api.h"
 
+#include "app/api/build_page.h"
 #include "app/api/refusals.h"
 #include "app/secrets/reading/signing.h"
 #include "models/core/access/rights.h"
@@ -37,6 +38,9 @@ const std::vector<Api::OpenRoute>& Api::openRoutes() {
          "Whether the process answers, its version, and whether the database answers too",
          &Api::admitHealth},
         {{"GET /readyz", nullptr}, "Whether a request could be stored now", &Api::admitReadiness},
+        {{"GET /pages/{site}/{id}/{token}", nullptr},
+         "Show a build's page, in HTML, to whoever has its address from a commit status",
+         &Api::admitPage},
         {{"POST /v1/webhooks/{forge}", nullptr},
          "Take a webhook of github, gitlab or gitea, proved by X-Hub-Signature-256, X-Gitlab-Token or "
          "X-Gitea-Signature",
@@ -264,6 +268,28 @@ std::pair<BuildId, std::int64_t> Api::handOffOf(const PathValues& path) const {
         reject(403, "This is not the callback address of that build.");
     }
     return {id, tag};
+}
+
+Api::Admitted Api::admitPage(const Request& head, const PathValues& path) {
+    requireLoaded();
+    const SiteId site{std::strtoll(path.at("site").c_str(), nullptr, 10)};
+    const BuildId id{std::strtoll(path.at("id").c_str(), nullptr, 10)};
+    if (callbackKey_.empty() || !sameSecret(head.path(), pathOfBuildPage(callbackKey_, site, id))) {
+        reject(404, "There is nothing at this address.");
+    }
+    return {0, [=, this](const Request&, const Respond& respond) {
+                schedulersCall(host_, respond)->read([=](ops::Call& reading, History& history) {
+                    reading.inspect(ops::wholeState, [=, stored = history.build(id)](
+                                                         ops::Call&, const State& state, Time now) {
+                        // A build that has ended since it was read is shown at the next visit.
+                        const Build* build = state.find(id) ? state.find(id) : stored ? &*stored : nullptr;
+                        if (!build || build->site != site || !state.find(site)) {
+                            throw ops::Refusal{{Fault::NotFound, "That build is no longer kept."}};
+                        }
+                        respond(buildPage(state, *build, now));
+                    });
+                });
+            }};
 }
 
 Api::Admitted Api::admitLog(const Request& /*head*/, const PathValues& path) {

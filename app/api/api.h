@@ -59,6 +59,7 @@ private:
     Admitted admitReadiness(const Request& head, const PathValues& path);
     Admitted admitWebhook(const Request& head, const PathValues& path);
     Admitted admitReport(const Request& head, const PathValues& path);
+    Admitted admitPage(const Request& head, const PathValues& path);
     Admitted admitLog(const Request& head, const PathValues& path);
     void requireLoaded() const;
     /// Checks a callback's address, and returns its build with the tag of the hand-off.

@@ -2,9 +2,19 @@
 
 #include "app/forges/follower.h"
 #include "app/forges/status_sender.h"
+#include "app/secrets/reading/signing.h"
 #include "models/core/state/repositories.h"
 
 namespace headgate {
+
+namespace {
+
+/// A commit's author is elsewhere, so an address that only `listen` gives is of no use to them.
+std::string pagesUrlOf(const Config& config) {
+    return config.publicUrl.substr(0, config.publicUrl.find_last_not_of('/') + 1);
+}
+
+} // namespace
 
 struct ForgeHost::Served {
     Served(ForgeHost& host, const ServiceConfig& config)
@@ -12,14 +22,7 @@ struct ForgeHost::Served {
           follower(
               link,
               [&host](const std::string& key, const auto& done) {
-                  host.inspect(
-                      [key](const State& state) {
-                          const Repository* known = repositoryAt(state, key);
-                          return known ? Follower::Recorded{*known, headsOf(state, known->id),
-                                                            isFollowed(state, *known)}
-                                       : Follower::Recorded{};
-                      },
-                      done);
+                  host.inspect([key](const State& state) { return recordOf(state, key); }, done);
               },
               [&host](Look look) { host.tell(std::move(look)); }),
           statuses(link, [&host](StatusSent sent) { host.tell(sent); }) {}
@@ -70,6 +73,10 @@ void ForgeHost::finish() {
     }
 }
 
+void ForgeHost::connected(const Identity& identity) {
+    post([this, key = identity.callbackKey] { signingKey_ = key; });
+}
+
 void ForgeHost::updated(const std::shared_ptr<const Update>& update, const State& /*state*/) {
     const bool leading = update->lease.holder == self_ && update->lease.alive(update->now);
     const Changes& changes = update->changes;
@@ -114,6 +121,7 @@ void ForgeHost::configure() {
     ++generation_;
     served_.clear();
     configured_ = leading_ ? config_().forges : std::vector<ServiceConfig>();
+    publicUrl_ = leading_ ? pagesUrlOf(config_()) : "";
     for (const ServiceConfig& config : configured_) {
         served_[config.name] = std::make_unique<Served>(*this, config);
     }
@@ -129,7 +137,8 @@ void ForgeHost::tick() {
     }
     if (nextReview_.hasExpired()) {
         nextReview_.setRemainingTime(450ms);
-        if (config_().forges != configured_) {
+        if (const Config config = config_();
+            config.forges != configured_ || pagesUrlOf(config) != publicUrl_) {
             configure();
             return;
         }
@@ -173,7 +182,11 @@ void ForgeHost::absorb(const Changes& changes) {
 
 void ForgeHost::route(const CommitStatus& status) {
     if (const auto served = served_.find(status.forge); served != served_.end()) {
-        served->second->statuses.note(status);
+        CommitStatus linked = status;
+        if (!publicUrl_.empty() && !signingKey_.empty()) {
+            linked.link = publicUrl_ + pathOfBuildPage(signingKey_, status.site, status.build);
+        }
+        served->second->statuses.note(linked);
     } else if (!status.delivered) {
         tell(StatusSent{status.id, status.revision});
     }

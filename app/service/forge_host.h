@@ -23,7 +23,7 @@ public:
     /// After the engine has stopped, and before it is destroyed.
     void finish();
 
-    void connected(const Identity& /*identity*/) override {}
+    void connected(const Identity& identity) override;
 
     void updated(const std::shared_ptr<const Update>& update, const State& state) override;
     void lost(const std::string& why) override;
@@ -57,6 +57,8 @@ private:
 
     // Used only on the forges' thread.
     bool leading_ = false;
+    std::string publicUrl_; ///< Commit statuses link to builds' pages under it, which the key signs.
+    std::string signingKey_;
     std::vector<ServiceConfig> configured_;
     std::map<std::string, std::unique_ptr<Served>> served_;
     int generation_ = 0;

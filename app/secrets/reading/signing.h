@@ -36,4 +36,11 @@ inline std::int64_t tagOfToken(std::string_view token) {
                                                      : std::strtoll(std::string(token).c_str(), nullptr, 10);
 }
 
+/// Returns the path of a build's page, which nobody can guess. It names the site too, because a database that
+/// has gone back in time may give the build's id to another.
+inline std::string pathOfBuildPage(const std::string& key, SiteId site, BuildId build) {
+    const std::string page = fmt::format("/pages/{}/{}", site.value, build.value);
+    return page + '/' + signatureOf(page, key).substr(0, 32);
+}
+
 } // namespace headgate
