@@ -13,6 +13,15 @@ paths:
     get:
       summary: Gauges of builds, sites, teams, gates, back ends and pools, for Prometheus (viewer, also confined)
       responses: {"200": {description: Done, content: {text/plain: {schema: {type: string}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /pages/{site}/{id}/{token}:
+    get:
+      summary: Show a build's page, in HTML, to whoever has its address from a commit status
+      security: []
+      parameters:
+        - {name: site, in: path, required: true, schema: {type: string}}
+        - {name: id, in: path, required: true, schema: {type: integer}}
+        - {name: token, in: path, required: true, schema: {type: string}}
+      responses: {"200": {description: Done}, default: {$ref: "#/components/responses/Refused"}}
   /readyz:
     get:
       summary: Whether a request could be stored now
@@ -442,6 +451,15 @@ paths:
       responses:
         "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Delivery"}}}}}
         default: {$ref: "#/components/responses/Refused"}
+  /v1/deployments:
+    get:
+      summary: List the last 20 commits that became live on a branch, newest first (viewer, also confined)
+      parameters:
+        - {name: site, in: query, required: true, schema: {type: string, description: The site}}
+        - {name: branch, in: query, required: true, schema: {type: string, description: "The branch, or pr-N"}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Deployment"}}}}}
+        default: {$ref: "#/components/responses/Refused"}
   /v1/drain:
     post:
       summary: "Drain to idle: pause, and say when nothing is in progress; or work off a backlog (operator)"
@@ -463,6 +481,19 @@ paths:
                 dry_run: {type: boolean, description: Only say what it would do}
               required: [reason]
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/environments:
+    get:
+      summary: "List branches and previews: what is live, what is wanted, and why they differ (viewer, also confined)"
+      parameters:
+        - {name: site, in: query, required: false, schema: {type: string, description: Only this site}}
+        - {name: team, in: query, required: false, schema: {type: string, description: Only this team}}
+        - {name: behind, in: query, required: false, schema: {type: boolean, description: Only those that are not as wanted}}
+        - {name: commit, in: query, required: false, schema: {type: string, description: Only those on which this commit is live}}
+        - {name: after, in: query, required: false, schema: {type: string, description: "Where the previous page ended, as its Link header gives it"}}
+        - {name: limit, in: query, required: false, schema: {type: integer, description: "At most this many items: by default 100, and up to 1000"}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Environment"}}}}}
+        default: {$ref: "#/components/responses/Refused"}
   /v1/export:
     get:
       summary: Print the sites, apps, limits, windows and schedules as TOML, for apply (viewer)
@@ -634,6 +665,26 @@ paths:
                 reason: {type: string, description: "Why, for the audit log"}
                 dry_run: {type: boolean, description: Only say what it would do}
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/rollbacks:
+    post:
+      summary: Take each environment that is on this commit back to its own earlier one (operator, also confined)
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                from: {type: string, description: The bad commit}
+                site: {type: string, description: Only this site}
+                team: {type: string, description: Only this team}
+                reason: {type: string, description: "Why, for the audit log"}
+                dry_run: {type: boolean, description: Only say what it would do}
+              required: [from, reason]
+      responses:
+        "201": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/RolloutReceipt"}}}}
+        default: {$ref: "#/components/responses/Refused"}
   /v1/rollouts:
     post:
       summary: Take a release to many sites, in waves that halt on failures (operator, also confined)
@@ -859,6 +910,23 @@ paths:
                 dry_run: {type: boolean, description: Only say what it would do}
               required: [branch, reason]
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/sites/{site}/teardown:
+    post:
+      summary: Destroy the environment of a branch or a preview (operator, also confined)
+      parameters: [{name: site, in: path, required: true, schema: {type: string, description: The site}}, {$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                branch: {type: string, description: "The branch, or pr-N"}
+                done: {type: boolean, description: "It has been destroyed by other means, so only record that"}
+                reason: {type: string, description: "Why, for the audit log"}
+                dry_run: {type: boolean, description: Only say what it would do}
+              required: [branch, reason]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/status:
     get:
       summary: Show the scheduler, the load, the gates, any controls, and troubles (viewer)
@@ -991,6 +1059,9 @@ components:
               site: {type: string}
               branch: {type: string}
               commit: {type: [string, "null"]}
+              subject: {type: [string, "null"], description: "Of its commit, as are author and commit_link"}
+              author: {type: [string, "null"]}
+              commit_link: {type: [string, "null"]}
               source:
                 type: string
                 enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
@@ -1003,7 +1074,7 @@ components:
                   properties:
                     code:
                       type: string
-                      enum: [cancelling, no_scheduler, restored, paused, pinned, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]
+                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]
                     text: {type: string}
                     builds: {type: array, items: {type: integer}}
                     control: {type: [integer, "null"]}
@@ -1038,6 +1109,9 @@ components:
               site: {type: string}
               branch: {type: string}
               commit: {type: [string, "null"]}
+              subject: {type: [string, "null"], description: "Of its commit, as are author and commit_link"}
+              author: {type: [string, "null"]}
+              commit_link: {type: [string, "null"]}
               source:
                 type: string
                 enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
@@ -1050,7 +1124,7 @@ components:
                   properties:
                     code:
                       type: string
-                      enum: [cancelling, no_scheduler, restored, paused, pinned, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]
+                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]
                     text: {type: string}
                     builds: {type: array, items: {type: integer}}
                     control: {type: [integer, "null"]}
@@ -1085,6 +1159,7 @@ components:
         reverting: {type: integer}
         reverted: {type: integer}
         not_reverted: {type: integer}
+        held: {type: integer}
         wave: {type: integer, description: From 1}
         waves:
           type: array
@@ -1100,6 +1175,7 @@ components:
               reverting: {type: integer}
               reverted: {type: integer}
               not_reverted: {type: integer}
+              held: {type: integer}
         bake_s: {type: integer}
         max_failures: {type: [integer, "null"]}
         rate: {type: [integer, "null"]}
@@ -1120,6 +1196,9 @@ components:
         site: {type: string}
         branch: {type: string}
         commit: {type: [string, "null"]}
+        subject: {type: [string, "null"], description: "Of its commit, as are author and commit_link"}
+        author: {type: [string, "null"]}
+        commit_link: {type: [string, "null"]}
         source:
           type: string
           enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
@@ -1132,7 +1211,7 @@ components:
             properties:
               code:
                 type: string
-                enum: [cancelling, no_scheduler, restored, paused, pinned, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]
+                enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]
               text: {type: string}
               builds: {type: array, items: {type: integer}}
               control: {type: [integer, "null"]}
@@ -1197,6 +1276,9 @@ components:
               branch: {type: string}
               production: {type: boolean}
               live_commit: {type: [string, "null"]}
+              live_subject: {type: [string, "null"]}
+              live_author: {type: [string, "null"]}
+              live_link: {type: [string, "null"]}
               live_since: {type: [string, "null"], format: date-time}
               live_build: {type: [integer, "null"]}
               last_result: {type: [string, "null"], enum: [pending, queued, tasked, processing, success, error, cancelled, skipped, ~]}
@@ -1246,6 +1328,43 @@ components:
         queued: {type: integer}
         pending: {type: integer}
         branch_patterns: {type: array, items: {type: string}}
+    Environment:
+      type: object
+      properties:
+        site: {type: string}
+        branch: {type: string}
+        production: {type: boolean}
+        preview: {type: boolean}
+        live_commit: {type: [string, "null"]}
+        live_subject: {type: [string, "null"]}
+        live_author: {type: [string, "null"]}
+        live_link: {type: [string, "null"]}
+        live_since: {type: [string, "null"], format: date-time}
+        live_build: {type: [integer, "null"]}
+        wanted: {type: string, enum: [nothing, commit, head, gone]}
+        wanted_commit: {type: [string, "null"], description: "Null for a head that is not known, and once it is wanted gone"}
+        wanted_subject: {type: [string, "null"]}
+        wanted_author: {type: [string, "null"]}
+        wanted_link: {type: [string, "null"]}
+        behind: {type: [string, "null"], description: "The code of a reason to wait, or building, failed, cancelled, skipped, rejected or leftover"}
+        why: {type: [string, "null"]}
+        build: {type: [integer, "null"], description: "The build that brings what is wanted, or that failed to"}
+        rejected: {type: array, items: {type: string}}
+        pin: {type: [integer, "null"]}
+        url: {type: [string, "null"], description: "Headgate does not know where sites are served, so this is null"}
+        verdict: {type: string, description: "Headgate does not check sites, so this is unchecked"}
+    Deployment:
+      type: object
+      properties:
+        commit: {type: [string, "null"]}
+        subject: {type: [string, "null"]}
+        author: {type: [string, "null"]}
+        link: {type: [string, "null"]}
+        build: {type: [integer, "null"], description: Null for a commit that an import named}
+        at: {type: [string, "null"], format: date-time}
+        live: {type: boolean}
+        rejected: {type: boolean}
+        verdict: {type: string, description: "Headgate does not check sites, so this is unchecked"}
     Team:
       type: object
       properties:
@@ -1310,6 +1429,7 @@ components:
         reverting: {type: integer}
         reverted: {type: integer}
         not_reverted: {type: integer}
+        held: {type: integer}
         wave: {type: integer, description: From 1}
         waves:
           type: array
@@ -1325,6 +1445,7 @@ components:
               reverting: {type: integer}
               reverted: {type: integer}
               not_reverted: {type: integer}
+              held: {type: integer}
         bake_s: {type: integer}
         max_failures: {type: [integer, "null"]}
         rate: {type: [integer, "null"]}
@@ -1416,7 +1537,7 @@ components:
             properties:
               code:
                 type: string
-                enum: [no_scheduler, backend, failures, stuck, set_aside, restored, waiting_limit, flood, forge, long_wait, unmatched_push, old_pause, old_pin, pool_empty]
+                enum: [no_scheduler, backend, failures, stuck, teardown, set_aside, restored, waiting_limit, flood, forge, long_wait, unmatched_push, old_pause, old_pin, pool_empty]
               subject: {type: [string, "null"]}
               text: {type: string}
     Control:
@@ -1523,7 +1644,7 @@ components:
         forge: {type: string}
         repository: {type: [string, "null"]}
         branch: {type: [string, "null"]}
-        verdict: {type: string, enum: [built, deleted, late, ignored]}
+        verdict: {type: string, enum: [built, held, deleted, late, ignored]}
         result: {type: string}
         build: {type: [integer, "null"]}
         sites: {type: array, items: {type: string}}

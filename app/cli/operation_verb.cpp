@@ -60,6 +60,36 @@ OperationVerb::OperationVerb(Shell& givenShell, const ops::Operation& givenOpera
     }
 }
 
+void OperationVerb::addForm(const ops::Operation& other) {
+    const std::string flag(other.about.flag);
+    std::vector<CLI::Option*> own;
+    for (const ops::Parameter& parameter : other.parameters) {
+        if (!operation->parameter(parameter.field.name) && !parameter.field.is(Field::ApiOnly)) {
+            own.push_back(addOption(parameter)->required(false));
+        }
+    }
+    CLI::Option* chooser = app.get_option_no_throw(flag);
+    chooser = (chooser ? chooser : app.add_flag(flag))->description(std::string(other.about.help));
+    for (CLI::Option* option : own) {
+        if (option != chooser) {
+            option->needs(chooser);
+        }
+    }
+    for (const ops::Parameter& parameter : operation->parameters) {
+        const ops::Parameter* shared = other.parameter(parameter.field.name);
+        const std::string name = ops::optionOf(parameter.field);
+        if (shared && ops::optionOf(shared->field) != name) {
+            // One form has the field as an argument, and the other as an option.
+            addOption(*shared)->required(false)->needs(chooser);
+        }
+        if (CLI::Option* option = app.get_option_no_throw(name);
+            option && (!shared || ops::optionOf(shared->field) != name)) {
+            option->required(false)->excludes(chooser); // The form's reader asks for what it requires.
+        }
+    }
+    chooser->each([this, &other](const std::string&) { operation = &other; });
+}
+
 CLI::Option* OperationVerb::addOption(const ops::Parameter& parameter) {
     const Field& field = parameter.field;
     CLI::Option* option = addValue(parameter)->required(field.is(Field::Required));

@@ -17,6 +17,9 @@ public:
     /// Adds the option of a field, and any flag that clears it.
     CLI::Option* addOption(const ops::Parameter& parameter);
 
+    /// Lets the verb stand for a second operation, which its flag or option chooses.
+    void addForm(const ops::Operation& other);
+
     /// Checks the values, reads any file that they name, and asks the client.
     ops::Reply call();
 

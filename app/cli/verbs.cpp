@@ -17,10 +17,7 @@ void addOperationVerbs(Shell& shell) {
         if (about.flag.empty()) {
             verbs[words] = &shell.make<OperationVerb>(shell, *operation, words, about.help);
         } else {
-            OperationVerb* verb = verbs.at(words);
-            verb->app.add_flag_callback(
-                std::string(about.flag), [verb, other = operation] { verb->operation = other; },
-                std::string(about.help));
+            verbs.at(words)->addForm(*operation);
         }
     }
 

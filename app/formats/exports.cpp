@@ -123,7 +123,7 @@ std::string buildsAsCsv(const std::vector<BuildView>& builds) {
     std::string csv = std::string(byteOrderMark) +
                       csvLine({"id", "site", "branch", "commit", "action", "source", "state", "created_at",
                                "started_at", "finished_at", "duration_s", "why"});
-    for (const auto& [build, site, reasons] : builds) {
+    for (const auto& [build, site, reasons, commit] : builds) {
         std::string why = build.message;
         for (const Reason& reason : reasons) {
             why += (why.empty() ? "" : "; ") + reason.text;

@@ -53,6 +53,9 @@ void write(JsonWriter& out, const BuildView& view) {
     out("site", view.site);
     out("branch", build.branch);
     out("commit", OrNull{build.commit});
+    out("subject", OrNull{view.commit.subject}, "Of its commit, as are author and commit_link");
+    out("author", OrNull{view.commit.author});
+    out("commit_link", OrNull{view.commit.link});
     out("source", build.source);
     out("action", build.action);
     out("state", build.state);
@@ -409,6 +412,14 @@ Json toJson(const RolloutView& view) {
     return valuesOf(view);
 }
 
+Json toJson(const EnvironmentView& view) {
+    return valuesOf(view);
+}
+
+Json toJson(const DeploymentView& view) {
+    return valuesOf(view);
+}
+
 Json toJson(const UsageRow& row) {
     return valuesOf(row);
 }
@@ -449,6 +460,8 @@ Json answerSchemas() {
             {"Build", schemaOf(BuildView{})},
             {"Site", schemaOf(SiteView{})},
             {"SiteWithBranches", schemaOf(state, SiteView{})},
+            {"Environment", schemaOf(EnvironmentView{})},
+            {"Deployment", schemaOf(DeploymentView{})},
             {"Team", schemaOf(TeamView{}, Time())},
             {"App", schemaOf(App{}, Pool{}, AppReleases{})},
             {"Instance", schemaOf(InstanceView{})},

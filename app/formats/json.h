@@ -2,6 +2,7 @@
 
 #include "models/core/cycle/cycle.h"
 #include "models/core/fleet/pools.h"
+#include "models/core/insight/environment_views.h"
 #include "models/core/insight/figures.h"
 #include "models/core/insight/team_views.h"
 #include "models/ports/usage.h"
@@ -27,6 +28,8 @@ Json toJson(const SiteView& view);
 Json toJson(const State& state, const GateFigures& figures);
 Json toJson(const App& app, const Pool& pool, const AppReleases& releases);
 Json toJson(const RolloutView& view);
+Json toJson(const EnvironmentView& view);
+Json toJson(const DeploymentView& view);
 Json toJson(const UsageRow& row);
 Json toJson(const TeamView& view, Time now);
 Json toJson(const State& state, const Window& window);

@@ -122,6 +122,8 @@ private:
 void write(JsonWriter& out, const Control& control);
 void write(JsonWriter& out, const SiteView& view);
 void write(JsonWriter& out, const RolloutView& view);
+void write(JsonWriter& out, const EnvironmentView& view);
+void write(JsonWriter& out, const DeploymentView& view);
 void write(JsonWriter& out, const State& state, const SiteView& view);
 
 } // namespace headgate

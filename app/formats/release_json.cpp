@@ -1,5 +1,6 @@
 #include "app/formats/json_writer.h"
 #include "models/core/environments/live.h"
+#include "models/core/state/repositories.h"
 
 #include <numeric>
 
@@ -21,18 +22,30 @@ void writeCounts(JsonWriter& out, const RolloutView& view, std::optional<int> wa
     }
 }
 
+void writeFacts(JsonWriter& out, const std::string& prefix, const CommitFacts& facts) {
+    out(prefix + "subject", OrNull{facts.subject});
+    out(prefix + "author", OrNull{facts.author});
+    out(prefix + "link", OrNull{facts.link});
+}
+
+/// No check can be defined, so none applies to any deployment.
+void writeVerdict(JsonWriter& out) {
+    out("verdict", std::string("unchecked"), "Headgate does not check sites, so this is unchecked");
+}
+
 void writeBranch(JsonWriter& out, const State& state, const Site& site, const Environment& branch) {
     std::vector<BuildState> results;
     std::ranges::transform(branch.results, std::back_inserter(results), resultOf);
     out("branch", branch.name);
     out("production", branch.name == productionBranchOf(state, site));
-    out("live_commit", OrNull{branch.liveCommit});
-    out("live_since", branch.liveSince);
-    out("live_build", branch.liveBuild);
+    out("live_commit", OrNull{branch.liveCommit()});
+    writeFacts(out, "live_", factsOf(state, site.id, branch.liveCommit()));
+    out("live_since", branch.liveSince());
+    out("live_build", branch.liveBuild());
     out("last_result", results.empty() ? std::nullopt : std::optional(results.back()));
     out("results", results, "Oldest first");
     out("failing", branch.failing());
-    out("error", OrNull{branch.error});
+    out("error", OrNull{branch.error.str()});
     out.object("pin", pinOf(state, site, branch.name),
                [](JsonWriter& pin, const Control& control) { write(pin, control); });
 }
@@ -76,6 +89,44 @@ void write(JsonWriter& out, const State& state, const SiteView& view) {
     out.list("branches", branches, [&](JsonWriter& inner, const Environment& branch) {
         writeBranch(inner, state, view.site, branch);
     });
+}
+
+void write(JsonWriter& out, const EnvironmentView& view) {
+    const Environment& environment = view.environment;
+    const Behind behind = view.behind.value_or(Behind{});
+    out("site", view.site);
+    out("branch", environment.name);
+    out("production", view.production);
+    out("preview", environment.preview);
+    out("live_commit", OrNull{environment.liveCommit()});
+    writeFacts(out, "live_", view.live);
+    out("live_since", environment.liveSince());
+    out("live_build", environment.liveBuild());
+    out("wanted", environment.wish);
+    out("wanted_commit", OrNull{wantedCommitOf(environment)},
+        "Null for a head that is not known, and once it is wanted gone");
+    writeFacts(out, "wanted_", view.wanted);
+    out("behind", OrNull{behind.code},
+        "The code of a reason to wait, or building, failed, cancelled, skipped, rejected or leftover");
+    out("why", OrNull{behind.text});
+    out("build", behind.build, "The build that brings what is wanted, or that failed to");
+    out("rejected", std::vector<std::string>(environment.rejected.begin(), environment.rejected.end()));
+    out("pin", view.pin);
+    out("url", OrNull{}, "Headgate does not know where sites are served, so this is null");
+    writeVerdict(out);
+}
+
+void write(JsonWriter& out, const DeploymentView& view) {
+    const Deployment& deployment = view.deployment;
+    const bool built = deployment.build != BuildId{};
+    out("commit", OrNull{deployment.commit.str()});
+    writeFacts(out, "", view.facts);
+    out("build", built ? std::optional(deployment.build) : std::nullopt,
+        "Null for a commit that an import named");
+    out("at", built ? std::optional(deployment.at) : std::nullopt);
+    out("live", view.live);
+    out("rejected", view.rejected);
+    writeVerdict(out);
 }
 
 } // namespace headgate

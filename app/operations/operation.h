@@ -79,6 +79,7 @@ Operation declare(const Kind& blank = {}, const About& about = Kind::about) {
 // Each file of this folder lists its own.
 std::vector<Operation> buildQueries();
 std::vector<Operation> siteQueries();
+std::vector<Operation> environmentQueries();
 std::vector<Operation> controlQueries();
 std::vector<Operation> historyQueries();
 std::vector<Operation> rolloutQueries();

@@ -137,7 +137,7 @@ struct ShowBranches {
             Reply reply{.json = siteInFull(state, site),
                         .lines = {fmt::format("{}: {}", site.name, factsOf(viewOf(state, site)))},
                         .list = Listing{{"BRANCH", "LIVE", ">SINCE", "LAST BUILDS", "NOW"},
-                                        "None of its deploys has ended yet."}};
+                                        "Nothing has been deployed to it yet."}};
             for (const Control* control : state.controlsOn(Scope::site(site.name))) {
                 reply.lines.push_back(
                     fmt::format("Control {}: {}", control->id.value, describe(*control, now)));
@@ -149,7 +149,7 @@ struct ShowBranches {
                 });
                 reply.list->rows.push_back(
                     {branch->name + (branch->name == productionBranchOf(state, site) ? " (production)" : ""),
-                     describeLive(*branch), relative(branch->liveSince, now), results,
+                     describeLive(state, *branch), relative(branch->liveSince(), now), results,
                      activityOn(state, *branch)});
             }
             self.answer(std::move(reply));

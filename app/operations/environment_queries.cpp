@@ -1,0 +1,160 @@
+#include "app/operations/operation.h"
+#include "models/core/access/confinement.h"
+#include "models/core/base/commits.h"
+#include "models/core/base/text.h"
+#include "models/core/environments/live.h"
+#include "models/core/insight/release_views.h"
+#include "models/core/state/repositories.h"
+
+namespace headgate::ops {
+
+namespace {
+
+struct ListEnvironments {
+    Scope scope;
+    bool behind = false;
+    std::optional<std::string> commit;
+    std::optional<std::string> after;
+    int limit = 100;
+
+    static constexpr About about{
+        .verb = "environments",
+        .route = "GET /v1/environments",
+        .help = "List branches and previews: what is live, what is wanted, and why they differ",
+        .rights = forTeamViewers,
+        .answer = "Environment[]"};
+
+    static void fields(auto& self, auto& form) {
+        form(scopeField.with(Field::SiteOrTeam), self.scope);
+        form(Field("behind", "Only those that are not as wanted"), self.behind);
+        form(Field("commit", "Only those on which this commit is live"), self.commit);
+        form(Field("after", "Where the previous page ended, as its Link header gives it", Field::ApiOnly),
+             self.after);
+        form(limitField, self.limit);
+    }
+
+    void serve(Call& call) const {
+        call.checkPage(limit);
+        call.inspect(
+            behind && scope == Scope::all() ? std::optional(Excerpt::ofEnvironmentsBehind()) : wholeState,
+            [*this](Call& self, const State& state, Time now) { self.answer(list(self, state, now)); });
+    }
+
+    [[nodiscard]] Reply list(const Call& call, const State& state, Time now) const {
+        const Site* site = scope.kind == ScopeKind::Site
+                               ? orRefuse(visibleSite(state, call.confinement(), scope.name))
+                               : nullptr;
+        const Team* team = scope.kind == ScopeKind::Team
+                               ? orRefuse(visibleTeam(state, call.confinement(), scope.name))
+                               : nullptr;
+        // A page ends at a site's id and a branch's name.
+        const std::string cursor = after.value_or("");
+        const SiteId first{std::strtoll(cursor.c_str(), nullptr, 10)};
+        const std::string lastBranch = cursor.substr(std::min(cursor.size(), cursor.find(' ') + 1));
+
+        Listing listing{{"SITE", "BRANCH", "LIVE", ">SINCE", "BEHIND", "WHY"},
+                        behind ? "All that match are as wanted." : "No environment matches."};
+        for (const SiteId id : site ? std::vector{site->id} : candidates(state)) {
+            const Site& each = state.at(id);
+            if (id < first || each.removed || !isWithin(call.confinement(), each) ||
+                (team && team != &state.teamOf(id))) {
+                continue;
+            }
+            for (const Environment& environment : allEnvironmentsOf(state, each)) {
+                if ((id > first || environment.name > lastBranch) && matches(environment)) {
+                    add(call, listing, state, environment, now);
+                }
+                if (std::ssize(listing.items) == limit) {
+                    return {.list = std::move(listing),
+                            .next = {{"after", fmt::format("{} {}", id.value, environment.name)}}};
+                }
+            }
+        }
+        return {.list = std::move(listing)};
+    }
+
+    [[nodiscard]] bool matches(const Environment& environment) const {
+        return (!behind || isBehind(environment)) &&
+               (!commit || isSameCommit(environment.liveCommit(), *commit));
+    }
+
+    /// Returns the sites that may have a match, in order.
+    [[nodiscard]] std::vector<SiteId> candidates(const State& state) const {
+        std::vector<SiteId> sites;
+        for (const auto& [id, environment] : state.all<Environment>()) {
+            if (matches(environment)) {
+                sites.push_back(environment.site);
+            }
+        }
+        for (const auto& [id, queue] : state.queues()) {
+            sites.push_back(id);
+        }
+        std::ranges::sort(sites);
+        sites.erase(std::unique(sites.begin(), sites.end()), sites.end());
+        return sites;
+    }
+
+    static void add(const Call& call, Listing& listing, const State& state, const Environment& environment,
+                    Time now) {
+        const EnvironmentView view = viewOf(state, environment, now, call.asker.actor.confined());
+        call.add(listing, toJson(view), [&] {
+            return Cells{view.site,
+                         environment.name,
+                         describeLive(state, environment),
+                         relative(environment.liveSince(), now),
+                         view.behind ? std::string(view.behind->code) : "-",
+                         view.behind ? view.behind->text : ""};
+        });
+    }
+};
+
+struct ListDeployments {
+    std::string site;
+    std::string branch;
+
+    static constexpr About about{.verb = "deployments",
+                                 .route = "GET /v1/deployments",
+                                 .help =
+                                     "List the last 20 commits that became live on a branch, newest first",
+                                 .rights = forTeamViewers,
+                                 .answer = "Deployment[]"};
+
+    static void fields(auto& self, auto& form) {
+        form(Field("site", "The site").argument("SITE"), self.site);
+        form(Field("branch", "The branch, or pr-N").argument("BRANCH"), self.branch);
+    }
+
+    void serve(Call& call) const {
+        call.inspect(Excerpt::ofSite(site), [*this](Call& self, const State& state, Time now) {
+            const Site& found = *orRefuse(visibleSite(state, self.confinement(), site));
+            const Environment* environment = environmentOf(state, found.id, branch);
+            Listing listing{{"COMMIT", "SUBJECT", "AUTHOR", ">BUILD", ">DEPLOYED", "NOTE"},
+                            fmt::format("Nothing is deployed to {} · {}.", found.name, plainLine(branch))};
+            for (const DeploymentView& view :
+                 deploymentsOf(state, environment ? *environment : Environment{})) {
+                const Deployment& deployment = view.deployment;
+                const bool built = deployment.build != BuildId{};
+                self.add(listing, toJson(view), [&] {
+                    return Cells{shortCommit(deployment.commit),
+                                 view.facts.subject,
+                                 view.facts.author,
+                                 built ? std::to_string(deployment.build.value) : "-",
+                                 built ? relative(deployment.at, now) : "imported",
+                                 view.live && view.rejected ? "live, rejected"
+                                 : view.live                ? "live"
+                                 : view.rejected            ? "rejected"
+                                                            : ""};
+                });
+            }
+            self.answer({.list = std::move(listing)});
+        });
+    }
+};
+
+} // namespace
+
+std::vector<Operation> environmentQueries() {
+    return {declare<ListEnvironments>(), declare<ListDeployments>()};
+}
+
+} // namespace headgate::ops
