@@ -19,6 +19,7 @@ struct Selection {
     std::string current; ///< Of several sites, the one that was clicked or has the cursor.
 
     std::string branch; ///< Of the one site.
+    std::vector<Id<Environment>> environments;
     std::optional<RolloutId> rollout;
     std::optional<AppId> app;
     std::vector<InstanceView> instances;
@@ -29,7 +30,17 @@ struct Selection {
     std::vector<Window> windows;
 };
 
-enum class PageIntent { None, Back, Export, AddDatabase, AddLagoon, ActOnBanner, Filter, ShowTeams };
+enum class PageIntent {
+    None,
+    Back,
+    Export,
+    AddDatabase,
+    AddLagoon,
+    ActOnBanner,
+    Filter,
+    ShowTeams,
+    ShowFleet
+};
 
 /// Where to go in the console, and what to do there.
 struct Destination {

@@ -50,6 +50,11 @@ void openRollback(ConsoleContext& context, const Site& site, const std::string& 
 void openStartRollout(ConsoleContext& context, const Selection& selection);
 void openSteerRollout(ConsoleContext& context, RolloutId rollout, RolloutAction action);
 
+// environment_dialogs.cpp
+void openRollbacks(ConsoleContext& context, const Selection& selection);
+void openRollbackFrom(ConsoleContext& context, const std::string& commit);
+void openTearDown(ConsoleContext& context, const std::vector<Id<Environment>>& environments);
+
 // import_dialog.cpp; rows that are given stand in for a file
 void openImport(ConsoleContext& context, ImportKind kind, std::shared_ptr<const Import> rows = {});
 

@@ -1,7 +1,9 @@
 #include "models/core/base/commits.h"
 #include "models/core/environments/results.h"
+#include "models/core/insight/environment_views.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
+#include "models/core/state/repositories.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/fields.h"
 #include "ui/forms/form_dialog.h"
@@ -18,6 +20,7 @@ public:
         : FormDialog(context, "rollbackDialog", tr("Roll back %1").arg(qt(site.name)), tr("Roll back")),
           site_(site) {
         add("branch", tr("Branch"), branch_);
+        to_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon); // A subject may be long.
         add("to", tr("To"), to_);
         auto* reason =
             add("reason", tr("Reason"), new ReasonField(context.preferences, tr("A bad release is live")));
@@ -28,22 +31,11 @@ public:
             qt(branch.empty() ? productionBranchOf(context.session.state(), site) : branch));
         connect(branch_, &QComboBox::currentIndexChanged, this, &RollbackDialog::offerBuilds);
         offerBuilds();
-        context.session.fetch(
-            job,
-            [id = site.id](History& past) {
-                return past.finishedBuilds({{.site = id, .state = BuildState::Success}});
-            },
-            [this](const Result<std::vector<Build>>& builds) {
-                for (const Build& build : builds.value_or(std::vector<Build>())) {
-                    history.builds.emplace(build.id, build);
-                }
-                offerBuilds();
-            });
         reason->setFocus();
-        describe = [](const Preview& preview) {
+        describe = [&context](const Preview& preview) {
             const BuildView& view = preview.receipt.views.front();
             return tr("Deploys %1 ahead of all other waiting builds, and pins the branch to it.")
-                       .arg(qt(shortCommit(view.build.commit))) +
+                       .arg(qt(describeCommit(context.session.state(), view.build.site, view.build.commit))) +
                    (view.reasons.empty() ? QString()
                                          : tr(" It must wait: %1.").arg(qt(view.reasons.front().text)));
         };
@@ -64,13 +56,19 @@ private:
     void offerBuilds() {
         to_->clear();
         to_->addItem(tr("What was live before the last deploy"));
+        const State& state = context().session.state();
+        const Environment* environment = environmentOf(state, site_.id, branch_->currentText().toStdString());
         std::set<std::string> offered{""};
-        for (const auto& [id, build] : history.builds | std::views::reverse) {
-            if (const std::string commit = deployedCommitOf(build);
-                qt(build.branch) == branch_->currentText() && offered.insert(commit).second) {
-                to_->addItem(qt(fmt::format("{}, deployed by {} {}", shortCommit(commit), label(id),
-                                            describeRelative(*build.finishedAt, context().session.now()))),
-                             qlonglong{id.value});
+        for (const DeploymentView& view : deploymentsOf(state, environment ? *environment : Environment{})) {
+            const Deployment& deployment = view.deployment;
+            if (deployment.build != BuildId{} && offered.insert(deployment.commit).second) {
+                to_->addItem(qt(fmt::format("{}{}, {}{}", describeCommit(state, site_.id, deployment.commit),
+                                            view.facts.author.empty() ? "" : " by " + view.facts.author,
+                                            describeRelative(deployment.at, context().session.now()),
+                                            view.live       ? " (live)"
+                                            : view.rejected ? " (rejected)"
+                                                            : "")),
+                             qlonglong{deployment.build.value});
             }
         }
     }

@@ -1,9 +1,24 @@
+#include "models/core/insight/views.h"
 #include "ui/context/actions.h"
 #include "ui/dialogs/dialogs.h"
+
+#include <QDesktopServices>
+#include <QUrl>
 
 namespace headgate::ui {
 
 namespace {
+
+/// Returns the live commit of the first environment that is selected, or else the commit of the first build.
+std::pair<SiteId, std::string> commitOf(const State& state, const Selection& selection) {
+    if (!selection.environments.empty()) {
+        const Environment& environment = state.at(selection.environments.front());
+        return {environment.site, environment.liveCommit()};
+    }
+    return selection.builds.empty()
+               ? std::pair<SiteId, std::string>()
+               : std::pair(selection.builds.front().site, commitToShow(selection.builds.front()));
+}
 
 /// Then the keys for a site act on the team.
 bool isOfATeam(const Selection& selection) {
@@ -23,6 +38,10 @@ void addSiteActions(ConsoleContext& context) {
     const auto paused = [&context, scopes](const Selection& s) {
         return std::ranges::any_of(
             scopes(s), [&](const Scope& scope) { return isPaused(context.session.state(), scope); });
+    };
+    const auto link = [&context](const Selection& s) {
+        const auto [site, commit] = commitOf(context.session.state(), s);
+        return factsOf(context.session.state(), site, commit).link;
     };
     context.actions->addMenu(
         QObject::tr("&Sites"),
@@ -66,9 +85,29 @@ void addSiteActions(ConsoleContext& context) {
           [](const Selection& s) { return !s.sites.empty(); }},
          {"rollBack", QObject::tr("Roll back…"), "Ctrl+Shift+B",
           [&](const Selection& s) {
-              openRollback(context, *context.session.state().siteNamed(s.sites.front()), s.branch);
+              if (s.sites.size() > 1 || s.environments.size() > 1) {
+                  openRollbacks(context, s);
+              } else {
+                  openRollback(context, *context.session.state().siteNamed(s.sites.front()), s.branch);
+              }
           },
-          one},
+          [](const Selection& s) { return !s.sites.empty(); }},
+         {"rollBackFrom",
+          QObject::tr("Roll back from a commit…"),
+          {},
+          [&](const Selection& s) {
+              openRollbackFrom(context, commitOf(context.session.state(), s).second);
+          }},
+         {"tearDown",
+          QObject::tr("Tear down…"),
+          {},
+          [&](const Selection& s) { openTearDown(context, s.environments); },
+          [&](const Selection& s) {
+              const State& state = context.session.state();
+              return !s.environments.empty() && std::ranges::none_of(s.environments, [&](Id<Environment> id) {
+                  return isProtectedBranch(state, state.at(state.at(id).site), state.at(id).name);
+              });
+          }},
          {"pauseSite", QObject::tr("Pause site…"), "Ctrl+Shift+P",
           [&context, scopes](const Selection& s) {
               if (isOfATeam(s)) {
@@ -92,6 +131,12 @@ void addSiteActions(ConsoleContext& context) {
           {},
           [&](const Selection& s) { context.go({"site", s.current.empty() ? s.sites.front() : s.current}); },
           [](const Selection& s) { return !s.sites.empty(); },
+          false},
+         {"openCommit",
+          QObject::tr("Open commit in the browser"),
+          {},
+          [link](const Selection& s) { QDesktopServices::openUrl(QUrl(qt(link(s)))); },
+          [link](const Selection& s) { return !link(s).empty(); },
           false},
          {"showSiteBuilds",
           QObject::tr("Show its builds"),

@@ -98,8 +98,8 @@ private:
 };
 
 inline const QStringList buildMenu{"showBuild", "moveToFront", "startNow",  "cancel",
-                                   "retry",     "releaseSlot", "showSite",  "rollBack",
-                                   "capSite",   "pauseSite",   "resumeSite"};
+                                   "retry",     "releaseSlot", "showSite",  "openCommit",
+                                   "rollBack",  "capSite",     "pauseSite", "resumeSite"};
 inline const QStringList siteMenu{"showSite",     "showSiteBuilds", "requestBuild", "rollBack",
                                   "startRollout", "capSite",        "pauseSite",    "resumeSite",
                                   "drainSite",    "editSite",       "removeSite"};

@@ -8,6 +8,7 @@ namespace headgate::ui {
 Page* makeOverviewPage(ConsoleContext& context);
 Page* makeBuildsPage(ConsoleContext& context);
 Page* makeSitesPage(ConsoleContext& context);
+Page* makeFleetPage(ConsoleContext& context); ///< It is a tab of the Sites page.
 Page* makeSitePage(ConsoleContext& context);
 Page* makeRolloutsPage(ConsoleContext& context);
 Page* makeGatesPage(ConsoleContext& context);

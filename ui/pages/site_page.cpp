@@ -13,7 +13,7 @@ namespace {
 class SitePage final : public Page {
 public:
     explicit SitePage(ConsoleContext& shared) : Page(shared, "site", tr("Site")) {
-        branches_.view->setEmptyText(tr("None of its deploys has ended yet. Ctrl+N requests a build."));
+        branches_.view->setEmptyText(tr("Nothing has been deployed to it yet. Ctrl+N requests a build."));
         card_->addControls(buttons({{"requestBuild", tr("Build…")}, {"rollBack", {}}}) << endPin_);
         card_->addControls(
             buttons({{"capSite", tr("Cap…")}, {"siteTimeout", tr("Time-out…")}, {"editSite", tr("Edit…")}})
@@ -44,6 +44,7 @@ public:
         if (const auto branch = branches_.single();
             branch && (lastUsed() == branches_.view || selection.branch.empty())) {
             selection.branch = branch->name;
+            selection.environments = {branch->id};
         }
         for (const Control* control : state.controlsOn(Scope::site(site->name))) {
             if (control->kind() == ControlKind::Pin &&
@@ -59,8 +60,9 @@ public:
             site && std::exchange(site_, site->id) != site->id) {
             branches_.view->clearSelection();
             history_.view->clearSelection();
-            branches_.model->setFilter(
-                [id = site_](const CellContext&, const Environment& branch) { return branch.site == id; });
+            branches_.model->setFilter([id = site_](const CellContext&, const Environment& branch) {
+                return branch.site == id && !branch.gone();
+            });
             history_.model->setFilter(
                 [id = site_](const CellContext&, const Build& build) { return build.site == id; });
             reload();
@@ -125,7 +127,8 @@ private:
     }
 
     ModelAndView<Environment> branches_ =
-        makeTable(branchTable(), "branchTable", tr("Branches"), {"rollBack", "requestBuild", "endControl"});
+        makeTable(branchTable(), "branchTable", tr("Branches"),
+                  {"rollBack", "rollBackFrom", "openCommit", "requestBuild", "endControl", "tearDown"});
     ModelAndView<Build> history_ =
         makeTable(siteHistoryTable(), "siteHistoryTable", tr("History"), buildMenu);
     Card* card_ = new Card(tr("Site"));

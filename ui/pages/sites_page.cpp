@@ -37,7 +37,8 @@ public:
                                     {"drainTeam", tr("Drain…")}}));
         teams->addTable(teamView_);
 
-        tabs_->addTab(makeSplitter(Qt::Vertical, {card, chart_}, {5, 3}), tr("Sites"));
+        tabs_->addTab(fleet_, tr("Fleet"));
+        tabs_->addTab(makeSplitter(Qt::Vertical, {card, chart_}, {5, 3}), tr("Queues"));
         tabs_->addTab(teams, tr("Teams"));
         setLayout(column({tabs_}));
         connect(tabs_, &QTabWidget::currentChanged, this, [this] {
@@ -49,7 +50,10 @@ public:
     }
 
     [[nodiscard]] Selection selection(std::size_t most) const override {
-        if (tabs_->currentIndex() == 0) {
+        if (tabs_->currentIndex() == fleetTab) {
+            return fleet_->selection(most);
+        }
+        if (tabs_->currentIndex() == queuesTab) {
             return selectionOf(sites_, most);
         }
         Selection selection;
@@ -63,18 +67,26 @@ public:
 
     void arrive(const Destination& destination) override {
         if (destination.intent == PageIntent::ShowTeams) {
-            tabs_->setCurrentIndex(1);
+            tabs_->setCurrentIndex(teamsTab);
             teamView_->setFocus();
-            return;
+        } else if (destination.intent != PageIntent::ShowFleet &&
+                   (!destination.filter.isEmpty() || tabs_->currentIndex() == queuesTab)) {
+            tabs_->setCurrentIndex(queuesTab);
+            if (!destination.filter.isEmpty()) {
+                text_->setText(destination.filter);
+            }
+            Page::arrive(destination);
+        } else {
+            tabs_->setCurrentIndex(fleetTab);
+            fleet_->arrive(destination);
         }
-        tabs_->setCurrentIndex(0);
-        if (!destination.filter.isEmpty()) {
-            text_->setText(destination.filter);
-        }
-        Page::arrive(destination);
     }
 
 private:
+    static constexpr int fleetTab = 0;
+    static constexpr int queuesTab = 1;
+    static constexpr int teamsTab = 2;
+
     void filter() {
         sites_.view->clearSelection();
         sites_.model->setFilter([text = foldCase(textOf(text_))](const CellContext& cells, const Site& site) {
@@ -86,20 +98,21 @@ private:
 
     void refresh() override {
         if (const auto figures = context.figures.cells().figures;
-            tabs_->currentIndex() == 1 && std::exchange(listed_, figures) != figures) {
+            tabs_->currentIndex() == teamsTab && std::exchange(listed_, figures) != figures) {
             teams_->setRows(figures->teams);
         }
         const auto site = sites_.single();
         chart_->setSite(site ? std::optional(site->id) : std::nullopt);
     }
 
+    Page* fleet_ = makeFleetPage(context);
     ModelAndView<Site> sites_ = makeTable(siteTable(), "siteTable", tr("Sites"), siteMenu);
     ListModel<TeamView>* teams_ = new ListModel<TeamView>(context.figures, teamTable(), this);
     std::shared_ptr<const Figures> listed_;
     TableView* teamView_ =
         makeView(teams_, "teamTable", tr("Teams"),
                  {"showTeamSites", "showTeamBuilds", "capTeam", "pauseTeam", "resumeTeam", "drainTeam"});
-    QTabWidget* tabs_ = named(new QTabWidget, "sitesTabs", tr("Sites or teams"));
+    QTabWidget* tabs_ = named(new QTabWidget, "sitesTabs", tr("Fleet, queues or teams"));
     QLineEdit* text_ = makeFilter(tr("A name, or \"failing\""));
     LoadChart* chart_ = new LoadChart(context, "siteChart");
 };

@@ -90,6 +90,8 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
         return {tr("Show build"), to({.page = "builds", .build = diagnosis.build})};
     case Trouble::Failures:
         return {tr("Show failures"), to({.page = "builds", .filter = "error"})};
+    case Trouble::Teardown:
+        return {tr("Show them"), to({.page = "sites", .intent = PageIntent::ShowFleet, .filter = "failed"})};
     case Trouble::Forge:
         return {tr("Show forges"), to({"settings"})};
     case Trouble::UnmatchedPush:
@@ -171,6 +173,7 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
                 {tr("Pause site…"),
                  [&context, site] { openPause(context, site, tr("It is flooding the queue")); }}};
     case Trouble::Forge:
+    case Trouble::Teardown:
         return {};
     case Trouble::UnmatchedPush:
         return {{tr("Add a site…"), [&context] { openSite(context, nullptr); }}};

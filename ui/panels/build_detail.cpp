@@ -1,6 +1,7 @@
 #include "ui/panels/build_detail.h"
 
 #include "models/core/base/names.h"
+#include "models/core/insight/views.h"
 #include "models/qt/tables/tables.h"
 #include "ui/widgets/theme.h"
 
@@ -71,8 +72,11 @@ QStringList BuildDetail::facts() const {
         lines << qt(capitalised(nameOf(build_.state))) + ": " +
                      (build_.state == BuildState::Error ? qt(build_.message) : statusOf(cells, build_).text);
     }
-    const std::string& commit = build_.commit.empty() ? build_.builtCommit : build_.commit;
+    const std::string commit = commitToShow(build_);
     lines << (commit.empty() ? tr("Commit: the branch's head") : tr("Commit: %1").arg(qt(commit)));
+    if (const CommitFacts& facts = factsOf(cells.state, build_.site, commit); !facts.subject.empty()) {
+        lines << qt(fmt::format("“{}”{}", facts.subject, facts.author.empty() ? "" : ", by " + facts.author));
+    }
     if (builtAnotherCommit(build_)) {
         lines << tr("Its back end built another: %1").arg(qt(build_.builtCommit));
     }

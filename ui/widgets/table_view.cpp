@@ -107,6 +107,20 @@ void TableView::selectId(std::int64_t id) {
     }
 }
 
+void TableView::selectIds(TableModel::Ids ids) {
+    reshaping_ = true;
+    selected_ = std::move(ids);
+    const QItemSelection rows = rowsOfSelection();
+    selectionModel()->select(rows, QItemSelectionModel::ClearAndSelect);
+    reshaping_ = false;
+    if (!rows.isEmpty()) {
+        scrollTo(rows.front().topLeft());
+    }
+    model_->pin(selected_);
+    viewport()->update();
+    Q_EMIT selectionEdited();
+}
+
 void TableView::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) {
     if (reshaping_) {
         return;

@@ -29,6 +29,8 @@ public:
 
     /// Selects this row alone, as soon as it is there.
     void selectId(std::int64_t id);
+    /// Selects those of these rows that are there, and scrolls to the first.
+    void selectIds(TableModel::Ids ids);
 
 Q_SIGNALS:
     void selectionEdited();

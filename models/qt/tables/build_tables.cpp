@@ -1,5 +1,7 @@
+#include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
+#include "models/core/insight/views.h"
 #include "models/core/releases/errors.h"
 #include "models/qt/tables/tables.h"
 
@@ -140,16 +142,16 @@ TableSpec<Build> buildTable() {
                              return SortKey{static_cast<int>(build.source)};
                          }},
                         {{"Commit", 9},
-                         [](const CellContext&, const Build& build) {
+                         [](const CellContext& cells, const Build& build) {
                              if (builtAnotherCommit(build)) {
                                  return Cell{qt(build.builtCommit.str().substr(0, 7)), Tone::Warning,
                                              qt(fmt::format("Built {}, not the requested {}",
                                                             build.builtCommit, build.commit))};
                              }
-                             const std::string& commit =
-                                 build.commit.empty() ? build.builtCommit : build.commit;
-                             return Cell{commit.empty() ? "head" : qt(commit.substr(0, 7)), Tone::Muted,
-                                         qt(commit)};
+                             // The column has no room for the subject, which is in the tip.
+                             const std::string commit = commitToShow(build);
+                             return Cell{qt(shortCommit(commit, "head")), Tone::Muted,
+                                         commitCell(cells.state, build.site, commit, "").tip};
                          }},
                         {{"Status", -6}, statusOf},
                         ageColumn(),

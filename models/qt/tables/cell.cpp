@@ -1,5 +1,7 @@
 #include "models/qt/tables/cell.h"
 
+#include "models/core/base/commits.h"
+#include "models/core/state/repositories.h"
 #include "models/support/zones.h"
 
 #include <QTimeZone>
@@ -53,6 +55,15 @@ Cell resultsCell(const Environment* branch) {
 
 Cell dashCell() {
     return {QStringLiteral("–"), Tone::Muted};
+}
+
+Cell commitCell(const State& state, SiteId site, const std::string& commit, std::string_view ifEmpty) {
+    const CommitFacts& facts = factsOf(state, site, commit);
+    std::string tip = commit;
+    tip += facts.subject.empty() ? "" : '\n' + facts.subject;
+    tip += facts.author.empty() ? "" : "\nBy " + facts.author;
+    return {qt(shortCommit(commit, ifEmpty) + (facts.subject.empty() ? "" : "  " + facts.subject)),
+            commit.empty() ? Tone::Muted : Tone::Normal, qt(tip)};
 }
 
 Cell timeCell(std::optional<Time> time, Time now) {

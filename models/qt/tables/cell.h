@@ -48,6 +48,8 @@ Cell resultsCell(const Environment* branch);
 /// A site's name, and then `rest`, which is the first to be cut.
 Cell nameCell(std::string_view name, std::string_view rest = {}, Tone tone = Tone::Normal);
 
+/// A commit's short hash and subject, with its whole hash and its author as its tip.
+Cell commitCell(const State& state, SiteId site, const std::string& commit, std::string_view ifEmpty);
 /// "5 min ago", with the exact time as its tip.
 Cell timeCell(std::optional<Time> time, Time now);
 

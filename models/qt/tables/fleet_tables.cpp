@@ -118,52 +118,52 @@ TableSpec<App> appTable() {
 }
 
 TableSpec<Instance> instanceTable() {
-    return {.columns = {{{"Instance", -3},
-                         [](const CellContext& cells, const Instance& instance) {
-                             return nameCell(cells.state.at(instance.site()).name);
-                         },
-                         [](const CellContext& cells, const Instance& instance) {
-                             return SortKey{.text = foldCase(cells.state.at(instance.site()).name)};
-                         }},
-                        {{"App", -2},
-                         [](const CellContext& cells, const Instance& instance) {
-                             return Cell{qt(cells.state.at(instance.app).name), Tone::Muted};
-                         },
-                         [](const CellContext& cells, const Instance& instance) {
-                             return SortKey{.text = foldCase(cells.state.at(instance.app).name)};
-                         }},
-                        {{"Status", 17},
-                         statusCell,
-                         [](const CellContext&, const Instance& instance) {
-                             return SortKey{instance.status == InstanceStatus::Claimed
-                                                ? 9
-                                                : static_cast<int>(instance.status)};
-                         }},
-                        {{"Branch", -2},
-                         [](const CellContext&, const Instance& instance) {
-                             return Cell{qt(instance.branch + (instance.trial ? " · trial" : "") +
-                                            (instance.beta ? " · beta" : "")),
-                                         Tone::Muted};
-                         }},
-                        {{"Live", 9},
-                         [](const CellContext& cells, const Instance& instance) {
-                             return Cell{
-                                 qt(shortCommit(liveCommitOf(cells.state, instance.site(), instance.branch))),
-                                 Tone::Muted};
-                         },
-                         [](const CellContext& cells, const Instance& instance) {
-                             return SortKey{.text =
-                                                liveCommitOf(cells.state, instance.site(), instance.branch)};
-                         }},
-                        timeColumn<&Instance::createdAt>("Created"),
-                        timeColumn<&Instance::lastDeployedAt>("Last deployed"),
-                        {{"Next redeploy", 14, true},
-                         nextRedeployCell,
-                         [](const CellContext& cells, const Instance& instance) {
-                             return timeKey(nextRedeployOf(cells.state, instance));
-                         }}},
-            .sortColumn = 2,
-            .showsPast = false};
+    return {
+        .columns = {{{"Instance", -3},
+                     [](const CellContext& cells, const Instance& instance) {
+                         return nameCell(cells.state.at(instance.site()).name);
+                     },
+                     [](const CellContext& cells, const Instance& instance) {
+                         return SortKey{.text = foldCase(cells.state.at(instance.site()).name)};
+                     }},
+                    {{"App", -2},
+                     [](const CellContext& cells, const Instance& instance) {
+                         return Cell{qt(cells.state.at(instance.app).name), Tone::Muted};
+                     },
+                     [](const CellContext& cells, const Instance& instance) {
+                         return SortKey{.text = foldCase(cells.state.at(instance.app).name)};
+                     }},
+                    {{"Status", 17},
+                     statusCell,
+                     [](const CellContext&, const Instance& instance) {
+                         return SortKey{instance.status == InstanceStatus::Claimed
+                                            ? 9
+                                            : static_cast<int>(instance.status)};
+                     }},
+                    {{"Branch", -2},
+                     [](const CellContext&, const Instance& instance) {
+                         return Cell{qt(instance.branch + (instance.trial ? " · trial" : "") +
+                                        (instance.beta ? " · beta" : "")),
+                                     Tone::Muted};
+                     }},
+                    {{"Live", 9},
+                     [](const CellContext& cells, const Instance& instance) {
+                         const std::string live = liveCommitOf(cells.state, instance.site(), instance.branch);
+                         return Cell{qt(shortCommit(live)), Tone::Muted,
+                                     commitCell(cells.state, instance.site(), live, "").tip};
+                     },
+                     [](const CellContext& cells, const Instance& instance) {
+                         return SortKey{.text = liveCommitOf(cells.state, instance.site(), instance.branch)};
+                     }},
+                    timeColumn<&Instance::createdAt>("Created"),
+                    timeColumn<&Instance::lastDeployedAt>("Last deployed"),
+                    {{"Next redeploy", 14, true},
+                     nextRedeployCell,
+                     [](const CellContext& cells, const Instance& instance) {
+                         return timeKey(nextRedeployOf(cells.state, instance));
+                     }}},
+        .sortColumn = 2,
+        .showsPast = false};
 }
 
 } // namespace headgate

@@ -7,47 +7,9 @@
 
 namespace headgate {
 
-namespace {
-
-bool isProduction(const State& state, const Environment& branch) {
-    const Site* site = state.find(branch.site);
-    return site && branch.name == productionBranchOf(state, *site);
-}
-
-Cell branchCell(const CellContext& cells, const Environment& branch) {
-    const Site* site = cells.state.find(branch.site);
-    const bool preview = site && pullRequestOf(cells.state, *site, branch.name);
-    return nameCell(branch.name, isProduction(cells.state, branch) ? " · production"
-                                 : preview                         ? " · preview"
-                                                                   : "");
-}
-
-Cell liveCell(const CellContext& cells, const Environment& branch) {
-    if (!branch.liveSince) {
-        return {qt(describeLive(branch)), Tone::Muted, qt(branch.liveCommit)};
-    }
-    return {qt(fmt::format("{}, {}", describeLive(branch), describeRelative(*branch.liveSince, cells.now))),
-            branch.liveCommit.empty() ? Tone::Muted : Tone::Normal,
-            qt(fmt::format("{}\nDeployed by {} at ",
-                           branch.liveCommit.empty() ? "Its back end did not say which commit it built"
-                                                     : branch.liveCommit,
-                           label(*branch.liveBuild))) +
-                exactTime(*branch.liveSince)};
-}
-
-Cell activityCell(const CellContext& cells, const Environment& branch) {
-    const Site* site = cells.state.find(branch.site);
-    return {qt(activityOn(cells.state, branch)), site && pinOf(cells.state, *site, branch.name)
-                                                     ? Tone::Warning
-                                                 : branch.failing() ? Tone::Danger
-                                                                    : Tone::Muted};
-}
-
-} // namespace
-
 Tone toneOf(TargetState state) {
-    constexpr std::array tones{Tone::Muted,   Tone::InProgress, Tone::Good,   Tone::Danger,
-                               Tone::Pending, Tone::InProgress, Tone::Queued, Tone::Warning};
+    constexpr std::array tones{Tone::Muted,      Tone::InProgress, Tone::Good,    Tone::Danger, Tone::Pending,
+                               Tone::InProgress, Tone::Queued,     Tone::Warning, Tone::Muted};
     return tones.at(static_cast<std::size_t>(state));
 }
 
@@ -55,25 +17,6 @@ Tone toneOf(RolloutState state) {
     return state == RolloutState::Halted   ? Tone::Danger
            : state == RolloutState::Paused ? Tone::Warning
                                            : Tone::Muted;
-}
-
-TableSpec<Environment> branchTable() {
-    return {
-        .columns = {{{"Branch", -3},
-                     branchCell,
-                     [](const CellContext& cells, const Environment& branch) {
-                         return SortKey{isProduction(cells.state, branch) ? 0 : 1, 0, foldCase(branch.name)};
-                     }},
-                    {{"Live", 22},
-                     liveCell,
-                     [](const CellContext&, const Environment& branch) { return timeKey(branch.liveSince); }},
-                    {{"Last 10 builds", 13},
-                     [](const CellContext&, const Environment& branch) { return resultsCell(&branch); },
-                     [](const CellContext&, const Environment& branch) {
-                         return SortKey{-branch.lastBuild.value};
-                     }},
-                    {{"Now", -5}, activityCell}},
-        .showsPast = false};
 }
 
 TableSpec<Rollout> rolloutTable() {
@@ -115,7 +58,7 @@ TableSpec<RolloutTarget> targetTable() {
                          },
                          [](const CellContext&, const RolloutTarget& target) {
                              // What needs a look comes first.
-                             constexpr std::array ranks{5, 1, 4, 0, 2, 1, 3, 0};
+                             constexpr std::array ranks{5, 1, 4, 0, 2, 1, 3, 0, 2};
                              return SortKey{ranks.at(static_cast<std::size_t>(target.state)), target.wave};
                          }},
                         {{"Note", -4},

@@ -14,6 +14,7 @@ TableSpec<Site> siteTable();
 
 TableSpec<Build> siteHistoryTable();
 TableSpec<Environment> branchTable();
+TableSpec<Environment> environmentTable();
 TableSpec<Rollout> rolloutTable();
 TableSpec<RolloutTarget> targetTable();
 TableSpec<App> appTable();

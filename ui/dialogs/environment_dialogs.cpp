@@ -1,0 +1,140 @@
+#include "models/core/base/text.h"
+#include "models/core/environments/live.h"
+#include "models/core/releases/rollback_target.h"
+#include "models/core/state/repositories.h"
+#include "ui/dialogs/dialogs.h"
+#include "ui/forms/fields.h"
+#include "ui/forms/form_dialog.h"
+
+#include <QCheckBox>
+
+#include <ranges>
+
+namespace headgate::ui {
+
+namespace {
+
+/// One environment's part in a rollback of several.
+struct PlannedRollback {
+    std::string site;
+    std::string branch;
+    Result<std::string> to;
+};
+
+std::vector<PlannedRollback> planRollbacks(const State& state, const Selection& selection) {
+    std::vector<PlannedRollback> plan;
+    const auto add = [&](const Site& site, const std::string& branch) {
+        const auto to = defaultRollbackTarget(state, site, branch);
+        plan.push_back({site.name, branch, to ? describeCommit(state, site.id, *to) : to});
+    };
+    for (const Id<Environment> id : selection.environments) {
+        if (const Environment* environment = state.find(id)) {
+            add(state.at(environment->site), environment->name);
+        }
+    }
+    for (const std::string& name :
+         selection.environments.empty() ? selection.sites : std::vector<std::string>()) {
+        if (const Site* site = state.siteNamed(name)) {
+            add(*site, productionBranchOf(state, *site));
+        }
+    }
+    return plan;
+}
+
+} // namespace
+
+void openRollbacks(ConsoleContext& context, const Selection& selection) {
+    constexpr qsizetype mostLines = 500;
+    auto plan = planRollbacks(context.session.state(), selection);
+    std::ranges::stable_sort(plan, {}, [](const PlannedRollback& each) { return each.to.has_value(); });
+    QStringList lines;
+    for (const PlannedRollback& each : plan | std::views::take(mostLines)) {
+        lines << qt(each.to ? fmt::format("{} · {} goes back to {}", each.site, each.branch, *each.to)
+                            : fmt::format("{} · {} is left out. {}", each.site, each.branch,
+                                          each.to.error().message));
+    }
+    if (std::ssize(plan) > mostLines) {
+        lines << QObject::tr("And %1 more.").arg(std::ssize(plan) - mostLines);
+    }
+    const std::size_t leftOut = std::erase_if(plan, [](const PlannedRollback& each) { return !each.to; });
+
+    const QString environments = qt(counted(plan.size(), "environment"));
+    auto* dialog = new FormDialog(context, "rollbacksDialog", QObject::tr("Roll back %1").arg(environments),
+                                  QObject::tr("Roll back"));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    dialog->previews = false;
+    dialog->present([plan = std::move(plan), reason]() -> Result<Command> {
+        if (plan.empty()) {
+            return fail(Fault::Conflict, "None of them has a commit to go back to.");
+        }
+        Together all;
+        for (const PlannedRollback& each : plan) {
+            all.commands.emplace_back(Rollback{each.site, each.branch, std::nullopt, reason->reason()});
+        }
+        return all;
+    });
+    dialog->showEffect(
+        QObject::tr("Takes %1 back, each to its own earlier commit, and pins each there.").arg(environments) +
+            (leftOut > 0 ? QObject::tr(" It leaves out %1.").arg(leftOut) : QString()),
+        leftOut > 0 ? Tone::Warning : Tone::Normal);
+    dialog->showDetails(lines);
+}
+
+void openRollbackFrom(ConsoleContext& context, const std::string& commit) {
+    auto* dialog = new FormDialog(context, "rollbackFromDialog", QObject::tr("Roll back from a commit"),
+                                  QObject::tr("Roll back"));
+    dialog->addText(
+        QObject::tr("Each environment that is on it goes back to its own earlier commit. The commit is "
+                    "rejected there, so that no rebuild brings it back."));
+    auto* from = dialog->add("commit", QObject::tr("Commit"), lineField(qt(commit)));
+    auto* scope =
+        dialog->add("scope", QObject::tr("Where"), new ScopeField(context.session, Scope::all(), false));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    (commit.empty() ? static_cast<QWidget*>(from) : reason)->setFocus();
+    dialog->previewsLive = false;
+    dialog->describe = [](const Preview& preview) {
+        return QObject::tr("If you go ahead: %1.").arg(qt(preview.receipt.summary));
+    };
+    dialog->succeeded = [&context](const Receipt& receipt) {
+        if (receipt.rollout) {
+            context.go({.page = "rollouts", .rollout = receipt.rollout});
+        }
+    };
+    dialog->present([=]() -> Result<Command> {
+        const auto where = scope->scope();
+        HEADGATE_TRY(where);
+        return RollbackFrom{textOf(from), *where, reason->reason()};
+    });
+}
+
+void openTearDown(ConsoleContext& context, const std::vector<Id<Environment>>& environments) {
+    const State& state = context.session.state();
+    std::vector<TearDown> chosen;
+    std::vector<std::string> names;
+    for (const Id<Environment> id : environments) {
+        chosen.push_back({state.at(state.at(id).site).name, state.at(id).name});
+        names.push_back(chosen.back().site + " · " + chosen.back().branch);
+    }
+    auto* dialog =
+        new FormDialog(context, "tearDownDialog",
+                       QObject::tr("Tear down %1")
+                           .arg(qt(names.size() == 1 ? names.front() : counted(names.size(), "environment"))),
+                       QObject::tr("Tear down"));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    auto* done = dialog->addCheck("done", QObject::tr("It is gone already: only record that"));
+    dialog->markDestructive(QObject::tr("Keep it"));
+    dialog->describe = [done, all = qt(listed(names))](const Preview&) {
+        return done->isChecked()
+                   ? QObject::tr("Forgets %1, and destroys nothing.").arg(all)
+                   : QObject::tr("Stops the builds of %1, and destroys what is deployed there.").arg(all);
+    };
+    dialog->present([=]() -> Result<Command> {
+        Together all;
+        for (const TearDown& each : chosen) {
+            all.commands.emplace_back(TearDown{each.site, each.branch, reason->reason(), done->isChecked()});
+        }
+        return all;
+    });
+}
+
+} // namespace headgate::ui
