@@ -6,13 +6,6 @@ namespace {
 
 constexpr int siteCount = 5;
 
-template <class Row>
-Id<Row> recentId(Dice& dice, const Record& record, int amongLatest = 12) {
-    const int back = dice.below(amongLatest);
-    return back < std::ssize(record.all<Row>()) ? std::next(record.all<Row>().rbegin(), back)->first
-                                                : Id<Row>{};
-}
-
 std::string anySite(Dice& dice) {
     return fmt::format("site-{}", dice.chance(40) ? 0 : dice.below(siteCount));
 }
@@ -41,19 +34,6 @@ std::optional<Duration> anySpan(Dice& dice) {
     return dice.chance(70) ? std::optional<Duration>(1s + 1s * dice.below(90)) : std::nullopt;
 }
 
-/// Daily, and about to open.
-AddWindow anyWindow(Dice& dice, const Record& record) {
-    const Time from = record.all<AuditEntry>().rbegin()->second.at + 1min * dice.below(3);
-    const auto clock = [](Time time) { return formatTime(time).substr(11, 5); };
-    return {.name = fmt::format("w{}", dice.below(3)),
-            .from = clock(from),
-            .until = clock(from + 1min + 1min * dice.below(2)),
-            .scope = anyScope(dice),
-            .productionOnly = dice.chance(40),
-            .ramp = dice.chance(30) ? std::optional(2) : std::nullopt,
-            .reason = "why not"};
-}
-
 StartRollout anyRollout(Dice& dice) {
     StartRollout rollout{.app = dice.chance(30) ? "app" : "",
                          .commit = dice.chance(90) ? fmt::format("d{:03}", dice.below(1000)) : "",
@@ -69,6 +49,18 @@ StartRollout anyRollout(Dice& dice) {
 }
 
 } // namespace
+
+AddWindow anyWindow(Dice& dice, const Record& record, const Scope& scope) {
+    const Time from = record.all<AuditEntry>().rbegin()->second.at + 1min * dice.below(3);
+    const auto clock = [](Time time) { return formatTime(time).substr(11, 5); };
+    return {.name = fmt::format("w{}", dice.below(3)),
+            .from = clock(from),
+            .until = clock(from + 1min + 1min * dice.below(2)),
+            .scope = scope,
+            .productionOnly = dice.chance(40),
+            .ramp = dice.chance(30) ? std::optional(2) : std::nullopt,
+            .reason = "why not"};
+}
 
 Command smallFleet() {
     Together all{{SetLimit{{LimitKind::GlobalCap}, 4},
@@ -88,8 +80,9 @@ Command randomCommand(Dice& dice, const Record& record) {
     const std::vector builds{recentId<Build>(dice, record)};
     switch (dice.below(52)) {
     case 18:
-        return !record.all<AuditEntry>().empty() && dice.chance(80) ? Command(anyWindow(dice, record))
-                                                                    : Command(RemoveWindow{"w0"});
+        return !record.all<AuditEntry>().empty() && dice.chance(80)
+                   ? Command(anyWindow(dice, record, anyScope(dice)))
+                   : Command(RemoveWindow{"w0"});
     case 19:
         return EditSite{
             {.name = fmt::format("site-{}", dice.below(3)),
@@ -158,6 +151,13 @@ std::vector<Command> clearingTheWay(const Record& record) {
                                                               ? std::optional(RestoredInstances::ReturnToPool)
                                                               : std::nullopt,
                                              .tearDown = true});
+        }
+    }
+    const bool controlled = !commands.empty();
+    for (const auto& [id, build] : record.all<Build>()) {
+        if (build.waiting() && build.commit.empty() && !controlled && (build.frozen || build.keepsLive)) {
+            commands.emplace_back(
+                Cancel{{id}}); // It waits for a person, because the live commit is not known.
         }
     }
     for (const auto& [id, window] : record.all<Window>()) {

@@ -19,8 +19,19 @@ private:
     std::mt19937_64 engine_;
 };
 
+/// Returns the id of one of the latest rows of a kind, or 0.
+template <class Row>
+Id<Row> recentId(Dice& dice, const Record& record, int amongLatest = 12) {
+    const int back = dice.below(amongLatest);
+    return back < std::ssize(record.all<Row>()) ? std::next(record.all<Row>().rbegin(), back)->first
+                                                : Id<Row>{};
+}
+
 /// A few sites and an app with a pool, on the back end "local".
 Command smallFleet();
+
+/// A daily window that is about to open.
+AddWindow anyWindow(Dice& dice, const Record& record, const Scope& scope);
 
 /// Mostly requests, and now and then anything that an operator can do, sensible or not.
 Command randomCommand(Dice& dice, const Record& record);

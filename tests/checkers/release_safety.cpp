@@ -3,6 +3,7 @@
 #include "models/core/base/text.h"
 #include "tests/checkers/safety.h"
 
+#include <functional>
 #include <ranges>
 
 namespace headgate {
@@ -40,7 +41,8 @@ void checkRolloutsOwn(const Record& record, const Build& build) {
     insist(target->second.wave <= rollout.wave, label(build.id) + " started before its wave");
 }
 
-void checkOtherBulkWork(const Record& record, const Build& build) {
+/// `covered` says whether a rollout's hold concerns this build.
+void checkUnderHold(const Record& record, const Build& build, const std::function<bool(RolloutId)>& covered) {
     for (const auto& [id, target] : record.all<RolloutTarget>() | std::views::reverse) {
         const Rollout& rollout = record.all<Rollout>().at(target.rollout);
         if (target.site != build.site || target.branch != build.branch ||
@@ -51,9 +53,10 @@ void checkOtherBulkWork(const Record& record, const Build& build) {
             std::ranges::any_of(record.all<Environment>(), [&](const auto& entry) {
                 const Environment& branch = entry.second;
                 return branch.live() && branch.site == build.site && branch.name == build.branch &&
-                       !build.commit.empty() && branch.liveCommit == build.commit;
+                       !build.commit.empty() && !branch.deployments.empty() &&
+                       branch.deployments.front().commit == build.commit;
             });
-        insist(!rollout.holding || rebuildsWhatIsLive,
+        insist(!rollout.holding || !covered(rollout.id) || rebuildsWhatIsLive,
                label(build.id) + " could carry a release past its rollout");
         return;
     }
@@ -75,6 +78,15 @@ void ReleaseChecker::checkWaves(const Record& before, const Changes& changes, Ti
                    fmt::format("wave {} of rollout {} began early", rollout.wave + 1, rollout.id.value));
             bakingSince_.erase(rollout.id);
         }
+        if (rollout.holding) {
+            const auto& requests = changes.of<Request>();
+            holdingSince_.try_emplace(rollout.id, !requests.empty() ? requests.back().id
+                                                  : before.all<Request>().empty()
+                                                      ? Id<Request>{}
+                                                      : before.all<Request>().rbegin()->first);
+        } else {
+            holdingSince_.erase(rollout.id);
+        }
         if (rollout.state == RolloutState::Baking) {
             bakingSince_.try_emplace(rollout.id, now);
         } else {
@@ -83,7 +95,7 @@ void ReleaseChecker::checkWaves(const Record& before, const Changes& changes, Ti
     }
 }
 
-void ReleaseChecker::checkStart(const Record& record, const Build& build) {
+void ReleaseChecker::checkStart(const Record& record, const Build& build) const {
     const std::string& site = record.all<Site>().at(build.site).name;
     const std::string& team = record.all<Site>().at(build.site).team;
     const std::string nightlyWork = build.backend + " for team " + team;
@@ -102,8 +114,15 @@ void ReleaseChecker::checkStart(const Record& record, const Build& build) {
     }
     if (build.source == Source::Rollout || build.source == Source::Revert) {
         checkRolloutsOwn(record, build);
-    } else if (build.gate() && build.action == Action::Deploy && !build.forced && !pinned) {
-        checkOtherBulkWork(record, build);
+    } else if (build.action == Action::Deploy && !build.forced && !pinned) {
+        // Besides bulk work, a hold covers each request for the head that someone makes while it lasts.
+        const auto request = record.all<Request>().find({build.order});
+        const bool asksForHead = build.commit.empty() && request != record.all<Request>().end() &&
+                                 request->second.requester != "scheduler" &&
+                                 request->second.source != Source::Push;
+        checkUnderHold(record, build, [&](RolloutId rollout) {
+            return build.gate() || (asksForHead && request->first > holdingSince_.at(rollout));
+        });
     }
 }
 

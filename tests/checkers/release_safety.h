@@ -10,10 +10,11 @@ public:
     /// Before the commit is added to the record.
     void checkWaves(const Record& before, const Changes& changes, Time now);
     /// Afterwards, for each build that it started.
-    static void checkStart(const Record& record, const Build& build);
+    void checkStart(const Record& record, const Build& build) const;
 
 private:
     std::map<RolloutId, Time> bakingSince_;
+    std::map<RolloutId, Id<Request>> holdingSince_; ///< Each later request was made under its hold.
 };
 
 } // namespace headgate

@@ -102,8 +102,9 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
     }
     for (const BuildId id : started) {
         checkStart(record_.all<Build>().at(id), started, now);
-        ReleaseChecker::checkStart(record_, record_.all<Build>().at(id));
+        releases_.checkStart(record_, record_.all<Build>().at(id));
     }
+    rejections_.check(record_, changes, started);
 }
 
 std::string SafetyChecker::teamOf(const Build& build) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/checkers/record.h"
+#include "tests/checkers/rejections.h"
 #include "tests/checkers/release_safety.h"
 
 #include <stdexcept>
@@ -32,6 +33,8 @@ public:
 
     [[nodiscard]] const Record& record() const { return record_; }
 
+    [[nodiscard]] const RejectionChecker& rejections() const { return rejections_; }
+
     [[nodiscard]] std::size_t starts() const { return starts_; }
 
 private:
@@ -47,6 +50,7 @@ private:
 
     Record record_;
     ReleaseChecker releases_;
+    RejectionChecker rejections_;
     std::set<BuildId> inProgress_;
     std::size_t starts_ = 0;
     Time latest_;

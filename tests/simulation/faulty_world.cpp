@@ -1,8 +1,12 @@
 #include "tests/simulation/faulty_world.h"
 
 #include "app/engine/engine.h"
+#include "models/core/insight/environment_views.h"
+#include "tests/simulation/convergence.h"
 #include "tests/simulation/flaky_builders.h"
+#include "tests/simulation/narrative.h"
 #include "tests/simulation/platform.h"
+#include "tests/simulation/web_sites.h"
 
 namespace headgate {
 
@@ -34,11 +38,22 @@ int epochsIn(const Record& record) {
 
 class FaultyWorld {
 public:
-    FaultyWorld(std::uint64_t seed, FaultTally& tally) : dice_(seed), tally_(tally) {}
+    /// A world `withForge` has sites that follow one, and an operator who works on their releases.
+    FaultyWorld(std::uint64_t seed, FaultTally& tally, bool withForge) : dice_(seed), tally_(tally) {
+        if (withForge) {
+            forge_.emplace(dice_);
+            platform_.headOf = [this](const std::string& branch) { return forge_->headOf(branch); };
+        }
+    }
+
+    [[nodiscard]] const Record& record() const { return database_.contents.checker.record(); }
 
     void run() {
-        order(0, smallFleet());
+        order(0, forge_ ? webSites() : smallFleet());
         step(0);
+        if (forge_) {
+            beginFollowing();
+        }
         database_.faultPercent = 1 + dice_.below(6);
         const int outageBegins = dice_.below(600);
         const int outageEnds = outageBegins + dice_.below(100);
@@ -52,17 +67,22 @@ public:
         database_.faultPercent = 0;
         platform_.refusesEverything = false;
         checkProgress();
-        for (const auto& [id, rollout] : database_.contents.checker.record().all<Rollout>()) {
+        if (forge_) {
+            checkConvergence(quietWorld());
+        }
+        for (const auto& [id, rollout] : record().all<Rollout>()) {
             tally_.waves += static_cast<std::size_t>(rollout.wave) + 1;
         }
-        for (const auto& [id, control] : database_.contents.checker.record().all<Control>()) {
+        for (const auto& [id, control] : record().all<Control>()) {
             tally_.holds += control.kind() == ControlKind::Hold ? 1 : 0;
             tally_.pins += control.kind() == ControlKind::Pin ? 1 : 0;
             tally_.windows += control.kind() == ControlKind::Window ? 1 : 0;
         }
-        for (const auto& [id, build] : database_.contents.checker.record().all<Build>()) {
+        for (const auto& [id, build] : record().all<Build>()) {
             tally_.overtaken += build.stop == Stop::Overtaken ? 1 : 0;
+            tally_.teardowns += build.action == Action::Teardown ? 1 : 0;
         }
+        tally_.deliveries += record().all<Delivery>().size();
         tally_.commits += static_cast<std::size_t>(database_.commits);
         tally_.failedGuards += database_.failedGuards;
         tally_.switchOvers += database_.switchOvers;
@@ -95,6 +115,78 @@ private:
              }});
     }
 
+    void tell(std::size_t index, Command news) {
+        process(index).engine.execute(
+            {std::move(news), {"forge", Channel::Http}, [](const Result<Receipt>& receipt) {
+                 requireNoFaultOfOurs(receipt ? "" : receipt.error().message);
+             }});
+    }
+
+    void beginFollowing() {
+        tell(0, *forge_->look({.wantsPulls = true}));
+        for (const char* site : {"web-0", "web-1", "web-2"}) {
+            order(0, Submit{site, "main", forge_->headOf("main"), Source::Api});
+        }
+        step(0);
+    }
+
+    /// Passes on deliveries and, now and then, a look. Deliveries may overtake a look while it is under way.
+    void hearFromTheForge(int lookPercent) {
+        for (Push& push : forge_->deliver()) {
+            tell(lookPercent == 100 ? 0 : static_cast<std::size_t>(dice_.below(3)), std::move(push));
+        }
+        if (look_ && dice_.chance(std::max(50, lookPercent))) {
+            tell(0, *std::exchange(look_, {}));
+            return;
+        }
+        const auto& repositories = record().all<Repository>();
+        if (!look_ &&
+            dice_.chance(repositories.begin()->second.doubts > 0 ? std::max(60, lookPercent) : lookPercent)) {
+            process(0).engine.inspect([this](const State* state, Time) {
+                look_ = state ? forge_->look(recordOf(*state, SimulatedForge::repository)) : std::nullopt;
+            });
+        }
+    }
+
+    [[nodiscard]] State storedState() const {
+        State state;
+        state.apply(record().snapshot());
+        return state;
+    }
+
+    /// Whether the forge has nothing more to tell, and Headgate has nothing more in mind.
+    [[nodiscard]] bool isQuiet() const {
+        if (!forge_) {
+            return true;
+        }
+        const State state = storedState();
+        return forge_->undelivered.empty() && !forge_->look(recordOf(state, SimulatedForge::repository)) &&
+               state.all<Control>().empty() && state.releases().teardownRetries.empty() &&
+               std::ranges::none_of(state.all<Rollout>(),
+                                    [](const auto& entry) { return entry.second.active(); });
+    }
+
+    [[nodiscard]] QuietWorld quietWorld() const {
+        const Record& record = database_.contents.checker.record();
+        QuietWorld world{
+            *forge_, database_.contents.checker, platform_.live, {}, platform_.losses + database_.epochs > 0};
+        const State state = storedState();
+        if (world.wentBack) {
+            world.running.clear();
+        }
+        for (const auto& [id, environment] : record.all<Environment>()) {
+            if (const auto behind =
+                    environment.live() ? whyBehind(state, environment, database_.now) : std::nullopt) {
+                world.shown[{environment.site, environment.name}] = behind->code;
+            }
+            // Nobody can know what the platform did in a past that the database has lost.
+            if (world.wentBack && environment.live() && !environment.deployments.empty()) {
+                world.running[{environment.site, environment.name}] = environment.liveCommit();
+            }
+        }
+        return world;
+    }
+
     void step(std::size_t index) {
         Process& stepping = process(index);
         if (stepping.frozenFor > 0) {
@@ -112,14 +204,21 @@ private:
     }
 
     void disturb() {
-        if (dice_.chance(45)) {
-            order(static_cast<std::size_t>(dice_.below(3)),
-                  randomCommand(dice_, database_.contents.checker.record()));
+        if (const Record& record = database_.contents.checker.record(); dice_.chance(forge_ ? 25 : 45)) {
+            const auto index = static_cast<std::size_t>(dice_.below(3));
+            order(index,
+                  forge_ ? randomReleaseCommand(dice_, record, *forge_) : randomCommand(dice_, record));
+        }
+        if (forge_ && dice_.chance(10)) {
+            forge_->change(database_.now);
+        }
+        if (forge_) {
+            hearFromTheForge(4);
         }
         if (dice_.chance(2)) {
             process(static_cast<std::size_t>(dice_.below(3))).frozenFor = dice_.below(15);
         }
-        if (dice_.chance(1)) {
+        if (dice_.chance(1) && (!forge_ || dice_.chance(50))) {
             goBackOrCopy();
         }
         pass(1ms * dice_.below(1200));
@@ -185,7 +284,12 @@ private:
             return std::ranges::find_if(record.all<Build>(),
                                         [](const auto& entry) { return entry.second.live(); });
         };
-        for (int round = 0; round < 20 || unfinished() != record.all<Build>().end(); ++round) {
+        for (int round = 0;
+             round < 20 || unfinished() != record.all<Build>().end() || round % 5 != 0 || !isQuiet();
+             ++round) {
+            if (round == 3000 && unfinished() == record.all<Build>().end()) {
+                throw Violation("it never went quiet");
+            }
             if (round == 3000) {
                 throw Violation(fmt::format("{} never ended: it is {}", label(unfinished()->first),
                                             nameOf(unfinished()->second.state)));
@@ -193,6 +297,9 @@ private:
             for (Command& command :
                  round >= 18 && round % 20 == 18 ? clearingTheWay(record) : std::vector<Command>()) {
                 order(0, std::move(command));
+            }
+            if (forge_) {
+                hearFromTheForge(100);
             }
             for (std::size_t index = 0; index < (round < 20 ? processes_.size() : 1); ++index) {
                 step(index);
@@ -226,6 +333,8 @@ private:
     std::array<Position, 2> lastSeen_; ///< By data folder.
     std::set<std::string> acknowledged_;
     std::array<std::optional<Process>, 3> processes_;
+    std::optional<SimulatedForge> forge_;
+    std::optional<Look> look_; ///< It has been made, and has not reached the core yet.
     int births_ = 0;
     int orders_ = 0;
 };
@@ -233,7 +342,15 @@ private:
 } // namespace
 
 void simulateFaults(std::uint64_t seed, FaultTally& tally) {
-    FaultyWorld(seed, tally).run();
+    for (const bool withForge : {false, true}) {
+        FaultyWorld world(seed, tally, withForge);
+        try {
+            world.run();
+        } catch (const Violation&) {
+            fmt::print(stderr, "{}", narrativeOf(world.record()));
+            throw;
+        }
+    }
 }
 
 } // namespace headgate

@@ -20,10 +20,13 @@ struct FaultTally {
     std::size_t pins = 0;
     std::size_t windows = 0;
     std::size_t overtaken = 0;
+    std::size_t deliveries = 0;
+    std::size_t teardowns = 0;
 };
 
 /// Runs three real engines on one simulated store and platform, with every fault that the seed chooses, and
-/// then without faults until all work is done. Throws a Violation.
+/// then without faults until all work is done. It does so twice: with a fleet that people ask for builds, and
+/// with sites that follow a forge. Throws a Violation.
 void simulateFaults(std::uint64_t seed, FaultTally& tally);
 
 } // namespace headgate

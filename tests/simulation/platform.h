@@ -62,7 +62,7 @@ public:
                     throw Violation(label(run.build) + " runs on the platform without a slot");
                 }
             }
-            const bool succeeds = dice.chance(85);
+            const bool succeeds = dice.chance(85) && (!headOf || run.tearsDown || !run.commit.empty());
             if (run.step == Publishing::Asked || !dice.chance(run.step == Publishing::Granted ? 50 : 25)) {
                 fates_[key].kind =
                     run.step == Publishing::Asked ? Report::Kind::ReadyToPublish : Report::Kind::Processing;
@@ -72,8 +72,7 @@ public:
                 run.step = Publishing::Asked;
                 return false;
             }
-            fates_[key].kind = succeeds ? Report::Kind::Succeeded : Report::Kind::Failed;
-            fates_[key].lost = dice.chance(30);
+            end(run, succeeds, fates_[key]);
             return true;
         });
     }
@@ -92,6 +91,10 @@ public:
     const bool publishes;
     int losses = 0; ///< How often the database has gone back in time.
     bool refusesEverything = false;
+    /// If this is set, a build with no commit clones the head that it gives, and each build reports its
+    /// commit.
+    std::function<std::string(const std::string& branch)> headOf;
+    std::map<std::pair<SiteId, std::string>, std::string> live; ///< What each environment runs.
 
 private:
     using Key = std::pair<std::string, int>;
@@ -104,6 +107,8 @@ private:
         SiteId site;
         std::string branch;
         std::int64_t order = 0;
+        std::string commit;
+        bool tearsDown = false;
         bool overtaken = false; ///< A newer commit has begun to publish.
     };
 
@@ -112,6 +117,16 @@ private:
         int losses = 0;
         int epochs = 0;
     };
+
+    void end(const Run& run, bool succeeds, Report& fate) {
+        fate.kind = succeeds ? Report::Kind::Succeeded : Report::Kind::Failed;
+        fate.lost = database_.dice.chance(30);
+        if (succeeds && run.tearsDown) {
+            live.erase({run.site, run.branch});
+        } else if (succeeds && headOf) {
+            live[{run.site, run.branch}] = fate.commit = run.commit;
+        }
+    }
 
     /// Begins the publish step once it is allowed. A restore forgets turns, so the order is judged only
     /// without one.
@@ -167,10 +182,15 @@ private:
         if (!ran_.emplace(key.first, Ran{job.build, sentAfter, database_.epochs}).second) {
             throw Violation(label(job.build.id) + " was started twice");
         }
-        running_[key] = {job.build.id,   job.build.attempt,
-                         sentAfter,      std::min(job.build.publishing, Publishing::Later),
-                         job.build.site, job.build.branch,
-                         job.build.order};
+        running_[key] = {job.build.id,
+                         job.build.attempt,
+                         sentAfter,
+                         std::min(job.build.publishing, Publishing::Later),
+                         job.build.site,
+                         job.build.branch,
+                         job.build.order,
+                         job.build.commit.empty() && headOf ? headOf(job.build.branch) : job.build.commit,
+                         job.build.action == Action::Teardown};
         return about(job, fates_[key] = {});
     }
 
