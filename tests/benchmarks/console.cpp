@@ -2,6 +2,7 @@
 
 #include "tests/benchmarks/rig/rig.h"
 #include "tests/support/web.h"
+#include "ui/widgets/fleet_map_view.h"
 #include "ui/widgets/lanes_view.h"
 #include "ui/widgets/table_view.h"
 #include "ui/window/main_window.h"
@@ -11,6 +12,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QTabWidget>
 #include <QThread>
 
 #include <CLI/CLI.hpp>
@@ -35,7 +37,11 @@ public:
         console_.emplace(rig.box.home).open({}, [](const Error& error) {
             throw std::runtime_error(error.message);
         });
-        spinUntil([this] { return rowsOf("waitingTable") > 0 && rowsOf("pressureTable") > 0; });
+        spinUntil([this] {
+            const Session& session = console_->context().session;
+            return session.loaded() && (session.state().all<Build>().empty() ||
+                                        (rowsOf("waitingTable") > 0 && rowsOf("pressureTable") > 0));
+        });
         figures_["usable_ms"] = opening.ms();
     }
 
@@ -44,39 +50,65 @@ public:
         const qint64 self = QCoreApplication::applicationPid();
         figures_["idle_percent_of_a_core"] = percentOfACore(self, 30s);
 
+        underLoad('s', [this] {
+            timeCommits();
+            tour();
+        });
+        timeAMonthOfUsage();
+        figures_["longest_stall_with_usage_ms"] = stall_;
+        open("whatIf");
+        find<QLineEdit>("global_cap")->setText("100");
+        spinUntil([this] { return find<QLabel>("whatIfStatus")->text().startsWith("From now"); });
+        figures_["peak_with_what_if_mb"] = peakMegabytes(self);
+        return figures_;
+    }
+
+    Measured runFleet() {
+        runFor(3s);
+        underLoad('f', [this] {
+            for (int round = 0; round < 3; ++round) {
+                const Stopwatch clock;
+                console_->context().go({"sites"});
+                spinUntil([this] {
+                    return rowsOf("environmentTable") > 0 &&
+                           !find<ui::FleetMapView>("fleetMap")->map().squares.empty();
+                });
+                figures_.try_emplace("first_open_fleet_ms", clock.ms());
+                runFor(700ms);
+                open("overview");
+                open("sites");
+                open("overview");
+            }
+            sortAndFilter("sites", "environmentTable", "fleetFilter", {"f", "f1", "0000003", ""});
+        });
+        return figures_;
+    }
+
+private:
+    /// Does the work under 100 requests a second, for sites whose names have this first letter.
+    void underLoad(char letter, const std::function<void()>& work) {
         std::atomic<bool> stop = false;
         std::atomic<int> sent = 0;
         const std::unique_ptr<QThread> load(QThread::create([&] {
             for (auto next = std::chrono::steady_clock::now(); !stop;
                  std::this_thread::sleep_until(next += 10ms)) {
-                sent +=
-                    int{request(fmt::format("s{}", sent * 37 % 10'000), fmt::format("load-{}", sent.load()))};
+                sent += int{request(fmt::format("{}{}", letter, sent * 37 % 10'000),
+                                    letter == 'f' ? "main" : fmt::format("load-{}", sent.load()))};
             }
         }));
-        QTimer pulse;
-        Stopwatch beat;
-        double stall = 0;
-        pulse.callOnTimeout([&] { stall = std::max(stall, std::exchange(beat, {}).ms()); });
-        pulse.start(1ms);
+        beat_ = {};
+        pulse_.callOnTimeout([this] { stall_ = std::max(stall_, std::exchange(beat_, {}).ms()); });
+        pulse_.start(1ms);
         const Stopwatch loaded;
         load->start();
-        timeCommits();
-        tour();
+        work();
         stop = true;
         figures_["changes_per_s"] = sent * 1000.0 / loaded.ms();
-        figures_["longest_stall_ms"] = stall;
-        figures_["peak_mb"] = peakMegabytes(self);
-        timeAMonthOfUsage();
-        figures_["longest_stall_with_usage_ms"] = stall;
-        open("whatIf");
-        find<QLineEdit>("global_cap")->setText("100");
-        spinUntil([this] { return find<QLabel>("whatIfStatus")->text().startsWith("From now"); });
-        figures_["peak_with_what_if_mb"] = peakMegabytes(self);
-        load->wait();
-        return figures_;
+        figures_["longest_stall_ms"] = stall_;
+        figures_["peak_mb"] = peakMegabytes(QCoreApplication::applicationPid());
+        spinUntil([&] { return load->isFinished(); });
     }
 
-private:
     /// Not QTest::qWait, which sleeps 10 ms at a time: that would count as a stall.
     static void runFor(Duration span) {
         QEventLoop loop;
@@ -164,17 +196,20 @@ private:
                 open(page);
             }
         }
-        for (const auto& [page, table] : {std::pair{"builds", "buildTable"}, {"sites", "siteTable"}}) {
-            console_->context().go({page});
-            for (const int column : {0, 1, 3, 5, 6, 2}) {
-                Q_EMIT find<ui::TableView>(table)->horizontalHeader()->sectionClicked(column);
-                runFor(400ms);
-            }
-            auto* filter = find<QLineEdit>((std::string(page) + "Filter").c_str());
-            for (const char* text : {"s", "s1", "s12", ""}) {
-                filter->setText(text);
-                runFor(400ms);
-            }
+        sortAndFilter("builds", "buildTable", "buildsFilter", {"s", "s1", "s12", ""});
+        find<QTabWidget>("sitesTabs")->setCurrentIndex(1);
+        sortAndFilter("sites", "siteTable", "sitesFilter", {"s", "s1", "s12", ""});
+    }
+
+    void sortAndFilter(const char* page, const char* table, const char* filter, const QStringList& texts) {
+        console_->context().go({page});
+        for (const int column : {0, 1, 3, 5, 4, 2}) {
+            Q_EMIT find<ui::TableView>(table)->horizontalHeader()->sectionClicked(column);
+            runFor(400ms);
+        }
+        for (const QString& text : texts) {
+            find<QLineEdit>(filter)->setText(text);
+            runFor(400ms);
         }
     }
 
@@ -182,6 +217,9 @@ private:
     std::string token_;
     std::optional<Console> console_;
     Measured figures_;
+    QTimer pulse_;
+    Stopwatch beat_;
+    double stall_ = 0;
     std::map<std::string, std::vector<double>> opened_;
 };
 
@@ -191,6 +229,13 @@ Measured crowdedConsole(Rig& rig) {
     const std::string token = rig.token();
     Program serve = rig.box.start({"serve", "--listen", "0"});
     return ConsoleRun(rig, serve.address(), token).run();
+}
+
+Measured fleetInTheConsole(Rig& rig) {
+    rig.seedFleet();
+    const std::string token = rig.token();
+    Program serve = rig.box.start({"serve", "--listen", "0"});
+    return ConsoleRun(rig, serve.address(), token).runFleet();
 }
 
 } // namespace
@@ -203,8 +248,10 @@ int main(int argc, char** argv) {
     CLI::App parser(
         "Measures the console with 10,000 sites and 100,000 waiting builds. See docs/performance.md.");
     parser.add_option("--history", options.history, "Finished builds to store first");
+    bool fleet = false;
+    parser.add_flag("--fleet", fleet, "Measure Fleet instead, with 100,000 sites that are deployed");
     CLI11_PARSE(parser, argc, argv);
     qunsetenv("HEADGATE_DATABASE_URL");
-    headgate::Rig(options).measure("console", headgate::crowdedConsole);
+    headgate::Rig(options).measure("console", fleet ? headgate::fleetInTheConsole : headgate::crowdedConsole);
     return 0;
 }

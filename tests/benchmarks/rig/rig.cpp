@@ -24,7 +24,7 @@ INSERT INTO requests SELECT id, id, requested_at, source, commit, 'github', '' F
 
 constexpr const char* backToTheStart = R"(
 DELETE FROM requests WHERE id > {0}; DELETE FROM builds WHERE id > {0};
-TRUNCATE logs, log_pieces, windows, site_branches, failure_runs, rollouts, rollout_targets, relayed, journal, instances, apps, settings, gates, schedules, pass_runs, samples, tokens, alerts, backends;
+TRUNCATE logs, log_pieces, windows, environments, commits, failure_runs, rollouts, rollout_targets, relayed, journal, instances, apps, settings, gates, schedules, pass_runs, samples, tokens, alerts, backends;
 SET session_replication_role = replica; DELETE FROM sites WHERE id > 1000;
 UPDATE controls SET ended_at = now() WHERE ended_at IS NULL)";
 
@@ -123,6 +123,20 @@ void Rig::seedCrowd() const {
         return Submit{fmt::format("s{}", i % 10'000), fmt::format("feature/b{}", i / 10'000),
                       fmt::format("{:040x}", i), Source::Push};
     });
+}
+
+void Rig::seedFleet() const {
+    box.buildWith("exec sleep 600");
+    seed(options.sites, [](int i) -> Command {
+        return AddSite{{.name = fmt::format("f{}", i), .team = fmt::format("t{}", i / 100)}};
+    });
+    sql("INSERT INTO environments (id, site_id, name, live_order, results, last_build, error, wish, "
+        "wanted_commit, fate, deployments) "
+        "SELECT id, id, 'main', 0, 'sss', 0, '', 'commit', CASE WHEN id % 100 = 0 THEN repeat('f', 40) ELSE "
+        "live END, "
+        "CASE WHEN id % 100 = 0 THEN 'failed' ELSE 'met' END, "
+        "format(E'0 0 0 %s\\n0 0 0 %s\\n0 0 0 %s', live, repeat('a', 40), repeat('b', 40)) "
+        "FROM sites, rpad(lpad((id % 10)::text, 7, '0'), 40, '0') live WHERE name LIKE 'f%'; ANALYZE");
 }
 
 void Rig::seedNoisySite(int builds) const {

@@ -47,6 +47,12 @@ public:
     void seed(int count, const std::function<Command(int)>& commandOf) const;
     /// 10,000 sites with ten waiting builds each.
     void seedCrowd() const;
+    /// The sites f0 and so on, in teams of 100, each with three deployments. A tenth of them are on each of
+    /// ten commits, and the last deploy of one in a hundred has failed.
+    void seedFleet() const;
+
+    static std::string commitOf(int number) { return fmt::format("{:07}{:033}", number, 0); }
+
     /// The site "noisy", with so many builds.
     void seedNoisySite(int builds) const;
     /// Runs `headgate` to its end, and returns its peak memory in MB.
@@ -83,6 +89,9 @@ Measured remoteVerbs(Rig& rig);
 Measured applySettings(Rig& rig);
 Measured widePush(Rig& rig);
 Measured following(Rig& rig);
+// environment_workloads.cpp
+Measured environments(Rig& rig);
+Measured allowance(Rig& rig);
 // log_workloads.cpp
 Measured shortCommands(Rig& rig);
 Measured endsBesideChatter(Rig& rig);
