@@ -35,7 +35,8 @@ headgate_tests(headgate-tests models app system)
 target_link_libraries(headgate-tests PRIVATE headgate_cli)
 headgate_share_header(headgate_test_support headgate-tests)
 
-add_executable(headgate-fault-simulation simulation/main.cpp simulation/faulty_world.cpp simulation/memory_store.cpp)
+file(GLOB simulation CONFIGURE_DEPENDS simulation/*.cpp)
+add_executable(headgate-fault-simulation ${simulation})
 target_link_libraries(headgate-fault-simulation PRIVATE headgate_checkers headgate_engine spdlog::spdlog)
 add_test(NAME simulation/faults COMMAND headgate-fault-simulation 1 400)
 

@@ -45,7 +45,60 @@ http::Response FakeForge::takeStatus(const Json& status) {
     return {201, "{}"};
 }
 
+Json FakeForge::pullJson(const PullRequest& pull) const {
+    if (kind_ == "gitlab") {
+        return {{"iid", pull.number},
+                {"title", pull.title},
+                {"state", pull.open ? "opened" : "merged"},
+                {"source_branch", pull.headBranch},
+                {"target_branch", "main"},
+                {"sha", pull.headCommit},
+                {"source_project_id", 7},
+                {"target_project_id", 7},
+                {"updated_at", formatTime(pull.changedAt)}};
+    }
+    const Json repository{{"id", 7}};
+    return {{"number", pull.number},
+            {"title", pull.title},
+            {"state", pull.open ? "open" : "closed"},
+            {"head", {{"ref", pull.headBranch}, {"sha", pull.headCommit}, {"repo", repository}}},
+            {"base", {{"ref", "main"}, {"sha", data_.heads.at("main")}, {"repo", repository}}},
+            {"updated_at", formatTime(pull.changedAt)}};
+}
+
+Json FakeForge::commitsJson(std::string hash) const {
+    Json all = Json::array();
+    for (; data_.commits.contains(hash); hash = data_.commits.at(hash).second) {
+        const auto& [message, parent] = data_.commits.at(hash);
+        const std::string link = "https://forge.test/otter/shop/commit/" + hash;
+        all.push_back(kind_ == "gitlab"
+                          ? Json{{"id", hash},
+                                 {"message", message},
+                                 {"author_name", "Ana"},
+                                 {"web_url", link},
+                                 {"parent_ids", Json::array({parent})}}
+                          : Json{{"sha", hash},
+                                 {"commit", {{"message", message}, {"author", {{"name", "Ana"}}}}},
+                                 {"html_url", link},
+                                 {"parents", Json::array({{{"sha", parent}}})}});
+    }
+    return all;
+}
+
 http::Response FakeForge::answer(const http::Request& request) {
+    http::Response response = route(request);
+    if (request.method == "GET" && response.status == 200) {
+        const std::string etag = fmt::format("W/\"{:x}\"", std::hash<std::string>()(response.body));
+        response.headers["ETag"] = etag;
+        if (request.header("if-none-match") == etag) {
+            response = {304, "", {{"ETag", etag}}};
+        }
+    }
+    data_.spent += response.status == 304 && kind_ == "github" ? 0 : 1;
+    return response;
+}
+
+http::Response FakeForge::route(const http::Request& request) {
     if (!data_.mishaps.empty()) {
         const http::Response mishap = data_.mishaps.front();
         data_.mishaps.pop_front();
@@ -70,10 +123,28 @@ http::Response FakeForge::answer(const http::Request& request) {
                                                      : formerly;
     const std::string branches = repository + (kind_ == "github" ? "/branches" : "/repository/branches");
     if (path == repository || path == "/api/v3/meta" || path == "/api/v4/projects") {
-        return {200, R"({"id":7,"default_branch":"main"})"};
+        return {200, dump({{"id", 7}, {"default_branch", data_.defaultBranch}})};
+    }
+    const QUrlQuery query(QUrl(request.target.c_str()));
+    const std::string pulls = repository + (kind_ == "github" ? "/pulls" : "/merge_requests");
+    Json open = Json::array();
+    for (const auto& [number, pull] : data_.pulls) {
+        if (path == fmt::format("{}/{}", pulls, number)) {
+            return {200, dump(pullJson(pull))};
+        }
+        if (pull.open && !data_.unlisted.contains(pull.branch())) {
+            open.push_back(pullJson(pull));
+        }
+    }
+    if (path == pulls) {
+        return {200, dump(open)};
+    }
+    if (path == repository + (kind_ == "github" ? "/commits" : "/repository/commits")) {
+        return {200, dump(commitsJson(
+                         query.queryItemValue(kind_ == "github" ? "sha" : "ref_name").toStdString()))};
     }
     if (path == branches) {
-        return list(QUrlQuery(QUrl(request.target.c_str())).queryItemValue("page").toInt());
+        return list(query.queryItemValue("page").toInt());
     }
     if (request.method == "POST" && path.starts_with(repository + "/statuses/")) {
         return takeStatus(Json::parse(request.body));

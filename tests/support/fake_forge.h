@@ -19,6 +19,12 @@ public:
         Strings states;                     ///< The statuses that it took.
         int listings = 0;
         bool renamed = false; ///< On GitLab. Its id is 7.
+        std::string defaultBranch = "main";
+        std::map<std::string, std::pair<std::string, std::string>>
+            commits; ///< Each has a message and a parent.
+        std::map<int, PullRequest> pulls;
+        int spent =
+            0; ///< These requests counted against the allowance. On GitHub, an answer of 304 does not.
     };
 
     explicit FakeForge(std::string kind) : kind_(std::move(kind)) {}
@@ -36,6 +42,9 @@ public:
 
 private:
     http::Response answer(const http::Request& request);
+    http::Response route(const http::Request& request);
+    [[nodiscard]] Json pullJson(const PullRequest& pull) const;
+    [[nodiscard]] Json commitsJson(std::string hash) const;
     http::Response list(int page);
     http::Response takeStatus(const Json& status);
     [[nodiscard]] Json branchJson(const std::string& name) const;

@@ -37,7 +37,7 @@ public:
 
     [[nodiscard]] int sitesOn(const std::string& commit) const {
         return static_cast<int>(std::ranges::count(
-            state.all<Environment>(), commit, [](const auto& entry) { return entry.second.liveCommit; }));
+            state.all<Environment>(), commit, [](const auto& entry) { return entry.second.liveCommit(); }));
     }
 
     [[nodiscard]] std::string live(const std::string& site) const {

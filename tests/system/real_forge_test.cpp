@@ -1,4 +1,5 @@
 #include "app/secrets/reading/signing.h"
+#include "tests/support/proxy.h"
 #include "tests/support/real_gitea.h"
 #include "tests/support/served.h"
 
@@ -7,16 +8,8 @@ namespace headgate {
 class RealForgeTest : public QObject {
     Q_OBJECT
 
-private Q_SLOTS:
-
-    void threeSitesFollowOneRepositoryOnGitea() {
-        if (RealGitea::program().isEmpty()) {
-            QSKIP("Gitea is not installed.");
-        }
-        Sandbox box;
-        Served served(box);
-        const RealGitea gitea(QUrl(served.url().c_str()).port());
-        const std::string first = gitea.git("commit one; git push -q origin main; git rev-parse HEAD");
+    /// `more` are further settings of the forge.
+    static void follow(Sandbox& box, const RealGitea& gitea, const std::string& more = {}) {
         waitUntil([&] { return !gitea.call("GET", "/repos/tester/site")["empty"].get<bool>(); });
         box.write("secret", "shared-secret");
         box.write("token",
@@ -25,8 +18,117 @@ private Q_SLOTS:
         box.buildWith(
             R"sh(echo "$HEADGATE_ACTION $HEADGATE_SITE $HEADGATE_BRANCH $HEADGATE_HEAD_BRANCH" >> ran)sh",
             fmt::format("[webhooks]\nsecret_file = \"secret\"\n[forges.g]\nkind = \"gitea\"\nurl = "
-                        "\"{}\"\ntoken_file = \"token\"\n",
-                        gitea.url()));
+                        "\"{}\"\ntoken_file = \"token\"\n{}",
+                        gitea.url(), more));
+    }
+
+private Q_SLOTS:
+
+    void init() {
+        if (RealGitea::program().isEmpty()) {
+            QSKIP("Gitea is not installed.");
+        }
+    }
+
+    void aYoungBranchsDeletionAndAQuickReopeningCountAtOnce() {
+        Sandbox box;
+        Served served(box);
+        const RealGitea gitea(QUrl(served.url().c_str()).port());
+        gitea.git(
+            "commit one; git push -q origin main; commit 'Mend the footer'; git push -q origin HEAD:fix");
+        follow(box, gitea, "poll = \"1h\"\n");
+        box.run(AddSite{{.name = "a",
+                         .repository = gitea.url() + "/tester/site.git",
+                         .previews = true,
+                         .previewTitles = "Preview*"}});
+        const auto await = [&](const std::string& rows) {
+            waitUntil([&] { return box.sql("SELECT count(*) FROM " + rows) != "0"; });
+        };
+        await("repositories WHERE pulls_epoch IS NOT NULL");
+
+        box.run(Pause{{}, "test"});
+        gitea.git("git push -q origin HEAD:young");
+        await("builds WHERE branch = 'young'");
+        gitea.git("git push -q origin :young");
+        await("builds WHERE branch = 'young' AND state = 'cancelled'");
+        box.run(Resume{});
+
+        gitea.call("POST", "/repos/tester/site/pulls", {{"title", "Fix"}, {"head", "fix"}, {"base", "main"}});
+        await("deliveries WHERE branch = 'pr-1' AND result LIKE '%only titles that fit%'");
+        gitea.call("PATCH", "/repos/tester/site/pulls/1", {{"title", "Preview this"}});
+        await("builds WHERE branch = 'pr-1' AND state = 'success'");
+        COMPARE_JSON(box.start({"deployments", "a", "pr-1", "--json"}).json().at(0)["subject"],
+                     "Mend the footer");
+
+        const std::string before = box.sql("SELECT max(id) FROM deliveries");
+        gitea.call("PATCH", "/repos/tester/site/pulls/1", {{"state", "closed"}});
+        gitea.call("PATCH", "/repos/tester/site/pulls/1", {{"state", "open"}});
+        await("(SELECT FROM deliveries WHERE NOT polled AND id > " + before + " OFFSET 1) second");
+        await("environments, repositories WHERE name = 'pr-1' AND wish = 'commit' AND fate = 'met' AND "
+              "doubts = 0");
+        waitUntil([&] { return box.state().all<Build>().empty(); });
+        QVERIFY(contentOf(box.home.dataFolder / "ran").ends_with("deploy a pr-1 fix\n"));
+    }
+
+    void anUpgradeBesideGiteaBuildsAndTearsDownNothing() {
+        Sandbox box;
+        const Proxy server(box);
+        Connection(server.url()).script("CREATE DATABASE stored");
+        const std::string url = server.url("headgate", "stored");
+        Connection(url).script(contentOf(HEADGATE_SOURCE "/tests/fixtures/0.2.0/followed.sql"));
+        const auto sql = [&](const std::string& query) {
+            std::string value;
+            Connection(url).script("SET search_path = headgate; " + query,
+                                   [&](auto fields) { value = fields[0].value_or(""); });
+            return value;
+        };
+        const std::string builds = "SELECT string_agg(id || state, ' ' ORDER BY id) FROM builds";
+        const std::string before = sql(builds);
+
+        // The third pull request was closed, and the fourth opened, while no scheduler ran.
+        const RealGitea gitea(RealGitea::freePort());
+        gitea.git(". " HEADGATE_SOURCE "/tests/fixtures/followed_commits.sh; git push -q origin --all");
+        follow(box, gitea, "poll = \"1s\"\n");
+        for (const std::string branch : {"fix-1", "fix-2", "fix-3", "fix-4"}) {
+            waitUntil([&] {
+                return gitea.git("git ls-remote origin " + QString(branch.c_str())).ends_with(branch);
+            });
+            gitea.call("POST", "/repos/tester/site/pulls",
+                       {{"title", "Fix"}, {"head", branch}, {"base", "main"}});
+        }
+        gitea.call("PATCH", "/repos/tester/site/pulls/3", {{"state", "closed"}});
+
+        Program serve = box.start({"serve", "--listen", "0"}, on(url));
+        serve.address();
+        for (int looks = 0; looks < 2; ++looks) {
+            waitUntil([&] {
+                return sql("SELECT count(*) FROM repositories WHERE pulls_epoch IS NOT NULL") == "1";
+            });
+            const std::string branch = fmt::format("unbuilt-{}", looks);
+            gitea.git("git push -q origin main:" + QString(branch.c_str()));
+            waitUntil([&] {
+                return sql("SELECT count(*) FROM deliveries WHERE polled AND branch = '" + branch + "'") ==
+                       "1";
+            });
+        }
+        QCOMPARE(sql(builds), before);
+        Strings shown;
+        for (const Json& each : box.start({"environments", "--json"}, on(url)).json()) {
+            shown.push_back(fmt::format("{} {} {}", each.value("site", ""), each.value("branch", ""),
+                                        dump(each["behind"])));
+        }
+        QCOMPARE(shown, (Strings{R"(a main null)", "a pr-1 null", "a pr-2 null", R"(a pr-3 "leftover")",
+                                 R"(b main "pinned")", R"(c main "rejected")", R"(d main "failed")",
+                                 "e main null"}));
+    }
+
+    void threeSitesFollowOneRepositoryOnGitea() {
+
+        Sandbox box;
+        Served served(box);
+        const RealGitea gitea(QUrl(served.url().c_str()).port());
+        const std::string first = gitea.git("commit one; git push -q origin main; git rev-parse HEAD");
+        follow(box, gitea);
         waitUntil([&] { return !box.state().all<Forge>().empty(); });
         for (const std::string name : {"a", "b", "c"}) {
             box.run(AddSite{{.name = name,
@@ -90,7 +192,6 @@ private Q_SLOTS:
                    "deploy a pr-1 fix\ndeploy a pr-1 fix\nteardown a pr-1");
 
         // Anyone who may read can make a pull request in this way.
-        gitea.git("commit seven; git push -q origin HEAD:refs/for/main -o topic=idea");
         waitUntil([&] { return box.sql("SELECT count(*) FROM deliveries WHERE branch = 'pr-2'") != "0"; });
         VERIFY_HAS(box.sql("SELECT result FROM deliveries WHERE branch = 'pr-2'"), "from a fork");
 
@@ -108,4 +209,6 @@ private Q_SLOTS:
 } // namespace headgate
 
 HEADGATE_TEST(RealForgeTest)
+#include "tests/support/proxy.h"
+
 #include "real_forge_test.moc"

@@ -109,7 +109,7 @@ private Q_SLOTS:
         awaitLog(box, id, "up\n");
         box.run(Cancel{{id}});
         QCOMPARE(endOf(box, id).state, BuildState::Success);
-        QCOMPARE(box.sql("SELECT live_commit FROM site_branches"), "abc1234");
+        QCOMPARE(box.sql("SELECT split_part(deployments, ' ', 4) FROM environments"), "abc1234");
     }
 
     void anEvictedPodIsLostAlthoughItExitsWithZero() {

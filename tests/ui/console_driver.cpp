@@ -4,6 +4,8 @@
 #include <QApplication>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QTabBar>
+#include <QTabWidget>
 
 namespace headgate {
 
@@ -54,6 +56,15 @@ void ConsoleDriver::click(const QString& name, std::source_location where) const
     waitUntil([&] { return findWidget(name, where)->isEnabled(); }, 40s, where);
     QWidget* widget = findWidget(name, where);
     QTest::mouseClick(widget, Qt::LeftButton, {}, {8, widget->height() / 2});
+}
+
+void ConsoleDriver::clickTab(const QString& tabs, const QString& title) const {
+    QTabBar* bar = find<QTabWidget>(tabs)->tabBar();
+    for (int index = 0; index < bar->count(); ++index) {
+        if (bar->tabText(index) == title) {
+            QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+        }
+    }
 }
 
 void ConsoleDriver::press(const QKeySequence& keys) const {

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] QDialog* dialog() const;
 
     void click(const QString& name, std::source_location where = std::source_location::current()) const;
+    /// Clicks the tab of this title.
+    void clickTab(const QString& tabs, const QString& title) const;
     /// To whatever has the focus.
     void press(const QKeySequence& keys) const;
     /// Replaces the text of a field, or of the line within it.

@@ -74,12 +74,14 @@ private Q_SLOTS:
         {
             const ConsoleDriver driver(box);
             driver.press(QKeySequence("Ctrl+3"));
+            driver.clickTab("sitesTabs", "Queues");
             driver.type("sitesFilter", "BET");
             driver.press(QKeySequence("Ctrl+9"));
             QTest::keyClicks(driver.find("theme"), "Dark");
         }
         const ConsoleDriver driver(box);
         driver.press(QKeySequence("Ctrl+3"));
+        driver.clickTab("sitesTabs", "Queues");
         driver.awaitText("siteTable", "beta");
         QCOMPARE(driver.textOf("siteTable").find("alpha"), std::string::npos);
         QVERIFY(driver.console.window()->palette().window().color().lightness() < 60);

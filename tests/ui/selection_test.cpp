@@ -19,6 +19,7 @@ class SelectionTest : public QObject {
 
     static void selectAllSites(const ConsoleDriver& driver, int count) {
         driver.press(QKeySequence("Ctrl+3"));
+        driver.clickTab("sitesTabs", "Queues");
         driver.clickRow("siteTable", 1);
         driver.clickRow("siteTable", count, Qt::ShiftModifier);
     }

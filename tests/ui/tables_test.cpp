@@ -62,6 +62,7 @@ private Q_SLOTS:
 
         exercise(driver, siteHistoryTable());
         exercise(driver, branchTable());
+        exercise(driver, environmentTable());
         exercise(driver, rolloutTable());
         exercise(driver, targetTable());
         exercise(driver, appTable());

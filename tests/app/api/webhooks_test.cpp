@@ -124,10 +124,10 @@ private Q_SLOTS:
         NEED_OUTSIDE_DATA();
         for (const auto& [forge, names, outcome] :
              {std::tuple{"github", Strings{"pr_opened", "pr_labeled", "pr_closed", "pr_opened"},
-                         "built ignored deleted late teardown pr-1"},
+                         "built ignored deleted late none"},
               {"github", Strings{"pr_opened", "pr_sync", "pr_closed"}, "built built late deploy pr-1"},
               {"gitlab", Strings{"pull_request_create", "pull_request_close", "pull_request_merge"},
-               "built deleted deleted teardown pr-1"}}) {
+               "built deleted ignored none"}}) {
             Scene scene({});
             awaitSecret(scene);
             const bool isGitHub = std::string_view(forge) == "github";
@@ -142,8 +142,8 @@ private Q_SLOTS:
                     (isGitHub ? scene.github("pull_request", body) : scene.gitlab("Merge Request Hook", body))
                         .json()["verdict"]);
             }
-            found.push_back(scene.box.sql(
-                "SELECT string_agg(action || ' ' || branch, '; ') FROM builds WHERE finished_at IS NULL"));
+            found.push_back(scene.box.sql("SELECT coalesce(string_agg(action || ' ' || branch, '; '), "
+                                          "'none') FROM builds WHERE finished_at IS NULL"));
             QCOMPARE(fmt::format("{}", fmt::join(found, " ")), outcome);
         }
     }

@@ -40,9 +40,25 @@ class UpgradeTest : public QObject {
         return rows;
     }
 
+    /// Takes the fields that have become the list of deployments out of the row.
+    static void verifyDeploymentsAreKept(Json& row, const Json& environments) {
+        const std::string deployments = (*std::ranges::find(
+            environments, row["id"], [](const Json& each) { return each["id"]; }))["deployments"];
+        const std::string newest = deployments.substr(0, deployments.find('\n'));
+        QVERIFY(newest.ends_with(row["live_commit"].get<std::string>()));
+        QVERIFY(row["live_build"].is_null() || newest.starts_with(dump(row["live_build"]) + ' '));
+        VERIFY_HAS(deployments, row["earlier_commit"].get<std::string>());
+        for (const char* moved : {"live_commit", "live_build", "live_since", "earlier_commit"}) {
+            row.erase(moved);
+        }
+    }
+
     static void verifyAllIsKept(std::map<std::string, Json> before, const std::string& url) {
         const auto after = rowsAt(url);
         before.erase("head"); // It holds the version and the lease.
+        if (auto branches = before.extract("site_branches")) {
+            before["environments"] = std::move(branches.mapped());
+        }
         for (auto& [table, rows] : before) {
             QVERIFY2(!rows.empty() || table == "relayed" || table == "epochs", table.c_str());
             for (Json& row : rows) {
@@ -61,6 +77,9 @@ class UpgradeTest : public QObject {
                     }));
                 }
                 row.erase("heads");
+                if (table == "environments") {
+                    verifyDeploymentsAreKept(row, after.at(table));
+                }
                 if (row.contains("copied")) {
                     row["cause"] = row["copied"] == true ? "copied" : "restored";
                     row.erase("copied");
@@ -187,13 +206,13 @@ private Q_SLOTS:
     // An older program must refuse a database that may hold a value it cannot read. So when this count
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
-        const std::map<int, std::size_t> valuesByVersion{{1, 79},  {2, 87},   {3, 88},   {4, 99},
-                                                         {5, 123}, {6, 140},  {7, 142},  {8, 142},
-                                                         {9, 142}, {10, 146}, {11, 146}, {12, 146}};
+        const std::map<int, std::size_t> valuesByVersion{{1, 79},   {2, 87},   {3, 88},  {4, 99},  {5, 123},
+                                                         {6, 140},  {7, 142},  {8, 142}, {9, 142}, {10, 146},
+                                                         {11, 146}, {12, 146}, {13, 160}};
         QCOMPARE(
             (countValues<Action, BuildState, Channel, CommitState, ControlKind, DrainAllowance, EpochCause,
-                         Gate, InstanceStatus, LimitKind, Overlap, Pass, Publishing, Rank, Repeat, Role,
-                         RolloutState, ScopeKind, Source, Stop, TargetState, Trouble, Verdict>()),
+                         Fate, Gate, InstanceStatus, LimitKind, Overlap, Pass, Publishing, Rank, Repeat, Role,
+                         RolloutState, ScopeKind, Source, Stop, TargetState, Trouble, Verdict, Wish>()),
             valuesByVersion.at(schemaVersion()));
     }
 };

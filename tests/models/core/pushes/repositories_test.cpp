@@ -23,9 +23,9 @@ class RepositoriesTest : public QObject {
                               .title = "Fix",
                               .headBranch = "fix",
                               .headCommit = event.after,
-                              .open = commit != 0},
-                             fromFork,
-                             World::epoch + second * 1s};
+                              .open = commit != 0,
+                              .fromFork = fromFork,
+                              .changedAt = World::epoch + second * 1s}};
         return event;
     }
 
@@ -81,7 +81,7 @@ private Q_SLOTS:
         VERIFY_HAS(release.summary, "Not south: it builds only main. Not off: it takes no pushes.");
 
         Push skipped = push("main", 1, 2);
-        skipped.messages = {"a [Skip CI]", "b [DEPLOY SKIP]"};
+        skipped.commits.messages = {"a [Skip CI]", "b [DEPLOY SKIP]"};
         QCOMPARE(reached(world.run(skipped)), "north, otter/shop");
     }
 

@@ -24,15 +24,15 @@ private Q_SLOTS:
         const BuildId first = deploy(world, "aaa");
         deploy(world, "aaa");
         deploy(world, "bbb", Report::Kind::Failed);
-        QCOMPARE(main(world).liveCommit + main(world).results, "aaassf");
-        QCOMPARE(main(world).liveBuild, first);
+        QCOMPARE(main(world).liveCommit() + main(world).results, "aaassf");
+        QCOMPARE(main(world).liveBuild(), first);
         QVERIFY(isFailing(world.state, world.state.at(SiteId{1})));
         world.run(Report{
             .build = world.submit("a"), .attempt = 1, .kind = Report::Kind::Succeeded, .commit = "ccc"});
-        QCOMPARE(main(world).liveCommit, "ccc");
+        QCOMPARE(main(world).liveCommit(), "ccc");
         QVERIFY(failingSites(world.state).empty());
         deploy(world, "v2");
-        QCOMPARE(main(world).liveCommit, "");
+        QCOMPARE(main(world).liveCommit(), "");
     }
 
     void aFollowedHeadCountsOnlyIfItDidNotMove() {
@@ -41,11 +41,11 @@ private Q_SLOTS:
         world.run(AddSite{{.name = "a", .repository = "org/a"}});
         world.run(Look{"git", "org/a", "", {{"main", "", "aaa"}}});
         deploy(world, "");
-        QCOMPARE(main(world).liveCommit, "aaa");
+        QCOMPARE(main(world).liveCommit(), "aaa");
         const BuildId overtaken = world.submit("a");
         world.run(Look{"git", "org/a", "", {{"main", "aaa", "bbb"}}});
         world.report(overtaken);
-        QCOMPARE(main(world).liveCommit, "");
+        QCOMPARE(main(world).liveCommit(), "");
     }
 
     void aSiteKeepsItsLatestBranchesAndItsProduction() {
@@ -81,7 +81,7 @@ private Q_SLOTS:
         world.submit("a", "main", "", Source::Domain);
         world.report(running, Report::Kind::Stopped);
         world.report(back);
-        QCOMPARE(main(world).liveCommit, "aaa");
+        QCOMPARE(main(world).liveCommit(), "aaa");
 
         world.restart();
         world.buildsTake = 1min;
@@ -89,7 +89,7 @@ private Q_SLOTS:
         QCOMPARE(world.submit("a", "main", "bad3"), waiting);
         world.advance(25h);
         QCOMPARE(world.started.back().source, Source::Nightly);
-        QCOMPARE(main(world).liveCommit, "aaa");
+        QCOMPARE(main(world).liveCommit(), "aaa");
         QCOMPARE(world.reasons(waiting) + ' ' + world.troubles(), "pinned old_pin");
         QCOMPARE(world.state.load().queued, 0);
 
@@ -97,7 +97,7 @@ private Q_SLOTS:
                    "now pinned to f1f");
         const BuildId later = world.submit("a", "main", "f2f");
         world.advance(5min);
-        QCOMPARE(main(world).liveCommit, "f1f");
+        QCOMPARE(main(world).liveCommit(), "f1f");
         world.run(EndControl{world.state.all<Control>().begin()->first});
         QVERIFY(world[later].inProgress());
     }
@@ -156,7 +156,7 @@ private Q_SLOTS:
         World world({"a"});
         const BuildId first = deploy(world, "1");
         deploy(world, "12");
-        QCOMPARE(main(world).liveCommit, "12");
+        QCOMPARE(main(world).liveCommit(), "12");
         world.report(world.run(Rollback{"a", "main", first, "r"}).builds.front());
         QCOMPARE(world.reasons(world.submit("a", "main", "15")), "pinned");
     }

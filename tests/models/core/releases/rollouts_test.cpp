@@ -121,7 +121,7 @@ private Q_SLOTS:
         world.run(Pause{Scope::site("shop-0"), "theirs"});
         const Receipt receipt = world.run(
             StartRollout{.app = "shop", .commit = "bbb", .waves = "1, 2, 100%", .bake = 5s, .reason = "r"});
-        VERIFY_HAS(receipt.notes.at(3), "Passed over (1): shop-0. It is paused.");
+        VERIFY_HAS(receipt.notes.at(3), "Last (1): shop-0. It is held by the pause of shop-0.");
         world.submit("shop-1", "main", "ddd");
         world.work(1min);
         QCOMPARE(world.startedSites(), "spare shop-1 beta shop-2 shop-3");
