@@ -43,6 +43,6 @@ plant "A loss that is forgotten" app/engine/ledger.cpp 's/continuity_ != Continu
 plant "A pin's end deploys what is no longer wanted" models/core/environments/needs.cpp 's/build->parked && (/false \&\& (/' \
     "left while it was pinned"
 plant "A request with no commit passes a hold" models/core/environments/rejections.cpp 's/return !pinned && holdOn/return false \&\& holdOn/' \
-    "HOLDWORDS"
+    "could carry a release past its rollout"
 plant "A retry revives a closed preview" "models/core/environments/wanted.cpp models/core/scheduling/intake.cpp" \
     's/return !environment || (/return true || (/; s/Wish::Gone && !ask.pushed/Wish::Gone \&\& false/' "is closed, and still live"
