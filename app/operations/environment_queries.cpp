@@ -53,7 +53,10 @@ struct ListEnvironments {
         const std::string lastBranch = cursor.substr(std::min(cursor.size(), cursor.find(' ') + 1));
 
         Listing listing{{"SITE", "BRANCH", "LIVE", ">SINCE", "BEHIND", "WHY"},
-                        behind ? "All that match are as wanted." : "No environment matches."};
+                        commit && commit->size() < shortestHash
+                            ? "No environment matches. Give at least seven digits of a hash."
+                        : behind ? "All that match are as wanted."
+                                 : "No environment matches."};
         for (const SiteId id : site ? std::vector{site->id} : candidates(state)) {
             const Site& each = state.at(id);
             if (id < first || each.removed || !isWithin(call.confinement(), each) ||

@@ -7,6 +7,7 @@
 #include "models/core/controls/controls.h"
 #include "models/core/controls/settings.h"
 #include "models/core/controls/windows.h"
+#include "models/core/environments/live.h"
 #include "models/core/fleet/site_changes.h"
 #include "models/core/fleet/stored_fields.h"
 #include "models/core/scheduling/intake.h"
@@ -252,6 +253,12 @@ Result<Outcome> handle(const Context& context, const RemoveSite& command) {
     }
     moveWindows(context.draft, site.name, std::nullopt);
     moveTokens(context.draft, site.name, std::nullopt);
+    std::vector<std::string> leftUp;
+    for (const Environment* environment : environmentsOf(state, site.id)) {
+        if (environment->touched && (environment->preview || environment->wish == Wish::Gone)) {
+            leftUp.push_back(environment->name);
+        }
+    }
     context.draft.edit(site.id, [](Site& removed) { removed.removed = true; });
     Outcome outcome = context.audited({.action = "site-remove",
                                        .scope = Scope::site(site.name),
@@ -259,6 +266,10 @@ Result<Outcome> handle(const Context& context, const RemoveSite& command) {
                                                               counted(cancelled, "waiting build")),
                                        .reason = command.reason});
     outcome.sweep = sweep;
+    if (!leftUp.empty()) {
+        outcome.notes.push_back(
+            fmt::format("Nothing will tear these down, so they stay up: {}.", listed(leftUp)));
+    }
     return outcome;
 }
 

@@ -40,7 +40,11 @@ std::string describeSetback(const Environment& environment, const std::string& w
     case Fate::Cancelled:
         return what + " was cancelled";
     case Fate::Rejected:
-        return what + " is rejected: it was rolled back from";
+        if (!isRejected(environment, environment.liveCommit())) {
+            return what + " is rejected: it was rolled back from";
+        }
+        return fmt::format("{} is rejected, and still live{}", shortCommit(environment.liveCommit()),
+                           environment.failing() ? ". Its last deploy failed" + error : "");
     case Fate::Leftover:
         return "Its pull request is closed, and its teardown waits for an operator";
     default:
@@ -59,6 +63,14 @@ std::optional<Behind> whyBehind(const State& state, const Environment& environme
                                  : shortCommit(wantedCommitOf(environment), "The branch's head");
     if (environment.fate == Fate::Met) {
         return Behind{nameOf(Fate::Skipped), what + " asks not to be deployed"};
+    }
+    if (environment.fate == Fate::Rejected) {
+        for (const Build* build : unfinishedOn(state, environment.site, environment.name)) {
+            if (traitsOf(build->source).goesBack) {
+                return behindFor(state, *build, "The rollback to " + shortCommit(build->commit), now,
+                                 confined);
+            }
+        }
     }
     if (environment.fate != Fate::Owed) {
         const bool failed = environment.fate == Fate::Failed && wantsADeploy(environment);

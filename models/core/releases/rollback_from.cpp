@@ -19,6 +19,30 @@ bool isBuilding(const Build& build, const std::string& commit) {
            isSameCommit(build.commit.empty() ? build.headAtStart.str() : build.commit, commit);
 }
 
+/// Returns the names of a commit: first its hash, if that is known, and then the tags that turned out to be
+/// it.
+std::vector<std::string> namesOf(const Context& context, const std::string& commit) {
+    const State& state = context.state();
+    std::set<std::pair<std::string, std::string>> tags; // Each with its hash.
+    for (const auto& [id, environment] : state.all<Environment>()) {
+        if (environment.fate == Fate::Met && environment.wish == Wish::Commit &&
+            !isHash(environment.wantedCommit) && isHash(environment.liveCommit()) &&
+            isWithin(state, context.actor.confinedTo, environment.site)) {
+            tags.emplace(environment.wantedCommit, environment.liveCommit());
+        }
+    }
+    std::vector names{commit};
+    for (const auto& [tag, hash] : tags) {
+        if (tag == commit) {
+            names.insert(names.begin(),
+                         hash); // One tag may stand for a commit in each of several repositories.
+        } else if (isSameCommit(hash, commit)) {
+            names.push_back(tag);
+        }
+    }
+    return names;
+}
+
 /// Returns the environments in scope that have the commit live, wanted, half deployed or under way.
 std::vector<Id<Environment>> environmentsWith(const Context& context, const Scope& scope,
                                               const std::string& commit) {
@@ -48,23 +72,21 @@ std::vector<Id<Environment>> environmentsWith(const Context& context, const Scop
 }
 
 /// Cancels the rollouts that would carry the commit on. Their holds stay.
-Result<> cancelRolloutsOf(const Context& context, const std::vector<Id<Environment>>& environments,
-                          const RollbackFrom& command, std::vector<std::string>& notes) {
+Result<> cancelRolloutsOf(const Context& context, SiteId site, const std::string& commit,
+                          const std::string& reason, std::vector<std::string>& notes) {
     const State& state = context.state();
-    for (const Id<Environment> id : environments) {
-        for (const RolloutTarget* target : targetsOf(state, state.at(id).site)) {
-            const Rollout& rollout = state.at(target->rollout);
-            if (rollout.endedAt || rollout.state == RolloutState::Reverting ||
-                !isSameCommit(commitFor(state, *target), command.commit)) {
-                continue;
-            }
-            if (context.actor.confined() && rollout.owner != context.actor.name) {
-                return fail(Fault::Conflict, "Someone else's rollout of that commit covers {}.",
-                            state.at(target->site).name);
-            }
-            HEADGATE_TRY(handle(context, SteerRollout{rollout.id, RolloutAction::Cancel, command.reason}));
-            notes.push_back(fmt::format("It cancels rollout {} ({}).", rollout.id.value, titleOf(rollout)));
+    for (const RolloutTarget* target : targetsOf(state, site)) {
+        const Rollout& rollout = state.at(target->rollout);
+        if (rollout.endedAt || rollout.state == RolloutState::Reverting ||
+            !isSameCommit(commitFor(state, *target), commit)) {
+            continue;
         }
+        if (context.actor.confined() && rollout.owner != context.actor.name) {
+            return fail(Fault::Conflict, "Someone else's rollout of that commit covers {}.",
+                        state.at(site).name);
+        }
+        HEADGATE_TRY(handle(context, SteerRollout{rollout.id, RolloutAction::Cancel, reason}));
+        notes.push_back(fmt::format("It cancels rollout {} ({}).", rollout.id.value, titleOf(rollout)));
     }
     return {};
 }
@@ -95,13 +117,17 @@ std::optional<std::string> leaveCommit(const Context& context, Id<Environment> i
     return reached ? std::optional(to ? to->commit.str() : "") : std::nullopt;
 }
 
+bool willGoBack(const State& state, const RolloutTarget& target) {
+    return !target.earlierCommit.empty() && whyPassedOver(state, target.site, target.branch).empty();
+}
+
 void describeDestinations(const State& state, const std::vector<RolloutTarget>& targets,
                           std::vector<std::string>& notes) {
     constexpr std::size_t mostCommits = 20;
     constexpr std::size_t mostNamed = 5;
     std::map<std::string_view, std::vector<const RolloutTarget*>> byCommit;
     for (const RolloutTarget& target : targets) {
-        if (!target.earlierCommit.empty()) {
+        if (willGoBack(state, target)) {
             byCommit[target.earlierCommit].push_back(&target);
         }
     }
@@ -128,7 +154,13 @@ Result<Outcome> handle(const Context& context, const RollbackFrom& command) {
     HEADGATE_TRY(checkCommit(command.commit));
     const auto scope = existingScope(state, command.scope);
     HEADGATE_TRY(scope);
-    const auto environments = environmentsWith(context, *scope, command.commit);
+    const std::vector<std::string> names = namesOf(context, command.commit);
+    std::map<Id<Environment>, std::vector<std::string>> environments;
+    for (const std::string& name : names) {
+        for (const Id<Environment> id : environmentsWith(context, *scope, name)) {
+            environments[id].push_back(name);
+        }
+    }
     if (environments.empty()) {
         return fail(Fault::NotFound,
                     "No environment{} has {} live or wanted. Give at least seven digits of its hash.",
@@ -136,25 +168,32 @@ Result<Outcome> handle(const Context& context, const RollbackFrom& command) {
     }
     HEADGATE_TRY(checkReason(command.reason, "roll back"));
     std::vector<std::string> notes;
-    HEADGATE_TRY(cancelRolloutsOf(context, environments, command, notes));
-
     std::vector<RolloutTarget> targets;
-    for (const Id<Environment> id : environments) {
-        if (auto to = leaveCommit(context, id, command.commit)) {
+    for (const auto& [id, itsNames] : environments) {
+        std::optional<std::string> to;
+        for (const std::string& name : itsNames) {
+            HEADGATE_TRY(cancelRolloutsOf(context, state.at(id).site, name, command.reason, notes));
+            const auto earlier = leaveCommit(context, id, name);
+            to = to ? to : earlier;
+        }
+        if (to) {
             targets.push_back({.site = state.at(id).site,
                                .branch = state.at(id).name,
+                               .commit = itsNames.front() == names.front() ? "" : itsNames.front(),
                                .state = TargetState::Succeeded,
                                .touched = true,
                                .earlierCommit = std::move(*to)});
         }
     }
-    const std::string bad = describeCommit(state, state.at(environments.front()).site, command.commit);
+    const auto going =
+        std::ranges::count_if(targets, [&](const RolloutTarget& each) { return willGoBack(state, each); });
+    const std::string bad = describeCommit(state, state.at(environments.begin()->first).site, command.commit);
     describeDestinations(state, targets, notes);
     std::optional<RolloutId> revert;
     if (!targets.empty()) {
         revert = context.draft
                      .put(Rollout{.name = counted(targets.size(), "environment"),
-                                  .commit = command.commit,
+                                  .commit = names.front(),
                                   .waves = 1,
                                   .owner = context.actor.name,
                                   .reason = plainLine(trimmed(command.reason)),
@@ -170,14 +209,13 @@ Result<Outcome> handle(const Context& context, const RollbackFrom& command) {
         }
         std::ranges::move(outlookOfRevert(context, state.at(*revert)), std::back_inserter(notes));
     }
-    notes.emplace_back("Nothing is pinned, so the next push deploys.");
+    notes.emplace_back("It pins nothing, so the next push deploys.");
     Outcome outcome = context.audited(
         {.action = "rollback-from",
          .scope = *scope,
-         .summary =
-             fmt::format("Rejected {} in {}{}", bad, counted(environments.size(), "environment"),
-                         revert ? fmt::format(", and rollout {} takes {} back", revert->value, targets.size())
-                                : ", none of which it had reached"),
+         .summary = fmt::format("Rejected {} in {}{}", bad, counted(environments.size(), "environment"),
+                                revert ? fmt::format(", and rollout {} takes {} back", revert->value, going)
+                                       : ", and it is live in none of them"),
          .reason = command.reason});
     outcome.notes = std::move(notes);
     outcome.rollout = revert;

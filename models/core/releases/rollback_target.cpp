@@ -55,6 +55,12 @@ Result<std::string> defaultRollbackTarget(const State& state, const Site& site, 
                     site.name, plainLine(branch));
     }
     if (const Control* pin = pinOf(state, site, branch)) {
+        if (environment->failing()) {
+            return fail(Fault::Conflict,
+                        "The rollback of {} to {} has failed. Try it again with headgate retry {}, or name "
+                        "another build to go back to.",
+                        branch, shortCommit(pin->get<effect::Pin>().commit), environment->failedBuild->value);
+        }
         return fail(Fault::Conflict,
                     "{} is pinned to {} already. To go further back, name the build to go back to.", branch,
                     shortCommit(pin->get<effect::Pin>().commit));

@@ -134,8 +134,12 @@ Result<Outcome> handle(const Context& context, const SteerRollout& command) {
     HEADGATE_TRY(found);
     const Rollout& rollout = **found;
     if (!appliesTo(state, rollout, command.action)) {
-        return fail(Fault::Conflict, "Rollout {} is {}, and has nothing to {}.", rollout.id.value,
-                    nameOf(rollout.state), nameOf(command.action));
+        return fail(Fault::Conflict, "Rollout {} is {}, and has nothing to {}.{}", rollout.id.value,
+                    nameOf(rollout.state), nameOf(command.action),
+                    rollout.state == RolloutState::Reverted &&
+                            appliesTo(state, rollout, RolloutAction::Revert)
+                        ? " To try the sites that it did not put back, revert it again."
+                        : "");
     }
     if (command.action != RolloutAction::Pause && command.action != RolloutAction::Cancel) {
         HEADGATE_TRY(checkNoLaterRollout(state, rollout));

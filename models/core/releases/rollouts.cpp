@@ -68,12 +68,19 @@ bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutT
 /// Whether a deploy of another commit has succeeded, so that there is nothing left to take back.
 bool hasMovedOn(const Environment& environment, const Rollout& rollout, const RolloutTarget& target) {
     const Deployment* live = presumedLive(environment);
-    return rollout.onlyReverts && live && !isSameCommit(live->commit, rollout.commit) &&
+    return rollout.onlyReverts && live &&
+           !isSameCommit(live->commit, target.commit.empty() ? rollout.commit : target.commit) &&
            !isSameCommit(live->commit, target.earlierCommit);
 }
 
+/// A revert passes a paused site over, as its hold stays for that site. A rollback from a commit waits for
+/// it.
+bool skipsPausedSites(const Rollout& rollout) {
+    return isReverting(rollout) && !rollout.onlyReverts;
+}
+
 std::string whyNotTakenBy(const State& state, const Rollout& rollout, const RolloutTarget& target) {
-    if (std::string why = whyPassedOver(state, target.site, target.branch, isReverting(rollout));
+    if (std::string why = whyPassedOver(state, target.site, target.branch, skipsPausedSites(rollout));
         !why.empty()) {
         return why;
     }
@@ -105,10 +112,11 @@ int reviewBuilds(Draft& draft, const Rollout& rollout) {
             const Build* build = target.build ? state.find(*target.build) : nullptr;
             if (!build || !build->live() || hasLostItsBuild(state, target, *build)) {
                 passOver(draft, id, "It was given another commit.");
-            } else if (const std::string why = build->waiting()
-                                                   ? whyPassedOver(state, target.site, target.branch,
-                                                                   busy == TargetState::Reverting)
-                                                   : "";
+            } else if (const std::string why =
+                           build->waiting()
+                               ? whyPassedOver(state, target.site, target.branch,
+                                               busy == TargetState::Reverting && !rollout.onlyReverts)
+                               : "";
                        !why.empty()) {
                 withdraw(draft, id);
                 passOver(draft, id, why);
@@ -334,7 +342,12 @@ void advanceRevert(const Context& context, const Rollout& rollout, int waiting) 
     auto candidates = targetsIn(state, rollout.id, TargetState::Failed, mostTargetsACycle);
     std::ranges::copy(targetsIn(state, rollout.id, TargetState::Succeeded, mostTargetsACycle),
                       std::back_inserter(candidates));
-    take(context, rollout, candidates, bulkCap(state) - waiting);
+    // Builds that a pause or a window holds must not keep the other sites on the release.
+    const auto held =
+        std::ranges::count_if(targetsIn(state, rollout.id, TargetState::Reverting), [&](TargetId id) {
+            return state.at(*state.at(id).build).waiting() && holdOfTarget(state, state.at(id));
+        });
+    take(context, rollout, candidates, bulkCap(state) - waiting + static_cast<int>(held));
     const std::array unsettled{TargetState::Building, TargetState::Succeeded, TargetState::Failed,
                                TargetState::Reverting};
     if (std::ranges::all_of(unsettled,
@@ -465,8 +478,11 @@ std::vector<std::string> outlookOfRevert(const Context& context, const Rollout& 
         for (const TargetId id : targetsIn(state, rollout.id, each)) {
             const RolloutTarget& target = state.at(id);
             if (const std::string why = whyNotTakenBy(state, rollout, target); !why.empty()) {
-                passedOver[why].push_back(state.find(target.site) ? state.at(target.site).name
-                                                                  : "a removed site");
+                const Site* site = state.find(target.site);
+                passedOver[why].push_back(!site ? "a removed site"
+                                          : target.branch == productionBranchOf(state, *site)
+                                              ? site->name
+                                              : site->name + " · " + target.branch);
                 continue;
             }
             const Build wouldBe{.site = target.site, .branch = target.branch, .source = Source::Revert};

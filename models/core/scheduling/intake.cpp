@@ -89,7 +89,7 @@ Result<> checkEnvironment(const State& state, const Site& site, const BuildReque
     if (environment && environment->wish == Wish::Gone && !ask.pushed) {
         return fail(Fault::Conflict, "{} · {} {} torn down. {}", site.name, ask.branch,
                     environment->gone() ? "has been" : "is to be",
-                    environment->preview ? "Reopen its pull request, or push to it."
+                    environment->preview ? "A push to its open pull request, or a reopening, brings it back."
                                          : "A push, or a request that names a commit, brings it back.");
     }
     if (environment && isRejected(*environment, ask.commit)) {
@@ -109,10 +109,12 @@ std::string whyNotTheHead(const State& state, const Build& build, Source source)
     const std::string commit = build.commit.empty() ? commitToKeep(state, build) : build.commit;
     return fmt::format("{}, so it {}.",
                        keeper == KeptBy::Pin         ? "The branch is pinned"
-                       : keeper == KeptBy::Rejection ? "The branch was rolled back from its newest commit"
+                       : keeper == KeptBy::Rejection ? "The commit that is wanted there is rejected"
                                                      : "A rollout holds the site",
-                       commit.empty() ? "waits: the live commit is not known"
-                                      : "builds " + describeCommit(state, site.id, commit));
+                       commit.empty()
+                           ? "waits: the live commit is not known"
+                           : (keeper == KeptBy::Rejection ? "rebuilds the live one, " : "builds ") +
+                                 describeCommit(state, site.id, commit));
 }
 
 /// Ends the waiting builds that a new one makes pointless.

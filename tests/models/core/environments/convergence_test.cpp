@@ -138,6 +138,35 @@ private Q_SLOTS:
         QCOMPARE(world.standing(), "3");
     }
 
+    void aTagAndItsHashStandForEachOther() {
+        for (const std::string& name : {std::string("v2"), hash(2)}) {
+            WebWorld world;
+            const BuildId build = world.submit("web", "main", "v2");
+            world.run(
+                Report{.build = build, .attempt = 1, .kind = Report::Kind::Succeeded, .commit = hash(2)});
+            world.run(RollbackFrom{name, {}, "bad"});
+            world.settle();
+            QCOMPARE(world.standing(), "1 rejected");
+        }
+    }
+
+    void aRollbackThatIsHeldOrHasFailedSaysSo() {
+        WebWorld world;
+        world.deploy(1, 2);
+        world.run(Pause{Scope::site("web"), "incident"});
+        world.run(RollbackFrom{hash(2), {}, "bad"});
+        QCOMPARE(world.standing(), "2 paused");
+        world.run(Resume{Scope::site("web")});
+        world.settle(failed);
+        VERIFY_HAS(whyBehind(world.state, world.environment(), world.now)->text,
+                   "is rejected, and still live");
+        VERIFY_HAS(refusalOf(world.attempt(SteerRollout{RolloutId{1}, RolloutAction::Retry})),
+                   "revert it again");
+        world.run(SteerRollout{RolloutId{1}, RolloutAction::Revert});
+        world.settle();
+        QCOMPARE(world.standing(), "1 rejected");
+    }
+
     void twoPushesFromOneCommitLeaveDoubtSoTheHeadIsBuilt() {
         WebWorld world;
         world.deploy(1, 3);

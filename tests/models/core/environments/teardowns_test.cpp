@@ -99,6 +99,10 @@ private Q_SLOTS:
         QCOMPARE(world.standing("pr-7"), "5");
     }
 
+    void aRemovedSiteNamesThePreviewsThatStayUp() {
+        VERIFY_HAS(withAPreview().run(RemoveSite{"web", "moved"}).notes.at(0), "they stay up: pr-7");
+    }
+
     void aPinGoesWithItsEnvironmentAndProductionNeverGoes() {
         WebWorld world = withAPreview();
         world.run(world.pull(3));

@@ -26,6 +26,19 @@ private Q_SLOTS:
         QCOMPARE(world.record().all<Rollout>().at(rollout).state, RolloutState::Done);
     }
 
+    void aPausedTeamKeepsNobodyElseOnABadCommit() {
+        FleetWorld world(20);
+        world.rollOut("bbbbbbb");
+        world.work(2min);
+        for (int i = 0; i < 15; ++i) {
+            world.run(EditSite{{.name = fmt::format("shop-{}", i), .team = "big"}});
+        }
+        world.run(Pause{Scope::team("big"), "audit"});
+        world.run(RollbackFrom{"bbbbbbb", {}, "bad"});
+        world.work(30s);
+        QCOMPARE(world.sitesOn("aaa"), 5);
+    }
+
     void aFrozenSiteGoesLastAndTheRolloutSaysUntilWhen() {
         FleetWorld world(10);
         world.run(AddWindow{.name = "sale",
