@@ -61,7 +61,8 @@ void openRollbacks(ConsoleContext& context, const Selection& selection) {
     const QString environments = qt(counted(plan.size(), "environment"));
     auto* dialog = new FormDialog(context, "rollbacksDialog", QObject::tr("Roll back %1").arg(environments),
                                   QObject::tr("Roll back"));
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"),
+                               new ReasonField(context.preferences, QObject::tr("A bad release is live")));
     dialog->previews = false;
     dialog->present([plan = std::move(plan), reason]() -> Result<Command> {
         if (plan.empty()) {
@@ -89,7 +90,8 @@ void openRollbackFrom(ConsoleContext& context, const std::string& commit) {
     auto* from = dialog->add("commit", QObject::tr("Commit"), lineField(qt(commit)));
     auto* scope =
         dialog->add("scope", QObject::tr("Where"), new ScopeField(context.session, Scope::all(), false));
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"),
+                               new ReasonField(context.preferences, QObject::tr("A bad release is live")));
     (commit.empty() ? static_cast<QWidget*>(from) : reason)->setFocus();
     dialog->previewsLive = false;
     dialog->describe = [](const Preview& preview) {
@@ -120,7 +122,8 @@ void openTearDown(ConsoleContext& context, const std::vector<Id<Environment>>& e
                        QObject::tr("Tear down %1")
                            .arg(qt(names.size() == 1 ? names.front() : counted(names.size(), "environment"))),
                        QObject::tr("Tear down"));
-    auto* reason = dialog->add("reason", QObject::tr("Reason"), new ReasonField(context.preferences));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"),
+                               new ReasonField(context.preferences, QObject::tr("No longer needed")));
     auto* done = dialog->addCheck("done", QObject::tr("It is gone already: only record that"));
     dialog->markDestructive(QObject::tr("Keep it"));
     dialog->describe = [done, all = qt(listed(names))](const Preview&) {
