@@ -3,6 +3,8 @@
 #include "models/core/base/text.h"
 #include "tests/checkers/safety.h"
 
+#include <ranges>
+
 namespace headgate {
 
 namespace {
@@ -21,6 +23,14 @@ std::string toldHeadOf(const Record& record, const Build& build) {
         }
     }
     return "";
+}
+
+bool isPinned(const Record& record, const Build& build) {
+    return std::ranges::any_of(record.all<Control>() | std::views::values, [&](const Control& control) {
+        const auto* pin = control.as<effect::Pin>();
+        return pin && !control.endedAt && pin->branch == build.branch &&
+               control.scope.name == record.all<Site>().at(build.site).name;
+    });
 }
 
 } // namespace
@@ -79,6 +89,10 @@ void RejectionChecker::check(const Record& record, const Changes& changes,
         Past& past = pasts_[{build.site, build.branch}];
         if (build.parked) {
             past.parked.try_emplace(build.id, false);
+        } else if (const auto freed = past.parked.extract(build.id);
+                   freed && freed.mapped() && build.live() && !build.forced) {
+            throw Violation(fmt::format("{} goes on with {}, which its branch left while it was pinned",
+                                        label(build.id), build.commit));
         }
         if (build.state == BuildState::Success && build.action == Action::Teardown) {
             past = {.left = past.left};
@@ -96,12 +110,8 @@ void RejectionChecker::check(const Record& record, const Changes& changes,
         const Build& build = record.all<Build>().at(id);
         const Past& past = pasts_[{build.site, build.branch}];
         const std::string commit = build.commit.empty() ? toldHeadOf(record, build) : build.commit;
-        if (!build.forced && past.parked.contains(id) && past.parked.at(id)) {
-            throw Violation(
-                fmt::format("{} deploys {}, which its branch left while it was pinned", label(id), commit));
-        }
         if (build.action == Action::Deploy && !build.forced && commit != past.live &&
-            past.rejected.contains(commit)) {
+            past.rejected.contains(commit) && !isPinned(record, build)) {
             throw Violation(fmt::format("{} brought back the rejected commit {}", label(id), commit));
         }
     }

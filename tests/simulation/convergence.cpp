@@ -106,6 +106,9 @@ private:
     /// push. An empty text stands for a request for the head.
     [[nodiscard]] std::set<std::string> plausible(const std::string& head) const {
         std::set<std::string> commits{head};
+        for (std::string skipped = head; skips(skipped);) {
+            commits.insert(skipped = world_.forge.commits.at(skipped).parent);
+        }
         for (const Request* request : sinceTheForge()) {
             const Build& build = record_.all<Build>().at(request->build);
             const bool named = request->source == Source::Api || request->source == Source::Rollout;

@@ -42,14 +42,23 @@ void auditRollout(const Context& context, const Rollout& rollout, const std::str
                    .summary = fmt::format("Rollout {} ({}) {}", rollout.id.value, titleOf(rollout), what)});
 }
 
+/// Whether the build is a revert's that has no hold. A release that meets one goes on after it.
+bool onlyGoesBack(const State& state, SiteId site, std::optional<BuildId> build) {
+    return build && std::ranges::any_of(targetsOf(state, site), [&](const RolloutTarget* other) {
+               return other->build == build && state.at(other->rollout).onlyReverts;
+           });
+}
+
 /// Whether someone has asked for something else on the branch since the rollout began.
 bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutTarget& target) {
-    const auto isOther = [&](std::int64_t order, const std::string& commit) {
+    const auto isOther = [&](std::optional<BuildId> build, std::int64_t order, const std::string& commit) {
         return order >= rollout.order && !isSameCommit(commit, commitFor(state, target)) &&
-               !isSameCommit(commit, target.earlierCommit);
+               !isSameCommit(commit, target.earlierCommit) &&
+               (isReverting(rollout) || !onlyGoesBack(state, target.site, build));
     };
     const Environment* branch = environmentOf(state, target.site, target.branch);
-    if (branch && branch->liveBuild() != target.build && isOther(branch->liveOrder, branch->liveCommit())) {
+    if (branch && branch->liveBuild() != target.build &&
+        isOther(branch->liveBuild(), branch->liveOrder, branch->liveCommit())) {
         return true;
     }
     const SiteQueue& queue = state.queue(target.site);
@@ -61,7 +70,8 @@ bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutT
         const Build& build = state.at(id);
         const bool rebuilds =
             build.rebuilds() || (branch && isSameCommit(build.commit, branch->liveCommit()));
-        return !rebuilds && isOther(build.order, build.commit);
+        const bool yields = rollout.onlyReverts && build.waiting() && build.source == Source::Rollout;
+        return !rebuilds && !yields && isOther(id, build.order, build.commit);
     });
 }
 
@@ -182,11 +192,14 @@ void take(const Context& context, const Rollout& rollout, const std::vector<Targ
             continue;
         }
         const SiteQueue& queue = state.queue(target.site);
-        if (const auto waiting = queue.waitingOn(target.branch, Action::Deploy);
-            waiting && !state.at(*waiting).gate()) {
-            continue; // What a person asked for before the rollout began goes first.
+        const auto waiting = queue.waitingOn(target.branch, Action::Deploy);
+        const RolloutTarget* rival = waiting ? targetOf(state, state.at(*waiting)) : nullptr;
+        if (rival && isReverting(rollout) && rival->state == TargetState::Building) {
+            withdraw(context.draft, rival->id); // A way back goes before a release, which follows it.
+        } else if (rival || (waiting && !state.at(*waiting).gate())) {
+            continue; // So does what a person asked for before the rollout began.
         }
-        if (queue.inProgress().empty()) {
+        if (state.queue(target.site).inProgress().empty()) {
             room -= recordBuild(context, rollout, *id) ? 1 : 0;
         } else {
             busy.push_back(*id);

@@ -92,7 +92,8 @@ Result<> checkEnvironment(const State& state, const Site& site, const BuildReque
                     environment->preview ? "A push to its open pull request, or a reopening, brings it back."
                                          : "A push, or a request that names a commit, brings it back.");
     }
-    if (environment && isRejected(*environment, ask.commit)) {
+    // A branch that is back must stop its teardown, even if its commit is then not built.
+    if (environment && environment->wish != Wish::Gone && isRejected(*environment, ask.commit)) {
         return fail(Fault::Conflict, "{} is rejected on {} · {}.", shortCommit(ask.commit), site.name,
                     ask.branch);
     }

@@ -39,6 +39,16 @@ private Q_SLOTS:
         QCOMPARE(world.sitesOn("aaa"), 5);
     }
 
+    void aFixThatIsRolledOutDuringARollbackReachesEverySite() {
+        FleetWorld world(20);
+        world.rollOut("bbbbbbb");
+        world.work(2min);
+        world.run(RollbackFrom{"bbbbbbb", {}, "bad"});
+        world.rollOut("ccccccc");
+        world.work(2min);
+        QCOMPARE(world.sitesOn("ccccccc"), 20);
+    }
+
     void aFrozenSiteGoesLastAndTheRolloutSaysUntilWhen() {
         FleetWorld world(10);
         world.run(AddWindow{.name = "sale",
