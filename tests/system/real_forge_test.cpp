@@ -82,7 +82,8 @@ private Q_SLOTS:
                                    [&](auto fields) { value = fields[0].value_or(""); });
             return value;
         };
-        const std::string builds = "SELECT string_agg(id || state, ' ' ORDER BY id) FROM builds";
+        const std::string builds = "SELECT string_agg(concat_ws(' ', id, branch, state), '; ' ORDER BY id) "
+                                   "FROM builds";
         const std::string before = sql(builds);
 
         // The third pull request was closed, and the fourth opened, while no scheduler ran.
@@ -192,6 +193,7 @@ private Q_SLOTS:
                    "deploy a pr-1 fix\ndeploy a pr-1 fix\nteardown a pr-1");
 
         // Anyone who may read can make a pull request in this way.
+        gitea.git("commit seven; git push -q origin HEAD:refs/for/main -o topic=idea");
         waitUntil([&] { return box.sql("SELECT count(*) FROM deliveries WHERE branch = 'pr-2'") != "0"; });
         VERIFY_HAS(box.sql("SELECT result FROM deliveries WHERE branch = 'pr-2'"), "from a fork");
 
@@ -209,6 +211,5 @@ private Q_SLOTS:
 } // namespace headgate
 
 HEADGATE_TEST(RealForgeTest)
-#include "tests/support/proxy.h"
 
 #include "real_forge_test.moc"

@@ -133,8 +133,10 @@ public:
         const PullRequest* known = openPullRequest(context_.state(), repository_, pull.branch());
         Arrival arrival = arrivalOf(pull.branch(), pull.open ? pull.headCommit : "");
         arrival.delivery.changedAt = pull.changedAt;
+        // A first look has not asked when a missing pull request was closed.
         const auto isNewer = [&](const Delivery* other) {
-            return other->verdict != Verdict::Late && other->changedAt > pull.changedAt;
+            return (!first || pull.open) && other->verdict != Verdict::Late &&
+                   other->changedAt > pull.changedAt;
         };
         // A delivery may have overtaken this look, or the forge's listing may lag behind it.
         if (!checkPullRequest(pull) || (known ? known->headCommit : "") != from ||
