@@ -2,7 +2,7 @@
 
 #include "app/secrets/reading/signing.h"
 #include "models/core/base/text.h"
-#include "models/core/releases/errors.h"
+#include "models/core/environments/errors.h"
 #include "models/support/log_lines.h"
 
 #include <QFile>

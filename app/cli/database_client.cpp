@@ -3,7 +3,7 @@
 #include "app/backends/command/log_files.h"
 #include "app/cli/printing.h"
 #include "app/service/backend_setup.h"
-#include "app/service/checks.h"
+#include "app/service/connection_tests.h"
 #include "app/service/large_imports.h"
 #include "app/store/postgres_history.h"
 #include "models/core/fleet/imports.h"

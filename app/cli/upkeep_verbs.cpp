@@ -3,7 +3,7 @@
 #include "app/cli/verbs.h"
 #include "app/forges/kinds.h"
 #include "app/os/environment.h"
-#include "app/service/checks.h"
+#include "app/service/connection_tests.h"
 #include "app/store/administration.h"
 #include "models/core/controls/restores.h"
 #include "models/core/insight/diagnosis.h"

@@ -12,7 +12,7 @@
 #include "app/os/text_file.h"
 #include "app/service/alert_poster.h"
 #include "app/service/backend_setup.h"
-#include "app/service/checks.h"
+#include "app/service/connection_tests.h"
 #include "app/service/large_imports.h"
 #include "models/core/base/names.h"
 

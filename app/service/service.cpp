@@ -8,7 +8,7 @@
 #include "app/os/environment.h"
 #include "app/service/alert_poster.h"
 #include "app/service/backend_host.h"
-#include "app/service/checks.h"
+#include "app/service/connection_tests.h"
 #include "app/service/demo.h"
 #include "app/service/forge_host.h"
 #include "app/service/large_imports.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/core/environments/errors.h"
 #include "models/core/insight/views.h"
-#include "models/core/releases/errors.h"
 #include "models/core/state/state.h"
 
 namespace headgate {

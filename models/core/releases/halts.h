@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/core/commands/context.h"
-#include "models/core/releases/errors.h"
+#include "models/core/environments/errors.h"
 
 namespace headgate {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/releases/errors.h"
+#include "models/core/environments/errors.h"
 #include "models/core/state/state.h"
 
 namespace headgate {

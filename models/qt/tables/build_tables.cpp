@@ -1,8 +1,8 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
+#include "models/core/environments/errors.h"
 #include "models/core/insight/views.h"
-#include "models/core/releases/errors.h"
 #include "models/qt/tables/tables.h"
 
 namespace headgate {

@@ -1,6 +1,6 @@
 #include "models/core/base/commits.h"
+#include "models/core/environments/errors.h"
 #include "models/core/insight/release_views.h"
-#include "models/core/releases/errors.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/qt/tables/tables.h"

@@ -1,5 +1,5 @@
 #include "app/os/text_file.h"
-#include "app/service/checks.h"
+#include "app/service/connection_tests.h"
 #include "models/core/insight/diagnosis.h"
 #include "tests/support/proxy.h"
 #include "tests/support/real_cluster.h"

@@ -1,4 +1,4 @@
-#include "models/core/releases/errors.h"
+#include "models/core/environments/errors.h"
 
 #include "models/core/base/text.h"
 

@@ -1,4 +1,4 @@
-#include "app/service/checks.h"
+#include "app/service/connection_tests.h"
 
 #include "app/backends/kinds.h"
 #include "app/net/client/web_client.h"
