@@ -2,6 +2,8 @@
 
 #include "app/import/dates.h"
 
+#include <algorithm>
+
 namespace headgate {
 
 namespace {
