@@ -203,8 +203,9 @@ private:
 
     void sortAndFilter(const char* page, const char* table, const char* filter, const QStringList& texts) {
         console_->context().go({page});
-        for (const int column : {0, 1, 3, 5, 4, 2}) {
-            Q_EMIT find<ui::TableView>(table)->horizontalHeader()->sectionClicked(column);
+        QHeaderView* header = find<ui::TableView>(table)->horizontalHeader();
+        for (const int column : {0, 1, 3, 5, 6, 2}) {
+            Q_EMIT header->sectionClicked(std::min(column, header->count() - 1));
             runFor(400ms);
         }
         for (const QString& text : texts) {
