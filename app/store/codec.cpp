@@ -73,8 +73,11 @@ std::vector<CompactText> Codec<std::vector<CompactText>>::decode(std::string_vie
 std::string Codec<std::vector<Deployment>>::encode(const std::vector<Deployment>& deployments) {
     std::string text;
     for (const Deployment& each : deployments) {
-        fmt::format_to(std::back_inserter(text), "{}{} {} {:d} {}", text.empty() ? "" : "\n",
-                       each.build.value, each.at.time_since_epoch().count(), each.rebuilt, each.commit);
+        fmt::format_to(
+            std::back_inserter(text), "{}{} {} {:d}{} {}", text.empty() ? "" : "\n", each.build.value,
+            each.at.time_since_epoch().count(), each.rebuilt,
+            each.verdict == CheckVerdict::Unchecked ? "" : std::to_string(static_cast<int>(each.verdict)),
+            each.commit);
     }
     return text;
 }
@@ -87,7 +90,13 @@ std::vector<Deployment> Codec<std::vector<Deployment>>::decode(std::string_view 
         Deployment& each = deployments.emplace_back();
         each.build = Codec<BuildId>::decode(takeUpTo(' ', line));
         each.at = Time(Codec<Duration>::decode(takeUpTo(' ', line)));
-        each.rebuilt = takeUpTo(' ', line) == "1";
+        const std::string_view digits = takeUpTo(' ', line);
+        const int verdict = digits.size() > 1 ? Codec<int>::decode(digits.substr(1)) : 0;
+        if (verdict < 0 || verdict >= std::ssize(allOf<CheckVerdict>())) {
+            throwUnreadable(digits);
+        }
+        each.rebuilt = digits.starts_with('1');
+        each.verdict = static_cast<CheckVerdict>(verdict);
         each.commit = CompactText::common(line);
     }
     return deployments;

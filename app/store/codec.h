@@ -121,7 +121,8 @@ struct Codec<std::vector<CompactText>> {
     static std::vector<CompactText> decode(std::string_view text);
 };
 
-/// A line for each: its build, its time in milliseconds, 1 if it is `rebuilt` or else 0, and its commit.
+/// A line for each: its build, its time in milliseconds, 1 if it is `rebuilt` or else 0, which the number of
+/// any verdict follows at once, and its commit.
 template <>
 struct Codec<std::vector<Deployment>> {
     static constexpr std::string_view sqlType = "text";

@@ -57,6 +57,9 @@ Excerpt Excerpt::ofSite(std::string_view name) {
     return {.conditions = {{"epochs", "true"},
                            {"backends", "true"},
                            {"forges", "true"},
+                           {"checks", "true"},
+                           {"assessments", "environment_id IN (SELECT id FROM environments WHERE site_id = " +
+                                               its("id") + ")"},
                            {"sites", std::string(isTheSite)},
                            {"instances", "id = " + its("id")},
                            {"apps", "id = " + itsApp},

@@ -29,6 +29,11 @@ struct Schema<Environment> {
         column("status_commits", row.statusCommits);
         column("failed_teardowns", row.failedTeardowns);
         column("retry_at", row.retryAt);
+        column("url", row.url);
+        column("finding", row.finding);
+        column("well", row.well);
+        column("automatic_rollbacks", row.automaticRollbacks);
+        column("deployed_at", row.deployedAt);
         column("results", row.results);
         column("last_build", row.lastBuild);
         column("failed_build", row.failedBuild);
@@ -103,6 +108,13 @@ struct Schema<Rollout> {
         column("forgotten", row.forgotten);
         column("only_reverts", row.onlyReverts);
         column("waits_for", row.waitsFor);
+        column("bad", row.bad);
+        column("unknown", row.unknown);
+        column("new_causes", row.newCauses);
+        column("trials", row.trials);
+        column("suspects", row.suspects);
+        column("next_up", row.nextUp);
+        column("checked_again", row.checkedAgain);
     }
 };
 
@@ -123,7 +135,70 @@ struct Schema<RolloutTarget> {
         column("touched", row.touched);
         column("earlier_commit", row.earlierCommit);
         column("note", row.note);
+        column("kinds", row.kinds);
         column("forgotten_at", row.forgottenAt);
+    }
+};
+
+template <>
+struct Schema<Check> {
+    static constexpr std::string_view table = "checks";
+    static constexpr std::string_view live = "configured";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("name", row.name);
+        column("kind", row.kind);
+        column("sites", row.sites);
+        column("needs_address", row.needsAddress);
+        column("every_ms", row.every);
+        column("passes", row.passes);
+        column("within_ms", row.within);
+        column("configured", row.configured);
+    }
+};
+
+template <>
+struct Schema<Assessment> {
+    static constexpr std::string_view table = "assessments";
+    static constexpr std::string_view live = "ended_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("environment_id", row.environment);
+        column("build_id", row.build);
+        column("source", row.source);
+        column("commit", row.commit);
+        column("began", row.began);
+        column("term", row.term);
+        column("epoch", row.epoch);
+        column("was_well", row.wasWell);
+        column("was_failing", row.wasFailing);
+        column("rebuilt", row.rebuilt);
+        column("again", row.again);
+        column("stage", row.stage);
+        column("round", row.round);
+        column("due_at", row.dueAt);
+        column("deadline", row.deadline);
+        column("passes_left", row.passesLeft);
+        column("peers", row.peers);
+        column("verdict", row.verdict);
+        column("judged_at", row.judgedAt);
+        column("ended_at", row.endedAt);
+    }
+};
+
+template <>
+struct Schema<Cause> {
+    static constexpr std::string_view table = "causes";
+    static constexpr std::string_view live = "NOT forgotten";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("shape", row.shape);
+        column("first_at", row.firstAt);
+        column("last_at", row.lastAt);
+        column("forgotten", row.forgotten);
     }
 };
 

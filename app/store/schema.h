@@ -273,6 +273,7 @@ struct Schema<Build> {
         column("head_at_start", row.headAtStart);
         column("step", row.step);
         column("link", row.link);
+        column("url", row.url);
         column("tag", row.tag);
         column("front_in_team", row.frontInTeam);
         column("submitter_id", row.submitter);
@@ -547,6 +548,7 @@ struct Schema<CommitStatus> {
         column("state", row.state);
         column("text", row.text);
         column("link", row.link);
+        column("links_to_site", row.linksToSite);
         column("at", row.at);
         column("revision", row.revision);
         column("delivered", row.delivered);

@@ -27,6 +27,7 @@ struct Config {
     std::string defaultBackend;
     std::vector<ServiceConfig> backends;
     std::vector<ServiceConfig> forges;
+    std::vector<ServiceConfig> checks;
     std::vector<DatabaseProfile> databases;
     std::string listen;
     std::string publicUrl;
@@ -48,6 +49,17 @@ struct Config {
             return publicUrl.substr(0, publicUrl.find_last_not_of('/') + 1);
         }
         return "http://" + Endpoint::parse(listen).value_or(Endpoint{}).reachable();
+    }
+
+    /// Returns the places of all its secrets.
+    [[nodiscard]] std::vector<SecretSource> secrets() const {
+        std::vector sources{webhookSecret, alertUrl};
+        for (const auto* services : {&backends, &forges, &checks}) {
+            for (const ServiceConfig& service : *services) {
+                sources.push_back(service.token());
+            }
+        }
+        return sources;
     }
 
     [[nodiscard]] LocalBackends localBackends() const {

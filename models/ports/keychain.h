@@ -30,6 +30,10 @@ inline std::string forgeKey(const std::string& name) {
     return "token of forge " + name;
 }
 
+inline std::string checkKey(const std::string& name) {
+    return "token of check " + name;
+}
+
 inline std::string databaseKey(const std::string& name) {
     return "password of database " + name;
 }

@@ -22,7 +22,7 @@ struct SecretSource {
 
 /// One key of a table in headgate.toml. The file's reader and the console's form are both made from these.
 struct ConfigKey {
-    enum class Type { Text, Url, Flag, Number, Span, Command, Words, Folder, Secret };
+    enum class Type { Text, Url, Flag, Number, Numbers, Decimal, Span, Command, Words, Folder, Secret };
 
     std::string name;
     Type type = Type::Text;
@@ -39,11 +39,13 @@ struct KindForm {
     std::string title;
     std::vector<ConfigKey> keys;
     bool importsProjects = false;
+    std::vector<std::string> oneOf; ///< At least one of these keys must be given.
 };
 
 /// A table of headgate.toml that describes an outside service, such as [backends.local].
 struct ServiceConfig {
-    using Value = std::variant<std::string, bool, int, std::vector<std::string>, SecretSource>;
+    using Value = std::variant<std::string, bool, int, double, std::vector<std::string>, std::vector<int>,
+                               SecretSource>;
 
     std::string name;
     std::string kind;
@@ -62,7 +64,8 @@ struct ServiceConfig {
         value == T{} ? void(values.erase(key)) : void(values[key] = value);
     }
 
-    void set(const std::string& key, std::optional<int> number) {
+    template <class Number>
+    void set(const std::string& key, std::optional<Number> number) {
         if (number) {
             values[key] = *number;
         } else {
@@ -80,6 +83,10 @@ struct ServiceConfig {
 
     [[nodiscard]] std::optional<int> number(const std::string& key) const {
         return values.contains(key) ? std::optional(get<int>(key)) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<double> decimal(const std::string& key) const {
+        return values.contains(key) ? std::optional(get<double>(key)) : std::nullopt;
     }
 
     [[nodiscard]] SecretSource token() const { return get<SecretSource>("token"); }

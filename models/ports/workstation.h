@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/checks/subjects.h"
 #include "models/core/cycle/cycle.h"
 #include "models/core/insight/views.h"
 #include "models/ports/config.h"
@@ -17,9 +18,11 @@ class Workstation {
 public:
     virtual ~Workstation() = default;
 
-    // These two do not block.
+    // These four do not block.
     [[nodiscard]] virtual std::vector<KindForm> forgeForms() const = 0;
     [[nodiscard]] virtual std::vector<KindForm> backendForms() const = 0;
+    [[nodiscard]] virtual std::vector<KindForm> checkForms() const = 0;
+    [[nodiscard]] virtual Check describeCheck(const ServiceConfig& check) const = 0;
 
     virtual Result<Config> config() = 0;
     virtual Result<> editConfig(const std::function<void(Config&)>& change) = 0;
@@ -42,12 +45,16 @@ public:
     /// Checks a back end as far as can be done without using it, and writes it to the configuration.
     virtual Result<> saveBackend(const ServiceConfig& backend) = 0;
     virtual Result<> saveForge(const ServiceConfig& forge) = 0;
+    virtual Result<> saveCheck(const ServiceConfig& check) = 0;
     virtual Result<> saveDatabase(const DatabaseProfile& profile) = 0;
 
     // Connection tests, which change nothing. Each says what it found, or what to mend. A secret that is
     // given is used instead of the stored one.
     virtual Result<std::string> testBackend(const ServiceConfig& backend, const std::string& token) = 0;
     virtual Result<std::string> testForge(const ServiceConfig& forge, const std::string& token) = 0;
+    virtual Result<std::string> testCheck(const ServiceConfig& check,
+                                          const std::optional<CheckSubject>& example,
+                                          const std::string& token) = 0;
     virtual Result<std::string> testDatabase(const DatabaseProfile& profile, const std::string& password) = 0;
     virtual Result<std::string> testWebhooks() = 0;
     virtual Result<std::string> testToken(const std::string& token) = 0;

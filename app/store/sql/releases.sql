@@ -9,6 +9,11 @@ WITH branches AS (
 ), old_commits AS (
     DELETE FROM commits WHERE id IN (SELECT id FROM commits WHERE forgotten_at < $1 ORDER BY id LIMIT 10000)
         AND id < (SELECT max(id) FROM commits)
+), judged AS (
+    DELETE FROM assessments WHERE id IN (SELECT id FROM assessments WHERE ended_at < $1 ORDER BY id LIMIT 10000)
+        AND id < (SELECT max(id) FROM assessments)
+), old_causes AS (
+    DELETE FROM causes WHERE forgotten AND last_at < $1 AND id < (SELECT max(id) FROM causes)
 ), just_closed AS (
     UPDATE pull_requests SET seen_closed_at = now() WHERE NOT open AND seen_closed_at IS NULL
 ), pulls AS (

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <random>
 
 #include <utf8proc.h>
 
@@ -114,6 +115,21 @@ std::string listed(const std::vector<std::string>& names, std::size_t total) {
 
 std::string label(BuildId id) {
     return fmt::format("#{}", id.value);
+}
+
+std::string replaced(std::string text, std::string_view part, std::string_view with) {
+    for (std::size_t at = 0; !part.empty() && (at = text.find(part, at)) != std::string::npos;
+         at += with.size()) {
+        text.replace(at, part.size(), with);
+    }
+    return text;
+}
+
+std::uint32_t stableHashOf(std::string_view text) {
+    const std::vector<unsigned char> bytes(text.begin(), text.end());
+    std::array<std::uint32_t, 1> hash{};
+    std::seed_seq(bytes.begin(), bytes.end()).generate(hash.begin(), hash.end());
+    return hash.front();
 }
 
 } // namespace headgate

@@ -3,6 +3,7 @@
 #include "models/core/base/ids.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,5 +33,11 @@ std::string listed(const std::vector<std::string>& names, std::size_t total = 0)
 
 /// Returns a build's label, such as "#12".
 std::string label(BuildId id);
+
+/// Replaces every occurrence of a part.
+std::string replaced(std::string text, std::string_view part, std::string_view with);
+
+/// Unlike std::hash, this gives the same value with every compiler.
+std::uint32_t stableHashOf(std::string_view text);
 
 } // namespace headgate

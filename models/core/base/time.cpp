@@ -83,4 +83,8 @@ Result<int> parseTimeOfDay(std::string_view text) {
     return static_cast<int>(hour * 60 + minute);
 }
 
+Duration backOff(int failures, Duration first, Duration most) {
+    return std::min(most, first * (std::int64_t{1} << std::clamp(failures - 1, 0, 20)));
+}
+
 } // namespace headgate

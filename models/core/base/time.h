@@ -30,4 +30,7 @@ Result<Duration> parseDuration(std::string_view text, Duration least = 1s);
 /// Reads "05:00" or "5:00" as minutes since midnight.
 Result<int> parseTimeOfDay(std::string_view text);
 
+/// Returns a delay that starts at `first` and doubles with each failure, up to `most`.
+Duration backOff(int failures, Duration first, Duration most);
+
 } // namespace headgate

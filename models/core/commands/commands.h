@@ -2,6 +2,7 @@
 
 #include "models/core/commands/apply_command.h"
 #include "models/core/commands/build_commands.h"
+#include "models/core/commands/check_commands.h"
 #include "models/core/commands/control_commands.h"
 #include "models/core/commands/fleet_commands.h"
 #include "models/core/commands/forge_commands.h"
@@ -35,9 +36,9 @@ struct Once {
 
 Result<Outcome> handle(const Context& context, const Once& command);
 
-using CommandKinds =
-    boost::mp11::mp_append<BuildCommands, SiteCommands, ControlCommands, ReleaseCommands, FleetCommands,
-                           ForgeCommands, ServiceCommands, std::variant<Apply, Together, Once>>;
+using CommandKinds = boost::mp11::mp_append<BuildCommands, SiteCommands, ControlCommands, ReleaseCommands,
+                                            FleetCommands, ForgeCommands, CheckCommands, ServiceCommands,
+                                            std::variant<Apply, Together, Once>>;
 
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;

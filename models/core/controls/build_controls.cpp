@@ -171,10 +171,10 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
             return label(*waiting) + " is already waiting";
         }
     }
+    const Control* pin = pinOf(state, state.at(failed.site), failed.branch);
     if (const auto parked = queue.parkedOn(failed.branch);
         parked && !failed.commit.empty() &&
-        !isSameCommit(failed.commit,
-                      pinOf(state, state.at(failed.site), failed.branch)->get<effect::Pin>().commit)) {
+        !(pin && isSameCommit(failed.commit, pin->get<effect::Pin>().commit))) {
         return label(*parked) + " is already waiting";
     }
     if (const Environment* branch = environmentOf(state, failed.site, failed.branch);
@@ -254,13 +254,17 @@ Result<BuildId> retry(const Context& context, const Build& failed, const std::ve
                             .order = failed.order});
 }
 
-/// Moves a pin to a parked build's commit. Start now does this, so that a hotfix can pass a pin.
+/// Frees a parked build, and moves any pin to its commit. Start now does this, so that a hotfix can pass a
+/// pin.
 std::string movePin(const Context& context, const Build& parked) {
     const State& state = context.state();
-    const ControlId pin = pinOf(state, state.at(parked.site), parked.branch)->id;
-    context.draft.edit(pin, [&](Control& moved) { moved.get<effect::Pin>().commit = parked.commit; });
+    const Control* pin = pinOf(state, state.at(parked.site), parked.branch);
+    if (pin) {
+        context.draft.edit(pin->id, [&](Control& moved) { moved.get<effect::Pin>().commit = parked.commit; });
+    }
     unpark(context.draft, parked.site, parked.branch);
-    return fmt::format("{} is now pinned to {}.", parked.branch, shortCommit(parked.commit));
+    return pin ? fmt::format("{} is now pinned to {}.", parked.branch, shortCommit(parked.commit))
+               : fmt::format("{} takes the place of the automatic rollback.", label(parked.id));
 }
 
 } // namespace

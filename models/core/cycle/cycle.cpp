@@ -2,6 +2,7 @@
 
 #include "models/core/access/rights.h"
 #include "models/core/base/text.h"
+#include "models/core/checks/verdicts.h"
 #include "models/core/controls/controls.h"
 #include "models/core/controls/restores.h"
 #include "models/core/controls/windows.h"
@@ -169,6 +170,7 @@ void Cycle::settle(Duties duties) {
         setAsideUnreadable(asScheduler());
         reviewSiteRefusals(draft_);
     }
+    attempt("automatic rollbacks", rollBackBadDeploys);
     attempt("environments", convergeEnvironments);
     settleSites(draft_);
     if (duties.starts) {

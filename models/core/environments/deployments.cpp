@@ -37,6 +37,16 @@ void addResult(Environment& environment, const Build& build) {
 bool addDeployment(Environment& environment, const Build& build) {
     environment.halfDeployed = {};
     environment.halfDeployedCommit.clear();
+    if (!build.url.empty()) {
+        environment.url = build.url;
+    }
+    if (environment.verdict() != CheckVerdict::Unchecked) {
+        CheckVerdict& last = environment.deployments.front().verdict;
+        last = last == CheckVerdict::Checking ? CheckVerdict::Unknown : last; // It has been overtaken.
+        environment.finding.clear();
+        last =
+            isSameCommit(deployedCommitOf(build), environment.liveCommit()) ? CheckVerdict::Unchecked : last;
+    }
     const std::string commit = deployedCommitOf(build);
     if (isSameCommit(commit, environment.liveCommit())) {
         return false;

@@ -9,16 +9,8 @@
 
 namespace headgate {
 
-namespace {
-
-/// Returns an error's shape for grouping. Each word with a digit becomes "#", except a short number
-/// such as an exit status.
 std::string shapeOf(const SiteError& failure) {
-    std::string text = failure.error;
-    for (std::size_t at = 0; !failure.site.empty() && (at = text.find(failure.site, at)) != std::string::npos;
-         ++at) {
-        text.replace(at, failure.site.size(), "#");
-    }
+    const std::string text = replaced(failure.error, failure.site, "#");
     std::string shape;
     for (std::string_view rest = text; !rest.empty();) {
         const std::string_view word =
@@ -30,8 +22,6 @@ std::string shapeOf(const SiteError& failure) {
     }
     return shape;
 }
-
-} // namespace
 
 std::string describeErrors(const std::vector<SiteError>& errors) {
     std::map<std::string, std::size_t> counts;

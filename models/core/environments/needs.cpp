@@ -3,6 +3,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/pins.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/scheduling/intake.h"
@@ -52,6 +53,12 @@ void converge(const Context& context, const Environment& environment) {
     Draft& draft = context.draft;
     if (!environment.rejected.empty() || !state.queue(environment.site).parked().empty()) {
         dropUnwanted(draft, environment);
+    }
+    // A build that made way for an automatic rollback goes on once that no longer waits.
+    if (const SiteQueue& queue = state.queue(environment.site);
+        queue.parkedOn(environment.name) && !queue.waitingOn(environment.name, Action::Deploy) &&
+        !pinOf(state, state.at(environment.site), environment.name)) {
+        unpark(draft, environment.site, environment.name);
     }
     const Need need = needOf(state, environment, context.now());
     if (need == Need::Teardown && isProtectedBranch(state, state.at(environment.site), environment.name)) {

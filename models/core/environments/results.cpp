@@ -1,8 +1,11 @@
 #include "models/core/environments/results.h"
 
 #include "models/core/base/commits.h"
+#include "models/core/environments/assessments.h"
+#include "models/core/environments/causes.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
+#include "models/core/environments/trials.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/state/repositories.h"
 
@@ -43,34 +46,15 @@ void extendRun(Draft& draft, std::optional<Source> source, const std::string& su
     draft.put(std::move(run));
 }
 
-/// A failure counts towards a halt only if its branch was well before.
-void noteOnRuns(Draft& draft, const Build& build) {
-    const State& state = draft.state();
-    const char letter = letterOf(build);
-    if (letter == Environment::stopped ||
-        (letter == Environment::success && state.all<FailureRun>().empty())) {
-        return;
-    }
-    const Site& site = state.at(build.site);
-    if (const Environment* known = environmentOf(state, site.id, build.branch);
-        letter == Environment::failure && known && known->failing()) {
-        return;
-    }
-    if (!haltOf(state, site, build.branch, build.source)) {
-        extendRun(draft, build.source, haltSubjectOf(state, site, build.branch, build.source), build);
-    }
-    if (build.source != Source::Rollout) { // A rollout has its own alert.
-        extendRun(draft, std::nullopt, build.backend, build);
-    }
-}
-
-void noteOnTarget(Draft& draft, const RolloutTarget& before, const Build& build, bool ran) {
+void noteOnTarget(Draft& draft, const RolloutTarget& before, const Build& build, bool ran, bool checking) {
     const bool reverting = before.state == TargetState::Reverting;
     const bool replaced = hasLostItsBuild(draft.state(), before, build) ||
                           (build.gaveWay() && build.state != BuildState::Success);
     draft.edit(before.id, [&](RolloutTarget& target) {
         if (!replaced && build.state == BuildState::Success) {
-            target.state = reverting ? TargetState::Reverted : TargetState::Succeeded;
+            target.state = reverting  ? TargetState::Reverted
+                           : checking ? TargetState::Checking
+                                      : TargetState::Succeeded;
             target.note.clear();
             return;
         }
@@ -147,22 +131,56 @@ void withdraw(Draft& draft, TargetId id) {
     }
 }
 
+void noteOnRuns(Draft& draft, const Build& build, bool wasFailing) {
+    const State& state = draft.state();
+    const char letter = letterOf(build);
+    if (letter == Environment::stopped ||
+        (letter == Environment::success && state.all<FailureRun>().empty())) {
+        return;
+    }
+    const Site& site = state.at(build.site);
+    if (letter == Environment::failure && wasFailing) {
+        return;
+    }
+    if (!haltOf(state, site, build.branch, build.source)) {
+        extendRun(draft, build.source, haltSubjectOf(state, site, build.branch, build.source), build);
+    }
+    if (build.source != Source::Rollout) { // A rollout has its own alert.
+        extendRun(draft, std::nullopt, build.backend, build);
+    }
+}
+
 void noteResult(Draft& draft, const Build& build, bool ran) {
     const State& state = draft.state();
     const bool succeeded = build.state == BuildState::Success;
+    bool checking = false;
     if (traitsOf(build.action).deploys) {
-        if (ran && (succeeded || !build.gaveWay())) {
-            noteOnRuns(draft, build);
-        }
+        const bool checks = !state.all<Check>().empty();
+        const BeforeTheEnd before = checks || !succeeded ? noteBeforeTheEnd(state, build) : BeforeTheEnd{};
         noteDeployEnded(draft, build, ran);
+        checking = checks && assessAfter(draft, build, before);
+        if (ran && !checking && (succeeded || !build.gaveWay())) {
+            noteOnRuns(draft, build, before.failing);
+        }
     } else if (build.action == Action::Teardown) {
         noteTeardownEnded(draft, build);
     }
     if (succeeded && build.action == Action::Create) {
         joinLastWave(draft, build);
     }
-    if (const RolloutTarget* target = build.lost ? nullptr : targetOf(state, build)) {
-        noteOnTarget(draft, *target, build, ran);
+    const Cause* cause = letterOf(build) == Environment::failure && ran && !draft.looksAhead
+                             ? &noteCause(draft, build)
+                             : nullptr;
+    const RolloutTarget* target = build.lost ? nullptr : targetOf(state, build);
+    if (!target) {
+        return;
+    }
+    const Rollout& rollout = state.at(target->rollout);
+    noteOnTarget(draft, *target, build, ran, checking && rollout.state != RolloutState::Reverting);
+    if (target->state == TargetState::Succeeded) {
+        noteTrial(draft, *target, true);
+    } else if (target->state == TargetState::Failed && cause && cause->firstAt >= rollout.startedAt) {
+        draft.edit(rollout.id, [&](Rollout& failing) { failing.newCauses.push_back(cause->id); });
     }
 }
 

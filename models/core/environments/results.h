@@ -16,6 +16,9 @@ void noteTargetStarted(Draft& draft, const Build& build);
 /// Takes back the waiting build of a rollout's target, which can then be taken again.
 void withdraw(Draft& draft, TargetId id);
 
+/// Counts a deploy's result towards halts. A failure counts only if its branch was not failing before.
+void noteOnRuns(Draft& draft, const Build& build, bool wasFailing);
+
 /// `ran` is false for a build that ended while it was waiting.
 void noteResult(Draft& draft, const Build& build, bool ran);
 

@@ -148,6 +148,11 @@ void noteRequested(Draft& draft, const Build& build, bool anew) {
             environment.retryAt.reset();
         }
     });
+    // The pin may end before the cycle does, and must not then free a commit that has been left.
+    if (const auto parked = anew ? state.queue(site.id).parkedOn(build.branch) : std::nullopt;
+        parked && *parked != build.id) {
+        finish(draft, *parked, BuildState::Skipped, "Its commit is no longer the one that is wanted.");
+    }
 }
 
 void noteUnbuilt(Draft& draft, Id<Environment> id, const std::string& commit, Fate fate) {

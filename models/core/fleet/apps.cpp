@@ -150,8 +150,12 @@ Result<Outcome> handle(const Context& context, const RetireApp& command) {
     HEADGATE_TRY(found);
     const App& app = context.draft.edit((*found)->id, [](App& retired) {
         const AppPolicy& was = retired.policy;
-        retired.policy = {
-            .backend = was.backend, .branch = was.branch, .repository = was.repository, .pushes = was.pushes};
+        retired.policy = {.backend = was.backend,
+                          .branch = was.branch,
+                          .repository = was.repository,
+                          .pushes = was.pushes,
+                          .url = was.url,
+                          .autoRollback = was.autoRollback};
         retired.retired = true;
     });
     std::map<InstanceStatus, std::vector<std::string>> left;

@@ -12,6 +12,17 @@
 
 namespace headgate {
 
+namespace {
+
+bool awaitsAVerdict(const State& state, const Instance& instance) {
+    const Environment* environment = state.releases().assessments.empty()
+                                         ? nullptr
+                                         : environmentOf(state, instance.site(), instance.branch);
+    return environment && environment->verdict() == CheckVerdict::Checking;
+}
+
+} // namespace
+
 bool isStale(const App& app, const Instance& instance, Time now) {
     return instance.status == InstanceStatus::Unclaimed && app.policy.refreshDays &&
            now - instance.createdAt >= std::chrono::days(*app.policy.refreshDays);
@@ -26,7 +37,7 @@ std::map<AppId, Pool> countPools(const State& state, Time now) {
         Pool& pool = pools.at(instance.app);
         switch (instance.status) {
         case InstanceStatus::Unclaimed:
-            ++pool.ready;
+            ++(awaitsAVerdict(state, instance) ? pool.creating : pool.ready);
             pool.stale += isStale(state.at(instance.app), instance, now) ? 1 : 0;
             break;
         case InstanceStatus::Creating:
@@ -124,7 +135,8 @@ std::map<AppId, int> countWaitingClaims(const State& state) {
 }
 
 bool isSound(const State& state, const Instance& instance) {
-    return !instance.lastDeployFailed && !isHeldByRestore(state, instance);
+    return !instance.lastDeployFailed && !awaitsAVerdict(state, instance) &&
+           !isHeldByRestore(state, instance);
 }
 
 Result<BuildId> createInstance(const Context& context, AppId app, Source source, std::int64_t turn) {

@@ -53,8 +53,9 @@ void reviewAlerts(const Context& context) {
     for (const Diagnosis& diagnosis : unmatched) {
         if (open[diagnosis.trouble]++ < 2 * mostOfOneTrouble) {
             Alert alert{.trouble = diagnosis.trouble, .subject = diagnosis.subject, .since = context.now()};
-            // These two do not pass by themselves, so there is no reason to wait and see.
-            if (diagnosis.trouble == Trouble::Failures || diagnosis.trouble == Trouble::Restored) {
+            // These do not pass by themselves, so there is no reason to wait and see.
+            if (diagnosis.trouble == Trouble::Failures || diagnosis.trouble == Trouble::Outage ||
+                diagnosis.trouble == Trouble::Restored) {
                 raise(context, alert, diagnosis.text);
             }
             context.draft.put(std::move(alert));

@@ -2,6 +2,7 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/environments/assessments.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/wanted.h"
@@ -44,7 +45,11 @@ std::string describeSetback(const Environment& environment, const std::string& w
             return what + " is rejected: it was rolled back from";
         }
         return fmt::format("{} is rejected, and still live{}", shortCommit(environment.liveCommit()),
-                           environment.failing() ? ". Its last deploy failed" + error : "");
+                           !environment.failing() ? ""
+                           : environment.verdict() == CheckVerdict::Bad &&
+                                   environment.results.ends_with(Environment::success)
+                               ? ". It fails its checks" + error
+                               : ". Its last deploy failed" + error);
     case Fate::Leftover:
         return "Its pull request is closed, and its teardown waits for an operator";
     default:
@@ -111,7 +116,9 @@ EnvironmentView viewOf(const State& state, const Environment& environment, Time 
             factsOf(state, site.id, environment.liveCommit()),
             factsOf(state, site.id, wantedCommitOf(environment)),
             whyBehind(state, environment, now, confined),
-            pin ? std::optional(pin->id) : std::nullopt};
+            pin ? std::optional(pin->id) : std::nullopt,
+            addressOf(state, site, environment.name),
+            std::ranges::count(assessmentsOf(state, environment.id), Stage::Once, &Assessment::stage) > 0};
 }
 
 std::vector<DeploymentView> deploymentsOf(const State& state, const Environment& environment) {

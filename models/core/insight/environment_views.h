@@ -43,6 +43,8 @@ struct EnvironmentView {
     CommitFacts wanted;
     std::optional<Behind> behind;
     std::optional<ControlId> pin;
+    std::string url;
+    bool beingChecked = false; ///< A check that someone asked for has not ended.
 };
 
 EnvironmentView viewOf(const State& state, const Environment& environment, Time now, bool confined);

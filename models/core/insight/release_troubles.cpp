@@ -2,6 +2,8 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/checks/peers.h"
+#include "models/core/checks/verdicts.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
@@ -59,7 +61,8 @@ std::string failureUnder(const State& state, const Control& control) {
     const Environment* branch =
         site ? environmentOf(state, site->id, control.get<effect::Pin>().branch) : nullptr;
     // While the pinned commit is still on its way, the failure is that of an earlier build.
-    if (branch && branch->failing() && state.queue(site->id).deployingOn(branch->name).empty() &&
+    if (branch && branch->failing() && branch->verdict() != CheckVerdict::Bad &&
+        state.queue(site->id).deployingOn(branch->name).empty() &&
         !state.queue(site->id).waitingOn(branch->name, Action::Deploy)) {
         return fmt::format("The rollback of {} · {} to {} has failed ({}): {}", site->name, branch->name,
                            describeCommit(state, site->id, control.get<effect::Pin>().commit),
@@ -87,6 +90,15 @@ void findFailures(const State& state, Time now, std::vector<Diagnosis>& found) {
                              .subject = fmt::format("rollout {}", id.value),
                              .text = std::move(text),
                              .rollout = id});
+        }
+        if (rollout.state == RolloutState::Paused && !rollout.why.empty()) {
+            found.push_back(
+                {.trouble = Trouble::Failures,
+                 .subject = fmt::format("rollout {}", id.value),
+                 .text = fmt::format("Rollout {} ({}) has paused itself: {}. {}", id.value, titleOf(rollout),
+                                     rollout.why,
+                                     describeFailures(notesOf(state, id, TargetState::Unproven, 100))),
+                 .rollout = id});
         }
     }
     for (const auto& [id, run] : state.all<FailureRun>()) {
@@ -128,6 +140,35 @@ void findFailedTeardowns(const State& state, Time /*now*/, std::vector<Diagnosis
     if (!failures.empty()) {
         found.push_back({Trouble::Teardown, "",
                          "Teardowns keep failing, and are tried again: " + describeFailures(failures)});
+    }
+}
+
+void findOutages(const State& state, Time /*now*/, std::vector<Diagnosis>& found) {
+    std::map<std::string_view, std::vector<const Environment*>> byBackend;
+    for (const Id<Assessment> id : state.releases().outages) {
+        if (const std::string& backend = backendOf(state, state.at(id)); !backend.empty()) {
+            byBackend[backend].push_back(&state.at(state.at(id).environment));
+        }
+    }
+    for (const auto& [backend, waiting] : byBackend) {
+        found.push_back({Trouble::Outage, std::string(backend),
+                         fmt::format("The sites of back end {} seem to be down, so nothing is blamed or "
+                                     "rolled back, and the verdict on {} waits. {}",
+                                     backend, counted(waiting.size(), "deploy"), waiting.front()->finding)});
+    }
+}
+
+void findBadDeploys(const State& state, Time now, std::vector<Diagnosis>& found) {
+    std::size_t listed = 0;
+    for (const Id<Environment> id : state.releases().failing) {
+        const Environment& environment = state.at(id);
+        const Site* site =
+            environment.verdict() == CheckVerdict::Bad ? state.find(environment.site) : nullptr;
+        const Instance* instance = state.find(Instance::idOf(environment.site));
+        if (site && environment.name == productionBranchOf(state, *site) &&
+            (!instance || instance->deployed()) && listed++ < mostOfOneTrouble) {
+            found.push_back({Trouble::BadDeploy, site->name, describeBadDeploy(state, environment, now)});
+        }
     }
 }
 

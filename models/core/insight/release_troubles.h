@@ -11,4 +11,7 @@ void findFailures(const State& state, Time now, std::vector<Diagnosis>& found);
 void findOldPins(const State& state, Time now, std::vector<Diagnosis>& found);
 void findFailedTeardowns(const State& state, Time now, std::vector<Diagnosis>& found);
 
+void findOutages(const State& state, Time now, std::vector<Diagnosis>& found);
+void findBadDeploys(const State& state, Time now, std::vector<Diagnosis>& found);
+
 } // namespace headgate

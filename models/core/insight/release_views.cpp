@@ -9,6 +9,7 @@
 #include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
+#include "models/core/releases/wave_checks.h"
 
 #include <fmt/ranges.h>
 
@@ -50,12 +51,16 @@ std::string RolloutView::describeWave(int wave) const {
 std::string standingOf(const State& state, const Rollout& rollout, Time now) {
     const auto count = [&](TargetState each) { return countTargets(state, rollout.id, each); };
     const std::string wave = fmt::format("wave {} of {}", rollout.wave + 1, rollout.waves);
-    const std::string tally = fmt::format(
-        "{} of {} succeeded{}", count(TargetState::Succeeded),
-        countTargets(state, rollout.id) - count(TargetState::PassedOver),
-        count(TargetState::Failed) > 0 ? fmt::format(", {} failed", count(TargetState::Failed)) : "");
+    std::string tally = fmt::format("{} of {} succeeded", count(TargetState::Succeeded),
+                                    countTargets(state, rollout.id) - count(TargetState::PassedOver));
+    for (const TargetState each : {TargetState::Failed, TargetState::Checking, TargetState::Unproven}) {
+        tally += count(each) > 0 ? fmt::format(", {} {}", count(each), nameOf(each)) : "";
+    }
     switch (rollout.state) {
     case RolloutState::Running:
+        if (meetsAnOutage(state, rollout)) {
+            return fmt::format("Waiting in {} for an outage to end: {}", wave, tally);
+        }
         if (const auto holds = holdsOf(state, rollout);
             rollout.resolving.empty() && !holds.empty() &&
             (holdOfAll(state, rollout) || count(TargetState::Building) + count(TargetState::Waiting) == 0)) {
@@ -68,10 +73,14 @@ std::string standingOf(const State& state, const Rollout& rollout, Time now) {
         return rollout.resolving.empty() ? fmt::format("Running {}: {}", wave, tally)
                                          : "Waiting for the forge to tell the head";
     case RolloutState::Baking:
+        if (rollout.checkedAgain) {
+            return fmt::format("Checking {} again{}", wave,
+                               meetsAnOutage(state, rollout) ? ", once an outage has ended" : "");
+        }
         return fmt::format("Baking after {}; the next begins in {}", wave,
                            describe(rollout.nextAt.value_or(now) - now));
     case RolloutState::Paused:
-        return fmt::format("Paused in {}: {}", wave, tally);
+        return fmt::format("Paused in {}: {}", wave, rollout.why.empty() ? tally : rollout.why);
     case RolloutState::Halted:
         return "Halted: " + rollout.why;
     case RolloutState::Done:
@@ -93,13 +102,15 @@ RolloutView viewOf(const State& state, const Rollout& rollout, Time now) {
                      .standing = standingOf(state, rollout, now),
                      .failures = notesOf(state, rollout.id, TargetState::Failed, mostListed),
                      .passedOver = notesOf(state, rollout.id, TargetState::PassedOver, mostListed),
-                     .notReverted = notesOf(state, rollout.id, TargetState::NotReverted, mostListed)};
+                     .notReverted = notesOf(state, rollout.id, TargetState::NotReverted, mostListed),
+                     .unproven = notesOf(state, rollout.id, TargetState::Unproven, mostListed)};
     for (int wave = 0; wave < rollout.waves; ++wave) {
         std::ranges::transform(allOf<TargetState>(), std::back_inserter(view.waves.emplace_back()),
                                [&](TargetState each) { return countTargets(state, rollout.id, each, wave); });
     }
     if (const auto left =
-            rollout.state <= RolloutState::Baking ? timeLeftOf(state, rollout, now) : std::nullopt) {
+            rollout.state <= RolloutState::Baking ? timeLeftOf(state, rollout, now) : std::nullopt;
+        left && countTargets(state, rollout.id, TargetState::Checking) == 0) {
         view.endsAt = now + *left;
     }
     if (const Control* hold = holdControlOf(state, rollout.id)) {
@@ -130,7 +141,9 @@ std::string activityOn(const State& state, const Environment& branch) {
         parts.push_back(behind->text);
     }
     if (branch.failing()) {
-        parts.push_back(fmt::format("{} failed: {}", label(*branch.failedBuild), branch.error));
+        parts.push_back(fmt::format("{} failed{}: {}", label(*branch.failedBuild),
+                                    branch.verdict() == CheckVerdict::Bad ? " its checks" : "",
+                                    branch.error));
     }
     return fmt::format("{}", fmt::join(parts, "; "));
 }

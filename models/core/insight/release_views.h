@@ -15,6 +15,7 @@ struct RolloutView {
     std::vector<SiteError> failures;     ///< Each list of sites has only the first 100.
     std::vector<SiteError> passedOver;
     std::vector<SiteError> notReverted;
+    std::vector<SiteError> unproven;
     std::optional<Time> endsAt; ///< The rollout ends at this time if it goes on and nothing fails.
     std::optional<ControlId> hold;
 

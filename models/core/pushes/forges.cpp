@@ -4,6 +4,7 @@
 #include "models/core/base/containers.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
+#include "models/core/environments/assessments.h"
 #include "models/core/environments/deployments.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
@@ -89,6 +90,19 @@ void noteReplaced(Draft& draft, CommitStatus status, const Build& build) {
     }
 }
 
+std::pair<CommitState, std::string> standingOfDeployed(CheckVerdict verdict) {
+    switch (verdict) {
+    case CheckVerdict::Checking:
+        return {CommitState::Running, "Checking the site"};
+    case CheckVerdict::Bad:
+        return {CommitState::Failed, "Deployed, but the site fails its checks"};
+    case CheckVerdict::Unknown:
+        return {CommitState::Succeeded, "Deployed; the checks cannot tell whether it works"};
+    default:
+        return {CommitState::Succeeded, "Deployed"};
+    }
+}
+
 void reviewStatusesOf(Draft& draft, const Build& build) {
     const State& state = draft.state();
     const RepositoryIndex& index = state.repositories();
@@ -121,8 +135,11 @@ void reviewStatusesOf(Draft& draft, const Build& build) {
     status.repository = repositoryOf(state, site);
     status.context = "headgate/" + site.nameOnPlatform();
     status.branch = pull ? pull->headBranch : status.branch.empty() ? build.branch : status.branch;
-    status.link = build.link;
     const auto [standing, words] = publicStandingOf(state, build, draft.now());
+    const std::string address =
+        standing == CommitState::Succeeded ? addressOf(state, site, build.branch) : "";
+    status.linksToSite = !address.empty();
+    status.link = status.linksToSite ? address : build.link.str();
     setStatus(draft, std::move(status), standing, words);
 }
 
@@ -147,7 +164,7 @@ std::pair<CommitState, std::string> publicStandingOf(const State& state, const B
     }
     switch (build.state) {
     case BuildState::Success:
-        return {CommitState::Succeeded, "Deployed"};
+        return standingOfDeployed(verdictOn(state, build));
     case BuildState::Error:
         return {CommitState::Failed, "Failed"};
     case BuildState::Cancelled:
@@ -166,6 +183,14 @@ void reviewCommitStatuses(Draft& draft) {
     if (!draft.state().all<Forge>().empty()) {
         for (const BuildId id : draft.written<Build>()) {
             reviewStatusesOf(draft, draft.state().at(id));
+        }
+        for (const Id<Assessment> id : draft.written<Assessment>()) {
+            const Assessment& assessment = draft.state().at(id);
+            const Environment* environment = draft.state().find(assessment.environment);
+            if (assessment.judgedAt == draft.now() && !assessment.again && environment &&
+                draft.state().find(environment->site)) {
+                reviewStatusesOf(draft, deployOf(*environment, assessment));
+            }
         }
     }
 }

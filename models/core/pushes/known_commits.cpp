@@ -1,5 +1,6 @@
 #include "models/core/pushes/known_commits.h"
 
+#include "models/core/base/addresses.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/selection.h"
@@ -37,14 +38,6 @@ std::vector<std::string> markersIn(const std::vector<std::string>& messages,
         distinct.insert(std::move(found));
     }
     return {distinct.begin(), distinct.end()};
-}
-
-/// A link is followed by a click, so it must be to a web page, and have no password.
-std::string webLink(const std::string& link) {
-    const std::size_t host = link.starts_with("https://") ? 8 : link.starts_with("http://") ? 7 : 0;
-    const bool plain = host > 0 && link == plainLine(link, 500) && link.find(' ') == std::string::npos &&
-                       link.find('@') >= link.find('/', host);
-    return plain ? link : "";
 }
 
 /// Returns the short hashes of all commits that the sites' environments, builds and pull requests name.
@@ -93,7 +86,7 @@ void noteCommits(Draft& draft, Id<Repository> repository, const std::vector<cons
     if (const CommitFacts& head = commits.head; head != CommitFacts{}) {
         const std::string_view message = trimmed(head.subject);
         commit.facts = {plainLine(trimmed(message.substr(0, message.find('\n'))), 120),
-                        plainLine(trimmed(head.author), 80), webLink(head.link)};
+                        plainLine(trimmed(head.author), 80), isWebAddress(head.link) ? head.link : ""};
     }
     if (!commits.messages.empty()) {
         commit.markers = markersIn(commits.messages, sites);

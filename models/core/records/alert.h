@@ -11,6 +11,8 @@ enum class Trouble {
     NoScheduler,
     Backend,
     Failures,
+    Outage,
+    BadDeploy,
     Stuck,
     Teardown,
     SetAside,
@@ -26,9 +28,9 @@ enum class Trouble {
 };
 
 constexpr auto enumNames(Trouble) {
-    return spelled("no_scheduler", "backend", "failures", "stuck", "teardown", "set_aside", "restored",
-                   "waiting_limit", "flood", "forge", "long_wait", "unmatched_push", "old_pause", "old_pin",
-                   "pool_empty");
+    return spelled("no_scheduler", "backend", "failures", "outage", "bad_deploy", "stuck", "teardown",
+                   "set_aside", "restored", "waiting_limit", "flood", "forge", "long_wait", "unmatched_push",
+                   "old_pause", "old_pin", "pool_empty");
 }
 
 /// One spell of one trouble. It is raised once, however often the trouble comes and goes within it.

@@ -101,6 +101,7 @@ struct Build {
     CompactText headAtStart;
     CompactText step;            ///< What the platform says that it is doing.
     CompactText link;            ///< Its page on the platform.
+    CompactText url;             ///< Where the back end says that the site is served.
     std::optional<Time> heardAt; ///< When the back end accepted it, or last said that it is queued there.
     DrainAllowance allowance = DrainAllowance::None;
     /// The build was refused at this time for an unclear cause, and its back end has accepted nothing since.

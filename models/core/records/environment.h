@@ -8,6 +8,13 @@
 
 namespace headgate {
 
+/// Whether a deploy works, as its checks have found.
+enum class CheckVerdict : std::uint8_t { Unchecked, Checking, Good, Bad, Unknown };
+
+constexpr auto enumNames(CheckVerdict) {
+    return spelled("unchecked", "checking", "good", "bad", "unknown");
+}
+
 /// Something that became live in an environment.
 struct Deployment {
     CompactText commit; ///< The commit is empty if it is not known.
@@ -15,6 +22,7 @@ struct Deployment {
     Time at;
     /// A rebuild did not say what it built. A rollback takes it to be the commit of the deployment before.
     bool rebuilt = false;
+    CheckVerdict verdict = CheckVerdict::Unchecked; ///< It is the verdict on the latest deploy of the commit.
 
     bool operator==(const Deployment&) const = default;
 };
@@ -81,6 +89,12 @@ struct Environment {
     std::optional<BuildId> failedBuild; ///< The failed build is remembered until a deploy succeeds.
     CompactText error;
     std::optional<Duration> usualTime; ///< Its successful deploys usually take this long.
+    CompactText url;                   ///< Its back end has reported this address.
+    CompactText finding;               ///< What its checks last saw.
+    bool well = false;                 ///< It passed when it was last checked.
+    int automaticRollbacks = 0;        ///< It has had this many since its last good deploy.
+    Time deployedAt;                   ///< This is kept only while checks are defined.
+
     int failedTeardowns = 0;
     std::optional<Time> retryAt; ///< A failed teardown is tried again at this time.
     std::optional<Time> forgottenAt;
@@ -100,6 +114,10 @@ struct Environment {
 
     [[nodiscard]] std::optional<Time> liveSince() const {
         return liveBuild() ? std::optional(deployments.front().at) : std::nullopt;
+    }
+
+    [[nodiscard]] CheckVerdict verdict() const {
+        return deployments.empty() ? CheckVerdict::Unchecked : deployments.front().verdict;
     }
 
     [[nodiscard]] bool failing() const { return failedBuild.has_value(); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/base/addresses.h"
 #include "models/core/base/enums.h"
 #include "models/core/base/field.h"
 #include "models/core/base/ids.h"
@@ -23,6 +24,8 @@ struct AppPolicy {
 
     std::string repository; ///< Instances with no repository of their own use this one.
     bool pushes = false;    ///< Whether its instances build pushes.
+    std::string url;        ///< Instances with no address of their own use this template.
+    bool autoRollback = false;
 
     bool operator==(const AppPolicy&) const = default;
 };
@@ -38,6 +41,8 @@ struct AppFields {
     std::optional<bool> prewarm;
     std::optional<std::string> repository;
     std::optional<bool> pushes;
+    std::optional<std::string> url;
+    std::optional<bool> autoRollback;
 };
 
 template <>
@@ -78,6 +83,12 @@ struct FieldTable<AppPolicy> {
               &AppPolicy::repository, &AppFields::repository);
         visit(StoredField{Field("pushes", "Whether its instances build pushes; by default not"), "pushes"},
               &AppPolicy::pushes, &AppFields::pushes);
+        visit(StoredField{Field("url", "Where its instances are served, such as https://{site}.example.org"),
+                          "the address", checkAddressTemplate},
+              &AppPolicy::url, &AppFields::url);
+        visit(StoredField{Field("auto_rollback", "Roll a deploy back that fails its checks"),
+                          "automatic rollback"},
+              &AppPolicy::autoRollback, &AppFields::autoRollback);
     }
 };
 
@@ -93,6 +104,13 @@ struct App {
     bool retired = false;
 
     [[nodiscard]] bool backingOff(Time now) const { return retryAt && now < *retryAt; }
+
+    /// A batch that fails together is one round of failure, not ten.
+    void noteFailedCreation(Time now) {
+        if (!backingOff(now)) {
+            retryAt = now + backOff(++failures, 2min, 6h);
+        }
+    }
 
     bool operator==(const App&) const = default;
 };

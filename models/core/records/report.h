@@ -44,6 +44,7 @@ struct Report {
     bool lost = false; ///< The build failed through the platform's fault, and has certainly stopped.
     /// The report is about the hand-off with this tag. Without a tag, it is about whichever is in progress.
     std::optional<std::int64_t> tag;
+    std::string url; ///< Where the site is served.
 
     [[nodiscard]] bool isAbout(const Build& current) const {
         return current.inProgress() && current.attempt == attempt && tag.value_or(current.tag) == current.tag;

@@ -128,6 +128,7 @@ struct CommitStatus {
     Time at;
     int revision = 0;
     bool delivered = false;
+    bool linksToSite = false; ///< `link` is the address of the deployed site.
 
     [[nodiscard]] bool isFinal() const { return state > CommitState::Running; }
 

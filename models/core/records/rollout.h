@@ -16,6 +16,9 @@ constexpr auto enumNames(RolloutState) {
     return spelled("running", "baking", "paused", "halted", "done", "cancelled", "reverting", "reverted");
 }
 
+/// Numbers the kinds of site in one rollout: its back ends, teams and starting commits.
+using KindId = Id<struct KindOfSite>;
+
 /// Takes one release to a fixed set of sites, in waves.
 struct Rollout {
     RolloutId id;
@@ -39,13 +42,25 @@ struct Rollout {
     int wave = 0;               ///< Waves are counted from 0.
     std::optional<Time> nextAt; ///< The end of the bake, or the earliest next start.
     int excused = 0;            ///< The failures that an operator had seen when resuming it.
-    std::string why;            ///< This says why the rollout halted.
+    std::string why;            ///< This says why the rollout halted, or paused itself.
     bool holding = true;        ///< No other bulk work may carry a new commit to its sites.
     std::optional<Time> endedAt;
     bool forgotten = false;
     /// It only takes sites back from its commit. It holds nothing, because that commit is rejected there.
     bool onlyReverts = false;
     std::vector<ControlId> waitsFor; ///< These pauses and windows hold some of its sites.
+
+    // These count since it began, or was last resumed.
+    int bad = 0;
+    int unknown = 0;
+    std::vector<Id<struct Cause>>
+        newCauses; ///< Each failure whose cause the week before had not seen adds it here.
+
+    /// A kind is listed once for each verdict that the rest of its sites wait for.
+    std::vector<KindId> trials;
+    std::vector<KindId> suspects; ///< The first site of each of these kinds was not good.
+    std::vector<TargetId> nextUp; ///< These go before all others.
+    bool checkedAgain = false;    ///< The sites of the wave that is baking have been checked again.
 
     /// Whether the rollout goes on without an operator.
     [[nodiscard]] bool moving() const {
@@ -70,12 +85,14 @@ enum class TargetState {
     Reverting,
     Reverted,
     NotReverted,
-    Held, ///< A pause or a window holds its site, so others go first.
+    Held,     ///< A pause or a window holds its site, so others go first.
+    Checking, ///< It is deployed, and awaits its verdict.
+    Unproven, ///< It is deployed, and its verdict is unknown.
 };
 
 constexpr auto enumNames(TargetState) {
     return spelled("waiting", "building", "succeeded", "failed", "passed_over", "reverting", "reverted",
-                   "not_reverted", "held");
+                   "not_reverted", "held", "checking", "unproven");
 }
 
 /// One site's part in a rollout. Within a wave, sites are taken in the order of these ids.
@@ -91,6 +108,7 @@ struct RolloutTarget {
     bool touched = false;         ///< One of its builds has started.
     std::string earlierCommit;    ///< This commit was live when the target's first build started.
     std::string note;             ///< The note gives the target's error, or why it is held or passed over.
+    std::vector<KindId> kinds;    ///< Only those that had to be tried are listed.
     std::optional<Time> forgottenAt;
 
     [[nodiscard]] bool live() const { return !forgottenAt; }

@@ -4,6 +4,7 @@
 #include "models/core/records/audit.h"
 #include "models/core/records/backend.h"
 #include "models/core/records/build.h"
+#include "models/core/records/check.h"
 #include "models/core/records/control.h"
 #include "models/core/records/delivery.h"
 #include "models/core/records/environment.h"
@@ -32,7 +33,7 @@ using PerRowKind =
                Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>, Holder<Forge>, Holder<Repository>,
                Holder<BranchHead>, Holder<KnownCommit>, Holder<PullRequest>, Holder<CommitStatus>,
                Holder<Environment>, Holder<FailureRun>, Holder<Rollout>, Holder<RolloutTarget>,
-               Holder<Window>>;
+               Holder<Window>, Holder<Check>, Holder<Assessment>, Holder<Cause>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

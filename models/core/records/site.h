@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/base/addresses.h"
 #include "models/core/base/enums.h"
 #include "models/core/base/field.h"
 #include "models/core/base/ids.h"
@@ -53,6 +54,8 @@ struct Site {
     /// Deleting a branch that fits these patterns destroys its environment.
     std::vector<std::string> teardown;
     std::vector<std::string> skipMarkers; ///< These markers add to [skip deploy] and [deploy skip].
+    std::string url;                      ///< This is a template for the addresses of its environments.
+    bool autoRollback = false;
 
     /// Returns the name that every hand-off uses for the site.
     [[nodiscard]] const std::string& nameOnPlatform() const {
@@ -83,6 +86,8 @@ struct SiteFields {
     std::optional<std::vector<std::string>> skipMarkers;
     std::optional<std::string> team;
     std::optional<std::optional<Overlap>> overlap;
+    std::optional<std::string> url;
+    std::optional<bool> autoRollback;
     bool freeHeld = false; ///< Confirms that the change may take waiting builds out of a pause or a window.
 
     bool operator==(const SiteFields&) const = default;
@@ -158,6 +163,12 @@ struct FieldTable<Site> {
                               .clearedBy("--no-skip-markers", "Only the usual markers"),
                           "the skip markers", checkShortLine},
               &Site::skipMarkers, &SiteFields::skipMarkers);
+        visit(StoredField{Field("url", "Where it is served, such as https://{branch}.{site}.example.org"),
+                          "the address", checkAddressTemplate},
+              &Site::url, &SiteFields::url);
+        visit(StoredField{Field("auto_rollback", "Roll a deploy back that fails its checks", Granted),
+                          "automatic rollback"},
+              &Site::autoRollback, &SiteFields::autoRollback);
     }
 };
 

@@ -64,17 +64,10 @@ void clearBranch(const Context& context, SiteId site, const Rollback& command, b
             notes.push_back(fmt::format("Stopping {}.", label(id)));
         }
     }
-    sweepAhead(context.draft, site, command.branch, Action::Deploy);
-    if (const auto waiting = state.queue(site).waitingOn(command.branch, Action::Deploy);
-        waiting && targetOf(state, state.at(*waiting))) {
-        withdraw(context.draft, targetOf(state, state.at(*waiting))->id);
-    }
-    if (const auto waiting = state.queue(site).waitingOn(command.branch, Action::Deploy);
-        waiting && !wasPinned && !state.at(*waiting).rebuilds()) {
-        park(context.draft, *waiting);
+    if (const auto parked = makeWayForRollback(context.draft, site, command.branch, wasPinned)) {
         if (const Environment& environment = *environmentOf(state, site, command.branch);
-            environment.fate == Fate::Owed && serves(environment, state.at(*waiting))) {
-            notes.push_back(fmt::format("{} waits until the pin ends.", label(*waiting)));
+            environment.fate == Fate::Owed && serves(environment, state.at(*parked))) {
+            notes.push_back(fmt::format("{} waits until the pin ends.", label(*parked)));
         }
     }
 }

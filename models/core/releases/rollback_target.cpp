@@ -3,7 +3,10 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/pins.h"
 #include "models/core/environments/rejections.h"
+#include "models/core/environments/results.h"
+#include "models/core/scheduling/sweeps.h"
 
 namespace headgate {
 
@@ -86,6 +89,22 @@ Result<std::string> defaultRollbackTarget(const State& state, const Site& site, 
             commandFor(site, branch, *earlier));
     }
     return earlier->commit.str();
+}
+
+std::optional<BuildId> makeWayForRollback(Draft& draft, SiteId site, const std::string& branch,
+                                          bool wasPinned) {
+    const State& state = draft.state();
+    sweepAhead(draft, site, branch, Action::Deploy);
+    if (const auto waiting = state.queue(site).waitingOn(branch, Action::Deploy);
+        waiting && targetOf(state, state.at(*waiting))) {
+        withdraw(draft, targetOf(state, state.at(*waiting))->id);
+    }
+    const auto waiting = state.queue(site).waitingOn(branch, Action::Deploy);
+    if (!waiting || wasPinned || state.at(*waiting).rebuilds() || state.queue(site).parkedOn(branch)) {
+        return std::nullopt;
+    }
+    park(draft, *waiting);
+    return waiting;
 }
 
 } // namespace headgate

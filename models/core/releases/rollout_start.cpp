@@ -8,6 +8,7 @@
 #include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
+#include "models/core/releases/wave_checks.h"
 #include "models/core/state/limits.h"
 #include "models/core/state/repositories.h"
 
@@ -107,10 +108,7 @@ Result<std::vector<SiteId>> chooseSites(const State& state, const StartRollout& 
     if (sites.empty()) {
         return fail(Fault::Conflict, "{} has no deployed site to roll out to.", rollout.name);
     }
-    std::ranges::stable_sort(sites, {}, [&](SiteId site) {
-        const Instance* instance = state.find(Instance::idOf(site));
-        return !instance ? 2 : !instance->claimedAt ? 0 : instance->beta || instance->trial ? 1 : 2;
-    });
+    std::ranges::stable_sort(sites, {}, [&](SiteId site) { return classOf(state, site); });
     return sites;
 }
 
@@ -311,6 +309,8 @@ Result<Outcome> handle(const Context& context, const StartRollout& command) {
     HEADGATE_TRY(checkReason(command.reason, "start a rollout"));
     rollout.waves = static_cast<int>(waves->size());
     learnFrom(state, targets, rollout);
+    putKindsFirst(state, targets, rollout);
+    surveyPeers(context.draft, targets);
     if (command.commit.empty()) {
         askForHeads(context.draft, targets, rollout, notes);
     }

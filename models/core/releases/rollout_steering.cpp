@@ -2,12 +2,16 @@
 
 #include "models/core/access/confinement.h"
 #include "models/core/access/rights.h"
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/rejections.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
+
+#include <ranges>
 
 namespace headgate {
 
@@ -16,8 +20,8 @@ namespace {
 /// The targets that a revert has yet to put back, although they are in neither of the states that it takes.
 std::vector<TargetId> touchedAndSetAside(const State& state, RolloutId rollout) {
     std::vector<TargetId> found;
-    for (const TargetState each :
-         {TargetState::Waiting, TargetState::Held, TargetState::PassedOver, TargetState::NotReverted}) {
+    for (const TargetState each : {TargetState::Waiting, TargetState::Held, TargetState::PassedOver,
+                                   TargetState::NotReverted, TargetState::Checking, TargetState::Unproven}) {
         std::ranges::copy_if(targetsIn(state, rollout, each), std::back_inserter(found),
                              [&](TargetId id) { return state.at(id).touched; });
     }
@@ -52,6 +56,8 @@ void setGoing(const Context& context, RolloutId id, RolloutState state) {
         rollout.state = state;
         rollout.holding = !rollout.onlyReverts;
         rollout.why.clear();
+        rollout.bad = rollout.unknown = 0;
+        rollout.newCauses.clear();
         rollout.endedAt.reset();
     });
 }
@@ -59,6 +65,35 @@ void setGoing(const Context& context, RolloutId id, RolloutState state) {
 void setTargets(Draft& draft, const std::vector<TargetId>& targets, TargetState state) {
     for (const TargetId id : targets) {
         draft.edit(id, [&](RolloutTarget& target) { target.state = state; });
+    }
+}
+
+/// Whoever retries a site that failed its checks asks for that release again.
+void liftBadVerdict(Draft& draft, const RolloutTarget& target) {
+    const State& state = draft.state();
+    const std::string& commit = commitFor(state, target);
+    if (const Environment* known = environmentOf(state, target.site, target.branch);
+        known && known->verdict() == CheckVerdict::Bad && isSameCommit(known->liveCommit(), commit)) {
+        draft.edit(known->id, [&](Environment& asked) {
+            liftRejection(asked, commit);
+            asked.fate = asked.fate == Fate::Rejected && isSameCommit(asked.wantedCommit, commit)
+                             ? Fate::Met
+                             : asked.fate;
+        });
+    }
+}
+
+/// The sites that failed go first, and the rest of their kinds wait for one of them again.
+void tryAgainFirst(const State& state, Rollout& rollout, const std::vector<TargetId>& failed) {
+    constexpr std::size_t mostNextUp = 100;
+    rollout.nextUp.clear();
+    for (const TargetId id : failed | std::views::take(mostNextUp)) {
+        rollout.nextUp.push_back(id);
+        for (const KindId kind : state.at(id).kinds) {
+            std::erase(rollout.suspects, kind);
+            std::erase(rollout.trials, kind);
+            rollout.trials.push_back(kind);
+        }
     }
 }
 
@@ -90,7 +125,13 @@ std::string steer(const Context& context, const Rollout& rollout, const SteerRol
         return "is cancelled";
     case RolloutAction::Retry:
         setTargets(draft, failed, TargetState::Waiting);
-        draft.edit(rollout.id, [](Rollout& retried) { retried.excused = 0; });
+        for (const TargetId id : failed) {
+            liftBadVerdict(draft, state.at(id));
+        }
+        draft.edit(rollout.id, [&](Rollout& retried) {
+            retried.excused = 0;
+            tryAgainFirst(state, retried, failed);
+        });
         setGoing(context, rollout.id,
                  rollout.state == RolloutState::Paused ? RolloutState::Paused : RolloutState::Running);
         return fmt::format("tries {} again", counted(failed.size(), "site"));
@@ -124,8 +165,9 @@ bool appliesTo(const State& state, const Rollout& rollout, RolloutAction action)
     case RolloutAction::Revert:
         break;
     }
-    return rollout.state != Reverting && (any(TargetState::Succeeded) || any(TargetState::Failed) ||
-                                          any(TargetState::Building) || any(TargetState::NotReverted));
+    return rollout.state != Reverting &&
+           (any(TargetState::Succeeded) || any(TargetState::Failed) || any(TargetState::Building) ||
+            any(TargetState::NotReverted) || any(TargetState::Checking) || any(TargetState::Unproven));
 }
 
 Result<Outcome> handle(const Context& context, const SteerRollout& command) {

@@ -6,9 +6,11 @@
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/results.h"
+#include "models/core/environments/trials.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
+#include "models/core/releases/wave_checks.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/state/limits.h"
@@ -177,9 +179,13 @@ bool recordBuild(const Context& context, const Rollout& rollout, TargetId id) {
 void take(const Context& context, const Rollout& rollout, const std::vector<TargetId>& candidates, int room) {
     const State& state = context.state();
     std::vector<TargetId> busy;
+    Trials trials(state, rollout);
     std::size_t passedOver = 0;
     for (auto id = candidates.begin(); id != candidates.end() && room > 0; ++id) {
         const RolloutTarget& target = state.at(*id);
+        if (!trials.admit(target)) {
+            continue;
+        }
         if (const std::string why = whyNotTakenBy(state, rollout, target); !why.empty()) {
             passOver(context.draft, *id, why);
             ++passedOver;
@@ -199,6 +205,7 @@ void take(const Context& context, const Rollout& rollout, const std::vector<Targ
         } else if (rival || (waiting && !state.at(*waiting).gate())) {
             continue; // So does what a person asked for before the rollout began.
         }
+        trials.noteBegun(target);
         if (state.queue(target.site).inProgress().empty()) {
             room -= recordBuild(context, rollout, *id) ? 1 : 0;
         } else {
@@ -337,6 +344,7 @@ void endWave(const Context& context, const Rollout& rollout) {
     } else {
         context.draft.edit(rollout.id, [&](Rollout& baking) {
             baking.state = RolloutState::Baking;
+            baking.checkedAgain = false;
             baking.nextAt =
                 std::max(baking.nextAt, std::optional(context.now() + std::max(baking.bake, 1ms)));
         });
@@ -377,6 +385,42 @@ void advanceRevert(const Context& context, const Rollout& rollout, int waiting) 
     }
 }
 
+std::vector<TargetId> withNextUpFirst(const State& state, const Rollout& rollout,
+                                      std::vector<TargetId> candidates) {
+    for (const TargetId id : rollout.nextUp | std::views::reverse) {
+        if (state.at(id).state == TargetState::Waiting && state.at(id).wave <= rollout.wave) {
+            std::erase(candidates, id);
+            candidates.insert(candidates.begin(), id);
+        }
+    }
+    return candidates;
+}
+
+void pauseUnjudged(const Context& context, const Rollout& rollout) {
+    context.draft.edit(rollout.id, [](Rollout& paused) {
+        paused.state = RolloutState::Paused;
+        paused.why = fmt::format(
+            "the checks cannot tell whether it works on {} sites, and it is proven on none", paused.unknown);
+    });
+    withdrawWaiting(context.draft, rollout.id);
+    auditRollout(context, rollout, "rollout-pause", "paused itself: " + rollout.why);
+}
+
+void endBake(Draft& draft, const Rollout& rollout) {
+    const State& state = draft.state();
+    if (!rollout.checkedAgain && rollout.bake > 0ms && !state.all<Check>().empty()) {
+        checkWaveAgain(draft, rollout);
+    }
+    if (countTargets(state, rollout.id, TargetState::Checking) == 0) {
+        // If the wave has lost its proof, it takes another site.
+        const bool proven = countTargets(state, rollout.id, TargetState::Succeeded, rollout.wave) > 0;
+        draft.edit(rollout.id, [&](Rollout& baked) {
+            baked.state = RolloutState::Running;
+            baked.wave += proven ? 1 : 0;
+        });
+    }
+}
+
 void advance(const Context& context, const Rollout& rollout) {
     const State& state = context.state();
     const int waiting = reviewBuilds(context.draft, rollout);
@@ -384,11 +428,12 @@ void advance(const Context& context, const Rollout& rollout) {
         advanceRevert(context, rollout, waiting);
         return;
     }
-    const int failed = countTargets(state, rollout.id, TargetState::Failed) - rollout.excused;
-    if (const int allowed = allowedFailures(state, rollout); failed > allowed) {
-        halt(context, rollout,
-             fmt::format("{} failed in wave {}, and {} {} allowed", failed, rollout.wave + 1,
-                         allowed == 0 ? "none" : std::to_string(allowed), allowed > 1 ? "are" : "is"));
+    if (const std::string why = whyHalt(state, rollout); !why.empty()) {
+        halt(context, rollout, why);
+        return;
+    }
+    if (cannotBeJudged(state, rollout)) {
+        pauseUnjudged(context, rollout);
         return;
     }
     releaseTargets(context.draft, rollout);
@@ -396,10 +441,7 @@ void advance(const Context& context, const Rollout& rollout) {
         resolveHeads(context, rollout);
     }
     if (rollout.state == RolloutState::Baking && rollout.nextAt <= context.now()) {
-        context.draft.edit(rollout.id, [](Rollout& baked) {
-            baked.state = RolloutState::Running;
-            ++baked.wave;
-        });
+        endBake(context.draft, rollout);
     }
     if (rollout.state == RolloutState::Baking || !rollout.resolving.empty()) {
         return;
@@ -407,7 +449,8 @@ void advance(const Context& context, const Rollout& rollout) {
     // Under a pause of all builds, those that wait stay, so that Start now can take them through.
     const Control* hold = holdOfAll(state, rollout);
     const bool paused = (hold && hold->as<effect::Window>()) ||
-                        (rollout.rate && isPaused(state, Scope::gate(Gate::Redeploy)));
+                        (rollout.rate && isPaused(state, Scope::gate(Gate::Redeploy))) ||
+                        awaitsVerdicts(state, rollout);
     const int room =
         paused || rollout.nextAt > context.now() ? 0 : (rollout.rate ? 1 : bulkCap(state)) - waiting;
     const auto inWave = [&](std::size_t most) {
@@ -418,13 +461,16 @@ void advance(const Context& context, const Rollout& rollout) {
     if (paused) {
         withdrawWaiting(context.draft, rollout.id);
     } else if (room > 0) {
-        take(context, rollout, inWave(mostTargetsACycle), room);
+        take(context, rollout, withNextUpFirst(state, rollout, inWave(mostTargetsACycle)), room);
     }
     if (swapHeldTargets(context.draft, rollout)) {
         context.draft.edit(rollout.id, [&](Rollout& again) {
             again.nextAt = std::max(again.nextAt, std::optional(context.now() + 1ms));
         });
-    } else if (countTargets(state, rollout.id, TargetState::Building) == 0 && inWave(1).empty()) {
+    } else if (countTargets(state, rollout.id, TargetState::Building) +
+                       countTargets(state, rollout.id, TargetState::Checking) ==
+                   0 &&
+               inWave(1).empty()) {
         endWave(context, rollout);
     }
 }

@@ -1,8 +1,8 @@
 #include "models/core/scheduling/instances.h"
 
+#include "models/core/base/text.h"
+#include "models/core/environments/assessments.h"
 #include "models/core/state/limits.h"
-
-#include <random>
 
 namespace headgate {
 namespace {
@@ -34,15 +34,17 @@ void endCreation(Draft& draft, const Build& build, Instance& instance, bool ran)
         instance.status = restingStatus(instance);
         markDeployed(draft, instance);
         instance.foreign = false;
-        app.failures = 0;
-        app.retryAt.reset();
+        // A creation that is to be checked has not succeeded yet.
+        if (checksOf(draft.state(), build.site, build.branch, !build.url.empty()).empty()) {
+            app.failures = 0;
+            app.retryAt.reset();
+        }
     } else {
         instance.status = InstanceStatus::Failed;
         // A platform may end what it cannot build as cancelled. Only our own cancellation is no failure.
         const bool failed = build.state == BuildState::Error || (ran && build.stop != Stop::Cancel);
-        // A batch that fails together is one round of failure, not ten.
-        if (failed && !app.backingOff(draft.now())) {
-            app.retryAt = draft.now() + backOff(++app.failures, 2min, 6h);
+        if (failed) {
+            app.noteFailedCreation(draft.now());
         }
     }
     draft.update(std::move(app));
@@ -88,11 +90,7 @@ std::optional<Time> nextRedeployOf(const State& state, const Instance& instance)
 }
 
 Duration jitterOf(std::string_view name) {
-    // Unlike std::hash, seed_seq gives the same value with every compiler.
-    const std::vector<unsigned char> bytes(name.begin(), name.end());
-    std::array<std::uint32_t, 1> hash{};
-    std::seed_seq(bytes.begin(), bytes.end()).generate(hash.begin(), hash.end());
-    return Duration(hash.front()) % 180min;
+    return Duration(stableHashOf(name)) % 180min;
 }
 
 void noteRecorded(Draft& draft, const Build& build) {

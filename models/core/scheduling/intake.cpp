@@ -151,8 +151,9 @@ void join(Build& waiting, const Build& newer) {
     } else if (ofRollout || waiting.rebuilds()) {
         waiting.keepsLive = waiting.keepsLive || newer.keepsLive;
     }
-    if (waiting.source != source &&
-        (waiting.gate() || (nowWantsHead && !gateOf(source)) || source == Source::Rollback)) {
+    const bool replacesARollback = waiting.source == Source::Rollback && !newer.rebuilds() && !sameCommit;
+    if (waiting.source != source && (waiting.gate() || replacesARollback ||
+                                     (nowWantsHead && !gateOf(source)) || source == Source::Rollback)) {
         waiting.source = source;
         waiting.heldSince.reset();
         waiting.aged = false;

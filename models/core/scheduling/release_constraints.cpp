@@ -67,7 +67,7 @@ Constraint branchPinned() {
             [](const Subject& s, ScopeKind) {
                 const Control* pin = pinOf(s.state, *s.site, s.build->branch);
                 return std::vector{pin ? Reason{.text = describe(*pin, s.now), .control = pin->id}
-                                       : Reason{.text = "Its branch was pinned"}};
+                                       : Reason{.text = "A rollback goes first"}};
             }};
 }
 

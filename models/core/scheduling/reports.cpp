@@ -1,3 +1,4 @@
+#include "models/core/base/addresses.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
@@ -43,6 +44,9 @@ void noteProgress(Build& build, const Report& report, Time now) {
     }
     if (report.link.starts_with("https://") || report.link.starts_with("http://")) {
         build.link = plainLine(report.link, 500);
+    }
+    if (isWebAddress(report.url)) {
+        build.url = report.url;
     }
     if (!report.commit.empty() && checkCommit(report.commit)) {
         build.builtCommit = report.commit;

@@ -2,6 +2,7 @@
 
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/assessments.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/results.h"
 #include "models/core/scheduling/constraints.h"
@@ -127,6 +128,7 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
                   [&](RollingWindow& window, Duration length) { window.record(draft.now(), length); });
     noteStarted(draft, started);
     noteTargetStarted(draft, started);
+    assessBefore(draft, started);
 
     // A back end that has been refusing gets one build as a probe, not the whole backlog.
     if (const Backend* backend = state.backendNamed(started.backend); backend->refusals > 0) {

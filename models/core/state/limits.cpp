@@ -346,8 +346,4 @@ std::vector<Scope> scopesOf(const State& state, const Build& build) {
     return scopes;
 }
 
-Duration backOff(int failures, Duration first, Duration most) {
-    return std::min(most, first * (std::int64_t{1} << std::clamp(failures - 1, 0, 20)));
-}
-
 } // namespace headgate

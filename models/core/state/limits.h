@@ -93,7 +93,4 @@ Placement placementOf(const State& state, const Build& build);
 /// Every scope that covers a build.
 std::vector<Scope> scopesOf(const State& state, const Build& build);
 
-/// Returns a delay that starts at `first` and doubles with each failure, up to `most`.
-Duration backOff(int failures, Duration first, Duration most);
-
 } // namespace headgate

@@ -23,11 +23,22 @@ void ReleaseIndex::note(const Environment& environment, bool in) {
     if (!environment.rejected.empty() || environment.fate == Fate::Rejected) {
         withRejections += in ? 1 : -1;
     }
+    if (environment.well) {
+        setMember(well, environment.id, in);
+    }
     if (environment.retryAt) {
         setMember(teardownRetries, {*environment.retryAt, environment.id}, in);
     }
     if (environment.failedTeardowns > 0) {
         setMember(failedTeardowns, environment.id, in);
+    }
+}
+
+void ReleaseIndex::note(const Assessment& assessment, bool in) {
+    if (assessment.live()) {
+        setMember(assessments, {assessment.environment, assessment.id}, in);
+        setMember(outages, assessment.id, in && assessment.stage == Stage::Outage);
+        setMember(dueARollback, assessment.id, in && assessment.stage == Stage::RollBack);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/records/check.h"
 #include "models/core/records/environment.h"
 #include "models/core/records/rollout.h"
 
@@ -24,12 +25,17 @@ struct ReleaseIndex {
     int withRejections = 0; ///< While no environment has a rejection, no start has to look for one.
     std::set<Id<Environment>> failedTeardowns;
     std::set<Id<Environment>> failing;
+    std::set<Id<Environment>> well;
+    std::set<std::pair<Id<Environment>, Id<Assessment>>> assessments;
+    std::set<Id<Assessment>> outages;
+    std::set<Id<Assessment>> dueARollback;
     std::map<RolloutId, std::map<int, Wave>> waves;
     std::set<std::pair<SiteId, TargetId>> targets;
     std::set<RolloutId> holding;
 
     // Each adds a row, or takes it out.
     void note(const Environment& environment, bool in);
+    void note(const Assessment& assessment, bool in);
     void note(const Rollout& rollout, bool in);
     void note(const RolloutTarget& target, bool in);
 };
