@@ -53,7 +53,8 @@ const std::vector<Api::OpenRoute>& Api::openRoutes() {
          "",
          {{"status", "processing, ready, success or error"},
           {"message", "Why, in base64"},
-          {"commit_sha", "The commit that was built"}}},
+          {"commit_sha", "The commit that was built"},
+          {"url", "Where the site is served"}}},
         {{"POST /v0/build/{id}/status/{token}/log", nullptr},
          "Add whole lines to a remote builder's log; with the header Log-Offset, a repeat adds nothing",
          &Api::admitLog}};
@@ -329,6 +330,7 @@ void Api::connected(const Identity& identity) {
 }
 
 void Api::updated(const std::shared_ptr<const Update>& update, const State& /*state*/) {
+    host_.counted.note(update->changes);
     const std::scoped_lock lock(mutex_);
     loaded_ = reachable_ = true;
     heardLately_.setRemainingTime(leaseLength);

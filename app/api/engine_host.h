@@ -26,6 +26,7 @@ public:
 
     const Machine machine;
     Operations* engine = nullptr;
+    ops::Tallies counted;
 
     void setDatabase(const std::string& database);
     /// Waits for the reads in hand.
@@ -35,6 +36,8 @@ public:
     void execute(Order order) override;
     void inspect(const std::optional<Excerpt>& enough, std::function<void(const State*, Time)> look) override;
     void read(Pace pace, std::function<void(History&)> work) override;
+
+    [[nodiscard]] const ops::Tallies* tallies() const override { return &counted; }
 
     std::string label() override { return machine.label(); }
 

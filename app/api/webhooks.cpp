@@ -206,7 +206,8 @@ Result<Report> readStatusCallback(BuildId build, const Request& request) {
     return Report{.build = build,
                   .kind = kind->second,
                   .message = plainLine(withoutSecrets(message)),
-                  .commit = (*body)["commit_sha"].text()};
+                  .commit = (*body)["commit_sha"].text(),
+                  .url = (*body)["url"].text()};
 }
 
 } // namespace headgate::http

@@ -10,7 +10,7 @@
 namespace headgate {
 
 std::map<std::string, std::string> variablesOf(const Job& job, const std::string& workFolder,
-                                               const std::string& commitFile) {
+                                               const std::string& commitFile, const std::string& urlFile) {
     const PullRequest pull = job.pullRequest.value_or(PullRequest{});
     return {{"HEADGATE_BUILD_ID", std::to_string(job.build.id.value)},
             {"HEADGATE_SITE", job.site},
@@ -26,6 +26,7 @@ std::map<std::string, std::string> variablesOf(const Job& job, const std::string
             {"HEADGATE_ACTION", std::string(nameOf(job.build.action))},
             {"HEADGATE_SOURCE", std::string(nameOf(job.build.source))},
             {"HEADGATE_COMMIT_FILE", commitFile},
+            {"HEADGATE_URL_FILE", urlFile},
             {"HEADGATE_WORK_DIR", workFolder}};
 }
 
@@ -56,6 +57,21 @@ std::string quoteFrom(const std::filesystem::path& log) {
     const std::string line = plainLine(
         trimmed((errors.isEmpty() ? lines.value(lines.size() - 1) : errors.front()).toStdString()), 200);
     return line.empty() ? "" : std::string(beforeLogLine) + line;
+}
+
+QProcessEnvironment environmentWithout(std::set<std::string> secrets) {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const QString& name : environment.keys()) {
+        if (name.startsWith("HEADGATE_")) {
+            environment.remove(name);
+        }
+    }
+    secrets.insert(
+        {"PGPASSWORD", "PGPASSFILE", "PGSERVICE", "PGSERVICEFILE", "PGSSLKEY", "CREDENTIALS_DIRECTORY"});
+    for (const std::string& name : secrets) {
+        environment.remove(QString::fromStdString(name));
+    }
+    return environment;
 }
 
 } // namespace headgate

@@ -2,14 +2,17 @@
 
 #include "models/ports/builders.h"
 
+#include <QProcessEnvironment>
+
 #include <filesystem>
 #include <map>
+#include <set>
 
 namespace headgate {
 
 /// What every build is told, by the variables' full names.
 std::map<std::string, std::string> variablesOf(const Job& job, const std::string& workFolder,
-                                               const std::string& commitFile);
+                                               const std::string& commitFile, const std::string& urlFile);
 
 /// Where the builder of this job reports to a server at `address`.
 std::string callbackOf(const Job& job, const std::string& address);
@@ -20,5 +23,8 @@ bool looksSecret(std::string_view name, std::string_view value);
 /// " Its log says: " and the line that best says why a build failed: the first near the end that speaks of an
 /// error, or else the last.
 std::string quoteFrom(const std::filesystem::path& log);
+
+/// Ours, without Headgate's own variables, libpq's, and any that the configuration names as a secret.
+QProcessEnvironment environmentWithout(std::set<std::string> secrets);
 
 } // namespace headgate

@@ -1,3 +1,4 @@
+#include "app/checks/kinds.h"
 #include "app/cli/options.h"
 #include "app/cli/shell.h"
 #include "app/cli/verbs.h"
@@ -35,6 +36,7 @@ public:
         if (installation) {
             if (note("database", checkDatabase(shell_.database().installation().database))) {
                 checkScheduling();
+                tryChecks(*installation);
             }
             checkConnections(*installation);
         }
@@ -74,6 +76,15 @@ private:
                                                       "scheduler has it. Add [backends.{}] to headgate.toml.",
                                                       site.name, site.backend));
             }
+        }
+    }
+
+    void tryChecks(const Installation& installation) {
+        const Config& config = installation.config;
+        for (const ServiceConfig& check : config.checks) {
+            note("check " + check.name,
+                 tryCheck(check, config, {installation.home.configFolder},
+                          exampleFor(shell_.database().state(), describeCheck(check))));
         }
     }
 

@@ -25,6 +25,7 @@ void addOperationVerbs(Shell& shell) {
     addAuditOptions(*verbs.at("audit"));
     addLogFollowing(*verbs.at("log"));
     addDrainWait(*verbs.at("drain"));
+    addCheckWait(*verbs.at("check"));
     for (const char* words : {"rollout start", "rollout resume", "rollout retry", "rollout revert"}) {
         addRolloutWait(*verbs.at(words));
     }

@@ -14,6 +14,7 @@ void addAuditOptions(OperationVerb& verb);
 void addLogFollowing(OperationVerb& verb);
 void addDrainWait(OperationVerb& verb);
 void addRolloutWait(OperationVerb& verb);
+void addCheckWait(OperationVerb& verb);
 void addRunOptions(OperationVerb& verb);
 
 /// Adds cap, gate and limit, which are shorthands for one operation.

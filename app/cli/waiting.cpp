@@ -146,4 +146,29 @@ void addRolloutWait(OperationVerb& verb) {
     };
 }
 
+void addCheckWait(OperationVerb& verb) {
+    verb.action = [&verb] {
+        const ops::Reply receipt = verb.call();
+        if (verb.values.value("dry_run", false)) {
+            verb.shell.print(receipt);
+            return;
+        }
+        ops::Values which{{"site", verb.values.at("site")}};
+        if (verb.values.contains("branch")) {
+            which["branch"] = verb.values.at("branch");
+        }
+        for (Waiter waiter(verb.shell.client());;) {
+            verb.shell.client().wait();
+            const ops::Reply found = waiter.ask(operationAt("GET /v1/checks"), which);
+            if (found.progress.empty()) {
+                verb.shell.print(found);
+                if (found.json.at("well") != true) {
+                    throw Silent{};
+                }
+                return;
+            }
+        }
+    };
+}
+
 } // namespace headgate::cli

@@ -34,6 +34,12 @@ struct KeyWriter {
 
     void operator()(const std::string& key, int number) const { put(key, true, std::to_string(number)); }
 
+    void operator()(const std::string& key, double number) const { put(key, true, fmt::to_string(number)); }
+
+    void operator()(const std::string& key, const std::vector<int>& numbers) const {
+        put(key, !numbers.empty(), fmt::format("[{}]", fmt::join(numbers, ", ")));
+    }
+
     void operator()(const std::string& key, std::vector<std::string> words) const {
         std::ranges::transform(words, words.begin(), [](const std::string& word) { return quoted(word); });
         put(key, !words.empty(), fmt::format("[{}]", fmt::join(words, ", ")));
@@ -59,7 +65,7 @@ std::map<Path, Keys> tablesOf(const Config& config) {
     KeyWriter{tables[{}]}("default_backend",
                           config.backend(config.defaultBackend) ? config.defaultBackend : "");
     for (const auto& [group, services] :
-         {std::pair{"backends", &config.backends}, {"forges", &config.forges}}) {
+         {std::pair{"backends", &config.backends}, {"forges", &config.forges}, {"checks", &config.checks}}) {
         for (const ServiceConfig& service : *services) {
             const KeyWriter write{tables[Path{group, service.name}]};
             write("kind", service.kind);

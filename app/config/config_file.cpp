@@ -1,6 +1,7 @@
 #include "app/config/config_file.h"
 
 #include "app/backends/kinds.h"
+#include "app/checks/kinds.h"
 #include "app/config/toml_section.h"
 #include "app/forges/kinds.h"
 #include "app/os/text_file.h"
@@ -30,6 +31,13 @@ void readKey(const ConfigKey& key, Section& section, ServiceConfig& config) {
         break;
     case ConfigKey::Type::Number:
         config.set(key.name, section.number(key.name, rangeOf(LimitKind::BackendCap)));
+        break;
+    case ConfigKey::Type::Numbers:
+        config.set(key.name, section.numbers(key.name, fmt::format("a list of whole numbers, such as [{}]",
+                                                                   key.example)));
+        break;
+    case ConfigKey::Type::Decimal:
+        config.set(key.name, section.decimal(key.name));
         break;
     case ConfigKey::Type::Span: {
         const std::string span = section.text(key.name);
@@ -75,6 +83,11 @@ ServiceConfig readService(const std::string& name, Section& section, const std::
     for (const ConfigKey& key : form->keys) {
         readKey(key, section, config);
     }
+    if (!form->oneOf.empty() && std::ranges::none_of(form->oneOf, [&](const std::string& key) {
+            return config.values.contains(key);
+        })) {
+        section.refuse(fmt::format("{} needs {}", quote(name), fmt::join(form->oneOf, " or ")));
+    }
     return config;
 }
 
@@ -88,6 +101,12 @@ Config readRoot(Section root) {
                  "the name of one of the back ends");
     root.each("forges", [&](const std::string& name, Section& section) {
         config.forges.push_back(readService(name, section, forgeForms()));
+    });
+    root.each("checks", [&](const std::string& name, Section& section) {
+        config.checks.push_back(readService(name, section, checkForms()));
+        if (const auto sound = validateCheck(config.checks.back()); !sound) {
+            section.refuse(fmt::format("in [checks.{}], {}", name, sound.error().message));
+        }
     });
     root.each("databases", [&](const std::string& name, Section& section) {
         checkName(name, section);

@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include <cmath>
+
 namespace headgate {
 
 /// Reads the keys of one table of a TOML file, and remembers which were asked for. A refusal is thrown as a
@@ -71,6 +73,25 @@ public:
             }
         }
         return words;
+    }
+
+    std::vector<int> numbers(const std::string& key, std::string_view what) {
+        std::vector<int> numbers;
+        if (const toml::node* node = find(key)) {
+            require(node->is_array(), key, what);
+            for (const toml::node& item : *node->as_array()) {
+                require(item.is_integer() && item.value<int>(), key, what);
+                numbers.push_back(*item.value<int>());
+            }
+        }
+        return numbers;
+    }
+
+    std::optional<double> decimal(const std::string& key) {
+        const toml::node* node = find(key);
+        const auto number = node && node->is_number() ? node->value<double>() : std::nullopt;
+        require(!node || (number && std::isfinite(*number)), key, "a number");
+        return number;
     }
 
     std::string url(const std::string& key, bool required) {

@@ -2,6 +2,7 @@
 
 #include "app/backends/command/log_files.h"
 #include "app/backends/kinds.h"
+#include "app/checks/kinds.h"
 #include "app/config/config_edit.h"
 #include "app/config/config_file.h"
 #include "app/config/fleet_file.h"
@@ -174,6 +175,29 @@ Result<> LocalWorkstation::saveForge(const ServiceConfig& forge) {
 
 Result<std::string> LocalWorkstation::testForge(const ServiceConfig& forge, const std::string& token) {
     return checkForge(forge, secrets_, token);
+}
+
+std::vector<KindForm> LocalWorkstation::checkForms() const {
+    return headgate::checkForms();
+}
+
+Check LocalWorkstation::describeCheck(const ServiceConfig& check) const {
+    return headgate::describeCheck(check);
+}
+
+Result<> LocalWorkstation::saveCheck(const ServiceConfig& check) {
+    if (!checkBackendName(check.name)) {
+        return fail(Fault::Invalid, "Name the check, with letters, digits, dots, dashes and underscores.");
+    }
+    return editConfig([&](Config& config) { putByName(config.checks, check); });
+}
+
+Result<std::string> LocalWorkstation::testCheck(const ServiceConfig& check,
+                                                const std::optional<CheckSubject>& example,
+                                                const std::string& token) {
+    const auto current = config();
+    HEADGATE_TRY(current);
+    return tryCheck(check, *current, secrets_, example, token);
 }
 
 } // namespace headgate

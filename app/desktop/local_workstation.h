@@ -42,6 +42,12 @@ public:
     Result<> exportUsage(const std::vector<UsageRow>& rows, UsageBy by, const std::string& file) override;
     Result<> exportTimeline(History& history, Time from, Time to, const std::string& file) override;
 
+    [[nodiscard]] std::vector<KindForm> checkForms() const override;
+    Result<> saveCheck(const ServiceConfig& check) override;
+    Result<std::string> testCheck(const ServiceConfig& check, const std::optional<CheckSubject>& example,
+                                  const std::string& token) override;
+    [[nodiscard]] Check describeCheck(const ServiceConfig& check) const override;
+
 private:
     Home home_;
     Database database_;

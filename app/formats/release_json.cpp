@@ -28,11 +28,6 @@ void writeFacts(JsonWriter& out, const std::string& prefix, const CommitFacts& f
     out(prefix + "link", OrNull{facts.link});
 }
 
-/// No check can be defined, so none applies to any deployment.
-void writeVerdict(JsonWriter& out) {
-    out("verdict", std::string("unchecked"), "Headgate does not check sites, so this is unchecked");
-}
-
 void writeBranch(JsonWriter& out, const State& state, const Site& site, const Environment& branch) {
     std::vector<BuildState> results;
     std::ranges::transform(branch.results, std::back_inserter(results), resultOf);
@@ -45,6 +40,7 @@ void writeBranch(JsonWriter& out, const State& state, const Site& site, const En
     out("last_result", results.empty() ? std::nullopt : std::optional(results.back()));
     out("results", results, "Oldest first");
     out("failing", branch.failing());
+    out("verdict", branch.verdict());
     out("error", OrNull{branch.error.str()});
     out.object("pin", pinOf(state, site, branch.name),
                [](JsonWriter& pin, const Control& control) { write(pin, control); });
@@ -77,6 +73,7 @@ void write(JsonWriter& out, const RolloutView& view) {
     writeSites(out, "failures", view.failures, "error");
     writeSites(out, "sites_passed_over", view.passedOver, "why");
     writeSites(out, "sites_not_reverted", view.notReverted, "why");
+    writeSites(out, "sites_unproven", view.unproven, "why");
 }
 
 void write(JsonWriter& out, const State& state, const SiteView& view) {
@@ -112,8 +109,11 @@ void write(JsonWriter& out, const EnvironmentView& view) {
     out("build", behind.build, "The build that brings what is wanted, or that failed to");
     out("rejected", std::vector<std::string>(environment.rejected.begin(), environment.rejected.end()));
     out("pin", view.pin);
-    out("url", OrNull{}, "Headgate does not know where sites are served, so this is null");
-    writeVerdict(out);
+    out("url", OrNull{view.url});
+    out("verdict", environment.verdict());
+    out("finding", OrNull{environment.finding.str()}, "What its checks last saw");
+    out("well", environment.well, "Whether it passed when it was last checked");
+    out("being_checked", view.beingChecked, "Whether a check that someone asked for has yet to end");
 }
 
 void write(JsonWriter& out, const DeploymentView& view) {
@@ -126,7 +126,7 @@ void write(JsonWriter& out, const DeploymentView& view) {
     out("at", built ? std::optional(deployment.at) : std::nullopt);
     out("live", view.live);
     out("rejected", view.rejected);
-    writeVerdict(out);
+    out("verdict", deployment.verdict);
 }
 
 } // namespace headgate

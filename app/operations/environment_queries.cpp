@@ -10,10 +10,49 @@ namespace headgate::ops {
 
 namespace {
 
+std::string verdictCell(CheckVerdict verdict) {
+    return verdict == CheckVerdict::Unchecked ? "-" : std::string(nameOf(verdict));
+}
+
+struct ShowCheck {
+    std::string site;
+    std::optional<std::string> branch;
+
+    static constexpr About about{.route = "GET /v1/checks",
+                                 .help = "Show an environment, with what its checks last saw",
+                                 .rights = forTeamViewers,
+                                 .answer = "Environment"};
+
+    static void fields(auto& self, auto& form) {
+        form(Field("site", "The site").argument("SITE"), self.site);
+        form(Field("branch", "By default its production branch"), self.branch);
+    }
+
+    void serve(Call& call) const {
+        call.inspect(Excerpt::ofSite(site), [*this](Call& self, const State& state, Time now) {
+            const Site& found = *orRefuse(visibleSite(state, self.confinement(), site));
+            const Environment* environment =
+                environmentOf(state, found.id, branch.value_or(productionBranchOf(state, found)));
+            if (!environment) {
+                throw Refusal{{Fault::NotFound, "There is no such environment."}};
+            }
+            const EnvironmentView view = viewOf(state, *environment, now, self.asker.actor.confined());
+            self.answer(
+                {.json = toJson(view),
+                 .lines = {fmt::format("{} · {} {}. {}", view.site, environment->name,
+                                       environment->well ? "passes" : "does not pass", environment->finding),
+                           fmt::format("The verdict on its last deploy {} {}.",
+                                       environment->well ? "is" : "stays", nameOf(environment->verdict()))},
+                 .progress = view.beingChecked ? "Checking" : ""});
+        });
+    }
+};
+
 struct ListEnvironments {
     Scope scope;
     bool behind = false;
     std::optional<std::string> commit;
+    std::optional<CheckVerdict> verdict;
     std::optional<std::string> after;
     int limit = 100;
 
@@ -28,6 +67,7 @@ struct ListEnvironments {
         form(scopeField.with(Field::SiteOrTeam), self.scope);
         form(Field("behind", "Only those that are not as wanted"), self.behind);
         form(Field("commit", "Only those on which this commit is live"), self.commit);
+        form(Field("verdict", "Only those whose live deploy has this verdict"), self.verdict);
         form(Field("after", "Where the previous page ended, as its Link header gives it", Field::ApiOnly),
              self.after);
         form(limitField, self.limit);
@@ -52,7 +92,7 @@ struct ListEnvironments {
         const SiteId first{std::strtoll(cursor.c_str(), nullptr, 10)};
         const std::string lastBranch = cursor.substr(std::min(cursor.size(), cursor.find(' ') + 1));
 
-        Listing listing{{"SITE", "BRANCH", "LIVE", ">SINCE", "BEHIND", "WHY"},
+        Listing listing{{"SITE", "BRANCH", "LIVE", ">SINCE", "CHECKS", "BEHIND", "WHY"},
                         commit && commit->size() < shortestHash
                             ? "No environment matches. Give at least seven digits of a hash."
                         : behind ? "All that match are as wanted."
@@ -78,6 +118,7 @@ struct ListEnvironments {
 
     [[nodiscard]] bool matches(const Environment& environment) const {
         return (!behind || isBehind(environment)) &&
+               verdict.value_or(environment.verdict()) == environment.verdict() &&
                (!commit || isSameCommit(environment.liveCommit(), *commit));
     }
 
@@ -105,8 +146,11 @@ struct ListEnvironments {
                          environment.name,
                          describeLive(state, environment),
                          relative(environment.liveSince(), now),
+                         verdictCell(environment.verdict()),
                          view.behind ? std::string(view.behind->code) : "-",
-                         view.behind ? view.behind->text : ""};
+                         view.behind                                  ? view.behind->text
+                         : environment.verdict() > CheckVerdict::Good ? environment.finding.str()
+                                                                      : ""};
         });
     }
 };
@@ -131,7 +175,7 @@ struct ListDeployments {
         call.inspect(Excerpt::ofSite(site), [*this](Call& self, const State& state, Time now) {
             const Site& found = *orRefuse(visibleSite(state, self.confinement(), site));
             const Environment* environment = environmentOf(state, found.id, branch);
-            Listing listing{{"COMMIT", "SUBJECT", "AUTHOR", ">BUILD", ">DEPLOYED", "NOTE"},
+            Listing listing{{"COMMIT", "SUBJECT", "AUTHOR", ">BUILD", ">DEPLOYED", "CHECKS", "NOTE"},
                             fmt::format("Nothing is deployed to {} · {}.", found.name, plainLine(branch))};
             for (const DeploymentView& view :
                  deploymentsOf(state, environment ? *environment : Environment{})) {
@@ -143,6 +187,7 @@ struct ListDeployments {
                                  view.facts.author,
                                  built ? std::to_string(deployment.build.value) : "-",
                                  built ? relative(deployment.at, now) : "imported",
+                                 verdictCell(deployment.verdict),
                                  view.live && view.rejected ? "live, rejected"
                                  : view.live                ? "live"
                                  : view.rejected            ? "rejected"
@@ -157,7 +202,7 @@ struct ListDeployments {
 } // namespace
 
 std::vector<Operation> environmentQueries() {
-    return {declare<ListEnvironments>(), declare<ListDeployments>()};
+    return {declare<ListEnvironments>(), declare<ListDeployments>(), declare<ShowCheck>()};
 }
 
 } // namespace headgate::ops

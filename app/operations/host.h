@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/operations/tallies.h"
 #include "app/store/excerpt.h"
 #include "models/ports/history.h"
 #include "models/ports/import.h"
@@ -27,6 +28,9 @@ public:
 
     /// The text of describeStatus(), if the leader can give it for less than loading the state would cost.
     virtual std::optional<std::string> statusFromLeader() { return std::nullopt; }
+
+    /// Only a server counts, so this is null elsewhere.
+    [[nodiscard]] virtual const Tallies* tallies() const { return nullptr; }
 
     /// What the console calls this installation.
     virtual std::string label() = 0;

@@ -32,8 +32,8 @@ public:
         }
     }
 
-    [[nodiscard]] std::string text() const {
-        std::vector<prometheus::MetricFamily> all;
+    /// `all` are other metrics, which come first.
+    [[nodiscard]] std::string text(std::vector<prometheus::MetricFamily> all) const {
         std::ranges::transform(families_, std::back_inserter(all),
                                [](const auto& entry) { return entry.second; });
         return prometheus::TextSerializer().Serialize(all);
@@ -74,6 +74,21 @@ void addBusiestSites(Gauges& gauges, const State& state, const Scope& confinemen
     for (const auto& [count, site] : std::span(busy).first(std::min(busy.size(), mostSites))) {
         gauges.setLoad("site_builds", "Unfinished builds of the 100 busiest sites.", state.load(site),
                        {{"site", state.at(site).name}});
+    }
+}
+
+void addFailingSites(Gauges& gauges, const State& state, const Scope& confinement) {
+    constexpr int mostSites = 100;
+    for (int named = 0; const SiteId id : failingSites(state)) {
+        if (isWithin(state, confinement, id) && named++ < mostSites) {
+            const Site& site = state.at(id);
+            const bool bad =
+                environmentOf(state, id, productionBranchOf(state, site))->verdict() == CheckVerdict::Bad;
+            gauges.set(
+                "site_failing",
+                "1 for each of up to 100 sites whose last production deploy failed its build or its checks.",
+                1, {{"site", site.name}, {"by", bad ? "checks" : "build"}});
+        }
     }
 }
 
@@ -120,7 +135,7 @@ void addTotals(Gauges& gauges, const State& state, Time now) {
 struct ShowMetrics {
     static constexpr About about{
         .route = "GET /metrics",
-        .help = "Gauges of builds, sites, teams, gates, back ends and pools, for Prometheus",
+        .help = "Metrics of builds, verdicts, sites, teams, gates, back ends and pools, for Prometheus",
         .rights = forTeamViewers,
         .answer = "text/plain"};
 
@@ -131,10 +146,15 @@ struct ShowMetrics {
             Gauges gauges;
             addBusiestSites(gauges, state, self.confinement());
             addBusiestTeams(gauges, state, self.confinement());
+            addFailingSites(gauges, state, self.confinement());
             if (!self.asker.actor.confined()) {
                 addTotals(gauges, state, now);
             }
-            self.answer({"text/plain; version=0.0.4", gauges.text()}, "metrics");
+            const Tallies* tallies = self.asker.actor.confined() ? nullptr : self.host.tallies();
+            self.answer(
+                {"text/plain; version=0.0.4",
+                 gauges.text(tallies ? tallies->families() : std::vector<prometheus::MetricFamily>())},
+                "metrics");
         });
     }
 };

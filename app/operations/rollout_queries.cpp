@@ -13,6 +13,7 @@ std::vector<std::string> linesOf(const RolloutView& view, Time now) {
         lines.push_back(fmt::format("  Wave {}: {}", wave + 1, view.describeWave(wave)));
     }
     for (const auto& [title, sites] : {std::pair{"Failed", &view.failures},
+                                       {"Unproven", &view.unproven},
                                        {"Passed over", &view.passedOver},
                                        {"Not reverted", &view.notReverted}}) {
         for (const auto& [site, text] : *sites) {
@@ -28,9 +29,10 @@ std::vector<std::string> linesOf(const RolloutView& view, Time now) {
 
 /// Empty once the rollout has stopped.
 std::string progressOf(const State& state, const RolloutView& view, Time now) {
-    return !view.rollout.active()    ? ""
-           : !state.lease.alive(now) ? "No scheduler is running"
-           : view.rollout.state == RolloutState::Baking
+    const bool pausedItself = view.rollout.state == RolloutState::Paused && !view.rollout.why.empty();
+    return !view.rollout.active() || pausedItself ? ""
+           : !state.lease.alive(now)              ? "No scheduler is running"
+           : view.rollout.state == RolloutState::Baking && !view.rollout.checkedAgain
                ? fmt::format("Baking until {}", formatTime(*view.rollout.nextAt))
                : view.standing;
 }

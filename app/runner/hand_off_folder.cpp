@@ -66,6 +66,17 @@ bool syncFolder(const fs::path& folder) {
     return ::fsync(Descriptor(folder, O_RDONLY).get()) == 0;
 }
 
+std::string firstWordOf(const fs::path& path) {
+    constexpr std::streamsize longest = 1024;
+    std::string word;
+    if (std::error_code absent; fs::is_regular_file(path, absent)) {
+        std::ifstream file(path);
+        file.width(longest);
+        file >> word;
+    }
+    return word;
+}
+
 } // namespace
 
 std::error_code HandOffFolder::create() const {
@@ -77,14 +88,11 @@ std::error_code HandOffFolder::create() const {
 }
 
 std::string HandOffFolder::builtCommit() const {
-    constexpr std::streamsize longest = 128;
-    std::string word;
-    if (std::error_code absent; fs::is_regular_file(commitFile(), absent)) {
-        std::ifstream file(commitFile());
-        file.width(longest);
-        file >> word;
-    }
-    return word;
+    return firstWordOf(commitFile());
+}
+
+std::string HandOffFolder::reportedUrl() const {
+    return firstWordOf(urlFile());
 }
 
 HandOffFolder::Claim HandOffFolder::claim(Claim wanted) const {

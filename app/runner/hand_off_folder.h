@@ -32,6 +32,11 @@ public:
     [[nodiscard]] std::filesystem::path commitFile() const { return folder_ / "commit"; }
 
     [[nodiscard]] std::string builtCommit() const;
+
+    /// Where a build may write the address at which its site is served.
+    [[nodiscard]] std::filesystem::path urlFile() const { return folder_ / "url"; }
+
+    [[nodiscard]] std::string reportedUrl() const;
     [[nodiscard]] std::error_code create() const;
 
     /// Returns the claim that stands, which is the caller's only if it came first.

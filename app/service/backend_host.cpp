@@ -141,19 +141,12 @@ void BackendHost::reload() {
 }
 
 void BackendHost::configure() {
-    secretVariables_.insert({inEffect_.webhookSecret.variable, inEffect_.alertUrl.variable});
     for (const ServiceConfig& backend : inEffect_.backends) {
-        secretVariables_.insert(backend.token().variable);
         driverFor({backend.name, backend.kind});
     }
-    for (const ServiceConfig& forge : inEffect_.forges) {
-        secretVariables_.insert(forge.token().variable);
-    }
-    // Read now, so that they are known, and hidden in the log of a build that prints one of those files.
-    std::vector sources{inEffect_.webhookSecret, inEffect_.alertUrl};
-    std::ranges::transform(inEffect_.backends, std::back_inserter(sources), &ServiceConfig::token);
-    std::ranges::transform(inEffect_.forges, std::back_inserter(sources), &ServiceConfig::token);
-    for (const SecretSource& source : sources) {
+    for (const SecretSource& source : inEffect_.secrets()) {
+        secretVariables_.insert(source.variable);
+        // A file is read now, so that its secret is known, and hidden in the log of a build that prints it.
         if (!source.file.empty()) {
             (void)SecretReader{setup_.home.configFolder}.read(source, {});
         }

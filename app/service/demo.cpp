@@ -2,6 +2,7 @@
 
 #include "app/os/text_file.h"
 #include "app/runner/hand_off_folder.h"
+#include "models/core/environments/live.h"
 
 #include <condition_variable>
 
@@ -9,6 +10,7 @@ namespace headgate {
 namespace {
 
 constexpr std::string_view noisySite = "agency/cms";
+constexpr std::string_view mendedSite = "museum/tickets";
 constexpr auto quietSites =
     spelled("city/news", "parks/trails", "health/portal", "labs/docs", "library/catalog", "transit/maps");
 constexpr auto quietBranches = spelled("main", "main", "fix-nav", "new-header", "v2", "translations");
@@ -19,6 +21,15 @@ constexpr std::string_view configText =
 kind = "command"
 run = ["sh", "demo-build.sh"]
 publish = ["sh", "-c", "echo Published $HEADGATE_COMMIT"]
+
+# Stands in for a request to the site. A commit that begins with "bad" builds, and does not work.
+[checks.up]
+kind = "command"
+run = ["sh", "-c", "case $HEADGATE_COMMIT in bad*) echo 'The front page answers 403'; exit 1 ;; esac"]
+sites = ["portal-*", "museum/*"]
+every = "2s"
+passes = 2
+within = "8s"
 )";
 
 constexpr std::string_view script =
@@ -57,6 +68,10 @@ ImportInstances fleet(Time now) {
                                .app = "Trial blog",
                                .status = InstanceStatus::Unclaimed,
                                .createdAt = now - days(14 + i)});
+    }
+    for (int i = 1; i <= 8; ++i) {
+        import.rows.push_back(
+            {.name = fmt::format("portal-{}", i), .app = "Portal", .liveCommit = "5e1f0c2"});
     }
     return import;
 }
@@ -108,6 +123,15 @@ void Demo::tick(const State& state, Time now) {
     if (!noisy) {
         seed(now);
     }
+    // Once the checks have passed one deploy, two releases follow that they will not pass.
+    const Site* mended = state.siteNamed(mendedSite);
+    const Environment* live = mended ? environmentOf(state, mended->id, "main") : nullptr;
+    if (live && live->verdict() == CheckVerdict::Good && live->wantedCommit == "3c9d7b1") {
+        send(Together{
+            {Submit{mended->name, "main", "bad1dea", Source::Push},
+             StartRollout{
+                 .app = "Portal", .commit = "bad0e55", .bake = 15s, .rate = 1800, .reason = "A new theme"}}});
+    }
     if (!noisy || state.load(noisy->id).waiting() < 5) {
         flood();
     }
@@ -131,6 +155,10 @@ void Demo::seed(Time now) {
         SaveApp{.name = "Shop", .policy = {.backend = backend, .redeployDays = 7, .betaDays = 1}});
     all.commands.emplace_back(
         SaveApp{.name = "Trial blog", .policy = {.backend = backend, .pool = 12, .refreshDays = 14}});
+    all.commands.emplace_back(SaveApp{.name = "Portal", .policy = {.backend = backend}});
+    all.commands.emplace_back(
+        AddSite{{.name = std::string(mendedSite), .backend = backend, .autoRollback = true}});
+    all.commands.emplace_back(Submit{std::string(mendedSite), "main", "3c9d7b1", Source::Push});
     all.commands.emplace_back(fleet(now));
     all.commands.emplace_back(AddWindow{.name = "weekend",
                                         .from = "Fri 17:00",

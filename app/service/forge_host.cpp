@@ -183,7 +183,7 @@ void ForgeHost::absorb(const Changes& changes) {
 void ForgeHost::route(const CommitStatus& status) {
     if (const auto served = served_.find(status.forge); served != served_.end()) {
         CommitStatus linked = status;
-        if (!publicUrl_.empty() && !signingKey_.empty()) {
+        if (!status.linksToSite && !publicUrl_.empty() && !signingKey_.empty()) {
             linked.link = publicUrl_ + pathOfBuildPage(signingKey_, status.site, status.build);
         }
         served->second->statuses.note(linked);

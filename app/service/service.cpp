@@ -8,6 +8,7 @@
 #include "app/os/environment.h"
 #include "app/service/alert_poster.h"
 #include "app/service/backend_host.h"
+#include "app/service/check_host.h"
 #include "app/service/connection_tests.h"
 #include "app/service/demo.h"
 #include "app/service/forge_host.h"
@@ -39,6 +40,8 @@ struct Service::Parts {
               options.timings.outage),
           forges({installation.home.configFolder, options.keychain}, self,
                  [this] { return currentConfig(); }),
+          checks({installation.home.configFolder, options.keychain}, self,
+                 [this] { return currentConfig(); }),
           backends({installation.home, node, logs, installation.config, limits, options.keychain,
                     options.timings,
                     [this](Config read, bool leading) { return adapt(std::move(read), leading); }}),
@@ -46,6 +49,7 @@ struct Service::Parts {
         api.attach(engine);
         alerts.attach(engine);
         forges.start(engine);
+        checks.start(engine);
         logs.start(engine);
     }
 
@@ -83,7 +87,7 @@ struct Service::Parts {
 
     std::vector<Observer*> observers() {
         std::vector<Observer*> all = options.observers;
-        all.insert(all.end(), {&api, &alerts, &forges, &logs});
+        all.insert(all.end(), {&api, &alerts, &forges, &checks, &logs});
         return all;
     }
 
@@ -128,6 +132,7 @@ struct Service::Parts {
     http::Api api;
     AlertPoster alerts;
     ForgeHost forges;
+    CheckHost checks;
 
     std::mutex serverMutex;
     bool stopping = false;
@@ -171,6 +176,7 @@ Service::~Service() {
     parts_->api.finish();
     parts_->alerts.finish();
     parts_->forges.finish();
+    parts_->checks.finish();
 }
 
 Operations& Service::operations() const {

@@ -30,22 +30,6 @@ fs::path runnerProgram() {
     return fs::read_symlink("/proc/self/exe").parent_path() / "headgate-runner";
 }
 
-/// Ours, without Headgate's own variables, libpq's, and any that the configuration names as a secret.
-QProcessEnvironment environmentWithout(std::set<std::string> secrets) {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const QString& name : environment.keys()) {
-        if (name.startsWith("HEADGATE_")) {
-            environment.remove(name);
-        }
-    }
-    secrets.insert(
-        {"PGPASSWORD", "PGPASSFILE", "PGSERVICE", "PGSERVICEFILE", "PGSSLKEY", "CREDENTIALS_DIRECTORY"});
-    for (const std::string& name : secrets) {
-        environment.remove(QString::fromStdString(name));
-    }
-    return environment;
-}
-
 Report lostBuild(const Job& job, const std::string& message) {
     Report report = reportOn(job, Report::Kind::Failed, message);
     report.lost = true;
@@ -56,6 +40,7 @@ Report reportOf(const Job& job, const HandOffFolder& handOff, const HandOffFolde
     if (result.end == HandOffFolder::End::Succeeded) {
         Report report = reportOn(job, Report::Kind::Succeeded);
         report.commit = isHash(handOff.builtCommit()) ? handOff.builtCommit() : "";
+        report.url = withoutSecrets(handOff.reportedUrl());
         return report;
     }
     // A stop that we did not ask for, such as a shutdown of the machine, is a failure rather than a
@@ -192,7 +177,8 @@ Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) con
             hidden.push_back(std::move(value));
         }
     }
-    for (const auto& [name, value] : variablesOf(job, handOff.workFolder(), handOff.commitFile())) {
+    for (const auto& [name, value] :
+         variablesOf(job, handOff.workFolder(), handOff.commitFile(), handOff.urlFile())) {
         environment.insert(QString::fromStdString(name), QString::fromStdString(value));
     }
     QStringList arguments{QString::fromStdString(handOff.folder())};

@@ -133,8 +133,10 @@ Json JobTemplate::manifestFor(const Job& job, const std::string& owner, const st
     spec["template"]["spec"]["volumes"].push_back({{"name", "headgate-work"}, {"emptyDir", Json::object()}});
     Json& container = manifest[Json::json_pointer(firstContainer)];
     container["volumeMounts"].push_back({{"name", "headgate-work"}, {"mountPath", workFolder}});
-    const std::string commitFile = textAt(container, "/terminationMessagePath");
-    auto variables = variablesOf(job, workFolder, commitFile.empty() ? "/dev/termination-log" : commitFile);
+    // A container leaves only one file behind, which therefore takes both its commit and its address.
+    const std::string chosen = textAt(container, "/terminationMessagePath");
+    const std::string file = chosen.empty() ? "/dev/termination-log" : chosen;
+    auto variables = variablesOf(job, workFolder, file, file);
     if (!callback.empty()) {
         variables["HEADGATE_STATUS_CALLBACK"] = callback;
     }

@@ -226,6 +226,7 @@ void JobTracker::conclude(const Sighting& seen) {
     Report news =
         reportOn(job_, (pod && pod->ended ? pod->succeeded : seen.complete) ? Kind::Succeeded : Kind::Failed);
     news.commit = pod ? pod->commit : "";
+    news.url = pod ? withoutSecrets(pod->url) : "";
     if (news.kind == Kind::Failed) {
         const bool overdue = seen.failure.starts_with("DeadlineExceeded");
         news.lost = !overdue && (!pod || pod->disrupted);

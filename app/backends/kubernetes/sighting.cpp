@@ -2,11 +2,13 @@
 
 #include "app/backends/kubernetes/yaml_file.h"
 #include "app/import/dates.h"
+#include "models/core/base/addresses.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 
 #include <csignal>
 #include <set>
+#include <sstream>
 
 namespace headgate::kubernetes {
 
@@ -87,8 +89,11 @@ void PodSighting::seeContainer(const Json& status, bool failedByItself) {
     if (failed && terminated.value("exitCode", 0) == 255 && textAt(terminated, "/reason") == "Unknown") {
         eviction = "Its node lost the container, as after a reboot.";
     }
-    if (const std::string said(trimmed(textAt(terminated, "/message"))); isBuild && isHash(said)) {
-        commit = said;
+    std::istringstream said(isBuild ? textAt(terminated, "/message") : "");
+    for (std::string line; std::getline(said, line);) {
+        const std::string_view word = trimmed(line);
+        commit = isHash(word) ? word : commit;
+        url = isWebAddress(word) ? word : url;
     }
 }
 

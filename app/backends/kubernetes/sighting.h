@@ -18,6 +18,7 @@ struct PodSighting {
     std::string words;      ///< Why it has not begun, or how it failed.
     std::string waitsFor;   ///< What its container last waited for, which is usual for a while.
     std::string commit;
+    std::string url;
     std::string eviction;          ///< Why its node has evicted it, which may be told only in an Event.
     std::optional<Time> toldToEnd; ///< When its deletion began.
 

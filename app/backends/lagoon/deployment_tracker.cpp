@@ -55,6 +55,7 @@ void DeploymentTracker::report(Kind kind, const std::string& message, const Answ
     news.reference = deployment_.name;
     news.step = deployment_.step;
     news.link = deployment_.link;
+    news.url = deployment_.route;
     news.unclear = answer && answer->unclear;
     news.nameTaken = nameTaken_;
     news.retryAfter = answer ? answer->retryAfter : std::nullopt;

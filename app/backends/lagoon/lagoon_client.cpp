@@ -105,7 +105,8 @@ Deployment Deployment::from(const JsonValue& json) {
             textOf(json["environment"]["project"]["name"]),
             textOf(json["environment"]["name"]),
             textOf(json["buildStep"]),
-            json["uiLink"].text()};
+            json["uiLink"].text(),
+            json["environment"]["route"].text()};
 }
 
 Answer Answer::from(const WebReply& reply) {

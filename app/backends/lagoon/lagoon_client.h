@@ -13,7 +13,7 @@ namespace headgate {
 namespace lagoon {
 
 #define HEADGATE_DEPLOYMENT                                                                                  \
-    "{ id name status bulkName buildStep uiLink environment { name project { name } } }"
+    "{ id name status bulkName buildStep uiLink environment { name route project { name } } }"
 
 // No environmentType, which would silently keep one deployment per environment.
 constexpr const char* live = "query Live { result: deploymentsByFilter(deploymentStatus: [NEW, PENDING, "
@@ -63,6 +63,7 @@ struct Deployment {
     std::string environment;
     std::string step;
     std::string link;
+    std::string route; ///< Where its environment is served.
 
     static Deployment from(const JsonValue& json);
 };

@@ -87,6 +87,9 @@ QNetworkRequest messageOf(const WebRequest& request) {
     message.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
     message.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
     message.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
+    // Nothing is remembered of a host, as checks visit very many.
+    message.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
+    message.setAttribute(QNetworkRequest::ConnectionCacheExpiryTimeoutSecondsAttribute, 0);
     message.setRawHeader("User-Agent", "headgate/" HEADGATE_VERSION);
     message.setRawHeader("Connection",
                          "close"); // One that had gone stale would put the next request in doubt.
