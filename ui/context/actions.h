@@ -72,4 +72,7 @@ void addRolloutActions(ConsoleContext& context);
 void addControlActions(ConsoleContext& context);
 void addSettingsActions(ConsoleContext& context);
 
+/// These end the menu of sites.
+std::vector<ActionSpec> environmentActions(ConsoleContext& context);
+
 } // namespace headgate::ui

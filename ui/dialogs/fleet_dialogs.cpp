@@ -42,6 +42,10 @@ void openApp(ConsoleContext& context, const App* app) {
     auto* repository = dialog->add("repository", QObject::tr("Repository"),
                                    lineField(qt(before.repository), QObject::tr("None; or its address")));
     auto* pushes = dialog->addCheck("pushes", QObject::tr("Instances build its pushes"), before.pushes);
+    auto* url =
+        dialog->add("url", QObject::tr("Served at"), lineField(qt(before.url), "https://{site}.example.org"));
+    auto* autoRollback = dialog->addCheck(
+        "autoRollback", QObject::tr("Roll a deploy back that fails its checks"), before.autoRollback);
     const auto compose = [=](bool confirmed) -> Result<Command> {
         if (textOf(name).empty()) {
             return fail(Fault::Invalid, "Name the app.");
@@ -50,7 +54,9 @@ void openApp(ConsoleContext& context, const App* app) {
                          .branch = textOf(branch),
                          .prewarm = prewarm->isChecked(),
                          .repository = textOf(repository),
-                         .pushes = pushes->isChecked()};
+                         .pushes = pushes->isChecked(),
+                         .url = textOf(url),
+                         .autoRollback = autoRollback->isChecked()};
         for (const auto& [member, field] : numbers) {
             const auto number = numberOf(field);
             HEADGATE_TRY(number);

@@ -1,3 +1,6 @@
+#include "models/core/base/addresses.h"
+#include "models/core/environments/assessments.h"
+#include "models/core/environments/live.h"
 #include "models/support/command_line.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/settings_dialogs.h"
@@ -6,12 +9,21 @@
 #include "ui/forms/service_fields.h"
 
 #include <QCheckBox>
+#include <QUrl>
 
 namespace headgate::ui {
 
 namespace {
 
-/// How back ends and forges differ, for the dialog that edits either.
+using Test = std::function<Result<std::string>(Workstation&)>;
+
+auto testing(Result<std::string> (Workstation::*test)(const ServiceConfig&, const std::string& token)) {
+    return [test](const ServiceConfig& service, const std::string& token) -> Test {
+        return [=](Workstation& workstation) { return (workstation.*test)(service, token); };
+    };
+}
+
+/// How back ends, forges and checks differ, for the dialog that edits any of them.
 struct ServiceGroup {
     QString dialogName;
     QString noun;
@@ -19,7 +31,8 @@ struct ServiceGroup {
     std::vector<KindForm> forms;
     std::vector<ServiceConfig> Config::* list;
     std::string (*keyOf)(const std::string& name);
-    Result<std::string> (Workstation::*test)(const ServiceConfig&, const std::string& token);
+    /// This runs on the GUI's thread, and returns the test, which runs elsewhere.
+    std::function<Test(const ServiceConfig&, const std::string& token)> test;
     Result<> (Workstation::*save)(const ServiceConfig&);
 };
 
@@ -47,9 +60,7 @@ public:
         addButton("test", tr("Test"), [this, group] {
             const auto service = compose();
             if (service) {
-                runTest(this, [group, service, token = chosen().typedSecret()](Workstation& workstation) {
-                    return (workstation.*group.test)(*service, token);
-                });
+                runTest(this, group.test(*service, chosen().typedSecret()));
             } else {
                 showError(service.error());
             }
@@ -101,7 +112,7 @@ void openBackend(ConsoleContext& context, const ServiceConfig& backend, const Sa
     new ServiceDialog(context,
                       {"backendDialog", QObject::tr("back end"), "production",
                        context.session.workstation().backendForms(), &Config::backends, backendKey,
-                       &Workstation::testBackend, &Workstation::saveBackend},
+                       testing(&Workstation::testBackend), &Workstation::saveBackend},
                       backend, saved);
 }
 
@@ -109,8 +120,87 @@ void openForge(ConsoleContext& context, const ServiceConfig& forge, const Saved&
     new ServiceDialog(context,
                       {"forgeDialog", QObject::tr("forge"), "github",
                        context.session.workstation().forgeForms(), &Config::forges, forgeKey,
-                       &Workstation::testForge, &Workstation::saveForge},
+                       testing(&Workstation::testForge), &Workstation::saveForge},
                       forge, saved);
+}
+
+std::function<Result<std::string>(Workstation&)>
+testOfCheck(ConsoleContext& context, const ServiceConfig& check, const std::string& token) {
+    return
+        [check, token,
+         example = exampleFor(context.session.state(), context.session.workstation().describeCheck(check))](
+            Workstation& workstation) { return workstation.testCheck(check, example, token); };
+}
+
+void openCheck(ConsoleContext& context, const ServiceConfig& check, const Saved& saved) {
+    new ServiceDialog(context,
+                      {"checkDialog", QObject::tr("check"), "up", context.session.workstation().checkForms(),
+                       &Config::checks, checkKey, std::bind_front(testOfCheck, std::ref(context)),
+                       &Workstation::saveCheck},
+                      check, saved);
+}
+
+void openCheckOfSite(ConsoleContext& context, const Site& site) {
+    const State& state = context.session.state();
+    const std::string known = addressOf(state, site, productionBranchOf(state, site));
+    auto* dialog =
+        new FormDialog(context, "checkOfSiteDialog",
+                       QObject::tr("Check %1 after each deploy").arg(qt(site.name)), QObject::tr("Save"));
+    dialog->addText(
+        QObject::tr("A deploy is good once the page has answered with 2xx and a body three times in a row."));
+    auto* address =
+        dialog->add("url", QObject::tr("Address"), lineField(qt(known), "https://www.example.org"));
+    auto* contains = dialog->add("contains", QObject::tr("The page must hold"),
+                                 lineField({}, QObject::tr("Anything; or, say: {commit}")));
+    auto* rollsBack =
+        dialog->addCheck("autoRollback", QObject::tr("Roll a deploy back that fails"), site.autoRollback);
+    const auto compose = [=] {
+        ServiceConfig check{slugOf(site.name, "up"), "http"};
+        check.set("hosts",
+                  std::vector{QUrl(address->text().trimmed()).host(QUrl::EncodeUnicode).toStdString()});
+        check.set("sites", std::vector{site.name});
+        check.set("contains", textOf(contains));
+        return check;
+    };
+    const CheckSubject example{.site = site.nameOnPlatform(),
+                               .branch = productionBranchOf(state, site),
+                               .commit = liveCommitOf(state, site.id, productionBranchOf(state, site))};
+    const auto withAddress = [=](const std::function<void()>& then) {
+        if (const auto sound = checkAddressTemplate(textOf(address))) {
+            then();
+        } else {
+            dialog->showError(sound.error());
+        }
+    };
+    dialog->addButton("test", QObject::tr("Test"), [=] {
+        withAddress([=] {
+            CheckSubject subject = example;
+            subject.url = textOf(address);
+            runTest(dialog, [check = compose(), subject](Workstation& workstation) {
+                return workstation.testCheck(check, subject, {});
+            });
+        });
+    });
+    dialog->submit = [=, &context] {
+        withAddress([=, &context] {
+            const SiteFields fields{.name = site.name,
+                                    .url = textOf(address) == known ? std::nullopt
+                                                                    : std::optional(textOf(address)),
+                                    .autoRollback = rollsBack->isChecked()};
+            dialog->setBusy(true);
+            context.session.local(
+                dialog->job,
+                [check = compose()](Workstation& workstation) { return workstation.saveCheck(check); },
+                [=](const Result<>& saved) {
+                    if (saved) {
+                        dialog->execute(EditSite{fields});
+                    } else {
+                        dialog->showError(saved.error());
+                    }
+                });
+        });
+    };
+    dialog->present();
 }
 
 void openLagoonImport(ConsoleContext& context, const std::string& backend) {

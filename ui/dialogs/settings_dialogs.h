@@ -12,6 +12,12 @@ using Saved = std::function<void()>;
 // service_dialogs.cpp; a back end or a forge without a name is a new one
 void openBackend(ConsoleContext& context, const ServiceConfig& backend, const Saved& saved);
 void openForge(ConsoleContext& context, const ServiceConfig& forge, const Saved& saved);
+void openCheck(ConsoleContext& context, const ServiceConfig& check, const Saved& saved);
+/// Sets an HTTP check up for one site, from its address.
+void openCheckOfSite(ConsoleContext& context, const Site& site);
+/// Returns a test that runs the check on a site to which it applies.
+std::function<Result<std::string>(Workstation&)>
+testOfCheck(ConsoleContext& context, const ServiceConfig& check, const std::string& token);
 void openLagoonImport(ConsoleContext& context, const std::string& backend);
 
 // connection_dialogs.cpp; a profile without a name is a new one

@@ -41,6 +41,7 @@ public:
                     qt(RepositoryName::parse(textOf(repository_)).value_or(RepositoryName{}).path));
             }
         });
+        url_ = add("url", tr("Served at"), lineField(qt(before_.url), "https://{branch}.{site}.example.org"));
         backend_ = add("backend", tr("Built by"), new BackendField(context.session, before_.backend));
         backend_->addItem(tr("A command on this machine…"), QString());
         command_ = add("command", tr("Command"), lineField({}, "./build.sh"),
@@ -80,10 +81,13 @@ public:
             addCheck("previews", tr("Build pull requests, and tear them down once closed"), before_.previews);
         previewTitles_ = add("previewTitles", tr("Only with the title"),
                              lineField(qt(before_.previewTitles), tr("Any; or, say: Preview*")));
+        autoRollback_ =
+            addCheck("autoRollback", tr("Roll a deploy back that fails its checks"), before_.autoRollback);
+
         showField(name_, !editing_);
         showField(cap_, !editing_);
-        for (QWidget* rare :
-             std::initializer_list<QWidget*>{production_, standby_, teardown_, markers_, pushes_, overlap_}) {
+        for (QWidget* rare : std::initializer_list<QWidget*>{url_, autoRollback_, production_, standby_,
+                                                             teardown_, markers_, pushes_, overlap_}) {
             showField(rare, editing_);
         }
 
@@ -144,6 +148,8 @@ private:
             .skipMarkers = ifChanged(markers(), before_.skipMarkers),
             .team = ifChanged(textOf(team_), before_.team),
             .overlap = ifChanged(overlap, before_.overlap),
+            .url = ifChanged(textOf(url_), before_.url),
+            .autoRollback = ifChanged(autoRollback_->isChecked(), before_.autoRollback),
             .freeHeld = freeHeld_->isChecked()};
         LocalBackends local{.names = {backend}};
         if (backend_->backend().empty()) {
@@ -202,6 +208,8 @@ private:
     QLineEdit* previewTitles_;
     QLineEdit* teardown_;
     QLineEdit* markers_;
+    QLineEdit* url_;
+    QCheckBox* autoRollback_;
     QCheckBox* pushes_;
     QCheckBox* follow_;
     QCheckBox* previews_;

@@ -9,6 +9,26 @@ namespace headgate::ui {
 
 using Type = ConfigKey::Type;
 
+namespace {
+
+Result<> readFigures(const ConfigKey& key, const QLineEdit* line, ServiceConfig& config) {
+    bool sound = true;
+    if (key.type == Type::Decimal) {
+        config.set(key.name, textOf(line).empty()
+                                 ? std::nullopt
+                                 : std::optional(line->text().replace(',', '.').toDouble(&sound)));
+    } else {
+        std::vector<int> numbers;
+        for (const std::string& word : wordsOf(line)) {
+            numbers.push_back(sound ? qt(word).toInt(&sound) : 0);
+        }
+        config.set(key.name, numbers);
+    }
+    return sound ? Result<>() : fail(Fault::Invalid, "{} must be like {}.", key.label, key.example);
+}
+
+} // namespace
+
 ServiceFields::ServiceFields(FormDialog& dialog, KindForm form, ServiceConfig before)
     : dialog_(dialog), form_(std::move(form)), before_(std::move(before)) {
     if (before_.kind != form_.kind) {
@@ -29,6 +49,17 @@ ServiceFields::Field ServiceFields::add(const ConfigKey& key) {
     case Type::Number:
         return {key,
                 dialog_.add(name, label, optionalNumberField(before_.number(key.name), qt(key.example)))};
+    case Type::Numbers:
+        return {key,
+                dialog_.add(
+                    name, label,
+                    lineField(qt(fmt::format("{}", fmt::join(before_.get<std::vector<int>>(key.name), ", "))),
+                              qt(key.example)))};
+    case Type::Decimal: {
+        const auto number = before_.decimal(key.name);
+        return {key, dialog_.add(name, label,
+                                 lineField(qt(number ? fmt::to_string(*number) : ""), qt(key.example)))};
+    }
     case Type::Words:
     case Type::Command:
         return {key, dialog_.add(name, label,
@@ -86,6 +117,10 @@ Result<> ServiceFields::read(const Field& field, ServiceConfig& config) const {
         config.set(key, *number);
         break;
     }
+    case Type::Numbers:
+    case Type::Decimal:
+        HEADGATE_TRY(readFigures(field.key, line, config));
+        break;
     case Type::Words:
     case Type::Command:
         config.set(key, *words);

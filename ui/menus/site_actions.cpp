@@ -2,23 +2,9 @@
 #include "ui/context/actions.h"
 #include "ui/dialogs/dialogs.h"
 
-#include <QDesktopServices>
-#include <QUrl>
-
 namespace headgate::ui {
 
 namespace {
-
-/// Returns the live commit of the first environment that is selected, or else the commit of the first build.
-std::pair<SiteId, std::string> commitOf(const State& state, const Selection& selection) {
-    if (!selection.environments.empty()) {
-        const Environment& environment = state.at(selection.environments.front());
-        return {environment.site, environment.liveCommit()};
-    }
-    return selection.builds.empty()
-               ? std::pair<SiteId, std::string>()
-               : std::pair(selection.builds.front().site, commitToShow(selection.builds.front()));
-}
 
 /// Then the keys for a site act on the team.
 bool isOfATeam(const Selection& selection) {
@@ -39,113 +25,78 @@ void addSiteActions(ConsoleContext& context) {
         return std::ranges::any_of(
             scopes(s), [&](const Scope& scope) { return isPaused(context.session.state(), scope); });
     };
-    const auto link = [&context](const Selection& s) {
-        const auto [site, commit] = commitOf(context.session.state(), s);
-        return factsOf(context.session.state(), site, commit).link;
-    };
-    context.actions->addMenu(
-        QObject::tr("&Sites"),
-        {{"addSite", QObject::tr("Add a site…"), "Ctrl+Shift+N",
-          [&](const Selection&) { openSite(context, nullptr); }},
-         {"editSite", QObject::tr("Edit site…"), "F2",
-          [&](const Selection& s) { openSite(context, context.session.state().siteNamed(s.sites.front())); },
-          one},
-         {"renameSite",
-          QObject::tr("Rename site…"),
-          {},
-          [&](const Selection& s) { openRenameSite(context, s.sites.front()); },
-          one},
-         {"removeSite",
-          QObject::tr("Remove site…"),
-          {},
-          [&](const Selection& s) { openRemoveSite(context, s.sites.front()); },
-          one},
-         {"importSites",
-          QObject::tr("Import sites…"),
-          {},
-          [&](const Selection&) { openImport(context, ImportKind::Sites); }},
-         {"exportSettings",
-          QObject::tr("Export settings…"),
-          {},
-          [&](const Selection&) { openExportSettings(context); }},
-         {"applySettings", QObject::tr("Apply settings…"), {}, [&](const Selection&) { openApply(context); }},
+    std::vector<ActionSpec> specs{
+        {"addSite", QObject::tr("Add a site…"), "Ctrl+Shift+N",
+         [&](const Selection&) { openSite(context, nullptr); }},
+        {"editSite", QObject::tr("Edit site…"), "F2",
+         [&](const Selection& s) { openSite(context, context.session.state().siteNamed(s.sites.front())); },
+         one},
+        {"renameSite",
+         QObject::tr("Rename site…"),
          {},
-         {"capSite", QObject::tr("Set site cap…"), "Ctrl+L",
-          [&context, scopes](const Selection& s) {
-              if (isOfATeam(s)) {
-                  context.actions->action("capTeam")->trigger();
-              } else {
-                  openLimit(context, LimitKind::SiteCap, scopes(s));
-              }
-          }},
-         {"siteTimeout",
-          QObject::tr("Set site's build time-out…"),
-          {},
-          [&context, scopes](const Selection& s) { openLimit(context, LimitKind::BuildTimeout, scopes(s)); },
-          [](const Selection& s) { return !s.sites.empty(); }},
-         {"rollBack", QObject::tr("Roll back…"), "Ctrl+Shift+B",
-          [&](const Selection& s) {
-              if (s.sites.size() > 1 || s.environments.size() > 1) {
-                  openRollbacks(context, s);
-              } else {
-                  openRollback(context, *context.session.state().siteNamed(s.sites.front()), s.branch);
-              }
-          },
-          [](const Selection& s) { return !s.sites.empty(); }},
-         {"rollBackFrom",
-          QObject::tr("Roll back from a commit…"),
-          {},
-          [&](const Selection& s) {
-              openRollbackFrom(context, commitOf(context.session.state(), s).second);
-          }},
-         {"tearDown",
-          QObject::tr("Tear down…"),
-          {},
-          [&](const Selection& s) { openTearDown(context, s.environments); },
-          [&](const Selection& s) {
-              const State& state = context.session.state();
-              return !s.environments.empty() && std::ranges::none_of(s.environments, [&](Id<Environment> id) {
-                  return isProtectedBranch(state, state.at(state.at(id).site), state.at(id).name);
-              });
-          }},
-         {"pauseSite", QObject::tr("Pause site…"), "Ctrl+Shift+P",
-          [&context, scopes](const Selection& s) {
-              if (isOfATeam(s)) {
-                  context.actions->action("pauseTeam")->trigger();
-              } else {
-                  openPause(context, scopes(s));
-              }
-          }},
-         {"resumeSite",
-          QObject::tr("Resume site…"),
-          {},
-          [&context, scopes](const Selection& s) { openResume(context, scopes(s)); },
-          paused},
-         {"drainSite",
-          QObject::tr("Drain site…"),
-          {},
-          [&context, scopes](const Selection& s) { openDrain(context, scopes(s)); }},
+         [&](const Selection& s) { openRenameSite(context, s.sites.front()); },
+         one},
+        {"removeSite",
+         QObject::tr("Remove site…"),
          {},
-         {"showSite",
-          QObject::tr("Open site"),
-          {},
-          [&](const Selection& s) { context.go({"site", s.current.empty() ? s.sites.front() : s.current}); },
-          [](const Selection& s) { return !s.sites.empty(); },
-          false},
-         {"openCommit",
-          QObject::tr("Open commit in the browser"),
-          {},
-          [link](const Selection& s) { QDesktopServices::openUrl(QUrl(qt(link(s)))); },
-          [link](const Selection& s) { return !link(s).empty(); },
-          false},
-         {"showSiteBuilds",
-          QObject::tr("Show its builds"),
-          {},
-          [&](const Selection& s) {
-              context.go({"builds", s.current.empty() ? s.sites.front() : s.current});
-          },
-          [](const Selection& s) { return !s.sites.empty(); },
-          false}});
+         [&](const Selection& s) { openRemoveSite(context, s.sites.front()); },
+         one},
+        {"importSites",
+         QObject::tr("Import sites…"),
+         {},
+         [&](const Selection&) { openImport(context, ImportKind::Sites); }},
+        {"exportSettings",
+         QObject::tr("Export settings…"),
+         {},
+         [&](const Selection&) { openExportSettings(context); }},
+        {"applySettings", QObject::tr("Apply settings…"), {}, [&](const Selection&) { openApply(context); }},
+        {},
+        {"capSite", QObject::tr("Set site cap…"), "Ctrl+L",
+         [&context, scopes](const Selection& s) {
+             if (isOfATeam(s)) {
+                 context.actions->action("capTeam")->trigger();
+             } else {
+                 openLimit(context, LimitKind::SiteCap, scopes(s));
+             }
+         }},
+        {"siteTimeout",
+         QObject::tr("Set site's build time-out…"),
+         {},
+         [&context, scopes](const Selection& s) { openLimit(context, LimitKind::BuildTimeout, scopes(s)); },
+         [](const Selection& s) { return !s.sites.empty(); }},
+        {"pauseSite", QObject::tr("Pause site…"), "Ctrl+Shift+P",
+         [&context, scopes](const Selection& s) {
+             if (isOfATeam(s)) {
+                 context.actions->action("pauseTeam")->trigger();
+             } else {
+                 openPause(context, scopes(s));
+             }
+         }},
+        {"resumeSite",
+         QObject::tr("Resume site…"),
+         {},
+         [&context, scopes](const Selection& s) { openResume(context, scopes(s)); },
+         paused},
+        {"drainSite",
+         QObject::tr("Drain site…"),
+         {},
+         [&context, scopes](const Selection& s) { openDrain(context, scopes(s)); }},
+        {},
+        {"showSite",
+         QObject::tr("Open site"),
+         {},
+         [&](const Selection& s) { context.go({"site", s.current.empty() ? s.sites.front() : s.current}); },
+         [](const Selection& s) { return !s.sites.empty(); },
+         false},
+        {"showSiteBuilds",
+         QObject::tr("Show its builds"),
+         {},
+         [&](const Selection& s) { context.go({"builds", s.current.empty() ? s.sites.front() : s.current}); },
+         [](const Selection& s) { return !s.sites.empty(); },
+         false}};
+    specs.emplace_back();
+    std::ranges::move(environmentActions(context), std::back_inserter(specs));
+    context.actions->addMenu(QObject::tr("&Sites"), specs);
 }
 
 } // namespace headgate::ui

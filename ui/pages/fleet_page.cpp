@@ -23,8 +23,8 @@ namespace headgate::ui {
 
 namespace {
 
-const QStringList environmentMenu{"showSite",     "rollBack", "rollBackFrom",  "openCommit",
-                                  "requestBuild", "tearDown", "showSiteBuilds"};
+const QStringList environmentMenu{"showSite",   "rollBack",     "rollBackFrom", "openAddress",   "checkNow",
+                                  "openCommit", "requestBuild", "tearDown",     "showSiteBuilds"};
 
 /// The first tab of the Sites page: a map of every production, above a table of all environments.
 class FleetPage final : public Page {
@@ -153,6 +153,7 @@ private:
     void refresh() override {
         const auto rows = static_cast<std::size_t>(environments_.model->rowCount());
         const FleetFilter wanted = currentFilter();
+        environments_.view->setColumnHidden(verdictColumn, context.session.state().all<Check>().empty());
         tableCard_->title()->setText(qt(counted(rows, "environment")));
         environments_.view->setEmptyText(context.session.state().all<Site>().empty()
                                              ? tr("There are no sites yet. Ctrl+Shift+N adds one.")
@@ -166,6 +167,7 @@ private:
         const FleetMap& map = map_->map();
         const auto colouring = static_cast<FleetMapView::Colouring>(colouring_->currentIndex());
         map_->setColouring(colouring);
+        mapCard_->setMaximumHeight(mapCard_->height() - map_->height() + map_->usefulHeight());
         mapCard_->title()->setText(qt(counted(map.squares.size(), "site")));
         std::size_t next = 0;
         const auto add = [&](const QColor& colour, std::string_view name, int count, bool filters) {
@@ -240,7 +242,7 @@ private:
         new FleetMapView([this](const FleetMap::Square& square) { return describe(square); });
     Card* mapCard_ = new Card(tr("Sites"));
     Card* tableCard_ = new Card(tr("Environments"));
-    QLineEdit* text_ = makeFilter(tr("Site, commit, author or team"));
+    QLineEdit* text_ = makeFilter(tr("Site or commit"));
     QComboBox* show_ =
         makeChoice("fleetShow", tr("Show"), {tr("All"), tr("Production"), tr("Behind or failed")});
     QComboBox* colouring_ = makeChoice("fleetColouring", tr("Colours"), {tr("By commit"), tr("By standing")});

@@ -24,6 +24,8 @@ public:
             {plainButton("addBackend", tr("Add…"), [this] { openBackend(context, {}, saved_); })});
         forges_->addControls(
             {plainButton("addForge", tr("Add…"), [this] { openForge(context, {}, saved_); })});
+        checks_->addControls(
+            {plainButton("addCheck", tr("Add…"), [this] { openCheck(context, {}, saved_); })});
         databases_->addControls(
             {plainButton("addDatabase", tr("Add…"), [this] { openDatabase(context, {}, saved_); })});
         http_->addControls({tester("Webhooks", &Workstation::testWebhooks),
@@ -42,8 +44,8 @@ public:
         auto* pair = row({tokens, makeDisplay()}, gap);
         pair->setStretch(0, 3);
         pair->setStretch(1, 2);
-        scroller->setWidget(
-            holding(column({fault_, backends_, forges_, databases_, http_, holding(pair), nullptr}, gap)));
+        scroller->setWidget(holding(
+            column({fault_, backends_, forges_, checks_, databases_, http_, holding(pair), nullptr}, gap)));
         fault_->hide();
         setLayout(column({scroller}));
     }
@@ -97,14 +99,16 @@ private:
         return card;
     }
 
-    QToolButton* tester(const QString& name, const std::function<Result<std::string>(Workstation&)>& test) {
-        return plainButton("test" + name, tr("Test"), [this, test] {
-            context.notices->say(tr("Testing…"));
-            context.session.remote(testing_, test, [this](const Result<std::string>& found) {
-                context.notices->say(qt(found ? *found : found.error().message),
-                                     found ? Tone::Normal : Tone::Danger);
-            });
+    void test(const std::function<Result<std::string>(Workstation&)>& work) {
+        context.notices->say(tr("Testing…"));
+        context.session.remote(testing_, work, [this](const Result<std::string>& found) {
+            context.notices->say(qt(found ? *found : found.error().message),
+                                 found ? Tone::Normal : Tone::Danger);
         });
+    }
+
+    QToolButton* tester(const QString& name, const std::function<Result<std::string>(Workstation&)>& work) {
+        return plainButton("test" + name, tr("Test"), [this, work] { test(work); });
     }
 
     void reload() override {
@@ -117,6 +121,7 @@ private:
                     config_ = *config;
                     listBackends();
                     listForges();
+                    listChecks();
                     listDatabases();
                     listAddresses();
                     refresh();
@@ -182,6 +187,29 @@ private:
             forges_->addLine(tr("None"),
                              tr("With a forge, pushes build without a webhook, and commits get a status."),
                              {});
+        }
+    }
+
+    void listChecks() {
+        checks_->clear();
+        for (const ServiceConfig& check : config_.checks) {
+            const QString name = qt(check.name);
+            const auto remove = [check](Config& config) { std::erase(config.checks, check); };
+            const std::vector<std::string> sites = check.words("sites");
+            checks_->addLine(
+                name,
+                qt(check.kind + " · " +
+                   (sites.empty() ? "every environment with an address" : headgate::listed(sites))),
+                {plainButton("testCheck-" + name, tr("Test"),
+                             [this, check] { test(testOfCheck(context, check, {})); }),
+                 plainButton("editCheck-" + name, tr("Edit…"),
+                             [this, check] { openCheck(context, check, saved_); }),
+                 plainButton("removeCheck-" + name, tr("Remove…"), [=, this] {
+                     openRemoval(context, name, tr("Deploys will be judged without it."), remove, saved_);
+                 })});
+        }
+        if (config_.checks.empty()) {
+            checks_->addLine(tr("None"), tr("With a check, a deploy is good only when its site works."), {});
         }
     }
 
@@ -265,6 +293,7 @@ private:
     Label* fault_ = (new Label({}, Tone::Danger))->named("configFault")->wrapped();
     SettingList* backends_ = new SettingList(tr("Back ends on this machine"));
     SettingList* forges_ = new SettingList(tr("Forges on this machine"));
+    SettingList* checks_ = new SettingList(tr("Checks on this machine"));
     SettingList* databases_ = new SettingList(tr("Databases"));
     SettingList* http_ = new SettingList(tr("Webhooks and the API"));
     ModelAndView<Token> tokens_ = makeTable(tokenTable(), "tokenTable", tr("API tokens"), {"revokeTokens"});

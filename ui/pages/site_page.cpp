@@ -1,3 +1,4 @@
+#include "models/core/environments/assessments.h"
 #include "models/core/insight/release_views.h"
 #include "ui/context/actions.h"
 #include "ui/pages/pages.h"
@@ -20,6 +21,8 @@ public:
             << pause_ << resume_);
         facts_->setContentsMargins(15, 0, 10, 2);
         card_->body()->addWidget(facts_);
+        finding_->setContentsMargins(15, 0, 10, 2);
+        card_->body()->addWidget(finding_);
         card_->addTable(branches_.view);
         history_.view->setEmptyText(tr("It has had no builds."));
         auto* history = new Card(tr("History"));
@@ -105,6 +108,22 @@ private:
         return shown ? std::optional(*shown) : std::nullopt;
     }
 
+    /// Shows the address of the selected or the production branch, and what its checks last saw.
+    void showFinding(const Site& site) {
+        const State& state = context.session.state();
+        const auto chosen = branches_.single();
+        const std::string name = chosen ? chosen->name : productionBranchOf(state, site);
+        const Environment* environment = environmentOf(state, site.id, name);
+        QStringList parts{qt(addressOf(state, site, name)),
+                          environment ? qt(environment->finding) : QString()};
+        parts.removeAll(QString());
+        finding_->setText(parts.join(" · "));
+        finding_->setTone(environment && environment->verdict() > CheckVerdict::Good ? Tone::Warning
+                                                                                     : Tone::Muted);
+        finding_->setVisible(!parts.isEmpty());
+        branches_.view->setColumnHidden(verdictColumn, state.all<Check>().empty());
+    }
+
     void refresh() override {
         const State& state = context.session.state();
         const Site* site = state.find(site_);
@@ -116,6 +135,7 @@ private:
         card_->title()->setText(qt(site->name));
         facts_->setText(qt((view.paused ? "paused · " : "") + factsOf(view)));
         facts_->setTone(view.paused || siteCap(state, *site) == 0 ? Tone::Warning : Tone::Muted);
+        showFinding(*site);
         pause_->setVisible(!view.paused);
         resume_->setVisible(view.paused);
         endPin_->setVisible(!selection(1).controls.empty());
@@ -126,13 +146,14 @@ private:
         }
     }
 
-    ModelAndView<Environment> branches_ =
-        makeTable(branchTable(), "branchTable", tr("Branches"),
-                  {"rollBack", "rollBackFrom", "openCommit", "requestBuild", "endControl", "tearDown"});
+    ModelAndView<Environment> branches_ = makeTable(branchTable(), "branchTable", tr("Branches"),
+                                                    {"rollBack", "rollBackFrom", "openAddress", "checkNow",
+                                                     "openCommit", "requestBuild", "endControl", "tearDown"});
     ModelAndView<Build> history_ =
         makeTable(siteHistoryTable(), "siteHistoryTable", tr("History"), buildMenu);
     Card* card_ = new Card(tr("Site"));
     Label* facts_ = (new Label({}, Tone::Muted))->named("siteFacts")->elided();
+    Label* finding_ = (new Label({}, Tone::Muted))->named("siteFinding")->elided();
     QToolButton* endPin_ = context.actions->button("endControl", tr("End pin…"));
     QToolButton* pause_ = context.actions->button("pauseSite", tr("Pause…"));
     QToolButton* resume_ = context.actions->button("resumeSite", tr("Resume…"));

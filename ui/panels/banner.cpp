@@ -90,6 +90,10 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
         return {tr("Show build"), to({.page = "builds", .build = diagnosis.build})};
     case Trouble::Failures:
         return {tr("Show failures"), to({.page = "builds", .filter = "error"})};
+    case Trouble::Outage:
+        return {tr("Show them"), to({.page = "sites", .intent = PageIntent::ShowFleet, .filter = "unknown"})};
+    case Trouble::BadDeploy:
+        return {tr("Show site"), to({"site", diagnosis.subject})};
     case Trouble::Teardown:
         return {tr("Show them"), to({.page = "sites", .intent = PageIntent::ShowFleet, .filter = "failed"})};
     case Trouble::Forge:
@@ -172,6 +176,13 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
         return {{tr("Cap site…"), [&context, site] { openLimit(context, LimitKind::SiteCap, site, true); }},
                 {tr("Pause site…"),
                  [&context, site] { openPause(context, site, tr("It is flooding the queue")); }}};
+    case Trouble::BadDeploy:
+        return {{tr("Roll back…"), [&context, name = diagnosis.subject] {
+                     if (const Site* bad = context.session.state().siteNamed(name)) {
+                         openRollback(context, *bad, "");
+                     }
+                 }}};
+    case Trouble::Outage:
     case Trouble::Forge:
     case Trouble::Teardown:
         return {};

@@ -73,15 +73,24 @@ QColor FleetMapView::colourOf(const FleetMap::Square& square) const {
     return colour;
 }
 
+std::vector<int> FleetMapView::topsAt(int pitch) const {
+    const int perRow = std::max(1, (width() - labelWidth) / pitch);
+    std::vector tops{2};
+    for (const FleetMap::Group& group : map_.groups) {
+        const int rows = (group.count + perRow - 1) / perRow;
+        tops.push_back(tops.back() + std::max(rows * pitch, fontMetrics().height()) + betweenGroups);
+    }
+    return tops;
+}
+
+int FleetMapView::usefulHeight() const {
+    return std::max(minimumHeight(), topsAt(largestPitch).back());
+}
+
 void FleetMapView::layOut() {
-    const int room = std::max(1, width() - labelWidth);
     for (pitch_ = largestPitch;; --pitch_) {
-        perRow_ = std::max(1, room / pitch_);
-        tops_.assign(1, 2);
-        for (const FleetMap::Group& group : map_.groups) {
-            const int rows = (group.count + perRow_ - 1) / perRow_;
-            tops_.push_back(tops_.back() + std::max(rows * pitch_, fontMetrics().height()) + betweenGroups);
-        }
+        perRow_ = std::max(1, (width() - labelWidth) / pitch_);
+        tops_ = topsAt(pitch_);
         if (tops_.back() - betweenGroups <= height() || pitch_ == 1) {
             break;
         }

@@ -26,6 +26,8 @@ public:
     /// Outlines the squares of these environments, and that of this site.
     void setSelected(std::unordered_set<std::int64_t> environments, SiteId site);
     [[nodiscard]] QRect placeOf(int square) const;
+    /// Returns the height past which the squares would grow no more.
+    [[nodiscard]] int usefulHeight() const;
 
     [[nodiscard]] static QColor colourOfCommit(std::size_t commit);
     [[nodiscard]] static QColor colourOf(Standing standing);
@@ -46,6 +48,7 @@ protected:
 
 private:
     void layOut();
+    [[nodiscard]] std::vector<int> topsAt(int pitch) const;
     void draw();
     void drawGroup(QPainter& painter, const FleetMap::Group& group, int top) const;
     [[nodiscard]] QColor colourOf(const FleetMap::Square& square) const;

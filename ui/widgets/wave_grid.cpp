@@ -38,8 +38,8 @@ int WaveGrid::perRow() const {
 
 std::vector<TargetState> WaveGrid::squaresOf(int wave) const {
     using enum TargetState;
-    constexpr std::array inOrder{Reverted, Succeeded, NotReverted, Failed,    Reverting,
-                                 Building, Waiting,   Held,        PassedOver};
+    constexpr std::array inOrder{Reverted,  Succeeded, NotReverted, Failed, Unproven,  Checking,
+                                 Reverting, Building,  Waiting,     Held,   PassedOver};
     // Rounding up for each state keeps a single failure in sight.
     const int room = std::max(1, perRow() * mostRows - static_cast<int>(inOrder.size()));
     const int sitesASquare = std::max(1, (view_.targets(wave) + room - 1) / room);

@@ -40,6 +40,15 @@ SortKey sinceKey(const CellContext& /*cells*/, const Environment& environment) {
     return timeKey(environment.liveSince());
 }
 
+Cell verdictCell(const CellContext& /*cells*/, const Environment& environment) {
+    constexpr std::array tones{Tone::Muted, Tone::InProgress, Tone::Good, Tone::Danger, Tone::Warning};
+    const CheckVerdict verdict = environment.verdict();
+    return verdict == CheckVerdict::Unchecked ? Cell{.tip = qt(environment.finding)}
+                                              : Cell{.text = qt(nameOf(verdict)),
+                                                     .tip = qt(environment.finding),
+                                                     .dot = tones.at(static_cast<std::size_t>(verdict))};
+}
+
 Cell activityCell(const CellContext& cells, const Environment& environment) {
     const Site* site = cells.state.find(environment.site);
     const bool pinned = site && pinOf(cells.state, *site, environment.name);
@@ -55,6 +64,10 @@ Cell wantedCell(const CellContext& cells, const Environment& environment) {
     const auto behind = whyBehind(cells.state, environment, cells.now);
     if (!behind) {
         const Control* pin = pinOf(cells.state, cells.state.at(environment.site), environment.name);
+        if (environment.verdict() > CheckVerdict::Good) {
+            return {qt("As wanted, but not known to work. " + environment.finding.str()),
+                    environment.failing() ? Tone::Danger : Tone::Warning};
+        }
         return {environment.failing()
                     ? qt("As wanted, but its last deploy failed: " + environment.error.str())
                 : pin ? qt("As wanted, and pinned by " + pin->owner)
@@ -81,6 +94,7 @@ TableSpec<Environment> branchTable() {
                          }},
                         {{"Live", -4}, liveCell},
                         {{"Since", 12, true}, sinceCell, sinceKey},
+                        {{"Checks", 11}, verdictCell},
                         {{"Last 10 builds", 13},
                          [](const CellContext&, const Environment& environment) {
                              return resultsCell(&environment);
@@ -107,13 +121,14 @@ TableSpec<Environment> environmentTable() {
                              return SortKey{.text = shortCommit(environment.liveCommit())};
                          }},
                         {{"Since", 12, true}, sinceCell, sinceKey},
+                        {{"Checks", 11}, verdictCell},
                         {{"Wanted, and why it is not live", -5},
                          wantedCell,
                          [](const CellContext& cells, const Environment& environment) {
                              return SortKey{static_cast<int>(standingOf(cells.state, environment)),
                                             environment.site.value};
                          }}},
-            .sortColumn = 3,
+            .sortColumn = 4,
             .alsoTouched =
                 [](const Changes& changes, const State& state, std::set<Id<Environment>>& touched) {
                     // A pin changes how an environment stands, and a filter may go by a site's name or team.

@@ -75,9 +75,10 @@ Standing standingOf(const State& state, const Environment& environment) {
     if (environment.fate == Fate::Failed || environment.failing()) {
         return Standing::Failed;
     }
-    return isBehind(environment)             ? Standing::Behind
-           : environment.deployments.empty() ? Standing::Nothing
-                                             : Standing::AsWanted;
+    return isBehind(environment)                             ? Standing::Behind
+           : environment.verdict() == CheckVerdict::Checking ? Standing::OnItsWay
+           : environment.deployments.empty()                 ? Standing::Nothing
+                                                             : Standing::AsWanted;
 }
 
 Tone toneOf(Standing standing) {
@@ -87,7 +88,8 @@ Tone toneOf(Standing standing) {
 
 bool FleetFilter::matches(const State& state, const Site& site, const Environment* environment) const {
     if (site.removed || (environment && environment->gone()) ||
-        (show == Show::Behind && !(environment && (isBehind(*environment) || environment->failing()))) ||
+        (show == Show::Behind && !(environment && (isBehind(*environment) || environment->failing() ||
+                                                   environment->verdict() == CheckVerdict::Unknown))) ||
         (show == Show::Production && environment && environment->name != productionBranchOf(state, site))) {
         return false;
     }
@@ -95,6 +97,7 @@ bool FleetFilter::matches(const State& state, const Site& site, const Environmen
     return containsFolded(site.name, text) || text == team || text == "team " + team ||
            (environment &&
             (containsFolded(environment->name, text) || text == nameOf(standingOf(state, *environment)) ||
+             text == nameOf(environment->verdict()) ||
              describes(state, site.id, environment->liveCommit(), text) ||
              describes(state, site.id, wantedCommitOf(*environment), text)));
 }

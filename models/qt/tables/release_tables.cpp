@@ -8,8 +8,9 @@
 namespace headgate {
 
 Tone toneOf(TargetState state) {
-    constexpr std::array tones{Tone::Muted,      Tone::InProgress, Tone::Good,    Tone::Danger, Tone::Pending,
-                               Tone::InProgress, Tone::Queued,     Tone::Warning, Tone::Muted};
+    constexpr std::array tones{Tone::Muted,   Tone::InProgress, Tone::Good,   Tone::Danger,
+                               Tone::Pending, Tone::InProgress, Tone::Queued, Tone::Warning,
+                               Tone::Muted,   Tone::Queued,     Tone::Warning};
     return tones.at(static_cast<std::size_t>(state));
 }
 
@@ -58,7 +59,7 @@ TableSpec<RolloutTarget> targetTable() {
                          },
                          [](const CellContext&, const RolloutTarget& target) {
                              // What needs a look comes first.
-                             constexpr std::array ranks{5, 1, 4, 0, 2, 1, 3, 0, 2};
+                             constexpr std::array ranks{5, 1, 4, 0, 2, 1, 3, 0, 2, 1, 0};
                              return SortKey{ranks.at(static_cast<std::size_t>(target.state)), target.wave};
                          }},
                         {{"Note", -4},

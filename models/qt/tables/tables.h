@@ -13,6 +13,8 @@ TableSpec<Build> waitingTable();
 TableSpec<Site> siteTable();
 
 TableSpec<Build> siteHistoryTable();
+/// Both tables of environments have their verdicts in this column, which is hidden while no check is defined.
+constexpr int verdictColumn = 3;
 TableSpec<Environment> branchTable();
 TableSpec<Environment> environmentTable();
 TableSpec<Rollout> rolloutTable();
