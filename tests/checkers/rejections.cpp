@@ -48,7 +48,8 @@ void RejectionChecker::noteRequest(const Record& record, const Request& request,
         outdated =
             outdated || (request.requester == "forge" && record.all<Build>().at(id).commit != request.commit);
     }
-    if (request.source == Source::Rollback || request.source == Source::Revert) {
+    if ((request.source == Source::Rollback || request.source == Source::Revert) &&
+        !(build.retryOf && request.requester == "scheduler")) {
         past.left.insert(past.live);
         past.left.insert(past.begunSince.begin(), past.begunSince.end());
         if (liveIsCertain && !past.live.empty()) {

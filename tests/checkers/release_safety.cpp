@@ -35,8 +35,14 @@ void checkRolloutsOwn(const Record& record, const Build& build) {
     }
     const auto failed = countOf(targets, rollout.id,
                                 [](const RolloutTarget& each) { return each.state == TargetState::Failed; });
+    const auto ended = failed + countOf(targets, rollout.id, [](const RolloutTarget& each) {
+                           return each.state == TargetState::Succeeded;
+                       });
     insist(rollout.state == RolloutState::Running &&
-               failed - rollout.excused <= (rollout.wave == 0 ? 0 : rollout.maxFailures.value_or(2)),
+               failed - rollout.excused <=
+                   (rollout.wave == 0
+                        ? 0
+                        : rollout.maxFailures.value_or(std::max<int>(2, static_cast<int>(ended) / 50))),
            label(build.id) + " spread a release that should have stopped");
     insist(target->second.wave <= rollout.wave, label(build.id) + " started before its wave");
 }

@@ -6,6 +6,13 @@ namespace headgate {
 
 namespace {
 
+bool wasBad(const Record& record, SiteId site, const std::string& commit) {
+    return std::ranges::any_of(record.all<Assessment>() | std::views::values, [&](const Assessment& each) {
+        return each.verdict == CheckVerdict::Bad && each.commit == commit &&
+               record.all<Environment>().at(each.environment).site == site;
+    });
+}
+
 /// The requests and builds of one branch or preview of a site.
 class Story {
 public:
@@ -127,7 +134,7 @@ private:
         const auto last = std::ranges::find_if(builds_ | std::views::reverse, [&](const Build* build) {
             const bool byAPerson = build->message.str().starts_with("Cancelled by order");
             return build->action == Action::Deploy && build->commit == commit &&
-                   (build->state == BuildState::Success ||
+                   ((build->state == BuildState::Success && end != BuildState::Error) ||
                     (build->state == end && (end == BuildState::Error || byAPerson)));
         });
         return last != builds_.rend() && ((*last)->state == end || running() != commit);
@@ -135,6 +142,7 @@ private:
 
     [[nodiscard]] bool wasLeft(const std::string& commit) const {
         return world_.checker.rejections().wasLeft(place_.first, place_.second, commit) ||
+               wasBad(record_, place_.first, commit) ||
                std::ranges::any_of(record_.all<AuditEntry>(), [&](const auto& entry) {
                    return entry.second.action == "rollback-from" && !commit.empty() &&
                           entry.second.summary.starts_with("Rejected " + commit.substr(0, 7));
@@ -189,11 +197,15 @@ void checkStatus(const QuietWorld& world, const CommitStatus& status) {
     }
     const std::set<BuildState>& ends =
         requestedInProduction && !world.forge.wasRenamed ? inProduction : anywhere;
-    if (!status.isFinal()) {
+    if (!status.isFinal() &&
+        std::ranges::none_of(
+            world.checker.record().all<Assessment>() | std::views::values,
+            [&](const Assessment& each) { return each.live() && each.build == status.build; })) {
         fail("although nothing runs");
     }
     if ((status.state == CommitState::Succeeded && !ends.contains(BuildState::Success)) ||
-        (status.state == CommitState::Failed && !ends.contains(BuildState::Error))) {
+        (status.state == CommitState::Failed && !ends.contains(BuildState::Error) &&
+         !wasBad(world.checker.record(), status.site, status.commit))) {
         fail("which is not what became of it");
     }
     const auto production = world.running.find({status.site, "main"});

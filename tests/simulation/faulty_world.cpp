@@ -6,6 +6,7 @@
 #include "tests/simulation/flaky_builders.h"
 #include "tests/simulation/narrative.h"
 #include "tests/simulation/platform.h"
+#include "tests/simulation/site_health.h"
 #include "tests/simulation/web_sites.h"
 
 namespace headgate {
@@ -42,6 +43,9 @@ public:
     FaultyWorld(std::uint64_t seed, FaultTally& tally, bool withForge) : dice_(seed), tally_(tally) {
         if (withForge) {
             forge_.emplace(dice_);
+            if (dice_.chance(50)) {
+                health_.emplace();
+            }
             platform_.headOf = [this](const std::string& branch) { return forge_->headOf(branch); };
         }
     }
@@ -59,6 +63,9 @@ public:
         const int outageEnds = outageBegins + dice_.below(100);
         for (int round = 0; round < 250; ++round) {
             platform_.refusesEverything = round >= outageBegins && round < outageEnds;
+            if (health_) {
+                health_->outage = round + 300 >= outageBegins && round + 300 < outageEnds;
+            }
             tally_.outages += round == outageBegins ? 1 : 0;
             disturb();
             step(static_cast<std::size_t>(dice_.below(3)));
@@ -66,9 +73,18 @@ public:
         }
         database_.faultPercent = 0;
         platform_.refusesEverything = false;
+        if (health_) {
+            health_->outage = false;
+        }
         checkProgress();
         if (forge_) {
             checkConvergence(quietWorld());
+        }
+        if (health_ && platform_.losses == 0) {
+            SiteHealth::checkVerdicts(record());
+        }
+        for (const auto& [id, assessment] : record().all<Assessment>()) {
+            tally_.badVerdicts += assessment.verdict == CheckVerdict::Bad ? 1 : 0;
         }
         for (const auto& [id, rollout] : record().all<Rollout>()) {
             tally_.waves += static_cast<std::size_t>(rollout.wave) + 1;
@@ -124,14 +140,26 @@ private:
 
     void beginFollowing() {
         tell(0, *forge_->look({.wantsPulls = true}));
+        if (health_) {
+            tell(0, AnnounceChecks{{{.name = "up", .kind = "http", .every = 2s, .passes = 2, .within = 6s}}});
+        }
         for (const char* site : {"web-0", "web-1", "web-2"}) {
             order(0, Submit{site, "main", forge_->headOf("main"), Source::Api});
         }
         step(0);
     }
 
-    /// Passes on deliveries and, now and then, a look. Deliveries may overtake a look while it is under way.
+    /// Passes on what checks see, deliveries and, now and then, a look. Deliveries may overtake a look while
+    /// it is under way.
     void hearFromTheForge(int lookPercent) {
+        if (Observed seen =
+                health_ ? health_->look(dice_, record(), platform_.live, database_.now) : Observed();
+            !seen.looks.empty()) {
+            process(0).engine.execute(
+                {std::move(seen), Actor::scheduler(), [](const Result<Receipt>& receipt) {
+                     requireNoFaultOfOurs(receipt ? "" : receipt.error().message);
+                 }});
+        }
         for (Push& push : forge_->deliver()) {
             tell(lookPercent == 100 ? 0 : static_cast<std::size_t>(dice_.below(3)), std::move(push));
         }
@@ -161,9 +189,13 @@ private:
         }
         const State state = storedState();
         return forge_->undelivered.empty() && !forge_->look(recordOf(state, SimulatedForge::repository)) &&
-               state.all<Control>().empty() && state.releases().teardownRetries.empty() &&
-               std::ranges::none_of(state.all<Rollout>(),
-                                    [](const auto& entry) { return entry.second.active(); });
+               state.all<Control>().empty() &&
+               std::ranges::all_of(state.all<Assessment>(),
+                                   [](const auto& entry) { return entry.second.stage == Stage::Outage; }) &&
+               state.releases().teardownRetries.empty() &&
+               std::ranges::none_of(state.all<Rollout>(), [&](const auto& entry) {
+                   return entry.second.active() && state.releases().outages.empty();
+               });
     }
 
     [[nodiscard]] QuietWorld quietWorld() const {
@@ -291,8 +323,10 @@ private:
                 throw Violation("it never went quiet");
             }
             if (round == 3000) {
-                throw Violation(fmt::format("{} never ended: it is {}", label(unfinished()->first),
-                                            nameOf(unfinished()->second.state)));
+                const auto reasons = reasonsFor(storedState(), unfinished()->second, database_.now);
+                throw Violation(fmt::format("{} never ended: it is {}. {}", label(unfinished()->first),
+                                            nameOf(unfinished()->second.state),
+                                            reasons.empty() ? "" : reasons.back().text));
             }
             for (Command& command :
                  round >= 18 && round % 20 == 18 ? clearingTheWay(record) : std::vector<Command>()) {
@@ -334,6 +368,7 @@ private:
     std::set<std::string> acknowledged_;
     std::array<std::optional<Process>, 3> processes_;
     std::optional<SimulatedForge> forge_;
+    std::optional<SiteHealth> health_;
     std::optional<Look> look_; ///< It has been made, and has not reached the core yet.
     int births_ = 0;
     int orders_ = 0;

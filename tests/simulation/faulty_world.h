@@ -22,6 +22,7 @@ struct FaultTally {
     std::size_t overtaken = 0;
     std::size_t deliveries = 0;
     std::size_t teardowns = 0;
+    std::size_t badVerdicts = 0;
 };
 
 /// Runs three real engines on one simulated store and platform, with every fault that the seed chooses, and

@@ -40,7 +40,8 @@ plant "Keys with no random part" app/engine/ledger.cpp 's/draft.salt = tenDigits
     "succeeded without having run"
 plant "A loss that is forgotten" app/engine/ledger.cpp 's/continuity_ != Continuity::WentBack && ledUntilTheMove/ledUntilTheMove/' \
     "knew to have lost commits"
-plant "A pin's end deploys what is no longer wanted" models/core/environments/needs.cpp 's/build->parked && (/false \&\& (/' \
+plant "A pin's end deploys what is no longer wanted" "models/core/environments/needs.cpp models/core/environments/wanted.cpp" \
+    's/build->parked && (/false \&\& (/; s/parked = anew ?/parked = false ?/' \
     "left while it was pinned"
 plant "A request with no commit passes a hold" models/core/environments/rejections.cpp 's/return !pinned && holdOn/return false \&\& holdOn/' \
     "could carry a release past its rollout"

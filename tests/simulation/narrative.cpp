@@ -35,6 +35,14 @@ std::string narrativeOf(const Record& record) {
                                       build.builtCommit.str(), build.message));
         }
     }
+    for (const auto& [id, assessment] : record.all<Assessment>()) {
+        const Environment& environment = record.all<Environment>().at(assessment.environment);
+        lines.emplace(assessment.endedAt.value_or(assessment.dueAt),
+                      fmt::format("{} · {}: {} is {}, at the stage {}",
+                                  record.all<Site>().at(environment.site).name, environment.name,
+                                  label(assessment.build), nameOf(assessment.verdict),
+                                  nameOf(assessment.stage)));
+    }
     std::string text;
     for (const auto& [time, line] : lines) {
         text += fmt::format("{} {}\n", formatTime(time).substr(11), line);

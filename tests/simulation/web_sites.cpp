@@ -31,7 +31,9 @@ Command webSites() {
                                            .repository = SimulatedForge::repository,
                                            .previews = i < 2,
                                            .teardown = i == 0 ? Names{"feature-*"} : Names{},
-                                           .team = i > 0 ? "red" : ""}});
+                                           .team = i > 0 ? "red" : "",
+                                           .url = "https://{branch}.{site}.test",
+                                           .autoRollback = i != 1}});
     }
     return all;
 }
