@@ -28,6 +28,7 @@ int main(int argc, char** argv) {
         {"follow", following},
         {"environments", environments},
         {"allowance", allowance},
+        {"checks", checks},
         {"fleet", fleet},
         {"simulate", simulation},
         {"preview", preview}};

@@ -92,6 +92,8 @@ Measured following(Rig& rig);
 // environment_workloads.cpp
 Measured environments(Rig& rig);
 Measured allowance(Rig& rig);
+// check_workloads.cpp
+Measured checks(Rig& rig);
 // log_workloads.cpp
 Measured shortCommands(Rig& rig);
 Measured endsBesideChatter(Rig& rig);
