@@ -25,7 +25,10 @@ Json jsonOf(const FakeLagoon::Deployment& d) {
             {"uiLink", "https://lagoon.test/" + nameOf(d)},
             {"bulkName", d.mark.empty() ? Json() : Json(d.mark)},
             {"completed", d.status == "complete" ? Json("2026-02-03 04:05:06") : Json()},
-            {"environment", {{"name", d.environment}, {"project", {{"name", d.project}}}}}};
+            {"environment",
+             {{"name", d.environment},
+              {"route", fmt::format("https://{}.{}.example.org", d.environment, d.project)},
+              {"project", {{"name", d.project}}}}}};
 }
 
 } // namespace

@@ -11,12 +11,6 @@ QString RealGitea::program() {
     return QStandardPaths::findExecutable("gitea");
 }
 
-int RealGitea::freePort() {
-    QTcpServer probe;
-    probe.listen(QHostAddress::LocalHost);
-    return probe.serverPort();
-}
-
 RealGitea::RealGitea(int headgatePort) {
     const std::string settings = fmt::format(
         "[server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {}\nROOT_URL = {}\nDISABLE_SSH = true\nOFFLINE_MODE = "

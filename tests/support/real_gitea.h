@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/support/sandbox.h"
 #include "tests/support/web.h"
 
 #include <QProcess>
@@ -13,7 +14,6 @@ class RealGitea {
 public:
     /// Empty if it is not installed.
     static QString program();
-    static int freePort();
 
     /// Its webhook goes to Headgate on that port, signed with shared-secret.
     explicit RealGitea(int headgatePort);

@@ -8,6 +8,7 @@
 #include "models/support/zones.h"
 
 #include <QRegularExpression>
+#include <QTcpServer>
 
 #include <csignal>
 #include <sstream>
@@ -209,6 +210,12 @@ Marks::Marks(const Sandbox& sandbox) {
             ++ends;
         }
     }
+}
+
+int freePort() {
+    QTcpServer probe;
+    probe.listen(QHostAddress::LocalHost);
+    return probe.serverPort();
 }
 
 } // namespace headgate

@@ -14,6 +14,9 @@ namespace headgate {
 
 using Variables = std::map<QString, QString>;
 
+/// Returns a port of loopback on which nothing listens.
+int freePort();
+
 /// The variables of a program that is to use this shared database.
 inline Variables on(const std::string& url) {
     return {{"HEADGATE_DATABASE_URL", url.c_str()}};

@@ -11,14 +11,6 @@
 
 namespace headgate {
 
-int freePort() {
-    QTcpServer taken;
-    if (!taken.listen(QHostAddress::LocalHost)) {
-        abandon("No port is free.");
-    }
-    return taken.serverPort();
-}
-
 PostgresServer::PostgresServer(std::optional<int> primaryPort) {
     if (const passwd* account = ::getpwnam("postgres"); ::geteuid() == 0) {
         std::ignore = ::chown(qPrintable(folder_.path()), account->pw_uid, account->pw_gid);

@@ -5,7 +5,6 @@
 namespace headgate {
 
 /// A loopback port that nothing listens on just now.
-int freePort();
 
 /// A real PostgreSQL server on a loopback port, as a team would run it.
 class PostgresServer {

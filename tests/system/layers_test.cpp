@@ -39,14 +39,15 @@ class LayersTest : public QObject {
             {"app/desktop", io + "|app/(?!cli)|models/qt|ui/|Q|qt6keychain/"}};
         stack(all, "models/core/",
               {"base", "records", "state", "commands", "environments", "access", "scheduling", "controls",
-               "fleet", "pushes", "releases", "insight", "cycle"},
+               "fleet", "pushes", "releases", "checks", "insight", "cycle"},
               "fmt/|tl/|boost/(unordered|container_hash|container|smart_ptr|mp11)/"
               "|fnmatch.h|pcre2.h|utf8proc.h");
         // A pin or a rollout that drops a build must end it, and the intake ends all builds.
         all["models/core/environments"] += "|models/core/scheduling/intake";
         stack(all, "models/qt/", {"session", "tables"}, shared + "|QAbstractTableModel");
         stack(all, "app/",
-              {"os", "secrets/reading", "import", "formats", "net/client", "backends", "forges", "config"},
+              {"os", "secrets/reading", "import", "formats", "net/client", "backends", "forges", "checks",
+               "config"},
               io + "|app/runner|openssl/|toml|yaml-cpp/|QNetwork");
         stack(all, "ui/", {"widgets", "context", "forms", "dialogs", "panels", "menus", "pages", "window"},
               "models/|fmt/|Q(?!Network|Process|Settings)");

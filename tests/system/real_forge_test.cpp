@@ -87,7 +87,7 @@ private Q_SLOTS:
         const std::string before = sql(builds);
 
         // The third pull request was closed, and the fourth opened, while no scheduler ran.
-        const RealGitea gitea(RealGitea::freePort());
+        const RealGitea gitea(freePort());
         gitea.git(". " HEADGATE_SOURCE "/tests/fixtures/followed_commits.sh; git push -q origin --all");
         follow(box, gitea, "poll = \"1s\"\n");
         for (const std::string branch : {"fix-1", "fix-2", "fix-3", "fix-4"}) {

@@ -14,7 +14,7 @@ private Q_SLOTS:
             QSKIP("Gitea is not installed.");
         }
         Sandbox box;
-        const int ours = RealGitea::freePort();
+        const int ours = freePort();
         box.write("secret", "shared-secret");
         box.buildWith(markingScript(untilReleased),
                       fmt::format("[http]\nlisten = \"{}\"\n[webhooks]\nsecret_file = \"secret\"\n", ours));
