@@ -11,7 +11,7 @@ paths:
       responses: {"200": {description: Done}, default: {$ref: "#/components/responses/Refused"}}
   /metrics:
     get:
-      summary: Gauges of builds, sites, teams, gates, back ends and pools, for Prometheus (viewer, also confined)
+      summary: Metrics of builds, verdicts, sites, teams, gates, back ends and pools, for Prometheus (viewer, also confined)
       responses: {"200": {description: Done, content: {text/plain: {schema: {type: string}}}}, default: {$ref: "#/components/responses/Refused"}}
   /pages/{site}/{id}/{token}:
     get:
@@ -41,6 +41,7 @@ paths:
                 status: {type: string, description: "processing, ready, success or error"}
                 message: {type: string, description: "Why, in base64"}
                 commit_sha: {type: string, description: The commit that was built}
+                url: {type: string, description: Where the site is served}
       responses: {"200": {description: Done}, default: {$ref: "#/components/responses/Refused"}}
   /v0/build/{id}/status/{token}/log:
     post:
@@ -87,6 +88,8 @@ paths:
                 prewarm: {type: boolean, description: Whether instances can be created ahead of a claim}
                 repository: {type: string, description: The repository of its instances}
                 pushes: {type: boolean, description: Whether its instances build pushes; by default not}
+                url: {type: string, description: "Where its instances are served, such as https://{site}.example.org"}
+                auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
                 confirm_shedding: {type: boolean, description: Confirm that instances above a pool's target may be destroyed}
                 dry_run: {type: boolean, description: Only say what it would do}
               required: [name]
@@ -116,6 +119,8 @@ paths:
                 prewarm: {type: boolean, description: Whether instances can be created ahead of a claim}
                 repository: {type: string, description: The repository of its instances}
                 pushes: {type: boolean, description: Whether its instances build pushes; by default not}
+                url: {type: string, description: "Where its instances are served, such as https://{site}.example.org"}
+                auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
                 confirm_shedding: {type: boolean, description: Confirm that instances above a pool's target may be destroyed}
                 dry_run: {type: boolean, description: Only say what it would do}
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
@@ -388,6 +393,13 @@ paths:
               properties: {reason: {type: string, description: "Why, for the audit log"}, dry_run: {type: boolean, description: Only say what it would do}}
               required: [reason]
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/checks:
+    get:
+      summary: Show an environment, with what its checks last saw (viewer, also confined)
+      parameters:
+        - {name: site, in: query, required: true, schema: {type: string, description: The site}}
+        - {name: branch, in: query, required: false, schema: {type: string, description: By default its production branch}}
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Environment"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/claims:
     post:
       summary: Take an instance from an app's pool, or have one created (submitter)
@@ -489,6 +501,10 @@ paths:
         - {name: team, in: query, required: false, schema: {type: string, description: Only this team}}
         - {name: behind, in: query, required: false, schema: {type: boolean, description: Only those that are not as wanted}}
         - {name: commit, in: query, required: false, schema: {type: string, description: Only those on which this commit is live}}
+        - name: verdict
+          in: query
+          required: false
+          schema: {type: string, enum: [unchecked, checking, good, bad, unknown], description: Only those whose live deploy has this verdict}
         - {name: after, in: query, required: false, schema: {type: string, description: "Where the previous page ended, as its Link header gives it"}}
         - {name: limit, in: query, required: false, schema: {type: integer, description: "At most this many items: by default 100, and up to 1000"}}
       responses:
@@ -817,6 +833,8 @@ paths:
                 preview_titles: {type: string, description: Preview only those whose title fits this pattern}
                 teardown: {type: array, items: {type: string}, description: "Tear down deleted branches that fit these, such as feature/*"}
                 skip_markers: {type: array, items: {type: string}, description: "Besides [skip deploy], such as [skip ci]"}
+                url: {type: string, description: "Where it is served, such as https://{branch}.{site}.example.org"}
+                auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
                 parallel_branches: {type: boolean, description: The same as the overlap parallel}
                 free_held: {type: boolean, description: Even if that takes waiting builds out of a pause or a window}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -857,6 +875,8 @@ paths:
                 preview_titles: {type: string, description: Preview only those whose title fits this pattern}
                 teardown: {type: array, items: {type: string}, description: "Tear down deleted branches that fit these, such as feature/*"}
                 skip_markers: {type: array, items: {type: string}, description: "Besides [skip deploy], such as [skip ci]"}
+                url: {type: string, description: "Where it is served, such as https://{branch}.{site}.example.org"}
+                auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
                 parallel_branches: {type: boolean, description: The same as the overlap parallel}
                 free_held: {type: boolean, description: Even if that takes waiting builds out of a pause or a window}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -876,6 +896,18 @@ paths:
       summary: Read a site (viewer, also confined)
       parameters: [{name: name, in: path, required: true, schema: {type: string, description: The site}}]
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Site"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/sites/{site}/check:
+    post:
+      summary: Have the scheduler run a site's checks now (operator, also confined)
+      parameters: [{name: site, in: path, required: true, schema: {type: string, description: The site}}, {$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties: {branch: {type: string, description: By default its production branch}, dry_run: {type: boolean, description: Only say what it would do}}
+      responses: {"202": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/sites/{site}/rename:
     post:
       summary: Rename a site; its history and its name on the platform stay (operator)
@@ -1160,6 +1192,8 @@ components:
         reverted: {type: integer}
         not_reverted: {type: integer}
         held: {type: integer}
+        checking: {type: integer}
+        unproven: {type: integer}
         wave: {type: integer, description: From 1}
         waves:
           type: array
@@ -1176,6 +1210,8 @@ components:
               reverted: {type: integer}
               not_reverted: {type: integer}
               held: {type: integer}
+              checking: {type: integer}
+              unproven: {type: integer}
         bake_s: {type: integer}
         max_failures: {type: [integer, "null"]}
         rate: {type: [integer, "null"]}
@@ -1189,6 +1225,7 @@ components:
         failures: {type: array, items: {type: object, properties: {site: {type: string}, error: {type: string}}}}
         sites_passed_over: {type: array, items: {type: object, properties: {site: {type: string}, why: {type: string}}}}
         sites_not_reverted: {type: array, items: {type: object, properties: {site: {type: string}, why: {type: string}}}}
+        sites_unproven: {type: array, items: {type: object, properties: {site: {type: string}, why: {type: string}}}}
     Build:
       type: object
       properties:
@@ -1246,6 +1283,8 @@ components:
         preview_titles: {type: [string, "null"]}
         teardown: {type: array, items: {type: string}}
         skip_markers: {type: array, items: {type: string}}
+        url: {type: [string, "null"]}
+        auto_rollback: {type: boolean}
         team_chosen: {type: boolean}
         parallel_branches: {type: boolean}
         followed: {type: boolean}
@@ -1284,6 +1323,7 @@ components:
               last_result: {type: [string, "null"], enum: [pending, queued, tasked, processing, success, error, cancelled, skipped, ~]}
               results: {type: array, items: {type: string, enum: [pending, queued, tasked, processing, success, error, cancelled, skipped]}, description: Oldest first}
               failing: {type: boolean}
+              verdict: {type: string, enum: [unchecked, checking, good, bad, unknown]}
               error: {type: [string, "null"]}
               pin:
                 type: [object, "null"]
@@ -1313,6 +1353,8 @@ components:
         preview_titles: {type: [string, "null"]}
         teardown: {type: array, items: {type: string}}
         skip_markers: {type: array, items: {type: string}}
+        url: {type: [string, "null"]}
+        auto_rollback: {type: boolean}
         team_chosen: {type: boolean}
         parallel_branches: {type: boolean}
         followed: {type: boolean}
@@ -1351,8 +1393,11 @@ components:
         build: {type: [integer, "null"], description: "The build that brings what is wanted, or that failed to"}
         rejected: {type: array, items: {type: string}}
         pin: {type: [integer, "null"]}
-        url: {type: [string, "null"], description: "Headgate does not know where sites are served, so this is null"}
-        verdict: {type: string, description: "Headgate does not check sites, so this is unchecked"}
+        url: {type: [string, "null"]}
+        verdict: {type: string, enum: [unchecked, checking, good, bad, unknown]}
+        finding: {type: [string, "null"], description: What its checks last saw}
+        well: {type: boolean, description: Whether it passed when it was last checked}
+        being_checked: {type: boolean, description: Whether a check that someone asked for has yet to end}
     Deployment:
       type: object
       properties:
@@ -1364,7 +1409,7 @@ components:
         at: {type: [string, "null"], format: date-time}
         live: {type: boolean}
         rejected: {type: boolean}
-        verdict: {type: string, description: "Headgate does not check sites, so this is unchecked"}
+        verdict: {type: string, enum: [unchecked, checking, good, bad, unknown]}
     Team:
       type: object
       properties:
@@ -1390,6 +1435,8 @@ components:
         prewarm: {type: boolean}
         repository: {type: [string, "null"]}
         pushes: {type: boolean}
+        url: {type: [string, "null"]}
+        auto_rollback: {type: boolean}
         ready: {type: integer}
         creating: {type: integer}
         stale: {type: integer}
@@ -1430,6 +1477,8 @@ components:
         reverted: {type: integer}
         not_reverted: {type: integer}
         held: {type: integer}
+        checking: {type: integer}
+        unproven: {type: integer}
         wave: {type: integer, description: From 1}
         waves:
           type: array
@@ -1446,6 +1495,8 @@ components:
               reverted: {type: integer}
               not_reverted: {type: integer}
               held: {type: integer}
+              checking: {type: integer}
+              unproven: {type: integer}
         bake_s: {type: integer}
         max_failures: {type: [integer, "null"]}
         rate: {type: [integer, "null"]}
@@ -1459,6 +1510,7 @@ components:
         failures: {type: array, items: {type: object, properties: {site: {type: string}, error: {type: string}}}}
         sites_passed_over: {type: array, items: {type: object, properties: {site: {type: string}, why: {type: string}}}}
         sites_not_reverted: {type: array, items: {type: object, properties: {site: {type: string}, why: {type: string}}}}
+        sites_unproven: {type: array, items: {type: object, properties: {site: {type: string}, why: {type: string}}}}
     Status:
       type: object
       properties:
@@ -1537,7 +1589,7 @@ components:
             properties:
               code:
                 type: string
-                enum: [no_scheduler, backend, failures, stuck, teardown, set_aside, restored, waiting_limit, flood, forge, long_wait, unmatched_push, old_pause, old_pin, pool_empty]
+                enum: [no_scheduler, backend, failures, outage, bad_deploy, stuck, teardown, set_aside, restored, waiting_limit, flood, forge, long_wait, unmatched_push, old_pause, old_pin, pool_empty]
               subject: {type: [string, "null"]}
               text: {type: string}
     Control:
