@@ -132,14 +132,18 @@ bool isStuck(const Subject& subject) {
 
 Contender contenderOf(const State& state, const SiteQueue& queue, const Build& build) {
     if (build.frontAt && !build.frontInTeam) {
-        return {.tier = Tier::Front, .since = -build.frontAt->time_since_epoch().count(), .id = build.id};
+        return {.tier = Tier::Front,
+                .since = -build.frontAt->time_since_epoch().count(),
+                .id = build.id,
+                .site = build.site};
     }
     return {.tier = build.gate() && !build.aged ? Tier::Bulk : Tier::Interactive,
             .placeInTeam = build.frontAt ? -build.frontAt->time_since_epoch().count() : 0,
             .siteInProgress = inProgressBeside(state, queue, build),
             .turn = build.turn,
             .since = build.queuedAt.value_or(build.requestedAt).time_since_epoch().count(),
-            .id = build.id};
+            .id = build.id,
+            .site = build.site};
 }
 
 /// Returns the first build of a line that no halt, rollout or rejection holds, since those hold only some

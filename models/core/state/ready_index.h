@@ -21,6 +21,8 @@ struct Contender {
     std::int64_t turn = 0;
     std::int64_t since = 0;
     BuildId id;
+    /// A draft that was taken back may have given the same id to another site, whose entry is still here.
+    SiteId site;
 
     auto operator<=>(const Contender&) const = default;
 };

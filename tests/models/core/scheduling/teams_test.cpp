@@ -105,6 +105,20 @@ private Q_SLOTS:
         }
         QCOMPARE(order, (Strings{"main", "b1", "main", "b2"}));
     }
+
+    void aBuildStartsThoughADraftThatWasTakenBackGaveItsIdToAnotherSite() {
+        World world({"parks/a", "parks/b", "other"});
+        world.set({LimitKind::GlobalCap}, 1);
+        const BuildId first = world.submit("other");
+        {
+            Cycle lost(world.state, world.now, nullptr);
+            must(lost.apply(Submit{"parks/b", "main"}, {"ana"}));
+            lost.settle(world.duties);
+        }
+        const BuildId second = world.submit("parks/a");
+        world.report(first);
+        QVERIFY(world[second].inProgress());
+    }
 };
 
 } // namespace headgate
