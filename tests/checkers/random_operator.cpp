@@ -155,7 +155,13 @@ std::vector<Command> clearingTheWay(const Record& record) {
     }
     const bool controlled = !commands.empty();
     for (const auto& [id, build] : record.all<Build>()) {
-        if (build.waiting() && build.commit.empty() && !controlled && (build.frozen || build.keepsLive)) {
+        const auto hasRejections = [&place = build](const auto& entry) {
+            return entry.second.site == place.site && entry.second.name == place.branch &&
+                   !entry.second.rejected.empty();
+        };
+        if (build.waiting() && build.commit.empty() && !controlled &&
+            (build.frozen || build.keepsLive ||
+             std::ranges::any_of(record.all<Environment>(), hasRejections))) {
             commands.emplace_back(
                 Cancel{{id}}); // It waits for a person, because the live commit is not known.
         }

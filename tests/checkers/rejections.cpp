@@ -71,6 +71,7 @@ void RejectionChecker::check(const Record& record, const Changes& changes,
     for (const Build& build : changes.of<Build>()) {
         if (build.state == BuildState::Success || build.wrongCommit) {
             justDeployed.emplace(build.site, build.branch);
+            pasts_[{build.site, build.branch}].begunSince.insert(commitIn(build));
         }
     }
     for (const Rollout& revert : changes.of<Rollout>()) {
@@ -95,8 +96,12 @@ void RejectionChecker::check(const Record& record, const Changes& changes,
             throw Violation(fmt::format("{} goes on with {}, which its branch left while it was pinned",
                                         label(build.id), build.commit));
         }
-        if (build.state == BuildState::Success && build.action == Action::Teardown) {
-            past = {.left = past.left};
+        if (build.state == BuildState::Skipped && build.message == "The site passes its checks again.") {
+            past.rejected.erase(past.live); // Its automatic rollback has been called off.
+        } else if (build.state == BuildState::Success && build.action == Action::Teardown) {
+            past.live.clear();
+            past.begunSince.clear();
+            past.parked.clear();
         } else if (build.state == BuildState::Success || build.wrongCommit) {
             past.live = commitIn(build);
             past.begunSince.clear();

@@ -96,8 +96,11 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
         }
     }
     for (const Build& build : changes.of<Build>()) {
-        if (build.forced) {
-            restoredRequests_.erase(build.id); // An operator has confirmed it.
+        // An operator has confirmed it, though a pause in the same commit may have taken the start back.
+        if (build.forced || std::ranges::any_of(changes.of<AuditEntry>(), [&](const AuditEntry& entry) {
+                return entry.summary == "Starting " + label(build.id) + " now";
+            })) {
+            restoredRequests_.erase(build.id);
         }
     }
     for (const BuildId id : started) {

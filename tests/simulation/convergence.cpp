@@ -42,8 +42,8 @@ public:
             mustBeGone();
         } else if (reason.empty() && running().empty() &&
                    any([&](const std::string& commit) { return hasEnded(commit, BuildState::Cancelled); })) {
-            insist(std::ranges::none_of(builds_,
-                                        [](const Build* build) { return build->startedAt.has_value(); }),
+            insist(std::ranges::none_of(
+                       builds_, [](const Build* build) { return build->startedAt && !build->rebuilds(); }),
                    "hides that it was cancelled");
         } else if (reason.empty()) {
             insist(wanted.contains(running()),
