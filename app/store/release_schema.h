@@ -32,6 +32,7 @@ struct Schema<Environment> {
         column("url", row.url);
         column("finding", row.finding);
         column("well", row.well);
+        column("blamed", row.blamed);
         column("automatic_rollbacks", row.automaticRollbacks);
         column("deployed_at", row.deployedAt);
         column("results", row.results);

@@ -9,6 +9,7 @@ ALTER TABLE environments
     ADD url text NOT NULL DEFAULT '',
     ADD finding text NOT NULL DEFAULT '',
     ADD well boolean NOT NULL DEFAULT false,
+    ADD blamed boolean NOT NULL DEFAULT false,
     ADD automatic_rollbacks integer NOT NULL DEFAULT 0,
     ADD deployed_at timestamptz NOT NULL DEFAULT 'epoch';
 ALTER TABLE rollouts

@@ -93,8 +93,12 @@ void rollBack(const Context& context, const Environment& environment, const std:
     Draft& draft = context.draft;
     const Site& site = state.at(environment.site);
     const std::string from = describeCommit(state, site.id, environment.liveCommit(), "an unknown commit");
+    const bool blamed = environment.blamed;
     noteGoingBack(draft, environment.id, to);
-    draft.edit(environment.id, [](Environment& counted) { ++counted.automaticRollbacks; });
+    draft.edit(environment.id, [&](Environment& counted) {
+        ++counted.automaticRollbacks;
+        counted.blamed = blamed;
+    });
     makeWayForRollback(draft, site.id, environment.name, false);
     const bool pins = environment.automaticRollbacks >= rollbacksThatPin;
     if (pins) {
@@ -175,13 +179,20 @@ void giveVerdict(const Context& context, const Assessment& assessment, CheckVerd
         judged.verdict = verdict;
         judged.stage = !final ? judged.stage : bad ? Stage::RollBack : Stage::After;
     });
-    if (environment.verdict() == CheckVerdict::Bad && verdict == CheckVerdict::Good) {
+    const bool mended = environment.verdict() == CheckVerdict::Bad && verdict == CheckVerdict::Good;
+    // What an operator has rejected, or a rollback has begun to replace, stays rejected.
+    const bool cleared = mended && environment.blamed && !pinOf(state, site, environment.name) &&
+                         state.queue(site.id).deployingOn(environment.name).empty();
+    if (cleared) {
         callRollbackOff(draft, environment);
     }
     draft.edit(environment.id, [&](Environment& judged) {
-        if (judged.verdict() == CheckVerdict::Bad && verdict == CheckVerdict::Good) {
+        if (mended) {
             judged.failedBuild.reset();
             judged.error.clear();
+        }
+        if (cleared) {
+            judged.blamed = false;
             liftRejection(judged, assessment.commit);
             const bool wanted =
                 judged.fate == Fate::Rejected && isSameCommit(judged.wantedCommit, assessment.commit);
@@ -194,7 +205,9 @@ void giveVerdict(const Context& context, const Assessment& assessment, CheckVerd
             judged.error = why;
         }
         if (blamesTheCommit) {
+            const bool first = !isRejected(judged, assessment.commit);
             reject(judged, assessment.commit);
+            judged.blamed = first;
         }
         if (verdict == CheckVerdict::Good && !traitsOf(assessment.source).goesBack && !assessment.rebuilt &&
             !assessment.again) {

@@ -22,6 +22,7 @@ void addResult(Environment& environment, const Build& build) {
     environment.results.erase(0, environment.results.size() == Environment::mostResults ? 1 : 0);
     environment.results += letter;
     environment.lastBuild = build.id;
+    environment.blamed = false;
     if (letter == Environment::failure) {
         environment.failedBuild = build.id;
         environment.error = build.message;
@@ -105,7 +106,8 @@ void notePublished(Environment& environment, const Build& build) {
         environment.fate = isRejected(environment, environment.wantedCommit) ? Fate::Rejected : Fate::Met;
     } else if (served && environment.fate == Fate::Owed) {
         environment.fate = Fate::Failed;
-    } else if (changed && newest && !served && environment.fate == Fate::Met && wantsADeploy(environment)) {
+    } else if (changed && (newest || traitsOf(build.source).goesBack) && !served &&
+               environment.fate == Fate::Met && wantsADeploy(environment)) {
         // What was wanted went live just ahead of a rollback. Only its rollout may bring a release back.
         environment.fate = traitsOf(environment.wantedBy).ofRollout ? Fate::Skipped : Fate::Owed;
     }

@@ -14,6 +14,7 @@ bool isRejected(const Environment& environment, const std::string& commit) {
 }
 
 void reject(Environment& environment, const std::string& commit) {
+    environment.blamed = environment.blamed && !isSameCommit(commit, environment.liveCommit());
     if (!commit.empty() && !isRejected(environment, commit)) {
         putFirst(environment.rejected, CompactText::common(commit), Environment::mostRejected);
     }

@@ -173,16 +173,19 @@ void noteGone(Draft& draft, Id<Environment> id) {
     const State& state = draft.state();
     const Environment& environment = draft.edit(id, [](Environment& gone) {
         // If it has been asked for again meanwhile, that wish stands.
-        const bool owed = wantsADeploy(gone) && gone.fate != Fate::Cancelled;
+        const bool wanted = wantsADeploy(gone);
         gone = {.id = gone.id,
                 .site = gone.site,
                 .name = gone.name,
                 .preview = gone.preview,
-                .wish = owed ? gone.wish : Wish::Gone,
-                .fate = owed ? Fate::Owed : Fate::Met,
+                .wish = wanted ? gone.wish : Wish::Gone,
+                .fate = !wanted                        ? Fate::Met
+                        : gone.fate == Fate::Cancelled ? Fate::Cancelled
+                                                       : Fate::Owed,
                 .wantedBy = gone.wantedBy,
-                .wantedCommit = owed ? gone.wantedCommit : CompactText(),
+                .wantedCommit = wanted ? gone.wantedCommit : CompactText(),
                 .wantedOrder = gone.wantedOrder,
+                .rejected = gone.rejected,
                 .lastBuild = gone.lastBuild};
     });
     if (const Control* pin = pinOf(state, state.at(environment.site), environment.name)) {

@@ -93,7 +93,8 @@ struct Environment {
     CompactText finding;               ///< What its checks last saw.
     bool well = false;                 ///< It passed when it was last checked.
     int automaticRollbacks = 0;        ///< It has had this many since its last good deploy.
-    Time deployedAt;                   ///< This is kept only while checks are defined.
+    bool blamed = false; ///< Only its checks have rejected the live commit, and nothing has run here since.
+    Time deployedAt;     ///< This is kept only while checks are defined.
 
     int failedTeardowns = 0;
     std::optional<Time> retryAt; ///< A failed teardown is tried again at this time.

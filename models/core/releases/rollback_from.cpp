@@ -105,6 +105,9 @@ std::optional<std::string> leaveCommit(const Context& context, Id<Environment> i
             continue;
         }
         reached = reached || mayHaveChangedTheSite(*build);
+        if (serves(environment, *build)) { // A wish for the head has no hash by which it could be rejected.
+            context.draft.edit(id, [](Environment& wanted) { wanted.fate = Fate::Rejected; });
+        }
         if (build->publishing != Publishing::Granted) { // A publish step that has begun is not cut short.
             context.draft.edit(build->id, [&](Build& stopping) {
                 stopping.stop = Stop::Cancel;

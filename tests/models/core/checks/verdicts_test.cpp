@@ -167,6 +167,19 @@ private Q_SLOTS:
         QCOMPARE(world.rejections(), 0);
     }
 
+    void aCheckThatPassesDoesNotLiftAnOperatorsRejection() {
+        CheckedWorld world(1);
+        deploy(world, "shop-0", "bad", 10s);
+        QCOMPARE(world.standing("shop-0"), "bad bad");
+        world.run(Pause{{}, "storage"});
+        world.run(RollbackFrom{"bad", {}, "it loses orders"});
+        world.mood = [](const CheckSubject&) { return Kind::Passed; };
+        world.run(CheckNow{"shop-0"});
+        world.look();
+        QCOMPARE(world.standing("shop-0"), "bad good");
+        QCOMPARE(world.rejections(), 1);
+    }
+
     void aBadRebuildRejectsNothing() {
         CheckedWorld world(1, true);
         deploy(world, "shop-0", "ccc");

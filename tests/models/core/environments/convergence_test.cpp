@@ -222,6 +222,15 @@ private Q_SLOTS:
         QCOMPARE(deployments.back().facts, (CommitFacts{"Step 81", "Ana", ""}));
         QVERIFY(world.state.all<KnownCommit>().size() < 70);
     }
+
+    void aBuildOfTheHeadThatARollbackStopsShowsAsRejected() {
+        WebWorld world({}, true);
+        world.deploy(1, 2);
+        world.submit("web", "main", "", Source::Api);
+        world.run(RollbackFrom{WebWorld::hash(2), {}, "bad"});
+        world.settle();
+        QCOMPARE(world.standing(), "1 rejected");
+    }
 };
 
 } // namespace headgate

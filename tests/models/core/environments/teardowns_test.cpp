@@ -99,6 +99,26 @@ private Q_SLOTS:
         QCOMPARE(world.standing("pr-7"), "5");
     }
 
+    void aRejectionOutlastsATeardown() {
+        WebWorld world = withAPreview();
+        world.run(RollbackFrom{WebWorld::hash(2), {}, "it leaks"});
+        world.run(world.pull(0));
+        world.settle();
+        QCOMPARE(world.standing("pr-7"), "gone");
+        world.run(world.pull(2));
+        world.settle();
+        QCOMPARE(world.standing("pr-7"), "0 rejected");
+    }
+
+    void aDeployThatWasCancelledDuringATeardownStillShows() {
+        WebWorld world = withAPreview();
+        world.run(world.pull(0));
+        world.advance(1s);
+        world.run(Cancel{world.run(world.pull(3)).builds});
+        world.settle();
+        QCOMPARE(world.standing("pr-7"), "0 cancelled");
+    }
+
     void aRemovedSiteNamesThePreviewsThatStayUp() {
         VERIFY_HAS(withAPreview().run(RemoveSite{"web", "moved"}).notes.at(0), "they stay up: pr-7");
     }
