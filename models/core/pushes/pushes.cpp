@@ -37,16 +37,31 @@ bool namesAnotherDefault(const Repository& repository, const Push& push) {
            push.facts.defaultBranch != repository.defaultBranch;
 }
 
+/// A first look builds nothing. So it must not use up a push whose delivery was on its way meanwhile.
+bool wasOnlyRecorded(const Repository& repository, const Deliveries& past, const Delivery& arrival) {
+    return arrival.at - *repository.firstLookAt < 10min &&
+           std::ranges::none_of(
+               past, [&](const Delivery* other) { return other->after == arrival.after || other->polled; });
+}
+
 void receiveBranch(const Context& context, const Push& push, Arrival& arrival, Deliveries past) {
     Delivery& delivery = arrival.delivery;
     const Repository& repository = context.state().at(arrival.repository);
     const bool followed = isFollowed(context.state(), repository);
     const auto recorded = recordedHead(context.state(), repository.id, delivery.branch);
-    const Lineage lineage(std::move(past), delivery, followed ? recorded.value_or("") : recorded);
     const bool deleted = delivery.after.empty();
+    const bool overtaken =
+        followed && !deleted && recorded == delivery.after && wasOnlyRecorded(repository, past, delivery);
+    const Lineage lineage(std::move(past), delivery, followed ? recorded.value_or("") : recorded);
     const bool late = deleted ? lineage.deletionIsLate() : lineage.pushIsLate();
     Reach reach(context, arrival.sites, arrival.sitesInAll, delivery);
 
+    if (overtaken) {
+        delivery.head = delivery.after;
+        reach.push(delivery.after, push.commits);
+        arrival.builds = reach.builds();
+        return;
+    }
     if (followed && (!lineage.continues() || lineage.head() != delivery.before ||
                      namesAnotherDefault(repository, push))) {
         delivery.head = recorded.value_or("");

@@ -152,6 +152,15 @@ private Q_SLOTS:
         QCOMPARE(world.state.load().waiting(), 0);
     }
 
+    void aPushThatTheFirstLookOvertakesIsStillBuilt() {
+        World world;
+        addForge(world);
+        add(world, {.name = "a"});
+        world.run(look({{"main", "", hash(2)}}));
+        QCOMPARE(reached(world.run(push("main", 1, 2))), "a");
+        QCOMPARE(world.run(push("main", 1, 2)).delivery->verdict, Verdict::Late);
+    }
+
     void whileABackEndWatchesPushesAreOnlyRecorded() {
         World world;
         add(world, {.name = "north", .previews = true});
