@@ -8,18 +8,20 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPointer>
 #include <QPushButton>
 #include <QScreen>
+#include <QScrollArea>
 #include <QSpinBox>
 
 namespace headgate::ui {
 namespace {
 
 constexpr int dialogWidth = 580;
+constexpr int sideMargin = 22;
 
 QString describeStarts(const Preview& preview) {
     return preview.starts == 0 ? QObject::tr("Starts no build now.")
@@ -34,7 +36,8 @@ FormDialog::FormDialog(ConsoleContext& context, const QString& name, const QStri
     : QDialog(context.window),
       describe(describeStarts),
       context_(context),
-      form_(new QFormLayout),
+      form_(new QGridLayout),
+      scroll_(new QScrollArea),
       effect_((new Label)->named("effect")->wrapped()),
       details_(named(new QPlainTextEdit, "details", tr("Details"))),
       error_((new Label({}, Tone::Danger))->named("error")->wrapped()),
@@ -50,7 +53,14 @@ FormDialog::FormDialog(ConsoleContext& context, const QString& name, const QStri
     setFixedWidth(dialogWidth);
     form_->setSpacing(8);
     form_->setHorizontalSpacing(14);
-    form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    form_->setColumnStretch(1, 1);
+    form_->setContentsMargins({});
+    scroll_->setWidget(new QWidget);
+    scroll_->widget()->setLayout(form_);
+    scroll_->setWidgetResizable(true);
+    scroll_->setFrameShape(QFrame::NoFrame);
+    scroll_->setFocusPolicy(Qt::NoFocus);
+    scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     effect_->setFont(fontOf(1, QFont::Medium));
     details_->setReadOnly(true);
     details_->setTabChangesFocus(true);
@@ -58,10 +68,10 @@ FormDialog::FormDialog(ConsoleContext& context, const QString& name, const QStri
     auto* reject = named(new QPushButton(tr("Not now")), "reject", tr("Not now"));
     auto* layout =
         column({(new Label(title))->strong(1.2)->wrapped(), effect_, details_, error_, nullptr}, gap);
-    layout->insertLayout(1, form_);
+    layout->insertWidget(1, scroll_);
     buttons_ = row({nullptr, reject, accept_});
     layout->addLayout(buttons_);
-    layout->setContentsMargins(22, 18, 22, 18);
+    layout->setContentsMargins(sideMargin, 18, sideMargin, 18);
     setLayout(layout);
     for (QWidget* empty : QList<QWidget*>{effect_, details_, error_}) {
         empty->hide();
@@ -102,13 +112,15 @@ void FormDialog::addField(const QString& name, const QString& label, QWidget* fi
     named(field, name, label.isEmpty() ? field->property("text").toString() : label);
     auto* caption = new Label(label, Tone::Muted);
     caption->setMinimumHeight(label.isEmpty() ? 0 : 27);
-    form_->addRow(caption, field);
+    form_->addWidget(caption, form_->rowCount(), 0, Qt::AlignTop);
+    form_->addWidget(field, form_->rowCount() - 1, 1);
+    companions_[field] = {caption};
     if (!hint.isEmpty()) {
         auto* text = (new Label(hint, Tone::Muted))->wrapped();
         text->setFont(fontOf(0.88));
-        form_->addRow(new Label, text);
+        form_->addWidget(text, form_->rowCount(), 1);
         field->setAccessibleDescription(hint);
-        hints_[field] = text;
+        companions_[field].push_back(text);
     }
     fields_.push_back(field);
     watch(field);
@@ -136,18 +148,18 @@ QCheckBox* FormDialog::addCheck(const QString& name, const QString& text, bool c
 
 Label* FormDialog::addText(const QString& text, Tone tone) {
     auto* label = (new Label(text, tone))->wrapped();
-    form_->addRow(label);
+    addWidget(label);
     return label;
 }
 
 void FormDialog::addWidget(QWidget* widget) {
-    form_->addRow(widget);
+    form_->addWidget(widget, form_->rowCount(), 0, 1, 2);
 }
 
 void FormDialog::showField(QWidget* field, bool visible) {
-    form_->setRowVisible(field, visible);
-    if (hints_.contains(field)) {
-        form_->setRowVisible(hints_.at(field), visible);
+    field->setVisible(visible);
+    for (QWidget* companion : companions_[field]) {
+        companion->setVisible(visible);
     }
     fit();
 }
@@ -306,13 +318,20 @@ void FormDialog::execute(Command command) {
 }
 
 void FormDialog::fit() {
-    layout()->activate();
-    const int wanted =
-        layout()->hasHeightForWidth() ? layout()->totalHeightForWidth(dialogWidth) : sizeHint().height();
+    const auto heightOf = [](QLayout* part, int width) {
+        part->activate();
+        return part->hasHeightForWidth() ? part->totalHeightForWidth(width) : part->totalSizeHint().height();
+    };
+    const QRect room = screen()->availableGeometry();
+    scroll_->setFixedHeight(heightOf(form_, dialogWidth - 2 * sideMargin));
+    // Fields that the screen has no room for are scrolled to.
+    if (const int excess = heightOf(layout(), dialogWidth) + 40 - room.height(); excess > 0) {
+        scroll_->setFixedHeight(std::max(std::min(scroll_->height(), 120), scroll_->height() - excess));
+    }
+    const int wanted = heightOf(layout(), dialogWidth);
     setMinimumHeight(wanted);
     resize(dialogWidth, wanted);
     // A preview makes it grow downwards, which must not push its buttons off the screen.
-    const QRect room = screen()->availableGeometry();
     if (const int over = frameGeometry().bottom() - room.bottom(); isVisible() && over > 0) {
         move(x(), std::max(room.top(), y() - over));
     }

@@ -6,7 +6,8 @@
 #include <QDialog>
 
 class QCheckBox;
-class QFormLayout;
+class QGridLayout;
+class QScrollArea;
 class QPlainTextEdit;
 class QHBoxLayout;
 
@@ -79,14 +80,15 @@ private:
 
     ConsoleContext& context_;
     Compose compose_;
-    QFormLayout* form_;
+    QGridLayout* form_; ///< The QFormLayout of Qt 6.4 lets rows overlap once a wrapped label is hidden.
+    QScrollArea* scroll_;
     Label* effect_;
     QPlainTextEdit* details_;
     Label* error_;
     QPushButton* accept_;
     QHBoxLayout* buttons_ = nullptr;
     std::vector<QWidget*> fields_;
-    std::map<QWidget*, QWidget*> hints_;
+    std::map<QWidget*, std::vector<QWidget*>> companions_; ///< Each field's caption and hint.
     LatestJob previewing_;
     LatestJob forecasting_;
     QString headline_;
