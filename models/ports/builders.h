@@ -14,6 +14,13 @@ enum class Ownership {
     Foreign,
 };
 
+/// A variable whose secret, if it is one, has been opened.
+struct OpenVariable {
+    std::string name;
+    std::string value;
+    bool secret = false;
+};
+
 /// A build in progress, as its back end needs to know it.
 struct Job {
     Build build;
@@ -34,6 +41,21 @@ struct Job {
     std::string repositoryUrl; ///< One that git can clone; empty if none is known.
     std::string forge;
     std::string ref;
+    bool production = false;
+    std::string root;
+    std::vector<std::string> paths;
+    std::vector<Variable> stored;        ///< These are its variables as the database has them.
+    std::vector<OpenVariable> variables; ///< A driver finds them here.
+
+    [[nodiscard]] std::vector<std::string> secrets() const {
+        std::vector<std::string> values;
+        for (const OpenVariable& variable : variables) {
+            if (variable.secret) {
+                values.push_back(variable.value);
+            }
+        }
+        return values;
+    }
 };
 
 /// Tells the engine something. Callable from any thread.

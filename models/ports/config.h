@@ -33,6 +33,7 @@ struct Config {
     std::string publicUrl;
     SecretSource webhookSecret{.variable = "HEADGATE_WEBHOOK_SECRET"};
     SecretSource alertUrl{.variable = "HEADGATE_ALERT_URL"};
+    SecretSource secretsKey; ///< If this is empty, the key is in the data folder.
 
     [[nodiscard]] const ServiceConfig* backend(std::string_view name) const {
         for (const ServiceConfig& config : backends) {
@@ -53,7 +54,7 @@ struct Config {
 
     /// Returns the places of all its secrets.
     [[nodiscard]] std::vector<SecretSource> secrets() const {
-        std::vector sources{webhookSecret, alertUrl};
+        std::vector sources{webhookSecret, alertUrl, secretsKey};
         for (const auto* services : {&backends, &forges, &checks}) {
             for (const ServiceConfig& service : *services) {
                 sources.push_back(service.token());
@@ -66,6 +67,7 @@ struct Config {
         LocalBackends local{.byDefault = defaultBackend};
         for (const ServiceConfig& config : backends) {
             local.names.push_back(config.name);
+            local.variables[config.name] = config.words("site_variables");
             if (config.publishes()) {
                 local.publishers.push_back(config.name);
             }

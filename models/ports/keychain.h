@@ -40,5 +40,6 @@ inline std::string databaseKey(const std::string& name) {
 
 inline const std::string webhookKey = "webhook secret";
 inline const std::string alertKey = "address for alerts";
+inline const std::string secretsKeyName = "key for secrets";
 
 } // namespace headgate

@@ -39,8 +39,9 @@ public:
     /// data folder does it. `done` may be null.
     virtual void finish(LogId log, const std::filesystem::path& file, std::function<void()> done) = 0;
     /// Adds text that others wrote. With `offset`, which counts what they have sent, a repeat adds nothing.
+    /// The build's own `secrets` are hidden, besides those that the process knows.
     virtual void post(LogId log, std::string text, std::optional<std::int64_t> offset,
-                      std::function<void(bool stored)> done) = 0;
+                      std::vector<std::string> secrets, std::function<void(bool stored)> done) = 0;
 };
 
 } // namespace headgate

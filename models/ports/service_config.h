@@ -22,7 +22,21 @@ struct SecretSource {
 
 /// One key of a table in headgate.toml. The file's reader and the console's form are both made from these.
 struct ConfigKey {
-    enum class Type { Text, Url, Flag, Number, Numbers, Decimal, Span, Command, Words, Folder, Secret };
+    /// A Flag is off unless it is given, and a Switch is on.
+    enum class Type {
+        Text,
+        Url,
+        Flag,
+        Switch,
+        Number,
+        Numbers,
+        Decimal,
+        Span,
+        Command,
+        Words,
+        Folder,
+        Secret
+    };
 
     std::string name;
     Type type = Type::Text;
@@ -31,6 +45,7 @@ struct ConfigKey {
     bool required = false;
     bool onAtFirst = false; ///< A flag that the form for a new entry has ticked.
     std::string hiddenBy;   ///< A flag that makes this key pointless.
+    std::string needs;      ///< Another key without which this one is pointless.
 };
 
 /// One kind of outside service, as far as its configuration goes.
@@ -40,6 +55,15 @@ struct KindForm {
     std::vector<ConfigKey> keys;
     bool importsProjects = false;
     std::vector<std::string> oneOf; ///< At least one of these keys must be given.
+};
+
+/// What Add a site asks about a command back end that is made for the site.
+struct CommandSetup {
+    std::string run;
+    std::string publish;
+    std::string folder; ///< A relative program is taken to be here.
+    std::string output; ///< With these two, the command is run in a checkout.
+    std::string publishTo;
 };
 
 /// A table of headgate.toml that describes an outside service, such as [backends.local].
@@ -77,6 +101,12 @@ struct ServiceConfig {
 
     [[nodiscard]] bool flag(const std::string& key) const { return get<bool>(key); }
 
+    [[nodiscard]] bool isSwitchedOn(const std::string& key) const {
+        return !values.contains(key) || flag(key);
+    }
+
+    void setSwitch(const std::string& key, bool on) { set(key, on ? std::nullopt : std::optional(false)); }
+
     [[nodiscard]] std::vector<std::string> words(const std::string& key) const {
         return get<std::vector<std::string>>(key);
     }
@@ -92,7 +122,12 @@ struct ServiceConfig {
     [[nodiscard]] SecretSource token() const { return get<SecretSource>("token"); }
 
     /// Of a back end: whether its builds ask for their turn before they publish.
-    [[nodiscard]] bool publishes() const { return values.contains("publish") || flag("asks_to_publish"); }
+    [[nodiscard]] bool publishes() const {
+        return values.contains("publish") || values.contains("publish_to") || flag("asks_to_publish");
+    }
+
+    /// Of a back end: how many deploys of each environment it keeps.
+    [[nodiscard]] int keeps() const { return number("keep").value_or(values.contains("publish_to") ? 3 : 0); }
 
     bool operator==(const ServiceConfig&) const = default;
 };

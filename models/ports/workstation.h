@@ -27,9 +27,15 @@ public:
     virtual Result<Config> config() = 0;
     virtual Result<> editConfig(const std::function<void(Config&)>& change) = 0;
 
-    /// Finds or adds the command back end that runs `commandLine` in `folder`, and returns its name.
-    virtual Result<std::string> provideCommand(const std::string& commandLine, const std::string& publishLine,
-                                               const std::string& folder, const std::string& site) = 0;
+    /// Finds or adds such a command back end, and returns its name.
+    virtual Result<std::string> provideCommand(const CommandSetup& setup, const std::string& site) = 0;
+
+    virtual Result<std::vector<SetVariables::Item>> readVariables(const std::string& file) = 0;
+    /// Returns the public half of this machine's key for secrets, or an empty text if it has none.
+    virtual std::string sealingKey() = 0;
+    /// Turns the command's values into secrets. This does not block.
+    [[nodiscard]] virtual Result<SetVariables> seal(SetVariables command, const State& state, Time now,
+                                                    const std::string& localKey) const = 0;
 
     virtual Result<LogPiece> readLog(const std::string& database, const Build& build, std::int64_t offset,
                                      std::int64_t most) = 0;

@@ -31,7 +31,7 @@ Scope scopeOf(const State& state, const Command& change) {
                 return existingScope(state, kind.key.scope).value_or(Scope::all());
             } else if constexpr (std::is_same_v<Kind, EndControl>) {
                 return state.find(kind.control) ? state.at(kind.control).scope : Scope::all();
-            } else if constexpr (requires { kind.scope; }) {
+            } else if constexpr (requires { Scope(kind.scope); }) {
                 return existingScope(state, kind.scope).value_or(Scope::all());
             } else {
                 return Scope::all();

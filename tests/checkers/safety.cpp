@@ -28,6 +28,11 @@ int SafetyChecker::inProgress(Predicate matches) const {
         std::ranges::count_if(inProgress_, [&](BuildId id) { return matches(record_.all<Build>().at(id)); }));
 }
 
+template <class Predicate>
+int SafetyChecker::onBuilders(Predicate matches) const {
+    return inProgress([&](const Build& build) { return build.keptKey.empty() && matches(build); });
+}
+
 std::optional<int> SafetyChecker::limit(LimitKind limitKind, const Scope& scope) const {
     for (const auto& [id, control] : record_.all<Control>() | std::views::reverse) {
         if (!control.endedAt && control.limitKind() == limitKind && control.scope == scope) {
@@ -162,16 +167,36 @@ void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& s
     if (build.forced) {
         return;
     }
-    require(inProgress([](const Build&) { return true; }) <= limit(LimitKind::GlobalCap, {}).value_or(10),
+    checkWindows(build, now);
+    for (const auto& [id, control] : record_.all<Control>()) {
+        require(control.endedAt || !covers(control.scope, build) || !control.pauses(), build,
+                "started under a pause");
+    }
+    if (build.keptKey.empty()) {
+        checkCaps(build, started, now);
+        return;
+    }
+    const auto made = record_.all<Build>().find({std::strtoll(build.keptKey.str().c_str(), nullptr, 10)});
+    require(made != record_.all<Build>().end() && made->second.site == build.site &&
+                made->second.branch == build.branch &&
+                (made->second.commit == build.commit || made->second.builtCommit == build.commit ||
+                 made->second.headAtStart == build.commit),
+            build, "publishes a kept deploy of something else");
+    require(inProgress([](const Build& other) { return !other.keptKey.empty() && !other.forced; }) <= 10,
+            build, "is over the ten kept deploys at once");
+}
+
+void SafetyChecker::checkCaps(const Build& build, const std::vector<BuildId>& started, Time now) const {
+    const Site& site = record_.all<Site>().at(build.site);
+    require(onBuilders([](const Build&) { return true; }) <= limit(LimitKind::GlobalCap, {}).value_or(10),
             build, "started over the global cap");
-    require(inProgress([&](const Build& other) { return other.backend == build.backend; }) <=
+    require(onBuilders([&](const Build& other) { return other.backend == build.backend; }) <=
                 limit(LimitKind::BackendCap, Scope::backend(build.backend)).value_or(INT32_MAX),
             build, "started over its back end's cap");
-    require(inProgress([&](const Build& other) { return teamOf(other) == teamOf(build); }) <=
+    require(onBuilders([&](const Build& other) { return teamOf(other) == teamOf(build); }) <=
                 limit(LimitKind::TeamCap, Scope::team(teamOf(build)))
                     .value_or(limit(LimitKind::TeamCap, {}).value_or(INT32_MAX)),
             build, "started over its team's cap");
-    checkWindows(build, now);
     const int cap =
         limit(LimitKind::SiteCap, Scope::site(site.name)).value_or(limit(LimitKind::SiteCap, {}).value_or(2));
     // Lending comes last in a commit, so what it started does not count against the other starts.
@@ -180,15 +205,11 @@ void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& s
                std::ranges::count(started, other.id) > 0;
     };
     const bool excused = cap > 0 && (build.allowance == DrainAllowance::Site || justLent(build));
-    require(excused || inProgress([&](const Build& other) {
+    require(excused || onBuilders([&](const Build& other) {
                            return other.site == site.id && other.allowance != DrainAllowance::Site &&
                                   !justLent(other);
                        }) <= cap,
             build, "started over its site's cap");
-    for (const auto& [id, control] : record_.all<Control>()) {
-        require(control.endedAt || !covers(control.scope, build) || !control.pauses(), build,
-                "started under a pause");
-    }
     if (build.gate()) {
         checkBulkStart(build, now);
     }
@@ -197,7 +218,7 @@ void SafetyChecker::checkStart(const Build& build, const std::vector<BuildId>& s
 void SafetyChecker::checkBulkStart(const Build& build, Time now) const {
     const int share = std::max(1, limit(LimitKind::GlobalCap, {}).value_or(10) *
                                       limit(LimitKind::BulkShare, {}).value_or(50) / 100);
-    require(inProgress([](const Build& other) { return other.gate().has_value(); }) <= share, build,
+    require(onBuilders([](const Build& other) { return other.gate().has_value(); }) <= share, build,
             "started over the bulk share");
     if (build.action == Action::Remove && build.source == Source::Prewarm) {
         require(!record_.all<Instance>().at(Instance::idOf(build.site)).claimedAt, build,

@@ -43,6 +43,9 @@ private:
     [[nodiscard]] std::string teamOf(const Build& build) const;
     [[nodiscard]] bool covers(const Scope& scope, const Build& build) const;
     void checkWindows(const Build& build, Time now) const;
+    template <class Predicate>
+    [[nodiscard]] int onBuilders(Predicate matches) const;
+    void checkCaps(const Build& build, const std::vector<BuildId>& started, Time now) const;
     void checkBulkStart(const Build& build, Time now) const;
     [[nodiscard]] std::optional<int> limit(LimitKind limitKind, const Scope& scope) const;
     template <class Predicate>

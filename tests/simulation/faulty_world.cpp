@@ -97,6 +97,7 @@ public:
         for (const auto& [id, build] : record().all<Build>()) {
             tally_.overtaken += build.stop == Stop::Overtaken ? 1 : 0;
             tally_.teardowns += build.action == Action::Teardown ? 1 : 0;
+            tally_.republished += build.republishes() && build.state == BuildState::Success ? 1 : 0;
         }
         tally_.deliveries += record().all<Delivery>().size();
         tally_.commits += static_cast<std::size_t>(database_.commits);

@@ -23,6 +23,7 @@ struct FaultTally {
     std::size_t deliveries = 0;
     std::size_t teardowns = 0;
     std::size_t badVerdicts = 0;
+    std::size_t republished = 0;
 };
 
 /// Runs three real engines on one simulated store and platform, with every fault that the seed chooses, and

@@ -99,9 +99,12 @@ private:
     Platform& platform_;
     MemoryDatabase& database_;
     Sink sink_;
-    std::shared_ptr<const Announce> offer_ = std::make_shared<Announce>(Announce{
-        .backends = {
-            {.name = "local", .kind = "command", .retriesLost = true, .publishes = platform_.publishes}}});
+    std::shared_ptr<const Announce> offer_ =
+        std::make_shared<Announce>(Announce{.backends = {{.name = "local",
+                                                          .kind = "command",
+                                                          .retriesLost = true,
+                                                          .publishes = platform_.publishes,
+                                                          .keeps = platform_.keeps()}}});
     Duration maySendUntil_{};
     std::map<BuildId, Followed> followed_;
     std::vector<Report> replies_;

@@ -44,10 +44,10 @@ int main(int argc, char** argv) {
     fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases, {} failed guards, {} "
                "restores, {} unannounced losses, {} clean switch-overs, {} outages, {} "
                "waves, {} stopped rollouts, {} pins, {} windows, {} overtaken builds, {} deliveries, {} "
-               "teardowns, {} bad verdicts.\n",
+               "teardowns, {} bad verdicts, {} kept deploys published again.\n",
                count, tally.commits, tally.starts, tally.crashes, tally.leaders, tally.failedGuards,
                tally.restores, tally.losses, tally.switchOvers, tally.outages, tally.waves, tally.holds,
                tally.pins, tally.windows, tally.overtaken, tally.deliveries, tally.teardowns,
-               tally.badVerdicts);
+               tally.badVerdicts, tally.republished);
     return 0;
 }

@@ -20,6 +20,9 @@ public:
 
     [[nodiscard]] bool takesKeys() const { return takesKeys_; }
 
+    /// The kind that is like a command back end keeps deploys, and now and then loses one.
+    [[nodiscard]] int keeps() const { return publishes && !takesKeys_ ? 2 : 0; }
+
     /// It arrives some time later, even if its sender has died.
     void send(const Job& job) { onTheWay_.emplace_back(job, losses); }
 
@@ -168,9 +171,7 @@ private:
         const auto known = fates_.find(key);
         // A command finds its folder taken, if it ran in a past that the database has lost.
         const bool ranInLostPast = ran_.contains(key.first) && ran_.at(key.first).losses < losses;
-        if (known != fates_.end() &&
-            (takesKeys_ || ranInLostPast || known->second.kind == Report::Kind::Absent ||
-             known->second.kind == Report::Kind::PlatformTrouble)) {
+        if (known != fates_.end() && (takesKeys_ || ranInLostPast || known->second.saysNotBegun())) {
             return about(job, known->second);
         }
         if (known == fates_.end() && (refusesEverything || database_.dice.chance(database_.faultPercent))) {
@@ -178,6 +179,10 @@ private:
                                  .message = std::string(refusesEverything ? outageWords : "It is busy."),
                                  .unclear = refusesEverything};
             return about(job, takesKeys_ ? refusal : fates_[key] = refusal);
+        }
+        if (known == fates_.end() && keeps() > 0 && database_.dice.chance(job.build.republishes() ? 30 : 3)) {
+            return about(job, fates_[key] = {.kind = job.build.republishes() ? Report::Kind::NotKept
+                                                                             : Report::Kind::Postponed});
         }
         if (!ran_.emplace(key.first, Ran{job.build, sentAfter, database_.epochs}).second) {
             throw Violation(label(job.build.id) + " was started twice");

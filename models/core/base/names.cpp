@@ -117,6 +117,16 @@ std::string madeSafe(std::string_view branch) {
     return safe;
 }
 
+Result<> checkInnerPath(std::string_view path) {
+    if (path.empty() || path.starts_with('/') || plainLine(path, 255) != path ||
+        fmt::format("/{}/", path).find("/../") != std::string::npos) {
+        return fail(Fault::Invalid,
+                    "{} would leave its folder. Give a relative path without .., such as apps/blog.",
+                    quote(path));
+    }
+    return {};
+}
+
 Result<> checkBackendName(std::string_view name) {
     if (name.empty() || name.size() > longestName || !madeOf(name, "._-")) {
         return fail(Fault::Invalid,

@@ -26,6 +26,9 @@ std::string decomposed(std::string_view name);
 Result<> checkShortLine(std::string_view text);
 Result<> checkTeamName(std::string_view name);
 
+/// Accepts a path, or a pattern of paths, that stays within the folder that it is relative to.
+Result<> checkInnerPath(std::string_view path);
+
 Result<> checkBackendName(std::string_view name);
 
 /// Reduces a name to lower-case letters, digits and single dashes, which Lagoon, DNS and git all accept.

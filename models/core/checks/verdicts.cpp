@@ -3,6 +3,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/assessments.h"
+#include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/results.h"
@@ -25,8 +26,12 @@ bool rollsBackByItself(const State& state, const Site& site) {
 }
 
 /// Returns the newest deployment of another commit that is not rejected, by preference not one of unknown
-/// worth.
-const Deployment* deploymentToGoBackTo(const Environment& environment) {
+/// worth. After a bad rebuild it returns the live one, if an earlier deploy of that is kept.
+const Deployment* deploymentToGoBackTo(const Environment& environment, const Assessment& assessment) {
+    if (assessment.rebuilt) {
+        return keptDeployOf(environment, environment.liveCommit()) ? &environment.deployments.front()
+                                                                   : nullptr;
+    }
     const Deployment* newest = earlierDeployment(environment);
     const auto trusted = std::ranges::find_if(environment.deployments, [&](const Deployment& each) {
         return newest && &each >= newest && !each.commit.empty() && each.verdict != CheckVerdict::Unknown &&
@@ -94,13 +99,15 @@ void rollBack(const Context& context, const Environment& environment, const std:
     const Site& site = state.at(environment.site);
     const std::string from = describeCommit(state, site.id, environment.liveCommit(), "an unknown commit");
     const bool blamed = environment.blamed;
+    const bool ofARebuild =
+        isSameCommit(to, environment.liveCommit()); // A pin would not keep the next one away.
     noteGoingBack(draft, environment.id, to);
     draft.edit(environment.id, [&](Environment& counted) {
-        ++counted.automaticRollbacks;
+        counted.automaticRollbacks += ofARebuild ? 0 : 1;
         counted.blamed = blamed;
     });
     makeWayForRollback(draft, site.id, environment.name, false);
-    const bool pins = environment.automaticRollbacks >= rollbacksThatPin;
+    const bool pins = !ofARebuild && environment.automaticRollbacks >= rollbacksThatPin;
     if (pins) {
         draft.put(newControl(context, effect::Pin{environment.name, to}, Scope::site(site.name),
                              fmt::format("{} deploys in a row failed their checks", rollbacksThatPin),
@@ -115,9 +122,10 @@ void rollBack(const Context& context, const Environment& environment, const std:
         moveToFront(draft, *build, context.now(), false);
         context.audit({.action = "rollback",
                        .scope = Scope::site(site.name),
-                       .summary = fmt::format("Rolling {} · {} back from {} to {} with {}{}", site.name,
-                                              environment.name, from, describeCommit(state, site.id, to),
-                                              label(*build), pins ? ", and pinned it" : ""),
+                       .summary = fmt::format(
+                           "Rolling {} · {} back from {} to {} with {}{}", site.name, environment.name, from,
+                           ofARebuild ? "its earlier deploy" : describeCommit(state, site.id, to),
+                           label(*build), pins ? ", and pinned it" : ""),
                        .reason = "It failed its checks"});
     }
 }
@@ -140,7 +148,7 @@ void tryRollback(const Context& context, const Assessment& assessment) {
                                    rollsBackByItself(state, *site) && environment->wish != Wish::Gone &&
                                    !pinOf(state, *site, environment->name) &&
                                    assessment.epoch == state.epoch()
-                               ? deploymentToGoBackTo(*environment)
+                               ? deploymentToGoBackTo(*environment, assessment)
                                : nullptr;
     if (to && !state.queue(site->id).deployingOn(environment->name).empty()) {
         return;
@@ -203,6 +211,7 @@ void giveVerdict(const Context& context, const Assessment& assessment, CheckVerd
         if (bad) {
             judged.failedBuild = assessment.build;
             judged.error = why;
+            forgetKept(judged, assessment.build);
         }
         if (blamesTheCommit) {
             const bool first = !isRejected(judged, assessment.commit);
@@ -226,7 +235,7 @@ void giveVerdict(const Context& context, const Assessment& assessment, CheckVerd
         deploy.message = why;
         noteOnRuns(draft, deploy, assessment.wasFailing);
     }
-    if (blamesTheCommit && !traitsOf(assessment.source).goesBack) {
+    if (bad && !traitsOf(assessment.source).goesBack) {
         tryRollback(context, assessment);
     } else {
         endAssessment(draft, assessment.id);

@@ -2,6 +2,7 @@
 
 #include "models/core/commands/control_commands.h"
 #include "models/core/commands/fleet_commands.h"
+#include "models/core/commands/variable_commands.h"
 #include "models/core/records/site.h"
 
 namespace headgate {
@@ -39,11 +40,20 @@ struct FleetSettings {
         CadenceChange cadence;
     };
 
+    /// Only plain variables are among the settings.
+    struct VariableEntry {
+        int line = 0;
+        VariableScope scope;
+        std::string name;
+        std::string value;
+    };
+
     std::vector<SiteEntry> sites;
     std::vector<AppEntry> apps;
     std::vector<LimitEntry> limits; ///< A site's own limits are in its entry, and not here.
     std::vector<WindowEntry> windows;
     std::vector<ScheduleEntry> schedules;
+    std::vector<VariableEntry> variables;
 };
 
 /// Makes the fleet match some settings, all or nothing. Its notes are the difference.

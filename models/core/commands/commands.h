@@ -9,6 +9,7 @@
 #include "models/core/commands/release_commands.h"
 #include "models/core/commands/service_commands.h"
 #include "models/core/commands/site_commands.h"
+#include "models/core/commands/variable_commands.h"
 #include "models/core/records/audit.h"
 
 #include <boost/mp11/list.hpp>
@@ -37,8 +38,8 @@ struct Once {
 Result<Outcome> handle(const Context& context, const Once& command);
 
 using CommandKinds = boost::mp11::mp_append<BuildCommands, SiteCommands, ControlCommands, ReleaseCommands,
-                                            FleetCommands, ForgeCommands, CheckCommands, ServiceCommands,
-                                            std::variant<Apply, Together, Once>>;
+                                            FleetCommands, ForgeCommands, CheckCommands, VariableCommands,
+                                            ServiceCommands, std::variant<Apply, Together, Once>>;
 
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;

@@ -4,6 +4,7 @@
 #include "models/core/commands/outcome.h"
 #include "models/core/records/token.h"
 
+#include <map>
 #include <variant>
 
 namespace headgate {
@@ -69,6 +70,7 @@ struct LocalBackends {
     /// This names the asker's data folder, if the asker is about to add the site's back
     /// end to its headgate.toml.
     std::string addingNode;
+    std::map<std::string, std::vector<std::string>> variables; ///< Each back end's `site_variables`.
 };
 
 } // namespace headgate

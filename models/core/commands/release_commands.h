@@ -87,6 +87,7 @@ struct StartRollout {
     std::optional<int> maxFailures;
     std::optional<int> rate;
     std::string reason;
+    bool outdated = false; ///< This needs no choice of sites, but takes one.
 
     static constexpr About about{.verb = "rollout start",
                                  .route = "POST /v1/rollouts",
@@ -103,6 +104,9 @@ struct StartRollout {
                  .option("--site"),
              self.sites);
         form(Field("commit", "A hash or tag; by default each branch's head", Granted), self.commit);
+        form(Field("outdated", "Instead, rebuild the live commit wherever variables have changed", Granted)
+                 .excluding("--commit"),
+             self.outdated);
         form(Field("waves", "How many sites each wave has reached; by default 1,10%,100%", Granted),
              self.waves);
         form(Field("bake", "The time between waves; by default 5m", Granted | MayBeZero), self.bake);

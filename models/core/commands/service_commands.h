@@ -87,12 +87,16 @@ struct Announce {
         bool retriesLost = false;
         bool publishes = false;
         bool isDefault = false;
+        bool checksOut = false;
+        int keeps = 0;
+        std::vector<std::string> variables;
 
         bool operator==(const Offered&) const = default;
     };
 
     std::map<LimitKey, int> limits;
     std::vector<Offered> backends;
+    std::string sealingKey; ///< This is the public half of its key for secrets, if it has one.
 
     bool operator==(const Announce&) const = default;
 };

@@ -313,7 +313,10 @@ void concludeControls(const Context& context) {
     const State& state = context.state();
     const auto concluded = [&](const Control& control) {
         return (control.kind() == ControlKind::Drain && !control.get<effect::Drain>().drainedAt &&
-                state.load(control.scope).inProgress == 0) ||
+                state.load(control.scope).inProgress == 0 &&
+                std::ranges::none_of(
+                    state.republishing(),
+                    [&](BuildId id) { return control.scope.covers(placementOf(state, state.at(id))); })) ||
                (control.kind() == ControlKind::Ramp && !isPaused(state, control.scope) &&
                 !hasWorkLeft(state, control, context.now()));
     };

@@ -97,6 +97,9 @@ void announceBackends(Draft& draft, const std::vector<Announce::Offered>& offere
         backend.retriesLost = offer.retriesLost;
         backend.publishes = offer.publishes;
         backend.isDefault = offer.isDefault;
+        backend.checksOut = offer.checksOut;
+        backend.keeps = offer.keeps;
+        backend.variables = offer.variables;
         backend.fault = plainLine(offer.fault);
     }
     for (auto& [name, backend] : backends) {
@@ -144,6 +147,11 @@ Result<Outcome> handle(const Context& context, const SetLimit& command) {
 Result<Outcome> handle(const Context& context, const Announce& command) {
     announceLimits(context, command.limits);
     announceBackends(context.draft, command.backends);
+    if (const SealingKey* known = context.state().find(Id<SealingKey>{1});
+        known || !command.sealingKey.empty()) {
+        const bool held = !command.sealingKey.empty();
+        context.draft.update(SealingKey{{1}, held ? command.sealingKey : known->publicKey, held});
+    }
     return Outcome{};
 }
 

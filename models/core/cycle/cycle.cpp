@@ -186,6 +186,7 @@ void Cycle::settle(Duties duties) {
         // interactive in them, and again afterwards, to begin timing the builds that found no room.
         ageBulkBuilds(draft_);
         startBuilds(asScheduler());
+        grantTurnsToPublish(draft_); // A kept deploy asks for its turn as it starts.
         attempt("backlog drains", tendBacklogDrains);
         ageBulkBuilds(draft_);
     }

@@ -2,6 +2,7 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/base/containers.h"
+#include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/wanted.h"
@@ -180,8 +181,8 @@ void noteDeployEnded(Draft& draft, const Build& build, bool ran) {
     const State& state = draft.state();
     const Site& site = state.at(build.site);
     const RolloutTarget* target = targetOf(state, build);
-    const bool ofRollout =
-        target && target->state == TargetState::Building && !hasLostItsBuild(state, *target, build);
+    const bool ofRollout = target && target->state == TargetState::Building &&
+                           !hasLostItsBuild(state, *target, build) && !state.at(target->rollout).onlyRebuilds;
     const auto note = [&](Environment& environment) {
         // Someone else's preview is Headgate's to tear down only where it builds previews.
         environment.touched =
@@ -190,6 +191,11 @@ void noteDeployEnded(Draft& draft, const Build& build, bool ran) {
             environment.wish = Wish::Nothing;
         }
         noteEnd(environment, build, ran, ofRollout);
+        if (hasPublished(build)) {
+            const Backend* backend = state.backendNamed(build.backend);
+            environment.liveInputs = build.inputs;
+            noteKept(environment, build, deployedCommitOf(build), backend ? backend->keeps : 0);
+        }
     };
     if (const Environment* known = environmentOf(state, site.id, build.branch)) {
         draft.edit(known->id, note);

@@ -1,11 +1,13 @@
 #include "models/core/base/text.h"
 #include "models/core/controls/settings.h"
 #include "models/core/controls/windows.h"
+#include "models/core/environments/inputs.h"
 #include "models/core/fleet/fleet_settings.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/fleet/site_changes.h"
 #include "models/core/fleet/sites.h"
 #include "models/core/fleet/stored_fields.h"
+#include "models/core/fleet/variable_edits.h"
 
 #include <unordered_map>
 
@@ -26,6 +28,7 @@ public:
         forEach(wanted.limits, &Applier::applyLimit);
         forEach(wanted.windows, &Applier::applyWindow);
         forEach(wanted.schedules, &Applier::applySchedule);
+        forEach(wanted.variables, &Applier::applyVariable);
         if (!faults_.empty()) {
             return fail(Fault::Invalid, "Nothing was applied.\n{}", fmt::join(faults_, "\n"));
         }
@@ -291,7 +294,39 @@ private:
         return setSchedule(entry.pass, *cadence);
     }
 
+    [[nodiscard]] const Variable* stored(const FleetSettings::VariableEntry& entry) const {
+        const auto owner = ownerOf(state_, {}, entry.scope);
+        return owner ? variableAt(state_, *owner, entry.scope.branches, entry.name) : nullptr;
+    }
+
+    Result<> applyVariable(const FleetSettings::VariableEntry& entry) {
+        const bool known = stored(entry) != nullptr;
+        const auto changed = storeVariables(context_, {.scope = entry.scope,
+                                                       .items = {{entry.name, entry.value}},
+                                                       .localBackends = command_.localBackends});
+        HEADGATE_TRY(changed);
+        if (const auto [first, isNew] = variableLines_.try_emplace(stored(entry)->id, entry.line); !isNew) {
+            return fail(Fault::Invalid, "{} is set on line {} too. Keep one of the two.", entry.name,
+                        first->second);
+        }
+        if (!changed->empty()) {
+            noteVariable(known ? "Change" : "Add", "var-set", entry);
+        }
+        return {};
+    }
+
+    void noteVariable(std::string_view verb, const std::string& action,
+                      const FleetSettings::VariableEntry& entry) {
+        changes_.push_back(fmt::format("{} variable {} for {}", verb, entry.name, describe(entry.scope)));
+        context_.audit({.action = action, .summary = changes_.back(), .reason = command_.reason});
+    }
+
     Result<> pruneSite(const Site& site) {
+        if (std::ranges::any_of(variablesOwnedBy(state_, {OwnerKind::Site, site.id.value}),
+                                &Variable::secret)) {
+            remarks_.push_back(fmt::format("The site {} stays, because it has a secret.", site.name));
+            return {};
+        }
         // Removing a site ends its controls, which `apply` must not do.
         if (const auto controls = state_.controlsOn(Scope::site(site.name)); !controls.empty()) {
             remarks_.push_back(fmt::format("The site {} stays while control {} is in force.", site.name,
@@ -307,6 +342,12 @@ private:
 
     Result<> prune() {
         const FleetSettings current = fleetSettingsOf(state_);
+        for (const auto& entry : current.variables) {
+            if (const Variable* variable = stored(entry); !variableLines_.contains(variable->id)) {
+                removeVariable(context_.draft, variable->id);
+                noteVariable("Remove", "var-unset", entry);
+            }
+        }
         for (const auto& entry : current.windows) {
             if (!isListed("window", entry.window.name)) {
                 changes_.push_back("Remove window " + entry.window.name);
@@ -372,6 +413,7 @@ private:
     const Apply& command_;
     std::unordered_map<std::string, int>
         lines_; ///< Where the file lists each thing, by its noun and its name.
+    std::map<Id<Variable>, int> variableLines_;
     std::vector<std::string> changes_;
     std::vector<std::string> addedSites_;
     std::vector<std::string> remarks_;

@@ -3,6 +3,7 @@
 #include "models/core/controls/windows.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/fleet/sites.h"
+#include "models/core/fleet/variable_edits.h"
 #include "models/core/state/limits.h"
 
 namespace headgate {
@@ -49,6 +50,17 @@ FleetSettings fleetSettingsOf(const State& state) {
             settings.windows.push_back({.window = std::move(terms)});
         }
     }
+    for (const auto& [id, variable] : state.all<Variable>()) {
+        if (const VariableScope scope = scopeOf(state, variable);
+            variable.live() && !variable.secret() &&
+            (variable.owner.kind != OwnerKind::Site || belongsToFleet(state, Scope::site(scope.site))) &&
+            (variable.owner.kind != OwnerKind::App || !state.at(AppId{variable.owner.id}).retired)) {
+            settings.variables.push_back({.scope = scope, .name = variable.name, .value = variable.value});
+        }
+    }
+    std::ranges::sort(settings.variables, {}, [](const FleetSettings::VariableEntry& each) {
+        return std::tie(each.scope.site, each.scope.team, each.scope.app, each.name, each.scope.branches);
+    });
     for (const Pass pass : allOf<Pass>()) {
         const Cadence cadence = scheduleOf(state, pass).cadence;
         if (cadence == defaultCadence(pass)) {

@@ -3,6 +3,8 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/environments/assessments.h"
+#include "models/core/environments/inputs.h"
+#include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/wanted.h"
@@ -118,7 +120,8 @@ EnvironmentView viewOf(const State& state, const Environment& environment, Time 
             whyBehind(state, environment, now, confined),
             pin ? std::optional(pin->id) : std::nullopt,
             addressOf(state, site, environment.name),
-            std::ranges::count(assessmentsOf(state, environment.id), Stage::Once, &Assessment::stage) > 0};
+            std::ranges::count(assessmentsOf(state, environment.id), Stage::Once, &Assessment::stage) > 0,
+            isOutdated(state, environment)};
 }
 
 std::vector<DeploymentView> deploymentsOf(const State& state, const Environment& environment) {
@@ -126,7 +129,8 @@ std::vector<DeploymentView> deploymentsOf(const State& state, const Environment&
     views.reserve(environment.deployments.size());
     for (const Deployment& deployment : environment.deployments) {
         views.push_back({deployment, factsOf(state, environment.site, deployment.commit), views.empty(),
-                         isRejected(environment, deployment.commit)});
+                         isRejected(environment, deployment.commit),
+                         keptDeployOf(environment, deployment.commit) != nullptr});
     }
     return views;
 }

@@ -45,6 +45,7 @@ struct EnvironmentView {
     std::optional<ControlId> pin;
     std::string url;
     bool beingChecked = false; ///< A check that someone asked for has not ended.
+    bool outdated = false;
 };
 
 EnvironmentView viewOf(const State& state, const Environment& environment, Time now, bool confined);
@@ -54,6 +55,7 @@ struct DeploymentView {
     CommitFacts facts;
     bool live = false;
     bool rejected = false;
+    bool kept = false;
 };
 
 std::vector<DeploymentView> deploymentsOf(const State& state, const Environment& environment);

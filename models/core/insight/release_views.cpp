@@ -3,6 +3,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/insight/environment_views.h"
@@ -139,6 +140,9 @@ std::string activityOn(const State& state, const Environment& branch) {
     if (const auto behind = branch.fate == Fate::Owed ? std::nullopt : whyBehind(state, branch, {});
         behind && !(branch.failing() && branch.fate == Fate::Failed && wantsADeploy(branch))) {
         parts.push_back(behind->text);
+    }
+    if (isOutdated(state, branch)) {
+        parts.emplace_back("Outdated: its variables or its root have changed");
     }
     if (branch.failing()) {
         parts.push_back(fmt::format("{} failed{}: {}", label(*branch.failedBuild),

@@ -152,6 +152,9 @@ std::pair<CommitState, std::string> publicStandingOf(const State& state, const B
                 fmt::format("Waiting: {}", reasons.empty() ? "it is about to start"
                                                            : traitsOf(reasons.front().code).publicWords)};
     }
+    if (build.changedNoPath()) {
+        return {CommitState::Succeeded, "Nothing to deploy: it changes none of the site's paths"};
+    }
     // A build that never ran, or gave way, says nothing against a commit that is live there.
     const Environment* environment = environmentOf(state, build.site, build.branch);
     if (environment && (build.state == BuildState::Skipped || build.state == BuildState::Cancelled)) {

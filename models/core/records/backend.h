@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace headgate {
 
@@ -43,6 +44,10 @@ struct Backend {
     bool retriesLost = false; ///< A build that its platform lost is tried once more.
 
     bool isDefault = false; ///< New sites and apps get this back end unless they name another.
+
+    bool checksOut = false;             ///< It fetches each commit itself, and so can compare two.
+    int keeps = 0;                      ///< It keeps so many deploys of each environment.
+    std::vector<std::string> variables; ///< It takes the variables whose names fit these patterns.
 
     bool operator==(const Backend&) const = default;
 };

@@ -68,7 +68,13 @@ struct Build {
     bool secondTry = false; ///< This build is the second try of one that was lost.
     /// Its request named no commit while a pin, a hold or a rejection kept the live one, so it rebuilds that.
     bool keepsLive = false;
-    bool displaced = false; ///< Headgate ended it for a rollback, so its commit is still wanted.
+    bool displaced = false;  ///< Headgate ended it for a rollback, so its commit is still wanted.
+    bool onlyPushed = false; ///< All of its requests are pushes.
+    int inputs = 0;          ///< This is a digest of the variables and the root that it was started with.
+    /// If this is set, the build only publishes the kept deploy with this hand-off key again.
+    CompactText keptKey;
+    /// If this is set, the build is skipped should none of its site's paths differ from this commit.
+    CompactText comparedWith;
     /// The build was last requested or handed off in this epoch. A build of an earlier epoch
     /// came out of a backup.
     std::int64_t epoch = 0;
@@ -124,6 +130,13 @@ struct Build {
 
     /// Whether it builds again what is there, and asks for no commit of its own.
     [[nodiscard]] bool rebuilds() const { return keepsLive || (commit.empty() && traitsOf(source).rebuilds); }
+
+    /// Such a build needs no builder, so it counts against no cap.
+    [[nodiscard]] bool republishes() const { return !keptKey.empty(); }
+
+    [[nodiscard]] bool changedNoPath() const {
+        return state == BuildState::Skipped && stop == Stop::None && !comparedWith.empty();
+    }
 
     [[nodiscard]] bool gaveWay() const { return stop == Stop::Replaced || stop == Stop::Overtaken; }
 

@@ -27,6 +27,17 @@ struct Deployment {
     bool operator==(const Deployment&) const = default;
 };
 
+/// The result of a deploy that its back end has kept, and can publish again without building.
+struct KeptDeploy {
+    std::string key; ///< This is the hand-off key of the build that made it.
+    CompactText commit;
+    int inputs = 0;
+
+    [[nodiscard]] BuildId build() const { return {std::strtoll(key.c_str(), nullptr, 10)}; }
+
+    bool operator==(const KeptDeploy&) const = default;
+};
+
 /// What the newest request asked of an environment.
 enum class Wish { Nothing, Commit, Head, Gone };
 
@@ -77,6 +88,8 @@ struct Environment {
     /// The newest comes first, and is the live one. Deploying the live commit again adds none.
     std::vector<Deployment> deployments;
     std::int64_t liveOrder = 0;
+    int liveInputs = 0;                ///< This is the digest of what the live deploy was built with.
+    std::vector<KeptDeploy> kept;      ///< The one that was published last comes first.
     std::vector<CompactText> rejected; ///< The newest comes first.
     /// This deploy of another commit has ended short since the last success, and may have changed the site.
     BuildId halfDeployed;

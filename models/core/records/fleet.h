@@ -9,6 +9,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace headgate {
 
@@ -26,6 +27,8 @@ struct AppPolicy {
     bool pushes = false;    ///< Whether its instances build pushes.
     std::string url;        ///< Instances with no address of their own use this template.
     bool autoRollback = false;
+    std::string root; ///< Instances with no root of their own use this one, and likewise the paths.
+    std::vector<std::string> paths;
 
     bool operator==(const AppPolicy&) const = default;
 };
@@ -43,6 +46,8 @@ struct AppFields {
     std::optional<bool> pushes;
     std::optional<std::string> url;
     std::optional<bool> autoRollback;
+    std::optional<std::string> root;
+    std::optional<std::vector<std::string>> paths;
 };
 
 template <>
@@ -89,6 +94,13 @@ struct FieldTable<AppPolicy> {
         visit(StoredField{Field("auto_rollback", "Roll a deploy back that fails its checks"),
                           "automatic rollback"},
               &AppPolicy::autoRollback, &AppFields::autoRollback);
+        visit(StoredField{Field("root", "The folder of the repository in which a checkout is built"),
+                          "the root", checkInnerPath},
+              &AppPolicy::root, &AppFields::root);
+        visit(StoredField{Field("paths", "Skip a push that changes none of these, such as apps/blog,shared")
+                              .clearedBy("--all-paths", "Build a push whatever it changes"),
+                          "the paths", checkInnerPath},
+              &AppPolicy::paths, &AppFields::paths);
     }
 };
 

@@ -24,6 +24,10 @@ struct Report {
         BuildRefused,    ///< The back end works, and will not take this build.
         PlatformTrouble, ///< It was certainly not accepted, and the back end needs a rest.
         Absent,          ///< The hand-off never arrived, and now never will.
+        // With these three, nothing of the site's has run.
+        Postponed, ///< Something that only this site needs is missing, such as its repository.
+        NotKept,   ///< The deploy that it was to publish again has gone.
+        Unchanged, ///< None of the site's paths differs from the commit that it was compared with.
     };
 
     BuildId build;
@@ -45,6 +49,8 @@ struct Report {
     /// The report is about the hand-off with this tag. Without a tag, it is about whichever is in progress.
     std::optional<std::int64_t> tag;
     std::string url; ///< Where the site is served.
+
+    [[nodiscard]] bool saysNotBegun() const { return kind >= Kind::InDoubt; }
 
     [[nodiscard]] bool isAbout(const Build& current) const {
         return current.inProgress() && current.attempt == attempt && tag.value_or(current.tag) == current.tag;

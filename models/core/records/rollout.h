@@ -16,7 +16,7 @@ constexpr auto enumNames(RolloutState) {
     return spelled("running", "baking", "paused", "halted", "done", "cancelled", "reverting", "reverted");
 }
 
-/// Numbers the kinds of site in one rollout: its back ends, teams and starting commits.
+/// Numbers the kinds of site in one rollout: its back ends, teams, sets of variables and starting commits.
 using KindId = Id<struct KindOfSite>;
 
 /// Takes one release to a fixed set of sites, in waves.
@@ -48,6 +48,7 @@ struct Rollout {
     bool forgotten = false;
     /// It only takes sites back from its commit. It holds nothing, because that commit is rejected there.
     bool onlyReverts = false;
+    bool onlyRebuilds = false; ///< It builds each target's live commit again, to give it changed variables.
     std::vector<ControlId> waitsFor; ///< These pauses and windows hold some of its sites.
 
     // These count since it began, or was last resumed.

@@ -15,6 +15,7 @@
 #include "models/core/records/sample.h"
 #include "models/core/records/site.h"
 #include "models/core/records/token.h"
+#include "models/core/records/variable.h"
 #include "models/core/records/window.h"
 
 #include <map>
@@ -33,7 +34,8 @@ using PerRowKind =
                Holder<Alert>, Holder<SiteRefusal>, Holder<KeptAnswer>, Holder<Forge>, Holder<Repository>,
                Holder<BranchHead>, Holder<KnownCommit>, Holder<PullRequest>, Holder<CommitStatus>,
                Holder<Environment>, Holder<FailureRun>, Holder<Rollout>, Holder<RolloutTarget>,
-               Holder<Window>, Holder<Check>, Holder<Assessment>, Holder<Cause>>;
+               Holder<Window>, Holder<Check>, Holder<Assessment>, Holder<Cause>, Holder<SealingKey>,
+               Holder<Variable>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

@@ -56,6 +56,8 @@ struct Site {
     std::vector<std::string> skipMarkers; ///< These markers add to [skip deploy] and [deploy skip].
     std::string url;                      ///< This is a template for the addresses of its environments.
     bool autoRollback = false;
+    std::string root;               ///< A checkout is built in this folder of the repository.
+    std::vector<std::string> paths; ///< A push that changes none of these is skipped.
 
     /// Returns the name that every hand-off uses for the site.
     [[nodiscard]] const std::string& nameOnPlatform() const {
@@ -88,6 +90,8 @@ struct SiteFields {
     std::optional<std::optional<Overlap>> overlap;
     std::optional<std::string> url;
     std::optional<bool> autoRollback;
+    std::optional<std::string> root;
+    std::optional<std::vector<std::string>> paths;
     bool freeHeld = false; ///< Confirms that the change may take waiting builds out of a pause or a window.
 
     bool operator==(const SiteFields&) const = default;
@@ -169,6 +173,14 @@ struct FieldTable<Site> {
         visit(StoredField{Field("auto_rollback", "Roll a deploy back that fails its checks", Granted),
                           "automatic rollback"},
               &Site::autoRollback, &SiteFields::autoRollback);
+        visit(StoredField{Field("root", "The folder of the repository in which a checkout is built", Granted),
+                          "the root", checkInnerPath},
+              &Site::root, &SiteFields::root);
+        visit(StoredField{Field("paths", "Skip a push that changes none of these, such as apps/blog,shared",
+                                Granted)
+                              .clearedBy("--all-paths", "Build a push whatever it changes"),
+                          "the paths", checkInnerPath},
+              &Site::paths, &SiteFields::paths);
     }
 };
 

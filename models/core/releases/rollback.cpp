@@ -4,6 +4,7 @@
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/pins.h"
 #include "models/core/environments/rejections.h"
@@ -102,6 +103,18 @@ Result<Outcome> handle(const Context& context, const Rollback& command) {
                                         .pastLimit = true});
     HEADGATE_TRY(build);
     moveToFront(context.draft, *build, context.now(), context.actor.confined());
+    // Of several kept deploys of the commit, the build that was named is meant.
+    for (const KeptDeploy& kept : environmentOf(state, site.id, command.branch)->kept) {
+        if (kept.build() == command.to && state.at(*build).republishes()) {
+            context.draft.edit(*build, [&](Build& exact) {
+                exact.keptKey = kept.key;
+                exact.inputs = kept.inputs;
+            });
+        }
+    }
+    if (state.at(*build).republishes()) {
+        notes.emplace_back("That deploy is kept, so it is published without a build.");
+    }
 
     for (const Reason& reason : reasonsFor(state, state.at(*build), context.now())) {
         if (traitsOf(reason.code).pause && !context.actor.confined()) {

@@ -1,10 +1,13 @@
+#include "models/core/access/confinement.h"
 #include "models/core/access/rights.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
 #include "models/core/commands/selection.h"
+#include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/rejections.h"
 #include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
@@ -74,7 +77,14 @@ std::vector<std::string> sitesNamedBy(const State& state, const std::string& tex
 /// Returns a rollout's sites in the order in which it takes them. Those where a failure
 /// hurts least come first.
 Result<std::vector<SiteId>> chooseSites(const State& state, const StartRollout& command, Rollout& rollout) {
-    if (int{!command.app.empty()} + int{!command.team.empty()} + int{!command.sites.empty()} != 1) {
+    const int choices = int{!command.app.empty()} + int{!command.team.empty()} + int{!command.sites.empty()};
+    if (choices == 0 && command.outdated) {
+        std::vector<SiteId> all;
+        std::ranges::copy(state.all<Site>() | std::views::keys, std::back_inserter(all));
+        std::ranges::stable_sort(all, {}, [&](SiteId site) { return classOf(state, site); });
+        return all;
+    }
+    if (choices != 1) {
         return fail(Fault::Invalid, "Choose the sites of the rollout: an app, a team, or some sites.");
     }
     std::vector<SiteId> sites;
@@ -112,9 +122,60 @@ Result<std::vector<SiteId>> chooseSites(const State& state, const StartRollout& 
     return sites;
 }
 
-/// Refuses sites that another rollout is working on, and cancels a halted one, which this one replaces.
-Result<> clearWay(const Context& context, const std::vector<SiteId>& sites, std::vector<std::string>& notes) {
+std::vector<RolloutTarget> productionsOf(const State& state, const std::vector<SiteId>& sites) {
+    std::vector<RolloutTarget> targets;
+    targets.reserve(sites.size());
+    for (const SiteId site : sites) {
+        targets.push_back({.site = site, .branch = productionBranchOf(state, state.at(site))});
+    }
+    return targets;
+}
+
+/// Returns the outdated environments of these sites, each with its live commit. A site that a release holds
+/// is left out whole, because a later rollout over it would end that hold.
+Result<std::vector<RolloutTarget>> outdatedOf(const Context& context, const std::vector<SiteId>& sites,
+                                              std::vector<std::string>& notes) {
     const State& state = context.state();
+    std::vector<RolloutTarget> targets;
+    std::vector<std::string> held;
+    for (const SiteId id : sites) {
+        const Site& site = state.at(id);
+        auto outdated = environmentsOf(state, id);
+        std::erase_if(outdated, [&](const Environment* each) {
+            return !isWithin(context.actor.confinedTo, site) || !isOutdated(state, *each);
+        });
+        if (const Rollout* hold =
+                outdated.empty() ? nullptr : holdOn(state, site, productionBranchOf(state, site));
+            hold && !hold->onlyRebuilds) {
+            held.push_back(site.name);
+            continue;
+        }
+        for (const Environment* each : outdated) {
+            targets.push_back({.site = id,
+                               .branch = each->name,
+                               .commit = each->liveCommit(),
+                               .note = each->liveCommit().empty() ? "Its live commit is not known."
+                                       : isRejected(*each, each->liveCommit())
+                                           ? "Its live commit is rejected."
+                                           : ""});
+        }
+    }
+    const std::string leftOut =
+        held.empty() ? "" : fmt::format("Another rollout holds {}, so it is left out.", listed(held));
+    if (targets.empty()) {
+        return fail({Fault::Conflict, held.empty() ? "No environment there is outdated." : leftOut});
+    }
+    if (!held.empty()) {
+        notes.push_back(leftOut);
+    }
+    return targets;
+}
+
+/// Refuses sites that another rollout is working on, and cancels a halted one, which this one replaces.
+Result<> clearWay(const Context& context, const std::vector<RolloutTarget>& targets,
+                  std::vector<std::string>& notes) {
+    const State& state = context.state();
+    const auto sites = targets | std::views::transform(&RolloutTarget::site);
     for (auto site = sites.begin(); !state.releases().holding.empty() && site != sites.end(); ++site) {
         for (const RolloutTarget* target : targetsOf(state, *site)) {
             const Rollout& other = state.at(target->rollout);
@@ -204,6 +265,10 @@ void askForHeads(Draft& draft, const std::vector<RolloutTarget>& targets, Rollou
 
 Result<> checkTerms(const StartRollout& command) {
     HEADGATE_TRY(checkCommit(command.commit));
+    if (command.outdated && !command.commit.empty()) {
+        return fail(Fault::Invalid,
+                    "A rollout to outdated environments builds their live commits. Name none.");
+    }
     if (command.rate && (*command.rate < 1 || *command.rate > 1'000'000)) {
         return fail(Fault::Invalid, "Give a rate from 1 to 1000000 starts an hour.");
     }
@@ -281,14 +346,17 @@ Result<Outcome> handle(const Context& context, const StartRollout& command) {
     const auto sites = chooseSites(state, command, rollout);
     HEADGATE_TRY(sites);
     std::vector<std::string> notes;
-    HEADGATE_TRY(clearWay(context, *sites, notes));
-
-    std::vector<RolloutTarget> targets;
-    targets.reserve(sites->size());
-    for (const SiteId site : *sites) {
-        RolloutTarget& target = targets.emplace_back(
-            RolloutTarget{.site = site, .branch = productionBranchOf(state, state.at(site))});
-        target.note = whyPassedOver(state, site, target.branch);
+    auto chosen = command.outdated ? outdatedOf(context, *sites, notes) : productionsOf(state, *sites);
+    HEADGATE_TRY(chosen);
+    std::vector<RolloutTarget> targets = std::move(*chosen);
+    HEADGATE_TRY(clearWay(context, targets, notes));
+    if (command.outdated) {
+        rollout.onlyRebuilds = true;
+        rollout.name = counted(targets.size(), "environment");
+        rollout.app.reset(); // An instance that is made meanwhile has the new variables.
+    }
+    for (RolloutTarget& target : targets) {
+        target.note = target.note.empty() ? whyPassedOver(state, target.site, target.branch) : target.note;
         target.state = target.note.empty() ? TargetState::Waiting : TargetState::PassedOver;
     }
     const auto taken =
@@ -311,7 +379,7 @@ Result<Outcome> handle(const Context& context, const StartRollout& command) {
     learnFrom(state, targets, rollout);
     putKindsFirst(state, targets, rollout);
     surveyPeers(context.draft, targets);
-    if (command.commit.empty()) {
+    if (command.commit.empty() && !command.outdated) {
         askForHeads(context.draft, targets, rollout, notes);
     }
 

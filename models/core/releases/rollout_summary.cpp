@@ -55,8 +55,9 @@ std::optional<Duration> timeLeftOf(const State& state, const Rollout& rollout, T
 }
 
 std::string titleOf(const Rollout& rollout) {
-    return fmt::format("{} {} {}", rollout.name, rollout.onlyReverts ? "back from" : "to",
-                       shortCommit(rollout.commit, "each branch's head"));
+    return fmt::format(
+        "{} {} {}", rollout.name, rollout.onlyReverts ? "back from" : "to",
+        shortCommit(rollout.commit, rollout.onlyRebuilds ? "new variables" : "each branch's head"));
 }
 
 std::string describeHalt(const State& state, const Rollout& rollout) {

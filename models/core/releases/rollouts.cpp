@@ -3,6 +3,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/results.h"
@@ -107,6 +108,11 @@ std::string whyNotTakenBy(const State& state, const Rollout& rollout, const Roll
         isRejected(*environment, commitFor(state, target))) {
         return "It was rolled back from this release.";
     }
+    if (environment && rollout.onlyRebuilds && !isReverting(rollout) &&
+        (!isSameCommit(environment->liveCommit(), target.commit) ||
+         isRejected(*environment, target.commit))) {
+        return "It was given another commit.";
+    }
     return hasAnotherCommit(state, rollout, target) ||
                    (environment && hasMovedOn(*environment, rollout, target))
                ? "It was given another commit."
@@ -153,6 +159,8 @@ bool recordBuild(const Context& context, const Rollout& rollout, TargetId id) {
     const Id<Environment> environment = keepEnvironment(context.draft, target.site, target.branch).id;
     if (reverting) {
         noteGoingBack(context.draft, environment, target.earlierCommit);
+        context.draft.edit(environment,
+                           [&](Environment& each) { forgetKept(each, target.build.value_or(BuildId{})); });
     } else {
         context.draft.edit(environment,
                            [&](Environment& each) { liftRejection(each, commitFor(state, target)); });
@@ -196,6 +204,10 @@ void take(const Context& context, const Rollout& rollout, const std::vector<Targ
             holdTarget(context.draft, *id, *hold);
             ++passedOver;
             continue;
+        }
+        if (rollout.onlyRebuilds && !isReverting(rollout) &&
+            !unfinishedOn(state, target.site, target.branch).empty()) {
+            continue; // That build may change the live commit, and the older one must not follow it.
         }
         const SiteQueue& queue = state.queue(target.site);
         const auto waiting = queue.waitingOn(target.branch, Action::Deploy);
@@ -295,7 +307,8 @@ void endEarlierHolds(const Context& context, const Rollout& done) {
             context.draft.edit(id, [](Rollout& earlier) { earlier.holding = false; });
         }
     }
-    const auto reached = targetsIn(state, done.id, TargetState::Succeeded, 1);
+    // A rebuild brings no fix, so the halts stay.
+    const auto reached = targetsIn(state, done.id, TargetState::Succeeded, done.onlyRebuilds ? 0 : 1);
     const Site* site = reached.empty() ? nullptr : state.find(state.at(reached.front()).site);
     for (const Source source : {Source::Redeploy, Source::BulkPush}) {
         const bool replaced =
@@ -368,7 +381,10 @@ void advanceRevert(const Context& context, const Rollout& rollout, int waiting) 
         std::ranges::count_if(targetsIn(state, rollout.id, TargetState::Reverting), [&](TargetId id) {
             return state.at(*state.at(id).build).waiting() && holdOfTarget(state, state.at(id));
         });
-    take(context, rollout, candidates, bulkCap(state) - waiting + static_cast<int>(held));
+    const bool keeps =
+        std::ranges::any_of(state.all<Backend>(), [](const auto& entry) { return entry.second.keeps > 0; });
+    const int room = std::max(bulkCap(state), keeps ? mostRepublishedAtOnce : 0);
+    take(context, rollout, candidates, room - waiting + static_cast<int>(held));
     const std::array unsettled{TargetState::Building, TargetState::Succeeded, TargetState::Failed,
                                TargetState::Reverting};
     if (std::ranges::all_of(unsettled,

@@ -2,6 +2,7 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/environments/assessments.h"
+#include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/releases/rollouts.h"
@@ -14,22 +15,29 @@ namespace {
 
 constexpr int alikeThatStop = 3;
 
-/// A site's back end, team and starting commit.
-using Kinds = std::array<KindId, 3>;
+/// A site's back end, team, set of variable names and starting commit.
+constexpr int waysToDiffer = 4;
+using Kinds = std::array<KindId, waysToDiffer>;
 
 /// Numbers the kinds of each target, and counts the targets of each kind.
 std::vector<Kinds> kindsOf(const State& state, const std::vector<RolloutTarget>& targets,
                            std::vector<int>& sizes) {
-    std::array<boost::unordered_flat_map<std::string_view, KindId, std::hash<std::string_view>>, 3> known;
+    std::array<boost::unordered_flat_map<std::string_view, KindId, std::hash<std::string_view>>, waysToDiffer>
+        known;
+    std::set<std::string> nameSets;
     std::vector<Kinds> all(targets.size());
     for (std::size_t i = 0; i < targets.size(); ++i) {
         const RolloutTarget& target = targets[i];
         const Environment* environment = environmentOf(state, target.site, target.branch);
         const Team& team = state.teamOf(target.site);
         const std::string_view commit = environment ? std::string_view(environment->liveCommit()) : "";
-        const std::array<std::string_view, 3> names{state.at(target.site).backend,
-                                                    team.sites > 1 ? std::string_view(team.name) : "",
-                                                    commit.substr(0, shortestHash)};
+        std::string variables;
+        for (const Variable* variable : variablesFor(state, state.at(target.site), target.branch)) {
+            variables += variable->name + ' ';
+        }
+        const std::array<std::string_view, waysToDiffer> names{
+            state.at(target.site).backend, team.sites > 1 ? std::string_view(team.name) : "",
+            *nameSets.insert(variables).first, commit.substr(0, shortestHash)};
         for (std::size_t way = 0; way < names.size(); ++way) {
             const auto [entry, isNew] = known.at(way).try_emplace(names.at(way), KindId{std::ssize(sizes)});
             sizes.resize(sizes.size() + (isNew ? 1 : 0));
@@ -130,8 +138,8 @@ void putKindsFirst(const State& state, std::vector<RolloutTarget>& targets, Roll
     std::vector<int> seenInClass(sizes.size(), -1);
     for (std::size_t i = 0; i < targets.size(); ++i) {
         const int itsClass = classOf(state, targets[i].site);
-        int rank = 3;
-        for (int way = 2; way >= 0 && targets[i].state == TargetState::Waiting; --way) {
+        int rank = waysToDiffer;
+        for (int way = waysToDiffer - 1; way >= 0 && targets[i].state == TargetState::Waiting; --way) {
             const auto kind = static_cast<std::size_t>(kinds[i].at(static_cast<std::size_t>(way)).value);
             rank = std::exchange(seenInClass.at(kind), itsClass) != itsClass ? way : rank;
         }

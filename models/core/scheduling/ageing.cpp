@@ -55,7 +55,8 @@ void startClocks(Draft& draft, Gate gate, int room) {
     const State& state = draft.state();
     std::vector<BuildId> fresh;
     for (const auto& [group, offers] : draft.readyIndex().groups()) {
-        if (group.gate == gate && heldByCapacityAlone({state, draft.now(), group.backend, gate})) {
+        if (group.gate == gate && !group.republishes &&
+            heldByCapacityAlone({state, draft.now(), group.backend, gate})) {
             collectFresh(state, offers.ready, gate, room, draft.now(), fresh);
             collectFresh(state, offers.siteFull, gate, room, draft.now(), fresh);
         }

@@ -2,6 +2,7 @@
 
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
 #include "models/core/scheduling/backend_health.h"
 #include "models/core/scheduling/protection.h"
@@ -207,7 +208,7 @@ Constraint siteResting() {
             ScopeKind::Site,
             Needs::Site,
             Nature::Fault,
-            [](const Subject& s, ScopeKind) { return restOf(s.state, s.site->id) != nullptr; },
+            [](const Subject& s, ScopeKind) { return !s.republishes && restOf(s.state, s.site->id); },
             [](const Subject& s, ScopeKind) {
                 const SiteRefusal& rest = *restOf(s.state, s.site->id);
                 return Reasons{
@@ -376,6 +377,22 @@ Constraint allBuildersBusy() {
             }};
 }
 
+Constraint allPublishersBusy() {
+    return {ReasonCode::Publishers,
+            ScopeKind::All,
+            Needs::Group,
+            Nature::Room,
+            [](const Subject& s, ScopeKind) {
+                return s.republishes && std::ssize(s.state.republishing()) >= mostRepublishedAtOnce;
+            },
+            [](const Subject& s, ScopeKind) {
+                return Reasons{
+                    {.text = fmt::format("{} kept deploys are being published, which is the most at once",
+                                         s.state.republishing().size()),
+                     .builds = {s.state.republishing().begin(), s.state.republishing().end()}}};
+            }};
+}
+
 } // namespace
 
 const Control* productionWindowOver(const State& state, const Build& build) {
@@ -409,15 +426,16 @@ const std::vector<const Constraint*>& constraintsToAsk(const State& state) {
 const std::vector<Constraint>& constraints() {
     static const std::vector<Constraint> all = [] {
         std::vector list{allBuildersBusy(), beingCancelled(), heldByRestore(), branchPinned(),
-                         bulkWorkHalted(),  heldForRollout(), headRejected()};
+                         bulkWorkHalted(),  heldForRollout(), headRejected(),  secretLocked()};
         for (const ScopeKind kind : allOf<ScopeKind>()) {
             list.insert(list.end(),
                         {heldByControls<ReasonCode::Paused>(kind), heldByControls<ReasonCode::Window>(kind),
                          heldByControls<ReasonCode::Ramp>(kind)});
         }
-        list.insert(list.end(), {productionFrozen(), siteBlocked(), teamBlocked(), backendBlocked(),
-                                 backendMissing(), backendUnhealthy(), siteResting(), branchBusy(),
-                                 siteFull(), teamFull(), gateClosed(), bulkShareUsed(), backendFull()});
+        list.insert(list.end(),
+                    {productionFrozen(), siteBlocked(), teamBlocked(), backendBlocked(), backendMissing(),
+                     backendUnhealthy(), siteResting(), branchBusy(), siteFull(), teamFull(), gateClosed(),
+                     bulkShareUsed(), backendFull(), allPublishersBusy()});
         return list;
     }();
     return all;

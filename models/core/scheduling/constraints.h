@@ -14,10 +14,12 @@ struct Subject {
     const Team* team = nullptr;
     const Site* site = nullptr;
     const Build* build = nullptr;
+    bool republishes = false;
 
     static Subject of(const State& state, const Build& build, Time now) {
         const Site& site = state.at(build.site);
-        return {state, now, site.backend, build.gate(), &state.teamOf(site.id), &site, &build};
+        return {state, now,    site.backend,       build.gate(), &state.teamOf(site.id),
+                &site, &build, build.republishes()};
     }
 
     static Subject of(const State& state, const Site& site, Time now) {
@@ -61,6 +63,10 @@ struct Constraint {
     std::string passNote;
     /// A constraint that comes from a control need not be asked while no control is in force.
     bool isOfAControl = false;
+
+    [[nodiscard]] bool holds(const Subject& subject) const {
+        return !(subject.republishes && traitsOf(code).ofBuilders) && blocks(subject, about);
+    }
 };
 
 const std::vector<Constraint>& constraints();
@@ -76,8 +82,7 @@ const Constraint* firstBlocking(const Subject& subject, Predicate matter) {
                       : subject.team ? Needs::Team
                                      : Needs::Group;
     for (const Constraint* constraint : constraintsToAsk(subject.state)) {
-        if (constraint->needs <= has && matter(*constraint) &&
-            constraint->blocks(subject, constraint->about)) {
+        if (constraint->needs <= has && matter(*constraint) && constraint->holds(subject)) {
             return constraint;
         }
     }

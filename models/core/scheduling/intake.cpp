@@ -4,6 +4,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
+#include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/results.h"
@@ -71,6 +72,13 @@ Build buildFor(const Context& context, const Site& site, const BuildRequest& ask
     if (ask.action != Action::Deploy) {
         return build;
     }
+    build.onlyPushed = traitsOf(ask.source).pushed;
+    const Environment* environment =
+        traitsOf(ask.source).goesBack ? environmentOf(state, site.id, ask.branch) : nullptr;
+    if (const KeptDeploy* kept = environment ? keptDeployOf(*environment, ask.commit) : nullptr) {
+        build.keptKey = kept->key;
+        build.inputs = kept->inputs;
+    }
     if (ask.commit.empty()) {
         const KeptBy keeper = whatKeepsLive(state, site, ask.branch, ask.source);
         build.keepsLive = keeper == KeptBy::Rejection || (keeper != KeptBy::Nothing && !ask.pushed);
@@ -134,6 +142,7 @@ void clearWayFor(Draft& draft, const BuildRequest& ask) {
 
 void join(Build& waiting, const Build& newer) {
     waiting.tag = 0; // A platform that knows the old key would answer with a result from before this request.
+    waiting.onlyPushed = waiting.onlyPushed && newer.onlyPushed;
     const Source source = newer.source;
     const bool ofRollout = traitsOf(waiting.source).ofRollout;
     const bool sameCommit =
@@ -142,6 +151,12 @@ void join(Build& waiting, const Build& newer) {
         // A bulk request never displaces a pushed commit, moves a build behind a gate, or
         // takes one from its rollout.
         return;
+    }
+    waiting.keptKey = newer.keptKey;
+    waiting.inputs = newer.inputs;
+    if (waiting.republishes()) {
+        waiting.state = BuildState::Pending; // It needs no slot.
+        waiting.queuedAt.reset();
     }
     const bool nowWantsHead = newer.commit.empty() && !newer.rebuilds() && traitsOf(waiting.source).rebuilds;
     if (!newer.rebuilds()) {

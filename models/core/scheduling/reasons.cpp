@@ -15,7 +15,7 @@ std::vector<Reason> reasonsFor(const State& state, const Build& build, Time now)
     }
     const Subject subject = Subject::of(state, build, now);
     for (const Constraint& constraint : constraints()) {
-        if (!(build.forced && constraint.yieldsToStartNow) && constraint.blocks(subject, constraint.about)) {
+        if (!(build.forced && constraint.yieldsToStartNow) && constraint.holds(subject)) {
             for (Reason& reason : constraint.explain(subject, constraint.about)) {
                 reason.code = constraint.code;
                 reason.ofItsSite = constraint.about == ScopeKind::Site &&

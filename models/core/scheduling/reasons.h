@@ -17,6 +17,7 @@ enum class ReasonCode {
     Halted,
     Rollout,
     Window,
+    SecretLocked,
     BackendMissing,
     BackendUnhealthy,
     Ramp,
@@ -26,7 +27,8 @@ enum class ReasonCode {
     Gate,
     BulkShare,
     BackendCap,
-    GlobalCap
+    GlobalCap,
+    Publishers
 };
 
 struct ReasonTraits {
@@ -35,10 +37,11 @@ struct ReasonTraits {
     std::string_view publicWords = "it is held by an operator or a limit";
     /// The reason is trouble or someone's decision, and not a limit doing its ordinary work.
     bool unusual = false;
-    bool pause = false; ///< The reason is a pause, planned or not.
+    bool pause = false;      ///< The reason is a pause, planned or not.
+    bool ofBuilders = false; ///< The reason protects the builders, so it does not hold a kept deploy.
 };
 
-inline constexpr std::array<ReasonTraits, 19> reasonTraits{{
+inline constexpr std::array<ReasonTraits, 21> reasonTraits{{
     {.name = "cancelling", .unusual = true},
     {.name = "no_scheduler", .publicWords = "the scheduler is not running", .unusual = true},
     {.name = "restored", .unusual = true},
@@ -48,16 +51,18 @@ inline constexpr std::array<ReasonTraits, 19> reasonTraits{{
     {.name = "halted", .unusual = true},
     {.name = "rollout", .unusual = true},
     {.name = "window", .publicWords = "a planned freeze is in force", .unusual = true, .pause = true},
+    {.name = "secret_locked", .publicWords = "a secret cannot be opened", .unusual = true},
     {.name = "backend_missing", .publicWords = "the build platform is unavailable", .unusual = true},
     {.name = "backend_unhealthy", .publicWords = "the build platform is unavailable", .unusual = true},
-    {.name = "ramp"},
+    {.name = "ramp", .ofBuilders = true},
     {.name = "branch_busy", .publicWords = "an earlier build of this branch is running"},
-    {.name = "site_cap", .publicWords = "the site is at its cap"},
-    {.name = "team_cap", .publicWords = "the team is at its cap"},
-    {.name = "gate"},
-    {.name = "bulk_share"},
-    {.name = "backend_cap", .publicWords = "all builders are busy"},
-    {.name = "global_cap", .publicWords = "all builders are busy"},
+    {.name = "site_cap", .publicWords = "the site is at its cap", .ofBuilders = true},
+    {.name = "team_cap", .publicWords = "the team is at its cap", .ofBuilders = true},
+    {.name = "gate", .ofBuilders = true},
+    {.name = "bulk_share", .ofBuilders = true},
+    {.name = "backend_cap", .publicWords = "all builders are busy", .ofBuilders = true},
+    {.name = "global_cap", .publicWords = "all builders are busy", .ofBuilders = true},
+    {.name = "publishers", .publicWords = "other sites are being published"},
 }};
 
 constexpr auto enumNames(ReasonCode) {

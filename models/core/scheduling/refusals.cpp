@@ -57,6 +57,21 @@ void failRefused(Draft& draft, const Build& build, const Report& report) {
            cancelled ? std::string(build.message) : report.message);
 }
 
+/// Gives the build's site a rest, which doubles with each round. Returns whether this is the first.
+bool restSite(Draft& draft, const Build& build, const Report& report) {
+    SiteRefusal refusal = refusalOfSite(draft, build);
+    const bool first = refusal.rounds == 0;
+    if (!refusal.retryAt) {
+        refusal.retryAt = draft.now() + restAfter(++refusal.rounds);
+    }
+    refusal.at = draft.now();
+    refusal.words = plainLine(report.message);
+    // What one site lacks is no evidence against its back end.
+    refusal.othersAccepted = refusal.othersAccepted || report.kind == Report::Kind::Postponed;
+    draft.put(std::move(refusal));
+    return first;
+}
+
 void noteUnclearRefusal(Draft& draft, const Build& build, const Report& report) {
     const State& state = draft.state();
     const bool platformInTrouble = state.backendNamed(build.backend)->refusals > 0;
@@ -64,15 +79,7 @@ void noteUnclearRefusal(Draft& draft, const Build& build, const Report& report) 
         failRefused(draft, build, report);
         return;
     }
-    SiteRefusal refusal = refusalOfSite(draft, build);
-    const bool newSite = refusal.rounds == 0;
-    if (!refusal.retryAt) {
-        refusal.retryAt = draft.now() + restAfter(++refusal.rounds);
-    }
-    refusal.at = draft.now();
-    refusal.words = plainLine(report.message);
-    draft.put(std::move(refusal));
-
+    const bool newSite = restSite(draft, build, report);
     const auto refusedSites = std::ranges::count_if(state.all<SiteRefusal>(), [&](const auto& entry) {
         const SiteRefusal& other = entry.second;
         return other.live() && other.backend == build.backend && other.rounds > 0 && !other.othersAccepted;
@@ -104,6 +111,11 @@ void reconsiderSites(Draft& draft, const Build& accepted, bool outageIsOver) {
 void noteRefusal(const Context& context, const Build& build, const Report& report) {
     Draft& draft = context.draft;
     const Backend& backend = *context.state().backendNamed(build.backend);
+    if (report.kind == Report::Kind::Postponed) {
+        restSite(draft, build, report);
+        takeBack(draft, build.id);
+        return;
+    }
     if (report.kind == Report::Kind::BuildRefused &&
         (!report.unclear || backend.failedInARow < mostFailedInARow)) {
         draft.edit(backend.id, [&](Backend& counted) { counted.failedInARow += report.unclear ? 1 : 0; });

@@ -2,6 +2,7 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 
@@ -56,6 +57,24 @@ Constraint headRejected() {
                                               "The branch's head was rolled back from, and the live commit "
                                               "is not known. Request a commit by its hash"}};
             }};
+}
+
+Constraint secretLocked() {
+    return {ReasonCode::SecretLocked,
+            ScopeKind::Site,
+            Needs::Build,
+            Nature::Fault,
+            [](const Subject& s, ScopeKind) { return lockedSecretOf(s.state, *s.build) != nullptr; },
+            [](const Subject& s, ScopeKind) {
+                // With no leader, nothing is known of its key.
+                return s.state.lease.alive(s.now)
+                           ? std::vector{Reason{
+                                 .text = fmt::format("The scheduler lacks the key of the secret {}. Put its "
+                                                     "secrets.key back, or set the secret again",
+                                                     lockedSecretOf(s.state, *s.build)->name)}}
+                           : std::vector<Reason>();
+            },
+            false};
 }
 
 Constraint branchPinned() {

@@ -9,6 +9,7 @@ Constraint branchPinned();
 Constraint bulkWorkHalted();
 Constraint heldForRollout();
 Constraint headRejected();
+Constraint secretLocked();
 
 /// Whether a bulk build would change the commit of a site that a rollout holds.
 bool couldCarryARelease(const State& state, const Build& build);

@@ -3,6 +3,7 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
+#include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/scheduling/intake.h"
@@ -122,6 +123,32 @@ void noteEnd(const Context& context, const Build& build, const Report& report) {
     }
 }
 
+/// The build waits again, this time for a builder.
+void buildInstead(Draft& draft, const Build& build) {
+    const BuildId id = build.id;
+    if (const Environment* environment = environmentOf(draft.state(), build.site, build.branch)) {
+        draft.edit(environment->id,
+                   [&](Environment& without) { forgetKept(without, KeptDeploy{build.keptKey}.build()); });
+    }
+    takeBack(draft, id);
+    if (draft.state().at(id).waiting()) {
+        draft.edit(id, [](Build& waiting) { waiting.keptKey.clear(); });
+    }
+}
+
+/// Deals with the news that nothing of a hand-off has run.
+void noteNotBegun(const Context& context, const Build& build, const Report& report) {
+    if (report.kind == Kind::Absent) {
+        takeBack(context.draft, build.id);
+    } else if (report.kind == Kind::NotKept) {
+        buildInstead(context.draft, build);
+    } else if (report.kind == Kind::Unchanged) {
+        skipUnchanged(context.draft, build.id);
+    } else {
+        noteRefusal(context, build, report);
+    }
+}
+
 } // namespace
 
 Result<Outcome> handle(const Context& context, const Report& report) {
@@ -134,16 +161,11 @@ Result<Outcome> handle(const Context& context, const Report& report) {
         // Only a row that was edited by hand names an unknown back end.
         draft.put(Backend{.name = build->backend});
     }
-    if (report.kind == Kind::InDoubt || report.kind == Kind::BuildRefused ||
-        report.kind == Kind::PlatformTrouble || report.kind == Kind::Absent) {
+    if (report.saysNotBegun()) {
         // A build that the back end is known to have must never be handed off again.
         if (!build->heardAt &&
             report.term.value_or(context.state().lease.term) == context.state().lease.term) {
-            if (report.kind == Kind::Absent) {
-                takeBack(draft, build->id);
-            } else {
-                noteRefusal(context, *build, report);
-            }
+            noteNotBegun(context, *build, report);
         }
         return Outcome{};
     }

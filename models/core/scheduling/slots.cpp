@@ -1,5 +1,6 @@
 #include "models/core/scheduling/slots.h"
 
+#include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/results.h"
 #include "models/core/environments/wanted.h"
@@ -22,7 +23,12 @@ void setFrozen(Draft& draft, BuildId id, bool frozen) {
     draft.edit(id, [&](Build& build) { build.frozen = frozen; });
 }
 
-/// A build that a window for production holds, or that lacks a commit, must not keep its site's other
+/// Whether only a person can give this build what it needs.
+bool lacksAnInput(const State& state, const Build& build) {
+    return lacksACommit(state, build) || lockedSecretOf(state, build);
+}
+
+/// A build that a window for production holds, or that lacks an input, must not keep its site's other
 /// branches waiting.
 void reviewFreeze(Draft& draft, const Site& site) {
     const State& state = draft.state();
@@ -34,15 +40,24 @@ void reviewFreeze(Draft& draft, const Site& site) {
                                     : queue.waitingOn(productionBranchOf(state, site), Action::Deploy)) {
         builds.push_back(*production);
     }
-    if (state.releases().withRejections > 0 || !state.releases().holding.empty()) {
+    if (state.releases().withRejections > 0 || !state.releases().holding.empty() || hasLockedSecrets(state)) {
         std::ranges::transform(queue.queued(), std::back_inserter(builds), &QueuePosition::id);
     }
     for (const BuildId id : builds) {
         const Build& build = state.at(id);
-        if (const bool frozen = productionWindowOver(state, build) || lacksACommit(state, build);
+        if (const bool frozen = productionWindowOver(state, build) || lacksAnInput(state, build);
             frozen != build.frozen) {
             setFrozen(draft, id, frozen);
         }
+    }
+}
+
+/// Where the site's back end keeps no deploys any more, going back takes a builder.
+void reviewKeeping(Draft& draft, const Site& site) {
+    const State& state = draft.state();
+    while (!state.queue(site.id).republishing().empty() && state.backendNamed(site.backend)->keeps == 0) {
+        draft.edit(state.queue(site.id).republishing().begin()->id,
+                   [](Build& build) { build.keptKey.clear(); });
     }
 }
 
@@ -97,7 +112,7 @@ void assignSlots(Draft& draft, const Site& site) {
         const auto held = std::ssize(queue.queued());
         const bool anyPending = !queue.pending().empty();
         if (anyPending && held < room) {
-            if (const BuildId next = nextForSlot(state, site, queue); lacksACommit(state, state.at(next))) {
+            if (const BuildId next = nextForSlot(state, site, queue); lacksAnInput(state, state.at(next))) {
                 setFrozen(draft, next, true);
             } else {
                 setQueued(draft, next, true);
@@ -146,18 +161,18 @@ Contender contenderOf(const State& state, const SiteQueue& queue, const Build& b
             .site = build.site};
 }
 
-/// Returns the first build of a line that no halt, rollout or rejection holds, since those hold only some
-/// kinds of build. Only the front of a long line is searched, to bound the work.
+/// Returns the first build of a line that no halt, rollout, rejection or secret holds, since those hold only
+/// some kinds of build. Only the front of a long line is searched, to bound the work.
 const Build& headOfLine(const State& state, const SharedSet<QueuePosition>& line, Time now) {
     constexpr int mostLookedAt = 20;
     auto next = line.begin();
     for (int looked = 0; (!state.halts().empty() || !state.releases().holding.empty() ||
-                          state.releases().withRejections > 0) &&
+                          state.releases().withRejections > 0 || hasLockedSecrets(state)) &&
                          next != line.end() && looked < mostLookedAt;
          ++next, ++looked) {
         if (!firstBlocking(Subject::of(state, state.at(next->id), now), [](const Constraint& c) {
                 return c.code == ReasonCode::Halted || c.code == ReasonCode::Rollout ||
-                       c.code == ReasonCode::Rejected;
+                       c.code == ReasonCode::Rejected || c.code == ReasonCode::SecretLocked;
             })) {
             return state.at(next->id);
         }
@@ -177,7 +192,7 @@ ReadyIndex::Entries contendersOf(const State& state, const Site& site, Time now)
         }
         const Build& build = headOfLine(state, line, now);
         if (const Subject subject = Subject::of(state, build, now); !isStuck(subject)) {
-            entries.push_back({{site.backend, build.gate()},
+            entries.push_back({{site.backend, build.gate(), build.republishes()},
                                contenderOf(state, queue, build),
                                !firstBlocking(subject, isSiteSlots),
                                state.teamNumberOf(site.id)});
@@ -219,6 +234,9 @@ void noteSlotFreed(Draft& draft, const Build& ended) {
 
 void retireSite(Draft& draft, SiteId site) {
     forgetEnvironments(draft, site);
+    for (const Variable* variable : variablesOwnedBy(draft.state(), {OwnerKind::Site, site.value})) {
+        removeVariable(draft, variable->id);
+    }
     draft.edit(site, [](Site& done) { done.retired = true; });
 }
 
@@ -226,17 +244,20 @@ void settleSites(Draft& draft) {
     const auto settleTeam = [&](TeamNumber number) {
         static const std::string anyBackend;
         const Team& team = draft.state().teams().at(number);
-        const Subject subject{draft.state(), draft.now(), anyBackend, std::nullopt, &team};
-        draft.readyIndex().setStanding(
-            number, {team.load.inProgress,
-                     team.load.waiting() > 0 &&
-                         firstBlocking(subject, [](const Constraint& c) { return c.needs == Needs::Team; })});
+        const auto blocks = [&](bool republishes) {
+            return firstBlocking({draft.state(), draft.now(), anyBackend, std::nullopt, &team, nullptr,
+                                  nullptr, republishes},
+                                 [](const Constraint& c) { return c.needs == Needs::Team; }) != nullptr;
+        };
+        const bool blocked = team.load.waiting() > 0 && blocks(false);
+        draft.readyIndex().setStanding(number, {team.load.inProgress, blocked, blocked && blocks(true)});
     };
     draft.settleEachTeam(settleTeam);
     draft.settleEach([&](SiteId id) {
         const Site* site = draft.state().find(id);
         if (site) {
             reviewFreeze(draft, *site);
+            reviewKeeping(draft, *site);
             assignSlots(draft, *site);
         }
         if (site && site->removed && draft.state().queue(id).empty()) {

@@ -1,10 +1,13 @@
 #include "models/core/scheduling/starts.h"
 
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/assessments.h"
+#include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/results.h"
+#include "models/core/environments/wanted.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/instances.h"
 #include "models/core/scheduling/intake.h"
@@ -53,7 +56,8 @@ std::optional<BuildId> bestOffer(Draft& draft, bool lending) {
     for (const auto& [group, offers] : draft.readyIndex().groups()) {
         const ContenderLine& line = lending ? offers.siteFull : offers.ready;
         if (line.empty() || (lending && group.gate) ||
-            firstBlocking({state, draft.now(), group.backend, group.gate})) {
+            firstBlocking({state, draft.now(), group.backend, group.gate, nullptr, nullptr, nullptr,
+                           group.republishes})) {
             continue;
         }
         const auto [offer, refusedAt] = headOf(state, group, line);
@@ -96,6 +100,29 @@ void forEachWindow(Draft& draft, const Build& build, Change change) {
     }
 }
 
+/// Returns the commit whose paths a push may be compared with. It is empty in any doubt, and then the push
+/// builds.
+std::string commitToCompareWith(const State& state, const Build& build) {
+    const Environment* environment = build.onlyPushed && !pathsOf(state, state.at(build.site)).empty()
+                                         ? environmentOf(state, build.site, build.branch)
+                                         : nullptr;
+    const bool certain = environment && environment->halfDeployed == BuildId{} &&
+                         environment->liveInputs == build.inputs && !build.forced && !build.keepsLive &&
+                         state.queue(build.site).deployingOn(build.branch).empty();
+    return certain ? environment->liveCommit() : "";
+}
+
+/// `backend` is about to be given the build.
+void chooseInputs(const State& state, const Backend& backend, Build& build) {
+    build.keptKey = backend.keeps > 0 ? build.keptKey : CompactText();
+    if (build.republishes()) {
+        build.publishing = Publishing::Asked; // It has nothing to build first.
+        return;
+    }
+    build.inputs = inputsFor(state, state.at(build.site), build.branch);
+    build.comparedWith = backend.checksOut ? commitToCompareWith(state, build) : "";
+}
+
 /// `drain` is the backlog drain whose allowance the start uses, if any.
 void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
     const State& state = draft.state();
@@ -123,6 +150,7 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
         build.publishing =
             backend.publishes && traitsOf(build.action).deploys ? Publishing::Later : Publishing::Unasked;
         build.frozen = false;
+        chooseInputs(state, backend, build);
     });
     forEachWindow(draft, started,
                   [&](RollingWindow& window, Duration length) { window.record(draft.now(), length); });
@@ -214,6 +242,8 @@ void takeBack(Draft& draft, BuildId id) {
     build.tag = build.epoch < state.epoch() ? 0 : build.tag;
     build.forced = false;
     build.allowance = DrainAllowance::None;
+    build.publishing = std::min(build.publishing, Publishing::Later);
+    build.comparedWith.clear();
     draft.put(build);
 
     if (build.action == Action::Teardown && state.queue(build.site).waitingOn(build.branch, Action::Deploy)) {
@@ -260,6 +290,26 @@ void takeBack(Draft& draft, BuildId id) {
         finish(draft, newer.id, BuildState::Skipped,
                fmt::format("Merged into {}, which builds the same commit.", label(older.id)));
     }
+}
+
+void skipUnchanged(Draft& draft, BuildId id) {
+    const State& state = draft.state();
+    const Build build = state.at(id);
+    if (build.stop != Stop::None || build.comparedWith.empty()) {
+        takeBack(draft, id);
+        return;
+    }
+    if (const Environment* environment = environmentOf(state, build.site, build.branch);
+        environment && environment->fate == Fate::Owed && serves(*environment, build)) {
+        draft.edit(environment->id, [](Environment& skipped) { skipped.fate = Fate::Skipped; });
+    }
+    // It ends as one that never ran, so that it is no result of its environment's.
+    draft.edit(id, [](Build& unrun) {
+        unrun.state = BuildState::Pending;
+        unrun.startedAt.reset();
+    });
+    finish(draft, id, BuildState::Skipped,
+           fmt::format("None of the site's paths has changed since {}.", shortCommit(build.comparedWith)));
 }
 
 } // namespace headgate

@@ -11,4 +11,7 @@ void startBuilds(const Context& context);
 /// Returns a build that the back end never took to its place in the line, and gives back what it used.
 void takeBack(Draft& draft, BuildId id);
 
+/// Ends a push whose back end has found none of its site's paths changed.
+void skipUnchanged(Draft& draft, BuildId id);
+
 } // namespace headgate

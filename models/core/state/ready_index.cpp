@@ -77,8 +77,10 @@ void ReadyIndex::rank() {
     for (; !moved_.empty(); moved_.pop_back()) {
         const TeamNumber team = moved_.back();
         for (auto& [group, offers] : groups_) {
-            offers.ready.rank(team, standingOf(team));
-            offers.siteFull.rank(team, standingOf(team));
+            const TeamStanding standing =
+                group.republishes ? TeamStanding{.blocked = standingOf(team).held} : standingOf(team);
+            offers.ready.rank(team, standing);
+            offers.siteFull.rank(team, standing);
         }
     }
 }

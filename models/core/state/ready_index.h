@@ -31,6 +31,7 @@ struct Contender {
 struct StartGroup {
     std::string backend;
     std::optional<Gate> gate;
+    bool republishes = false;
 
     auto operator<=>(const StartGroup&) const = default;
 };
@@ -38,6 +39,7 @@ struct StartGroup {
 struct TeamStanding {
     int inProgress = 0;
     bool blocked = false;
+    bool held = false; ///< It is blocked by more than its cap, so it cannot even publish a kept deploy.
 
     bool operator==(const TeamStanding&) const = default;
 };

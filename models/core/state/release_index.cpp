@@ -62,4 +62,19 @@ void ReleaseIndex::note(const RolloutTarget& target, bool in) {
     }
 }
 
+void ReleaseIndex::note(const Variable& variable, bool in) {
+    if (!variable.live()) {
+        return;
+    }
+    std::vector<Id<Variable>>& ofOwner = variables[variable.owner];
+    if (in) {
+        ofOwner.push_back(variable.id);
+    } else if (std::erase(ofOwner, variable.id); ofOwner.empty()) {
+        variables.erase(variable.owner);
+    }
+    if (variable.secret() && (secretsByKey[variable.sealedTo] += in ? 1 : -1) == 0) {
+        secretsByKey.erase(variable.sealedTo);
+    }
+}
+
 } // namespace headgate

@@ -3,6 +3,7 @@
 #include "models/core/records/check.h"
 #include "models/core/records/environment.h"
 #include "models/core/records/rollout.h"
+#include "models/core/records/variable.h"
 
 #include <boost/container/small_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -13,7 +14,7 @@
 
 namespace headgate {
 
-/// Finds a site's environments, and a rollout's sites by wave and state.
+/// Finds a site's environments and variables, and a rollout's sites by wave and state.
 struct ReleaseIndex {
     using Wave = std::array<std::set<TargetId>, allOf<TargetState>().size()>;
 
@@ -32,12 +33,15 @@ struct ReleaseIndex {
     std::map<RolloutId, std::map<int, Wave>> waves;
     std::set<std::pair<SiteId, TargetId>> targets;
     std::set<RolloutId> holding;
+    std::map<VariableOwner, std::vector<Id<Variable>>> variables;
+    std::map<std::string, int> secretsByKey;
 
     // Each adds a row, or takes it out.
     void note(const Environment& environment, bool in);
     void note(const Assessment& assessment, bool in);
     void note(const Rollout& rollout, bool in);
     void note(const RolloutTarget& target, bool in);
+    void note(const Variable& variable, bool in);
 };
 
 } // namespace headgate

@@ -25,11 +25,12 @@ SiteQueue::Entry SiteQueue::entryOf(const Build& build) const {
         // The site's other builds wait for its creation.
         place = {.tier = Tier::Create, .order = place.order, .id = build.id};
     }
-    const std::size_t line = queued         ? queuedLine
-                             : build.parked ? parkedLine
-                             : build.frozen ? frozenLine
-                             : build.gate() ? static_cast<std::size_t>(*build.gate())
-                                            : pendingLine;
+    const std::size_t line = queued                ? queuedLine
+                             : build.parked        ? parkedLine
+                             : build.frozen        ? frozenLine
+                             : build.republishes() ? keptLine
+                             : build.gate()        ? static_cast<std::size_t>(*build.gate())
+                                                   : pendingLine;
     // A rebuild has no commit of its own to be newer with, and may be given the live one as it starts.
     return {line, place, build.commit.empty() && build.rebuilds(), build.action};
 }
@@ -55,6 +56,7 @@ void SiteQueue::replace(const Build* before, const Build* after) {
     }
     overCap_ += int{runs && after->allowance == DrainAllowance::Site} -
                 int{ran && before->allowance == DrainAllowance::Site};
+    republishing_ += int{runs && after->republishes()} - int{ran && before->republishes()};
 
     if (!traitsOf(build.action).ofOneBranch) {
         if (waited) {

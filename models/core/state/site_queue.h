@@ -55,9 +55,12 @@ public:
 
     [[nodiscard]] const SharedSet<BuildId>& inProgress() const { return inProgress_; }
 
+    /// Counts the builds in progress that hold a builder.
+    [[nodiscard]] int buildersInUse() const { return static_cast<int>(inProgress_.size()) - republishing_; }
+
     /// Counts the builds in progress that hold a slot of the site. Those that its backlog
     /// drain started hold none.
-    [[nodiscard]] int slotsInProgress() const { return static_cast<int>(inProgress_.size()) - overCap_; }
+    [[nodiscard]] int slotsInProgress() const { return buildersInUse() - overCap_; }
 
     [[nodiscard]] const SharedSet<BuildId>& waiting() const { return waiting_; }
 
@@ -75,6 +78,9 @@ public:
 
     /// Frozen builds wait for a window for production branches to close. They too are in no other line.
     [[nodiscard]] const SharedSet<QueuePosition>& frozen() const { return lines_.at(frozenLine); }
+
+    /// These builds only publish a kept deploy again, for which they need no slot.
+    [[nodiscard]] const SharedSet<QueuePosition>& republishing() const { return lines_.at(keptLine); }
 
     /// Returns all of the site's lines of waiting builds.
     [[nodiscard]] const auto& lines() const { return lines_; }
@@ -116,6 +122,7 @@ private:
     static constexpr std::size_t pendingLine = gateCount + 1;
     static constexpr std::size_t parkedLine = gateCount + 2;
     static constexpr std::size_t frozenLine = gateCount + 3;
+    static constexpr std::size_t keptLine = gateCount + 4;
 
     struct Entry {
         std::size_t line = 0;
@@ -152,9 +159,10 @@ private:
     Overlap overlap_;
     std::int64_t epoch_;
     int overCap_ = 0;
+    int republishing_ = 0;
     SharedSet<BuildId> inProgress_;
     SharedSet<BuildId> waiting_;
-    std::array<SharedSet<QueuePosition>, frozenLine + 1> lines_;
+    std::array<SharedSet<QueuePosition>, keptLine + 1> lines_;
     SharedSet<Branch> branches_;
     std::set<std::pair<Action, BuildId>> exclusive_;
 };

@@ -142,7 +142,7 @@ Load State::load(SiteId site) const {
     const SiteQueue& builds = queue(site);
     return {.pending = static_cast<int>(builds.waiting().size() - builds.queued().size()),
             .queued = static_cast<int>(builds.queued().size()),
-            .inProgress = static_cast<int>(builds.inProgress().size())};
+            .inProgress = builds.buildersInUse()};
 }
 
 const std::set<std::pair<Time, SiteId>>& State::unclaimed(AppId app) const {
@@ -213,6 +213,9 @@ void State::applyOverlap(const Site& site, SiteQueue& queue, Overlap overlap) {
 }
 
 void State::regroup(const Backend* before, const Backend* after) {
+    if (before && after && (before->keeps != after->keeps || before->variables != after->variables)) {
+        unsettle(Scope::all());
+    }
     if ((before && before->publishes) == (after && after->publishes)) {
         return;
     }
@@ -229,6 +232,21 @@ void State::regroup(const Repository* before, const Repository* after) {
     if (before && after && before->defaultBranch != after->defaultBranch && !productionWindows_.empty()) {
         unsettle(Scope::all());
     }
+}
+
+void State::regroup(const Variable* before, const Variable* after) {
+    if (!(before && before->secret()) && !(after && after->secret()) && releases_.secretsByKey.empty()) {
+        return;
+    }
+    if (const VariableOwner& owner = (after ? after : before)->owner; owner.kind == OwnerKind::Site) {
+        unsettle(SiteId{owner.id});
+    } else {
+        unsettle(Scope::all());
+    }
+}
+
+void State::regroup(const SealingKey* /*before*/, const SealingKey* /*after*/) {
+    unsettle(Scope::all());
 }
 
 void State::index(const App& app, Step step) {
@@ -316,15 +334,19 @@ void State::index(const Build& build, Step step) {
     }
     const bool in = step == Step::In;
     const int change = static_cast<int>(step);
-    countOf(total_, build.state) += change;
-    countOf(backendLoads_[build.inProgress() ? build.backend : at(build.site).backend], build.state) +=
-        change;
-    countOf(teams_[teamNumberOf(build.site)].load, build.state) += change;
+    if (build.inProgress() && build.republishes()) {
+        setMember(republishing_, build.id, in);
+    } else {
+        countOf(total_, build.state) += change;
+        countOf(backendLoads_[build.inProgress() ? build.backend : at(build.site).backend], build.state) +=
+            change;
+        countOf(teams_[teamNumberOf(build.site)].load, build.state) += change;
+        if (const auto gate = build.gate()) {
+            countOf(gateLoads_.at(static_cast<std::size_t>(*gate)), build.state) += change;
+        }
+    }
     if (build.publishing == Publishing::Asked) {
         setMember(askingToPublish_, build.id, in);
-    }
-    if (const auto gate = build.gate()) {
-        countOf(gateLoads_.at(static_cast<std::size_t>(*gate)), build.state) += change;
     }
     if (build.inProgress()) {
         setMember(inProgress_, build.id, in);

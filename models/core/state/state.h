@@ -12,7 +12,8 @@ namespace headgate {
 struct Load {
     int pending = 0;
     int queued = 0;
-    int inProgress = 0;
+    int inProgress =
+        0; ///< This leaves out the builds that only publish a kept deploy, and so hold no builder.
 
     [[nodiscard]] int waiting() const { return pending + queued; }
 
@@ -116,6 +117,9 @@ public:
     [[nodiscard]] Load load(Gate gate) const { return gateLoads_.at(static_cast<std::size_t>(gate)); }
 
     [[nodiscard]] const std::set<BuildId>& inProgress() const { return inProgress_; }
+
+    /// The builds in progress that only publish a kept deploy again.
+    [[nodiscard]] const std::set<BuildId>& republishing() const { return republishing_; }
 
     /// Waiting builds that an operator asked to start now.
     [[nodiscard]] const std::set<BuildId>& forced() const { return forced_; }
@@ -291,6 +295,9 @@ private:
     void regroup(const Backend* before, const Backend* after);
     /// A new default branch is a new production, which a window may hold.
     void regroup(const Repository* before, const Repository* after);
+    // A build may wait for a secret that the leader cannot open.
+    void regroup(const Variable* before, const Variable* after);
+    void regroup(const SealingKey* before, const SealingKey* after);
     void joinTeam(const Site& site, const Instance* instance);
     void leaveTeam(SiteId site);
     void applyOverlap(const Site& site, SiteQueue& queue, Overlap overlap);
@@ -343,6 +350,7 @@ private:
     std::map<std::string, Load> backendLoads_;
     std::set<BuildId> inProgress_;
     std::set<BuildId> forced_;
+    std::set<BuildId> republishing_;
     std::set<BuildId> ageing_;
     std::set<BuildId> refused_;
     std::set<BuildId> claimCreations_;

@@ -1,5 +1,6 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
 #include "models/core/insight/environment_views.h"
 #include "models/core/insight/release_views.h"
@@ -67,6 +68,9 @@ Cell wantedCell(const CellContext& cells, const Environment& environment) {
         if (environment.verdict() > CheckVerdict::Good) {
             return {qt("As wanted, but not known to work. " + environment.finding.str()),
                     environment.failing() ? Tone::Danger : Tone::Warning};
+        }
+        if (!environment.failing() && isOutdated(cells.state, environment)) {
+            return {"As wanted, but outdated: its variables or its root have changed", Tone::Warning};
         }
         return {environment.failing()
                     ? qt("As wanted, but its last deploy failed: " + environment.error.str())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/insight/variable_views.h"
 #include "models/qt/tables/list_model.h"
 #include "models/qt/tables/live_model.h"
 
@@ -37,6 +38,7 @@ ListModel<PressureRow>::Spec pressureTable();
 ListModel<TeamView>::Spec teamTable();
 ListModel<UsageShare>::Spec usageTable();
 ListModel<LimitKey>::Spec ownLimitTable();
+ListModel<VariableView>::Spec variableTable();
 
 /// What holds a waiting build, or how any other stands, in a line.
 Cell statusOf(const CellContext& cells, const Build& build);
