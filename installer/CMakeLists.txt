@@ -13,7 +13,7 @@ install(FILES completion.bash DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-complet
 install(FILES completion.zsh DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions" RENAME _headgate)
 
 set(documents "${CMAKE_INSTALL_DATADIR}/doc/headgate")
-install(FILES ../README.md ../CHANGELOG.md copyright DESTINATION "${documents}")
+install(FILES ../README.md ../CHANGELOG.md copyright sandbox.conf DESTINATION "${documents}")
 install(DIRECTORY ../docs DESTINATION "${documents}")
 
 # headgate.1 is its opening part, then the commands as the program's own parser lists them.
@@ -61,7 +61,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION admin)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is run or loaded rather than linked.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "postgresql, tzdata")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, git")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, ca-certificates, git")
 if(HEADGATE_CONSOLE)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS
         ", qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7), libsecret-1-0, fonts-inter")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <utility>
 
@@ -37,6 +38,16 @@ public:
     /// flock(2). The kernel releases the lock when its process dies, however it dies.
     [[nodiscard]] bool lock(int operation) const {
         return TEMP_FAILURE_RETRY(::flock(descriptor_, operation)) == 0;
+    }
+
+    /// Reads up to the end, or up to a failure.
+    [[nodiscard]] std::string readAll() const {
+        std::string content;
+        std::array<char, 4096> buffer{};
+        for (ssize_t bytes = 0; (bytes = ::read(descriptor_, buffer.data(), buffer.size())) > 0;) {
+            content.append(buffer.data(), static_cast<std::size_t>(bytes));
+        }
+        return content;
     }
 
     [[nodiscard]] bool writeAll(std::string_view bytes) const {

@@ -26,6 +26,15 @@ struct Home {
 
     [[nodiscard]] std::filesystem::path logs() const { return dataFolder / "logs"; }
 
+    [[nodiscard]] std::filesystem::path mirrors() const { return dataFolder / "mirrors"; }
+
+    [[nodiscard]] std::filesystem::path caches() const { return dataFolder / "caches"; }
+
+    /// The deploys that are kept for back ends which publish by a command.
+    [[nodiscard]] std::filesystem::path kept() const { return dataFolder / "kept"; }
+
+    [[nodiscard]] std::filesystem::path secretsKey() const { return dataFolder / "secrets.key"; }
+
     /// Links to the logs that the database does not have whole yet.
     [[nodiscard]] std::filesystem::path unsentLogs() const { return dataFolder / "unsent-logs"; }
 

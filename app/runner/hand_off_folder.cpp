@@ -1,5 +1,6 @@
 #include "app/runner/hand_off_folder.h"
 
+#include "app/runner/notes.h"
 #include "app/runner/processes.h"
 
 #include <algorithm>
@@ -23,16 +24,6 @@ std::string firstLineOf(const fs::path& file) {
 
 std::string bootId() {
     return firstLineOf("/proc/sys/kernel/random/boot_id");
-}
-
-/// A symbolic link is created with its content in one step, and never replaces another.
-bool createNote(const fs::path& path, const std::string& content) {
-    return ::symlink(content.c_str(), path.c_str()) == 0;
-}
-
-std::string readNote(const fs::path& path) {
-    std::error_code absent;
-    return fs::read_symlink(path, absent).string();
 }
 
 /// A process as a note names it: "ID BIRTH BOOT", and then whatever else the note has to say.
@@ -138,8 +129,7 @@ void HandOffFolder::recordRunner(int output) const {
 }
 
 void HandOffFolder::recordOwnGroup() const {
-    ::unlink((folder_ / "group").c_str()); // That of the step before.
-    createNote(folder_ / "group", Recorded::self());
+    replaceNote(folder_ / "group", Recorded::self());
 }
 
 bool HandOffFolder::killLeftovers() const {
@@ -181,6 +171,23 @@ void HandOffFolder::requestStop() const {
 
 bool HandOffFolder::stopRequested() const {
     return !readNote(folder_ / "stop").empty();
+}
+
+void HandOffFolder::setPreparing(bool preparing) const {
+    if (preparing) {
+        createNote(folder_ / "preparing", "nothing has run");
+    } else {
+        ::unlink((folder_ / "preparing").c_str());
+    }
+}
+
+bool HandOffFolder::isPreparing() const {
+    return !readNote(folder_ / "preparing").empty();
+}
+
+void HandOffFolder::removeWork() const {
+    removeTree(workFolder());
+    removeTree(scratchFolder());
 }
 
 bool HandOffFolder::askToPublish() const {

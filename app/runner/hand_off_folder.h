@@ -13,11 +13,14 @@ class HandOffFolder {
 public:
     /// Whoever makes the claim first decides, for good, whether this hand-off runs.
     enum class Claim { None, Runner, Void };
-    enum class End { Succeeded, Failed, Stopped };
+    /// With the last three, nothing of the site's has run.
+    enum class End { Succeeded, Failed, Stopped, Postponed, NotKept, Unchanged };
 
     struct Result {
         End end = End::Failed;
         std::string message;
+
+        [[nodiscard]] bool ok() const { return end == End::Succeeded; }
     };
 
     explicit HandOffFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
@@ -27,6 +30,11 @@ public:
     [[nodiscard]] std::filesystem::path log() const { return folder_ / "log"; }
 
     [[nodiscard]] std::filesystem::path workFolder() const { return folder_ / "work"; }
+
+    /// A sandbox has its /tmp here.
+    [[nodiscard]] std::filesystem::path scratchFolder() const { return folder_ / "scratch"; }
+
+    void removeWork() const;
 
     /// Where a build may write the hash of the commit that it really built.
     [[nodiscard]] std::filesystem::path commitFile() const { return folder_ / "commit"; }
@@ -61,6 +69,10 @@ public:
     void recreate() const;
     [[nodiscard]] bool stopRequested() const;
 
+    // While a runner prepares, as by fetching, the hand-off may still come to nothing.
+    void setPreparing(bool preparing) const;
+    [[nodiscard]] bool isPreparing() const;
+
     // The runner asks for its turn to publish, and a scheduler gives it once the database has it.
     [[nodiscard]] bool askToPublish() const;
     [[nodiscard]] bool asksToPublish() const;
@@ -73,9 +85,6 @@ public:
 private:
     std::filesystem::path folder_;
 };
-
-/// Tells a runner how many of its last arguments are the publish command.
-constexpr const char* publishWordsVariable = "HEADGATE_PUBLISH_WORDS";
 
 /// Deletes a folder with all in it, also what a build has made read-only.
 void removeTree(const std::filesystem::path& folder);

@@ -1,30 +1,26 @@
-// headgate-runner SPOOL PROGRAM [ARGUMENT...]
+// headgate-runner FOLDER SITE
 //
 // Stands between a scheduler and one build, so that the build outlives the scheduler and its result is kept.
+// The site is there only for those who list processes.
 
-#include "app/runner/supervisor.h"
+#include "app/runner/steps.h"
 
 #include <chrono>
 #include <cstdio>
-#include <iostream>
 #include <thread>
-#include <vector>
 
 int main(int argc, char** argv) {
     using headgate::HandOffFolder;
-    if (argc < 3 || argv[1][0] != '/') {
+    const auto plan = argc == 3 && argv[1][0] == '/'
+                          ? headgate::Plan::decode(headgate::Descriptor(::dup(STDIN_FILENO)).readAll())
+                          : std::nullopt;
+    if (!plan) {
         std::fputs("headgate-runner is started by Headgate, once for each build. See `headgate --help`.\n",
                    stderr);
         return 2;
     }
     ::close_range(3, ~0U, 0);
     ::setsid();
-    // What to hide in the log comes on standard input, with a NUL between two, where no other process can
-    // read it.
-    std::vector<std::string> secrets;
-    for (std::string secret; std::getline(std::cin, secret, '\0');) {
-        secrets.push_back(secret);
-    }
     ::dup2(headgate::Descriptor("/dev/null", O_RDONLY).get(), STDIN_FILENO);
 
     const HandOffFolder handOff(argv[1]);
@@ -35,13 +31,8 @@ int main(int argc, char** argv) {
     }
     std::error_code ignored;
     std::filesystem::create_directory(handOff.workFolder(), ignored);
-    const std::span words(argv + 2, argv + argc);
-    const char* given = std::getenv(headgate::publishWordsVariable);
-    const std::size_t publishWords = std::min(words.size() - 1, given ? std::strtoul(given, nullptr, 10) : 0);
-    ::unsetenv(headgate::publishWordsVariable);
-    const HandOffFolder::Result result = headgate::supervise(
-        handOff, words.first(words.size() - publishWords), words.last(publishWords), secrets);
-    headgate::removeTree(handOff.workFolder());
+    const HandOffFolder::Result result = headgate::carryOut(*plan, handOff);
+    handOff.removeWork();
     handOff.recreate();
 
     // On a full disk the result waits for room, for as long as its folder exists.

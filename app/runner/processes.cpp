@@ -3,7 +3,6 @@
 #include "app/os/descriptor.h"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <map>
 #include <sstream>
@@ -20,13 +19,7 @@ fs::path folderOf(pid_t id) {
 
 /// A read fails once the process has gone, and a stream would throw.
 std::string contentOf(const fs::path& file) {
-    const Descriptor source(file, O_RDONLY);
-    std::string content;
-    std::array<char, 4096> buffer{};
-    for (ssize_t bytes = 0; (bytes = ::read(source.get(), buffer.data(), buffer.size())) > 0;) {
-        content.append(buffer.data(), static_cast<std::size_t>(bytes));
-    }
-    return content;
+    return Descriptor(file, O_RDONLY).readAll();
 }
 
 std::vector<std::string> split(const std::string& text, char separator) {

@@ -1,15 +1,12 @@
 #include "app/runner/supervisor.h"
 
-#include "app/runner/bounded_log.h"
 #include "app/runner/processes.h"
-#include "app/secrets/masking/masker.h"
 
-#include <array>
-#include <chrono>
 #include <csignal>
 #include <cstring>
 
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -17,13 +14,12 @@
 namespace headgate {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr auto grace = std::chrono::seconds(5);
 constexpr int stopCheckMs = 100;
 constexpr int cannotRun = 127;
 
-[[noreturn]] void becomeBuild(const HandOffFolder& handOff, char* const* command, int output) {
+[[noreturn]] void become(const HandOffFolder& handOff, Step step, int output, int complaints) {
+    constexpr int optionsDescriptor = 3;
     ::setpgid(0, 0);
     handOff.recordOwnGroup();
     sigset_t none;
@@ -33,12 +29,32 @@ constexpr int cannotRun = 127;
         std::signal(number, SIG_DFL);
     }
     ::dup2(output, STDOUT_FILENO);
-    ::dup2(output, STDERR_FILENO);
-    ::execvp(command[0], command);
+    ::dup2(complaints, STDERR_FILENO);
+    if (!step.inheritsVariables) {
+        ::clearenv();
+    }
+    for (const auto& [name, value] : step.variables) {
+        ::setenv(name.c_str(), value.c_str(), 1);
+    }
+    std::vector<char*> command;
+    std::ranges::transform(step.words, std::back_inserter(command),
+                           [](std::string& word) { return word.data(); });
+    command.push_back(nullptr);
+    const Descriptor options(step.options.empty() ? -1 : ::memfd_create("options", MFD_CLOEXEC));
+    if ((step.directory.empty() || ::chdir(step.directory.c_str()) == 0) &&
+        (step.options.empty() ||
+         (options.writeAll(step.options) && ::lseek(options.get(), 0, SEEK_SET) == 0 &&
+          ::dup2(options.get(), optionsDescriptor) >= 0))) {
+        ::execvp(command[0], command.data());
+    }
     ::dprintf(STDERR_FILENO,
               "Headgate cannot run %s: %s. Check its #! line, and the command in headgate.toml.\n",
               command[0], std::strerror(errno));
     ::_exit(cannotRun);
+}
+
+std::string capturedIn(const Descriptor& file) {
+    return ::lseek(file.get(), 0, SEEK_SET) == 0 ? file.readAll() : "";
 }
 
 HandOffFolder::Result resultOf(int status) {
@@ -60,155 +76,10 @@ HandOffFolder::Result cannotStart() {
             std::string("The build's process could not be started: ") + std::strerror(errno) + "."};
 }
 
-class Supervisor {
-public:
-    /// `output` and `sink` are the two ends of the pipe that the build writes to.
-    Supervisor(const HandOffFolder& handOff, Descriptor output, Descriptor sink, Descriptor signalled,
-               const std::vector<std::string>& secrets)
-        : handOff_(handOff),
-          output_(std::move(output)),
-          sink_(std::move(sink)),
-          signalled_(std::move(signalled)),
-          log_(handOff.log()),
-          masker_(secrets) {}
-
-    HandOffFolder::Result run(std::span<char* const> command, std::span<char* const> publish) {
-        HandOffFolder::Result result = runStep(command);
-        if (result.end == HandOffFolder::End::Succeeded && !publish.empty()) {
-            result = publishInTurn(publish);
-        }
-        log_.add(masker_.finish());
-        log_.finish();
-        return result;
-    }
-
-private:
-    void awaitNews() {
-        std::array<pollfd, 2> watched{{{output_.get(), POLLIN, 0}, {signalled_.get(), POLLIN, 0}}};
-        ::poll(watched.data(), watched.size(), stopCheckMs);
-        copyOutput();
-    }
-
-    HandOffFolder::Result publishInTurn(std::span<char* const> publish) {
-        for (const auto giveUpAt = Clock::now() + std::chrono::hours(24); Clock::now() < giveUpAt;
-             awaitNews()) {
-            if (takeSignals() || handOff_.stopRequested()) {
-                return {HandOffFolder::End::Stopped, "The build was stopped before it published."};
-            }
-            if (handOff_.askToPublish() && handOff_.mayPublish()) {
-                log_.add(masker_.add("[Headgate: publishing.]\n"));
-                HandOffFolder::Result result = runStep(publish);
-                result.message.insert(0,
-                                      result.end == HandOffFolder::End::Failed ? "Publishing failed. " : "");
-                return result;
-            }
-        }
-        return {HandOffFolder::End::Failed,
-                "It was built, but no scheduler gave it its turn to publish within a day."};
-    }
-
-    HandOffFolder::Result runStep(std::span<char* const> words) {
-        std::vector command(words.begin(), words.end());
-        command.push_back(nullptr);
-        group_ = ::fork();
-        if (group_ == 0) {
-            becomeBuild(handOff_, command.data(), sink_.get());
-        }
-        if (group_ < 0) {
-            return cannotStart();
-        }
-        ::setpgid(group_, group_); // As well as the child: either may come first.
-        status_.reset();
-        killAt_.reset();
-        while (!status_ || (cutShort() ? hasChildren_ : groupAlive())) {
-            awaitNews();
-            const bool toldToQuit = takeSignals();
-            reap();
-            if (!killAt_ && (status_ || toldToQuit || handOff_.stopRequested())) {
-                stopped_ = !status_;
-                killAt_ = Clock::now() + grace;
-                signalBuild(SIGTERM);
-                signalBuild(SIGCONT);
-            }
-            if (killAt_ && Clock::now() >= *killAt_) {
-                signalBuild(SIGKILL);
-            }
-        }
-        // Bounded, because a daemon that left the group may hold the pipe and keep writing.
-        for (int reads = 0; reads < 32 && copyOutput(); ++reads) {
-        }
-        // A command that traps the signal and exits with 0 has still not done its work.
-        return stopped_ ? HandOffFolder::Result{HandOffFolder::End::Stopped, "The build was stopped."}
-                        : resultOf(*status_);
-    }
-
-    [[nodiscard]] bool cutShort() const { return stopped_ || (status_ && WIFSIGNALED(*status_)); }
-
-    void signalBuild(int number) const {
-        // The whole group in one step, so that none of its members can fork past the signal.
-        if (!status_ || !cutShort()) {
-            ::kill(-group_, number);
-        }
-        if (!cutShort()) {
-            return;
-        }
-        for (const Process& process :
-             withDescendants(allProcesses(), [](const Process& p) { return p.parent == ::getpid(); })) {
-            if (status_ || process.group != group_) {
-                ::kill(process.id, number);
-            }
-        }
-    }
-
-    [[nodiscard]] bool groupAlive() const {
-        return ::kill(-group_, 0) == 0 && (!killAt_ || Clock::now() < *killAt_ + grace);
-    }
-
-    bool copyOutput() {
-        const auto bytes = ::read(output_.get(), buffer_.data(), buffer_.size());
-        if (bytes > 0) {
-            log_.add(masker_.add({buffer_.data(), static_cast<std::size_t>(bytes)}));
-        }
-        return bytes > 0;
-    }
-
-    bool takeSignals() {
-        bool quit = false;
-        for (signalfd_siginfo signal{}; ::read(signalled_.get(), &signal, sizeof signal) > 0;) {
-            quit = quit || signal.ssi_signo != SIGCHLD;
-        }
-        return quit;
-    }
-
-    void reap() {
-        int status = 0;
-        pid_t child = 0;
-        while ((child = ::waitpid(-1, &status, WNOHANG)) > 0) {
-            if (child == group_) {
-                status_ = status;
-            }
-        }
-        hasChildren_ = child == 0; // Orphans become our children, so without one there is no descendant.
-    }
-
-    const HandOffFolder& handOff_;
-    pid_t group_ = 0;
-    Descriptor output_;
-    Descriptor sink_;
-    Descriptor signalled_;
-    BoundedLog log_;
-    Masker masker_;
-    std::array<char, 65536> buffer_{};
-    std::optional<int> status_;
-    std::optional<Clock::time_point> killAt_;
-    bool stopped_ = false;
-    bool hasChildren_ = true;
-};
-
 } // namespace
 
-HandOffFolder::Result supervise(const HandOffFolder& handOff, std::span<char* const> command,
-                                std::span<char* const> publish, const std::vector<std::string>& secrets) {
+Supervisor::Supervisor(const HandOffFolder& handOff, const std::vector<std::string>& secrets)
+    : handOff_(handOff), log_(handOff.log()), masker_(secrets) {
     // The build's orphans become ours, so that we can tell when the last of them has gone.
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     std::signal(SIGCHLD, SIG_DFL);
@@ -218,16 +89,135 @@ HandOffFolder::Result supervise(const HandOffFolder& handOff, std::span<char* co
         sigaddset(&handled, number);
     }
     ::sigprocmask(SIG_BLOCK, &handled, nullptr);
-    Descriptor signalled(::signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK));
-
-    std::array<int, 2> ends{};
-    if (!signalled || ::pipe2(ends.data(), O_CLOEXEC) != 0) {
-        return cannotStart();
+    signalled_ = Descriptor(::signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK));
+    if (std::array<int, 2> ends{}; signalled_ && ::pipe2(ends.data(), O_CLOEXEC) == 0) {
+        output_ = Descriptor(ends[0]);
+        sink_ = Descriptor(ends[1]);
+        handOff.recordRunner(ends[1]);
+        ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
     }
-    handOff.recordRunner(ends[1]);
-    ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    return Supervisor(handOff, Descriptor(ends[0]), Descriptor(ends[1]), std::move(signalled), secrets)
-        .run(command, publish);
+}
+
+Supervisor::~Supervisor() {
+    log_.add(masker_.finish());
+    log_.finish();
+}
+
+StepEnd Supervisor::run(const Step& step) {
+    const Descriptor output(step.captured ? ::memfd_create("output", MFD_CLOEXEC) : -1);
+    const Descriptor complaints(step.captured ? ::memfd_create("complaints", MFD_CLOEXEC) : -1);
+    group_ = sink_ && (!step.captured || (output && complaints)) ? ::fork() : -1;
+    if (group_ == 0) {
+        become(handOff_, step, (output ? output : sink_).get(), (complaints ? complaints : sink_).get());
+    }
+    if (group_ < 0) {
+        return {cannotStart()};
+    }
+    ::setpgid(group_, group_); // As well as the child: either may come first.
+    awaitEnd();
+    // A command that traps the signal and exits with 0 has still not done its work.
+    return {stopped_ ? HandOffFolder::Result{HandOffFolder::End::Stopped, "The build was stopped."}
+                     : resultOf(*status_),
+            capturedIn(output), capturedIn(complaints)};
+}
+
+HandOffFolder::Result Supervisor::waitFor(const std::string& what, const std::function<bool()>& holds) {
+    constexpr int briskMs = 5;
+    const auto began = Clock::now();
+    for (auto waited = Clock::duration(); waited < std::chrono::hours(24); waited = Clock::now() - began) {
+        if (stopped_ || takeSignals() || handOff_.stopRequested()) {
+            stopped_ = true;
+            return {HandOffFolder::End::Stopped, "The build was stopped while it waited for " + what + "."};
+        }
+        if (holds()) {
+            return {HandOffFolder::End::Succeeded};
+        }
+        awaitNews(waited < std::chrono::seconds(1) ? briskMs : stopCheckMs);
+    }
+    return {HandOffFolder::End::Failed, "It waited a day for " + what + "."};
+}
+
+void Supervisor::say(const std::string& text) {
+    log_.add(masker_.add("[Headgate: " + text + "]\n"));
+}
+
+void Supervisor::awaitNews(int milliseconds) {
+    std::array<pollfd, 2> watched{{{output_.get(), POLLIN, 0}, {signalled_.get(), POLLIN, 0}}};
+    ::poll(watched.data(), watched.size(), milliseconds);
+    copyOutput();
+}
+
+void Supervisor::awaitEnd() {
+    status_.reset();
+    killAt_.reset();
+    while (!status_ || (cutShort() ? hasChildren_ : groupAlive())) {
+        awaitNews(stopCheckMs);
+        const bool toldToQuit = takeSignals();
+        reap();
+        if (!killAt_ && (status_ || toldToQuit || handOff_.stopRequested())) {
+            stopped_ = stopped_ || !status_;
+            killAt_ = Clock::now() + grace;
+            signalBuild(SIGTERM);
+            signalBuild(SIGCONT);
+        }
+        if (killAt_ && Clock::now() >= *killAt_) {
+            signalBuild(SIGKILL);
+        }
+    }
+    // Bounded, because a daemon that left the group may hold the pipe and keep writing.
+    for (int reads = 0; reads < 32 && copyOutput(); ++reads) {
+    }
+}
+
+bool Supervisor::cutShort() const {
+    return stopped_ || (status_ && WIFSIGNALED(*status_));
+}
+
+void Supervisor::signalBuild(int number) const {
+    // The whole group in one step, so that none of its members can fork past the signal.
+    if (!status_ || !cutShort()) {
+        ::kill(-group_, number);
+    }
+    if (!cutShort()) {
+        return;
+    }
+    for (const Process& process :
+         withDescendants(allProcesses(), [](const Process& p) { return p.parent == ::getpid(); })) {
+        if (status_ || process.group != group_) {
+            ::kill(process.id, number);
+        }
+    }
+}
+
+bool Supervisor::groupAlive() const {
+    return ::kill(-group_, 0) == 0 && (!killAt_ || Clock::now() < *killAt_ + grace);
+}
+
+bool Supervisor::copyOutput() {
+    const auto bytes = ::read(output_.get(), buffer_.data(), buffer_.size());
+    if (bytes > 0) {
+        log_.add(masker_.add({buffer_.data(), static_cast<std::size_t>(bytes)}));
+    }
+    return bytes > 0;
+}
+
+bool Supervisor::takeSignals() {
+    bool quit = false;
+    for (signalfd_siginfo signal{}; ::read(signalled_.get(), &signal, sizeof signal) > 0;) {
+        quit = quit || signal.ssi_signo != SIGCHLD;
+    }
+    return quit;
+}
+
+void Supervisor::reap() {
+    int status = 0;
+    pid_t child = 0;
+    while ((child = ::waitpid(-1, &status, WNOHANG)) > 0) {
+        if (child == group_) {
+            status_ = status;
+        }
+    }
+    hasChildren_ = child == 0; // Orphans become our children, so without one there is no descendant.
 }
 
 } // namespace headgate

@@ -1,6 +1,8 @@
 #include "app/backends/command/command_driver.h"
 
 #include "app/backends/build_variables.h"
+#include "app/backends/command/planning.h"
+#include "app/backends/command/sandbox.h"
 #include "app/backends/ending.h"
 #include "app/os/descriptor.h"
 #include "app/secrets/masking/masker.h"
@@ -10,7 +12,6 @@
 
 #include <QFileInfo>
 #include <QProcess>
-#include <QStandardPaths>
 
 #include <fmt/format.h>
 
@@ -37,7 +38,17 @@ Report lostBuild(const Job& job, const std::string& message) {
 }
 
 Report reportOf(const Job& job, const HandOffFolder& handOff, const HandOffFolder::Result& result) {
-    if (result.end == HandOffFolder::End::Succeeded) {
+    switch (result.end) {
+    case HandOffFolder::End::Postponed:
+        return reportOn(job, Report::Kind::Postponed, withoutSecrets(result.message));
+    case HandOffFolder::End::NotKept:
+        return reportOn(job, Report::Kind::NotKept);
+    case HandOffFolder::End::Unchanged:
+        return reportOn(job, Report::Kind::Unchanged);
+    default:
+        break;
+    }
+    if (result.ok()) {
         Report report = reportOn(job, Report::Kind::Succeeded);
         report.commit = isHash(handOff.builtCommit()) ? handOff.builtCommit() : "";
         report.url = withoutSecrets(handOff.reportedUrl());
@@ -48,56 +59,30 @@ Report reportOf(const Job& job, const HandOffFolder& handOff, const HandOffFolde
     if (result.end == HandOffFolder::End::Stopped && job.build.stop == Stop::None) {
         return lostBuild(job, "The build was stopped by a signal from outside Headgate.");
     }
-    return reportOn(job, Report::Kind::Failed, result.message + quoteFrom(handOff.log()));
-}
-
-Result<fs::path> findIn(const fs::path& directory, const std::string& name) {
-    if (name.find('/') == std::string::npos) {
-        const QString found = QStandardPaths::findExecutable(QString::fromStdString(name));
-        if (found.isEmpty()) {
-            return fail(Fault::NotFound,
-                        "the program {} is not on the PATH. Install it, or give its full path", quote(name));
-        }
-        return fs::path(found.toStdString());
-    }
-    fs::path program = (directory / name).lexically_normal();
-    if (!QFileInfo(program).isFile()) {
-        return fail(Fault::NotFound, "the program {} does not exist. Create it, or correct the command",
-                    program.string());
-    }
-    if (!QFileInfo(program).isExecutable()) {
-        return fail(Fault::Invalid, "the program {} is not executable. Run chmod +x on it", program.string());
-    }
-    return program;
+    // Only a command's own end needs its log to explain it.
+    const bool ofACommand = result.message.find("The command exited") != std::string::npos ||
+                            result.message.find("The build's process") != std::string::npos ||
+                            result.end == HandOffFolder::End::Stopped;
+    return reportOn(job, Report::Kind::Failed,
+                    withoutSecrets(result.message) + (ofACommand ? quoteFrom(handOff.log()) : ""));
 }
 
 } // namespace
 
-Result<fs::path> findProgram(const Home& home, const ServiceConfig& config) {
-    const fs::path directory = home.configFolder / config.text("directory");
-    if (!config.text("directory").empty() && !QFileInfo(directory).isDir()) {
-        return fail(Fault::NotFound,
-                    "the folder {} does not exist. Create it, or change the back end's directory",
-                    directory.string());
-    }
-    if (config.publishes()) {
-        HEADGATE_TRY(findIn(directory, config.words("publish").front()));
-    }
-    return findIn(directory, config.words("run").front());
-}
-
-CommandDriver::CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables,
-                             LogSink& logs, Sink sink)
-    : home_(std::move(home)),
-      node_(std::move(node)),
-      secretVariables_(secretVariables),
-      logs_(logs),
-      sink_(std::move(sink)) {
+CommandDriver::CommandDriver(const DriverParts& parts)
+    : home_(parts.home),
+      node_(parts.node),
+      secrets_(parts.secrets),
+      secretVariables_(parts.secretVariables),
+      logs_(parts.logs),
+      sink_(parts.sink) {
     timer_.setInterval(pollPeriod);
     timer_.callOnTimeout([this] { poll(); });
 }
 
-void CommandDriver::configure(const ServiceConfig* config, const Config& /*whole*/) {
+void CommandDriver::configure(const ServiceConfig* config, const Config& whole) {
+    whole_ = whole;
+    trySandboxAt_ = {};
     config_ = config ? std::optional(*config) : std::nullopt;
     environment_ = environmentWithout(secretVariables_);
     for (const std::string& name : secretVariables_) {
@@ -118,8 +103,14 @@ std::string CommandDriver::fault() const {
     if (std::error_code unknown; fs::space(home_.dataFolder, unknown).available < leastRoom) {
         return fmt::format("the disk of {} is full. Free some space", home_.dataFolder.string());
     }
-    const auto program = findProgram(home_, *config_);
-    return program ? "" : program.error().message;
+    if (const auto tools = checkTools(home_, *config_); !tools) {
+        return tools.error().message;
+    }
+    if (trySandboxAt_.hasExpired()) {
+        sandbox_ = isSandboxed(*config_) ? trySandbox(home_, *config_) : Result<>();
+        trySandboxAt_.setRemainingTime(sandbox_ ? 1min : 5s);
+    }
+    return sandbox_ ? "" : sandbox_.error().message;
 }
 
 void CommandDriver::follow(const Job& job) {
@@ -134,13 +125,9 @@ void CommandDriver::follow(const Job& job) {
         logs_.follow(LogId::of(job.build), followed.handOff.log());
     }
     if (unseen && job.fresh && job.build.stop == Stop::None) {
-        if (const auto launched = launch(job, followed.handOff)) {
-            followed.claimBy.setRemainingTime(launchPatience);
-            followed.launchFault = "Its runner did not start.";
-        } else {
-            followed.launchFault = launched.error().message;
-            followed.neverLaunched = true;
-        }
+        followed.claimBy.setRemainingTime(launchPatience);
+        followed.refusal = reportOn(job, Report::Kind::PlatformTrouble, "Its runner did not start.");
+        launchWithToken(job);
     }
     if (!timer_.isActive()) {
         timer_.start();
@@ -149,61 +136,93 @@ void CommandDriver::follow(const Job& job) {
 
 void CommandDriver::drop(BuildId build) {
     if (const auto dropped = followed_.extract(build); dropped && !dropped.mapped().logFinished) {
-        logs_.finish(LogId::of(dropped.mapped().job.build), dropped.mapped().handOff.log(), {});
+        const Followed& followed = dropped.mapped();
+        // While a forge is down, a site's hand-offs come to nothing again and again.
+        logs_.finish(LogId::of(followed.job.build), followed.handOff.log(),
+                     followed.postponed ? [folder = followed.handOff.folder()] { removeTree(folder); }
+                                        : std::function<void()>());
     }
     if (followed_.empty()) {
         timer_.stop();
     }
 }
 
-Result<> CommandDriver::launch(const Job& job, const HandOffFolder& handOff) const {
+void CommandDriver::launchWithToken(const Job& job) {
+    const auto go = [this, id = job.build.id, attempt = job.build.attempt](const Result<std::string>& token) {
+        const auto found = followed_.find(id);
+        if (found == followed_.end() || found->second.job.build.attempt != attempt) {
+            return;
+        }
+        Followed& followed = found->second;
+        if (auto refusal = token ? launch(followed.job, followed.handOff, *token)
+                                 : reportOn(followed.job, Report::Kind::Postponed, token.error().message)) {
+            followed.refusal = std::move(refusal);
+            followed.neverLaunched = true;
+            followed.claimBy = {};
+        }
+    };
+    const auto forge = std::ranges::find(whole_.forges, job.forge, &ServiceConfig::name);
+    if (!config_ || !config_->flag("checkout") || forge == whole_.forges.end() || job.build.republishes() ||
+        !traitsOf(job.build.action).deploys) {
+        go(std::string());
+        return;
+    }
+    BearerClient& source = forgeTokens_.try_emplace(forge->name, secrets_).first->second;
+    source.configure(forge->token(), forgeKey(forge->name));
+    source.withToken(go);
+}
+
+std::optional<Report> CommandDriver::launch(const Job& job, const HandOffFolder& handOff,
+                                            const std::string& token) const {
+    const auto trouble = [&](const std::string& why) {
+        return reportOn(job, Report::Kind::PlatformTrouble, why + '.');
+    };
     if (const std::string why = fault(); !why.empty()) {
-        return fail(Fault::Unavailable, "{}.", capitalised(why));
+        return trouble(capitalised(why));
     }
-    const bool deploys = traitsOf(job.build.action).deploys;
-    const auto publish = deploys ? config_->words("publish") : std::vector<std::string>();
-    if (publish.empty() && job.build.publishing != Publishing::Unasked) {
-        return fail(Fault::Unavailable, "The publish step has just been taken out of headgate.toml.");
+    if (!config_->publishes() && job.build.publishing != Publishing::Unasked) {
+        return trouble("The publish step has just been taken out of headgate.toml");
     }
-    if (const std::error_code problem = handOff.create()) {
-        return fail(Fault::Unavailable, "Cannot create {}: {}.", handOff.folder().string(),
-                    problem.message());
+    if (job.build.republishes() && config_->keeps() == 0) {
+        return reportOn(job, Report::Kind::NotKept);
     }
     QProcessEnvironment environment = environment_;
-    std::vector<std::string> hidden = knownSecrets();
-    for (const QString& name : environment.keys()) {
-        if (std::string value = environment.value(name).toStdString();
-            looksSecret(name.toStdString(), value)) {
-            hidden.push_back(std::move(value));
-        }
-    }
     for (const auto& [name, value] :
          variablesOf(job, handOff.workFolder(), handOff.commitFile(), handOff.urlFile())) {
         environment.insert(QString::fromStdString(name), QString::fromStdString(value));
     }
-    QStringList arguments{QString::fromStdString(handOff.folder())};
-    for (const auto& step : {config_->words("run"), publish}) {
-        std::ranges::transform(step, std::back_inserter(arguments), &QString::fromStdString);
+    const auto plan = planFor(job, home_, *config_, whole_, environment, token);
+    if (!plan) {
+        return reportOn(
+            job, plan.error().fault == Fault::Invalid ? Report::Kind::BuildRefused : Report::Kind::Postponed,
+            plan.error().message);
     }
-    environment.insert(publishWordsVariable, QString::number(publish.size()));
-
-    const Descriptor secrets(::memfd_create("secrets", MFD_CLOEXEC));
-    if (!secrets.writeAll(fmt::format("{}", fmt::join(hidden, std::string(1, '\0'))))) {
-        return fail(Fault::Unavailable, "Cannot start a process: {}.", std::strerror(errno));
+    if (const std::error_code problem = handOff.create()) {
+        return trouble(fmt::format("Cannot create {}: {}", handOff.folder().string(), problem.message()));
+    }
+    if (job.build.republishes() || !plan->checkout.url.empty()) {
+        handOff.setPreparing(true);
+    }
+    if (job.build.publishing == Publishing::Granted) {
+        handOff.allowPublishing();
+    }
+    const Descriptor input(::memfd_create("plan", MFD_CLOEXEC));
+    if (!input.writeAll(plan->encode())) {
+        return trouble(fmt::format("Cannot start a process: {}", std::strerror(errno)));
     }
 
     QProcess runner;
     runner.setProgram(QString::fromStdString(runnerProgram()));
-    runner.setArguments(arguments);
+    runner.setArguments({QString::fromStdString(handOff.folder()), QString::fromStdString(job.site)});
     runner.setProcessEnvironment(environment);
     runner.setWorkingDirectory(QString::fromStdString(home_.configFolder / config_->text("directory")));
-    runner.setStandardInputFile(QStringLiteral("/proc/self/fd/%1").arg(secrets.get()));
+    runner.setStandardInputFile(QStringLiteral("/proc/self/fd/%1").arg(input.get()));
     runner.setStandardOutputFile(QProcess::nullDevice());
     runner.setStandardErrorFile(QProcess::nullDevice());
     if (!runner.startDetached()) {
-        return fail(Fault::Unavailable, "Cannot start a process: {}.", runner.errorString().toStdString());
+        return trouble("Cannot start a process: " + runner.errorString().toStdString());
     }
-    return {};
+    return std::nullopt;
 }
 
 void CommandDriver::poll() {
@@ -216,6 +235,7 @@ void CommandDriver::poll() {
                 reportEndAfterLog(logs_, followed.job.build, followed.handOff.log(), *report, sink_,
                                   [file = followed.handOff.log()] { removeTree(file); });
             } else {
+                followed.postponed = report->kind == Report::Kind::Postponed;
                 sink_(*report);
             }
         }
@@ -247,9 +267,7 @@ std::optional<Report> CommandDriver::look(Followed& followed) {
     // The runner's own claim may have been deleted with the logs, so a void one counts only once none is
     // left.
     if (claim == HandOffFolder::Claim::Void && !alive && !result) {
-        const bool refused = !stopping && !followed.launchFault.empty();
-        return reportOn(job, refused ? Report::Kind::PlatformTrouble : Report::Kind::Absent,
-                        followed.launchFault);
+        return stopping || !followed.refusal ? reportOn(job, Report::Kind::Absent) : followed.refusal;
     }
     if (result && result->end != HandOffFolder::End::Stopped) {
         return reportOf(job, handOff, *result);
@@ -258,7 +276,7 @@ std::optional<Report> CommandDriver::look(Followed& followed) {
         if (handOff.killLeftovers()) {
             return std::nullopt;
         }
-        removeTree(handOff.workFolder());
+        handOff.removeWork();
         return result ? reportOf(job, handOff, *result)
                       : lostBuild(job, "The build's process died without reporting a result.");
     }
@@ -266,11 +284,12 @@ std::optional<Report> CommandDriver::look(Followed& followed) {
         handOff.requestStop();
     } else if (job.build.publishing == Publishing::Granted) {
         handOff.allowPublishing();
-    } else if (!followed.seenAsking && handOff.asksToPublish()) {
+    } else if (!followed.seenAsking && !job.build.republishes() && handOff.asksToPublish()) {
         followed.seenAsking = followed.seenRunning = true;
         return reportOn(job, Report::Kind::ReadyToPublish);
     }
-    return claim == HandOffFolder::Claim::Void || std::exchange(followed.seenRunning, true)
+    return claim == HandOffFolder::Claim::Void || (!followed.seenRunning && handOff.isPreparing()) ||
+                   std::exchange(followed.seenRunning, true)
                ? std::nullopt
                : std::optional(reportOn(job, Report::Kind::Processing));
 }

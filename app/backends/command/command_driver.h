@@ -1,9 +1,8 @@
 #pragma once
 
-#include "app/backends/driver.h"
-#include "app/os/home.h"
+#include "app/backends/kinds.h"
+#include "app/net/client/bearer_client.h"
 #include "app/runner/hand_off_folder.h"
-#include "models/ports/logs.h"
 
 #include <QDeadlineTimer>
 #include <QProcessEnvironment>
@@ -16,9 +15,7 @@ namespace headgate {
 /// Runs each build as a child of a headgate-runner, and learns its fate from its HandOffFolder.
 class CommandDriver final : public Driver {
 public:
-    /// `secretVariables` are kept from builds. The set is read again at each configure().
-    CommandDriver(Home home, std::string node, const std::set<std::string>& secretVariables, LogSink& logs,
-                  Sink sink);
+    explicit CommandDriver(const DriverParts& parts);
 
     void configure(const ServiceConfig* config, const Config& whole) override;
     [[nodiscard]] std::string fault() const override;
@@ -29,32 +26,38 @@ private:
     struct Followed {
         Job job;
         HandOffFolder handOff;
-        QDeadlineTimer claimBy; ///< Until then the runner that we launched may still make its claim.
-        std::string launchFault;
+        QDeadlineTimer claimBy;        ///< Until then the runner that we launched may still make its claim.
+        std::optional<Report> refusal; ///< This is what to report if no runner makes that claim.
         bool neverLaunched = false;
         bool seenRunning = false;
         bool seenAsking = false;
         bool logFinished = false;
+        bool postponed = false;
         bool over = false;
     };
 
-    [[nodiscard]] Result<> launch(const Job& job, const HandOffFolder& handOff) const;
+    /// A forge's token may take a while to get.
+    void launchWithToken(const Job& job);
+    /// Returns a refusal if no runner was started.
+    [[nodiscard]] std::optional<Report> launch(const Job& job, const HandOffFolder& handOff,
+                                               const std::string& token) const;
     void poll();
     std::optional<Report> look(Followed& followed);
 
     Home home_;
     std::string node_;
+    SecretReader secrets_;
     const std::set<std::string>& secretVariables_;
     LogSink& logs_;
     Sink sink_;
     std::optional<ServiceConfig> config_;
+    Config whole_;
+    mutable Result<> sandbox_; ///< This is what came of trying it last.
+    mutable QDeadlineTimer trySandboxAt_;
     QProcessEnvironment environment_;
     std::map<BuildId, Followed> followed_;
+    std::map<std::string, BearerClient> forgeTokens_;
     QTimer timer_;
 };
-
-/// The program of a command back end, as an absolute path, or why it or that of its publish step cannot be
-/// run.
-Result<std::filesystem::path> findProgram(const Home& home, const ServiceConfig& config);
 
 } // namespace headgate
