@@ -14,11 +14,11 @@ endforeach()
 configure_file(store/embedded_sql.cpp.in embedded_sql.cpp @ONLY)
 target_sources(headgate_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded_sql.cpp")
 
-headgate_library(headgate_supervision runner PRIVATE headgate_masking)
+headgate_library(headgate_supervision runner PUBLIC headgate_masking PRIVATE nlohmann_json::nlohmann_json)
 add_executable(headgate-runner runner/main.cpp)
 target_link_libraries(headgate-runner PRIVATE headgate_supervision)
 
-headgate_library(headgate_formats "os;secrets/reading;formats;import" PUBLIC headgate_masking headgate_support nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE csv)
+headgate_library(headgate_formats "os;secrets/reading;secrets/sealing;formats;import" PUBLIC headgate_masking headgate_support nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE csv PkgConfig::sodium)
 headgate_library(headgate_backends "net/client;backends;forges;checks;config" PUBLIC headgate_formats headgate_supervision Qt6::Network PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus PkgConfig::yaml)
 headgate_library(headgate_operations operations PUBLIC headgate_backends headgate_store PRIVATE PkgConfig::prometheus)
 headgate_library(headgate_api "net/server;api" PUBLIC headgate_operations PRIVATE PkgConfig::yaml)

@@ -61,7 +61,7 @@ paths:
               additionalProperties: false
               properties:
                 toml: {type: string, description: "The file, as text"}
-                prune: {type: boolean, description: "Also remove the sites, apps, limits, windows and schedules that it lacks"}
+                prune: {type: boolean, description: "Also remove the sites, apps, limits, windows, schedules and plain variables that it lacks"}
                 confirm: {type: boolean, description: "Confirm what drops a protection, frees held builds or sheds instances"}
                 reason: {type: string, description: "Why, for the audit log"}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -90,6 +90,8 @@ paths:
                 pushes: {type: boolean, description: Whether its instances build pushes; by default not}
                 url: {type: string, description: "Where its instances are served, such as https://{site}.example.org"}
                 auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
+                root: {type: string, description: The folder of the repository in which a checkout is built}
+                paths: {type: array, items: {type: string}, description: "Skip a push that changes none of these, such as apps/blog,shared"}
                 confirm_shedding: {type: boolean, description: Confirm that instances above a pool's target may be destroyed}
                 dry_run: {type: boolean, description: Only say what it would do}
               required: [name]
@@ -121,6 +123,8 @@ paths:
                 pushes: {type: boolean, description: Whether its instances build pushes; by default not}
                 url: {type: string, description: "Where its instances are served, such as https://{site}.example.org"}
                 auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
+                root: {type: string, description: The folder of the repository in which a checkout is built}
+                paths: {type: array, items: {type: string}, description: "Skip a push that changes none of these, such as apps/blog,shared"}
                 confirm_shedding: {type: boolean, description: Confirm that instances above a pool's target may be destroyed}
                 dry_run: {type: boolean, description: Only say what it would do}
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
@@ -505,6 +509,7 @@ paths:
           in: query
           required: false
           schema: {type: string, enum: [unchecked, checking, good, bad, unknown], description: Only those whose live deploy has this verdict}
+        - {name: outdated, in: query, required: false, schema: {type: boolean, description: Only those whose variables have changed since they were built}}
         - {name: after, in: query, required: false, schema: {type: string, description: "Where the previous page ended, as its Link header gives it"}}
         - {name: limit, in: query, required: false, schema: {type: integer, description: "At most this many items: by default 100, and up to 1000"}}
       responses:
@@ -512,7 +517,7 @@ paths:
         default: {$ref: "#/components/responses/Refused"}
   /v1/export:
     get:
-      summary: Print the sites, apps, limits, windows and schedules as TOML, for apply (viewer)
+      summary: Print the sites, apps, limits, windows, schedules and plain variables as TOML, for apply (viewer)
       responses: {"200": {description: Done, content: {application/toml: {schema: {type: string}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/gates:
     get:
@@ -716,6 +721,7 @@ paths:
                 team: {type: string, description: Every site of this team}
                 sites: {type: array, items: {type: string}, description: "These sites; give it several times, or a list with commas"}
                 commit: {type: string, description: A hash or tag; by default each branch's head}
+                outdated: {type: boolean, description: "Instead, rebuild the live commit wherever variables have changed"}
                 waves: {type: string, description: "How many sites each wave has reached; by default 1,10%,100%"}
                 bake: {type: string, description: The time between waves; by default 5m}
                 max_failures: {type: integer, description: After the first wave; by default the larger of 2 and 2 %}
@@ -835,6 +841,8 @@ paths:
                 skip_markers: {type: array, items: {type: string}, description: "Besides [skip deploy], such as [skip ci]"}
                 url: {type: string, description: "Where it is served, such as https://{branch}.{site}.example.org"}
                 auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
+                root: {type: string, description: The folder of the repository in which a checkout is built}
+                paths: {type: array, items: {type: string}, description: "Skip a push that changes none of these, such as apps/blog,shared"}
                 parallel_branches: {type: boolean, description: The same as the overlap parallel}
                 free_held: {type: boolean, description: Even if that takes waiting builds out of a pause or a window}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -877,6 +885,8 @@ paths:
                 skip_markers: {type: array, items: {type: string}, description: "Besides [skip deploy], such as [skip ci]"}
                 url: {type: string, description: "Where it is served, such as https://{branch}.{site}.example.org"}
                 auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
+                root: {type: string, description: The folder of the repository in which a checkout is built}
+                paths: {type: array, items: {type: string}, description: "Skip a push that changes none of these, such as apps/blog,shared"}
                 parallel_branches: {type: boolean, description: The same as the overlap parallel}
                 free_held: {type: boolean, description: Even if that takes waiting builds out of a pause or a window}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -1024,6 +1034,76 @@ paths:
       responses:
         "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Usage"}}}}}
         default: {$ref: "#/components/responses/Refused"}
+  /v1/variables:
+    post:
+      summary: Set a variable or a secret for a site, a team or an app (operator, also confined)
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                name: {type: string, description: The variable}
+                value: {type: string, description: "Up to 64 KiB. Without it, the verb reads standard input"}
+                secret: {type: boolean, description: "Seal it, so that nobody can read it back, and hide it in logs"}
+                site: {type: string, description: For this site}
+                team: {type: string, description: For the sites that were given this team}
+                app: {type: string, description: For the instances of this app}
+                branch: {type: string, description: "Only on the branches that fit this pattern, such as pr-*"}
+                reason: {type: string, description: "Why, for the audit log"}
+                dry_run: {type: boolean, description: Only say what it would do}
+              required: [name]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+    get:
+      summary: List variables; for a site, all that reach it and where each comes from (viewer, also confined)
+      parameters:
+        - {name: site, in: query, required: false, schema: {type: string, description: For this site}}
+        - {name: team, in: query, required: false, schema: {type: string, description: For the sites that were given this team}}
+        - {name: app, in: query, required: false, schema: {type: string, description: For the instances of this app}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Variable"}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /v1/variables/import:
+    post:
+      summary: Set every variable of a .env file; a bad line stops all (operator, also confined)
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                env: {type: string, description: "The .env file, as text"}
+                secret: {type: boolean, description: "Seal it, so that nobody can read it back, and hide it in logs"}
+                site: {type: string, description: For this site}
+                team: {type: string, description: For the sites that were given this team}
+                app: {type: string, description: For the instances of this app}
+                branch: {type: string, description: "Only on the branches that fit this pattern, such as pr-*"}
+                reason: {type: string, description: "Why, for the audit log"}
+                dry_run: {type: boolean, description: Only say what it would do}
+              required: [env]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/variables/{name}:
+    delete:
+      summary: Remove a variable or a secret (operator, also confined)
+      parameters: [{name: name, in: path, required: true, schema: {type: string, description: The variable}}, {$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                site: {type: string, description: For this site}
+                team: {type: string, description: For the sites that were given this team}
+                app: {type: string, description: For the instances of this app}
+                branch: {type: string, description: "Only on the branches that fit this pattern, such as pr-*"}
+                reason: {type: string, description: "Why, for the audit log"}
+                dry_run: {type: boolean, description: Only say what it would do}
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/webhooks/{forge}:
     post:
       summary: Take a webhook of github, gitlab or gitea, proved by X-Hub-Signature-256, X-Gitlab-Token or X-Gitea-Signature
@@ -1106,7 +1186,7 @@ components:
                   properties:
                     code:
                       type: string
-                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]
+                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, secret_locked, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap, publishers]
                     text: {type: string}
                     builds: {type: array, items: {type: integer}}
                     control: {type: [integer, "null"]}
@@ -1121,6 +1201,7 @@ components:
               step: {type: [string, "null"]}
               link: {type: [string, "null"]}
               publishing: {type: [string, "null"], enum: [unasked, later, asked, granted, ~], description: Of a build in progress that has a publish step}
+              republishes: {type: [integer, "null"], description: "The build whose kept deploy it publishes again, instead of building"}
               stopping: {type: boolean}
               message: {type: [string, "null"]}
         undo: {type: array, items: {type: integer}, description: The audit entries that would reverse it}
@@ -1156,7 +1237,7 @@ components:
                   properties:
                     code:
                       type: string
-                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]
+                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, secret_locked, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap, publishers]
                     text: {type: string}
                     builds: {type: array, items: {type: integer}}
                     control: {type: [integer, "null"]}
@@ -1171,6 +1252,7 @@ components:
               step: {type: [string, "null"]}
               link: {type: [string, "null"]}
               publishing: {type: [string, "null"], enum: [unasked, later, asked, granted, ~], description: Of a build in progress that has a publish step}
+              republishes: {type: [integer, "null"], description: "The build whose kept deploy it publishes again, instead of building"}
               stopping: {type: boolean}
               message: {type: [string, "null"]}
         undo: {type: array, items: {type: integer}, description: The audit entries that would reverse it}
@@ -1248,7 +1330,7 @@ components:
             properties:
               code:
                 type: string
-                enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap]
+                enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, secret_locked, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap, publishers]
               text: {type: string}
               builds: {type: array, items: {type: integer}}
               control: {type: [integer, "null"]}
@@ -1263,6 +1345,7 @@ components:
         step: {type: [string, "null"]}
         link: {type: [string, "null"]}
         publishing: {type: [string, "null"], enum: [unasked, later, asked, granted, ~], description: Of a build in progress that has a publish step}
+        republishes: {type: [integer, "null"], description: "The build whose kept deploy it publishes again, instead of building"}
         stopping: {type: boolean}
         message: {type: [string, "null"]}
     Site:
@@ -1285,6 +1368,8 @@ components:
         skip_markers: {type: array, items: {type: string}}
         url: {type: [string, "null"]}
         auto_rollback: {type: boolean}
+        root: {type: [string, "null"]}
+        paths: {type: array, items: {type: string}}
         team_chosen: {type: boolean}
         parallel_branches: {type: boolean}
         followed: {type: boolean}
@@ -1355,6 +1440,8 @@ components:
         skip_markers: {type: array, items: {type: string}}
         url: {type: [string, "null"]}
         auto_rollback: {type: boolean}
+        root: {type: [string, "null"]}
+        paths: {type: array, items: {type: string}}
         team_chosen: {type: boolean}
         parallel_branches: {type: boolean}
         followed: {type: boolean}
@@ -1398,6 +1485,7 @@ components:
         finding: {type: [string, "null"], description: What its checks last saw}
         well: {type: boolean, description: Whether it passed when it was last checked}
         being_checked: {type: boolean, description: Whether a check that someone asked for has yet to end}
+        outdated: {type: boolean, description: Whether its variables or its root have changed since it was built}
     Deployment:
       type: object
       properties:
@@ -1409,7 +1497,21 @@ components:
         at: {type: [string, "null"], format: date-time}
         live: {type: boolean}
         rejected: {type: boolean}
+        kept: {type: boolean, description: Whether going back to it needs no build}
         verdict: {type: string, enum: [unchecked, checking, good, bad, unknown]}
+    Variable:
+      type: object
+      properties:
+        name: {type: string}
+        value: {type: [string, "null"], description: Null for a secret}
+        secret: {type: boolean}
+        site: {type: [string, "null"]}
+        team: {type: [string, "null"]}
+        app: {type: [string, "null"]}
+        branch: {type: [string, "null"], description: The pattern of the branches that get it}
+        set_by: {type: string}
+        set_at: {type: string, format: date-time}
+        note: {type: [string, "null"], description: Why builds do not get it}
     Team:
       type: object
       properties:
@@ -1437,6 +1539,8 @@ components:
         pushes: {type: boolean}
         url: {type: [string, "null"]}
         auto_rollback: {type: boolean}
+        root: {type: [string, "null"]}
+        paths: {type: array, items: {type: string}}
         ready: {type: integer}
         creating: {type: integer}
         stale: {type: integer}

@@ -2,6 +2,7 @@
 
 #include "app/api/build_page.h"
 #include "app/api/refusals.h"
+#include "app/secrets/masking/masker.h"
 #include "app/secrets/reading/signing.h"
 #include "models/core/access/rights.h"
 #include "models/core/base/log_line.h"
@@ -254,9 +255,11 @@ void Api::takeLog(BuildId id, std::int64_t tag, const Request& request, const Re
                     {Fault::Conflict,
                      "That build is not in progress on a remote builder. Post its log before its result."}};
             }
-            host_.machine.logs->post(LogId::of(*build), text, offset, [respond, waiting](bool stored) {
-                respond(stored ? Response{200, "{}"} : refusal(503, "The log could not be stored."));
-            });
+            host_.machine.logs->post(LogId::of(*build), text, offset, host_.machine.secretsOf(state, *build),
+                                     [respond, waiting](bool stored) {
+                                         respond(stored ? Response{200, "{}"}
+                                                        : refusal(503, "The log could not be stored."));
+                                     });
         });
 }
 
@@ -306,13 +309,20 @@ Api::Admitted Api::admitReport(const Request& /*head*/, const PathValues& path) 
             report.tag = handOff.second;
             const bool asks = report.kind == Report::Kind::ReadyToPublish;
             schedulersCall(host_, std::move(respond))
-                ->inspect(ops::wholeState, [report, asks](ops::Call& call, const State& state, Time) mutable {
+                ->inspect(ops::wholeState, [this, report, asks](ops::Call& call, const State& state,
+                                                                Time) mutable {
                     const Build* build = state.find(report.build);
                     if (build && build->backendKind == "kubernetes" && !asks) {
                         throw ops::Refusal{{Fault::Invalid, "A pod only asks for its turn, with the status "
                                                             "ready. Its exit status is its result."}};
                     }
                     report.attempt = build ? build->attempt : 0;
+                    if (const auto secrets =
+                            build ? host_.machine.secretsOf(state, *build) : std::vector<std::string>();
+                        !secrets.empty()) {
+                        report.message = withoutSecrets(report.message, secrets);
+                        report.url = withoutSecrets(report.url, secrets);
+                    }
                     call.execute(report, [asks](const ops::Call&, const Receipt& receipt) {
                         const Turn turn =
                             receipt.views.empty() ? Turn::Skip : turnOf(receipt.views.front().build);

@@ -8,7 +8,7 @@
 
 namespace headgate::http {
 
-/// What the API needs of the machine that serves it. All but the first two block.
+/// What the API needs of the machine that serves it. The three in the middle block.
 struct Machine {
     std::function<Config()> config;
     std::function<std::string()> label;
@@ -16,6 +16,8 @@ struct Machine {
     LogSink* logs = nullptr;
     std::function<Result<Import>(const std::string& backend, const std::string& app)> readProjects;
     std::function<Result<Receipt>(const Command&, const Actor&, bool dryRun)> importInSlices;
+    std::function<std::string()> sealingKey;
+    std::function<std::vector<std::string>(const State&, const Build&)> secretsOf;
 };
 
 /// Runs operations on a server's engine, and their reads of the history on threads of their own.
@@ -42,6 +44,8 @@ public:
     std::string label() override { return machine.label(); }
 
     LocalBackends localBackends() override { return machine.config().localBackends(); }
+
+    std::string sealingKey() override { return machine.sealingKey(); }
 
     std::string whyUnrunnable(const SiteView& view) override;
 

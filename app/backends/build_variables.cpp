@@ -18,6 +18,7 @@ std::map<std::string, std::string> variablesOf(const Job& job, const std::string
             {"HEADGATE_REPOSITORY", job.repository},
             {"HEADGATE_REPOSITORY_URL", job.repositoryUrl},
             {"HEADGATE_REF", job.ref},
+            {"HEADGATE_ROOT", job.root},
             {"HEADGATE_PULL_REQUEST", job.pullRequest ? std::to_string(pull.number) : ""},
             {"HEADGATE_HEAD_BRANCH", pull.headBranch},
             {"HEADGATE_BASE_BRANCH", pull.baseBranch},

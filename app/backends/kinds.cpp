@@ -14,6 +14,8 @@ const std::vector<BackendKind>& backendKinds() {
     static const std::vector<BackendKind> all = [] {
         std::vector kinds{commandKind(), httpKind(), lagoonKind(), kubernetesKind()};
         for (BackendKind& kind : kinds) {
+            kind.form.keys.push_back(
+                {"site_variables", ConfigKey::Type::Words, "Takes sites' variables", "PUBLIC_*"});
             kind.form.keys.push_back({"cap", ConfigKey::Type::Number, "Cap", "None but the global cap"});
             kind.form.keys.push_back(
                 {"retry_lost", ConfigKey::Type::Flag, "Try once more a build that the platform lost"});

@@ -37,6 +37,8 @@ struct BackendKind {
     bool checkIsLocal = false; ///< It asks nobody, so a back end that fails it is not even saved.
     /// Its projects as sites or, given an app, as its instances. It blocks.
     Result<Import> (*readProjects)(const Contact&, const std::string& app) = nullptr;
+    /// Checks that its keys fit together.
+    Result<> (*validate)(const ServiceConfig&) = nullptr;
 };
 
 const std::vector<BackendKind>& backendKinds();

@@ -2,6 +2,7 @@
 
 #include "app/backends/command/log_files.h"
 #include "app/cli/printing.h"
+#include "app/secrets/sealing/key_pair.h"
 #include "app/service/backend_setup.h"
 #include "app/service/connection_tests.h"
 #include "app/service/large_imports.h"
@@ -217,6 +218,12 @@ LocalBackends DatabaseClient::localBackends() {
     LocalBackends backends = local.localBackends();
     backends.addingNode = expected_ ? orRefuse(home_.node()) : "";
     return backends;
+}
+
+std::string DatabaseClient::sealingKey() {
+    const auto key =
+        KeyPair::read(home_, config(), {home_.configFolder}, installation().database.isEmbedded());
+    return key ? key->publicKey() : "";
 }
 
 std::string DatabaseClient::whyUnrunnable(const SiteView& view) {

@@ -48,6 +48,7 @@ private:
     std::optional<std::string> statusFromLeader() override;
     std::string label() override;
     LocalBackends localBackends() override;
+    std::string sealingKey() override;
     std::string whyUnrunnable(const SiteView& view) override;
     Result<LogPiece> readLog(const Build& build, std::int64_t offset) override;
     Result<Import> readProjects(const std::string& backend, const std::string& app) override;

@@ -7,12 +7,13 @@ namespace headgate::cli {
 namespace {
 
 /// Gives the site a command back end, and adds that to headgate.toml.
-void provideBackend(OperationVerb& verb, const std::string& run, const std::string& publish) {
+void provideBackend(OperationVerb& verb, CommandSetup setup) {
+    setup.folder = std::filesystem::current_path();
     DatabaseClient& database = verb.shell.database("--run");
     database.config();
     const Home& home = database.installation().home;
-    const ServiceConfig backend = orRefuse(backendForCommand(
-        home, run, publish, verb.values["name"].get<std::string>(), std::filesystem::current_path()));
+    const ServiceConfig backend =
+        orRefuse(backendForCommand(home, setup, verb.values["name"].get<std::string>()));
     database.expectBackend(backend);
     verb.values["backend"] = backend.name;
     if (verb.isDryRun()) {
@@ -30,19 +31,25 @@ void provideBackend(OperationVerb& verb, const std::string& run, const std::stri
 } // namespace
 
 void addRunOptions(OperationVerb& verb) {
-    auto& run = verb.shell.make<std::string>();
-    auto& publish = verb.shell.make<std::string>();
+    auto& setup = verb.shell.make<CommandSetup>();
     verb.app
-        .add_option("--run", run,
+        .add_option("--run", setup.run,
                     "Build it with this command, in this folder; adds a back end to headgate.toml")
         ->excludes("--backend");
     verb.app
-        .add_option("--publish", publish,
+        .add_option("--publish", setup.publish,
                     "After --run, publish with this; a branch's builds then overlap, and publish in order")
         ->needs("--run");
+    verb.app.add_option("--output", setup.output, "The folder that --run makes, such as public")
+        ->needs("--run");
+    verb.app
+        .add_option("--publish-to", setup.publishTo,
+                    "Run in a checkout, and publish --output below this folder")
+        ->needs("--output")
+        ->excludes("--publish");
     verb.action = [&] {
-        if (!run.empty()) {
-            provideBackend(verb, run, publish);
+        if (!setup.run.empty()) {
+            provideBackend(verb, setup);
         }
         verb.shell.print(verb.call());
     };

@@ -4,6 +4,7 @@
 #include "app/cli/verbs.h"
 #include "app/forges/kinds.h"
 #include "app/os/environment.h"
+#include "app/secrets/sealing/key_pair.h"
 #include "app/service/connection_tests.h"
 #include "app/store/administration.h"
 #include "models/core/controls/restores.h"
@@ -37,6 +38,7 @@ public:
             if (note("database", checkDatabase(shell_.database().installation().database))) {
                 checkScheduling();
                 tryChecks(*installation);
+                checkSecretsKey(*installation);
             }
             checkConnections(*installation);
         }
@@ -85,6 +87,30 @@ private:
             note("check " + check.name,
                  tryCheck(check, config, {installation.home.configFolder},
                           exampleFor(shell_.database().state(), describeCheck(check))));
+        }
+    }
+
+    void checkSecretsKey(const Installation& installation) {
+        const auto& sealed = shell_.database().state().releases().secretsByKey;
+        if (sealed.empty() && installation.config.secretsKey.empty()) {
+            return;
+        }
+        const auto key =
+            KeyPair::read(installation.home, installation.config, {installation.home.configFolder}, false);
+        int locked = 0;
+        for (const auto& [publicKey, count] : sealed) {
+            locked += key && key->publicKey() == publicKey ? 0 : count;
+        }
+        if (!key && key.error().fault == Fault::NotFound && !installation.database.isEmbedded()) {
+            add("secrets", "note", key.error().message + " Only a machine that schedules needs it.");
+        } else if (key && locked > 0) {
+            note("secrets", fail(Fault::Invalid,
+                                 "This machine's key does not open {}. Put the right key back, or set again "
+                                 "those that headgate vars marks.",
+                                 counted(static_cast<std::size_t>(locked), "secret")));
+        } else {
+            note("secrets",
+                 key ? Result<std::string>("This machine's key opens every secret.") : fail(key.error()));
         }
     }
 
@@ -169,7 +195,14 @@ void addBackup(Shell& shell) {
         .verb("backup", "Write everything in the database to a file",
               [&] {
                   orRefuse(backUp(shell.database().installation().database, file));
-                  shell.report({{.summary = "Backed up to " + file}});
+                  Receipt receipt{{.summary = "Backed up to " + file}};
+                  if (!shell.database().state(Excerpt::ofSecrets()).releases().secretsByKey.empty()) {
+                      receipt.notes.push_back(
+                          fmt::format("It leaves out the key that opens its secrets. Keep a copy of that "
+                                      "apart from it; by default it is {}.",
+                                      shell.home().secretsKey().string()));
+                  }
+                  shell.report(receipt);
               })
         .add_option("FILE", file, "It is replaced, and only you can read it")
         ->required();

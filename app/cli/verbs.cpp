@@ -31,6 +31,7 @@ void addOperationVerbs(Shell& shell) {
     }
     addRunOptions(*verbs.at("site add"));
     addRunOptions(*verbs.at("site edit"));
+    addValueInput(*verbs.at("var set"));
 }
 
 } // namespace headgate::cli

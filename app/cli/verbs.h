@@ -16,6 +16,7 @@ void addDrainWait(OperationVerb& verb);
 void addRolloutWait(OperationVerb& verb);
 void addCheckWait(OperationVerb& verb);
 void addRunOptions(OperationVerb& verb);
+void addValueInput(OperationVerb& verb);
 
 /// Adds cap, gate and limit, which are shorthands for one operation.
 void addLimitVerbs(Shell& shell);

@@ -71,6 +71,7 @@ std::map<Path, Keys> tablesOf(const Config& config) {
             write("kind", service.kind);
             for (const auto& entry : service.values) {
                 std::visit([&](const auto& value) { write(entry.first, value); }, entry.second);
+                write.put(entry.first, entry.second == ServiceConfig::Value(false), "false");
             }
         }
     }
@@ -84,6 +85,7 @@ std::map<Path, Keys> tablesOf(const Config& config) {
     KeyWriter{tables[{"http"}]}("public_url", config.publicUrl);
     KeyWriter{tables[{"webhooks"}]}("secret", config.webhookSecret);
     KeyWriter{tables[{"alerts"}]}("url", config.alertUrl);
+    KeyWriter{tables[{"secrets"}]}("key", config.secretsKey);
     return tables;
 }
 

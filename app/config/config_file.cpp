@@ -29,8 +29,12 @@ void readKey(const ConfigKey& key, Section& section, ServiceConfig& config) {
     case ConfigKey::Type::Flag:
         config.set(key.name, section.flag(key.name));
         break;
+    case ConfigKey::Type::Switch:
+        config.setSwitch(key.name, section.value<bool>(key.name, "true or false").value_or(true));
+        break;
     case ConfigKey::Type::Number:
-        config.set(key.name, section.number(key.name, rangeOf(LimitKind::BackendCap)));
+        config.set(key.name, section.number(key.name, key.name == "cap" ? rangeOf(LimitKind::BackendCap)
+                                                                        : std::pair(0, 1'000'000'000)));
         break;
     case ConfigKey::Type::Numbers:
         config.set(key.name, section.numbers(key.name, fmt::format("a list of whole numbers, such as [{}]",
@@ -95,6 +99,10 @@ Config readRoot(Section root) {
     Config config{.environment = plainLine(root.text("environment"), 40)};
     root.each("backends", [&](const std::string& name, Section& section) {
         config.backends.push_back(readService(name, section, backendForms()));
+        const auto validate = backendKindNamed(config.backends.back().kind)->validate;
+        if (const auto sound = validate ? validate(config.backends.back()) : Result<>(); !sound) {
+            section.refuse(fmt::format("in [backends.{}], {}", name, sound.error().message));
+        }
     });
     config.defaultBackend = root.text("default_backend");
     root.require(config.defaultBackend.empty() || config.backend(config.defaultBackend), "default_backend",
@@ -125,6 +133,7 @@ Config readRoot(Section root) {
     });
     root.section("alerts",
                  [&](Section& section) { config.alertUrl = section.secret("url", config.alertUrl); });
+    root.section("secrets", [&](Section& section) { config.secretsKey = section.secret("key"); });
     root.finish();
     return config;
 }

@@ -179,11 +179,29 @@ FleetSettings readFleet(Section root) {
             });
         }
     });
+    root.list("variables", [&](Section& section) {
+        auto& entry = settings.variables.emplace_back(FleetSettings::VariableEntry{section.line()});
+        TableReader reader{section};
+        VariableScope::fields(entry.scope, reader);
+        for (const char* key : {"name", "value"}) {
+            section.require(section.find(key), key, "given");
+        }
+        entry.name = section.text("name");
+        entry.value = section.text("value");
+    });
     root.finish();
     // The library sorts a table's keys. A fault, or a site that is listed twice, is told in the order of the
     // file.
     std::ranges::stable_sort(settings.sites, {}, &FleetSettings::SiteEntry::line);
     return settings;
+}
+
+/// Whether a line is a variable's value as `export` writes it, with no place in it where a key could begin.
+bool isOnlyAValue(std::string_view line) {
+    constexpr std::string_view start = "value = \"";
+    const std::string bare = replaced(replaced(std::string(line), "\\\\", ""), "\\\"", "");
+    return bare.starts_with(start) && bare.find('"', start.size()) == bare.size() - 1 &&
+           bare.find("'''") == std::string::npos;
 }
 
 /// Each dot of a key is a table within a table, and toml++ walks those by recursion, with no limit of its
@@ -193,7 +211,8 @@ Result<> checkKeyLengths(std::string_view text) {
     for (int number = 1; const auto part : text | std::views::split('\n')) {
         const std::string_view line = trimmed({part.begin(), part.end()});
         if (std::ranges::count(line.starts_with('[') ? line : line.substr(0, line.rfind('=') + 1), '.') >
-            mostDots) {
+                mostDots &&
+            !isOnlyAValue(line)) {
             return fail(Fault::Invalid,
                         "Nothing was applied.\nLine {}: a key has more than the limit of {} dots.", number,
                         mostDots);
@@ -230,6 +249,12 @@ std::string writeFleetFile(const FleetSettings& settings) {
     for (const auto& entry : settings.schedules) {
         TableWriter writer{tableWithin(tableWithin(root, "schedules"), nameOf(entry.pass))};
         CadenceChange::fields(entry.cadence, writer);
+    }
+    for (const auto& entry : settings.variables) {
+        toml::table table{{"name", entry.name}, {"value", entry.value}};
+        TableWriter writer{table};
+        VariableScope::fields(entry.scope, writer);
+        root.emplace<toml::array>("variables").first->second.as_array()->push_back(std::move(table));
     }
     std::ostringstream text;
     text << toml::toml_formatter(root, toml::format_flags::allow_unicode_strings |

@@ -142,6 +142,18 @@ public:
         }
     }
 
+    /// Reads each table of the list under `key`.
+    template <class Read>
+    void list(const std::string& key, Read read) {
+        const toml::node* outer = find(key);
+        require(!outer || outer->is_array(), key, fmt::format("a list of tables, each under [[{}]]", key));
+        for (std::size_t i = 0; outer && i < outer->as_array()->size(); ++i) {
+            Section inner(outer->as_array()->at(i), key);
+            read(inner);
+            inner.finish();
+        }
+    }
+
     [[nodiscard]] int line() const { return static_cast<int>(table_->source().begin.line); }
 
     [[nodiscard]] int lineOf(const std::string& key) const {

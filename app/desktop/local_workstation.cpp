@@ -8,9 +8,11 @@
 #include "app/config/fleet_file.h"
 #include "app/forges/kinds.h"
 #include "app/formats/exports.h"
+#include "app/import/env_file.h"
 #include "app/import/import_file.h"
 #include "app/import/trace_file.h"
 #include "app/os/text_file.h"
+#include "app/secrets/sealing/key_pair.h"
 #include "app/service/alert_poster.h"
 #include "app/service/backend_setup.h"
 #include "app/service/connection_tests.h"
@@ -36,10 +38,26 @@ Result<> LocalWorkstation::editConfig(const std::function<void(Config&)>& change
     return headgate::editConfig(home_.configFile(), change);
 }
 
-Result<std::string> LocalWorkstation::provideCommand(const std::string& commandLine,
-                                                     const std::string& publishLine,
-                                                     const std::string& folder, const std::string& site) {
-    const auto backend = backendForCommand(home_, commandLine, publishLine, site, folder);
+Result<std::vector<SetVariables::Item>> LocalWorkstation::readVariables(const std::string& file) {
+    const auto text = readTextFile(file, 1);
+    HEADGATE_TRY(text);
+    return parseEnvFile(*text);
+}
+
+std::string LocalWorkstation::sealingKey() {
+    const auto current = config();
+    const auto key =
+        current ? KeyPair::read(home_, *current, secrets_, database_.isEmbedded()) : fail(current.error());
+    return key ? key->publicKey() : "";
+}
+
+Result<SetVariables> LocalWorkstation::seal(SetVariables command, const State& state, Time now,
+                                            const std::string& localKey) const {
+    return sealed(std::move(command), state, now, Scope::all(), localKey);
+}
+
+Result<std::string> LocalWorkstation::provideCommand(const CommandSetup& setup, const std::string& site) {
+    const auto backend = backendForCommand(home_, setup, site);
     HEADGATE_TRY(backend);
     HEADGATE_TRY(saveBackend(*backend));
     return backend->name;

@@ -17,8 +17,11 @@ public:
     [[nodiscard]] std::vector<KindForm> forgeForms() const override;
     Result<Config> config() override;
     Result<> editConfig(const std::function<void(Config&)>& change) override;
-    Result<std::string> provideCommand(const std::string& commandLine, const std::string& publishLine,
-                                       const std::string& folder, const std::string& site) override;
+    Result<std::string> provideCommand(const CommandSetup& setup, const std::string& site) override;
+    Result<std::vector<SetVariables::Item>> readVariables(const std::string& file) override;
+    std::string sealingKey() override;
+    [[nodiscard]] Result<SetVariables> seal(SetVariables command, const State& state, Time now,
+                                            const std::string& localKey) const override;
     Result<LogPiece> readLog(const std::string& database, const Build& build, std::int64_t offset,
                              std::int64_t most) override;
     Result<Import> readImport(ImportKind kind, const std::string& file,

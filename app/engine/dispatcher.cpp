@@ -1,6 +1,8 @@
 #include "app/engine/dispatcher.h"
 
 #include "models/core/base/text.h"
+#include "models/core/environments/inputs.h"
+#include "models/core/environments/live.h"
 #include "models/core/state/limits.h"
 #include "models/core/state/repositories.h"
 
@@ -26,6 +28,14 @@ bool mustNotBeSentAgain(const State& state, const Build& build) {
             (!build.forced && std::ranges::any_of(scopesOf(state, build), [&](const Scope& scope) {
                 return isPaused(state, scope);
             })));
+}
+
+std::vector<Variable> storedVariablesOf(const State& state, const Build& build) {
+    std::vector<Variable> copies;
+    for (const Variable* variable : variablesFor(state, state.at(build.site), build.branch)) {
+        copies.push_back(*variable);
+    }
+    return copies;
 }
 
 } // namespace
@@ -99,7 +109,11 @@ void Dispatcher::sync(const State& state, Time now, bool leading, const Identity
                           .pullRequest = pull ? std::optional(*pull) : std::nullopt,
                           .repositoryUrl = site.repositoryUrl,
                           .forge = forge ? forge->name : "",
-                          .ref = refOf(state, site, build.branch)});
+                          .ref = refOf(state, site, build.branch),
+                          .production = build.branch == productionBranchOf(state, site),
+                          .root = rootOf(state, site),
+                          .paths = pathsOf(state, site),
+                          .stored = storedVariablesOf(state, build)});
     }
     // Last, so that the back ends have heard of what was decided while they could not send.
     if (leading && std::exchange(allowedUntil_, state.lease.expiresAt) != state.lease.expiresAt) {

@@ -79,6 +79,8 @@ void write(JsonWriter& out, const BuildView& view) {
         build.inProgress() && build.publishing != Publishing::Unasked ? std::optional(build.publishing)
                                                                       : std::nullopt,
         "Of a build in progress that has a publish step");
+    out("republishes", build.republishes() ? std::optional(KeptDeploy{build.keptKey}.build()) : std::nullopt,
+        "The build whose kept deploy it publishes again, instead of building");
     out("stopping", build.inProgress() && build.stop != Stop::None);
     out("message", OrNull{build.message.str()});
 }
@@ -420,6 +422,10 @@ Json toJson(const DeploymentView& view) {
     return valuesOf(view);
 }
 
+Json toJson(const VariableView& view) {
+    return valuesOf(view);
+}
+
 Json toJson(const UsageRow& row) {
     return valuesOf(row);
 }
@@ -462,6 +468,7 @@ Json answerSchemas() {
             {"SiteWithBranches", schemaOf(state, SiteView{})},
             {"Environment", schemaOf(EnvironmentView{})},
             {"Deployment", schemaOf(DeploymentView{})},
+            {"Variable", schemaOf(VariableView{})},
             {"Team", schemaOf(TeamView{}, Time())},
             {"App", schemaOf(App{}, Pool{}, AppReleases{})},
             {"Instance", schemaOf(InstanceView{})},

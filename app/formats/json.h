@@ -5,6 +5,7 @@
 #include "models/core/insight/environment_views.h"
 #include "models/core/insight/figures.h"
 #include "models/core/insight/team_views.h"
+#include "models/core/insight/variable_views.h"
 #include "models/ports/usage.h"
 
 #include <nlohmann/json.hpp>
@@ -30,6 +31,7 @@ Json toJson(const App& app, const Pool& pool, const AppReleases& releases);
 Json toJson(const RolloutView& view);
 Json toJson(const EnvironmentView& view);
 Json toJson(const DeploymentView& view);
+Json toJson(const VariableView& view);
 Json toJson(const UsageRow& row);
 Json toJson(const TeamView& view, Time now);
 Json toJson(const State& state, const Window& window);

@@ -124,6 +124,7 @@ void write(JsonWriter& out, const SiteView& view);
 void write(JsonWriter& out, const RolloutView& view);
 void write(JsonWriter& out, const EnvironmentView& view);
 void write(JsonWriter& out, const DeploymentView& view);
+void write(JsonWriter& out, const VariableView& view);
 void write(JsonWriter& out, const State& state, const SiteView& view);
 
 } // namespace headgate

@@ -114,6 +114,7 @@ void write(JsonWriter& out, const EnvironmentView& view) {
     out("finding", OrNull{environment.finding.str()}, "What its checks last saw");
     out("well", environment.well, "Whether it passed when it was last checked");
     out("being_checked", view.beingChecked, "Whether a check that someone asked for has yet to end");
+    out("outdated", view.outdated, "Whether its variables or its root have changed since it was built");
 }
 
 void write(JsonWriter& out, const DeploymentView& view) {
@@ -126,7 +127,21 @@ void write(JsonWriter& out, const DeploymentView& view) {
     out("at", built ? std::optional(deployment.at) : std::nullopt);
     out("live", view.live);
     out("rejected", view.rejected);
+    out("kept", view.kept, "Whether going back to it needs no build");
     out("verdict", deployment.verdict);
+}
+
+void write(JsonWriter& out, const VariableView& view) {
+    out("name", view.name);
+    out("value", view.secret ? std::nullopt : std::optional(view.value), "Null for a secret");
+    out("secret", view.secret);
+    out("site", OrNull{view.scope.site});
+    out("team", OrNull{view.scope.team});
+    out("app", OrNull{view.scope.app});
+    out("branch", OrNull{view.scope.branches}, "The pattern of the branches that get it");
+    out("set_by", view.setBy);
+    out("set_at", view.setAt);
+    out("note", OrNull{view.remark}, "Why builds do not get it");
 }
 
 } // namespace headgate

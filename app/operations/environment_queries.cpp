@@ -2,6 +2,7 @@
 #include "models/core/access/confinement.h"
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
 #include "models/core/insight/release_views.h"
 #include "models/core/state/repositories.h"
@@ -53,6 +54,7 @@ struct ListEnvironments {
     bool behind = false;
     std::optional<std::string> commit;
     std::optional<CheckVerdict> verdict;
+    bool outdated = false;
     std::optional<std::string> after;
     int limit = 100;
 
@@ -68,6 +70,8 @@ struct ListEnvironments {
         form(Field("behind", "Only those that are not as wanted"), self.behind);
         form(Field("commit", "Only those on which this commit is live"), self.commit);
         form(Field("verdict", "Only those whose live deploy has this verdict"), self.verdict);
+        form(Field("outdated", "Only those whose variables have changed since they were built"),
+             self.outdated);
         form(Field("after", "Where the previous page ended, as its Link header gives it", Field::ApiOnly),
              self.after);
         form(limitField, self.limit);
@@ -104,7 +108,7 @@ struct ListEnvironments {
                 continue;
             }
             for (const Environment& environment : allEnvironmentsOf(state, each)) {
-                if ((id > first || environment.name > lastBranch) && matches(environment)) {
+                if ((id > first || environment.name > lastBranch) && matches(state, environment)) {
                     add(call, listing, state, environment, now);
                 }
                 if (std::ssize(listing.items) == limit) {
@@ -116,8 +120,8 @@ struct ListEnvironments {
         return {.list = std::move(listing)};
     }
 
-    [[nodiscard]] bool matches(const Environment& environment) const {
-        return (!behind || isBehind(environment)) &&
+    [[nodiscard]] bool matches(const State& state, const Environment& environment) const {
+        return (!behind || isBehind(environment)) && (!outdated || isOutdated(state, environment)) &&
                verdict.value_or(environment.verdict()) == environment.verdict() &&
                (!commit || isSameCommit(environment.liveCommit(), *commit));
     }
@@ -126,7 +130,7 @@ struct ListEnvironments {
     [[nodiscard]] std::vector<SiteId> candidates(const State& state) const {
         std::vector<SiteId> sites;
         for (const auto& [id, environment] : state.all<Environment>()) {
-            if (matches(environment)) {
+            if (matches(state, environment)) {
                 sites.push_back(environment.site);
             }
         }
@@ -150,7 +154,8 @@ struct ListEnvironments {
                          view.behind ? std::string(view.behind->code) : "-",
                          view.behind                                  ? view.behind->text
                          : environment.verdict() > CheckVerdict::Good ? environment.finding.str()
-                                                                      : ""};
+                         : view.outdated ? "Its variables or its root have changed since it was built"
+                                         : ""};
         });
     }
 };
@@ -191,6 +196,7 @@ struct ListDeployments {
                                  view.live && view.rejected ? "live, rejected"
                                  : view.live                ? "live"
                                  : view.rejected            ? "rejected"
+                                 : view.kept                ? "kept"
                                                             : ""};
                 });
             }

@@ -48,7 +48,7 @@ struct Export {
     static constexpr About about{
         .verb = "export",
         .route = "GET /v1/export",
-        .help = "Print the sites, apps, limits, windows and schedules as TOML, for apply",
+        .help = "Print the sites, apps, limits, windows, schedules and plain variables as TOML, for apply",
         .rights = forViewers,
         .answer = "application/toml"};
 
@@ -76,7 +76,9 @@ struct ApplyFile {
 
     static void fields(auto& self, auto& form) {
         form(Field("toml", "The file", Field::File).argument("FILE"), self.toml);
-        form(Field("prune", "Also remove the sites, apps, limits, windows and schedules that it lacks"),
+        form(Field(
+                 "prune",
+                 "Also remove the sites, apps, limits, windows, schedules and plain variables that it lacks"),
              self.command.prune);
         form(Field("confirm", "Confirm what drops a protection, frees held builds or sheds instances")
                  .option("--yes"),

@@ -35,6 +35,8 @@ public:
     /// What the console calls this installation.
     virtual std::string label() = 0;
     virtual LocalBackends localBackends() = 0;
+    /// The public half of this machine's key for secrets; empty if it has none.
+    virtual std::string sealingKey() = 0;
 
     /// Why the builds of a site that was just saved cannot run; empty if they can.
     virtual std::string whyUnrunnable(const SiteView& view) = 0;

@@ -86,5 +86,6 @@ std::vector<Operation> rolloutQueries();
 std::vector<Operation> metricsQueries();
 std::vector<Operation> fileOperations();
 std::vector<Operation> tokenOperations();
+std::vector<Operation> variableOperations();
 
 } // namespace headgate::ops

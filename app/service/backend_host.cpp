@@ -1,9 +1,13 @@
 #include "app/service/backend_host.h"
 
 #include "app/backends/command/log_files.h"
+#include "app/backends/command/places.h"
 #include "app/backends/kinds.h"
 #include "app/config/config_file.h"
 #include "app/forges/kinds.h"
+#include "app/secrets/masking/masker.h"
+#include "models/core/base/variable_rules.h"
+#include "models/core/environments/inputs.h"
 
 #include <QTimer>
 
@@ -27,6 +31,7 @@ BackendHost::BackendHost(Setup setup) : setup_(std::move(setup)) {
             };
             every(500ms, [this] { reload(); });
             every(1min, [this] { pruneLogs(setup_.home); });
+            every(1h, [this] { pruneCheckouts(setup_.home); });
         },
         Qt::BlockingQueuedConnection);
 }
@@ -49,6 +54,12 @@ void BackendHost::reportTo(Sink sink) {
 
 void BackendHost::report(Command command) {
     const std::scoped_lock lock(mutex_);
+    // A platform's refusal may repeat what it was sent.
+    if (auto* news = std::get_if<Report>(static_cast<CommandKinds*>(&command));
+        news && secretsOfBuilds_.contains(news->build)) {
+        news->message = withoutSecrets(news->message, secretsOfBuilds_.at(news->build));
+        news->url = withoutSecrets(news->url, secretsOfBuilds_.at(news->build));
+    }
     if (sink_) {
         sink_(std::move(command));
     }
@@ -84,6 +95,12 @@ void BackendHost::follow(const Job& job) {
             if (job.repositoryUrl.empty()) {
                 job.repositoryUrl = cloneAddressOf(inEffect_, job.forge, job.repository);
             }
+            const auto opened = openVariables(job);
+            if (!opened && job.fresh) {
+                report(reportOn(job, Report::Kind::Postponed, opened.error().message));
+                return;
+            }
+            job.paused = job.paused || !opened; // It may be running, so it is still followed.
             Driver*& route = routes_[job.build.id];
             if (!route) {
                 route = &driverFor({job.build.backend, job.build.backendKind});
@@ -100,7 +117,70 @@ void BackendHost::drop(BuildId build) {
         if (const auto route = routes_.extract(build); route && route.mapped()) {
             route.mapped()->drop(build);
         }
+        const std::scoped_lock lock(mutex_);
+        secretsOfBuilds_.erase(build);
     });
+}
+
+std::string BackendHost::sealingKey() const {
+    const std::scoped_lock lock(mutex_);
+    return key_ ? key_->publicKey() : "";
+}
+
+Result<std::string> BackendHost::valueOf(const Variable& variable) const {
+    const std::scoped_lock lock(mutex_);
+    return !variable.secret() ? Result<std::string>(variable.value)
+           : key_ ? key_->open(variable)
+                  : fail(Fault::NotFound, "The scheduler has no key for the secret {}.", variable.name);
+}
+
+std::vector<std::string> BackendHost::secretsOf(const State& state, const Build& build) const {
+    std::vector<std::string> values;
+    for (const Variable* variable : variablesFor(state, state.at(build.site), build.branch)) {
+        if (variable->secret()) {
+            values.push_back(valueOf(*variable).value_or(""));
+        }
+    }
+    return values;
+}
+
+Result<> BackendHost::openVariables(Job& job) {
+    const ServiceConfig* backend = job.stored.empty() ? nullptr : inEffect_.backend(job.build.backend);
+    for (const Variable& variable : job.stored) {
+        // Only the local file says what a back end takes, whatever the database says.
+        if (!backend || !allowsVariable(backend->words("site_variables"), variable.name)) {
+            continue;
+        }
+        if (const auto value = valueOf(variable)) {
+            job.variables.push_back({variable.name, *value, variable.secret()});
+        } else if (!job.build.republishes()) { // A way back must not wait for a key.
+            job.variables.clear();
+            return fail(value.error());
+        }
+    }
+    if (auto secrets = job.secrets(); !secrets.empty()) {
+        const std::scoped_lock lock(mutex_);
+        secretsOfBuilds_.try_emplace(job.build.id, std::move(secrets));
+    }
+    return {};
+}
+
+void BackendHost::readKey() {
+    if (!readKeyAt_.hasExpired()) {
+        return;
+    }
+    const auto key =
+        KeyPair::read(setup_.home, inEffect_, {setup_.home.configFolder, setup_.keychain}, setup_.makesKey);
+    // A command blocks this thread, so it is run again only if it failed, or the file has changed.
+    readKeyAt_ = inEffect_.secretsKey.command.empty() ? QDeadlineTimer()
+                 : key                                ? QDeadlineTimer(QDeadlineTimer::Forever)
+                                                      : QDeadlineTimer(1min);
+    const std::string fault = key || key.error().fault == Fault::NotFound ? "" : key.error().message;
+    if (std::exchange(keyFault_, fault) != fault && !fault.empty()) {
+        spdlog::warn("{} Builds that need a secret wait.", fault);
+    }
+    const std::scoped_lock lock(mutex_);
+    key_ = key ? std::optional(*key) : std::nullopt;
 }
 
 Driver& BackendHost::driverFor(const DriverKey& key) {
@@ -135,6 +215,7 @@ void BackendHost::reload() {
     }
     if (Config adapted = setup_.adapt(setup_.config, leadingIn_.has_value()); adapted != inEffect_) {
         inEffect_ = std::move(adapted);
+        readKeyAt_ = {};
         configure();
     }
     publishOffer();
@@ -160,12 +241,14 @@ void BackendHost::configure() {
 }
 
 void BackendHost::publishOffer() {
-    Announce announce{.limits = setup_.limits};
+    readKey();
+    Announce announce{.limits = setup_.limits, .sealingKey = sealingKey()};
     for (const ServiceConfig& backend : setup_.config.backends) {
-        announce.backends.push_back({backend.name, backend.kind,
-                                     driverFor({backend.name, backend.kind}).fault(),
-                                     backend.flag("watch_only"), backend.flag("retry_lost"),
-                                     backend.publishes(), backend.name == setup_.config.defaultBackend});
+        announce.backends.push_back(
+            {backend.name, backend.kind, driverFor({backend.name, backend.kind}).fault(),
+             backend.flag("watch_only"), backend.flag("retry_lost"), backend.publishes(),
+             backend.name == setup_.config.defaultBackend, backend.flag("checkout"), backend.keeps(),
+             backend.words("site_variables")});
         if (const auto cap = backend.number("cap")) {
             announce.limits[LimitKey::backendCap(backend.name)] = *cap;
         }

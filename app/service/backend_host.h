@@ -2,9 +2,11 @@
 
 #include "app/backends/driver.h"
 #include "app/os/home.h"
+#include "app/secrets/sealing/key_pair.h"
 #include "models/ports/keychain.h"
 #include "models/ports/logs.h"
 
+#include <QDeadlineTimer>
 #include <QThread>
 
 #include <mutex>
@@ -25,6 +27,7 @@ public:
         DriverTimings timings;
         /// Hears the file's content twice a second, on the back ends' thread, and returns what is in effect.
         std::function<Config(Config, bool leading)> adapt = [](Config same, bool) { return same; };
+        bool makesKey = false; ///< An embedded database makes its own key for secrets.
     };
 
     explicit BackendHost(Setup setup);
@@ -37,12 +40,20 @@ public:
     void follow(const Job& job) override;
     void drop(BuildId build) override;
 
+    /// Returns the public half of this machine's key for secrets, or an empty text. From any thread.
+    [[nodiscard]] std::string sealingKey() const;
+    /// Returns the values of a build's secrets, so that they can be hidden. From any thread.
+    [[nodiscard]] std::vector<std::string> secretsOf(const State& state, const Build& build) const;
+
 private:
     using DriverKey = std::pair<std::string, std::string>; ///< A back end's name, and its kind.
 
     void reload();
     void configure();
     void publishOffer();
+    void readKey();
+    [[nodiscard]] Result<std::string> valueOf(const Variable& variable) const;
+    [[nodiscard]] Result<> openVariables(Job& job);
     Driver& driverFor(const DriverKey& key);
     void report(Command command);
 
@@ -60,10 +71,14 @@ private:
     SendPermit permit_;
     std::map<DriverKey, std::unique_ptr<Driver>> drivers_;
     std::map<BuildId, Driver*> routes_;
+    QDeadlineTimer readKeyAt_;
+    std::string keyFault_;
 
     mutable std::mutex mutex_;
     Sink sink_;
     std::shared_ptr<const Announce> offer_;
+    std::optional<KeyPair> key_;
+    std::map<BuildId, std::vector<std::string>> secretsOfBuilds_;
 
     QThread thread_;
     QObject anchor_;

@@ -10,6 +10,9 @@
 namespace headgate {
 Result<> checkLocally(const Home& home, const ServiceConfig& backend) {
     if (const BackendKind& kind = *backendKindNamed(backend.kind); kind.checkIsLocal) {
+        if (const auto sound = kind.validate ? kind.validate(backend) : Result<>(); !sound) {
+            return fail(Fault::Invalid, "The back end cannot be used: {}.", sound.error().message);
+        }
         HEADGATE_TRY(kind.check({.home = home, .config = backend}));
     }
     return {};
@@ -21,23 +24,35 @@ Result<> saveBackend(const Home& home, const ServiceConfig& backend) {
     return editConfig(home.configFile(), [&](Config& config) { putByName(config.backends, backend); });
 }
 
-Result<ServiceConfig> backendForCommand(const Home& home, std::string_view commandLine,
-                                        std::string_view publishLine, std::string_view site,
-                                        const std::filesystem::path& workingFolder) {
-    const auto words = splitCommand(commandLine);
+Result<ServiceConfig> backendForCommand(const Home& home, const CommandSetup& setup, std::string_view site) {
+    const auto words = splitCommand(setup.run);
     HEADGATE_TRY(words);
     const auto config = readConfig(home.configFile());
     HEADGATE_TRY(config);
-
-    ServiceConfig backend{.kind = "command",
-                          .values = {{"run", *words}, {"directory", workingFolder.string()}}};
-    const auto publish = publishLine.empty() ? std::vector<std::string>() : splitCommand(publishLine);
+    const auto publish = setup.publish.empty() ? std::vector<std::string>() : splitCommand(setup.publish);
     HEADGATE_TRY(publish);
+
+    ServiceConfig backend{.kind = "command", .values = {{"run", *words}}};
     backend.set("publish", *publish);
+    backend.set("output", setup.output);
+    if (setup.publishTo.empty()) {
+        backend.set("directory", setup.folder);
+    } else {
+        // A plain folder gets a place for each site and branch.
+        const std::filesystem::path folder = std::filesystem::path(setup.folder) / setup.publishTo;
+        backend.set("checkout", true);
+        backend.set(
+            "publish_to",
+            (setup.publishTo.find('{') == std::string::npos ? folder / "{site}/{branch}" : folder).string());
+    }
     HEADGATE_TRY(checkLocally(home, backend));
     for (const ServiceConfig& existing : config->backends) {
-        if (existing.kind == backend.kind && existing.words("run") == *words &&
-            existing.words("publish") == *publish && existing.text("directory") == workingFolder) {
+        if (existing.kind == backend.kind && existing.flag("checkout") == backend.flag("checkout") &&
+            existing.words("publish") == *publish &&
+            existing.text("publish_to") == backend.text("publish_to") &&
+            std::ranges::all_of(backend.values, [&](const auto& each) {
+                return existing.values.contains(each.first) && existing.values.at(each.first) == each.second;
+            })) {
             return existing;
         }
     }

@@ -155,8 +155,8 @@ void LogKeeper::shipPosts() {
                 const std::int64_t from = post.offset.value_or(addition.received);
                 if (const std::int64_t known = std::max<std::int64_t>(0, addition.received - from);
                     known < std::ssize(post.text)) {
-                    addition.bytes +=
-                        withoutSecrets(std::string_view(post.text).substr(static_cast<std::size_t>(known)));
+                    addition.bytes += withoutSecrets(
+                        std::string_view(post.text).substr(static_cast<std::size_t>(known)), post.secrets);
                     addition.received = from + std::ssize(post.text);
                 }
             }
@@ -237,8 +237,8 @@ void LogKeeper::finish(LogId log, const std::filesystem::path& file, std::functi
 }
 
 void LogKeeper::post(LogId log, std::string text, std::optional<std::int64_t> offset,
-                     std::function<void(bool)> done) {
-    later([this, post = Post{log, std::move(text), offset, std::move(done)}]() mutable {
+                     std::vector<std::string> secrets, std::function<void(bool)> done) {
+    later([this, post = Post{log, std::move(text), offset, std::move(secrets), std::move(done)}]() mutable {
         posts_.push_back(std::move(post));
     });
 }

@@ -29,7 +29,7 @@ public:
     void follow(LogId log, const std::filesystem::path& file) override;
     void finish(LogId log, const std::filesystem::path& file, std::function<void()> done) override;
     void post(LogId log, std::string text, std::optional<std::int64_t> offset,
-              std::function<void(bool)> done) override;
+              std::vector<std::string> secrets, std::function<void(bool)> done) override;
 
     void connected(const Identity& identity) override;
 
@@ -49,6 +49,7 @@ private:
         LogId log;
         std::string text;
         std::optional<std::int64_t> offset;
+        std::vector<std::string> secrets;
         std::function<void(bool)> done;
     };
 

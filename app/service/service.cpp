@@ -44,7 +44,8 @@ struct Service::Parts {
                  [this] { return currentConfig(); }),
           backends({installation.home, node, logs, installation.config, limits, options.keychain,
                     options.timings,
-                    [this](Config read, bool leading) { return adapt(std::move(read), leading); }}),
+                    [this](Config read, bool leading) { return adapt(std::move(read), leading); },
+                    installation.database.isEmbedded()}),
           engine({store, backends, systemZoneOffset, self, options.mayLead, observers(), describeStatus}) {
         api.attach(engine);
         alerts.attach(engine);
@@ -82,7 +83,10 @@ struct Service::Parts {
                                                 throw StoreError("Headgate is shutting down.");
                                             }
                                         });
-                    }};
+                    },
+                .sealingKey = [this] { return backends.sealingKey(); },
+                .secretsOf = [this](const State& state,
+                                    const Build& build) { return backends.secretsOf(state, build); }};
     }
 
     std::vector<Observer*> observers() {

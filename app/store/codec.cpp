@@ -102,6 +102,26 @@ std::vector<Deployment> Codec<std::vector<Deployment>>::decode(std::string_view 
     return deployments;
 }
 
+std::string Codec<std::vector<KeptDeploy>>::encode(const std::vector<KeptDeploy>& deploys) {
+    std::string text;
+    for (const KeptDeploy& each : deploys) {
+        fmt::format_to(std::back_inserter(text), "{} {} {}\n", each.key, each.inputs, each.commit);
+    }
+    return text;
+}
+
+std::vector<KeptDeploy> Codec<std::vector<KeptDeploy>>::decode(std::string_view text) {
+    std::vector<KeptDeploy> deploys;
+    while (!text.empty()) {
+        std::string_view line = takeUpTo('\n', text);
+        KeptDeploy& each = deploys.emplace_back();
+        each.key = takeUpTo(' ', line);
+        each.inputs = Codec<int>::decode(takeUpTo(' ', line));
+        each.commit = CompactText::common(line);
+    }
+    return deploys;
+}
+
 std::vector<std::int64_t> decodeNumbers(std::string_view text) {
     return parsed<std::vector<std::int64_t>>(text);
 }

@@ -131,6 +131,15 @@ struct Codec<std::vector<Deployment>> {
     static std::vector<Deployment> decode(std::string_view text);
 };
 
+/// A line for each: its key, the digest of its inputs, and its commit.
+template <>
+struct Codec<std::vector<KeptDeploy>> {
+    static constexpr std::string_view sqlType = "text";
+
+    static std::string encode(const std::vector<KeptDeploy>& deploys);
+    static std::vector<KeptDeploy> decode(std::string_view text);
+};
+
 std::vector<std::int64_t> decodeNumbers(std::string_view text);
 
 template <class Row>

@@ -12,10 +12,15 @@ Excerpt Excerpt::withoutBacklog() {
 
 Excerpt Excerpt::withoutSites() {
     Excerpt excerpt{.otherTables = false};
-    for (const std::string_view table : {"epochs", "apps", "controls", "schedules", "tokens", "windows"}) {
+    for (const std::string_view table :
+         {"epochs", "apps", "controls", "schedules", "tokens", "windows", "sealing_keys"}) {
         excerpt.conditions[table] = "true";
     }
     return excerpt;
+}
+
+Excerpt Excerpt::ofSecrets() {
+    return {.conditions = {{"variables", "sealed_to <> ''"}}, .otherTables = false};
 }
 
 Excerpt Excerpt::ofEnvironmentsBehind() {
@@ -36,6 +41,7 @@ Excerpt Excerpt::ofEnvironmentsBehind() {
                            {"site_refusals", ofThoseSites("id")},
                            {"environments", ofThoseSites("site_id")},
                            {"rollout_targets", ofThoseSites("site_id")},
+                           {"variables", "owner_kind <> 'site' OR " + ofThoseSites("owner_id")},
                            {"commits", named},
                            {"commit_statuses", "false"},
                            {"branch_heads", "false"}}};
@@ -58,6 +64,8 @@ Excerpt Excerpt::ofSite(std::string_view name) {
                            {"backends", "true"},
                            {"forges", "true"},
                            {"checks", "true"},
+                           {"sealing_keys", "true"},
+                           {"variables", "owner_kind <> 'site' OR owner_id = " + its("id")},
                            {"assessments", "environment_id IN (SELECT id FROM environments WHERE site_id = " +
                                                its("id") + ")"},
                            {"sites", std::string(isTheSite)},

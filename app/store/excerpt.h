@@ -19,6 +19,7 @@ struct Excerpt {
     static Excerpt withoutBacklog();
     /// Controls, windows, tokens, schedules and apps: all that does not grow with the sites.
     static Excerpt withoutSites();
+    static Excerpt ofSecrets();
     /// Only the sites that have an unfinished build, or an environment that is behind.
     static Excerpt ofEnvironmentsBehind();
 

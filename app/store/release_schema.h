@@ -23,6 +23,8 @@ struct Schema<Environment> {
         column("skipped_commit", row.skippedCommit);
         column("deployments", row.deployments);
         column("live_order", row.liveOrder);
+        column("live_inputs", row.liveInputs);
+        column("kept", row.kept);
         column("rejected", row.rejected);
         column("half_deployed", row.halfDeployed);
         column("half_deployed_commit", row.halfDeployedCommit);
@@ -108,6 +110,7 @@ struct Schema<Rollout> {
         column("ended_at", row.endedAt);
         column("forgotten", row.forgotten);
         column("only_reverts", row.onlyReverts);
+        column("only_rebuilds", row.onlyRebuilds);
         column("waits_for", row.waitsFor);
         column("bad", row.bad);
         column("unknown", row.unknown);
@@ -200,6 +203,38 @@ struct Schema<Cause> {
         column("first_at", row.firstAt);
         column("last_at", row.lastAt);
         column("forgotten", row.forgotten);
+    }
+};
+
+template <>
+struct Schema<Variable> {
+    static constexpr std::string_view table = "variables";
+    static constexpr std::string_view live = "removed_at IS NULL";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("owner_kind", row.owner.kind);
+        column("owner_id", row.owner.id);
+        column("team", row.owner.team);
+        column("name", row.name);
+        column("branches", row.branches);
+        column("value", row.value);
+        column("sealed_to", row.sealedTo);
+        column("digest", row.digest);
+        column("set_by", row.setBy);
+        column("set_at", row.setAt);
+        column("removed_at", row.removedAt);
+    }
+};
+
+template <>
+struct Schema<SealingKey> : AlwaysLive {
+    static constexpr std::string_view table = "sealing_keys";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("public_key", row.publicKey);
+        column("held", row.held);
     }
 };
 

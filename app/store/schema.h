@@ -102,6 +102,9 @@ struct Schema<Backend> : AlwaysLive {
         column("retries_lost", row.retriesLost);
         column("publishes", row.publishes);
         column("is_default", row.isDefault);
+        column("checks_out", row.checksOut);
+        column("keeps", row.keeps);
+        column("variables", row.variables);
         column("retry_at", row.retryAt);
     }
 };
@@ -279,6 +282,10 @@ struct Schema<Build> {
         column("submitter_id", row.submitter);
         column("keeps_live", row.keepsLive);
         column("displaced", row.displaced);
+        column("only_pushed", row.onlyPushed);
+        column("inputs", row.inputs);
+        column("kept_key", row.keptKey);
+        column("compared_with", row.comparedWith);
     }
 };
 

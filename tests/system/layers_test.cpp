@@ -32,7 +32,8 @@ class LayersTest : public QObject {
             {"app/engine", "models/(core|ports)|spdlog/|fmt/"},
             {"app/store", io + "|libpq-fe|pqxx/pqxx|boost/pfr"},
             {"app/net/server", io + "|boost/|netinet/"},
-            {"app/operations", io + "|app/(os|import|formats|config|store/excerpt)|prometheus/|boost/mp11"},
+            {"app/operations",
+             io + "|app/(os|import|formats|config|store/excerpt|secrets/sealing)|prometheus/|boost/mp11"},
             {"app/api", io + "|app/(os|secrets|import|formats|operations|net/server)|yaml-cpp/"},
             {"app/service", io + "|app/(?!cli|desktop)|QCoreApplication"},
             {"app/cli", io + "|app/(?!desktop)|CLI/|QCoreApplication"},
@@ -46,8 +47,8 @@ class LayersTest : public QObject {
         all["models/core/environments"] += "|models/core/scheduling/intake";
         stack(all, "models/qt/", {"session", "tables"}, shared + "|QAbstractTableModel");
         stack(all, "app/",
-              {"os", "secrets/reading", "import", "formats", "net/client", "backends", "forges", "checks",
-               "config"},
+              {"os", "secrets/reading", "secrets/sealing", "import", "formats", "net/client", "forges",
+               "backends", "checks", "config"},
               io + "|app/runner|openssl/|toml|yaml-cpp/|QNetwork");
         stack(all, "ui/", {"widgets", "context", "forms", "dialogs", "panels", "menus", "pages", "window"},
               "models/|fmt/|Q(?!Network|Process|Settings)");

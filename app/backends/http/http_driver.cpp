@@ -85,6 +85,9 @@ void HttpDriver::advance(Followed& followed) {
                   {"commit", job.build.commit.empty() ? Json() : Json(job.build.commit)},
                   {"action", nameOf(job.build.action)},
                   {"status_callback", callbackOf(job, ownAddress_)}};
+        for (const OpenVariable& variable : job.variables) {
+            body["variables"][variable.name] = variable.value;
+        }
         if (const auto& pull = job.pullRequest) {
             body["pull_request"] = {{"number", pull->number},
                                     {"title", pull->title},

@@ -11,6 +11,7 @@ namespace headgate::kubernetes {
 inline const std::string jobsPath = "/apis/batch/v1/namespaces/{}/jobs";
 inline const std::string podsPath = "/api/v1/namespaces/{}/pods";
 inline const std::string eventsPath = "/api/v1/namespaces/{}/events";
+inline const std::string secretsPath = "/api/v1/namespaces/{}/secrets";
 
 /// Calls one cluster's API. A request's `url` is a path.
 class ClusterClient {

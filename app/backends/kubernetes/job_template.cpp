@@ -40,8 +40,8 @@ Result<> checkShape(const YamlFile& file) {
             return file.complain(map, "this must hold keys and values");
         }
     }
-    for (const std::string& list :
-         {podSpec + "/volumes", firstContainer + "/env", firstContainer + "/volumeMounts"}) {
+    for (const std::string& list : {podSpec + "/volumes", firstContainer + "/env",
+                                    firstContainer + "/envFrom", firstContainer + "/volumeMounts"}) {
         if (!at(job, list).is_null() && !at(job, list).is_array()) {
             return file.complain(list, "this must be a list");
         }
@@ -62,6 +62,18 @@ std::string ownerOf(const std::string& database, const std::string& backend) {
 
 std::string jobNameOf(const std::string& owner, const Build& build) {
     return fmt::format("headgate-{}-{}", owner, handOffKey(build));
+}
+
+Json secretFor(const Job& job, const std::string& owner, const std::string& jobUid) {
+    const std::string name = jobNameOf(owner, job.build);
+    const Json itsJob{{"apiVersion", "batch/v1"}, {"kind", "Job"}, {"name", name}, {"uid", jobUid}};
+    Json secret{{"apiVersion", "v1"}, {"kind", "Secret"}, {"immutable", true}};
+    secret["metadata"] = {
+        {"name", name}, {"labels", {{ownerLabel, owner}}}, {"ownerReferences", Json::array({itsJob})}};
+    for (const OpenVariable& variable : job.variables) {
+        secret["data"][variable.name] = QByteArray::fromStdString(variable.value).toBase64().toStdString();
+    }
+    return secret;
 }
 
 Result<JobTemplate> JobTemplate::of(const ServiceConfig& config, const std::filesystem::path& configFolder) {
@@ -147,6 +159,9 @@ Json JobTemplate::manifestFor(const Job& job, const std::string& owner, const st
     std::ranges::copy_if(listAt(container, "/env"), std::back_inserter(all),
                          [&](const Json& own) { return !variables.contains(textAt(own, "/name")); });
     container["env"] = all;
+    if (!job.variables.empty()) {
+        container["envFrom"].push_back({{"secretRef", {{"name", jobNameOf(owner, job.build)}}}});
+    }
     return manifest;
 }
 

@@ -14,6 +14,10 @@ std::string ownerOf(const std::string& database, const std::string& backend);
 /// The same for every hand-off of a build, so the cluster itself refuses a repeat.
 std::string jobNameOf(const std::string& owner, const Build& build);
 
+/// Returns the Secret that holds a build's variables. Its Job owns it, so the cluster deletes the two
+/// together.
+Json secretFor(const Job& job, const std::string& owner, const std::string& jobUid);
+
 /// What each build's Job is made from: an image and a command, or the team's own manifest. The first
 /// container is the build.
 class JobTemplate {

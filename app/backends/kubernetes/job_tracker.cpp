@@ -104,6 +104,7 @@ void JobTracker::advance(const Sighting& seen, const std::string& event) {
             call({.verb = "DELETE", .url = podsPath + '/' + pod->name}, &JobTracker::deleted);
         }
     } else if (!running_) {
+        provideVariables(seen);
         awaitStart(pod, event);
     }
 }
@@ -122,6 +123,33 @@ void JobTracker::awaitJob() {
     } else if (!(job_.paused && mayExist_)) {
         create();
     }
+}
+
+// Only a Job that exists can own a Secret. Its pod waits for the Secret, which follows within moments.
+void JobTracker::provideVariables(const Sighting& seen) {
+    if (job_.variables.empty() || secretMade_ || !seen.exists || !nextSecret_.hasExpired() ||
+        !around_.parts.permit.valid()) {
+        return;
+    }
+    const DriverTimings& timings = around_.parts.timings;
+    if (secretIsNew_ == QDeadlineTimer()) {
+        secretIsNew_.setRemainingTime(timings.noRoom / 5);
+    }
+    nextSecret_.setRemainingTime(timings.patience);
+    around_.client.send({.url = secretsPath,
+                         .body = QByteArray::fromStdString(dump(secretFor(job_, around_.owner, seen.uid))),
+                         .patience = timings.patience},
+                        [weak = weak_from_this(), retry = timings.retry](const WebReply& reply) {
+                            // One that exists already may be that of an earlier Job, and about to be deleted.
+                            if (const auto self = weak.lock()) {
+                                self->secretMade_ = reply.ok();
+                                self->nextSecret_.setRemainingTime(retry);
+                                self->secretRefusal_ =
+                                    reply.status == 403 || reply.status == 422
+                                        ? "The Secret with its variables was refused: " + reply.words()
+                                        : "";
+                            }
+                        });
 }
 
 void JobTracker::create() {
@@ -180,7 +208,16 @@ void JobTracker::lookedUp(const WebReply& reply) {
 void JobTracker::deleted(const WebReply& /*reply*/) {}
 
 void JobTracker::awaitStart(const PodSighting* pod, const std::string& event) {
+    if (!secretRefusal_.empty()) {
+        blockedBy_ = secretRefusal_;
+        withdrawing_ = true;
+        return;
+    }
     const std::string words = pod ? pod->words : event;
+    if (!secretIsNew_.hasExpired() &&
+        words.find(fmt::format("secret \"{}\" not found", name())) != std::string::npos) {
+        return;
+    }
     if (!words.empty() && std::exchange(blockedBy_, words).empty()) {
         withdrawAt_.setRemainingTime(around_.parts.timings.noRoom);
         report(reportOn(job_, Kind::InDoubt, words));
@@ -192,6 +229,7 @@ bool JobTracker::readLog(const Sighting& seen) {
     const PodSighting* pod = seen.pod();
     if (!log_ && pod && !pod->logOf.empty()) {
         std::vector<std::string> secrets = knownSecrets();
+        std::ranges::move(job_.secrets(), std::back_inserter(secrets));
         std::ranges::copy(around_.jobTemplate ? around_.jobTemplate->secrets() : std::vector<std::string>(),
                           std::back_inserter(secrets));
         secrets.push_back(callbackOf(job_, "").substr(callbackOf(job_, "").rfind('/') + 1));

@@ -46,6 +46,7 @@ private:
     void lookedUp(const WebReply& reply);
     void deleted(const WebReply& reply);
     void awaitJob();
+    void provideVariables(const Sighting& seen);
     void awaitStart(const PodSighting* pod, const std::string& event);
     bool readLog(const Sighting& seen);
     void conclude(const Sighting& seen);
@@ -64,6 +65,10 @@ private:
     std::optional<Duration> handOffTook_;
     std::string blockedBy_;
     bool withdrawing_ = false;
+    bool secretMade_ = false;
+    std::string secretRefusal_;
+    QDeadlineTimer nextSecret_;
+    QDeadlineTimer secretIsNew_; ///< Until then the pod's node may not have noticed the Secret.
     QDeadlineTimer withdrawAt_;
     QDeadlineTimer nextCall_;
     QDeadlineTimer formerLeaderStops_;

@@ -28,10 +28,13 @@ Result<std::string> checkCluster(const Contact& contact) {
         return fail(Fault::Unavailable, "The cluster cannot be used: {}", version.words());
     }
 
-    const std::vector<std::pair<QString, QString>> needed{{"jobs", "create get list watch delete"},
-                                                          {"pods", "list watch delete"},
-                                                          {"pods/log", "get"},
-                                                          {"events", "list watch"}};
+    std::vector<std::pair<QString, QString>> needed{{"jobs", "create get list watch delete"},
+                                                    {"pods", "list watch delete"},
+                                                    {"pods/log", "get"},
+                                                    {"events", "list watch"}};
+    if (contact.config.values.contains("site_variables")) {
+        needed.emplace_back("secrets", "create");
+    }
     std::vector<std::string> missing;
     for (const auto& [resource, verbs] : needed) {
         for (const QString& verb : verbs.split(' ')) {

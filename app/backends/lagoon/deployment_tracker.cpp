@@ -115,6 +115,9 @@ void DeploymentTracker::begin() {
     const Build& build = job_.build;
     const char* operation = deploy;
     Json input{{"bulkName", mark()}, {"returnData", true}};
+    for (const OpenVariable& variable : job_.variables) {
+        input["buildVariables"].push_back({{"name", variable.name}, {"value", variable.value}});
+    }
     if (const auto& pull = job_.pullRequest) {
         operation = deployPullRequest;
         input.update(

@@ -89,7 +89,7 @@ void LagoonDriver::fetchLogLater(const Job& job, const std::string& deployment, 
                 (text.empty() || text.starts_with("There was an error loading the logs"))) {
                 fetchLogLater(job, deployment, tries + 1);
             } else if (!text.empty()) {
-                logs_.post(LogId::of(job.build), text, 0, [](bool) {});
+                logs_.post(LogId::of(job.build), text, 0, job.secrets(), [](bool) {});
             }
         });
     });

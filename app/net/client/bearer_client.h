@@ -20,11 +20,13 @@ public:
 
     void send(const WebRequest& request, const WebClient::Done& done);
 
-private:
     using WithToken = std::function<void(const Result<std::string>&)>;
 
-    void attempt(const WebRequest& request, const WebClient::Done& done, bool mayRetry);
+    /// Gives the token to `use`, perhaps before it returns. The token is empty if none is configured.
     void withToken(WithToken use);
+
+private:
+    void attempt(const WebRequest& request, const WebClient::Done& done, bool mayRetry);
 
     SecretReader secrets_;
     SecretSource source_;

@@ -212,11 +212,12 @@ std::vector<std::string> knownSecrets() {
     return all;
 }
 
-std::string withoutSecrets(std::string_view text) {
+std::string withoutSecrets(std::string_view text, std::vector<std::string> more) {
     if (text.empty()) {
         return {};
     }
-    Masker masker(knownSecrets());
+    std::ranges::move(knownSecrets(), std::back_inserter(more));
+    Masker masker(more);
     const std::string shown = masker.add(text);
     return shown + masker.finish();
 }

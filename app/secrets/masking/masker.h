@@ -38,7 +38,7 @@ private:
 void rememberSecret(std::string_view secret, const std::string& source = {});
 std::vector<std::string> knownSecrets();
 
-/// A whole text, with the known secrets hidden.
-std::string withoutSecrets(std::string_view text);
+/// A whole text, with the known secrets and any `more` hidden.
+std::string withoutSecrets(std::string_view text, std::vector<std::string> more = {});
 
 } // namespace headgate

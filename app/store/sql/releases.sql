@@ -14,6 +14,8 @@ WITH branches AS (
         AND id < (SELECT max(id) FROM assessments)
 ), old_causes AS (
     DELETE FROM causes WHERE forgotten AND last_at < $1 AND id < (SELECT max(id) FROM causes)
+), old_variables AS (
+    DELETE FROM variables WHERE removed_at < $1 AND id < (SELECT max(id) FROM variables)
 ), just_closed AS (
     UPDATE pull_requests SET seen_closed_at = now() WHERE NOT open AND seen_closed_at IS NULL
 ), pulls AS (

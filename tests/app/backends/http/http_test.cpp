@@ -57,6 +57,25 @@ private Q_SLOTS:
         QCOMPARE(ended.builtCommit, "abc123");
     }
 
+    void theAllowedVariablesAndSecretsAreAField() {
+        Sandbox box;
+        FakeServer builder;
+        setUp(box, builder, "site_variables = ['API_*']\n");
+        const Served served(box);
+        QCOMPARE(box.start({"var", "set", "API_URL", "u", "--site", "a"}).finish(), 0);
+        QCOMPARE(box.start({"var", "set", "OTHER", "o", "--site", "a"}).finish(), 1);
+        QCOMPARE(
+            box.start({"var", "import", box.write("env", "API_KEY=sesame-42"), "--site", "a", "--secret"})
+                .finish(),
+            0);
+        const BuildId id = box.submit("a");
+        const Json job = handOff(builder, 0);
+        QCOMPARE(dump(job["variables"]), R"({"API_KEY":"sesame-42","API_URL":"u"})");
+        const std::string message = QByteArray("sesame-42 was refused").toBase64().toStdString();
+        fetch("POST", job["status_callback"], dump({{"status", "error"}, {"message", message}}));
+        QCOMPARE(box.await(id, BuildState::Error).message, "*** was refused");
+    }
+
     void aBuilderAsksForItsTurnToPublish() {
         Sandbox box;
         FakeServer builder;

@@ -72,6 +72,14 @@ private Q_SLOTS:
         QCOMPARE(scene.lagoon.deployments().size(), 2U);
     }
 
+    void variablesGoWithTheDeployment() {
+        Scene scene(sent_, "site_variables = ['*']\n");
+        QCOMPARE(scene.box.start({"var", "set", "COLOUR", "red", "--site", "a"}).finish(), 0);
+        scene.box.submit("a");
+        scene.awaitDeployments(1);
+        QCOMPARE(scene.calls(R"("buildVariables":[{"name":"COLOUR","value":"red"}])"), 1);
+    }
+
     void noMishapDeploysTwice() {
         Scene scene(sent_);
         using enum FakeLagoon::Mishap;
