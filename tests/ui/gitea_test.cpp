@@ -9,6 +9,30 @@ class GiteaTest : public QObject {
 
 private Q_SLOTS:
 
+    void aRepositoryIsHostedWithNoScript() {
+        if (RealGitea::program().isEmpty() || !canSandbox()) {
+            QSKIP("Gitea is not installed, or bubblewrap cannot run.");
+        }
+        const RealGitea gitea(freePort());
+        gitea.call("PATCH", "/repos/tester/site", {{"private", false}});
+        gitea.git("echo one > page; git add page; commit First; git push -q origin main");
+        const Sandbox box;
+        const ConsoleDriver driver(box);
+        driver.press(QKeySequence("Ctrl+Shift+N"));
+        driver.type("repository", (gitea.url() + "/tester/site.git").c_str());
+        auto* builtBy = driver.find<QComboBox>("backend");
+        QTest::keyClicks(builtBy, "A git");
+        driver.type("build", "sh -c 'mkdir public; cp page public'");
+        driver.type("output", "public");
+        driver.type("publishTo", (box.home.dataFolder / "www").c_str());
+        driver.click("accept");
+        waitUntil([&] { return driver.dialog() && driver.dialog()->objectName() != "siteDialog"; });
+        driver.accept();
+        const auto page = box.home.dataFolder / "www" / dnsLabelOf("tester/site") / "main/page";
+        waitUntil([&] { return std::filesystem::exists(page); });
+        QCOMPARE(contentOf(page), "one\n");
+    }
+
     void thirtyPushedBranchesBuildTwoAtATime() {
         if (RealGitea::program().isEmpty()) {
             QSKIP("Gitea is not installed.");
@@ -38,4 +62,8 @@ private Q_SLOTS:
 } // namespace headgate
 
 HEADGATE_TEST(GiteaTest)
+#include "models/core/base/addresses.h"
+
+#include <QComboBox>
+
 #include "gitea_test.moc"

@@ -74,5 +74,6 @@ void addSettingsActions(ConsoleContext& context);
 
 /// These end the menu of sites.
 std::vector<ActionSpec> environmentActions(ConsoleContext& context);
+std::vector<ActionSpec> variableActions(ConsoleContext& context);
 
 } // namespace headgate::ui

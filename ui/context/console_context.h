@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/insight/variable_views.h"
 #include "models/ports/keychain.h"
 #include "models/qt/session/figures_watcher.h"
 
@@ -28,6 +29,7 @@ struct Selection {
     std::vector<Token> tokens;
     std::vector<std::string> teams;
     std::vector<Window> windows;
+    std::vector<VariableView> variables;
 };
 
 enum class PageIntent {

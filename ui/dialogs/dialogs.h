@@ -47,13 +47,18 @@ void openRetireApp(ConsoleContext& context, const App& app);
 
 // release_dialogs.cpp; without a branch, the site's production branch is offered
 void openRollback(ConsoleContext& context, const Site& site, const std::string& branch = {});
-void openStartRollout(ConsoleContext& context, const Selection& selection);
+void openStartRollout(ConsoleContext& context, const Selection& selection, bool outdated = false);
 void openSteerRollout(ConsoleContext& context, RolloutId rollout, RolloutAction action);
 
 // environment_dialogs.cpp
 void openRollbacks(ConsoleContext& context, const Selection& selection);
 void openRollbackFrom(ConsoleContext& context, const std::string& commit);
 void openTearDown(ConsoleContext& context, const std::vector<Id<Environment>>& environments);
+
+// variable_dialogs.cpp
+void openSetVariable(ConsoleContext& context, const Selection& selection);
+void openImportVariables(ConsoleContext& context, const Selection& selection);
+void openUnsetVariables(ConsoleContext& context, const std::vector<VariableView>& variables);
 
 // import_dialog.cpp; rows that are given stand in for a file
 void openImport(ConsoleContext& context, ImportKind kind, std::shared_ptr<const Import> rows = {});

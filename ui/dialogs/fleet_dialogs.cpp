@@ -46,6 +46,12 @@ void openApp(ConsoleContext& context, const App* app) {
         dialog->add("url", QObject::tr("Served at"), lineField(qt(before.url), "https://{site}.example.org"));
     auto* autoRollback = dialog->addCheck(
         "autoRollback", QObject::tr("Roll a deploy back that fails its checks"), before.autoRollback);
+    auto* root =
+        dialog->add("root", QObject::tr("Build in"),
+                    lineField(qt(before.root), QObject::tr("The top of a checkout; or, say: apps/blog")));
+    auto* paths =
+        dialog->add("paths", QObject::tr("Only for changes to"),
+                    lineField(joined(before.paths), QObject::tr("Any file; or, say: apps/blog, shared")));
     const auto compose = [=](bool confirmed) -> Result<Command> {
         if (textOf(name).empty()) {
             return fail(Fault::Invalid, "Name the app.");
@@ -56,7 +62,9 @@ void openApp(ConsoleContext& context, const App* app) {
                          .repository = textOf(repository),
                          .pushes = pushes->isChecked(),
                          .url = textOf(url),
-                         .autoRollback = autoRollback->isChecked()};
+                         .autoRollback = autoRollback->isChecked(),
+                         .root = textOf(root),
+                         .paths = wordsOf(paths)};
         for (const auto& [member, field] : numbers) {
             const auto number = numberOf(field);
             HEADGATE_TRY(number);

@@ -34,7 +34,9 @@ public:
         reason->setFocus();
         describe = [&context](const Preview& preview) {
             const BuildView& view = preview.receipt.views.front();
-            return tr("Deploys %1 ahead of all other waiting builds, and pins the branch to it.")
+            return (!view.build.republishes()
+                        ? tr("Deploys %1 ahead of all other waiting builds, and pins the branch to it.")
+                        : tr("Puts the kept deploy of %1 back without building, and pins the branch to it."))
                        .arg(qt(describeCommit(context.session.state(), view.build.site, view.build.commit))) +
                    (view.reasons.empty() ? QString()
                                          : tr(" It must wait: %1.").arg(qt(view.reasons.front().text)));
@@ -67,6 +69,7 @@ private:
                                             describeRelative(deployment.at, context().session.now()),
                                             view.live       ? " (live)"
                                             : view.rejected ? " (rejected)"
+                                            : view.kept     ? " (kept)"
                                                             : "")),
                              qlonglong{deployment.build.value});
             }
@@ -78,17 +81,9 @@ private:
     QComboBox* to_ = new QComboBox;
 };
 
-} // namespace
-
-void openRollback(ConsoleContext& context, const Site& site, const std::string& branch) {
-    new RollbackDialog(context, site, branch);
-}
-
-void openStartRollout(ConsoleContext& context, const Selection& selection) {
-    const StartRollout usual;
-    auto* dialog = new FormDialog(context, "rolloutDialog", QObject::tr("Start a rollout"),
-                                  QObject::tr("Start rollout"));
-    auto* whom = dialog->add("whom", QObject::tr("To"), new QComboBox);
+/// Fills the box with the choices of sites, and returns the command for each.
+std::vector<StartRollout> offerSites(QComboBox* whom, const State& state, const Selection& selection,
+                                     bool outdated) {
     std::vector<StartRollout> choices;
     if (!selection.sites.empty()) {
         whom->addItem(QObject::tr("The selection: %1").arg(qt(counted(selection.sites.size(), "site"))));
@@ -98,13 +93,34 @@ void openStartRollout(ConsoleContext& context, const Selection& selection) {
         whom->addItem(QObject::tr("Every site of team %1").arg(qt(team)));
         choices.push_back({.team = team});
     }
-    for (const auto& [id, app] : context.session.state().all<App>()) {
+    if (outdated) {
+        whom->addItem(QObject::tr("Every site"));
+        choices.emplace_back();
+    }
+    for (const auto& [id, app] : state.all<App>()) {
         whom->addItem(QObject::tr("Every instance of %1").arg(qt(app.name)));
         choices.push_back({.app = app.name});
         if (selection.app == id && selection.sites.empty()) {
             whom->setCurrentIndex(whom->count() - 1);
         }
     }
+    return choices;
+}
+
+} // namespace
+
+void openRollback(ConsoleContext& context, const Site& site, const std::string& branch) {
+    new RollbackDialog(context, site, branch);
+}
+
+void openStartRollout(ConsoleContext& context, const Selection& selection, bool outdated) {
+    const StartRollout usual;
+    auto* dialog =
+        new FormDialog(context, "rolloutDialog",
+                       outdated ? QObject::tr("Rebuild what is outdated") : QObject::tr("Start a rollout"),
+                       QObject::tr("Start rollout"));
+    auto* whom = dialog->add("whom", QObject::tr("To"), new QComboBox);
+    const std::vector<StartRollout> choices = offerSites(whom, context.session.state(), selection, outdated);
     auto* commit =
         dialog->add("commit", QObject::tr("Commit"), lineField({}, QObject::tr("Each branch's head")));
     auto* waves =
@@ -116,12 +132,22 @@ void openStartRollout(ConsoleContext& context, const Selection& selection) {
                                  optionalNumberField({}, QObject::tr("The larger of 2 and 2 %")));
     auto* rate = dialog->add("rate", QObject::tr("Starts an hour"),
                              optionalNumberField({}, QObject::tr("As the redeploy gate allows")));
-    auto* reason = dialog->add("reason", QObject::tr("Reason"),
-                               new ReasonField(context.preferences, QObject::tr("A new release")));
-    commit->setFocus();
+    auto* reason =
+        dialog->add("reason", QObject::tr("Reason"),
+                    new ReasonField(context.preferences, outdated ? QObject::tr("Variables have changed")
+                                                                  : QObject::tr("A new release")));
+    dialog->showField(commit, !outdated);
+    (outdated ? waves : commit)->setFocus();
     dialog->previewsLive = false;
-    dialog->describe = [](const Preview& preview) {
+    dialog->describe = [outdated](const Preview& preview) {
         const RolloutView& view = *preview.receipt.rolloutView;
+        if (outdated) {
+            return qt(fmt::format(
+                "Builds the live commits of {} again, in {}.",
+                counted(static_cast<std::size_t>(view.targets() - view.count(TargetState::PassedOver)),
+                        "environment"),
+                counted(view.waves.size(), "wave")));
+        }
         return qt(fmt::format(
             "Takes {}: {} in {}.", view.title,
             counted(static_cast<std::size_t>(view.targets() - view.count(TargetState::PassedOver)), "site"),
@@ -139,6 +165,7 @@ void openStartRollout(ConsoleContext& context, const Selection& selection) {
         HEADGATE_TRY(between);
         HEADGATE_TRY(numberOf(failures));
         HEADGATE_TRY(numberOf(rate));
+        command.outdated = outdated;
         command.commit = textOf(commit);
         command.waves = textOf(waves);
         command.bake = *between;

@@ -41,15 +41,8 @@ public:
                     qt(RepositoryName::parse(textOf(repository_)).value_or(RepositoryName{}).path));
             }
         });
+        addBuildFields();
         url_ = add("url", tr("Served at"), lineField(qt(before_.url), "https://{branch}.{site}.example.org"));
-        backend_ = add("backend", tr("Built by"), new BackendField(context.session, before_.backend));
-        backend_->addItem(tr("A command on this machine…"), QString());
-        command_ = add("command", tr("Command"), lineField({}, "./build.sh"),
-                       tr("Runs without a shell; for one, write sh -c '…'. It gets HEADGATE_SITE, "
-                          "HEADGATE_BRANCH, HEADGATE_COMMIT and an empty HEADGATE_WORK_DIR."));
-        publish_ = add("publish", tr("Then publish with"),
-                       lineField({}, tr("./publish.sh; a branch's builds then overlap, in order")));
-        folder_ = add("folder", tr("Run in"), new PathField(PathField::Use::Folder, "~"));
         team_ = add("team", tr("Team"),
                     teamField(context.session, before_.team, tr("Its app, or its name up to the first /")));
         cap_ = add(
@@ -86,18 +79,12 @@ public:
 
         showField(name_, !editing_);
         showField(cap_, !editing_);
-        for (QWidget* rare : std::initializer_list<QWidget*>{url_, autoRollback_, production_, standby_,
-                                                             teardown_, markers_, pushes_, overlap_}) {
+        for (QWidget* rare : std::initializer_list<QWidget*>{autoRollback_, production_, standby_, teardown_,
+                                                             markers_, pushes_, overlap_}) {
             showField(rare, editing_);
         }
 
-        connect(this, &FormDialog::edited, this, [this] {
-            showField(follow_, !textOf(repository_).empty() || before_.follow == true);
-            showField(previewTitles_, previews_->isChecked());
-            showField(command_, backend_->backend().empty());
-            showField(publish_, backend_->backend().empty());
-            showField(folder_, backend_->backend().empty());
-        });
+        connect(this, &FormDialog::edited, this, &SiteDialog::showWhatApplies);
         freeHeld_ = addFreeHeld(this);
         previews = false;
         submit = [this] { save(); };
@@ -111,6 +98,42 @@ public:
     }
 
 private:
+    void addBuildFields() {
+        backend_ = add("backend", tr("Built by"), new BackendField(context().session, before_.backend));
+        backend_->addItem(tr("A command on this machine…"), QString());
+        backend_->addItem(hosting_, QString());
+        command_ = add("command", tr("Command"), lineField({}, "./build.sh"),
+                       tr("Runs without a shell; for one, write sh -c '…'. It gets HEADGATE_SITE, "
+                          "HEADGATE_BRANCH, HEADGATE_COMMIT and an empty HEADGATE_WORK_DIR."));
+        publish_ = add("publish", tr("Then publish with"),
+                       lineField({}, tr("./publish.sh; a branch's builds then overlap, in order")));
+        folder_ = add("folder", tr("Run in"), new PathField(PathField::Use::Folder, "~"));
+        build_ = add("build", tr("Build command"), lineField({}, "sh -c 'npm ci && npm run build'"),
+                     tr("Runs in a checkout of the commit, in a sandbox."));
+        output_ = add("output", tr("The folder it makes"), lineField({}, "public"));
+        publishTo_ = add("publishTo", tr("Publish into"), new PathField(PathField::Use::Folder, {}),
+                         tr("Your web server's folder. Each deploy appears there as SITE/BRANCH."));
+        root_ = add("root", tr("Build in"), lineField(qt(before_.root), tr("The top; or, say: apps/blog")));
+        paths_ = add("paths", tr("Only for changes to"),
+                     lineField(joined(before_.paths), tr("Any file; or, say: apps/blog, shared")));
+    }
+
+    [[nodiscard]] bool hosts() const { return backend_->currentText() == hosting_; }
+
+    void showWhatApplies() {
+        const Backend* known = context().session.state().backendNamed(backend_->backend());
+        const bool checksOut = hosts() || (known && known->checksOut);
+        const auto show = [this](bool visible, std::initializer_list<QWidget*> fields) {
+            std::ranges::for_each(fields, [&](QWidget* field) { showField(field, visible); });
+        };
+        show(!textOf(repository_).empty() || before_.follow == true, {follow_});
+        show(previews_->isChecked(), {previewTitles_});
+        show(backend_->backend().empty() && !hosts(), {command_, publish_, folder_});
+        show(hosts(), {build_, output_, publishTo_});
+        show(checksOut || !before_.root.empty() || !before_.paths.empty(), {root_, paths_});
+        show(editing_ || checksOut, {url_});
+    }
+
     /// Only what was changed, so that another operator's edit of something else survives.
     template <class T>
     static std::optional<T> ifChanged(T value, const T& before) {
@@ -150,10 +173,12 @@ private:
             .overlap = ifChanged(overlap, before_.overlap),
             .url = ifChanged(textOf(url_), before_.url),
             .autoRollback = ifChanged(autoRollback_->isChecked(), before_.autoRollback),
+            .root = ifChanged(textOf(root_), before_.root),
+            .paths = ifChanged(wordsOf(paths_), before_.paths),
             .freeHeld = freeHeld_->isChecked()};
         LocalBackends local{.names = {backend}};
         if (backend_->backend().empty()) {
-            local.publishers.assign(textOf(publish_).empty() ? 0 : 1, backend);
+            local.publishers.assign(hosts() || !textOf(publish_).empty() ? 1 : 0, backend);
             local.addingNode = context().session.self().node;
         }
         return editing_ ? Command(EditSite{fields, local}) : Command(AddSite{fields, local});
@@ -163,6 +188,11 @@ private:
         const auto cap = numberOf(cap_);
         if (!cap) {
             showError(cap.error());
+        } else if (hosts() &&
+                   (textOf(repository_).empty() || textOf(output_).empty() || publishTo_->path().empty())) {
+            showError(
+                {Fault::Invalid,
+                 "Give the repository, the folder that the build makes, and the folder to publish into."});
         } else if (!backend_->backend().empty()) {
             execute(commandFor(backend_->backend(), *cap));
         } else {
@@ -180,9 +210,13 @@ private:
     }
 
     void saveWithCommand(std::optional<int> cap) {
-        const auto work = [line = textOf(command_), publish = textOf(publish_), folder = folder_->path(),
-                           site = textOf(name_)](Workstation& workstation) {
-            return workstation.provideCommand(line, publish, folder, site);
+        const CommandSetup setup = hosts()
+                                       ? CommandSetup{.run = textOf(build_),
+                                                      .output = textOf(output_),
+                                                      .publishTo = publishTo_->path()}
+                                       : CommandSetup{textOf(command_), textOf(publish_), folder_->path()};
+        const auto work = [setup, site = textOf(name_)](Workstation& workstation) {
+            return workstation.provideCommand(setup, site);
         };
         context().session.local(job, work, [this, cap](const Result<std::string>& backend) {
             if (backend) {
@@ -196,9 +230,16 @@ private:
     bool editing_;
     Site before_;
     QLineEdit* name_;
-    BackendField* backend_;
-    QLineEdit* command_;
-    PathField* folder_;
+    const QString hosting_ = tr("A git repository, a build command and a folder…");
+    BackendField* backend_ = nullptr;
+    QLineEdit* command_ = nullptr;
+    QLineEdit* publish_ = nullptr;
+    PathField* folder_ = nullptr;
+    QLineEdit* build_ = nullptr;
+    QLineEdit* output_ = nullptr;
+    PathField* publishTo_ = nullptr;
+    QLineEdit* root_ = nullptr;
+    QLineEdit* paths_ = nullptr;
     QLineEdit* cap_;
     QLineEdit* branches_;
     QLineEdit* nightly_;
@@ -213,7 +254,6 @@ private:
     QCheckBox* pushes_;
     QCheckBox* follow_;
     QCheckBox* previews_;
-    QLineEdit* publish_;
     QLineEdit* team_;
     QComboBox* overlap_;
     QCheckBox* freeHeld_ = nullptr;

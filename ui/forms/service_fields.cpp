@@ -46,6 +46,8 @@ ServiceFields::Field ServiceFields::add(const ConfigKey& key) {
     switch (key.type) {
     case Type::Flag:
         return {key, dialog_.addCheck(name, label, isNew ? key.onAtFirst : before_.flag(key.name))};
+    case Type::Switch:
+        return {key, dialog_.addCheck(name, label, before_.isSwitchedOn(key.name))};
     case Type::Number:
         return {key,
                 dialog_.add(name, label, optionalNumberField(before_.number(key.name), qt(key.example)))};
@@ -86,11 +88,18 @@ ServiceFields::Field ServiceFields::add(const ConfigKey& key) {
     return {key, dialog_.add(name, label, lineField(qt(before_.text(key.name)), qt(key.example)))};
 }
 
+bool ServiceFields::isTicked(const std::string& key) const {
+    const auto flag = std::ranges::find(fields_, key, [](const Field& field) { return field.key.name; });
+    return flag != fields_.end() && qobject_cast<QCheckBox*>(flag->widget)->isChecked();
+}
+
+bool ServiceFields::lacksItsFlag(const Field& field) const {
+    return !field.key.needs.empty() && !isTicked(field.key.needs);
+}
+
 void ServiceFields::show(bool chosen) {
     for (const Field& field : fields_) {
-        const bool hidden = std::ranges::any_of(fields_, [&](const Field& flag) {
-            return flag.key.name == field.key.hiddenBy && qobject_cast<QCheckBox*>(flag.widget)->isChecked();
-        });
+        const bool hidden = isTicked(field.key.hiddenBy) || lacksItsFlag(field);
         dialog_.showField(field.widget,
                           chosen && !hidden && (!field.secretCommand || textOf(field.secretCommand).empty()));
         if (field.secretCommand) {
@@ -109,7 +118,10 @@ Result<> ServiceFields::read(const Field& field, ServiceConfig& config) const {
     HEADGATE_TRY(words);
     switch (field.key.type) {
     case Type::Flag:
-        config.set(key, qobject_cast<QCheckBox*>(field.widget)->isChecked());
+        config.set(key, isTicked(key));
+        break;
+    case Type::Switch:
+        config.setSwitch(key, isTicked(key));
         break;
     case Type::Number: {
         const auto number = numberOf(line);
@@ -155,7 +167,7 @@ Result<> ServiceFields::read(const Field& field, ServiceConfig& config) const {
 Result<ServiceConfig> ServiceFields::compose(const std::string& name) const {
     ServiceConfig config{name, form_.kind};
     for (const Field& field : fields_) {
-        HEADGATE_TRY(read(field, config));
+        HEADGATE_TRY(lacksItsFlag(field) ? Result<>() : read(field, config));
     }
     return config;
 }

@@ -26,6 +26,8 @@ private:
     };
 
     Field add(const ConfigKey& key);
+    [[nodiscard]] bool isTicked(const std::string& key) const;
+    [[nodiscard]] bool lacksItsFlag(const Field& field) const;
     [[nodiscard]] Result<> read(const Field& field, ServiceConfig& config) const;
 
     FormDialog& dialog_;

@@ -9,6 +9,10 @@ void addRolloutActions(ConsoleContext& context) {
                                    QObject::tr("Start a rollout…"),
                                    {},
                                    [&](const Selection& s) { openStartRollout(context, s); }},
+                                  {"rebuildOutdated",
+                                   QObject::tr("Rebuild what is outdated…"),
+                                   {},
+                                   [&](const Selection& s) { openStartRollout(context, s, true); }},
                                   {}};
     for (const RolloutAction action : allOf<RolloutAction>()) {
         specs.push_back(

@@ -96,6 +96,8 @@ void addSiteActions(ConsoleContext& context) {
          false}};
     specs.emplace_back();
     std::ranges::move(environmentActions(context), std::back_inserter(specs));
+    specs.emplace_back();
+    std::ranges::move(variableActions(context), std::back_inserter(specs));
     context.actions->addMenu(QObject::tr("&Sites"), specs);
 }
 

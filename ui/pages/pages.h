@@ -10,6 +10,7 @@ Page* makeBuildsPage(ConsoleContext& context);
 Page* makeSitesPage(ConsoleContext& context);
 Page* makeFleetPage(ConsoleContext& context); ///< It is a tab of the Sites page.
 Page* makeSitePage(ConsoleContext& context);
+Page* makeVariablesPage(ConsoleContext& context);
 Page* makeRolloutsPage(ConsoleContext& context);
 Page* makeGatesPage(ConsoleContext& context);
 Page* makePoolsPage(ConsoleContext& context);

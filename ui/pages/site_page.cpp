@@ -16,9 +16,11 @@ public:
     explicit SitePage(ConsoleContext& shared) : Page(shared, "site", tr("Site")) {
         branches_.view->setEmptyText(tr("Nothing has been deployed to it yet. Ctrl+N requests a build."));
         card_->addControls(buttons({{"requestBuild", tr("Build…")}, {"rollBack", {}}}) << endPin_);
-        card_->addControls(
-            buttons({{"capSite", tr("Cap…")}, {"siteTimeout", tr("Time-out…")}, {"editSite", tr("Edit…")}})
-            << pause_ << resume_);
+        card_->addControls(buttons({{"capSite", tr("Cap…")},
+                                    {"siteTimeout", tr("Time-out…")},
+                                    {"showVariables", {}},
+                                    {"editSite", tr("Edit…")}})
+                           << pause_ << resume_);
         facts_->setContentsMargins(15, 0, 10, 2);
         card_->body()->addWidget(facts_);
         finding_->setContentsMargins(15, 0, 10, 2);

@@ -70,9 +70,9 @@ Page* MainWindow::page(int index) const {
 }
 
 void MainWindow::addPages() {
-    for (const auto make : {makeOverviewPage, makeBuildsPage, makeSitesPage, makeSitePage, makeGatesPage,
-                            makePoolsPage, makeRolloutsPage, makeControlsPage, makeUsagePage, makeWhatIfPage,
-                            makeActivityPage, makeSettingsPage}) {
+    for (const auto make : {makeOverviewPage, makeBuildsPage, makeSitesPage, makeSitePage, makeVariablesPage,
+                            makeGatesPage, makePoolsPage, makeRolloutsPage, makeControlsPage, makeUsagePage,
+                            makeWhatIfPage, makeActivityPage, makeSettingsPage}) {
         Page* added = make(context_);
         pages_->addWidget(added);
         navigation_->addItem(added->accessibleName());
