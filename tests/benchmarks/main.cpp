@@ -29,6 +29,8 @@ int main(int argc, char** argv) {
         {"environments", environments},
         {"allowance", allowance},
         {"checks", checks},
+        {"hosting", pushToLive},
+        {"revert", wideRevert},
         {"fleet", fleet},
         {"simulate", simulation},
         {"preview", preview}};

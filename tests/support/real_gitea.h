@@ -8,6 +8,12 @@
 
 namespace headgate {
 
+/// Whether this machine lets bubblewrap confine the build of a checkout.
+inline bool canSandbox() {
+    return QProcess::execute("bwrap", {"--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"}) ==
+           0;
+}
+
 /// A real Gitea on loopback, with the user tester and the repository tester/site. The test is abandoned if it
 /// does not start.
 class RealGitea {

@@ -56,6 +56,23 @@ private Q_SLOTS:
         box.await(id, BuildState::Success);
     }
 
+    void aFullDiskWhilePublishingLeavesTheLiveSiteWhole() {
+        const SmallDisk disk;
+        Sandbox box;
+        box.buildWith(
+            R"(cd "$HEADGATE_WORK_DIR"; mkdir out; echo $HEADGATE_COMMIT > out/page; head -c 1M /dev/zero > out/big)",
+            fmt::format("output = 'out'\npublish_to = '{}'\n", disk.filePath("{site}").toStdString()));
+        box.run(AddSite{{.name = "a"}});
+        const Program serve = box.start({"serve"});
+        box.await(box.submit("a", "main", "aaa"), BuildState::Success);
+        const std::string ballast = disk.fill();
+        VERIFY_HAS(box.await(box.submit("a", "main", "bbb"), BuildState::Error).message, "No space left");
+        QCOMPARE(contentOf(disk.filePath("a/page").toStdString()), "aaa\n");
+        std::filesystem::remove(ballast);
+        box.await(box.submit("a", "main", "ccc"), BuildState::Success);
+        QCOMPARE(contentOf(disk.filePath("a/page").toStdString()), "ccc\n");
+    }
+
     void aFullDiskIsNamedAndLosesNothingThatWasAcknowledged() {
         const SmallDisk disk;
         Sandbox box(disk.path());

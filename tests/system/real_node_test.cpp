@@ -58,6 +58,25 @@ private Q_SLOTS:
         cluster().kubectl("delete jobs --all --cascade=foreground");
     }
 
+    void variablesComeInASecretThatTheJobOwns() {
+        Sandbox box;
+        box.write("headgate.toml", cluster().backend("echo \"$COLOUR $KEY ${#KEY}\"; sleep 600", image) +
+                                       "site_variables = ['*']\n");
+        box.run(AddSite{{.name = "a", .backend = "cluster"}});
+        const Served served(box);
+        QCOMPARE(box.start({"var", "set", "COLOUR", "$(red)", "--site", "a"}).finish(), 0);
+        QCOMPARE(box.start({"var", "import", box.write("env", "KEY=sesame-42"), "--site", "a", "--secret"})
+                     .finish(),
+                 0);
+        const BuildId id = box.submit("a");
+        awaitLog(box, id, "$(red) *** 9\n");
+        QVERIFY(cluster().kubectl("get jobs,pods,events -o json").find("sesame") == std::string::npos);
+        VERIFY_HAS(cluster().kubectl("get secrets -l headgate-owner -o name"), "secret/headgate-");
+        box.run(Cancel{{id}, "test"});
+        QCOMPARE(endOf(box, id).state, BuildState::Cancelled);
+        waitUntil([&] { return cluster().kubectl("get secrets -l headgate-owner -o name").empty(); }, 2min);
+    }
+
     void namesStayTextAndEndsAreToldPlainly() {
         Sandbox box;
         setUp(box,

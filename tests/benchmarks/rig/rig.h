@@ -94,6 +94,9 @@ Measured environments(Rig& rig);
 Measured allowance(Rig& rig);
 // check_workloads.cpp
 Measured checks(Rig& rig);
+// hosting_workloads.cpp
+Measured pushToLive(Rig& rig);
+Measured wideRevert(Rig& rig);
 // log_workloads.cpp
 Measured shortCommands(Rig& rig);
 Measured endsBesideChatter(Rig& rig);
