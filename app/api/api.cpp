@@ -309,8 +309,8 @@ Api::Admitted Api::admitReport(const Request& /*head*/, const PathValues& path) 
             report.tag = handOff.second;
             const bool asks = report.kind == Report::Kind::ReadyToPublish;
             schedulersCall(host_, std::move(respond))
-                ->inspect(ops::wholeState, [this, report, asks](ops::Call& call, const State& state,
-                                                                Time) mutable {
+                ->inspect(ops::wholeState, [this, report, asks, request](ops::Call& call, const State& state,
+                                                                         Time) mutable {
                     const Build* build = state.find(report.build);
                     if (build && build->backendKind == "kubernetes" && !asks) {
                         throw ops::Refusal{{Fault::Invalid, "A pod only asks for its turn, with the status "
@@ -320,8 +320,10 @@ Api::Admitted Api::admitReport(const Request& /*head*/, const PathValues& path) 
                     if (const auto secrets =
                             build ? host_.machine.secretsOf(state, *build) : std::vector<std::string>();
                         !secrets.empty()) {
-                        report.message = withoutSecrets(report.message, secrets);
-                        report.url = withoutSecrets(report.url, secrets);
+                        // All secrets are hidden in one pass, as hiding or cutting a part of one would leave
+                        // the rest.
+                        const Report hidden = *readStatusCallback(report.build, request, secrets);
+                        std::tie(report.message, report.url) = std::tie(hidden.message, hidden.url);
                     }
                     call.execute(report, [asks](const ops::Call&, const Receipt& receipt) {
                         const Turn turn =

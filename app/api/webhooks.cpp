@@ -190,7 +190,8 @@ Result<Push> readWebhook(WebhookKind forge, const Request& request, const std::s
     return push;
 }
 
-Result<Report> readStatusCallback(BuildId build, const Request& request) {
+Result<Report> readStatusCallback(BuildId build, const Request& request,
+                                  const std::vector<std::string>& secrets) {
     static const std::map<std::string, Report::Kind> kinds{{"processing", Report::Kind::Processing},
                                                            {"ready", Report::Kind::ReadyToPublish},
                                                            {"success", Report::Kind::Succeeded},
@@ -205,9 +206,10 @@ Result<Report> readStatusCallback(BuildId build, const Request& request) {
         QByteArray::fromBase64(QByteArray::fromStdString((*body)["message"].text())).toStdString();
     return Report{.build = build,
                   .kind = kind->second,
-                  .message = plainLine(withoutSecrets(message)),
+                  .message = plainLine(withoutSecrets(message, secrets)),
                   .commit = (*body)["commit_sha"].text(),
-                  .url = (*body)["url"].text()};
+                  .url = secrets.empty() ? (*body)["url"].text()
+                                         : withoutSecrets((*body)["url"].text(), secrets)};
 }
 
 } // namespace headgate::http
