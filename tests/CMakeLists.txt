@@ -41,7 +41,7 @@ target_link_libraries(headgate-fault-simulation PRIVATE headgate_checkers headga
 add_test(NAME simulation/faults COMMAND headgate-fault-simulation 1 400)
 
 # The longest tests start first, so that none is left to run alone at the end.
-set_tests_properties(models/core/cycle/properties simulation/faults system/real_node system/real_cluster app/api/confinement
+set_tests_properties(models/core/cycle/properties simulation/faults system/hosting system/real_node system/real_cluster app/api/confinement
     app/backends/lagoon/lagoon app/store/fail_over app/store/store PROPERTIES COST 100)
 
 add_subdirectory(benchmarks)

@@ -16,7 +16,8 @@ RealGitea::RealGitea(int headgatePort) {
         "[server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {}\nROOT_URL = {}\nDISABLE_SSH = true\nOFFLINE_MODE = "
         "true\n"
         "[database]\nDB_TYPE = sqlite3\n[security]\nINSTALL_LOCK = true\nPASSWORD_HASH_ALGO = pbkdf2\n"
-        "[webhook]\nALLOWED_HOST_LIST = loopback\n[cron.update_checker]\nENABLED = "
+        "[queue]\nBATCH_LENGTH = 1\n[webhook]\nALLOWED_HOST_LIST = loopback\n[cron.update_checker]\nENABLED "
+        "= "
         "false\n[api]\nMAX_RESPONSE_ITEMS = 2\n",
         port_, url());
     QFile::setPermissions(folder_.path(), QFile::Permissions(0x7777));

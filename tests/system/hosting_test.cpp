@@ -145,6 +145,7 @@ private Q_SLOTS:
         Host host("keep = 2\n");
         const std::string script = "for i in $(seq 2000); do echo $HEADGATE_COMMIT; done > public/index.html";
         host.succeed(host.push(script));
+        host.run("site edit a --no-pushes");
         std::set<std::string> seen;
         std::jthread visitor([&](const std::stop_token& stop) {
             while (!stop.stop_requested()) {
@@ -154,7 +155,7 @@ private Q_SLOTS:
             }
         });
         for (int i = 0; i < 25; ++i) {
-            host.succeed(host.push(script));
+            host.succeed(host.box.submit("a", "main", host.push(script)));
             QVERIFY(host.succeed(host.rollBack()).republishes());
             host.box.run(EndControl{host.box.state().controlsOn(Scope::site("a")).front()->id});
         }

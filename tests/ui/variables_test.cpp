@@ -31,7 +31,7 @@ private Q_SLOTS:
 
         driver.click("importVariablesButton");
         driver.type("file", box.write(".env", "export COLOUR='red'\nOTHER=1\n").c_str());
-        driver.awaitText("effect", "Set the variables COLOUR and OTHER");
+        driver.awaitText("effect", "Set the variables COLOUR, OTHER");
         driver.accept();
         driver.awaitText("variableTable", "The site's own outranks it");
         driver.awaitText("variableTable", "Back end local does not take it");

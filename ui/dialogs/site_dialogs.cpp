@@ -130,8 +130,7 @@ private:
         show(previews_->isChecked(), {previewTitles_});
         show(backend_->backend().empty() && !hosts(), {command_, publish_, folder_});
         show(hosts(), {build_, output_, publishTo_});
-        show(checksOut || !before_.root.empty() || !before_.paths.empty(), {root_, paths_});
-        show(editing_ || checksOut, {url_});
+        show(editing_ || checksOut, {root_, paths_, url_});
     }
 
     /// Only what was changed, so that another operator's edit of something else survives.

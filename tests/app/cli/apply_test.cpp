@@ -6,7 +6,8 @@ namespace headgate {
 class ApplyTest : public QObject {
     Q_OBJECT
 
-    static constexpr const char* otherBackend = "[backends.other]\nkind = \"command\"\nrun = [\"true\"]\n";
+    static constexpr const char* otherBackend =
+        "[backends.other]\nkind = \"command\"\nrun = [\"true\"]\nsite_variables = ['*']\n";
 
     static std::string everySetting() {
         return contentOf(HEADGATE_SOURCE "/tests/fixtures/every_setting.toml");

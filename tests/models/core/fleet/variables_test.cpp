@@ -136,7 +136,8 @@ private Q_SLOTS:
         allow(world, {"*"});
         world.submit("shop-3", "main", "bbb");
         world.work(1s);
-        VERIFY_HAS(world.run(SetVariables{{.app = "shop"}, {{"COLOUR", "red"}}}).summary, "20 environments");
+        VERIFY_HAS(world.run(SetVariables{{.app = "shop"}, {{"COLOUR", "red"}}}).notes.front(),
+                   "20 environments");
         world.work(1min);
         QCOMPARE(world.started.size(), 1U);
 
