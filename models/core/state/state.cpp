@@ -311,7 +311,8 @@ bool State::requeue(const Build* before, const Build* after) {
     }
     // Most news of a build in progress changes none of these fields, and so moves nothing in the indexes.
     const auto standing = [](const Build& build) {
-        return std::tie(build.backend, build.allowance, build.source, build.refusedAt, build.publishing);
+        return std::tie(build.backend, build.allowance, build.source, build.refusedAt, build.publishing,
+                        build.keptKey);
     };
     if (before && after && before->inProgress() && after->inProgress() &&
         standing(*before) == standing(*after)) {

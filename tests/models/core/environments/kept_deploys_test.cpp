@@ -45,6 +45,20 @@ private Q_SLOTS:
         QCOMPARE(world.started.size(), 4U); // It has freed no slot for the busy site, either.
     }
 
+    void aFollowerThatMissesTheStepsBetweenTwoStartsCountsTheBuilder() {
+        World world({"a"});
+        keepThree(world);
+        deploy(world, "a", "aaa");
+        deploy(world, "a", "bbb");
+        Build again = world[rollBack(world, "a")];
+        QCOMPARE(world.state.load().inProgress, 0);
+        again.keptKey.clear();
+        Changes changes;
+        std::get<Batch<Build>>(changes.batches).rows = {again};
+        world.state.apply(changes);
+        QCOMPARE(world.state.load().inProgress, 1);
+    }
+
     void aDeployThatIsGoneIsBuiltAgainWithinTheCaps() {
         World world({"a", "busy"});
         keepThree(world);
