@@ -74,12 +74,15 @@ HandOffFolder::Result addSubmodules(Supervisor& supervisor, const CheckoutPlan& 
             continue;
         }
         if (url.empty()) {
-            supervisor.say("the submodule " + path +
-                           " is left empty: the back end's submodules do not allow " + given + ".");
+            supervisor.say(std::string("the submodule ")
+                               .append(path)
+                               .append(" is left empty: the back end's submodules do not allow ")
+                               .append(given) +
+                           '.');
             continue;
         }
         Mirror mirror(supervisor, plan, url);
-        HandOffFolder::Result result = mirror.provide("HEAD", commit);
+        HandOffFolder::Result result = mirror.provide("HEAD", commit).result();
         result = result.ok() ? mirror.checkOut(commit, folder / path) : result;
         if (!result.ok()) {
             return {result.end, "The submodule " + path + " is missing. " + result.message};
@@ -123,7 +126,7 @@ Checkout checkOut(Supervisor& supervisor, const CheckoutPlan& plan, const fs::pa
     Mirror mirror(supervisor, plan, plan.url);
     const StepEnd provided = mirror.provide(plan.ref, plan.commit);
     if (!provided.ok()) {
-        return {provided};
+        return {provided.result()};
     }
     const std::string& hash = provided.output;
     if (isUnchanged(mirror, plan, hash)) {

@@ -8,6 +8,8 @@ namespace headgate {
 struct Checkout : HandOffFolder::Result {
     std::string commit;
     std::filesystem::path objects; ///< The checkout's .git borrows the objects in this folder.
+
+    [[nodiscard]] Result result() const { return static_cast<const Result&>(*this); }
 };
 
 /// Fills the folder `work` with the plan's commit and the submodules that it allows. The end is Unchanged if

@@ -20,8 +20,8 @@ public:
         : plan_(plan), handOff_(handOff), supervisor_(handOff, plan.secrets), variables_(plan.variables) {}
 
     Result deploy() {
-        Result result =
-            plan_.checkout.url.empty() ? supervisor_.run({plan_.command, variables_}) : buildInCheckout();
+        Result result = plan_.checkout.url.empty() ? supervisor_.run({plan_.command, variables_}).result()
+                                                   : buildInCheckout();
         if (!result.ok() || (plan_.publish.empty() && plan_.shelf.link.empty())) {
             return result;
         }
@@ -50,14 +50,14 @@ public:
         if (plan_.shelf.link.empty()) {
             handOff_.setPreparing(false);
             variables_["HEADGATE_WORK_DIR"] = shelf.deploy();
-            result = asPublishing(supervisor_.run({plan_.publish, variables_}));
+            result = asPublishing(supervisor_.run({plan_.publish, variables_}).result());
         }
         return result.ok() ? asPublishing(shelf.makeLive()) : result;
     }
 
     Result destroy() {
-        if (Result result =
-                plan_.command.empty() ? Result{Succeeded} : supervisor_.run({plan_.command, variables_});
+        if (Result result = plan_.command.empty() ? Result{Succeeded}
+                                                  : supervisor_.run({plan_.command, variables_}).result();
             !result.ok()) {
             return result;
         }
@@ -94,7 +94,7 @@ private:
         const fs::path work = handOff_.workFolder();
         const Checkout checkout = checkOut(supervisor_, plan_.checkout, work);
         if (!checkout.ok()) {
-            return checkout;
+            return checkout.result();
         }
         if (!folderWithin(work, plan_.checkout.root)) {
             return {Failed,
@@ -111,7 +111,7 @@ private:
                             ignored); // One that is not used is deleted.
         Step step{plan_.command, variables_, work / plan_.checkout.root};
         step.variables["HEADGATE_CACHE_DIR"] = cache;
-        Result result = supervisor_.run(plan_.sandbox.empty() ? step : confined(checkout, cache));
+        Result result = supervisor_.run(plan_.sandbox.empty() ? step : confined(checkout, cache)).result();
         // What a build has done to its .git must neither be served, nor run by a git outside the sandbox.
         if (!plan_.sandbox.empty() || !plan_.shelf.link.empty()) {
             removeTree(work / ".git");
@@ -167,7 +167,7 @@ private:
 
     Result publishByCommand() {
         supervisor_.say("publishing.");
-        Result result = asPublishing(supervisor_.run({plan_.publish, variables_}));
+        Result result = asPublishing(supervisor_.run({plan_.publish, variables_}).result());
         if (!result.ok() || plan_.shelf.root.empty()) {
             return result;
         }

@@ -25,6 +25,8 @@ struct Step {
 struct StepEnd : HandOffFolder::Result {
     std::string output;
     std::string complaints;
+
+    [[nodiscard]] Result result() const { return static_cast<const Result&>(*this); }
 };
 
 /// Runs programs one at a time, each in a process group of its own, and logs their output without the

@@ -43,6 +43,7 @@ void CheckHost::finish() {
 
 void CheckHost::pass(const State& state, Time now, const auto& assessments) {
     std::vector<CheckRunner::Look> looks;
+    looks.reserve(std::ranges::size(assessments));
     for (const Assessment& each : assessments) {
         looks.push_back({each.id, each.round, each.looks(), each.stage == Stage::Before,
                          // The database's clock may have been set back.

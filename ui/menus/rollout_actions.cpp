@@ -1,4 +1,5 @@
 #include "models/core/releases/rollout_steering.h"
+#include "models/qt/tables/cell.h"
 #include "ui/context/actions.h"
 #include "ui/dialogs/dialogs.h"
 

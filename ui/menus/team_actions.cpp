@@ -1,3 +1,4 @@
+#include "models/qt/tables/cell.h"
 #include "ui/context/actions.h"
 #include "ui/dialogs/dialogs.h"
 

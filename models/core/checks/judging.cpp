@@ -51,7 +51,9 @@ public:
 private:
     using Kind = Finding::Kind;
 
-    void edit(const std::function<void(Assessment&)>& change) { context_.draft.edit(assessment_.id, change); }
+    void edit(const std::function<void(Assessment&)>& change) {
+        context_.draft.edit(assessment_.id, std::cref(change));
+    }
 
     void wait(Stage stage, Duration span) {
         edit([&](Assessment& waiting) {

@@ -167,7 +167,7 @@ std::optional<std::string> supersession(const Context& context, const Build& fai
     for (const Action action : {Action::Deploy, Action::Teardown}) {
         // The retry of an older commit gives way to that of a newer one.
         if (const auto waiting = queue.waitingOn(failed.branch, action);
-            waiting && !(state.at(*waiting).retryOf && state.at(*waiting).order < failed.order)) {
+            waiting && (!state.at(*waiting).retryOf || state.at(*waiting).order >= failed.order)) {
             return label(*waiting) + " is already waiting";
         }
     }

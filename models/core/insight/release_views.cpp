@@ -138,7 +138,7 @@ std::string activityOn(const State& state, const Environment& branch) {
         parts.push_back(label(*waiting) + " waits");
     }
     if (const auto behind = branch.fate == Fate::Owed ? std::nullopt : whyBehind(state, branch, {});
-        behind && !(branch.failing() && branch.fate == Fate::Failed && wantsADeploy(branch))) {
+        behind && (!branch.failing() || branch.fate != Fate::Failed || !wantsADeploy(branch))) {
         parts.push_back(behind->text);
     }
     if (isOutdated(state, branch)) {

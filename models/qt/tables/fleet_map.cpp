@@ -88,8 +88,8 @@ Tone toneOf(Standing standing) {
 
 bool FleetFilter::matches(const State& state, const Site& site, const Environment* environment) const {
     if (site.removed || (environment && environment->gone()) ||
-        (show == Show::Behind && !(environment && (isBehind(*environment) || environment->failing() ||
-                                                   environment->verdict() == CheckVerdict::Unknown))) ||
+        (show == Show::Behind && (!environment || (!isBehind(*environment) && !environment->failing() &&
+                                                   environment->verdict() != CheckVerdict::Unknown))) ||
         (show == Show::Production && environment && environment->name != productionBranchOf(state, site))) {
         return false;
     }
