@@ -2,6 +2,7 @@
 
 #include "models/core/base/enums.h"
 #include "models/core/commands/declaration.h"
+#include "models/core/records/event.h"
 #include "models/ports/endpoint.h"
 #include "models/ports/service_config.h"
 
@@ -21,6 +22,17 @@ struct DatabaseProfile {
     bool operator==(const DatabaseProfile&) const = default;
 };
 
+/// A destination of events.
+struct EventsConfig {
+    std::string name;
+    EventFilter filter;
+    std::string url; ///< An address that is itself a secret comes from `urlSource` instead.
+    SecretSource urlSource;
+    SecretSource secret;
+
+    bool operator==(const EventsConfig&) const = default;
+};
+
 /// The content of headgate.toml.
 struct Config {
     std::string environment; ///< What the console calls this installation.
@@ -28,6 +40,7 @@ struct Config {
     std::vector<ServiceConfig> backends;
     std::vector<ServiceConfig> forges;
     std::vector<ServiceConfig> checks;
+    std::vector<EventsConfig> events;
     std::vector<DatabaseProfile> databases;
     std::string listen;
     std::string publicUrl;
@@ -59,6 +72,9 @@ struct Config {
             for (const ServiceConfig& service : *services) {
                 sources.push_back(service.token());
             }
+        }
+        for (const EventsConfig& each : events) {
+            sources.insert(sources.end(), {each.urlSource, each.secret});
         }
         return sources;
     }

@@ -109,6 +109,8 @@ public:
     virtual std::vector<PassRun> passRuns(bool idleToo, int limit) = 0;
 
     virtual std::vector<Delivery> deliveries(int limit) = 0;
+    /// The next few thousand events after this number, oldest first. The first batch may begin before it.
+    virtual std::vector<EventBatch> events(std::int64_t after) = 0;
 
     /// The requests since a time; oldest first, the latest million at most.
     virtual std::vector<PastRequest> pastRequests(Time since) = 0;

@@ -27,4 +27,8 @@ inline std::string hashOfToken(std::string_view token) {
         .toStdString();
 }
 
+inline std::string pathOfHook(const std::string& secret) {
+    return "/hooks/" + secret;
+}
+
 } // namespace headgate

@@ -1,6 +1,7 @@
 #include "models/core/base/names.h"
 
 #include "models/core/base/text.h"
+#include "models/core/base/time.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -174,6 +175,24 @@ Result<> checkShortLine(std::string_view text) {
 Result<> checkTeamName(std::string_view name) {
     HEADGATE_TRY(checkShortLine(name));
     return checkNewName(name);
+}
+
+Result<> checkTimeOfDay(std::string_view text) {
+    HEADGATE_TRY(parseTimeOfDay(text));
+    return {};
+}
+
+Result<> checkSpanText(std::string_view text) {
+    HEADGATE_TRY(parseDuration(text));
+    return {};
+}
+
+Result<> checkCiName(std::string_view name) {
+    if (foldCase(name).starts_with("headgate/")) {
+        return fail(Fault::Invalid, "{} is a status of Headgate's own, which would wait for itself.",
+                    quote(name));
+    }
+    return checkShortLine(name);
 }
 
 } // namespace headgate

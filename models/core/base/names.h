@@ -28,6 +28,10 @@ Result<> checkTeamName(std::string_view name);
 
 /// Accepts a path, or a pattern of paths, that stays within the folder that it is relative to.
 Result<> checkInnerPath(std::string_view path);
+Result<> checkTimeOfDay(std::string_view text);
+Result<> checkSpanText(std::string_view text);
+/// Checks the name of a CI result, which must not be one of Headgate's own statuses.
+Result<> checkCiName(std::string_view name);
 
 Result<> checkBackendName(std::string_view name);
 

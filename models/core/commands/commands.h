@@ -1,11 +1,14 @@
 #pragma once
 
 #include "models/core/commands/apply_command.h"
+#include "models/core/commands/approval_commands.h"
 #include "models/core/commands/build_commands.h"
 #include "models/core/commands/check_commands.h"
 #include "models/core/commands/control_commands.h"
+#include "models/core/commands/event_commands.h"
 #include "models/core/commands/fleet_commands.h"
 #include "models/core/commands/forge_commands.h"
+#include "models/core/commands/hook_commands.h"
 #include "models/core/commands/release_commands.h"
 #include "models/core/commands/service_commands.h"
 #include "models/core/commands/site_commands.h"
@@ -37,9 +40,10 @@ struct Once {
 
 Result<Outcome> handle(const Context& context, const Once& command);
 
-using CommandKinds = boost::mp11::mp_append<BuildCommands, SiteCommands, ControlCommands, ReleaseCommands,
-                                            FleetCommands, ForgeCommands, CheckCommands, VariableCommands,
-                                            ServiceCommands, std::variant<Apply, Together, Once>>;
+using CommandKinds =
+    boost::mp11::mp_append<BuildCommands, SiteCommands, ControlCommands, ReleaseCommands, FleetCommands,
+                           ForgeCommands, CheckCommands, VariableCommands, ApprovalCommands, HookCommands,
+                           EventCommands, ServiceCommands, std::variant<Apply, Together, Once>>;
 
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;

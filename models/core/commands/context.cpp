@@ -149,4 +149,34 @@ Time momentOf(ZoneOffset zoneOffset, const std::string& zone, Time local) {
     return moment;
 }
 
+std::optional<Time> parseMoment(const Context& context, const std::string& text, const std::string& zone) {
+    const auto number = [&](std::size_t at, std::size_t digits) {
+        const std::string part = at <= text.size() ? text.substr(at, digits) : "";
+        return part.size() == digits && part.find_first_not_of("0123456789") == std::string::npos
+                   ? std::stoi(part)
+                   : -1;
+    };
+    const auto clock = text.size() >= 16 ? parseTimeOfDay(text.substr(11, 5)) : fail(Error{});
+    if (!clock || number(0, 4) < 0 || number(5, 2) < 0 || number(8, 2) < 0 || text[4] != '-' ||
+        text[7] != '-' || (text[10] != 't' && text[10] != ' ')) {
+        return std::nullopt;
+    }
+    const auto date = std::chrono::year(number(0, 4)) / number(5, 2) / number(8, 2);
+    const bool hasSeconds = text.size() > 16 && text[16] == ':';
+    const int seconds = hasSeconds ? number(17, 2) : 0;
+    const std::string offset =
+        text.substr(std::min(text.size(), hasSeconds ? text.find_first_not_of(".0123456789", 17) : 16));
+    if (!date.ok() || seconds < 0 || seconds > 60) {
+        return std::nullopt;
+    }
+    const Time local = std::chrono::sys_days(date) + 1min * *clock + 1s * seconds;
+    if (offset.empty() || offset == "z") {
+        return offset.empty() ? momentOf(context.zoneOffset, zone, local) : local;
+    }
+    const auto east = parseTimeOfDay(offset.substr(1));
+    return east && (offset[0] == '+' || offset[0] == '-')
+               ? std::optional(local - 1min * (offset[0] == '+' ? *east : -*east))
+               : std::nullopt;
+}
+
 } // namespace headgate

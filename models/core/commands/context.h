@@ -43,6 +43,8 @@ Result<const Site*> existingSite(const State& state, std::string_view name);
 Result<const App*> existingApp(const State& state, std::string_view name, bool orRetired = false);
 Result<const Team*> existingTeam(const State& state, std::string_view name);
 Result<> checkZone(const Context& context, const std::string& zone);
+/// Reads a date and time in lower case. One with no offset is taken by the clocks of `zone`.
+std::optional<Time> parseMoment(const Context& context, const std::string& text, const std::string& zone);
 Result<const Rollout*> existingRollout(const State& state, RolloutId id);
 
 /// Checks that what a scope names exists, and spells it as it is stored.

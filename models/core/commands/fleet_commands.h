@@ -6,7 +6,8 @@
 namespace headgate {
 
 inline constexpr Field sheddingField =
-    Field("confirm_shedding", "Confirm that instances above a pool's target may be destroyed")
+    Field("confirm_shedding",
+          "Confirm that instances above a pool's target, or expired trials, may be destroyed")
         .option("--yes");
 
 void declareApp(auto& self, auto& form) {
@@ -74,6 +75,8 @@ Result<Outcome> handle(const Context& context, const RetireApp& command);
 
 struct Claim {
     std::string app;
+    std::vector<std::string> variables; ///< Each is NAME=VALUE.
+    LocalBackends localBackends;
 
     static constexpr About about{.verb = "claim",
                                  .route = "POST /v1/claims",
@@ -82,10 +85,38 @@ struct Claim {
                                  .answer = "Instance",
                                  .status = 201};
 
-    static void fields(auto& self, auto& form) { form(Field("app", "The app").argument("APP"), self.app); }
+    static void fields(auto& self, auto& form) {
+        form(Field("app", "The app").argument("APP"), self.app);
+        form(Field("variables", "NAME=VALUE, with which the instance is built again", Field::Verbatim)
+                 .option("--var"),
+             self.variables);
+    }
 };
 
 Result<Outcome> handle(const Context& context, const Claim& command);
+
+struct EditInstance {
+    std::string name;
+    std::string expires;
+    bool noTrial = false;
+    std::string reason;
+
+    static constexpr About about{.verb = "instance edit",
+                                 .route = "PATCH /v1/instances/{name}",
+                                 .help = "Say when a trial expires, or that it is no longer a trial",
+                                 .answer = "Instance"};
+
+    static void fields(auto& self, auto& form) {
+        form(Field("name", "The instance").argument("NAME"), self.name);
+        form(Field("expires", "A date or a time in UTC, or a span from now such as 7d"), self.expires);
+        form(Field("no_trial", "It never expires").excluding("--expires"), self.noTrial);
+        form(reasonField, self.reason);
+        form.require(self.expires.empty() == self.noTrial,
+                     "Give either when it expires, or that it is no trial.");
+    }
+};
+
+Result<Outcome> handle(const Context& context, const EditInstance& command);
 
 struct RemoveInstance {
     std::string name;
@@ -194,7 +225,7 @@ struct EditSchedule {
 
 Result<Outcome> handle(const Context& context, const EditSchedule& command);
 
-using FleetCommands = std::variant<SaveApp, AddApp, EditApp, RetireApp, Claim, RemoveInstance,
+using FleetCommands = std::variant<SaveApp, AddApp, EditApp, RetireApp, Claim, EditInstance, RemoveInstance,
                                    ImportInstances, RunPass, SetSchedule, EditSchedule>;
 
 } // namespace headgate

@@ -43,6 +43,8 @@ struct Push {
     /// If this is set, `branch` and `after` are those of the pull request's preview.
     std::optional<PullRequestEvent> pullRequest;
     bool ofWholeServer = false; ///< Its hook carries every repository's pushes, so most match no site.
+    /// If this is set, the delivery is no push. It tells what CI has said of the commit `after`.
+    std::optional<std::vector<CiResult>> ci;
 };
 
 Result<Outcome> handle(const Context& context, const Push& push);
@@ -80,6 +82,26 @@ struct Look {
 Result<Outcome> handle(const Context& context, const Look& command);
 void want(HistoryRequest& request, const State& state, const Look& command);
 
+/// All that a forge lists of a commit's CI.
+struct CiLooked {
+    std::string key;
+    std::string commit;
+    int doubts = 0; ///< The commit had this many doubts when the look began.
+    std::vector<CiResult> results;
+};
+
+Result<Outcome> handle(const Context& context, const CiLooked& command);
+
+/// A forge's word on whether a head of a branch contains an earlier commit.
+struct CommitTraced {
+    std::string key;
+    std::string commit;
+    std::string head;
+    bool contained = false;
+};
+
+Result<Outcome> handle(const Context& context, const CommitTraced& command);
+
 /// The forges in the leader's configuration, and how each is doing. Their ids are not used.
 struct AnnounceForges {
     std::vector<Forge> forges;
@@ -95,6 +117,6 @@ struct StatusSent {
 
 Result<Outcome> handle(const Context& context, const StatusSent& command);
 
-using ForgeCommands = std::variant<Push, Look, AnnounceForges, StatusSent>;
+using ForgeCommands = std::variant<Push, Look, CiLooked, CommitTraced, AnnounceForges, StatusSent>;
 
 } // namespace headgate

@@ -2,6 +2,7 @@
 
 #include "models/core/records/build.h"
 #include "models/core/records/delivery.h"
+#include "models/core/records/hook.h"
 #include "models/core/records/pass.h"
 
 namespace headgate {
@@ -20,6 +21,7 @@ struct Outcome {
     std::optional<Delivery> delivery;
     std::vector<Build> finished;    ///< For a repeated request, those of its builds that have ended since.
     std::optional<ControlId> sweep; ///< The control under which a large change is being worked off.
+    std::optional<Hook> hook;
 };
 
 } // namespace headgate

@@ -88,6 +88,7 @@ struct StartRollout {
     std::optional<int> rate;
     std::string reason;
     bool outdated = false; ///< This needs no choice of sites, but takes one.
+    bool approve = false;
 
     static constexpr About about{.verb = "rollout start",
                                  .route = "POST /v1/rollouts",
@@ -107,6 +108,7 @@ struct StartRollout {
         form(Field("outdated", "Instead, rebuild the live commit wherever variables have changed", Granted)
                  .excluding("--commit"),
              self.outdated);
+        form(Field("approve", "Approve the commit for the sites that need that", Granted), self.approve);
         form(Field("waves", "How many sites each wave has reached; by default 1,10%,100%", Granted),
              self.waves);
         form(Field("bake", "The time between waves; by default 5m", Granted | MayBeZero), self.bake);

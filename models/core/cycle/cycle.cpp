@@ -7,7 +7,10 @@
 #include "models/core/controls/restores.h"
 #include "models/core/controls/windows.h"
 #include "models/core/environments/needs.h"
+#include "models/core/environments/proposals.h"
+#include "models/core/events/recording.h"
 #include "models/core/fleet/backlog.h"
+#include "models/core/fleet/expiry.h"
 #include "models/core/fleet/passes.h"
 #include "models/core/insight/alerts.h"
 #include "models/core/pushes/forges.h"
@@ -119,7 +122,8 @@ void Cycle::attempt(std::string_view name, Step step) {
     }
 }
 
-Cycle::Cycle(State& state, Time now, ZoneOffset zoneOffset) : draft_(state, now), zoneOffset_(zoneOffset) {
+Cycle::Cycle(State& state, Time now, ZoneOffset zoneOffset)
+    : draft_(state, now), zoneOffset_(zoneOffset), announcedTo_(draft_.mark()) {
     beginEpoch(asScheduler());
     lapseControls(asScheduler());
     openWindows(asScheduler());
@@ -163,8 +167,10 @@ void Cycle::settle(Duties duties) {
         attempt("time-outs", stopOverdueBuilds);
     }
     grantTurnsToPublish(draft_);
+    attempt("trials", spareTrials);
     if (duties.passes) {
         runDuePasses(asScheduler());
+        attempt("trials", expireTrials);
     }
     if (duties.starts) {
         setAsideUnreadable(asScheduler());
@@ -172,6 +178,7 @@ void Cycle::settle(Duties duties) {
     }
     attempt("automatic rollbacks", rollBackBadDeploys);
     attempt("environments", convergeEnvironments);
+    unsettleConditions(draft_);
     settleSites(draft_);
     if (duties.starts) {
         attempt("self-protection", recoverBackends);
@@ -197,6 +204,8 @@ void Cycle::settle(Duties duties) {
     if (duties.alerts) {
         attempt("alerts", reviewAlerts);
     }
+    attempt("events", [this](const Context&) { recordEvents(draft_, announcedTo_); });
+    announcedTo_ = draft_.mark();
 }
 
 void Cycle::noteSwitchOver() {
@@ -291,7 +300,13 @@ std::optional<Time> nextDeadline(const State& state, Time now, Duties duties) {
         for (const auto& [id, schedule] : state.all<Schedule>()) {
             consider(schedule.nextRunAt);
         }
+        const auto considerFirst = [&](const auto& times) {
+            consider(times.empty() ? std::nullopt : std::optional(times.begin()->first));
+        };
+        considerFirst(state.releases().siteNightlies);
+        considerFirst(state.releases().appNightlies);
     }
+    consider(duties.passes ? nextExpiry(state) : std::nullopt);
     return next;
 }
 

@@ -67,6 +67,7 @@ private:
 
     Draft draft_;
     ZoneOffset zoneOffset_;
+    Draft::Mark announcedTo_; ///< The events of all earlier writes have been recorded.
 };
 
 /// Returns the next moment at which time alone gives a cycle with these duties something to do.

@@ -23,11 +23,6 @@ bool appliesTo(const State& state, const Variable& variable, const Site& site, c
            (!variable.branches.empty() || branch == productionBranchOf(state, site));
 }
 
-const AppPolicy* policyOver(const State& state, const Site& site) {
-    const Instance* instance = state.find(Instance::idOf(site.id));
-    return instance ? &state.at(instance->app).policy : nullptr;
-}
-
 bool canOpen(const State& state, const std::string& publicKey) {
     const SealingKey* key = state.find(Id<SealingKey>{1});
     return key && key->held && key->publicKey == publicKey;

@@ -49,6 +49,11 @@ std::string liveCommitOf(const State& state, SiteId site, const std::string& bra
     return known ? known->liveCommit() : "";
 }
 
+const AppPolicy* policyOver(const State& state, const Site& site) {
+    const Instance* instance = state.find(Instance::idOf(site.id));
+    return instance ? &state.at(instance->app).policy : nullptr;
+}
+
 std::string productionBranchOf(const State& state, const Site& site) {
     if (!site.production.empty()) {
         return site.production;

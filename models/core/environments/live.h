@@ -22,6 +22,9 @@ boost::container::small_vector<const Build*, 2> unfinishedOn(const State& state,
 /// Returns the commit that is live on a branch, or an empty text if that is not known.
 std::string liveCommitOf(const State& state, SiteId site, const std::string& branch);
 
+/// Returns the policy of an instance's app, or null for a site that is no instance.
+const AppPolicy* policyOver(const State& state, const Site& site);
+
 /// Returns a site's production branch. That is an instance's own branch, else the one that is set, else the
 /// repository's default, else main or master.
 std::string productionBranchOf(const State& state, const Site& site);

@@ -5,6 +5,7 @@
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/pins.h"
+#include "models/core/environments/proposals.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/state/repositories.h"
@@ -165,6 +166,7 @@ void noteUnbuilt(Draft& draft, Id<Environment> id, const std::string& commit, Fa
         if (build->waiting() && makesAWish(*build) && !targetOf(state, *build)) {
             finish(draft, build->id, BuildState::Skipped,
                    fmt::format("Its branch has been moved to {}.", shortCommit(commit)));
+            endProposalsOn(draft, environment);
         }
     }
 }

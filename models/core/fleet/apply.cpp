@@ -1,6 +1,7 @@
 #include "models/core/base/text.h"
 #include "models/core/controls/settings.h"
 #include "models/core/controls/windows.h"
+#include "models/core/environments/conditions.h"
 #include "models/core/environments/inputs.h"
 #include "models/core/fleet/fleet_settings.h"
 #include "models/core/fleet/passes.h"
@@ -100,6 +101,17 @@ private:
         }
     }
 
+    /// A site may be named before it is listed, so this comes last.
+    [[nodiscard]] Result<> checkPlacesNamed() const {
+        for (const auto& entry : command_.wanted.sites) {
+            HEADGATE_TRY(checkAfter(state_, entry.site.after, true));
+        }
+        for (const auto& entry : command_.wanted.apps) {
+            HEADGATE_TRY(checkAfter(state_, entry.policy.after, true));
+        }
+        return {};
+    }
+
     Result<> applyApp(const FleetSettings::AppEntry& entry) {
         HEADGATE_TRY(noteListed("app", entry.name, entry.line));
         const App* app = state_.appNamed(entry.name);
@@ -116,6 +128,7 @@ private:
         changes_.push_back(save.seen ? fmt::format("Change app {}: {}", entry.name,
                                                    fmt::join(describeChanges(*save.seen, save.policy), "; "))
                                      : "Add app " + entry.name);
+        risks_.insert(risks_.end(), saved->risks.begin(), saved->risks.end());
         if (!saved->shed.empty()) {
             risks_.push_back(fmt::format(
                 "The pool of {} would be above its target, and the pre-warm pass would destroy {}: {}.",
@@ -386,6 +399,7 @@ private:
                         "parts, or import the sites first.",
                         mostChanges);
         }
+        HEADGATE_TRY(checkPlacesNamed());
         if (!risks_.empty() && !command_.confirmed) {
             return fail(Fault::Conflict,
                         "Nothing was applied. If you mean this, confirm it (--yes on the command line):\n{}",

@@ -3,9 +3,15 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/controls/restores.h"
+#include "models/core/environments/assessments.h"
+#include "models/core/environments/conditions.h"
+#include "models/core/environments/live.h"
+#include "models/core/fleet/expiry.h"
+#include "models/core/fleet/nightlies.h"
 #include "models/core/fleet/pools.h"
 #include "models/core/fleet/sites.h"
 #include "models/core/fleet/stored_fields.h"
+#include "models/core/fleet/variable_edits.h"
 #include "models/core/scheduling/intake.h"
 
 namespace headgate {
@@ -43,6 +49,31 @@ Result<> checkMayCreateForClaim(const Context& context, const App& app) {
     return {};
 }
 
+/// Sets a claim's variables. An instance that was ready is built again with them, at the commit that it has.
+Result<std::optional<BuildId>> giveVariables(const Context& context, SiteId site, const Claim& command) {
+    const State& state = context.state();
+    SetVariables variables{.scope = {.site = state.at(site).name}, .localBackends = command.localBackends};
+    for (const std::string& each : command.variables) {
+        const std::size_t sign = each.find('=');
+        if (sign == std::string::npos) {
+            return fail(Fault::Invalid, "Give each variable as NAME=VALUE.");
+        }
+        variables.items.push_back({each.substr(0, sign), each.substr(sign + 1)});
+    }
+    HEADGATE_TRY(storeVariables(context, variables));
+    const Instance& instance = state.at(Instance::idOf(site));
+    if (!instance.deployed()) {
+        return std::nullopt;
+    }
+    const bool waits = state.queue(site).waitingOn(instance.branch, Action::Deploy).has_value();
+    const auto build = intake(context, {.site = site,
+                                        .branch = instance.branch,
+                                        .commit = waits ? "" : liveCommitOf(state, site, instance.branch),
+                                        .source = Source::SiteUpdated});
+    HEADGATE_TRY(build);
+    return *build;
+}
+
 } // namespace
 
 std::string describe(const AppPolicy& policy) {
@@ -59,6 +90,11 @@ std::string describe(const AppPolicy& policy) {
     }
     text += policy.repository.empty() ? "" : ", repository " + policy.repository;
     text += policy.pushes ? ", takes pushes" : "";
+    text +=
+        policy.trialDays ? ", trials of " + counted(static_cast<std::size_t>(*policy.trialDays), "day") : "";
+    text += policy.removeExpiredAfter.empty()
+                ? ""
+                : ", destroys trials " + policy.removeExpiredAfter + " after they expire";
     return fmt::format("{}, back end {}, new instances on branch {}", text, policy.backend, policy.branch);
 }
 
@@ -83,7 +119,19 @@ Result<AppId> storeApp(const Context& context, App app, const LocalBackends& loc
         HEADGATE_TRY(backend);
         app.policy.backend = *backend;
     }
-    return context.draft.put(std::move(app)).id;
+    const App* stored = context.state().find(app.id);
+    const AppPolicy before = stored ? stored->policy : AppPolicy{};
+    if (app.policy.nightlyAt != before.nightlyAt || app.policy.zone != before.zone) {
+        const auto next = nextNightly(context, app.policy.nightlyAt, app.policy.zone);
+        HEADGATE_TRY(next);
+        app.nextNightlyAt = *next;
+    }
+    if (app.policy.setsConditions() || before.setsConditions()) {
+        context.draft.unsettle(Scope::all());
+    }
+    const App& saved = context.draft.put(std::move(app));
+    HEADGATE_TRY(checkAfter(context.state(), saved.policy.after, false));
+    return saved.id;
 }
 
 Result<Outcome> handle(const Context& context, const SaveApp& command) {
@@ -125,12 +173,15 @@ Result<Outcome> handle(const Context& context, const SaveApp& command) {
         outcome.notes.emplace_back("Existing instances keep their branch and back end.");
     }
     HEADGATE_TRY(checkShedding(context, surplus, command.confirmShedding, outcome));
+    HEADGATE_TRY(checkRemovalOfTrials(context, saved, command.seen.value_or(AppPolicy{}),
+                                      command.confirmShedding, outcome));
     return outcome;
 }
 
 Result<Outcome> handle(const Context& context, const AddApp& command) {
     AppPolicy policy;
     applyChanges(policy, command.changes);
+    HEADGATE_TRY(checkAfter(context.state(), command.changes.after.value_or(""), true));
     return handle(
         context, SaveApp{command.name, policy, std::nullopt, command.confirmShedding, command.localBackends});
 }
@@ -140,6 +191,7 @@ Result<Outcome> handle(const Context& context, const EditApp& command) {
     HEADGATE_TRY(app);
     AppPolicy policy = (*app)->policy;
     applyChanges(policy, command.changes);
+    HEADGATE_TRY(checkAfter(context.state(), command.changes.after.value_or(""), true));
     return handle(context, SaveApp{command.name, policy, (*app)->policy, command.confirmShedding,
                                    command.localBackends});
 }
@@ -155,7 +207,13 @@ Result<Outcome> handle(const Context& context, const RetireApp& command) {
                           .repository = was.repository,
                           .pushes = was.pushes,
                           .url = was.url,
-                          .autoRollback = was.autoRollback};
+                          .autoRollback = was.autoRollback,
+                          .root = was.root,
+                          .paths = was.paths,
+                          .require = was.require,
+                          .after = was.after,
+                          .approval = was.approval};
+        retired.nextNightlyAt.reset();
         retired.retired = true;
     });
     std::map<InstanceStatus, std::vector<std::string>> left;
@@ -204,15 +262,29 @@ Result<Outcome> handle(const Context& context, const Claim& command) {
         site = state.at(*build).site;
         builds.push_back(*build);
     }
+    const std::string made =
+        builds.empty() ? "" : "; none was ready, so " + label(builds.front()) + " creates it";
+    context.draft.edit(Instance::idOf(site), [&](Instance& instance) {
+        instance.handedOut = true;
+        if (const auto days = (*app)->policy.trialDays) {
+            instance.trial = true;
+            instance.expiresAt = context.now() + std::chrono::days(*days);
+        }
+    });
+    const auto rebuild = command.variables.empty() ? std::nullopt : giveVariables(context, site, command);
+    HEADGATE_TRY(rebuild);
+    builds.insert(builds.end(), *rebuild ? 1 : 0, rebuild->value_or(BuildId{}));
     const std::string& name = state.at(site).name;
-    Outcome outcome = context.audited(
-        {.action = "claim",
-         .scope = Scope::site(name),
-         .summary = fmt::format(
-             "Claimed {} of {}{}", name, (*app)->name,
-             builds.empty() ? "" : "; none was ready, so " + label(builds.front()) + " creates it")});
+    Outcome outcome =
+        context.audited({.action = "claim",
+                         .scope = Scope::site(name),
+                         .summary = fmt::format("Claimed {} of {}{}", name, (*app)->name, made)});
     outcome.site = site;
     outcome.builds = builds;
+    if (const std::string url = addressOf(state, state.at(site), state.at(Instance::idOf(site)).branch);
+        !url.empty()) {
+        outcome.notes.push_back("Its address is " + url);
+    }
     return outcome;
 }
 

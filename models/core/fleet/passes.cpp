@@ -2,6 +2,7 @@
 
 #include "models/core/base/text.h"
 #include "models/core/environments/live.h"
+#include "models/core/fleet/nightlies.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/intake.h"
 #include "models/core/scheduling/set_aside.h"
@@ -13,19 +14,6 @@ namespace headgate {
 namespace {
 
 constexpr int minutesADay = 24 * 60;
-
-/// Returns the time of a daily pass's next run. Each local day has exactly one.
-Time nextDaily(const Context& context, const Cadence& cadence) {
-    const auto offset = [&](Time at) { return context.zoneOffset(cadence.zone, at).value_or(0ms); };
-    const Time now = context.now();
-    for (Time local = std::chrono::floor<std::chrono::days>(now + offset(now)) +
-                      std::chrono::minutes(cadence.minuteOfDay);
-         ; local += 24h) {
-        if (const Time moment = momentOf(context.zoneOffset, cadence.zone, local); moment > now) {
-            return moment;
-        }
-    }
-}
 
 Time nextRun(const Context& context, const Schedule& schedule) {
     return schedule.pass == Pass::Nightly
@@ -42,33 +30,6 @@ std::string runPendingPass(const Context& context) {
     return fmt::format("Checked {}; {} more queued, {} still pending",
                        counted(context.state().queues().size(), "site"), after.queued - before,
                        after.pending);
-}
-
-std::string runNightlyPass(const Context& context, PassLog& log) {
-    const State& state = context.state();
-    for (const auto& [id, site] : state.all<Site>()) {
-        if (site.removed) {
-            continue;
-        }
-        for (const std::string& branch : site.nightly) {
-            const std::string name = fmt::format("{} · {}", site.name, branch);
-            if (state.queue(id).waitingOn(branch, Action::Deploy)) {
-                log.leave("A build is waiting already", name);
-            } else if (isDeletedBranch(state, site, branch)) {
-                log.leave("Its branch has been deleted", name);
-            } else if (const Environment* known = environmentOf(state, id, branch);
-                       known && known->wish == Wish::Gone) {
-                log.leave("It has been torn down", name);
-            } else if (const auto build =
-                           intake(context, {.site = id, .branch = branch, .source = Source::Nightly})) {
-                log.choose(*build, "Build " + name);
-            } else {
-                log.leave(build.error().fault == Fault::TooMany ? "At its waiting limit" : "Being removed",
-                          name);
-            }
-        }
-    }
-    return "Recorded " + counted(log.builds().size(), "nightly build");
 }
 
 std::optional<std::string> obstacleTo(const Subject& subject) {
@@ -104,6 +65,15 @@ void PassLog::leave(const std::string& why, std::string_view name) {
     if (++group.count <= mostNamed) {
         group.firstNames.emplace_back(name);
     }
+}
+
+const PassRun& PassLog::store(const Context& context, Pass pass, const std::string& summary) const {
+    return context.draft.put(PassRun{.pass = pass,
+                                     .at = context.now(),
+                                     .actor = context.actor.name,
+                                     .summary = summary,
+                                     .chosen = chosen_,
+                                     .left = left()});
 }
 
 std::vector<std::string> PassLog::left() const {
@@ -180,18 +150,15 @@ Outcome runPass(const Context& context, Pass pass) {
         summary = runNightlyPass(context, log);
         break;
     }
-    const PassRun& record = context.draft.put(PassRun{.pass = pass,
-                                                      .at = context.now(),
-                                                      .actor = context.actor.name,
-                                                      .summary = summary,
-                                                      .chosen = log.chosen(),
-                                                      .left = log.left()});
-    return {.summary = summary, .run = record};
+    return {.summary = summary, .run = log.store(context, pass, summary)};
 }
 
 void runDuePasses(const Context& context) {
     if (context.state().restoreHold()) {
         return;
+    }
+    if (const auto failure = failureOf(context.draft, [&] { runOwnNightlies(context); })) {
+        noteFailedStep(context, "the nightlies that have a time of their own", *failure);
     }
     for (const Pass pass : allOf<Pass>()) {
         Schedule schedule = scheduleOf(context.state(), pass);

@@ -18,6 +18,9 @@ public:
 
     [[nodiscard]] std::vector<std::string> left() const;
 
+    const PassRun& store(const Context& context, Pass pass,
+                         const std::string& summary) const; // NOLINT(modernize-use-nodiscard)
+
 private:
     struct Group {
         std::vector<std::string> firstNames;

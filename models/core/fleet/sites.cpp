@@ -7,7 +7,9 @@
 #include "models/core/controls/controls.h"
 #include "models/core/controls/settings.h"
 #include "models/core/controls/windows.h"
+#include "models/core/environments/conditions.h"
 #include "models/core/environments/live.h"
+#include "models/core/fleet/nightlies.h"
 #include "models/core/fleet/site_changes.h"
 #include "models/core/fleet/stored_fields.h"
 #include "models/core/scheduling/intake.h"
@@ -64,6 +66,11 @@ Result<> applyFields(const Context& context, Site& site, const SiteFields& field
                     "not. Give a command back end a publish command, or choose wait or replace.",
                     site.backend);
     }
+    if (site.nightlyAt != before.nightlyAt || site.zone != before.zone) {
+        const auto next = nextNightly(context, site.nightlyAt, site.zone);
+        HEADGATE_TRY(next);
+        site.nextNightlyAt = *next;
+    }
     return checkChanges(before, site);
 }
 
@@ -97,6 +104,25 @@ void moveTokens(Draft& draft, const std::string& site, const std::optional<std::
                 }
             });
         }
+    }
+}
+
+/// Keeps the conditions that name a site on that site, before it is renamed.
+void moveConditions(Draft& draft, const Site& site, const std::string& newName) {
+    const State& state = draft.state();
+    const auto moved = [&](const std::string& after) {
+        const Site* named = after.empty() ? nullptr : placeNamed(state, after).site;
+        return named && named->id == site.id
+                   ? newName + (state.siteNamed(after) ? "" : after.substr(after.rfind(':')))
+                   : after;
+    };
+    for (const auto& [id, other] : state.all<Site>()) {
+        if (const std::string after = moved(other.after); after != other.after) {
+            draft.edit(id, [&](Site& follower) { follower.after = after; });
+        }
+    }
+    for (const auto& [id, app] : state.all<App>()) {
+        draft.edit(id, [&](App& follower) { follower.policy.after = moved(follower.policy.after); });
     }
 }
 
@@ -188,6 +214,9 @@ Result<bool> saveSite(const Context& context, const SiteFields& fields, const Lo
     const LimitKey cap = LimitKey::siteCap(site.name);
     bool changed = context.draft.update(std::move(site));
     HEADGATE_TRY(holdsBefore.checkStillInForce(fields.freeHeld));
+    if (fields.after || fields.production) {
+        HEADGATE_TRY(checkAfter(context.state(), context.state().siteNamed(fields.name)->after, false));
+    }
     if (fields.cap && settingOf(context.state(), cap).value != fields.cap) {
         HEADGATE_TRY(checkLimit(cap, *fields.cap));
         storeSetting(context, cap, fields.cap, fmt::format("set it to {}", *fields.cap));
@@ -203,6 +232,7 @@ Result<Outcome> handle(const Context& context, const AddSite& command) {
     }
     HEADGATE_TRY(checkCommandRuns(context, command));
     HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
+    HEADGATE_TRY(checkAfter(context.state(), command.site.after.value_or(""), true));
     return recordSaved(context, "site-add", "Added", command.site.name);
 }
 
@@ -214,6 +244,7 @@ Result<Outcome> handle(const Context& context, const EditSite& command) {
     const auto capBefore = capOf();
     HEADGATE_TRY(checkCommandRuns(context, command));
     HEADGATE_TRY(saveSite(context, command.site, command.localBackends));
+    HEADGATE_TRY(checkAfter(context.state(), command.site.after.value_or(""), true));
     std::vector<std::string> changes = describeEdit(before, context.state().at(before.id));
     noteChange(changes, "the cap", capBefore, capOf());
     return recordSaved(context, "site-edit", "Saved", command.site.name,
@@ -291,6 +322,7 @@ Result<Outcome> handle(const Context& context, const RenameSite& command) {
     const bool itsOwn = state.siteOnPlatform(command.newName) == *found;
     HEADGATE_TRY(itsOwn ? checkSiteName(command.newName) : checkNewSite(state, command.newName));
     const HoldsOfSite holdsBefore(context, before.id);
+    moveConditions(context.draft, before, command.newName);
     context.draft.edit(before.id, [&](Site& site) {
         site.platformName = before.nameOnPlatform() == command.newName ? "" : before.nameOnPlatform();
         site.name = command.newName;

@@ -326,9 +326,10 @@ std::string backendLabelOf(const State& state, const std::string& backend) {
 std::vector<Diagnosis> diagnose(const State& state, Time now) {
     Findings all;
     for (const auto find :
-         {findNoScheduler, findBackends, findFailures, findOutages, findBadDeploys, findStuck, findSetAside,
-          findRestoreHold, findFullSites, findTeamFloods, findSites, findClaimFloods, findForges,
-          findUnmatchedPushes, findOldPauses, findOldPins, findFailedTeardowns, findEmptyPools}) {
+         {findNoScheduler,     findBackends,    findFailures,    findOutages,         findBadDeploys,
+          findStuck,           findSetAside,    findRestoreHold, findFullSites,       findTeamFloods,
+          findSites,           findClaimFloods, findForges,      findLostEvents,      findSilentCi,
+          findUnmatchedPushes, findOldPauses,   findOldPins,     findFailedTeardowns, findEmptyPools}) {
         find(state, now, all);
     }
     std::map<Trouble, std::size_t> counts;

@@ -5,6 +5,7 @@
 #include "models/core/checks/peers.h"
 #include "models/core/checks/verdicts.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/conditions.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/releases/halts.h"
@@ -168,6 +169,48 @@ void findBadDeploys(const State& state, Time now, std::vector<Diagnosis>& found)
         if (site && environment.name == productionBranchOf(state, *site) &&
             (!instance || instance->deployed()) && listed++ < mostOfOneTrouble) {
             found.push_back({Trouble::BadDeploy, site->name, describeBadDeploy(state, environment, now)});
+        }
+    }
+}
+
+void findSilentCi(const State& state, Time now, std::vector<Diagnosis>& found) {
+    std::size_t listed = 0;
+    for (auto next = state.all<Proposal>().begin();
+         next != state.all<Proposal>().end() && listed < mostOfOneTrouble; ++next) {
+        const Proposal& proposal = next->second;
+        const auto waiting = proposal.live() && proposal.awaits == Awaits::Ci && now - proposal.at >= 1h
+                                 ? state.queue(proposal.site).waitingOn(proposal.branch, Action::Deploy)
+                                 : std::nullopt;
+        const auto unmet = waiting && isSameCommit(state.at(*waiting).commit, proposal.commit)
+                               ? unmetConditions(state, state.at(*waiting))
+                               : std::vector<Unmet>();
+        if (!unmet.empty() && unmet.front().silent) {
+            const std::string& site = state.at(proposal.site).name;
+            found.push_back({Trouble::NoCi, site,
+                             fmt::format("{} has waited {}. {}. Check that CI runs, that the name is right, "
+                                         "and that its results reach Headgate.",
+                                         site, describe(now - proposal.at), unmet.front().text),
+                             waiting});
+            ++listed;
+        }
+    }
+}
+
+void findLostEvents(const State& state, Time now, std::vector<Diagnosis>& found) {
+    for (const auto& [id, destination] : state.all<EventDestination>()) {
+        const EventProgress& progress = destination.progress;
+        const bool dropping = destination.droppedAt && now - *destination.droppedAt < 24h;
+        if (destination.live() &&
+            (dropping || (destination.failingSince && now - *destination.failingSince >= 10min))) {
+            found.push_back(
+                {Trouble::Events, destination.name,
+                 fmt::format("Events for {}: {}{}", destination.name,
+                             dropping ? fmt::format("{} have been dropped, the last {}. ", progress.dropped,
+                                                    describeRelative(*destination.droppedAt, now))
+                                      : "",
+                             progress.fault.empty()
+                                 ? "It takes them again."
+                                 : fmt::format("up to {} wait: {}.", progress.waiting, progress.fault))});
         }
     }
 }

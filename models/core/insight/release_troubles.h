@@ -14,4 +14,8 @@ void findFailedTeardowns(const State& state, Time now, std::vector<Diagnosis>& f
 void findOutages(const State& state, Time now, std::vector<Diagnosis>& found);
 void findBadDeploys(const State& state, Time now, std::vector<Diagnosis>& found);
 
+/// Finds commits that have waited an hour for a CI result of which nothing has been heard.
+void findSilentCi(const State& state, Time now, std::vector<Diagnosis>& found);
+void findLostEvents(const State& state, Time now, std::vector<Diagnosis>& found);
+
 } // namespace headgate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/base/text.h"
+#include "models/core/environments/assessments.h"
 #include "models/core/environments/deployments.h"
 #include "models/core/environments/live.h"
 #include "models/core/scheduling/instances.h"
@@ -23,6 +24,7 @@ struct InstanceView {
     Instance instance;
     std::string name;
     std::string app;
+    std::string url;
 };
 
 struct SiteView {
@@ -79,7 +81,8 @@ inline BuildView hidingOthers(BuildView view) {
 }
 
 inline InstanceView viewOf(const State& state, const Instance& instance) {
-    InstanceView view{instance, state.at(instance.site()).name, state.at(instance.app).name};
+    InstanceView view{instance, state.at(instance.site()).name, state.at(instance.app).name,
+                      addressOf(state, state.at(instance.site()), instance.branch)};
     view.instance.nextRedeployAt = nextRedeployOf(state, instance);
     return view;
 }

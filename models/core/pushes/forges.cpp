@@ -187,6 +187,13 @@ void reviewCommitStatuses(Draft& draft) {
         for (const BuildId id : draft.written<Build>()) {
             reviewStatusesOf(draft, draft.state().at(id));
         }
+        for (const Id<Proposal> id : draft.written<Proposal>()) {
+            const Proposal& proposal = draft.state().at(id);
+            if (const auto waiting =
+                    draft.state().queue(proposal.site).waitingOn(proposal.branch, Action::Deploy)) {
+                reviewStatusesOf(draft, draft.state().at(*waiting));
+            }
+        }
         for (const Id<Assessment> id : draft.written<Assessment>()) {
             const Assessment& assessment = draft.state().at(id);
             const Environment* environment = draft.state().find(assessment.environment);

@@ -4,6 +4,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/selection.h"
+#include "models/core/environments/conditions.h"
 #include "models/core/environments/live.h"
 #include "models/core/state/repositories.h"
 
@@ -51,6 +52,7 @@ std::set<std::string> commitsInUse(const State& state, const Repository& reposit
             use(environment->skippedCommit);
             std::ranges::for_each(environment->deployments, use, &Deployment::commit);
         }
+        std::ranges::for_each(proposalsOf(state, site->id), use, &Proposal::commit);
         for (const auto* builds : {&state.queue(site->id).waiting(), &state.queue(site->id).inProgress()}) {
             std::ranges::for_each(*builds, use,
                                   [&](BuildId id) { return std::string_view(state.at(id).commit); });
@@ -96,8 +98,15 @@ void noteCommits(Draft& draft, Id<Repository> repository, const std::vector<cons
 }
 
 void forgetOldCommits(Draft& draft, Id<Repository> repository, const std::vector<const Site*>& sites) {
-    constexpr int newestKept = 10; // A pull request or a rollout may yet name these.
     const State& state = draft.state();
+    // A pull request or a rollout may yet name the newest, and CI may speak of a commit long before it is
+    // merged.
+    const int newestKept =
+        state.releases().withConditions > 0 &&
+                std::ranges::any_of(
+                    sites, [&](const Site* site) { return !conditionsOf(state, *site).require.empty(); })
+            ? 200
+            : 10;
     std::vector<Id<KnownCommit>> known;
     const auto& all = state.repositories().commits;
     for (auto next = all.lower_bound({repository, "", {}});

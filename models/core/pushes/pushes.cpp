@@ -5,6 +5,7 @@
 #include "models/core/environments/live.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/pushes/arrivals.h"
+#include "models/core/pushes/ci_results.h"
 #include "models/core/pushes/known_commits.h"
 #include "models/core/pushes/lineage.h"
 #include "models/core/pushes/reach.h"
@@ -144,8 +145,10 @@ void receivePullRequest(const Context& context, const PullRequestEvent& event, A
         arrival.isLate("Its new commits may ask to be skipped, so the forge is asked for them.");
         return;
     }
-    const bool kept =
-        known || listed || (!pull.fromFork && std::ranges::any_of(arrival.sites, &Site::previews));
+    constexpr std::size_t mostOfStrangers = 1000;
+    const bool kept = known || listed ||
+                      (std::ranges::any_of(arrival.sites, &Site::previews) &&
+                       (!pull.fromFork || pullRequestsOf(state, repository.id).size() < mostOfStrangers));
     const bool moved = !kept || setPullRequest(context.draft, repository.id, pull);
     Reach reach(context, arrival.sites, arrival.sitesInAll, arrival.delivery);
     if (pull.open) {
@@ -251,6 +254,9 @@ void alertOfUnmatched(const Context& context, const std::string& repository, con
 } // namespace
 
 Result<Outcome> handle(const Context& context, const Push& push) {
+    if (push.ci) {
+        return receiveCi(context, push, repositoryKeysOf(context.state(), push));
+    }
     Delivery delivery{.at = context.now(),
                       .forge = push.forge,
                       .key = push.key,
@@ -301,7 +307,7 @@ Result<Outcome> handle(const Context& context, const Push& push) {
 }
 
 void want(HistoryRequest& request, const State& state, const Push& command) {
-    for (const std::string& key : repositoryKeysOf(state, command)) {
+    for (const std::string& key : command.ci ? std::set<std::string>() : repositoryKeysOf(state, command)) {
         request.addBranch(state, key, command.branch, command.after);
     }
 }

@@ -4,7 +4,9 @@
 #include "models/core/base/patterns.h"
 #include "models/core/base/text.h"
 #include "models/core/controls/teardowns.h"
+#include "models/core/environments/conditions.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/proposals.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/pushes/known_commits.h"
@@ -161,6 +163,9 @@ void Reach::push(const std::string& commit, const NewCommits& commits) {
                    : "";
     });
     for (const Site* site : sites) {
+        if (commits.forced && hasConditions(state, *site, delivery_.branch)) {
+            noteForcedPush(context_.draft, *site, commit);
+        }
         // A real branch takes its name back from a preview.
         if (const Environment* known = environmentOf(state, site->id, delivery_.branch);
             known && known->preview) {
@@ -221,7 +226,7 @@ void Reach::openPullRequest(const PullRequest& pull, const NewCommits& commits, 
             return "it has no previews";
         }
         if (pull.fromFork) {
-            return "a pull request from a fork is not built";
+            return "a pull request from a fork is built only once it is approved";
         }
         if (isProtectedBranch(state, site, delivery_.branch)) {
             return "that is the name of its production branch";

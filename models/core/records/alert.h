@@ -20,6 +20,8 @@ enum class Trouble {
     WaitingLimit,
     Flood,
     Forge,
+    Events,
+    NoCi,
     LongWait,
     UnmatchedPush,
     OldPause,
@@ -29,8 +31,8 @@ enum class Trouble {
 
 constexpr auto enumNames(Trouble) {
     return spelled("no_scheduler", "backend", "failures", "outage", "bad_deploy", "stuck", "teardown",
-                   "set_aside", "restored", "waiting_limit", "flood", "forge", "long_wait", "unmatched_push",
-                   "old_pause", "old_pin", "pool_empty");
+                   "set_aside", "restored", "waiting_limit", "flood", "forge", "events", "no_ci", "long_wait",
+                   "unmatched_push", "old_pause", "old_pin", "pool_empty");
 }
 
 /// One spell of one trouble. It is raised once, however often the trouble comes and goes within it.

@@ -71,6 +71,11 @@ struct Build {
     bool displaced = false;  ///< Headgate ended it for a rollback, so its commit is still wanted.
     bool onlyPushed = false; ///< All of its requests are pushes.
     int inputs = 0;          ///< This is a digest of the variables and the root that it was started with.
+    /// This source asked for a rebuild. While the commit waits on conditions, the live one is rebuilt
+    /// meanwhile.
+    std::optional<Source> rebuildFor;
+    bool standsIn =
+        false; ///< It was started for a waiting build whose own commit did not meet the conditions.
     /// If this is set, the build only publishes the kept deploy with this hand-off key again.
     CompactText keptKey;
     /// If this is set, the build is skipped should none of its site's paths differ from this commit.

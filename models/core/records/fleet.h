@@ -29,6 +29,16 @@ struct AppPolicy {
     bool autoRollback = false;
     std::string root; ///< Instances with no root of their own use this one, and likewise the paths.
     std::vector<std::string> paths;
+    // Instances have these conditions, unless they set their own.
+    std::vector<std::string> require;
+    std::string after;
+    bool approval = false;
+    std::string nightlyAt;
+    std::string zone;
+    std::optional<int> trialDays;   ///< If this is set, a claim begins a trial.
+    std::string removeExpiredAfter; ///< This is a span, such as "14d". If it is empty, expired trials stay.
+
+    [[nodiscard]] bool setsConditions() const { return approval || !require.empty() || !after.empty(); }
 
     bool operator==(const AppPolicy&) const = default;
 };
@@ -48,6 +58,13 @@ struct AppFields {
     std::optional<bool> autoRollback;
     std::optional<std::string> root;
     std::optional<std::vector<std::string>> paths;
+    std::optional<std::vector<std::string>> require;
+    std::optional<std::string> after;
+    std::optional<bool> approval;
+    std::optional<std::string> nightlyAt;
+    std::optional<std::string> zone;
+    std::optional<std::optional<int>> trialDays;
+    std::optional<std::string> removeExpiredAfter;
 };
 
 template <>
@@ -101,6 +118,33 @@ struct FieldTable<AppPolicy> {
                               .clearedBy("--all-paths", "Build a push whatever it changes"),
                           "the paths", checkInnerPath},
               &AppPolicy::paths, &AppFields::paths);
+        visit(StoredField{Field("require", "Deploy to production only once these CI results are green")
+                              .clearedBy("--no-require", "Wait for no CI"),
+                          "the required CI results", checkCiName},
+              &AppPolicy::require, &AppFields::require);
+        visit(StoredField{Field("after", "Only once the commit has worked on SITE or SITE:BRANCH", Nullable)
+                              .clearedBy("--no-after", "Wait for no other environment"),
+                          "the environment that goes first", checkShortLine},
+              &AppPolicy::after, &AppFields::after);
+        visit(
+            StoredField{Field("approval", "Only once an operator has approved that very commit"), "approval"},
+            &AppPolicy::approval, &AppFields::approval);
+        visit(StoredField{Field("nightly_at", "A nightly time of its own, such as 02:30", Nullable)
+                              .clearedBy("--no-nightly-at", "Give its instances no nightly"),
+                          "the nightly time", checkTimeOfDay},
+              &AppPolicy::nightlyAt, &AppFields::nightlyAt);
+        visit(StoredField{Field("zone", "The zone of that time, such as Europe/Zurich; by default UTC"),
+                          "the zone"},
+              &AppPolicy::zone, &AppFields::zone);
+        visit(StoredField{Field("trial_days", "Days after which a newly claimed instance expires", Nullable)
+                              .clearedBy("--no-trial-days", "Begin no trial with a claim"),
+                          "the days of a trial", nullptr, days},
+              &AppPolicy::trialDays, &AppFields::trialDays);
+        visit(StoredField{Field("remove_expired_after",
+                                "Destroy a trial so long after it expired, such as 14d", Nullable)
+                              .clearedBy("--keep-expired", "Destroy no expired trial"),
+                          "the time until an expired trial is destroyed", checkSpanText},
+              &AppPolicy::removeExpiredAfter, &AppFields::removeExpiredAfter);
     }
 };
 
@@ -114,6 +158,7 @@ struct App {
     std::optional<Time> retryAt;
     /// A retired app makes and redeploys no more instances, but keeps those that it has.
     bool retired = false;
+    std::optional<Time> nextNightlyAt;
 
     [[nodiscard]] bool backingOff(Time now) const { return retryAt && now < *retryAt; }
 
@@ -150,7 +195,11 @@ struct Instance {
     std::optional<int> scheduledDays; ///< The interval that was in force when nextRedeployAt was set.
     /// This is the latest build that was to create the instance. An imported instance has none.
     std::optional<BuildId> creation;
-    bool foreign = false; ///< Its creation found that the platform has someone else's project of that name.
+    bool foreign = false;   ///< Its creation found that the platform has someone else's project of that name.
+    bool handedOut = false; ///< A claim took it. An instance that was imported as claimed has this unset.
+    std::optional<Time> expiresAt; ///< Only a trial has this.
+    bool expired = false;
+    std::optional<BuildId> removal; ///< This build was recorded to destroy it, because it had expired.
 
     static Id<Instance> idOf(SiteId site) { return {site.value}; }
 

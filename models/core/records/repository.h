@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace headgate {
 
@@ -68,6 +69,23 @@ struct CommitFacts {
     bool operator==(const CommitFacts&) const = default;
 };
 
+enum class CiState { Green, Pending, Red };
+
+constexpr auto enumNames(CiState) {
+    return spelled("green", "pending", "red");
+}
+
+/// What one job or context of someone else's CI last said of a commit.
+struct CiResult {
+    std::string name;
+    CiState state = CiState::Pending;
+    Time at; ///< This time is by the forge's clock, in whole seconds.
+    std::int64_t serial =
+        0; ///< A webhook's id for it, which rises. It is 0 after a look, whose ids may be others.
+
+    bool operator==(const CiResult&) const = default;
+};
+
 /// A commit that a delivery or a look has described. It is kept while an environment or a build names it.
 struct KnownCommit {
     Id<KnownCommit> id;
@@ -76,7 +94,10 @@ struct KnownCommit {
     CommitFacts facts;
     /// If each commit of the push that brought it has a skip marker, this lists the markers of each.
     std::vector<std::string> markers;
-    std::string markedFrom; ///< That push began at this commit.
+    std::string markedFrom;   ///< That push began at this commit.
+    std::vector<CiResult> ci; ///< Only the results that some site requires are kept.
+    int ciDoubts = 0; ///< Since the last look, the forge's word on its CI has been asked for so often.
+    std::optional<Time> ciLookedAt;
     std::optional<Time> forgottenAt;
 
     [[nodiscard]] bool live() const { return !forgottenAt; }

@@ -48,6 +48,7 @@ struct Rollout {
     bool forgotten = false;
     /// It only takes sites back from its commit. It holds nothing, because that commit is rejected there.
     bool onlyReverts = false;
+    bool approved = false;     ///< Whoever started it has approved its commit for all its sites.
     bool onlyRebuilds = false; ///< It builds each target's live commit again, to give it changed variables.
     std::vector<ControlId> waitsFor; ///< These pauses and windows hold some of its sites.
 

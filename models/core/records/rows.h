@@ -9,8 +9,11 @@
 #include "models/core/records/delivery.h"
 #include "models/core/records/environment.h"
 #include "models/core/records/epoch.h"
+#include "models/core/records/event.h"
 #include "models/core/records/fleet.h"
+#include "models/core/records/hook.h"
 #include "models/core/records/pass.h"
+#include "models/core/records/proposal.h"
 #include "models/core/records/rollout.h"
 #include "models/core/records/sample.h"
 #include "models/core/records/site.h"
@@ -35,7 +38,8 @@ using PerRowKind =
                Holder<BranchHead>, Holder<KnownCommit>, Holder<PullRequest>, Holder<CommitStatus>,
                Holder<Environment>, Holder<FailureRun>, Holder<Rollout>, Holder<RolloutTarget>,
                Holder<Window>, Holder<Check>, Holder<Assessment>, Holder<Cause>, Holder<SealingKey>,
-               Holder<Variable>>;
+               Holder<Variable>, Holder<Proposal>, Holder<Hook>, Holder<EventDestination>,
+               Holder<EventBatch>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

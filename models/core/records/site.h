@@ -58,6 +58,15 @@ struct Site {
     bool autoRollback = false;
     std::string root;               ///< A checkout is built in this folder of the repository.
     std::vector<std::string> paths; ///< A push that changes none of these is skipped.
+    // These three are the conditions on a commit for its production.
+    std::vector<std::string> require;
+    std::string after;
+    bool approval = false;
+    std::string nightlyAt; ///< If this is empty, its app or the nightly pass decides.
+    std::string zone;
+    std::optional<Time> nextNightlyAt;
+
+    [[nodiscard]] bool setsConditions() const { return approval || !require.empty() || !after.empty(); }
 
     /// Returns the name that every hand-off uses for the site.
     [[nodiscard]] const std::string& nameOnPlatform() const {
@@ -92,6 +101,11 @@ struct SiteFields {
     std::optional<bool> autoRollback;
     std::optional<std::string> root;
     std::optional<std::vector<std::string>> paths;
+    std::optional<std::vector<std::string>> require;
+    std::optional<std::string> after;
+    std::optional<bool> approval;
+    std::optional<std::string> nightlyAt;
+    std::optional<std::string> zone;
     bool freeHeld = false; ///< Confirms that the change may take waiting builds out of a pause or a window.
 
     bool operator==(const SiteFields&) const = default;
@@ -181,6 +195,24 @@ struct FieldTable<Site> {
                               .clearedBy("--all-paths", "Build a push whatever it changes"),
                           "the paths", checkInnerPath},
               &Site::paths, &SiteFields::paths);
+        visit(StoredField{Field("require", "Deploy to production only once these CI results are green")
+                              .clearedBy("--no-require", "Wait for no CI"),
+                          "the required CI results", checkCiName},
+              &Site::require, &SiteFields::require);
+        visit(StoredField{Field("after", "Only once the commit has worked on SITE or SITE:BRANCH", Nullable)
+                              .clearedBy("--no-after", "Wait for no other environment"),
+                          "the environment that goes first", checkShortLine},
+              &Site::after, &SiteFields::after);
+        visit(
+            StoredField{Field("approval", "Only once an operator has approved that very commit"), "approval"},
+            &Site::approval, &SiteFields::approval);
+        visit(StoredField{Field("nightly_at", "A nightly time of its own, such as 02:30", Nullable)
+                              .clearedBy("--no-nightly-at", "Go back to the nightly pass's time"),
+                          "the nightly time", checkTimeOfDay},
+              &Site::nightlyAt, &SiteFields::nightlyAt);
+        visit(StoredField{Field("zone", "The zone of that time, such as Europe/Zurich; by default UTC"),
+                          "the zone"},
+              &Site::zone, &SiteFields::zone);
     }
 };
 

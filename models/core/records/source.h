@@ -22,7 +22,8 @@ enum class Source {
     BulkPush,
     Rollback,
     Rollout,
-    Revert
+    Revert,
+    Hook
 };
 
 struct SourceTraits {
@@ -35,7 +36,7 @@ struct SourceTraits {
     bool goesBack = false; ///< It deploys an earlier commit on purpose.
 };
 
-inline constexpr std::array<SourceTraits, 16> sourceTraits{{
+inline constexpr std::array<SourceTraits, 17> sourceTraits{{
     {.name = "push", .requestable = true, .pushed = true},
     {.name = "manual", .requestable = true},
     {.name = "api", .requestable = true},
@@ -52,6 +53,7 @@ inline constexpr std::array<SourceTraits, 16> sourceTraits{{
     {.name = "rollback", .goesBack = true},
     {.name = "rollout", .gate = Gate::Redeploy, .ofRollout = true},
     {.name = "revert", .gate = Gate::Push, .ofRollout = true, .goesBack = true},
+    {.name = "hook", .rebuilds = true},
 }};
 
 constexpr auto enumNames(Source) {

@@ -11,6 +11,7 @@
 #include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
+#include "models/core/releases/target_conditions.h"
 #include "models/core/releases/wave_checks.h"
 #include "models/core/state/limits.h"
 #include "models/core/state/repositories.h"
@@ -269,6 +270,9 @@ Result<> checkTerms(const StartRollout& command) {
         return fail(Fault::Invalid,
                     "A rollout to outdated environments builds their live commits. Name none.");
     }
+    if (command.approve && (!isHash(command.commit) || command.commit.size() < shortestHash)) {
+        return fail(Fault::Invalid, "An approval is of one commit. Name it by its hash (--commit).");
+    }
     if (command.rate && (*command.rate < 1 || *command.rate > 1'000'000)) {
         return fail(Fault::Invalid, "Give a rate from 1 to 1000000 starts an hour.");
     }
@@ -343,6 +347,7 @@ Result<Outcome> handle(const Context& context, const StartRollout& command) {
                     .reason = plainLine(trimmed(command.reason)),
                     .startedAt = context.now(),
                     .order = state.nextId<Request>().value};
+    rollout.approved = command.approve;
     const auto sites = chooseSites(state, command, rollout);
     HEADGATE_TRY(sites);
     std::vector<std::string> notes;
@@ -357,6 +362,9 @@ Result<Outcome> handle(const Context& context, const StartRollout& command) {
     }
     for (RolloutTarget& target : targets) {
         target.note = target.note.empty() ? whyPassedOver(state, target.site, target.branch) : target.note;
+        if (target.note.empty() && !command.commit.empty()) {
+            target.note = standingWithConditions(state, rollout, target, context.now()).whyNot;
+        }
         target.state = target.note.empty() ? TargetState::Waiting : TargetState::PassedOver;
     }
     const auto taken =
@@ -388,9 +396,9 @@ Result<Outcome> handle(const Context& context, const StartRollout& command) {
 
     Outcome outcome = context.audited(
         {.action = "rollout-start",
-         .summary =
-             fmt::format("Rollout {} takes {}: {} in {}", stored.id.value, titleOf(stored),
-                         counted(static_cast<std::size_t>(taken), "site"), counted(waves->size(), "wave")),
+         .summary = fmt::format("Rollout {} takes {}: {} in {}{}", stored.id.value, titleOf(stored),
+                                counted(static_cast<std::size_t>(taken), "site"),
+                                counted(waves->size(), "wave"), command.approve ? ", with approval" : ""),
          .reason = command.reason});
     describePlan(context, stored, outcome.notes);
     outcome.notes.insert(outcome.notes.end(), notes.begin(), notes.end());

@@ -3,14 +3,17 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/conditions.h"
 #include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/results.h"
 #include "models/core/environments/trials.h"
 #include "models/core/environments/wanted.h"
+#include "models/core/pushes/ci_results.h"
 #include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
+#include "models/core/releases/target_conditions.h"
 #include "models/core/releases/wave_checks.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/intake.h"
@@ -73,7 +76,10 @@ bool hasAnotherCommit(const State& state, const Rollout& rollout, const RolloutT
         const Build& build = state.at(id);
         const bool rebuilds =
             build.rebuilds() || (branch && isSameCommit(build.commit, branch->liveCommit()));
-        const bool yields = rollout.onlyReverts && build.waiting() && build.source == Source::Rollout;
+        const bool yields =
+            build.waiting() &&
+            ((rollout.onlyReverts && build.source == Source::Rollout) ||
+             ((isReverting(rollout) || rollout.onlyRebuilds) && awaitsConditions(state, build)));
         return !rebuilds && !yields && isOther(id, build.order, build.commit);
     });
 }
@@ -138,6 +144,10 @@ int reviewBuilds(Draft& draft, const Rollout& rollout) {
                        !why.empty()) {
                 withdraw(draft, id);
                 passOver(draft, id, why);
+            } else if (build->waiting() && !build->forced && awaitsConditions(state, *build)) {
+                const std::string unmet = unmetConditions(state, *build).front().text + '.';
+                withdraw(draft, id);
+                passOver(draft, id, unmet);
             } else if (const Control* hold =
                            build->waiting() && !build->forced && busy == TargetState::Building
                                ? holdOfTarget(state, target)
@@ -157,6 +167,11 @@ bool recordBuild(const Context& context, const Rollout& rollout, TargetId id) {
     const RolloutTarget& target = state.at(id);
     const bool reverting = isReverting(rollout);
     const Id<Environment> environment = keepEnvironment(context.draft, target.site, target.branch).id;
+    if (const auto waiting = state.queue(target.site).waitingOn(target.branch, Action::Deploy);
+        waiting && !targetOf(state, state.at(*waiting)) && awaitsConditions(state, state.at(*waiting))) {
+        finish(context.draft, *waiting, BuildState::Skipped,
+               fmt::format("Rollout {} goes first.", rollout.id.value));
+    }
     if (reverting) {
         noteGoingBack(context.draft, environment, target.earlierCommit);
         context.draft.edit(environment,
@@ -194,9 +209,15 @@ void take(const Context& context, const Rollout& rollout, const std::vector<Targ
         if (!trials.admit(target)) {
             continue;
         }
-        if (const std::string why = whyNotTakenBy(state, rollout, target); !why.empty()) {
-            passOver(context.draft, *id, why);
+        const TargetStanding standing = standingWithConditions(state, rollout, target, context.now());
+        if (const std::string why = whyNotTakenBy(state, rollout, target);
+            !why.empty() || !standing.whyNot.empty()) {
+            passOver(context.draft, *id, why.empty() ? standing.whyNot : why);
             ++passedOver;
+            continue;
+        }
+        if (standing.needsALook) {
+            askAboutCi(context.draft, state.at(target.site), commitFor(state, target));
             continue;
         }
         // A revert's build is recorded all the same, so that Start now can take it through.
@@ -205,12 +226,13 @@ void take(const Context& context, const Rollout& rollout, const std::vector<Targ
             ++passedOver;
             continue;
         }
+        // A build that waits on conditions may do so for days, so the rollout does not wait for it.
+        auto waiting = state.queue(target.site).waitingOn(target.branch, Action::Deploy);
+        waiting = waiting && awaitsConditions(state, state.at(*waiting)) ? std::nullopt : waiting;
         if (rollout.onlyRebuilds && !isReverting(rollout) &&
-            !unfinishedOn(state, target.site, target.branch).empty()) {
+            (waiting || !state.queue(target.site).deployingOn(target.branch).empty())) {
             continue; // That build may change the live commit, and the older one must not follow it.
         }
-        const SiteQueue& queue = state.queue(target.site);
-        const auto waiting = queue.waitingOn(target.branch, Action::Deploy);
         const RolloutTarget* rival = waiting ? targetOf(state, state.at(*waiting)) : nullptr;
         if (rival && isReverting(rollout) && rival->state == TargetState::Building) {
             withdraw(context.draft, rival->id); // A way back goes before a release, which follows it.

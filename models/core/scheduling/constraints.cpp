@@ -411,22 +411,26 @@ const Control* productionWindowOver(const State& state, const Build& build) {
 
 const std::vector<const Constraint*>& constraintsToAsk(const State& state) {
     static const auto lists = [] {
-        std::array<std::vector<const Constraint*>, 2> made;
-        for (const Constraint& constraint : constraints()) {
-            made[0].push_back(&constraint);
-            if (!constraint.isOfAControl) {
-                made[1].push_back(&constraint);
+        std::array<std::vector<const Constraint*>, 4> made;
+        for (std::size_t i = 0; i < made.size(); ++i) {
+            for (const Constraint& each : constraints()) {
+                const bool isCondition = each.code >= ReasonCode::Ci && each.code <= ReasonCode::Approval;
+                if ((i % 2 == 1 || !each.isOfAControl) && (i >= 2 || !isCondition)) {
+                    made.at(i).push_back(&each);
+                }
             }
         }
         return made;
     }();
-    return lists.at(state.all<Control>().empty() ? 1 : 0);
+    return lists.at((state.all<Control>().empty() ? 0U : 1U) +
+                    (state.releases().withConditions > 0 ? 2U : 0U));
 }
 
 const std::vector<Constraint>& constraints() {
     static const std::vector<Constraint> all = [] {
         std::vector list{allBuildersBusy(), beingCancelled(), heldByRestore(), branchPinned(),
                          bulkWorkHalted(),  heldForRollout(), headRejected(),  secretLocked()};
+        std::ranges::copy(conditionsUnmet(), std::back_inserter(list));
         for (const ScopeKind kind : allOf<ScopeKind>()) {
             list.insert(list.end(),
                         {heldByControls<ReasonCode::Paused>(kind), heldByControls<ReasonCode::Window>(kind),

@@ -4,8 +4,10 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
+#include "models/core/environments/conditions.h"
 #include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/proposals.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/results.h"
 #include "models/core/environments/wanted.h"
@@ -70,6 +72,7 @@ Build buildFor(const Context& context, const Site& site, const BuildRequest& ask
                 .requestedAt = context.now(),
                 .turn = ask.turn};
     if (ask.action != Action::Deploy) {
+        nameCommit(state, build);
         return build;
     }
     build.onlyPushed = traitsOf(ask.source).pushed;
@@ -88,6 +91,12 @@ Build buildFor(const Context& context, const Site& site, const BuildRequest& ask
         build.parked = !build.keepsLive && !isSameCommit(ask.commit, pinned);
         build.commit = build.parked ? ask.commit : pinned;
     }
+    // Of a fork's pull request, only the commit that was approved is built.
+    if (const PullRequest* pull = build.commit.empty() ? pullRequestOf(state, site, ask.branch) : nullptr;
+        pull && pull->fromFork) {
+        build.commit = environmentOf(state, site.id, ask.branch)->wantedCommit;
+    }
+    nameCommit(state, build);
     return build;
 }
 
@@ -99,6 +108,21 @@ Result<> checkEnvironment(const State& state, const Site& site, const BuildReque
                     environment->gone() ? "has been" : "is to be",
                     environment->preview ? "A push to its open pull request, or a reopening, brings it back."
                                          : "A push, or a request that names a commit, brings it back.");
+    }
+    if (const PullRequest* pull = environment ? pullRequestOf(state, site, ask.branch) : nullptr;
+        pull && pull->fromFork && !ask.approved && !traitsOf(ask.source).goesBack &&
+        (ask.commit.empty() ? environment->wantedCommit.empty()
+                            : !isSameCommit(ask.commit, environment->wantedCommit))) {
+        return fail(Fault::Conflict,
+                    "{} comes from a fork, so only headgate approve builds another commit of it.",
+                    ask.branch);
+    }
+    if (ask.action == Action::Deploy && !ask.commit.empty() && !traitsOf(ask.source).goesBack &&
+        !traitsOf(ask.source).ofRollout && (!isHash(ask.commit) || ask.commit.size() < shortestHash) &&
+        hasConditions(state, site, ask.branch)) {
+        return fail(Fault::Invalid,
+                    "{} · {} has conditions on a commit, so name it by at least seven digits of its hash.",
+                    site.name, ask.branch);
     }
     // A branch that is back must stop its teardown, even if its commit is then not built.
     if (environment && environment->wish != Wish::Gone && isRejected(*environment, ask.commit)) {
@@ -144,6 +168,7 @@ void join(Build& waiting, const Build& newer) {
     waiting.tag = 0; // A platform that knows the old key would answer with a result from before this request.
     waiting.onlyPushed = waiting.onlyPushed && newer.onlyPushed;
     const Source source = newer.source;
+    waiting.rebuildFor = newer.rebuildFor && !gateOf(source) ? newer.rebuildFor : waiting.rebuildFor;
     const bool ofRollout = traitsOf(waiting.source).ofRollout;
     const bool sameCommit =
         waiting.commit.empty() ? newer.commit.empty() : isSameCommit(waiting.commit, newer.commit);
@@ -210,7 +235,11 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
                 build.commit.clear();
                 build.keepsLive = true;
             }
+            const std::string before = build.commit;
             join(build, asked);
+            // Start now overruled the conditions for one commit, and not for the next.
+            build.forced =
+                build.forced && (build.commit == before || !hasConditions(state, site, ask.branch));
             ++build.requests;
             build.submitter = build.submitter == asked.submitter ? build.submitter : Id<Token>{};
             build.epoch = asked.epoch;
@@ -228,6 +257,9 @@ Result<BuildId> intake(const Context& context, const BuildRequest& ask) {
         noteRecorded(context.draft, state.at(id));
     }
     noteRequested(context.draft, state.at(id), wishes && state.at(id).order == order);
+    if (state.at(id).order == order) {
+        propose(context.draft, state.at(id));
+    }
     makeWayFor(context.draft, id);
     context.draft.put(Request{.build = id,
                               .at = context.now(),
@@ -343,6 +375,7 @@ void finish(Draft& draft, BuildId id, BuildState state, std::string_view message
     });
     noteFinished(draft, ended, ran);
     noteResult(draft, ended, ran);
+    noteProposalsEnded(draft, ended, ran);
     if (ran) {
         noteSlotFreed(draft, ended);
     }

@@ -18,6 +18,7 @@ struct BuildRequest {
     /// The branch itself has moved. So the request revives an environment that is wanted gone, and without a
     /// commit it means the head even under a rollout's hold.
     bool pushed = false;
+    bool approved = false; ///< An operator has approved this commit of a fork's pull request.
 };
 
 /// Joins the branch's waiting build, or records a new one. Every request comes this way, whatever its source.

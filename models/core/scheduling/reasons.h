@@ -16,6 +16,9 @@ enum class ReasonCode {
     Rejected,
     Halted,
     Rollout,
+    Ci,
+    After,
+    Approval,
     Window,
     SecretLocked,
     BackendMissing,
@@ -41,7 +44,7 @@ struct ReasonTraits {
     bool ofBuilders = false; ///< The reason protects the builders, so it does not hold a kept deploy.
 };
 
-inline constexpr std::array<ReasonTraits, 21> reasonTraits{{
+inline constexpr std::array<ReasonTraits, 24> reasonTraits{{
     {.name = "cancelling", .unusual = true},
     {.name = "no_scheduler", .publicWords = "the scheduler is not running", .unusual = true},
     {.name = "restored", .unusual = true},
@@ -50,6 +53,9 @@ inline constexpr std::array<ReasonTraits, 21> reasonTraits{{
     {.name = "rejected", .publicWords = "the branch was rolled back from its head", .unusual = true},
     {.name = "halted", .unusual = true},
     {.name = "rollout", .unusual = true},
+    {.name = "ci", .publicWords = "its CI is not green"},
+    {.name = "after", .publicWords = "it must first work in another environment"},
+    {.name = "approval", .publicWords = "it awaits approval", .unusual = true},
     {.name = "window", .publicWords = "a planned freeze is in force", .unusual = true, .pause = true},
     {.name = "secret_locked", .publicWords = "a secret cannot be opened", .unusual = true},
     {.name = "backend_missing", .publicWords = "the build platform is unavailable", .unusual = true},

@@ -2,6 +2,7 @@
 
 #include "models/core/base/commits.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/conditions.h"
 #include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
@@ -26,6 +27,22 @@ const Rollout* rolloutInTheWay(const Subject& s) {
     return couldCarryARelease(s.state, *s.build) || whyWithoutACommit(s.state, *s.build) == KeptBy::Hold
                ? holdOn(s.state, *s.site, s.build->branch)
                : nullptr;
+}
+
+template <Awaits Kind>
+Constraint conditionUnmet(ReasonCode code) {
+    return {code,
+            ScopeKind::Site,
+            Needs::Build,
+            Nature::Decision,
+            [](const Subject& s, ScopeKind) {
+                return awaitsConditions(s.state, *s.build) &&
+                       std::ranges::count(unmetConditions(s.state, *s.build), Kind, &Unmet::kind) > 0;
+            },
+            [](const Subject& s, ScopeKind) {
+                const auto unmet = unmetConditions(s.state, *s.build);
+                return std::vector{Reason{.text = std::ranges::find(unmet, Kind, &Unmet::kind)->text}};
+            }};
 }
 
 } // namespace
@@ -120,6 +137,11 @@ Constraint heldForRollout() {
                                                                 : "it names a commit that is not live"),
                     .control = hold ? std::optional(hold->id) : std::nullopt}};
             }};
+}
+
+std::vector<Constraint> conditionsUnmet() {
+    return {conditionUnmet<Awaits::Ci>(ReasonCode::Ci), conditionUnmet<Awaits::After>(ReasonCode::After),
+            conditionUnmet<Awaits::Approval>(ReasonCode::Approval)};
 }
 
 } // namespace headgate

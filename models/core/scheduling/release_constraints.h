@@ -10,6 +10,8 @@ Constraint bulkWorkHalted();
 Constraint heldForRollout();
 Constraint headRejected();
 Constraint secretLocked();
+/// Returns a constraint for each kind of condition on a commit.
+std::vector<Constraint> conditionsUnmet();
 
 /// Whether a bulk build would change the commit of a site that a rollout holds.
 bool couldCarryARelease(const State& state, const Build& build);

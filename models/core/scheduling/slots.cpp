@@ -1,7 +1,9 @@
 #include "models/core/scheduling/slots.h"
 
+#include "models/core/environments/conditions.h"
 #include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/proposals.h"
 #include "models/core/environments/results.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/scheduling/constraints.h"
@@ -23,9 +25,9 @@ void setFrozen(Draft& draft, BuildId id, bool frozen) {
     draft.edit(id, [&](Build& build) { build.frozen = frozen; });
 }
 
-/// Whether only a person can give this build what it needs.
+/// Whether this build needs something that no other build of its site can give it.
 bool lacksAnInput(const State& state, const Build& build) {
-    return lacksACommit(state, build) || lockedSecretOf(state, build);
+    return lacksACommit(state, build) || lockedSecretOf(state, build) || awaitsConditions(state, build);
 }
 
 /// A build that a window for production holds, or that lacks an input, must not keep its site's other
@@ -35,7 +37,7 @@ void reviewFreeze(Draft& draft, const Site& site) {
     const SiteQueue& queue = state.queue(site.id);
     std::vector<BuildId> builds;
     std::ranges::transform(queue.frozen(), std::back_inserter(builds), &QueuePosition::id);
-    if (const auto production = state.productionWindows().empty()
+    if (const auto production = state.productionWindows().empty() && state.releases().withConditions == 0
                                     ? std::nullopt
                                     : queue.waitingOn(productionBranchOf(state, site), Action::Deploy)) {
         builds.push_back(*production);
@@ -237,6 +239,14 @@ void retireSite(Draft& draft, SiteId site) {
     for (const Variable* variable : variablesOwnedBy(draft.state(), {OwnerKind::Site, site.value})) {
         removeVariable(draft, variable->id);
     }
+    for (const Proposal* proposal : proposalsOf(draft.state(), site)) {
+        endProposal(draft, proposal->id);
+    }
+    for (const auto& [id, hook] : draft.state().all<Hook>()) {
+        if (hook.site == site && hook.live()) {
+            draft.edit(id, [&](Hook& revoked) { revoked.revokedAt = draft.now(); });
+        }
+    }
     draft.edit(site, [](Site& done) { done.retired = true; });
 }
 
@@ -256,6 +266,7 @@ void settleSites(Draft& draft) {
     draft.settleEach([&](SiteId id) {
         const Site* site = draft.state().find(id);
         if (site) {
+            reviewProposals(draft, *site);
             reviewFreeze(draft, *site);
             reviewKeeping(draft, *site);
             assignSlots(draft, *site);

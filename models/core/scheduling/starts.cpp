@@ -6,6 +6,7 @@
 #include "models/core/environments/assessments.h"
 #include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/proposals.h"
 #include "models/core/environments/results.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/scheduling/constraints.h"
@@ -165,7 +166,11 @@ void start(Draft& draft, BuildId id, const Control* drain = nullptr) {
 }
 
 void startOrSetAside(const Context& context, BuildId id, const Control* drain = nullptr) {
-    if (const auto failure = failureOf(context.draft, [&] { start(context.draft, id, drain); })) {
+    if (const auto failure = failureOf(context.draft, [&] {
+            if (const auto chosen = buildToStart(context.draft, id)) {
+                start(context.draft, *chosen, drain);
+            }
+        })) {
         setAside(context, id, *failure);
     }
 }
@@ -274,6 +279,14 @@ void takeBack(Draft& draft, BuildId id) {
         waiting.message.clear();
     });
 
+    if (rival && build.standsIn) {
+        draft.edit(*rival, [&](Build& waiting) {
+            waiting.rebuildFor = waiting.rebuildFor ? waiting.rebuildFor : build.rebuildFor;
+        });
+        finish(draft, id, BuildState::Skipped,
+               fmt::format("It did not begin, so {} chooses a commit again.", label(*rival)));
+        return;
+    }
     // A request that came meanwhile could not join a build in progress. Now the two become one, in the
     // older's place.
     if (rival) {

@@ -46,23 +46,7 @@ void Draft::giveBack() {
 
 Edits Draft::editsSince(Mark mark) const {
     Edits edits;
-    forEach(edits, [&]<class Row>(EditList<Row>& list) {
-        const auto log = writesSince<Row>(mark);
-        // A row's first entry in the log holds what it was at the mark.
-        std::vector<std::pair<Id<Row>, std::size_t>> entries;
-        entries.reserve(log.size());
-        for (const auto& write : log) {
-            entries.emplace_back(write.id, entries.size());
-        }
-        std::ranges::sort(entries);
-        list.reserve(entries.size());
-        for (const auto& [id, index] : entries) {
-            if (list.empty() || list.back().after->id != id) {
-                const std::optional<Row>& before = log[index].before;
-                list.push_back({before ? &*before : nullptr, &state_.at(id)});
-            }
-        }
-    });
+    forEach(edits, [&]<class Row>(EditList<Row>& list) { list = editsOf<Row>(mark); });
     return edits;
 }
 

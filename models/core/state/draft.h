@@ -103,6 +103,27 @@ public:
 
     void rollBackTo(Mark mark);
 
+    template <class Row>
+    [[nodiscard]] EditList<Row> editsOf(Mark mark) const {
+        const auto log = writesSince<Row>(mark);
+        // A row's first entry in the log holds what it was at the mark.
+        std::vector<std::pair<Id<Row>, std::size_t>> entries;
+        entries.reserve(log.size());
+        for (const auto& write : log) {
+            entries.emplace_back(write.id, entries.size());
+        }
+        std::ranges::sort(entries);
+        EditList<Row> list;
+        list.reserve(entries.size());
+        for (const auto& [id, index] : entries) {
+            if (list.empty() || list.back().after->id != id) {
+                const std::optional<Row>& before = log[index].before;
+                list.push_back({before ? &*before : nullptr, &state_.at(id)});
+            }
+        }
+        return list;
+    }
+
     [[nodiscard]] Edits editsSince(Mark mark) const;
 
     [[nodiscard]] Edits edits() const { return editsSince(start_); }
@@ -132,6 +153,8 @@ public:
     }
 
     void unsettle(const Scope& scope) { state_.unsettle(scope); }
+
+    void unsettle(SiteId site) { state_.unsettle(site); }
 
     ReadyIndex& readyIndex() { return state_.readyIndex_; }
 

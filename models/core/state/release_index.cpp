@@ -72,8 +72,46 @@ void ReleaseIndex::note(const Variable& variable, bool in) {
     } else if (std::erase(ofOwner, variable.id); ofOwner.empty()) {
         variables.erase(variable.owner);
     }
-    if (variable.secret() && (secretsByKey[variable.sealedTo] += in ? 1 : -1) == 0) {
-        secretsByKey.erase(variable.sealedTo);
+    if (variable.secret()) {
+        secretsByKey[variable.sealedTo] += in ? 1 : -1;
+        std::erase_if(secretsByKey, [](const auto& entry) { return entry.second == 0; });
+    }
+}
+
+void ReleaseIndex::note(const Proposal& proposal, bool in) {
+    if (proposal.live()) {
+        setMember(proposals, {proposal.site, proposal.id}, in);
+        setMember(proposalsAfter, {proposal.follows, proposal.id}, in && proposal.follows != SiteId{});
+    }
+}
+
+void ReleaseIndex::note(const Site& site, bool in) {
+    withConditions += site.setsConditions() ? (in ? 1 : -1) : 0;
+    if (site.nextNightlyAt && !site.removed) {
+        setMember(siteNightlies, {*site.nextNightlyAt, site.id}, in);
+    }
+}
+
+void ReleaseIndex::note(const App& app, bool in) {
+    withConditions += app.policy.setsConditions() ? (in ? 1 : -1) : 0;
+    if (app.nextNightlyAt) {
+        setMember(appNightlies, {*app.nextNightlyAt, app.id}, in);
+    }
+}
+
+void ReleaseIndex::note(const Instance& instance, bool in) {
+    if (!instance.expiresAt || !instance.live()) {
+        return;
+    }
+    if (instance.removal) {
+        setMember(expiredAndGoing, instance.id, in);
+    } else if (!instance.expired) {
+        setMember(expiring, {*instance.expiresAt, instance.id}, in);
+    } else if (instance.status == InstanceStatus::Claimed || instance.status == InstanceStatus::Failed) {
+        setMember(expired[instance.app], {*instance.expiresAt, instance.id}, in);
+        if (expired[instance.app].empty()) {
+            expired.erase(instance.app);
+        }
     }
 }
 

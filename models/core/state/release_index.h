@@ -2,7 +2,10 @@
 
 #include "models/core/records/check.h"
 #include "models/core/records/environment.h"
+#include "models/core/records/fleet.h"
+#include "models/core/records/proposal.h"
 #include "models/core/records/rollout.h"
+#include "models/core/records/site.h"
 #include "models/core/records/variable.h"
 
 #include <boost/container/small_vector.hpp>
@@ -35,6 +38,16 @@ struct ReleaseIndex {
     std::set<RolloutId> holding;
     std::map<VariableOwner, std::vector<Id<Variable>>> variables;
     std::map<std::string, int> secretsByKey;
+    int withConditions = 0; ///< While no site or app has a condition, no start has to look for one.
+    std::set<std::pair<SiteId, Id<Proposal>>> proposals;
+    std::set<std::pair<SiteId, Id<Proposal>>>
+        proposalsAfter; ///< These are ordered by the site that they follow.
+    std::set<std::pair<Time, SiteId>> siteNightlies;
+    std::set<std::pair<Time, AppId>> appNightlies;
+    std::set<std::pair<Time, Id<Instance>>> expiring;
+    /// These trials have expired, and no removal has been recorded for them.
+    std::map<AppId, std::set<std::pair<Time, Id<Instance>>>> expired;
+    std::set<Id<Instance>> expiredAndGoing;
 
     // Each adds a row, or takes it out.
     void note(const Environment& environment, bool in);
@@ -42,6 +55,10 @@ struct ReleaseIndex {
     void note(const Rollout& rollout, bool in);
     void note(const RolloutTarget& target, bool in);
     void note(const Variable& variable, bool in);
+    void note(const Proposal& proposal, bool in);
+    void note(const Site& site, bool in);
+    void note(const App& app, bool in);
+    void note(const Instance& instance, bool in);
 };
 
 } // namespace headgate

@@ -171,6 +171,7 @@ void State::index(const SiteRefusal& refusal, Step /*step*/) {
 
 void State::index(const Site& site, Step step) {
     repositories_.note(site, step == Step::In);
+    releases_.note(site, step == Step::In);
     if (step == Step::In) {
         // For the rest of a cycle, a retired site may be here beside the one that has its name now.
         SiteId& named = sitesByName_[foldCase(site.name)];
@@ -229,7 +230,8 @@ void State::regroup(const Backend* before, const Backend* after) {
 }
 
 void State::regroup(const Repository* before, const Repository* after) {
-    if (before && after && before->defaultBranch != after->defaultBranch && !productionWindows_.empty()) {
+    if (before && after && before->defaultBranch != after->defaultBranch &&
+        (!productionWindows_.empty() || releases_.withConditions > 0)) {
         unsettle(Scope::all());
     }
 }
@@ -250,6 +252,7 @@ void State::regroup(const SealingKey* /*before*/, const SealingKey* /*after*/) {
 }
 
 void State::index(const App& app, Step step) {
+    releases_.note(app, step == Step::In);
     if (step == Step::In) {
         appsByName_[foldCase(app.name)] = app.id;
     } else {
@@ -258,6 +261,7 @@ void State::index(const App& app, Step step) {
 }
 
 void State::index(const Instance& instance, Step step) {
+    releases_.note(instance, step == Step::In);
     if (instance.status == InstanceStatus::Unclaimed) {
         setMember(unclaimed_[instance.app], {instance.createdAt, instance.site()}, step == Step::In);
     }
