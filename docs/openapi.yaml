@@ -9,6 +9,12 @@ paths:
       security: []
       parameters: []
       responses: {"200": {description: Done}, default: {$ref: "#/components/responses/Refused"}}
+  /hooks/{token}:
+    post:
+      summary: Rebuild a hook's environment, whatever the body
+      security: []
+      parameters: [{name: token, in: path, required: true, schema: {type: string}}]
+      responses: {"200": {description: Done}, default: {$ref: "#/components/responses/Refused"}}
   /metrics:
     get:
       summary: Metrics of builds, verdicts, sites, teams, gates, back ends and pools, for Prometheus (viewer, also confined)
@@ -67,6 +73,29 @@ paths:
                 dry_run: {type: boolean, description: Only say what it would do}
               required: [toml]
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/approvals:
+    post:
+      summary: Approve one requested commit for production, or build one of a fork's pull request (operator, also confined)
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                site: {type: string, description: The site}
+                branch: {type: string, description: "Its production branch, or pr-N"}
+                commit: {type: string, description: The hash that you have reviewed}
+                reason: {type: string, description: "Why, for the audit log"}
+                dry_run: {type: boolean, description: Only say what it would do}
+              required: [site, branch, commit, reason]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+    get:
+      summary: List the commits that await approval (viewer, also confined)
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Approval"}}}}}
+        default: {$ref: "#/components/responses/Refused"}
   /v1/apps:
     post:
       summary: Add an app (operator)
@@ -92,7 +121,14 @@ paths:
                 auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
                 root: {type: string, description: The folder of the repository in which a checkout is built}
                 paths: {type: array, items: {type: string}, description: "Skip a push that changes none of these, such as apps/blog,shared"}
-                confirm_shedding: {type: boolean, description: Confirm that instances above a pool's target may be destroyed}
+                require: {type: array, items: {type: string}, description: Deploy to production only once these CI results are green}
+                after: {type: [string, "null"], description: Only once the commit has worked on SITE or SITE:BRANCH}
+                approval: {type: boolean, description: Only once an operator has approved that very commit}
+                nightly_at: {type: [string, "null"], description: "A nightly time of its own, such as 02:30"}
+                zone: {type: string, description: "The zone of that time, such as Europe/Zurich; by default UTC"}
+                trial_days: {type: [integer, "null"], description: Days after which a newly claimed instance expires}
+                remove_expired_after: {type: [string, "null"], description: "Destroy a trial so long after it expired, such as 14d"}
+                confirm_shedding: {type: boolean, description: "Confirm that instances above a pool's target, or expired trials, may be destroyed"}
                 dry_run: {type: boolean, description: Only say what it would do}
               required: [name]
       responses: {"201": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
@@ -125,7 +161,14 @@ paths:
                 auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
                 root: {type: string, description: The folder of the repository in which a checkout is built}
                 paths: {type: array, items: {type: string}, description: "Skip a push that changes none of these, such as apps/blog,shared"}
-                confirm_shedding: {type: boolean, description: Confirm that instances above a pool's target may be destroyed}
+                require: {type: array, items: {type: string}, description: Deploy to production only once these CI results are green}
+                after: {type: [string, "null"], description: Only once the commit has worked on SITE or SITE:BRANCH}
+                approval: {type: boolean, description: Only once an operator has approved that very commit}
+                nightly_at: {type: [string, "null"], description: "A nightly time of its own, such as 02:30"}
+                zone: {type: string, description: "The zone of that time, such as Europe/Zurich; by default UTC"}
+                trial_days: {type: [integer, "null"], description: Days after which a newly claimed instance expires}
+                remove_expired_after: {type: [string, "null"], description: "Destroy a trial so long after it expired, such as 14d"}
+                confirm_shedding: {type: boolean, description: "Confirm that instances above a pool's target, or expired trials, may be destroyed"}
                 dry_run: {type: boolean, description: Only say what it would do}
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
     delete:
@@ -184,7 +227,7 @@ paths:
                 commit: {type: [string, "null"], description: A hash or tag; by default the branch's head}
                 source:
                   type: string
-                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
                   description: What asks for it; by default manual, and in the API api
                 dry_run: {type: boolean, description: Only say what it would do}
               required: [site, branch]
@@ -200,7 +243,7 @@ paths:
           required: false
           schema:
             type: string
-            enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+            enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
             description: Only builds from this source
         - {name: before, in: query, required: false, schema: {type: integer, description: The last id of the previous page}}
         - {name: limit, in: query, required: false, schema: {type: integer, description: "At most this many items: by default 100, and up to 1000"}}
@@ -224,7 +267,7 @@ paths:
                 state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
                 source:
                   type: string
-                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
                   description: Only builds from this source
                 reason: {type: string, description: "Why, for the audit log"}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -246,7 +289,7 @@ paths:
                 state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
                 source:
                   type: string
-                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
                   description: Only builds from this source
                 reason: {type: string, description: "Why, for the audit log"}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -268,7 +311,7 @@ paths:
                 state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
                 source:
                   type: string
-                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
                   description: Only builds from this source
                 reason: {type: string, description: "Why, for the audit log"}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -291,7 +334,7 @@ paths:
                 state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
                 source:
                   type: string
-                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
                   description: Only builds from this source
                 reason: {type: string, description: "Why, for the audit log"}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -313,7 +356,7 @@ paths:
                 state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
                 source:
                   type: string
-                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+                  enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
                   description: Only builds from this source
                 reason: {type: string, description: "Why, for the audit log"}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -414,7 +457,10 @@ paths:
             schema:
               type: object
               additionalProperties: false
-              properties: {app: {type: string, description: The app}, dry_run: {type: boolean, description: Only say what it would do}}
+              properties:
+                app: {type: string, description: The app}
+                variables: {type: array, items: {type: string}, description: "NAME=VALUE, with which the instance is built again"}
+                dry_run: {type: boolean, description: Only say what it would do}
               required: [app]
       responses: {"201": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Instance"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/controls:
@@ -476,6 +522,48 @@ paths:
       responses:
         "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Deployment"}}}}}
         default: {$ref: "#/components/responses/Refused"}
+  /v1/destinations:
+    get:
+      summary: List the destinations of events, and how each is doing (viewer)
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Destination"}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /v1/destinations/{name}:
+    delete:
+      summary: Forget a destination that has left headgate.toml, and what waits for it (operator)
+      parameters: [{name: name, in: path, required: true, schema: {type: string, description: The destination}}, {$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties: {reason: {type: string, description: "Why, for the audit log"}, dry_run: {type: boolean, description: Only say what it would do}}
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+    get:
+      summary: Show a destination's last deliveries (viewer)
+      parameters: [{name: name, in: path, required: true, schema: {type: string, description: The destination}}]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Destination"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/destinations/{name}/resend:
+    post:
+      summary: Send one of a destination's last events again, under the same id (operator)
+      parameters: [{name: name, in: path, required: true, schema: {type: string, description: The destination}}, {$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties: {event: {type: string, description: The event's id}, dry_run: {type: boolean, description: Only say what it would do}}
+              required: [event]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/destinations/{name}/test:
+    post:
+      summary: Have the scheduler send a destination an event of the type test (operator)
+      parameters: [{name: name, in: path, required: true, schema: {type: string, description: The destination}}, {$ref: "#/components/parameters/key"}]
+      requestBody:
+        content: {application/json: {schema: {type: object, additionalProperties: false, properties: {dry_run: {type: boolean, description: Only say what it would do}}}}}
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/drain:
     post:
       summary: "Drain to idle: pause, and say when nothing is in progress; or work off a backlog (operator)"
@@ -525,6 +613,39 @@ paths:
       responses:
         "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Gate"}}}}}
         default: {$ref: "#/components/responses/Refused"}
+  /v1/hooks:
+    get:
+      summary: List the hooks, without their addresses (viewer, also confined)
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Hook"}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+    post:
+      summary: Print an address that rebuilds a branch on any POST; it cannot be shown again (operator, also confined)
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                site: {type: string, description: The site}
+                branch: {type: string, description: The branch to rebuild}
+                dry_run: {type: boolean, description: Only say what it would do}
+              required: [site, branch]
+      responses: {"201": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/NewHook"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/hooks/{id}:
+    delete:
+      summary: Make a hook's address useless (operator, also confined)
+      parameters: [{name: id, in: path, required: true, schema: {type: integer, description: The hook}}, {$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties: {reason: {type: string, description: "Why, for the audit log"}, dry_run: {type: boolean, description: Only say what it would do}}
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/imports/{kind}:
     post:
       summary: Add or update sites or instances from a CSV file or a Lagoon; a bad row stops all (operator)
@@ -542,7 +663,7 @@ paths:
                 lagoon: {type: string, description: "Instead of a file, the projects of this back end"}
                 app: {type: string, description: The app that those projects are instances of}
                 add_apps: {type: boolean, description: Add the apps that are not known yet}
-                confirm_shedding: {type: boolean, description: Confirm that instances above a pool's target may be destroyed}
+                confirm_shedding: {type: boolean, description: "Confirm that instances above a pool's target, or expired trials, may be destroyed"}
                 dry_run: {type: boolean, description: Only say what it would do}
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/instances:
@@ -560,6 +681,21 @@ paths:
         "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Instance"}}}}}
         default: {$ref: "#/components/responses/Refused"}
   /v1/instances/{name}:
+    patch:
+      summary: Say when a trial expires, or that it is no longer a trial (operator)
+      parameters: [{name: name, in: path, required: true, schema: {type: string, description: The instance}}, {$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                expires: {type: string, description: "A date or a time in UTC, or a span from now such as 7d"}
+                no_trial: {type: boolean, description: It never expires}
+                reason: {type: string, description: "Why, for the audit log"}
+                dry_run: {type: boolean, description: Only say what it would do}
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Instance"}}}}, default: {$ref: "#/components/responses/Refused"}}
     delete:
       summary: Destroy an instance, with a remove build (operator)
       parameters: [{name: name, in: path, required: true, schema: {type: string, description: The instance}}, {$ref: "#/components/parameters/key"}]
@@ -722,6 +858,7 @@ paths:
                 sites: {type: array, items: {type: string}, description: "These sites; give it several times, or a list with commas"}
                 commit: {type: string, description: A hash or tag; by default each branch's head}
                 outdated: {type: boolean, description: "Instead, rebuild the live commit wherever variables have changed"}
+                approve: {type: boolean, description: Approve the commit for the sites that need that}
                 waves: {type: string, description: "How many sites each wave has reached; by default 1,10%,100%"}
                 bake: {type: string, description: The time between waves; by default 5m}
                 max_failures: {type: integer, description: After the first wave; by default the larger of 2 and 2 %}
@@ -843,6 +980,11 @@ paths:
                 auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
                 root: {type: string, description: The folder of the repository in which a checkout is built}
                 paths: {type: array, items: {type: string}, description: "Skip a push that changes none of these, such as apps/blog,shared"}
+                require: {type: array, items: {type: string}, description: Deploy to production only once these CI results are green}
+                after: {type: [string, "null"], description: Only once the commit has worked on SITE or SITE:BRANCH}
+                approval: {type: boolean, description: Only once an operator has approved that very commit}
+                nightly_at: {type: [string, "null"], description: "A nightly time of its own, such as 02:30"}
+                zone: {type: string, description: "The zone of that time, such as Europe/Zurich; by default UTC"}
                 parallel_branches: {type: boolean, description: The same as the overlap parallel}
                 free_held: {type: boolean, description: Even if that takes waiting builds out of a pause or a window}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -887,6 +1029,11 @@ paths:
                 auto_rollback: {type: boolean, description: Roll a deploy back that fails its checks}
                 root: {type: string, description: The folder of the repository in which a checkout is built}
                 paths: {type: array, items: {type: string}, description: "Skip a push that changes none of these, such as apps/blog,shared"}
+                require: {type: array, items: {type: string}, description: Deploy to production only once these CI results are green}
+                after: {type: [string, "null"], description: Only once the commit has worked on SITE or SITE:BRANCH}
+                approval: {type: boolean, description: Only once an operator has approved that very commit}
+                nightly_at: {type: [string, "null"], description: "A nightly time of its own, such as 02:30"}
+                zone: {type: string, description: "The zone of that time, such as Europe/Zurich; by default UTC"}
                 parallel_branches: {type: boolean, description: The same as the overlap parallel}
                 free_held: {type: boolean, description: Even if that takes waiting builds out of a pause or a window}
                 dry_run: {type: boolean, description: Only say what it would do}
@@ -1152,6 +1299,235 @@ paths:
               additionalProperties: false
               properties: {reason: {type: string, description: "Why, for the audit log"}, dry_run: {type: boolean, description: Only say what it would do}}
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+webhooks:
+  build.finished:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string, const: build.finished}
+                timestamp: {type: string, format: date-time}
+                data:
+                  type: object
+                  properties:
+                    site: {type: string}
+                    team: {type: string}
+                    app: {type: [string, "null"]}
+                    branch: {type: string}
+                    production: {type: boolean}
+                    url: {type: [string, "null"]}
+                    build: {type: integer}
+                    commit: {type: [string, "null"]}
+                    action: {type: string}
+                    source: {type: string}
+                    state: {type: string, description: "success, error, cancelled or skipped"}
+                    message: {type: [string, "null"]}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
+  deployment.live:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string, const: deployment.live}
+                timestamp: {type: string, format: date-time}
+                data:
+                  type: object
+                  properties:
+                    site: {type: string}
+                    team: {type: string}
+                    app: {type: [string, "null"]}
+                    branch: {type: string}
+                    production: {type: boolean}
+                    url: {type: [string, "null"]}
+                    build: {type: integer}
+                    commit: {type: [string, "null"]}
+                    action: {type: string}
+                    source: {type: string}
+                    state: {type: string, description: "success, error, cancelled or skipped"}
+                    message: {type: [string, "null"]}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
+  deployment.judged:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string, const: deployment.judged}
+                timestamp: {type: string, format: date-time}
+                data:
+                  type: object
+                  properties:
+                    site: {type: string}
+                    team: {type: string}
+                    app: {type: [string, "null"]}
+                    branch: {type: string}
+                    production: {type: boolean}
+                    url: {type: [string, "null"]}
+                    build: {type: integer}
+                    commit: {type: [string, "null"]}
+                    verdict: {type: string, description: "good, bad or unknown"}
+                    message: {type: [string, "null"]}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
+  environment.removed:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string, const: environment.removed}
+                timestamp: {type: string, format: date-time}
+                data:
+                  type: object
+                  properties:
+                    site: {type: string}
+                    team: {type: string}
+                    app: {type: [string, "null"]}
+                    branch: {type: string}
+                    production: {type: boolean}
+                    url: {type: [string, "null"]}
+                    build: {type: integer}
+                    commit: {type: [string, "null"]}
+                    action: {type: string}
+                    source: {type: string}
+                    state: {type: string, description: "success, error, cancelled or skipped"}
+                    message: {type: [string, "null"]}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
+  rollout.halted:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string, const: rollout.halted}
+                timestamp: {type: string, format: date-time}
+                data:
+                  type: object
+                  properties:
+                    rollout: {type: integer}
+                    app: {type: [string, "null"]}
+                    commit: {type: [string, "null"]}
+                    message: {type: [string, "null"], description: Why it has halted}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
+  rollout.done:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string, const: rollout.done}
+                timestamp: {type: string, format: date-time}
+                data:
+                  type: object
+                  properties:
+                    rollout: {type: integer}
+                    app: {type: [string, "null"]}
+                    commit: {type: [string, "null"]}
+                    message: {type: [string, "null"], description: Why it has halted}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
+  instance.claimed:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string, const: instance.claimed}
+                timestamp: {type: string, format: date-time}
+                data:
+                  type: object
+                  properties:
+                    site: {type: string}
+                    team: {type: string}
+                    app: {type: [string, "null"]}
+                    branch: {type: string}
+                    production: {type: boolean}
+                    url: {type: [string, "null"]}
+                    expires_at: {type: [string, "null"], format: date-time, description: "When its trial ends, or ended"}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
+  instance.expired:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string, const: instance.expired}
+                timestamp: {type: string, format: date-time}
+                data:
+                  type: object
+                  properties:
+                    site: {type: string}
+                    team: {type: string}
+                    app: {type: [string, "null"]}
+                    branch: {type: string}
+                    production: {type: boolean}
+                    url: {type: [string, "null"]}
+                    expires_at: {type: [string, "null"], format: date-time, description: "When its trial ends, or ended"}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
+  instance.removed:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string, const: instance.removed}
+                timestamp: {type: string, format: date-time}
+                data:
+                  type: object
+                  properties:
+                    site: {type: string}
+                    team: {type: string}
+                    app: {type: [string, "null"]}
+                    branch: {type: string}
+                    production: {type: boolean}
+                    url: {type: [string, "null"]}
+                    expires_at: {type: [string, "null"], format: date-time, description: "When its trial ends, or ended"}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
+  test:
+    post:
+      summary: Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {type: {type: string, const: test}, timestamp: {type: string, format: date-time}, data: {type: object, properties: {}}}}
+      responses: {"2XX": {description: Delivered. Any other answer has it sent again}}
 components:
   securitySchemes: {token: {type: http, scheme: bearer}}
   parameters: {key: {name: Idempotency-Key, in: header, description: "A repeat changes nothing, and gets the first answer", schema: {type: string}}}
@@ -1176,7 +1552,7 @@ components:
               commit_link: {type: [string, "null"]}
               source:
                 type: string
-                enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+                enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
               action: {type: string, enum: [deploy, create, remove, teardown]}
               state: {type: string, enum: [pending, queued, tasked, processing, success, error, cancelled, skipped]}
               reasons:
@@ -1186,7 +1562,7 @@ components:
                   properties:
                     code:
                       type: string
-                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, secret_locked, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap, publishers]
+                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, ci, after, approval, window, secret_locked, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap, publishers]
                     text: {type: string}
                     builds: {type: array, items: {type: integer}}
                     control: {type: [integer, "null"]}
@@ -1227,7 +1603,7 @@ components:
               commit_link: {type: [string, "null"]}
               source:
                 type: string
-                enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+                enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
               action: {type: string, enum: [deploy, create, remove, teardown]}
               state: {type: string, enum: [pending, queued, tasked, processing, success, error, cancelled, skipped]}
               reasons:
@@ -1237,7 +1613,7 @@ components:
                   properties:
                     code:
                       type: string
-                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, secret_locked, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap, publishers]
+                      enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, ci, after, approval, window, secret_locked, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap, publishers]
                     text: {type: string}
                     builds: {type: array, items: {type: integer}}
                     control: {type: [integer, "null"]}
@@ -1320,7 +1696,7 @@ components:
         commit_link: {type: [string, "null"]}
         source:
           type: string
-          enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert]
+          enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
         action: {type: string, enum: [deploy, create, remove, teardown]}
         state: {type: string, enum: [pending, queued, tasked, processing, success, error, cancelled, skipped]}
         reasons:
@@ -1330,7 +1706,7 @@ components:
             properties:
               code:
                 type: string
-                enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, window, secret_locked, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap, publishers]
+                enum: [cancelling, no_scheduler, restored, paused, pinned, rejected, halted, rollout, ci, after, approval, window, secret_locked, backend_missing, backend_unhealthy, ramp, branch_busy, site_cap, team_cap, gate, bulk_share, backend_cap, global_cap, publishers]
               text: {type: string}
               builds: {type: array, items: {type: integer}}
               control: {type: [integer, "null"]}
@@ -1370,6 +1746,11 @@ components:
         auto_rollback: {type: boolean}
         root: {type: [string, "null"]}
         paths: {type: array, items: {type: string}}
+        require: {type: array, items: {type: string}}
+        after: {type: [string, "null"]}
+        approval: {type: boolean}
+        nightly_at: {type: [string, "null"]}
+        zone: {type: [string, "null"]}
         team_chosen: {type: boolean}
         parallel_branches: {type: boolean}
         followed: {type: boolean}
@@ -1442,6 +1823,11 @@ components:
         auto_rollback: {type: boolean}
         root: {type: [string, "null"]}
         paths: {type: array, items: {type: string}}
+        require: {type: array, items: {type: string}}
+        after: {type: [string, "null"]}
+        approval: {type: boolean}
+        nightly_at: {type: [string, "null"]}
+        zone: {type: [string, "null"]}
         team_chosen: {type: boolean}
         parallel_branches: {type: boolean}
         followed: {type: boolean}
@@ -1541,6 +1927,13 @@ components:
         auto_rollback: {type: boolean}
         root: {type: [string, "null"]}
         paths: {type: array, items: {type: string}}
+        require: {type: array, items: {type: string}}
+        after: {type: [string, "null"]}
+        approval: {type: boolean}
+        nightly_at: {type: [string, "null"]}
+        zone: {type: [string, "null"]}
+        trial_days: {type: [integer, "null"]}
+        remove_expired_after: {type: [string, "null"]}
         ready: {type: integer}
         creating: {type: integer}
         stale: {type: integer}
@@ -1562,6 +1955,9 @@ components:
         last_deployed_at: {type: [string, "null"], format: date-time}
         next_redeploy_at: {type: [string, "null"], format: date-time}
         trial: {type: boolean}
+        expires_at: {type: [string, "null"], format: date-time, description: "When its trial ends, or ended"}
+        expired: {type: boolean}
+        url: {type: [string, "null"]}
         beta: {type: boolean}
     Rollout:
       type: object
@@ -1693,7 +2089,7 @@ components:
             properties:
               code:
                 type: string
-                enum: [no_scheduler, backend, failures, outage, bad_deploy, stuck, teardown, set_aside, restored, waiting_limit, flood, forge, long_wait, unmatched_push, old_pause, old_pin, pool_empty]
+                enum: [no_scheduler, backend, failures, outage, bad_deploy, stuck, teardown, set_aside, restored, waiting_limit, flood, forge, events, no_ci, long_wait, unmatched_push, old_pause, old_pin, pool_empty]
               subject: {type: [string, "null"]}
               text: {type: string}
     Control:
@@ -1804,6 +2200,58 @@ components:
         result: {type: string}
         build: {type: [integer, "null"]}
         sites: {type: array, items: {type: string}}
+    Approval:
+      type: object
+      properties:
+        site: {type: string}
+        branch: {type: string}
+        commit: {type: string}
+        subject: {type: [string, "null"]}
+        author: {type: [string, "null"]}
+        link: {type: [string, "null"]}
+        requested_at: {type: string, format: date-time}
+        live_commit: {type: [string, "null"]}
+        commits_since: {type: array, items: {type: string}, description: It and the earlier ones that were requested since the live one}
+        changes_link: {type: [string, "null"]}
+        also_needs: {type: [string, "null"]}
+        of_fork: {type: boolean}
+    Hook:
+      type: object
+      properties: {id: {type: integer}, site: {type: string}, branch: {type: string}, created_by: {type: string}, created_at: {type: string, format: date-time}}
+    NewHook:
+      type: object
+      properties:
+        id: {type: integer}
+        site: {type: string}
+        branch: {type: string}
+        created_by: {type: string}
+        created_at: {type: string, format: date-time}
+        url: {type: [string, "null"], description: Null in a dry run}
+    Destination:
+      type: object
+      properties:
+        name: {type: string}
+        chat: {type: boolean}
+        types: {type: array, items: {type: string}}
+        teams: {type: array, items: {type: string}}
+        sites: {type: array, items: {type: string}}
+        waiting: {type: integer, description: At most so many}
+        dropped: {type: integer}
+        fault: {type: [string, "null"]}
+        failing_since: {type: [string, "null"], format: date-time}
+        deliveries:
+          type: array
+          items:
+            type: object
+            properties:
+              event: {type: string}
+              type:
+                type: string
+                enum: [build.finished, deployment.live, deployment.judged, environment.removed, rollout.halted, rollout.done, instance.claimed, instance.expired, instance.removed, production.failing, production.recovered, test]
+              site: {type: [string, "null"]}
+              at: {type: string, format: date-time}
+              delivered: {type: boolean}
+              answer: {type: string}
     Token:
       type: object
       properties:

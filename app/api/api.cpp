@@ -47,6 +47,9 @@ const std::vector<Api::OpenRoute>& Api::openRoutes() {
          "X-Gitea-Signature",
          &Api::admitWebhook,
          "Delivery"},
+        {{"POST /hooks/{token}", nullptr},
+         "Rebuild a hook's environment, whatever the body",
+         &Api::admitHook},
         {{"POST /v0/build/{id}/status/{token}", nullptr},
          "Take a remote builder's report. For the status ready, the answer's field publish is go, wait or "
          "skip",
@@ -208,6 +211,24 @@ Api::Admitted Api::admitWebhook(const Request& head, const PathValues& path) {
             }};
 }
 
+Api::Admitted Api::admitHook(const Request& /*head*/, const PathValues& path) {
+    requireLoaded();
+    const auto hook = hooks_.find(hashOfToken(path.at("token")));
+    if (hook == hooks_.end()) {
+        reject(404, "This hook is not known, or has been revoked.");
+    }
+    return {mostWebhookBytes,
+            [this, call = CallHook{hook->second, hook->first}](const Request&, const Respond& respond) {
+                host_.engine->execute(
+                    {call,
+                     {fmt::format("hook {}", call.hook.value), Channel::Http},
+                     [respond](const Result<Receipt>& receipt) {
+                         respond(receipt ? Response{200, dump({{"build", receipt->builds.front().value}})}
+                                         : refusal(receipt.error()));
+                     }});
+            }};
+}
+
 void Api::receive(WebhookKind forge, const Request& request, const Respond& respond) {
     if (rereadSecret_.hasExpired()) {
         secret_ = secrets_.read(host_.machine.config().webhookSecret, webhookKey);
@@ -348,6 +369,14 @@ void Api::updated(const std::shared_ptr<const Update>& update, const State& /*st
     heardLately_.setRemainingTime(leaseLength);
     if (update->snapshot) {
         tokens_.clear();
+        hooks_.clear();
+    }
+    for (const Hook& hook : update->changes.of<Hook>()) {
+        if (hook.live()) {
+            hooks_[hook.hash] = hook.id;
+        } else {
+            hooks_.erase(hook.hash);
+        }
     }
     for (const Token& token : update->changes.of<Token>()) {
         if (token.live()) {

@@ -58,6 +58,7 @@ private:
     Admitted admitHealth(const Request& head, const PathValues& path);
     Admitted admitReadiness(const Request& head, const PathValues& path);
     Admitted admitWebhook(const Request& head, const PathValues& path);
+    Admitted admitHook(const Request& head, const PathValues& path);
     Admitted admitReport(const Request& head, const PathValues& path);
     Admitted admitPage(const Request& head, const PathValues& path);
     Admitted admitLog(const Request& head, const PathValues& path);
@@ -78,7 +79,8 @@ private:
     QDeadlineTimer heardLately_; ///< A database that has gone silent is not reported lost for some time.
     QDeadlineTimer lostLately_;  ///< With a full disk, reads succeed between the writes that fail.
     std::string callbackKey_;
-    std::unordered_map<std::string, Token> tokens_; ///< By hash.
+    std::unordered_map<std::string, Token> tokens_;   ///< By hash.
+    std::unordered_map<std::string, Id<Hook>> hooks_; ///< By hash.
 
     // Used only by `verifier_`.
     Result<std::string> secret_;

@@ -43,6 +43,8 @@ public:
 
     std::string label() override { return machine.label(); }
 
+    std::string address() override { return machine.config().address(); }
+
     LocalBackends localBackends() override { return machine.config().localBackends(); }
 
     std::string sealingKey() override { return machine.sealingKey(); }

@@ -1,6 +1,7 @@
 #include "app/api/openapi.h"
 
 #include "app/api/api.h"
+#include "app/formats/event_json.h"
 
 #include <yaml-cpp/yaml.h>
 
@@ -143,6 +144,16 @@ Json describeOpenRoute(const Api::OpenRoute& open) {
     return described;
 }
 
+Json describeEvent(EventType type) {
+    Json described{
+        {"summary",
+         "Signed as Standard Webhooks says, in webhook-id, webhook-timestamp and webhook-signature"},
+        {"security", Json::array()}};
+    described["requestBody"]["content"]["application/json"]["schema"] = schemaOfEvent(type);
+    described["responses"]["2XX"]["description"] = "Delivered. Any other answer has it sent again";
+    return described;
+}
+
 } // namespace
 
 std::string openApiText() {
@@ -163,6 +174,11 @@ std::string openApiText() {
                                "header. A 2xx answer to a change means that it is on disk."}}},
              {"security", Json::array({{{"token", Json::array()}}})},
              {"paths", paths}};
+    for (const EventType type : allOf<EventType>()) {
+        if (type < EventType::ProductionFailing || type == EventType::Test) {
+            all["webhooks"][std::string(nameOf(type))]["post"] = describeEvent(type);
+        }
+    }
     Json& components = all["components"];
     components["securitySchemes"]["token"] = {{"type", "http"}, {"scheme", "bearer"}};
     components["parameters"]["key"] = {{"name", "Idempotency-Key"},

@@ -171,7 +171,17 @@ Result<Push> readWebhook(WebhookKind forge, const Request& request, const std::s
         return withPullRequest(std::move(push),
                                forge == WebhookKind::GitLab ? mergeRequestIn(body) : pullRequestIn(body));
     }
-    if (event == "delete" && body["ref_type"].text() == "branch") {
+    if (event == "status" || event == "check_run") {
+        const JsonValue result = event == "status" ? body : body["check_run"];
+        push.after = result[event == "status" ? "sha" : "head_sha"].text();
+        push.ci = {ciResultFrom(result)};
+    } else if (event == "Pipeline Hook") {
+        // A child pipeline has only some of the commit's jobs.
+        push.after = body["object_attributes"]["sha"].text();
+        push.ci = ciResultsOfJobs(body["object_attributes"]["source"].text() == "parent_pipeline"
+                                      ? std::vector<JsonValue>()
+                                      : body["builds"].items());
+    } else if (event == "delete" && body["ref_type"].text() == "branch") {
         push.branch = ref.substr(ref.starts_with(heads) ? heads.size() : 0);
     } else if (ref.starts_with("refs/tags/") || body["ref_type"].text() == "tag") {
         push.ignoreBecause = "A tag starts nothing.";

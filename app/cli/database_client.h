@@ -47,6 +47,9 @@ private:
     void read(Pace pace, std::function<void(History&)> work) override;
     std::optional<std::string> statusFromLeader() override;
     std::string label() override;
+
+    std::string address() override { return config().address(); }
+
     LocalBackends localBackends() override;
     std::string sealingKey() override;
     std::string whyUnrunnable(const SiteView& view) override;

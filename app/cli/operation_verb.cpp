@@ -41,8 +41,10 @@ OperationVerb::OperationVerb(Shell& givenShell, const ops::Operation& givenOpera
                              std::string_view help, const std::vector<std::string_view>& leftOut)
     : shell(givenShell), operation(&givenOperation), app(shell.verb(words, help, [this] { action(); })) {
     action = [this] {
-        const bool paged =
-            operation->parameter(ops::beforeField.name) || operation->parameter(ops::afterField.name);
+        const bool paged = std::ranges::any_of(operation->parameters, [](const ops::Parameter& each) {
+            return each.field.is(Field::ApiOnly) &&
+                   (each.field.name == ops::beforeField.name || each.field.name == ops::afterField.name);
+        });
         shell.print(paged ? ops::Reply{.list = callForPages()} : call());
     };
     for (const ops::Parameter& parameter : operation->parameters) {

@@ -2,6 +2,7 @@
 #include "app/cli/options.h"
 #include "app/cli/shell.h"
 #include "app/cli/verbs.h"
+#include "app/events/receiver.h"
 #include "app/forges/kinds.h"
 #include "app/os/environment.h"
 #include "app/secrets/sealing/key_pair.h"
@@ -122,6 +123,14 @@ private:
         }
         for (const ServiceConfig& forge : config.forges) {
             note("forge " + forge.name, checkForge(forge, secrets));
+        }
+        for (const EventsConfig& each : config.events) {
+            const auto receiver = Receiver::of(each, secrets, "");
+            note("events " + each.name,
+                 receiver ? Result<std::string>(
+                                "Its address and secret are sound. To try it: headgate destination test " +
+                                each.name)
+                          : fail(receiver.error()));
         }
         if (config.backends.empty()) {
             add("back ends", "note",

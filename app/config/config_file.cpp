@@ -7,6 +7,7 @@
 #include "app/os/text_file.h"
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
+#include "models/core/events/filters.h"
 #include "models/core/state/limits.h"
 
 #include <QUrl>
@@ -95,6 +96,36 @@ ServiceConfig readService(const std::string& name, Section& section, const std::
     return config;
 }
 
+EventsConfig readEvents(const std::string& name, Section& section) {
+    checkName(name, section);
+    const std::string format = foldCase(section.text("format"));
+    section.require(format.empty() || format == "chat" || format == "json", "format", R"("json" or "chat")");
+    EventsConfig config{name,
+                        {.chat = format == "chat"},
+                        section.url("url", false),
+                        section.secret("url"),
+                        section.secret("secret")};
+    for (const auto& [key, list] : {std::pair{"types", &config.filter.types},
+                                    {"teams", &config.filter.teams},
+                                    {"sites", &config.filter.sites}}) {
+        *list = section.words(key, "a list of names or patterns");
+        std::ranges::transform(*list, list->begin(), foldCase);
+        section.require(std::ranges::all_of(
+                            *list, [](const std::string& each) { return checkPattern(each).has_value(); }),
+                        key, "a list of names or patterns");
+    }
+    if (const auto known = checkEventTypes(config.filter.types); !known) {
+        section.refuse(fmt::format("in [events.{}], {}", name, known.error().message));
+    }
+    section.require(config.url.empty() != config.urlSource.empty(), "url_env",
+                    "given, or else one of url, url_file and url_command");
+    section.require(config.filter.chat || !config.secret.empty(), "secret_env",
+                    "given, or else secret_file or secret_command");
+    section.require(!config.filter.chat || config.filter.types.empty(), "types",
+                    "left out: a chat hears only of production failing and recovering");
+    return config;
+}
+
 Config readRoot(Section root) {
     Config config{.environment = plainLine(root.text("environment"), 40)};
     root.each("backends", [&](const std::string& name, Section& section) {
@@ -115,6 +146,9 @@ Config readRoot(Section root) {
         if (const auto sound = validateCheck(config.checks.back()); !sound) {
             section.refuse(fmt::format("in [checks.{}], {}", name, sound.error().message));
         }
+    });
+    root.each("events", [&](const std::string& name, Section& section) {
+        config.events.push_back(readEvents(name, section));
     });
     root.each("databases", [&](const std::string& name, Section& section) {
         checkName(name, section);

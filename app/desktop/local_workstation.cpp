@@ -145,7 +145,7 @@ Result<std::string> LocalWorkstation::testAlerts() {
     HEADGATE_TRY(current);
     const auto url = secrets_.read(current->alertUrl, alertKey);
     HEADGATE_TRY(url);
-    HEADGATE_TRY(postToChat(*url, "Headgate: this is a test of alerts."));
+    HEADGATE_TRY(postToChat(*url, "this is a test of alerts."));
     return "The chat took a test message.";
 }
 

@@ -65,6 +65,18 @@ public:
                              Done<std::vector<ListedCommit>> done) = 0;
     virtual void hasBranch(const std::string& path, const std::string& branch, Done<bool> done) = 0;
     virtual void postStatus(const std::string& path, const CommitStatus& status, Done<void> done) = 0;
+
+    virtual void readCi(const std::string& /*path*/, const std::string& /*commit*/,
+                        const Done<std::vector<CiResult>>& done) {
+        done(tl::unexpected(ForgeFault{ForgeFault::Kind::Refused, "it has no CI"}));
+    }
+
+    /// Answers whether a commit is `head` or one of its ancestors.
+    virtual void contains(const std::string& /*path*/, const std::string& /*head*/,
+                          const std::string& /*commit*/, const Done<bool>& done) {
+        done(tl::unexpected(ForgeFault{ForgeFault::Kind::Refused, "it compares no commits"}));
+    }
+
     /// Says what it found.
     virtual void check(Done<std::string> done) = 0;
 

@@ -289,6 +289,79 @@ void RestClient::hasBranch(const std::string& path, const std::string& branch, D
          });
 }
 
+void RestClient::readItems(const std::string& url, const char* key, int page, std::vector<JsonValue> items,
+                           const Done<std::vector<JsonValue>>& done) {
+    constexpr int mostPages = 20;
+    const std::string size = isGitea() ? "limit=50" : fmt::format("per_page={}", fullPage);
+    send(fmt::format("{}?{}&page={}", url, size, page), {},
+         [=, this, items = std::move(items)](const WebReply& reply) mutable {
+             const JsonValue list = key ? reply.json()[key] : reply.json();
+             if (!reply.ok() || !list.isList()) {
+                 done(reply.ok() ? unreadable("the answer is not a list of CI results") : faultOf(reply));
+                 return;
+             }
+             std::ranges::move(list.items(), std::back_inserter(items));
+             if (!reply.header("link").contains("rel=\"next\"") && reply.header("x-next-page").isEmpty()) {
+                 done(std::move(items));
+             } else if (page < mostPages) {
+                 readItems(url, key, page + 1, std::move(items), done);
+             } else {
+                 done(unreadable("the commit has too many CI results"));
+             }
+         });
+}
+
+void RestClient::readCi(const std::string& path, const std::string& commit,
+                        const Done<std::vector<CiResult>>& done) {
+    using Items = ForgeAnswer<std::vector<JsonValue>>;
+    const std::string url =
+        repositoryUrl(path) + (isGitLab_ ? "/repository/commits/" : "/commits/") + escaped(commit);
+    const bool gitHub = !isGitLab_ && !isGitea();
+    readItems(url + (gitHub ? "/status" : "/statuses"), gitHub ? "statuses" : nullptr, 1, {},
+              [=, this](const Items& statuses) {
+                  if (!statuses || isGitLab_) {
+                      done(statuses ? ForgeAnswer<std::vector<CiResult>>(ciResultsOfJobs(*statuses))
+                                    : tl::unexpected(statuses.error()));
+                      return;
+                  }
+                  std::vector<CiResult> results; // Gitea lists every status that a context has had.
+                  std::ranges::transform(*statuses, std::back_inserter(results), ciResultFrom);
+                  std::ranges::sort(results, std::greater(),
+                                    [](const CiResult& each) { return std::tie(each.name, each.serial); });
+                  results.erase(std::ranges::unique(results, {}, &CiResult::name).begin(), results.end());
+                  if (!gitHub) {
+                      done(results);
+                      return;
+                  }
+                  readItems(url + "/check-runs", "check_runs", 1, {}, [=](const Items& runs) mutable {
+                      // Some kinds of token may not read check runs. Those can still come by webhook.
+                      if (!runs && runs.error().kind != ForgeFault::Kind::Passing) {
+                          done(tl::unexpected(runs.error()));
+                          return;
+                      }
+                      std::ranges::transform(runs.value_or(std::vector<JsonValue>()),
+                                             std::back_inserter(results), ciResultFrom);
+                      done(results);
+                  });
+              });
+}
+
+void RestClient::contains(const std::string& path, const std::string& head, const std::string& commit,
+                          const Done<bool>& done) {
+    // The comparison lists what the commit has and the head lacks.
+    const char* query = isGitLab_ ? "/repository/compare?from={}&to={}" : "/compare/{}...{}";
+    send(repositoryUrl(path) + fmt::format(fmt::runtime(query), escaped(head), escaped(commit)), {},
+         [done](const WebReply& reply) {
+             const JsonValue comparison = reply.json();
+             if (reply.status == 404 || (reply.ok() && comparison["commits"].exists())) {
+                 done(reply.ok() && comparison["commits"].items().empty() &&
+                      comparison["total_commits"].integer().value_or(0) == 0);
+             } else {
+                 done(reply.ok() ? unreadable("the answer is not a comparison") : faultOf(reply));
+             }
+         });
+}
+
 void RestClient::postStatus(const std::string& path, const CommitStatus& status, Done<void> done) {
     // GitHub and Gitea have no state for a commit that was never built, and "success" could let it be merged.
     constexpr std::array states{"pending", "pending", "success", "failure", "error", "error"};

@@ -17,6 +17,10 @@ public:
                      Done<std::vector<ListedCommit>> done) override;
     void hasBranch(const std::string& path, const std::string& branch, Done<bool> done) override;
     void postStatus(const std::string& path, const CommitStatus& status, Done<void> done) override;
+    void readCi(const std::string& path, const std::string& commit,
+                const Done<std::vector<CiResult>>& done) override;
+    void contains(const std::string& path, const std::string& head, const std::string& commit,
+                  const Done<bool>& done) override;
     void check(Done<std::string> done) override;
 
     void forget(const std::string& path) override { pages_.erase(path); }
@@ -40,6 +44,9 @@ private:
     /// Adds a list's pages to a listing, from this number on. `url` ends where a parameter can follow.
     void readPages(const std::string& path, const std::string& url, int number, const ReadPart& read,
                    Heads heads, const Done<Heads>& done);
+    /// Gathers the items of a list, which is the answer itself or its member `key`, from this page on.
+    void readItems(const std::string& url, const char* key, int page, std::vector<JsonValue> items,
+                   const Done<std::vector<JsonValue>>& done);
     void addPulls(const std::string& path, const Heads& heads, const Done<Heads>& done);
     [[nodiscard]] PullRequest pullFrom(const JsonValue& json) const;
     [[nodiscard]] std::string pullsUrl(const std::string& path) const;

@@ -96,6 +96,9 @@ void write(JsonWriter& out, const InstanceView& view) {
     out("last_deployed_at", instance.lastDeployedAt);
     out("next_redeploy_at", instance.nextRedeployAt);
     out("trial", instance.trial);
+    out("expires_at", instance.expiresAt, "When its trial ends, or ended");
+    out("expired", instance.expired);
+    out("url", OrNull{view.url});
     out("beta", instance.beta);
 }
 
@@ -454,6 +457,18 @@ Json siteInFull(const State& state, const Site& site) {
     return valuesOf(state, viewOf(state, site));
 }
 
+Json toJson(const ApprovalView& view) {
+    return valuesOf(view);
+}
+
+Json toJson(const Hook& hook, const std::string& site, const std::optional<std::string>& url) {
+    return url ? valuesOf(hook, site, *url) : valuesOf(hook, site);
+}
+
+Json toJson(const EventDestination& destination) {
+    return valuesOf(destination);
+}
+
 Json statusJson(const State& state, Time now) {
     return JsonWriter::values([&](JsonWriter& out) { writeStatus(out, state, now); });
 }
@@ -482,6 +497,10 @@ Json answerSchemas() {
             {"AuditEntry", schemaOf(AuditEntry{})},
             {"Usage", schemaOf(UsageRow{})},
             {"Delivery", schemaOf(Delivery{})},
+            {"Approval", schemaOf(ApprovalView{})},
+            {"Hook", schemaOf(Hook{}, std::string())},
+            {"NewHook", schemaOf(Hook{}, std::string(), std::string())},
+            {"Destination", schemaOf(EventDestination{})},
             {"Token", schemaOf(Token{})},
             {"NewToken", schemaOf(CreateToken{}, std::string())},
             {"Error", schemaOf(Error{})}};

@@ -2,6 +2,7 @@
 
 #include "models/core/cycle/cycle.h"
 #include "models/core/fleet/pools.h"
+#include "models/core/insight/approval_views.h"
 #include "models/core/insight/environment_views.h"
 #include "models/core/insight/figures.h"
 #include "models/core/insight/team_views.h"
@@ -32,6 +33,10 @@ Json toJson(const RolloutView& view);
 Json toJson(const EnvironmentView& view);
 Json toJson(const DeploymentView& view);
 Json toJson(const VariableView& view);
+Json toJson(const ApprovalView& view);
+/// Only a new hook has its `url`.
+Json toJson(const Hook& hook, const std::string& site, const std::optional<std::string>& url = {});
+Json toJson(const EventDestination& destination);
 Json toJson(const UsageRow& row);
 Json toJson(const TeamView& view, Time now);
 Json toJson(const State& state, const Window& window);

@@ -125,6 +125,10 @@ void write(JsonWriter& out, const RolloutView& view);
 void write(JsonWriter& out, const EnvironmentView& view);
 void write(JsonWriter& out, const DeploymentView& view);
 void write(JsonWriter& out, const VariableView& view);
+void write(JsonWriter& out, const ApprovalView& view);
+void write(JsonWriter& out, const Hook& hook, const std::string& site);
+void write(JsonWriter& out, const Hook& hook, const std::string& site, const std::string& url);
+void write(JsonWriter& out, const EventDestination& destination);
 void write(JsonWriter& out, const State& state, const SiteView& view);
 
 } // namespace headgate

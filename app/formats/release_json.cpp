@@ -144,4 +144,50 @@ void write(JsonWriter& out, const VariableView& view) {
     out("note", OrNull{view.remark}, "Why builds do not get it");
 }
 
+void write(JsonWriter& out, const ApprovalView& view) {
+    out("site", view.site);
+    out("branch", view.branch);
+    out("commit", view.commit);
+    writeFacts(out, "", view.facts);
+    out("requested_at", view.requestedAt);
+    out("live_commit", OrNull{view.liveCommit});
+    out("commits_since", view.commitsSince, "It and the earlier ones that were requested since the live one");
+    out("changes_link", OrNull{view.changesLink});
+    out("also_needs", OrNull{view.alsoNeeds});
+    out("of_fork", view.ofFork);
+}
+
+void write(JsonWriter& out, const Hook& hook, const std::string& site) {
+    out("id", hook.id);
+    out("site", site);
+    out("branch", hook.branch);
+    out("created_by", hook.createdBy);
+    out("created_at", hook.createdAt);
+}
+
+void write(JsonWriter& out, const Hook& hook, const std::string& site, const std::string& url) {
+    write(out, hook, site);
+    out("url", OrNull{url}, "Null in a dry run");
+}
+
+void write(JsonWriter& out, const EventDestination& destination) {
+    out("name", destination.name);
+    out("chat", destination.filter.chat);
+    out("types", destination.filter.types);
+    out("teams", destination.filter.teams);
+    out("sites", destination.filter.sites);
+    out("waiting", destination.progress.waiting, "At most so many");
+    out("dropped", destination.progress.dropped);
+    out("fault", OrNull{destination.progress.fault});
+    out("failing_since", destination.failingSince);
+    out.list("deliveries", destination.progress.latest, [](JsonWriter& inner, const EventAttempt& attempt) {
+        inner("event", attempt.event.key);
+        inner("type", attempt.event.type);
+        inner("site", OrNull{attempt.event.site});
+        inner("at", attempt.at);
+        inner("delivered", attempt.delivered);
+        inner("answer", attempt.answer);
+    });
+}
+
 } // namespace headgate

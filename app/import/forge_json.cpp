@@ -16,6 +16,14 @@ Time timeOf(const JsonValue& value) {
     return DateReader().read(value.text()).value_or(std::nullopt).value_or(Time());
 }
 
+Time latestTimeOf(const JsonValue& value) {
+    Time latest;
+    for (const char* name : {"created_at", "updated_at", "started_at", "completed_at", "finished_at"}) {
+        latest = std::max(latest, timeOf(value[name]));
+    }
+    return std::chrono::floor<std::chrono::seconds>(latest);
+}
+
 /// Whether someone who may not write to the repository could have made it. On Gitea, anyone who may read can
 /// push to refs/for/BRANCH. Such a pull request names the base as its head's repository, and has no branch.
 bool comesFromOutside(const JsonValue& pull) {
@@ -61,6 +69,50 @@ CommitFacts commitFactsFrom(const JsonValue& commit) {
     return {firstText({commit["commit"]["message"], commit["message"]}),
             firstText({commit["commit"]["author"]["name"], commit["author"]["name"], commit["author_name"]}),
             firstText({commit["html_url"], commit["web_url"], commit["url"]})};
+}
+
+CiResult ciResultFrom(const JsonValue& status) {
+    const bool isCheckRun = status["head_sha"].exists();
+    const std::string word =
+        isCheckRun ? status["conclusion"].text() : firstText({status["state"], status["status"]});
+    const bool green = word == "success" || word == "neutral" || word == "skipped";
+    return {firstText({status["context"], status["name"]}),
+            green                               ? CiState::Green
+            : word.empty() || word == "pending" ? CiState::Pending
+                                                : CiState::Red,
+            latestTimeOf(status), status["id"].integer().value_or(1)};
+}
+
+std::vector<CiResult> ciResultsOfJobs(const std::vector<JsonValue>& jobs) {
+    std::map<std::string, JsonValue> latest; // A job that is run again has a higher id.
+    for (const JsonValue& job : jobs) {
+        if (JsonValue& known = latest[job["name"].text()]; known["id"].integer() <= job["id"].integer()) {
+            known = job;
+        }
+    }
+    std::vector<CiResult> results;
+    CiResult whole{"pipeline", CiState::Green};
+    bool anyPassed = false;
+    for (const auto& [name, job] : latest) {
+        if (name.starts_with("headgate/")) {
+            continue;
+        }
+        const std::string word = job["status"].text();
+        const CiResult& result =
+            results.emplace_back(CiResult{name,
+                                          word == "success"                                ? CiState::Green
+                                          : word == "failed" || word.starts_with("cancel") ? CiState::Red
+                                                                                           : CiState::Pending,
+                                          latestTimeOf(job), job["id"].integer().value_or(1)});
+        const bool excused = word == "skipped" ||
+                             (job["allow_failure"].flag() == true && (word == "failed" || word == "manual"));
+        whole = {whole.name, excused ? whole.state : std::max(whole.state, result.state),
+                 std::max(whole.at, result.at), std::max(whole.serial, result.serial)};
+        anyPassed = anyPassed || word == "success";
+    }
+    whole.state = anyPassed ? whole.state : std::max(whole.state, CiState::Pending);
+    results.insert(results.end(), results.empty() || latest.contains(whole.name) ? 0 : 1, whole);
+    return results;
 }
 
 } // namespace headgate

@@ -14,4 +14,10 @@ PullRequest mergeRequestFrom(const JsonValue& merge);
 /// Reads a commit of any of the three. Its subject is its whole message.
 CommitFacts commitFactsFrom(const JsonValue& commit);
 
+/// Reads a commit status of GitHub or Gitea, or a check run of GitHub.
+CiResult ciResultFrom(const JsonValue& status);
+/// Reads GitLab's jobs, and adds the result `pipeline`. GitLab's own word on a pipeline counts Headgate's
+/// statuses too.
+std::vector<CiResult> ciResultsOfJobs(const std::vector<JsonValue>& jobs);
+
 } // namespace headgate

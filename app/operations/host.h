@@ -34,6 +34,8 @@ public:
 
     /// What the console calls this installation.
     virtual std::string label() = 0;
+    /// Where others reach the HTTP server; empty if the configuration does not say.
+    virtual std::string address() = 0;
     virtual LocalBackends localBackends() = 0;
     /// The public half of this machine's key for secrets; empty if it has none.
     virtual std::string sealingKey() = 0;

@@ -87,5 +87,8 @@ std::vector<Operation> metricsQueries();
 std::vector<Operation> fileOperations();
 std::vector<Operation> tokenOperations();
 std::vector<Operation> variableOperations();
+std::vector<Operation> approvalQueries();
+std::vector<Operation> hookOperations();
+std::vector<Operation> destinationQueries();
 
 } // namespace headgate::ops

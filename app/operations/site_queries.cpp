@@ -259,9 +259,9 @@ struct ListInstances {
                 if (app && !self.asker.actor.confined()) {
                     orRefuse(existingApp(state, *app, true));
                 }
-                Listing listing{
-                    {"INSTANCE", "APP", "STATUS", "BRANCH", ">CREATED", ">LAST DEPLOYED", ">NEXT REDEPLOY"},
-                    "No instances match."};
+                Listing listing{{"INSTANCE", "APP", "STATUS", "BRANCH", ">CREATED", ">LAST DEPLOYED",
+                                 ">NEXT REDEPLOY", ">EXPIRES"},
+                                "No instances match."};
                 Json next = page.fill<Instance>(self, state, last, listing, [&](const Instance& instance) {
                     add(self, listing, viewOf(state, instance), now);
                 });
@@ -290,7 +290,8 @@ struct ListInstances {
                              instance.branch,
                              relative(instance.createdAt, now),
                              relative(instance.lastDeployedAt, now),
-                             relative(instance.nextRedeployAt, now)};
+                             relative(instance.nextRedeployAt, now),
+                             relative(instance.expiresAt, now)};
             });
         }
     }

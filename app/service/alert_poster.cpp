@@ -1,5 +1,6 @@
 #include "app/service/alert_poster.h"
 
+#include "app/formats/event_json.h"
 #include "app/formats/json.h"
 #include "app/net/client/classification.h"
 #include "models/core/state/limits.h"
@@ -11,17 +12,9 @@ namespace headgate {
 
 namespace {
 
-WebReply post(const std::string& url, const std::string& text) {
-    // Slack reads <…> as a link or a mention, and others read a bare @channel.
-    const QString plain = QString::fromStdString(text)
-                              .replace('&', "&amp;")
-                              .replace('<', "&lt;")
-                              .replace('>', "&gt;")
-                              .replace('@', QStringLiteral("@\u200b"));
+WebReply post(const std::string& url, const std::string& environment, const std::string& text) {
     return sendAndWait(
-        {.url = url,
-         .body = QByteArray::fromStdString(dump({{"text", plain.toStdString()}, {"mrkdwn", false}})),
-         .patience = 10s});
+        {.url = url, .body = QByteArray::fromStdString(chatMessageOf(environment, text)), .patience = 10s});
 }
 
 /// Without the reply's words, which could repeat the secret address.
@@ -34,7 +27,7 @@ std::string complaintOf(const WebReply& reply) {
 } // namespace
 
 Result<> postToChat(const std::string& url, const std::string& text) {
-    const WebReply reply = post(url, text);
+    const WebReply reply = post(url, "", text);
     return reply.ok() ? Result<>() : fail({Fault::Unavailable, complaintOf(reply)});
 }
 
@@ -97,10 +90,8 @@ void AlertPoster::deliver(const std::string& text) {
         return;
     }
     const std::string environment = config_().environment;
-    const std::string line =
-        fmt::format("Headgate{}: {}", environment.empty() ? "" : " (" + environment + ")", text);
     for (int tries = 1;; ++tries) {
-        const WebReply reply = post(*url, line);
+        const WebReply reply = post(*url, environment, text);
         if (reply.ok()) {
             return;
         }

@@ -1,5 +1,6 @@
 #include "app/service/forge_host.h"
 
+#include "app/forges/ci_reader.h"
 #include "app/forges/follower.h"
 #include "app/forges/status_sender.h"
 #include "app/secrets/reading/signing.h"
@@ -25,11 +26,13 @@ struct ForgeHost::Served {
                   host.inspect([key](const State& state) { return recordOf(state, key); }, done);
               },
               [&host](Look look) { host.tell(std::move(look)); }),
-          statuses(link, [&host](StatusSent sent) { host.tell(sent); }) {}
+          statuses(link, [&host](StatusSent sent) { host.tell(sent); }),
+          ci(link, [&host](Command news) { host.tell(std::move(news)); }) {}
 
     ForgeLink link;
     Follower follower;
     StatusSender statuses;
+    CiReader ci;
 };
 
 struct ForgeHost::Survey {
@@ -88,7 +91,8 @@ void ForgeHost::updated(const std::shared_ptr<const Update>& update, const State
         });
     } else if (leading && changes.of<Site>().size() + changes.of<App>().size() + changes.of<Forge>().size() +
                                   changes.of<Repository>().size() + changes.of<Rollout>().size() +
-                                  changes.of<CommitStatus>().size() >
+                                  changes.of<CommitStatus>().size() + changes.of<Proposal>().size() +
+                                  changes.of<KnownCommit>().size() >
                               0) {
         post([this, update] { absorb(update->changes); });
     }
@@ -125,7 +129,7 @@ void ForgeHost::configure() {
     for (const ServiceConfig& config : configured_) {
         served_[config.name] = std::make_unique<Served>(*this, config);
     }
-    needsSurvey_ = needsStatuses_ = true;
+    needsSurvey_ = needsStatuses_ = needsQuestions_ = true;
     nextReview_ = nextSurvey_ = {};
     timer_->setInterval(served_.empty() ? 500ms : 50ms);
     tick();
@@ -158,10 +162,21 @@ void ForgeHost::tick() {
     for (const auto& [name, served] : served_) {
         served->follower.advance();
         served->statuses.advance();
+        served->ci.advance();
+    }
+    if (needsQuestions_ && nextQuestions_.hasExpired() && !served_.empty()) {
+        needsQuestions_ = false;
+        nextQuestions_.setRemainingTime(250ms);
+        inspect(&questionsForForges, [this](const std::optional<std::vector<CiQuestion>>& questions) {
+            for (const auto& [name, served] : served_) {
+                served->ci.setQuestions(questions.value_or(std::vector<CiQuestion>()));
+            }
+        });
     }
 }
 
 void ForgeHost::absorb(const Changes& changes) {
+    needsQuestions_ = true;
     needsSurvey_ = needsSurvey_ || !changes.of<Site>().empty() || !changes.of<App>().empty() ||
                    !changes.of<Forge>().empty();
     // A rollout has its repositories followed until it has learnt their heads.

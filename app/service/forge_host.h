@@ -64,6 +64,8 @@ private:
     int generation_ = 0;
     bool needsStatuses_ = true; ///< Those that were queued before the forges were set up.
     bool needsSurvey_ = true;
+    bool needsQuestions_ = true;
+    QDeadlineTimer nextQuestions_;
     std::optional<std::vector<Forge>> announced_;
     QDeadlineTimer nextReview_;
     QDeadlineTimer nextSurvey_;

@@ -11,6 +11,7 @@
 #include "app/service/check_host.h"
 #include "app/service/connection_tests.h"
 #include "app/service/demo.h"
+#include "app/service/event_host.h"
 #include "app/service/forge_host.h"
 #include "app/service/large_imports.h"
 #include "app/service/log_keeper.h"
@@ -42,6 +43,8 @@ struct Service::Parts {
                  [this] { return currentConfig(); }),
           checks({installation.home.configFolder, options.keychain}, self,
                  [this] { return currentConfig(); }),
+          events({installation.home.configFolder, options.keychain}, self, history,
+                 [this] { return currentConfig(); }),
           backends({installation.home, node, logs, installation.config, limits, options.keychain,
                     options.timings,
                     [this](Config read, bool leading) { return adapt(std::move(read), leading); },
@@ -51,6 +54,7 @@ struct Service::Parts {
         alerts.attach(engine);
         forges.start(engine);
         checks.start(engine);
+        events.start(engine);
         logs.start(engine);
     }
 
@@ -91,7 +95,7 @@ struct Service::Parts {
 
     std::vector<Observer*> observers() {
         std::vector<Observer*> all = options.observers;
-        all.insert(all.end(), {&api, &alerts, &forges, &checks, &logs});
+        all.insert(all.end(), {&api, &alerts, &forges, &checks, &events, &logs});
         return all;
     }
 
@@ -137,6 +141,7 @@ struct Service::Parts {
     AlertPoster alerts;
     ForgeHost forges;
     CheckHost checks;
+    EventHost events;
 
     std::mutex serverMutex;
     bool stopping = false;
@@ -168,6 +173,7 @@ Result<std::unique_ptr<Service>> Service::start(const Installation& installation
 }
 
 Service::~Service() {
+    parts_->events.storeProgress();
     // The engine's thread calls into the other parts, and they call the engine, so all threads end before any
     // part goes.
     parts_->engine.stop();
@@ -181,6 +187,7 @@ Service::~Service() {
     parts_->alerts.finish();
     parts_->forges.finish();
     parts_->checks.finish();
+    parts_->events.finish();
 }
 
 Operations& Service::operations() const {

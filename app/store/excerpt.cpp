@@ -13,7 +13,7 @@ Excerpt Excerpt::withoutBacklog() {
 Excerpt Excerpt::withoutSites() {
     Excerpt excerpt{.otherTables = false};
     for (const std::string_view table :
-         {"epochs", "apps", "controls", "schedules", "tokens", "windows", "sealing_keys"}) {
+         {"epochs", "apps", "controls", "schedules", "tokens", "windows", "sealing_keys", "destinations"}) {
         excerpt.conditions[table] = "true";
     }
     return excerpt;
@@ -41,6 +41,7 @@ Excerpt Excerpt::ofEnvironmentsBehind() {
                            {"site_refusals", ofThoseSites("id")},
                            {"environments", ofThoseSites("site_id")},
                            {"rollout_targets", ofThoseSites("site_id")},
+                           {"proposals", ofThoseSites("site_id")},
                            {"variables", "owner_kind <> 'site' OR " + ofThoseSites("owner_id")},
                            {"commits", named},
                            {"commit_statuses", "false"},
@@ -73,6 +74,7 @@ Excerpt Excerpt::ofSite(std::string_view name) {
                            {"apps", "id = " + itsApp},
                            {"builds", "site_id = " + its("id")},
                            {"environments", "site_id = " + its("id")},
+                           {"proposals", "site_id = " + its("id")},
                            {"settings", concernsIt},
                            {"controls", concernsIt},
                            {"windows", concernsIt},

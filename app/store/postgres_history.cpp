@@ -221,6 +221,10 @@ std::vector<Delivery> PostgresHistory::deliveries(int limit) {
     return select<Delivery>("deliveries_latest", with(limit));
 }
 
+std::vector<EventBatch> PostgresHistory::events(std::int64_t after) {
+    return select<EventBatch>("events_after", with(after));
+}
+
 std::vector<PastRequest> PostgresHistory::pastRequests(Time since) {
     std::vector<PastRequest> requests;
     run(query("requests_served"), with(since), [&](auto fields) {

@@ -30,6 +30,7 @@ public:
     std::vector<PassRun> passRuns(bool idleToo, int limit) override;
     std::vector<Sample> samples(std::optional<SiteId> site, Time from, Duration step) override;
     std::vector<Delivery> deliveries(int limit) override;
+    std::vector<EventBatch> events(std::int64_t after) override;
     std::vector<PastRequest> pastRequests(Time since) override;
     std::map<SiteId, std::vector<Duration>> durations() override;
     RecentBySite recent(Time since) override;

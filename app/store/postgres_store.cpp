@@ -341,6 +341,7 @@ void PostgresStore::prune(Time now) {
         connection.run(Trip()
                            .add(query("relayed_prune"), with(now - retention::journal))
                            .add(query("releases_prune"), with(now - 2 * retention::journal))
+                           .add(query("events_prune"), with(now - retention::journal))
                            .add(query("controls_prune"), with(now - retention::endedControls))
                            .add(query("samples_prune"), with(now - retention::samples))
                            .add(query("deliveries_prune"), with(now - retention::deliveries))

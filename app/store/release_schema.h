@@ -60,6 +60,9 @@ struct Schema<KnownCommit> {
         column("link", row.facts.link);
         column("markers", row.markers);
         column("marked_from", row.markedFrom);
+        column("ci", row.ci);
+        column("ci_doubts", row.ciDoubts);
+        column("ci_looked_at", row.ciLookedAt);
         column("forgotten_at", row.forgottenAt);
     }
 };
@@ -111,6 +114,7 @@ struct Schema<Rollout> {
         column("forgotten", row.forgotten);
         column("only_reverts", row.onlyReverts);
         column("only_rebuilds", row.onlyRebuilds);
+        column("approved", row.approved);
         column("waits_for", row.waitsFor);
         column("bad", row.bad);
         column("unknown", row.unknown);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/store/codec.h"
+#include "app/store/outside_schema.h"
 #include "app/store/release_schema.h"
 #include "models/core/base/log_line.h"
 #include "models/core/state/flaws.h"

@@ -34,6 +34,7 @@ struct Schema<Site> {
         column("platform_name", row.platformName);
         column("followed_since", row.followedSince);
         column("repository_url", row.repositoryUrl);
+        column("next_nightly_at", row.nextNightlyAt);
     }
 };
 
@@ -48,6 +49,7 @@ struct Schema<App> : AlwaysLive {
             column(declared.field.name, row.policy.*stored);
         });
         column("serial", row.serial);
+        column("next_nightly_at", row.nextNightlyAt);
         column("retired", row.retired);
         column("failures", row.failures);
         column("retry_at", row.retryAt);
@@ -75,6 +77,10 @@ struct Schema<Instance> {
         column("scheduled_days", row.scheduledDays);
         column("creation_id", row.creation);
         column("is_foreign", row.foreign);
+        column("handed_out", row.handedOut);
+        column("expires_at", row.expiresAt);
+        column("expired", row.expired);
+        column("removal_id", row.removal);
     }
 };
 
@@ -286,6 +292,8 @@ struct Schema<Build> {
         column("inputs", row.inputs);
         column("kept_key", row.keptKey);
         column("compared_with", row.comparedWith);
+        column("rebuild_for", row.rebuildFor);
+        column("stands_in", row.standsIn);
     }
 };
 

@@ -40,7 +40,7 @@ class LayersTest : public QObject {
             {"app/desktop", io + "|app/(?!cli)|models/qt|ui/|Q|qt6keychain/"}};
         stack(all, "models/core/",
               {"base", "records", "state", "commands", "environments", "access", "scheduling", "controls",
-               "fleet", "pushes", "releases", "checks", "insight", "cycle"},
+               "fleet", "pushes", "releases", "checks", "events", "insight", "cycle"},
               "fmt/|tl/|boost/(unordered|container_hash|container|smart_ptr|mp11)/"
               "|fnmatch.h|pcre2.h|utf8proc.h");
         // A pin or a rollout that drops a build must end it, and the intake ends all builds.
@@ -48,7 +48,7 @@ class LayersTest : public QObject {
         stack(all, "models/qt/", {"session", "tables"}, shared + "|QAbstractTableModel");
         stack(all, "app/",
               {"os", "secrets/reading", "secrets/sealing", "import", "formats", "net/client", "forges",
-               "backends", "checks", "config"},
+               "backends", "checks", "events", "config"},
               io + "|app/runner|openssl/|toml|yaml-cpp/|QNetwork");
         stack(all, "ui/", {"widgets", "context", "forms", "dialogs", "panels", "menus", "pages", "window"},
               "models/|fmt/|Q(?!Network|Process|Settings)");

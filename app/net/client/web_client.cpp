@@ -86,13 +86,15 @@ QNetworkRequest messageOf(const WebRequest& request) {
     QNetworkRequest message(QUrl(QString::fromStdString(request.url)));
     message.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
     message.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
-    message.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
+    message.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, !request.repeatable);
     // Nothing is remembered of a host, as checks visit very many.
     message.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
-    message.setAttribute(QNetworkRequest::ConnectionCacheExpiryTimeoutSecondsAttribute, 0);
     message.setRawHeader("User-Agent", "headgate/" HEADGATE_VERSION);
-    message.setRawHeader("Connection",
-                         "close"); // One that had gone stale would put the next request in doubt.
+    if (!request.repeatable) {
+        // A connection that had gone stale would put the next request in doubt.
+        message.setAttribute(QNetworkRequest::ConnectionCacheExpiryTimeoutSecondsAttribute, 0);
+        message.setRawHeader("Connection", "close");
+    }
     for (const auto& [name, value] : request.headers) {
         message.setRawHeader(name, QByteArray::fromStdString(value));
     }
@@ -164,9 +166,11 @@ void WebClient::send(const WebRequest& request, Done done) {
             message.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
         }
         message.setHeader(QNetworkRequest::ContentLengthHeader, request.body.size());
-        body = new OneShotBody(request.body, request.stillAllowed);
+        body = request.repeatable ? nullptr : new OneShotBody(request.body, request.stillAllowed);
     }
-    QNetworkReply* reply = manager_.sendCustomRequest(message, request.verb, body);
+    QNetworkReply* reply = request.repeatable
+                               ? manager_.sendCustomRequest(message, request.verb, request.body)
+                               : manager_.sendCustomRequest(message, request.verb, body);
     if (body) {
         body->setParent(reply);
     }

@@ -25,6 +25,7 @@ struct WebRequest {
     qint64 mostReplyBytes = 64 << 20;
     std::optional<QSslConfiguration> tls; ///< Instead of the system's authorities and no client certificate.
     QString serverName;                   ///< What the certificate must name, if not the address's host.
+    bool repeatable = false; ///< It may arrive twice, so its connection can be kept for the next.
 };
 
 struct WebReply {
@@ -51,7 +52,8 @@ struct WebReply {
     [[nodiscard]] std::string words() const;
 };
 
-/// Sends each request exactly once, and follows no redirect, which could carry a token elsewhere.
+/// Sends each request exactly once unless it is repeatable, and follows no redirect, which could carry a
+/// token elsewhere.
 class WebClient {
 public:
     using Done = std::function<void(const WebReply&)>;

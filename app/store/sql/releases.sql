@@ -16,6 +16,8 @@ WITH branches AS (
     DELETE FROM causes WHERE forgotten AND last_at < $1 AND id < (SELECT max(id) FROM causes)
 ), old_variables AS (
     DELETE FROM variables WHERE removed_at < $1 AND id < (SELECT max(id) FROM variables)
+), old_proposals AS (
+    DELETE FROM proposals WHERE ended_at < $1 AND id < (SELECT max(id) FROM proposals)
 ), just_closed AS (
     UPDATE pull_requests SET seen_closed_at = now() WHERE NOT open AND seen_closed_at IS NULL
 ), pulls AS (

@@ -35,7 +35,7 @@ BEGIN
     ELSIF wanted = 'operator' THEN
         EXECUTE format('GRANT INSERT, UPDATE ON ALL TABLES IN SCHEMA headgate TO %I', who);
         EXECUTE format('GRANT DELETE ON journal, samples, pass_runs, deliveries, commit_statuses, site_refusals, relayed, environments, failure_runs, rollout_targets, status TO %I', who);
-        EXECUTE format('GRANT DELETE ON logs, log_pieces, builds, requests, kept_answers, branch_heads, pull_requests, commits, assessments, causes, variables, controls TO %I', who);
+        EXECUTE format('GRANT DELETE ON logs, log_pieces, builds, requests, kept_answers, branch_heads, pull_requests, commits, assessments, causes, variables, proposals, event_batches, controls TO %I', who);
         EXECUTE format('REVOKE UPDATE ON audit, requests, kept_answers, callback_key, relayed FROM %I', who);
         EXECUTE format('GRANT UPDATE (answer, answered_in) ON relayed TO %I', who);
     END IF;
