@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/insight/approval_views.h"
 #include "models/core/insight/variable_views.h"
 #include "models/ports/keychain.h"
 #include "models/qt/session/figures_watcher.h"
@@ -30,6 +31,7 @@ struct Selection {
     std::vector<std::string> teams;
     std::vector<Window> windows;
     std::vector<VariableView> variables;
+    std::optional<ApprovalView> approval;
 };
 
 enum class PageIntent {
@@ -41,7 +43,8 @@ enum class PageIntent {
     ActOnBanner,
     Filter,
     ShowTeams,
-    ShowFleet
+    ShowFleet,
+    ShowEvents
 };
 
 /// Where to go in the console, and what to do there.

@@ -41,6 +41,7 @@ void openSchedule(ConsoleContext& context, Pass pass);
 // fleet_dialogs.cpp; a null app adds one
 void openApp(ConsoleContext& context, const App* app);
 void openClaim(ConsoleContext& context, const App& app);
+void openTrial(ConsoleContext& context, const InstanceView& view);
 void openRemoveInstances(ConsoleContext& context, const std::vector<InstanceView>& instances);
 
 void openRetireApp(ConsoleContext& context, const App& app);
@@ -54,6 +55,13 @@ void openSteerRollout(ConsoleContext& context, RolloutId rollout, RolloutAction 
 void openRollbacks(ConsoleContext& context, const Selection& selection);
 void openRollbackFrom(ConsoleContext& context, const std::string& commit);
 void openTearDown(ConsoleContext& context, const std::vector<Id<Environment>>& environments);
+
+// approval_dialog.cpp
+void openApprove(ConsoleContext& context, const ApprovalView& view);
+
+// hook_dialogs.cpp
+void openCreateHook(ConsoleContext& context, const Site& site, const std::string& branch);
+void openRevokeHook(ConsoleContext& context, const Site& site);
 
 // variable_dialogs.cpp
 void openSetVariable(ConsoleContext& context, const Selection& selection);

@@ -1,8 +1,10 @@
 #include "models/core/base/text.h"
 #include "models/core/controls/restores.h"
+#include "models/support/command_line.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/fields.h"
 #include "ui/forms/form_dialog.h"
+#include "ui/forms/production_fields.h"
 #include "ui/forms/shedding.h"
 
 #include <QCheckBox>
@@ -36,7 +38,13 @@ void openApp(ConsoleContext& context, const App* app) {
                      optionalNumberField(before.pool, QObject::tr("None: never filled or shed")))},
         {&AppPolicy::refreshDays,
          dialog->add("refreshDays", QObject::tr("Stale after, days (per app)"),
-                     optionalNumberField(before.refreshDays, QObject::tr("Never refreshed")))}};
+                     optionalNumberField(before.refreshDays, QObject::tr("Never refreshed")))},
+        {&AppPolicy::trialDays,
+         dialog->add("trialDays", QObject::tr("A trial lasts, days"),
+                     optionalNumberField(before.trialDays, QObject::tr("A claim begins no trial")))}};
+    auto* removeAfter =
+        dialog->add("removeExpiredAfter", QObject::tr("Destroy it once expired for"),
+                    lineField(qt(before.removeExpiredAfter), QObject::tr("Never; or, say: 14d")));
     auto* prewarm =
         dialog->addCheck("prewarm", QObject::tr("Instances can be made ahead of a claim"), before.prewarm);
     auto* repository = dialog->add("repository", QObject::tr("Repository"),
@@ -52,6 +60,7 @@ void openApp(ConsoleContext& context, const App* app) {
     auto* paths =
         dialog->add("paths", QObject::tr("Only for changes to"),
                     lineField(joined(before.paths), QObject::tr("Any file; or, say: apps/blog, shared")));
+    const ProductionFields rules(dialog, before, true);
     const auto compose = [=](bool confirmed) -> Result<Command> {
         if (textOf(name).empty()) {
             return fail(Fault::Invalid, "Name the app.");
@@ -64,7 +73,13 @@ void openApp(ConsoleContext& context, const App* app) {
                          .url = textOf(url),
                          .autoRollback = autoRollback->isChecked(),
                          .root = textOf(root),
-                         .paths = wordsOf(paths)};
+                         .paths = wordsOf(paths),
+                         .require = rules.require->isModified() ? phrasesOf(rules.require) : before.require,
+                         .after = textOf(rules.after),
+                         .approval = rules.approval->isChecked(),
+                         .nightlyAt = textOf(rules.nightlyAt),
+                         .zone = textOf(rules.zone),
+                         .removeExpiredAfter = textOf(removeAfter)};
         for (const auto& [member, field] : numbers) {
             const auto number = numberOf(field);
             HEADGATE_TRY(number);
@@ -85,12 +100,37 @@ void openClaim(ConsoleContext& context, const App& app) {
         new FormDialog(context, "claimDialog", QObject::tr("Claim an instance of %1").arg(qt(app.name)),
                        QObject::tr("Claim"));
     dialog->addText(QObject::tr("A claimed instance leaves the pool for good, and no pass ever removes it."));
+    auto* variables =
+        dialog->add("variables", QObject::tr("Variables"), lineField({}, "TITLE='My shop' LANGUAGE=de"),
+                    QObject::tr("With any, the instance is built again."));
     dialog->describe = [](const Preview& preview) {
-        return (preview.receipt.builds.empty() ? QObject::tr("%1 is ready, and would be handed out.")
-                                               : QObject::tr("None is ready, so %1 would be created."))
+        return (preview.receipt.instance->instance.deployed()
+                    ? QObject::tr("%1 is ready, and would be handed out.")
+                    : QObject::tr("None is ready, so %1 would be created."))
             .arg(qt(preview.receipt.instance->name));
     };
-    dialog->present([name = app.name]() -> Result<Command> { return Claim{name}; });
+    dialog->present([name = app.name, variables]() -> Result<Command> {
+        const auto words =
+            textOf(variables).empty() ? std::vector<std::string>() : splitCommand(textOf(variables));
+        HEADGATE_TRY(words);
+        return Claim{name, *words};
+    });
+}
+
+void openTrial(ConsoleContext& context, const InstanceView& view) {
+    auto* dialog = new FormDialog(context, "trialDialog", QObject::tr("The trial of %1").arg(qt(view.name)),
+                                  QObject::tr("Save"));
+    auto* expires = dialog->add("expires", QObject::tr("Expires"),
+                                lineField({}, QObject::tr("A date in UTC; or, say: 7d")));
+    auto* converted = dialog->addCheck("noTrial", QObject::tr("It is no longer a trial, and never expires"));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"), lineField());
+    QObject::connect(dialog, &FormDialog::edited, expires,
+                     [=] { expires->setEnabled(!converted->isChecked()); });
+    dialog->describe = [](const Preview& preview) { return qt(preview.receipt.summary + '.'); };
+    dialog->present([=, name = view.name]() -> Result<Command> {
+        return EditInstance{name, converted->isChecked() ? "" : textOf(expires), converted->isChecked(),
+                            textOf(reason)};
+    });
 }
 
 void openRemoveInstances(ConsoleContext& context, const std::vector<InstanceView>& instances) {

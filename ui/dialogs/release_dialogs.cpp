@@ -123,6 +123,8 @@ void openStartRollout(ConsoleContext& context, const Selection& selection, bool 
     const std::vector<StartRollout> choices = offerSites(whom, context.session.state(), selection, outdated);
     auto* commit =
         dialog->add("commit", QObject::tr("Commit"), lineField({}, QObject::tr("Each branch's head")));
+    auto* approve = dialog->addCheck("approve", QObject::tr("Approve that commit where it needs approval"));
+    dialog->showField(approve, !outdated && context.session.state().releases().withConditions > 0);
     auto* waves =
         dialog->add("waves", QObject::tr("Waves"), lineField(qt(usual.waves)),
                     QObject::tr("How many sites each has reached. Any failure in the first halts it."));
@@ -166,6 +168,7 @@ void openStartRollout(ConsoleContext& context, const Selection& selection, bool 
         HEADGATE_TRY(numberOf(failures));
         HEADGATE_TRY(numberOf(rate));
         command.outdated = outdated;
+        command.approve = approve->isChecked();
         command.commit = textOf(commit);
         command.waves = textOf(waves);
         command.bake = *between;

@@ -4,6 +4,7 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/fields.h"
 #include "ui/forms/form_dialog.h"
+#include "ui/forms/production_fields.h"
 
 #include <QCheckBox>
 
@@ -77,6 +78,8 @@ public:
         autoRollback_ =
             addCheck("autoRollback", tr("Roll a deploy back that fails its checks"), before_.autoRollback);
 
+        rules_.emplace(this, before_, editing_);
+
         showField(name_, !editing_);
         showField(cap_, !editing_);
         for (QWidget* rare : std::initializer_list<QWidget*>{autoRollback_, production_, standby_, teardown_,
@@ -141,15 +144,6 @@ private:
 
     [[nodiscard]] bool followedBefore() const { return before_.follow.value_or(true); }
 
-    /// A marker may hold spaces, so only commas part them.
-    [[nodiscard]] std::vector<std::string> markers() const {
-        std::vector<std::string> all;
-        for (const QString& marker : markers_->text().trimmed().split(',', Qt::SkipEmptyParts)) {
-            all.push_back(marker.trimmed().toStdString());
-        }
-        return all;
-    }
-
     [[nodiscard]] Command commandFor(const std::string& backend, std::optional<int> cap) const {
         const int chosen = overlap_->currentIndex();
         const auto overlap = chosen == 0 ? std::nullopt : std::optional(static_cast<Overlap>(chosen - 1));
@@ -167,13 +161,19 @@ private:
             .previews = ifChanged(previews_->isChecked(), before_.previews),
             .previewTitles = ifChanged(textOf(previewTitles_), before_.previewTitles),
             .teardown = ifChanged(wordsOf(teardown_), before_.teardown),
-            .skipMarkers = ifChanged(markers(), before_.skipMarkers),
+            .skipMarkers = ifChanged(phrasesOf(markers_), before_.skipMarkers),
             .team = ifChanged(textOf(team_), before_.team),
             .overlap = ifChanged(overlap, before_.overlap),
             .url = ifChanged(textOf(url_), before_.url),
             .autoRollback = ifChanged(autoRollback_->isChecked(), before_.autoRollback),
             .root = ifChanged(textOf(root_), before_.root),
             .paths = ifChanged(wordsOf(paths_), before_.paths),
+            .require =
+                rules_->require->isModified() ? std::optional(phrasesOf(rules_->require)) : std::nullopt,
+            .after = ifChanged(textOf(rules_->after), before_.after),
+            .approval = ifChanged(rules_->approval->isChecked(), before_.approval),
+            .nightlyAt = ifChanged(textOf(rules_->nightlyAt), before_.nightlyAt),
+            .zone = ifChanged(textOf(rules_->zone), before_.zone),
             .freeHeld = freeHeld_->isChecked()};
         LocalBackends local{.names = {backend}};
         if (backend_->backend().empty()) {
@@ -255,6 +255,7 @@ private:
     QCheckBox* previews_;
     QLineEdit* team_;
     QComboBox* overlap_;
+    std::optional<ProductionFields> rules_;
     QCheckBox* freeHeld_ = nullptr;
 };
 

@@ -26,6 +26,14 @@ std::vector<std::string> wordsOf(const QLineEdit* field) {
     return words;
 }
 
+std::vector<std::string> phrasesOf(const QLineEdit* field) {
+    std::vector<std::string> all;
+    for (const QString& phrase : field->text().trimmed().split(',', Qt::SkipEmptyParts)) {
+        all.push_back(phrase.trimmed().toStdString());
+    }
+    return all;
+}
+
 QString joined(const std::vector<std::string>& words) {
     QStringList list;
     std::ranges::transform(words, std::back_inserter(list), qt);

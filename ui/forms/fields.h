@@ -13,6 +13,8 @@ std::string textOf(const QLineEdit* field);
 
 /// A list typed with commas or spaces between its items.
 std::vector<std::string> wordsOf(const QLineEdit* field);
+/// A list whose items may hold spaces, so that only commas part them.
+std::vector<std::string> phrasesOf(const QLineEdit* field);
 QString joined(const std::vector<std::string>& words);
 
 QLineEdit* lineField(const QString& text = {}, const QString& placeholder = {});

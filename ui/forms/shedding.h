@@ -7,8 +7,8 @@
 
 namespace headgate::ui {
 
-/// Presents a dialog whose command may put a pool above its target. The preview lists the instances that
-/// would be destroyed, and a box appears that must be ticked.
+/// Presents a dialog whose command may put a pool above its target, or doom trials. The preview lists the
+/// instances that would be destroyed, and a box appears that must be ticked.
 inline void presentWithShedding(FormDialog* dialog,
                                 const std::function<Result<Command>(bool confirmed)>& compose,
                                 const std::function<QString(const Preview&)>& describe) {
@@ -21,16 +21,19 @@ inline void presentWithShedding(FormDialog* dialog,
         confirm->setEnabled(false); // Until the new list is shown.
     });
     dialog->describe = [=, shown = std::make_shared<std::vector<std::string>>()](const Preview& preview) {
-        const auto& shed = preview.receipt.shed;
+        const auto& risks = preview.receipt.risks;
+        std::vector<std::string> shed = preview.receipt.shed;
+        shed.insert(shed.end(), risks.begin(), risks.end());
         // A tick is for the list that was on screen.
         if (std::exchange(*shown, shed) != shed) {
             confirm->setChecked(false);
         }
         confirm->setEnabled(true);
-        confirm->setText(
-            QObject::tr("Destroy %1, as listed below").arg(qt(counted(shed.size(), "unclaimed instance"))));
+        confirm->setText(!risks.empty() ? QObject::tr("Destroy what is listed below")
+                                        : QObject::tr("Destroy %1, as listed below")
+                                              .arg(qt(counted(shed.size(), "unclaimed instance"))));
         dialog->showField(confirm, !shed.empty());
-        return shed.empty()
+        return preview.receipt.shed.empty()
                    ? describe(preview)
                    : (describe(preview) + ' ' + QObject::tr("A pool would be above its target.")).trimmed();
     };

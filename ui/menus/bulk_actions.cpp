@@ -70,6 +70,13 @@ void addBulkActions(ConsoleContext& context) {
           {},
           [&](const Selection& s) { openClaim(context, context.session.state().at(*s.app)); },
           anApp},
+         {"editTrial",
+          QObject::tr("Extend or convert a trial…"),
+          {},
+          [&](const Selection& s) { openTrial(context, s.instances.front()); },
+          [](const Selection& s) {
+              return s.instances.size() == 1 && s.instances.front().instance.claimedAt;
+          }},
          {"removeInstances",
           QObject::tr("Remove instances…"),
           {},

@@ -1,5 +1,6 @@
 #include "models/core/environments/assessments.h"
 #include "models/core/insight/views.h"
+#include "models/qt/tables/cell.h"
 #include "ui/context/actions.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/dialogs/settings_dialogs.h"
@@ -41,6 +42,15 @@ std::vector<ActionSpec> environmentActions(ConsoleContext& context) {
         const State& state = context.session.state();
         return oneSite(s) ? addressOf(state, *oneSite(s), branchOf(state, *oneSite(s), s)) : "";
     };
+    const auto approval = [&context, oneSite](const Selection& s) -> std::optional<ApprovalView> {
+        const State& state = context.session.state();
+        const auto all =
+            s.approval || !oneSite(s) ? std::vector<ApprovalView>() : approvalsOf(state, *oneSite(s));
+        const auto newest =
+            all.empty() ? all.end()
+                        : std::ranges::find(all, branchOf(state, *oneSite(s), s), &ApprovalView::branch);
+        return newest == all.end() ? s.approval : *newest;
+    };
     return {
         {"rollBack", QObject::tr("Roll back…"), "Ctrl+Shift+B",
          [&](const Selection& s) {
@@ -80,6 +90,28 @@ std::vector<ActionSpec> environmentActions(ConsoleContext& context) {
          {},
          [&context, oneSite](const Selection& s) { openCheckOfSite(context, *oneSite(s)); },
          oneSite},
+        {"approve",
+         QObject::tr("Approve…"),
+         {},
+         [&context, approval](const Selection& s) { openApprove(context, *approval(s)); },
+         [approval](const Selection& s) { return approval(s).has_value(); }},
+        {"createHook",
+         QObject::tr("Create a hook…"),
+         {},
+         [&context, oneSite](const Selection& s) {
+             openCreateHook(context, *oneSite(s), branchOf(context.session.state(), *oneSite(s), s));
+         },
+         oneSite},
+        {"revokeHook",
+         QObject::tr("Revoke a hook…"),
+         {},
+         [&context, oneSite](const Selection& s) { openRevokeHook(context, *oneSite(s)); },
+         [&context, oneSite](const Selection& s) {
+             return oneSite(s) && std::ranges::any_of(context.session.state().all<Hook>(),
+                                                      [id = oneSite(s)->id](const auto& entry) {
+                                                          return entry.second.site == id;
+                                                      });
+         }},
         {"openAddress",
          QObject::tr("Open site in the browser"),
          {},

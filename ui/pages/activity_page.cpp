@@ -23,10 +23,10 @@ public:
         auto* hooks = new Card(tr("Deliveries, and what came of each"));
         hooks->addTable(deliveries_.view);
 
-        auto* tabs = named(new QTabWidget, "activityTabs", tr("Kind of activity"));
-        tabs->addTab(log, tr("Audit log"));
-        tabs->addTab(hooks, tr("Pushes"));
-        setLayout(column({tabs}));
+        tabs_->addTab(log, tr("Audit log"));
+        tabs_->addTab(hooks, tr("Pushes"));
+        tabs_->addTab(makeEventsPage(context), tr("Events"));
+        setLayout(column({tabs_}));
         connect(text_, &QLineEdit::textChanged, this, &ActivityPage::reload);
         connect(kind_, &QComboBox::currentIndexChanged, this, &ActivityPage::reload);
     }
@@ -35,7 +35,20 @@ public:
         return {.entry = audit_.view->isVisible() ? audit_.single() : std::nullopt};
     }
 
+    void arrive(const Destination& destination) override {
+        if (destination.intent == PageIntent::ShowEvents) {
+            tabs_->setCurrentIndex(eventsTab);
+        }
+        Page::arrive(destination);
+    }
+
 private:
+    static constexpr int eventsTab = 2;
+
+    void refresh() override {
+        tabs_->setTabVisible(eventsTab, !context.session.state().all<EventDestination>().empty());
+    }
+
     void reload() override {
         query_ = {.text = foldCase(textOf(text_))};
         audit_.model->setFilter(
@@ -72,6 +85,7 @@ private:
     QLineEdit* text_ = makeFilter(tr("Who, what or why"));
     QComboBox* kind_ = named(new QComboBox, "activityKind", tr("Which entries"));
     QToolButton* older_ = plainButton("older", tr("Load older"), [this] { fetchOlder(); });
+    QTabWidget* tabs_ = named(new QTabWidget, "activityTabs", tr("Kind of activity"));
     AuditQuery query_;
     LatestJob fetching_;
     LatestJob fetchingDeliveries_;

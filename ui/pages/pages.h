@@ -18,6 +18,8 @@ Page* makeControlsPage(ConsoleContext& context);
 Page* makeUsagePage(ConsoleContext& context);
 Page* makeWhatIfPage(ConsoleContext& context);
 Page* makeActivityPage(ConsoleContext& context);
+Page* makeEventsPage(ConsoleContext& context); ///< It is a tab of the Activity page.
+Page* makeApprovalsPage(ConsoleContext& context);
 Page* makeSettingsPage(ConsoleContext& context);
 
 } // namespace headgate::ui

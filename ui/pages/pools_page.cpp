@@ -26,7 +26,9 @@ public:
         instances_.view->setEmptyText(
             tr("No instance matches. Give an app a pool target, claim one, or import them."));
         card_->addControls({text_});
-        card_->addControls(buttons({{"importInstances", tr("Import…")}, {"removeInstances", tr("Remove…")}}));
+        card_->addControls(buttons({{"importInstances", tr("Import…")},
+                                    {"editTrial", tr("Trial…")},
+                                    {"removeInstances", tr("Remove…")}}));
         card_->addTable(instances_.view);
         setLayout(column({makeSplitter(Qt::Vertical, {apps, card_}, {2, 4})}));
         connect(text_, &QLineEdit::textChanged, this, &PoolsPage::filter);

@@ -148,9 +148,10 @@ private:
         }
     }
 
-    ModelAndView<Environment> branches_ = makeTable(branchTable(), "branchTable", tr("Branches"),
-                                                    {"rollBack", "rollBackFrom", "openAddress", "checkNow",
-                                                     "openCommit", "requestBuild", "endControl", "tearDown"});
+    ModelAndView<Environment> branches_ =
+        makeTable(branchTable(), "branchTable", tr("Branches"),
+                  {"rollBack", "rollBackFrom", "approve", "createHook", "openAddress", "checkNow",
+                   "openCommit", "requestBuild", "endControl", "tearDown"});
     ModelAndView<Build> history_ =
         makeTable(siteHistoryTable(), "siteHistoryTable", tr("History"), buildMenu);
     Card* card_ = new Card(tr("Site"));

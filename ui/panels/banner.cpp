@@ -85,7 +85,10 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
     switch (diagnosis.ofClaims ? Trouble::PoolEmpty : diagnosis.trouble) {
     case Trouble::Backend:
         return {tr("Show builds"), to({.page = "builds", .filter = "unfinished"})};
+    case Trouble::Events:
+        return {tr("Show events"), to({.page = "activity", .intent = PageIntent::ShowEvents})};
     case Trouble::Stuck:
+    case Trouble::NoCi:
     case Trouble::LongWait:
         return {tr("Show build"), to({.page = "builds", .build = diagnosis.build})};
     case Trouble::Failures:
@@ -184,6 +187,8 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
                  }}};
     case Trouble::Outage:
     case Trouble::Forge:
+    case Trouble::Events:
+    case Trouble::NoCi:
     case Trouble::Teardown:
         return {};
     case Trouble::UnmatchedPush:

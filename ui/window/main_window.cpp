@@ -70,9 +70,10 @@ Page* MainWindow::page(int index) const {
 }
 
 void MainWindow::addPages() {
-    for (const auto make : {makeOverviewPage, makeBuildsPage, makeSitesPage, makeSitePage, makeVariablesPage,
-                            makeGatesPage, makePoolsPage, makeRolloutsPage, makeControlsPage, makeUsagePage,
-                            makeWhatIfPage, makeActivityPage, makeSettingsPage}) {
+    for (const auto make :
+         {makeOverviewPage, makeBuildsPage, makeSitesPage, makeSitePage, makeVariablesPage, makeApprovalsPage,
+          makeGatesPage, makePoolsPage, makeRolloutsPage, makeControlsPage, makeUsagePage, makeWhatIfPage,
+          makeActivityPage, makeSettingsPage}) {
         Page* added = make(context_);
         pages_->addWidget(added);
         navigation_->addItem(added->accessibleName());
@@ -105,6 +106,19 @@ void MainWindow::addViewActions() {
         {"help", tr("Help: keys and actions…"), "F1", [this](const Selection&) { openPalette(context_); }},
         {"usagePage", tr("Go to Usage: who used the builders last week"), "Ctrl+U",
          [this](const Selection&) { go({"usage"}); }},
+        {"approvalsPage",
+         tr("Go to Approvals"),
+         {},
+         [this](const Selection&) { go({"approvals"}); },
+         [this](const Selection&) {
+             return !context_.session.state().releases().proposals.empty() ||
+                    !context_.session.state().all<PullRequest>().empty();
+         }},
+        {"eventsPage",
+         tr("Go to Events"),
+         {},
+         [this](const Selection&) { go({.page = "activity", .intent = PageIntent::ShowEvents}); },
+         [this](const Selection&) { return !context_.session.state().all<EventDestination>().empty(); }},
         {"filter", tr("Filter this page"), "Ctrl+F",
          [this](const Selection&) { page(pages_->currentIndex())->arrive({.intent = PageIntent::Filter}); }},
         {"actOnBanner", tr("Deal with what is wrong…"), "Ctrl+B",

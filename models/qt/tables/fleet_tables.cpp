@@ -1,6 +1,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/fleet/apps.h"
+#include "models/core/fleet/expiry.h"
 #include "models/core/fleet/redeploy.h"
 #include "models/core/scheduling/instances.h"
 #include "models/qt/tables/tables.h"
@@ -142,9 +143,17 @@ TableSpec<Instance> instanceTable() {
                      }},
                     {{"Branch", -2},
                      [](const CellContext&, const Instance& instance) {
-                         return Cell{qt(instance.branch + (instance.trial ? " · trial" : "") +
-                                        (instance.beta ? " · beta" : "")),
-                                     Tone::Muted};
+                         return Cell{qt(instance.branch + (instance.beta ? " · beta" : "")), Tone::Muted};
+                     }},
+                    {{"Trial", -3},
+                     [](const CellContext& cells, const Instance& instance) {
+                         return Cell{instance.expiresAt ? qt(describeTrial(cells.state, instance, cells.now))
+                                     : instance.trial   ? "with no end"
+                                                        : "",
+                                     instance.expired ? Tone::Warning : Tone::Normal};
+                     },
+                     [](const CellContext&, const Instance& instance) {
+                         return timeKey(instance.expiresAt.value_or(Time::max()));
                      }},
                     {{"Live", 9},
                      [](const CellContext& cells, const Instance& instance) {

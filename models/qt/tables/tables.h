@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/insight/approval_views.h"
 #include "models/core/insight/variable_views.h"
 #include "models/qt/tables/list_model.h"
 #include "models/qt/tables/live_model.h"
@@ -39,6 +40,9 @@ ListModel<TeamView>::Spec teamTable();
 ListModel<UsageShare>::Spec usageTable();
 ListModel<LimitKey>::Spec ownLimitTable();
 ListModel<VariableView>::Spec variableTable();
+ListModel<ApprovalView>::Spec approvalTable();
+TableSpec<EventDestination> destinationTable();
+ListModel<EventAttempt>::Spec attemptTable();
 
 /// What holds a waiting build, or how any other stands, in a line.
 Cell statusOf(const CellContext& cells, const Build& build);
