@@ -52,7 +52,7 @@ void RejectionChecker::noteRequest(const Record& record, const Request& request,
         !(build.retryOf && request.requester == "scheduler")) {
         past.left.insert(past.live);
         past.left.insert(past.begunSince.begin(), past.begunSince.end());
-        if (liveIsCertain && !past.live.empty()) {
+        if (liveIsCertain && !past.live.empty() && past.live != request.commit) {
             past.rejected.insert(past.live);
         }
     }

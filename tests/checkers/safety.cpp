@@ -1,6 +1,7 @@
 #include "tests/checkers/safety.h"
 
 #include "models/core/base/text.h"
+#include "tests/checkers/condition_safety.h"
 
 #include <ranges>
 
@@ -111,6 +112,7 @@ void SafetyChecker::commit(const Changes& changes, Time now) {
     for (const BuildId id : started) {
         checkStart(record_.all<Build>().at(id), started, now);
         releases_.checkStart(record_, record_.all<Build>().at(id));
+        checkConditions(record_, record_.all<Build>().at(id));
     }
     rejections_.check(record_, changes, started);
 }

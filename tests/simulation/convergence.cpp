@@ -123,6 +123,12 @@ private:
                 skips(head)) {
                 commits.insert(request->commit);
             }
+            // A branch of which no build has run is not kept, so a retry there is a first request.
+            if (build.retryOf && std::ranges::none_of(builds_, [&](const Build* other) {
+                    return other->id < build.id && other->startedAt;
+                })) {
+                commits.insert(request->commit);
+            }
             if (build.commit.empty()) {
                 commits.insert(build.builtCommit); // It was the head when it was built.
             }
@@ -132,7 +138,9 @@ private:
 
     [[nodiscard]] bool hasEnded(const std::string& commit, BuildState end) const {
         const auto last = std::ranges::find_if(builds_ | std::views::reverse, [&](const Build* build) {
-            const bool byAPerson = build->message.str().starts_with("Cancelled by order");
+            // The database may have lost the order, and the platform not.
+            const bool byAPerson = build->message.str().starts_with("Cancelled by order") ||
+                                   (world_.wentBack && build->startedAt);
             return build->action == Action::Deploy && build->commit == commit &&
                    ((build->state == BuildState::Success && end != BuildState::Error) ||
                     (build->state == end && (end == BuildState::Error || byAPerson)));

@@ -2,6 +2,7 @@
 
 #include "app/engine/engine.h"
 #include "models/core/insight/environment_views.h"
+#include "tests/simulation/conditions.h"
 #include "tests/simulation/convergence.h"
 #include "tests/simulation/flaky_builders.h"
 #include "tests/simulation/narrative.h"
@@ -46,6 +47,7 @@ public:
             if (dice_.chance(50)) {
                 health_.emplace();
             }
+            gated_ = seed % 2 == 1;
             platform_.headOf = [this](const std::string& branch) { return forge_->headOf(branch); };
         }
     }
@@ -53,7 +55,7 @@ public:
     [[nodiscard]] const Record& record() const { return database_.contents.checker.record(); }
 
     void run() {
-        order(0, forge_ ? webSites() : smallFleet());
+        order(0, gated_ ? Together{{webSites(), gatedSite(dice_)}} : forge_ ? webSites() : smallFleet());
         step(0);
         if (forge_) {
             beginFollowing();
@@ -80,6 +82,9 @@ public:
         if (forge_) {
             checkConvergence(quietWorld());
         }
+        if (gated_) {
+            checkEvents(record());
+        }
         if (health_ && platform_.losses == 0) {
             SiteHealth::checkVerdicts(record());
         }
@@ -98,6 +103,7 @@ public:
             tally_.overtaken += build.stop == Stop::Overtaken ? 1 : 0;
             tally_.teardowns += build.action == Action::Teardown ? 1 : 0;
             tally_.republished += build.republishes() && build.state == BuildState::Success ? 1 : 0;
+            tally_.stoodIn += build.standsIn ? 1 : 0;
         }
         tally_.deliveries += record().all<Delivery>().size();
         tally_.commits += static_cast<std::size_t>(database_.commits);
@@ -160,6 +166,14 @@ private:
                 {std::move(seen), Actor::scheduler(), [](const Result<Receipt>& receipt) {
                      requireNoFaultOfOurs(receipt ? "" : receipt.error().message);
                  }});
+        }
+        if (gated_ && dice_.chance(std::max(15, lookPercent))) {
+            process(0).engine.inspect([this](const State* state, Time) {
+                questions_ = state ? questionsForForges(*state) : questions_;
+            });
+            for (const CiQuestion& question : std::exchange(questions_, {})) {
+                tell(0, answerTo(question, *forge_));
+            }
         }
         for (Push& push : forge_->deliver()) {
             tell(lookPercent == 100 ? 0 : static_cast<std::size_t>(dice_.below(3)), std::move(push));
@@ -241,6 +255,9 @@ private:
             const auto index = static_cast<std::size_t>(dice_.below(3));
             order(index,
                   forge_ ? randomReleaseCommand(dice_, record, *forge_) : randomCommand(dice_, record));
+        }
+        if (gated_ && dice_.chance(20)) {
+            order(static_cast<std::size_t>(dice_.below(3)), randomConditionCommand(dice_, record(), *forge_));
         }
         if (forge_ && dice_.chance(10)) {
             forge_->change(database_.now);
@@ -329,6 +346,9 @@ private:
                                             nameOf(unfinished()->second.state),
                                             reasons.empty() ? "" : reasons.back().text));
             }
+            if (gated_ && round % 20 == 18) {
+                order(0, endConditions());
+            }
             for (Command& command :
                  round >= 18 && round % 20 == 18 ? clearingTheWay(record) : std::vector<Command>()) {
                 order(0, std::move(command));
@@ -371,6 +391,8 @@ private:
     std::optional<SimulatedForge> forge_;
     std::optional<SiteHealth> health_;
     std::optional<Look> look_; ///< It has been made, and has not reached the core yet.
+    bool gated_ = false;
+    std::vector<CiQuestion> questions_;
     int births_ = 0;
     int orders_ = 0;
 };

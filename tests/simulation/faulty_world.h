@@ -24,6 +24,7 @@ struct FaultTally {
     std::size_t teardowns = 0;
     std::size_t badVerdicts = 0;
     std::size_t republished = 0;
+    std::size_t stoodIn = 0;
 };
 
 /// Runs three real engines on one simulated store and platform, with every fault that the seed chooses, and

@@ -44,10 +44,11 @@ int main(int argc, char** argv) {
     fmt::print("{} seeds passed: {} commits, {} starts, {} crashes, {} leases, {} failed guards, {} "
                "restores, {} unannounced losses, {} clean switch-overs, {} outages, {} "
                "waves, {} stopped rollouts, {} pins, {} windows, {} overtaken builds, {} deliveries, {} "
-               "teardowns, {} bad verdicts, {} kept deploys published again.\n",
+               "teardowns, {} bad verdicts, {} kept deploys published again, {} builds that stood in for a "
+               "newer commit.\n",
                count, tally.commits, tally.starts, tally.crashes, tally.leaders, tally.failedGuards,
                tally.restores, tally.losses, tally.switchOvers, tally.outages, tally.waves, tally.holds,
                tally.pins, tally.windows, tally.overtaken, tally.deliveries, tally.teardowns,
-               tally.badVerdicts, tally.republished);
+               tally.badVerdicts, tally.republished, tally.stoodIn);
     return 0;
 }

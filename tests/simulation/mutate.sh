@@ -47,3 +47,5 @@ plant "A request with no commit passes a hold" models/core/environments/rejectio
     "could carry a release past its rollout"
 plant "A retry revives a closed preview" "models/core/environments/wanted.cpp models/core/scheduling/intake.cpp" \
     's/return !environment || (/return true || (/; s/Wish::Gone && !ask.pushed/Wish::Gone \&\& false/' "is closed, and still live"
+plant "An earlier commit stands in unchecked" models/core/environments/conditions.cpp 's/unmetConditions(state, site, each->commit).empty() && //' \
+    "does not meet its conditions"
