@@ -8,7 +8,9 @@ int main(int argc, char** argv) {
     const std::map<std::string, std::function<Measured(Rig&)>> workloads{
         {"w1", [](Rig& rig) { return throughput(rig, false); }},
         {"w1-adjacent", [](Rig& rig) { return throughput(rig, true); }},
-        {"w2", quietSite},
+        {"w1-events", [](Rig& rig) { return throughput(rig, false, true); }},
+        {"w2", [](Rig& rig) { return quietSite(rig); }},
+        {"w2-events", [](Rig& rig) { return quietSite(rig, true); }},
         {"w3", handOff},
         {"rollout", largeRollout},
         {"small-rollout", smallRollout},

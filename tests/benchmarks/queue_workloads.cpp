@@ -1,7 +1,9 @@
 #include "app/engine/engine.h"
 #include "app/formats/status.h"
+#include "app/service/event_host.h"
 #include "models/support/zones.h"
 #include "tests/benchmarks/rig/rig.h"
+#include "tests/support/web.h"
 
 #include <condition_variable>
 #include <future>
@@ -13,11 +15,20 @@ namespace {
 /// The real engine and store, with builds that end as they start; those of the site "noisy" never end.
 class NoOpScheduler final : public Builders, public Observer {
 public:
-    explicit NoOpScheduler(const Rig& rig)
-        : store_(rig.database),
-          engine_(
-              {store_, *this, systemZoneOffset, {"bench", "host", "node"}, true, {this}, describeStatus}) {
+    /// With `receiver`, every event goes there.
+    explicit NoOpScheduler(const Rig& rig, const std::string& receiver = {})
+        : history_(rig.database),
+          store_(rig.database),
+          events_({rig.box.home.configFolder}, self_, history_,
+                  [config = sendingTo(rig, receiver)] { return config; }),
+          engine_({store_, *this, systemZoneOffset, self_, true, {this, &events_}, describeStatus}) {
+        events_.start(engine_);
         engine_.start();
+    }
+
+    ~NoOpScheduler() override {
+        engine_.stop();
+        events_.finish();
     }
 
     void submit(const std::string& site) { engine_.execute({Submit{site, "main"}, {"bench"}}); }
@@ -89,6 +100,16 @@ public:
     }
 
 private:
+    static Config sendingTo(const Rig& rig, const std::string& receiver) {
+        if (receiver.empty()) {
+            return {};
+        }
+        rig.box.write("secret", "whsec_YmVuY2g=");
+        rig.seed(1, [](int) { return AnnounceDestinations{{{"all", {}}}}; });
+        return {.events = {{.name = "all", .url = receiver, .secret = {.file = "secret"}}}};
+    }
+
+    Candidate self_{"bench", "host", "node"};
     Stopwatch clock_;
     std::mutex mutex_;
     std::condition_variable changed_;
@@ -99,7 +120,9 @@ private:
     Sink sink_;
     std::shared_ptr<const Announce> offer_ =
         std::make_shared<Announce>(Announce{.backends = {{"local", "command", ""}}});
+    PostgresHistory history_;
     PostgresStore store_;
+    EventHost events_;
     Engine engine_;
 };
 
@@ -141,22 +164,35 @@ std::vector<double> quietWaits(NoOpScheduler& scheduler, std::size_t before) {
 
 } // namespace
 
-Measured throughput(Rig& rig, bool adjacent) {
+Measured throughput(Rig& rig, bool adjacent, bool withEvents) {
     constexpr int jobs = 20'000;
     seedTeams(rig);
     rig.seed(1, [](int) { return SetLimit{{LimitKind::GlobalCap}, 100}; });
     rig.seed(jobs, [=](int i) {
         return Submit{fmt::format("s{}", adjacent ? i / 20 : i % 1000), fmt::format("b{}", i)};
     });
-    NoOpScheduler scheduler(rig);
+    std::atomic<int> delivered = 0;
+    const FakeServer receiver([&](const http::Request&) {
+        ++delivered;
+        return http::Response{204};
+    });
+    NoOpScheduler scheduler(rig, withEvents ? receiver.url() : "");
     const double last = scheduler.awaitEnds(jobs);
-    return {{"builds_per_s", jobs * 1000 / (last - scheduler.awaitStarts(1).front())}};
+    const double first = scheduler.awaitStarts(1).front();
+    Measured figures{{"builds_per_s", jobs * 1000 / (last - first)}};
+    if (withEvents) {
+        waitUntil([&] { return delivered >= 2 * jobs; }, 5min);
+        figures["events_per_s"] = 2 * jobs * 1000 / (scheduler.now() - first);
+    }
+    figures["event_rows"] = std::stod(rig.valueOf("SELECT count(*) FROM event_batches"));
+    return figures;
 }
 
-Measured quietSite(Rig& rig) {
+Measured quietSite(Rig& rig, bool withEvents) {
     seedTeams(rig);
     rig.seedNoisySite(rig.options.backlog + 2);
-    NoOpScheduler scheduler(rig);
+    const FakeServer hanging([](const http::Request&) { return std::nullopt; });
+    NoOpScheduler scheduler(rig, withEvents ? hanging.url() : "");
     scheduler.awaitStarts(2);
     const std::vector<double> waits = quietWaits(scheduler, 2);
     return {{"backlog", rig.options.backlog},

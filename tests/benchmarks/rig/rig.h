@@ -74,8 +74,8 @@ private:
 };
 
 // queue_workloads.cpp
-Measured throughput(Rig& rig, bool adjacent);
-Measured quietSite(Rig& rig);
+Measured throughput(Rig& rig, bool adjacent, bool withEvents = false);
+Measured quietSite(Rig& rig, bool withEvents = false);
 Measured handOff(Rig& rig);
 Measured largeRollout(Rig& rig);
 Measured smallRollout(Rig& rig);
