@@ -143,6 +143,21 @@ http::Response FakeForge::route(const http::Request& request) {
         return {200, dump(commitsJson(
                          query.queryItemValue(kind_ == "github" ? "sha" : "ref_name").toStdString()))};
     }
+    for (const auto& [end, results] : data_.ci) {
+        if (path.ends_with("/commits/" + end)) {
+            return {200, dump(results)};
+        }
+    }
+    if (const std::size_t at = path.find("/compare"); at != std::string::npos) {
+        const QStringList ends = kind_ == "github"
+                                     ? QString(path.substr(at + 9).c_str()).split("...")
+                                     : QStringList{query.queryItemValue("from"), query.queryItemValue("to")};
+        const Json base = commitsJson(ends.front().toStdString());
+        Json ahead = Json::array();
+        std::ranges::copy_if(commitsJson(ends.back().toStdString()), std::back_inserter(ahead),
+                             [&](const Json& each) { return std::ranges::count(base, each) == 0; });
+        return {200, dump({{"commits", ahead}})};
+    }
     if (path == branches) {
         return list(query.queryItemValue("page").toInt());
     }

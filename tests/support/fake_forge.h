@@ -23,6 +23,7 @@ public:
         std::map<std::string, std::pair<std::string, std::string>>
             commits; ///< Each has a message and a parent.
         std::map<int, PullRequest> pulls;
+        std::map<std::string, Json> ci; ///< By the end of a path, such as HASH/check-runs.
         int spent =
             0; ///< These requests counted against the allowance. On GitHub, an answer of 304 does not.
     };

@@ -39,7 +39,7 @@ RealGitea::RealGitea(int headgatePort) {
     call("POST", "/repos/tester/site/hooks",
          {{"type", "gitea"},
           {"active", true},
-          {"events", Json::array({"push", "delete", "pull_request"})},
+          {"events", Json::array({"push", "delete", "pull_request", "status"})},
           {"config",
            {{"url", fmt::format("http://127.0.0.1:{}/v1/webhooks/gitea", headgatePort)},
             {"content_type", "form"},

@@ -1,4 +1,5 @@
 #include "app/secrets/reading/signing.h"
+#include "models/core/environments/conditions.h"
 #include "tests/support/proxy.h"
 #include "tests/support/real_gitea.h"
 #include "tests/support/served.h"
@@ -68,6 +69,68 @@ private Q_SLOTS:
               "doubts = 0");
         waitUntil([&] { return box.state().all<Build>().empty(); });
         QVERIFY(contentOf(box.home.dataFolder / "ran").ends_with("deploy a pr-1 fix\n"));
+    }
+
+    void productionTakesEachNewestCommitThatIsGreenStagedAndApproved() {
+        Sandbox box;
+        Served served(box);
+        const RealGitea gitea(QUrl(served.url().c_str()).port());
+        gitea.git("commit one; git push -q origin main");
+        follow(box, gitea, "poll = \"2s\"\n");
+        const std::string repository = gitea.url() + "/tester/site.git";
+        box.run(AddSite{{.name = "staging", .repository = repository}});
+        box.run(AddSite{{.name = "live",
+                         .repository = repository,
+                         .require = Strings{"ci/test"},
+                         .after = "staging",
+                         .approval = true}});
+        waitUntil([&] { return !box.state().all<BranchHead>().empty(); });
+        const auto deployed = [&](const std::string& site) {
+            return box.sql("SELECT string_agg(commit, ' ' ORDER BY builds.id) FROM builds JOIN sites ON "
+                           "sites.id = site_id "
+                           "WHERE started_at IS NOT NULL AND name = '" +
+                           site + "'");
+        };
+        const auto push = [&](const QString& first = {}) {
+            const std::string commit =
+                gitea.git(first + "commit $(date +%N); git push -qf origin main; git rev-parse HEAD");
+            waitUntil([&] { return deployed("staging").ends_with(commit); });
+            return commit;
+        };
+        const auto tell = [&](const std::string& commit, const char* state) {
+            gitea.call("POST", "/repos/tester/site/statuses/" + commit,
+                       {{"context", "ci/test"}, {"state", state}});
+        };
+        const auto approve = [&](const std::string& commit) {
+            QCOMPARE(
+                box.start({"approve", "live", "main", "--commit", commit.substr(0, 8), "--reason", "read"})
+                    .finish(),
+                0);
+        };
+        const Strings commits{push(), push(), push(), push(), push()};
+        for (std::size_t i = 0; i < commits.size(); ++i) {
+            tell(commits[i], std::array{"success", "failure", "pending", "success", "pending"}.at(i));
+        }
+        COMPARE_JSON(box.start({"approvals", "--json"}).json().at(0)["commit"], commits[4]);
+        for (const std::size_t i : {4U, 2U, 1U, 0U}) {
+            approve(commits[i]);
+        }
+        waitUntil([&] { return deployed("live") == commits[0]; });
+        tell(commits[2], "success");
+        waitUntil([&] { return deployed("live") == commits[0] + ' ' + commits[2]; });
+        waitUntil([&] {
+            return dump(gitea.call("GET", "/repos/tester/site/commits/" + commits[4] + "/status"))
+                       .find("CI is not green") != std::string::npos;
+        });
+
+        // The fifth is forced off the branch before it turns green.
+        const std::string last = push("git reset -q --hard HEAD~; ");
+        tell(commits[4], "success");
+        waitUntil([&] { return !proposalOf(box.state(), box.state().siteNamed("live")->id, commits[4]); });
+        tell(last, "success");
+        approve(last);
+        waitUntil([&] { return deployed("live").ends_with(last); });
+        QCOMPARE(deployed("live"), commits[0] + ' ' + commits[2] + ' ' + last);
     }
 
     void anUpgradeBesideGiteaBuildsAndTearsDownNothing() {

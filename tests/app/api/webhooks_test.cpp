@@ -51,6 +51,31 @@ class WebhooksTest : public QObject {
 
 private Q_SLOTS:
 
+    void eachForgesCiResultsCount() {
+        Scene scene({"org/a"});
+        awaitSecret(scene);
+        scene.box.run(EditSite{{.name = "org/a", .require = Strings{"lint", "test", "pipeline"}}});
+        const auto result = [](const Answered& answer) { return answer.json().value("result", answer.text); };
+        const std::string repository = R"("repository":{"full_name":"org/a"})";
+        QCOMPARE(result(scene.github("status", R"({"sha":"abcdef12","context":"lint","state":"error",)" +
+                                                   repository + '}')),
+                 "On abcdef1, lint is red.");
+        QCOMPARE(
+            result(scene.github(
+                "check_run",
+                R"({"check_run":{"head_sha":"abcdef12","name":"test","status":"queued","conclusion":null},)" +
+                    repository + '}')),
+            "On abcdef1, test is pending.");
+        VERIFY_HAS(
+            result(scene.gitlab(
+                "Pipeline Hook",
+                R"({"project":{"path_with_namespace":"org/a"},"object_attributes":{"sha":"abcdef12","status":"running"},
+        "builds":[{"id":1,"name":"unit","status":"failed"},{"id":3,"name":"unit","status":"success"},
+                  {"id":2,"name":"audit","status":"failed","allow_failure":true},{"id":4,"name":"headgate/org/a","status":"pending"}]})")),
+            "pipeline is green");
+        QCOMPARE(scene.builds(), "");
+    }
+
     void giteasOwnDeliveriesGiveTheRightBuildsHoweverOftenTheyCome() {
         NEED_OUTSIDE_DATA();
         const Scene scene({"Tester/Site"});

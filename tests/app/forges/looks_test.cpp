@@ -74,6 +74,53 @@ private Q_SLOTS:
         waitUntil([&] { return box.sql("SELECT count(*) FROM builds WHERE action = 'teardown'") == "1"; });
         QCOMPARE(box.sql("SELECT default_branch FROM repositories"), "trunk");
     }
+
+    void ciResultsAreFoundByLooking_data() { aDesktopWithNoWebhookLosesNothing_data(); }
+
+    void ciResultsAreFoundByLooking() {
+        QFETCH(QString, kind);
+        Sandbox box;
+        FakeForge forge(kind.toStdString());
+        const auto setCi = [&](int commit, const std::string& outcome) {
+            const Json job{
+                {"id", commit}, {"name", "test"}, {"status", outcome == "failure" ? "failed" : outcome}};
+            const Json run{{"id", commit},
+                           {"name", "test"},
+                           {"head_sha", hash(commit)},
+                           {"status", "completed"},
+                           {"conclusion", outcome}};
+            forge.with([&](Data& data) {
+                data.ci[hash(commit) + "/statuses"] =
+                    Json::array({job, {{"id", 9}, {"name", "headgate/north"}, {"status", "pending"}}});
+                data.ci[hash(commit) + "/status"] = {{"statuses", Json::array()}};
+                data.ci[hash(commit) + "/check-runs"] = {{"check_runs", Json::array({run})}};
+            });
+        };
+        forge.with([](Data& data) {
+            data.heads = {{"main", hash(1)}};
+            data.commits = {
+                {hash(1), {"One", ""}}, {hash(2), {"Two", hash(1)}}, {hash(3), {"Three", hash(2)}}};
+        });
+        box.write("token", "forge-token\n");
+        box.buildWith("true", forge.config());
+        box.run(AddSite{{.name = "north",
+                         .repository = forge.server.url() + "/otter/shop.git",
+                         .require = Strings{kind == "github" ? "test" : "pipeline"}}});
+        const Served served(box);
+        waitUntil([&] { return !box.state().all<BranchHead>().empty(); });
+        for (const int commit : {2, 3}) {
+            setCi(commit, "failure");
+            forge.with([&](Data& data) { data.heads["main"] = hash(commit); });
+            waitUntil([&] {
+                return box.sql("SELECT count(*) FROM commits WHERE ci LIKE '%red%'") ==
+                       std::to_string(commit - 1);
+            });
+        }
+        QCOMPARE(box.sql("SELECT count(*) FROM builds WHERE started_at IS NOT NULL"), "0");
+        setCi(2, "success");
+        waitUntil(
+            [&] { return box.sql("SELECT max(commit) FROM builds WHERE state = 'success'") == hash(2); });
+    }
 };
 
 } // namespace headgate

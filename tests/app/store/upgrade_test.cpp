@@ -207,13 +207,14 @@ private Q_SLOTS:
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
         const std::map<int, std::size_t> valuesByVersion{
-            {1, 79},  {2, 87},   {3, 88},   {4, 99},   {5, 123},  {6, 140},  {7, 142}, {8, 142},
-            {9, 142}, {10, 146}, {11, 146}, {12, 146}, {13, 160}, {14, 177}, {15, 180}};
-        QCOMPARE((countValues<Action, BuildState, Channel, CheckVerdict, CommitState, ControlKind,
-                              DrainAllowance, EpochCause, Fate, Gate, InstanceStatus, LimitKind, Overlap,
-                              OwnerKind, Pass, Publishing, Rank, Repeat, Role, RolloutState, ScopeKind,
-                              Source, Stage, Stop, TargetState, Trouble, Verdict, Wish>()),
-                 valuesByVersion.at(schemaVersion()));
+            {1, 79},  {2, 87},   {3, 88},   {4, 99},   {5, 123},  {6, 140},  {7, 142},  {8, 142},
+            {9, 142}, {10, 146}, {11, 146}, {12, 146}, {13, 160}, {14, 177}, {15, 180}, {16, 203}};
+        QCOMPARE(
+            (countValues<Action, Awaits, BuildState, Channel, CheckVerdict, CiState, CommitState, ControlKind,
+                         DrainAllowance, EpochCause, EventType, Fate, Gate, InstanceStatus, LimitKind,
+                         Overlap, OwnerKind, Pass, Publishing, Rank, Repeat, Role, RolloutState, ScopeKind,
+                         Source, Stage, Stop, TargetState, Trouble, Verdict, Wish>()),
+            valuesByVersion.at(schemaVersion()));
     }
 };
 
