@@ -194,7 +194,7 @@ void checkStatus(const QuietWorld& world, const CommitStatus& status) {
     for (const auto& [id, build] : world.checker.record().all<Build>()) {
         if (build.site == status.site &&
             (build.commit == status.commit || build.builtCommit == status.commit ||
-             build.headAtStart == status.commit)) {
+             (build.commit.empty() && build.headAtStart == status.commit))) {
             anywhere.insert(build.state);
             if (build.branch == "main") {
                 inProduction.insert(build.state);
