@@ -12,8 +12,10 @@ class EventsPage final : public Page {
 public:
     explicit EventsPage(ConsoleContext& shared) : Page(shared, "events", tr("Events")) {
         auto* destinations = new Card(tr("Destinations"));
-        destinations->addControls({context.actions->button(
-            "testDestination", tr("Send a test"), [this] { context.perform(TestDestination{shown_}); })});
+        destinations->addControls({context.actions->button("testDestination", tr("Send a test"), [this] {
+            refresh();
+            context.perform(TestDestination{shown_});
+        })});
         destinations->addTable(destinations_.view);
         view_->setEmptyText(tr("Nothing has been sent to it yet."));
         card_->addControls({context.actions->button("resendEvent", tr("Send again"), [this] {
@@ -24,8 +26,6 @@ public:
             }
         })});
         card_->addTable(view_);
-        connect(destinations_.model, &QAbstractItemModel::modelReset, this, &EventsPage::refresh);
-        connect(destinations_.model, &QAbstractItemModel::rowsInserted, this, &EventsPage::refresh);
         setLayout(column({makeSplitter(Qt::Vertical, {destinations, card_}, {1, 3})}));
     }
 

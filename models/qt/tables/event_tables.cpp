@@ -31,7 +31,8 @@ TableSpec<EventDestination> destinationTable() {
                                                Tone::Danger}
                                     : each.missingSince
                                         ? Cell{"Not in the scheduler's headgate.toml", Tone::Warning}
-                                        : Cell{"Well", Tone::Muted};
+                                        : Cell{each.progress.waiting > 0 ? "Sending" : "Nothing waits",
+                                               Tone::Muted};
                          }}},
             .showsPast = false};
 }
