@@ -86,7 +86,7 @@ private Q_SLOTS:
                          .approval = true}});
         waitUntil([&] { return !box.state().all<BranchHead>().empty(); });
         const auto deployed = [&](const std::string& site) {
-            return box.sql("SELECT string_agg(commit, ' ' ORDER BY builds.id) FROM builds JOIN sites ON "
+            return box.sql("SELECT string_agg(commit, ' ' ORDER BY started_at) FROM builds JOIN sites ON "
                            "sites.id = site_id "
                            "WHERE started_at IS NOT NULL AND name = '" +
                            site + "'");
@@ -119,7 +119,8 @@ private Q_SLOTS:
         tell(commits[2], "success");
         waitUntil([&] { return deployed("live") == commits[0] + ' ' + commits[2]; });
         waitUntil([&] {
-            return dump(gitea.call("GET", "/repos/tester/site/commits/" + commits[4] + "/status"))
+            const std::string path = "/repos/tester/site/commits/" + commits[4] + "/status?page=";
+            return (dump(gitea.call("GET", path + '1')) + dump(gitea.call("GET", path + '2')))
                        .find("CI is not green") != std::string::npos;
         });
 
