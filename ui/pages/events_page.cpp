@@ -26,6 +26,11 @@ public:
             }
         })});
         card_->addTable(view_);
+        // The destinations' rows arrive after the page is shown.
+        connect(destinations_.model, &QAbstractItemModel::modelReset, this, &EventsPage::refresh,
+                Qt::QueuedConnection);
+        connect(destinations_.model, &QAbstractItemModel::rowsInserted, this, &EventsPage::refresh,
+                Qt::QueuedConnection);
         setLayout(column({makeSplitter(Qt::Vertical, {destinations, card_}, {1, 3})}));
     }
 
