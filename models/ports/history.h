@@ -2,6 +2,9 @@
 
 #include "models/core/base/text.h"
 #include "models/core/commands/selection.h"
+#include "models/core/insight/cause_views.h"
+#include "models/core/insight/commit_ways.h"
+#include "models/core/insight/handover.h"
 #include "models/core/insight/views.h"
 #include "models/ports/logs.h"
 #include "models/ports/usage.h"
@@ -12,7 +15,7 @@ namespace headgate {
 
 /// Lists come newest first, a page at a time: `before` is the last id of the previous page.
 struct BuildQuery {
-    BuildFilter filter; ///< Its text is looked for among the latest 200,000 builds.
+    BuildFilter filter; ///< Its text, and slow builds, are looked for among the latest 200,000.
     std::optional<BuildId> before;
     int limit = 500;
 };
@@ -23,6 +26,12 @@ struct AuditQuery {
     std::string text;
     std::optional<AuditId> before;
     int limit = 500;
+};
+
+struct DeliveryQuery {
+    int limit = 500;
+    std::optional<Id<Repository>> repository;
+    std::string text; ///< Part of its repository, branch, commit, verdict or result.
 };
 
 /// Of the builds that finished lately.
@@ -108,7 +117,17 @@ public:
     virtual std::vector<AuditEntry> audit(const AuditQuery& query) = 0;
     virtual std::vector<PassRun> passRuns(bool idleToo, int limit) = 0;
 
-    virtual std::vector<Delivery> deliveries(int limit) = 0;
+    virtual std::vector<Delivery> deliveries(const DeliveryQuery& query) = 0;
+
+    virtual FailureHistory failures(Time since) = 0;
+    /// `hash` is what parseHash() gives.
+    virtual CommitHistory ofCommit(const std::string& hash) = 0;
+    virtual HandoverHistory handover(Time now, Duration span) = 0;
+    /// Only the steps in which a build ended.
+    virtual std::vector<TrendStep> trend(Time from, Time to, Duration step) = 0;
+
+    /// The log of the last build like this one that succeeded before it. It is empty if none is stored.
+    virtual std::string successfulLogBefore(const Build& build) = 0;
     /// The next few thousand events after this number, oldest first. The first batch may begin before it.
     virtual std::vector<EventBatch> events(std::int64_t after) = 0;
 

@@ -15,6 +15,9 @@ public:
     /// user, for a later call to find.
     virtual Result<std::string> lookUp(const std::string& key) = 0;
 
+    /// The same for a secret that nobody has asked for: the user is not asked to type it.
+    virtual Result<std::string> lookUpQuietly(const std::string& key) = 0;
+
     /// From the GUI thread, where `done` runs too. If this fails, the secret still serves until the program
     /// ends.
     virtual void store(const std::string& key, const std::string& secret,

@@ -25,7 +25,53 @@ struct UsageRow {
     std::optional<std::string> app; ///< Of an instance that has been removed.
 
     [[nodiscard]] Duration meanWait() const { return waited / std::max<std::int64_t>(1, builds); }
+
+    [[nodiscard]] Duration meanDuration() const { return builderTime / std::max<std::int64_t>(1, builds); }
 };
+
+/// Of the builds that ran, and ended within one step of time.
+struct TrendStep {
+    Time at;
+    std::int64_t builds = 0;
+    std::int64_t failed = 0;
+    std::int64_t deploys = 0; ///< These succeeded.
+    Duration builderTime{};
+    std::int64_t pushes = 0; ///< These are the deploys that a push asked for.
+    Duration untilLive{};    ///< This sums their times from the request to the end.
+
+    [[nodiscard]] Duration meanDuration() const { return builderTime / std::max<std::int64_t>(1, builds); }
+
+    [[nodiscard]] std::optional<Duration> meanUntilLive() const {
+        return pushes > 0 ? std::optional(untilLive / pushes) : std::nullopt;
+    }
+};
+
+/// Returns one step that holds them all.
+inline TrendStep sumOf(const std::vector<TrendStep>& steps) {
+    TrendStep sum;
+    for (const TrendStep& step : steps) {
+        sum = {sum.at,
+               sum.builds + step.builds,
+               sum.failed + step.failed,
+               sum.deploys + step.deploys,
+               sum.builderTime + step.builderTime,
+               sum.pushes + step.pushes,
+               sum.untilLive + step.untilLive};
+    }
+    return sum;
+}
+
+/// Returns a round step that cuts a span into no more than 60 parts.
+inline Duration trendStepFor(Duration span) {
+    constexpr int mostSteps = 60;
+    for (const Duration step :
+         std::initializer_list<Duration>{5s, 15s, 1min, 5min, 15min, 30min, 1h, 3h, 6h, 12h, 24h}) {
+        if (span <= mostSteps * step) {
+            return step;
+        }
+    }
+    return std::chrono::days(7);
+}
 
 /// The name of the sum that a row of the history counts for. A site counts for the team that it has now, or
 /// would have if it had not been removed.

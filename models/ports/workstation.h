@@ -4,6 +4,7 @@
 #include "models/core/cycle/cycle.h"
 #include "models/core/insight/views.h"
 #include "models/ports/config.h"
+#include "models/ports/glance.h"
 #include "models/ports/history.h"
 #include "models/ports/import.h"
 #include "models/ports/logs.h"
@@ -39,6 +40,7 @@ public:
 
     virtual Result<LogPiece> readLog(const std::string& database, const Build& build, std::int64_t offset,
                                      std::int64_t most) = 0;
+    virtual Result<LogExcerpt> readExcerpt(const std::string& database, const Build& build) = 0;
     virtual Result<Import> readImport(ImportKind kind, const std::string& file,
                                       const std::function<void(std::size_t, std::size_t)>& progress) = 0;
 
@@ -62,6 +64,9 @@ public:
                                           const std::optional<CheckSubject>& example,
                                           const std::string& token) = 0;
     virtual Result<std::string> testDatabase(const DatabaseProfile& profile, const std::string& password) = 0;
+    /// Reads only its troubles, and never upgrades it. An empty profile is the one that the environment
+    /// gives.
+    virtual Result<Glance> glanceAt(const std::string& profile) = 0;
     virtual Result<std::string> testWebhooks() = 0;
     virtual Result<std::string> testToken(const std::string& token) = 0;
     /// Posts a message that says that it is a test.

@@ -160,12 +160,19 @@ std::string describeEffect(State state, Time now, const Durations& recent, const
     const auto when = [now](const SimulationResult& result) {
         return result.clearsAt ? describe(*result.clearsAt - now) : std::string();
     };
-    if (after->unserved == after->requests) {
-        return fmt::format("It holds back {}.", counted(after->requests, "waiting build"));
+    // Builds that something else holds, such as a pin, are no effect of this change.
+    if (after->unserved > before->unserved) {
+        const std::string held = counted(after->unserved - before->unserved, "waiting build");
+        return after->unserved == after->requests
+                   ? fmt::format("It holds back {}.", held)
+                   : fmt::format("With it, {} would not start within {}.", held, describe(forecastHorizon));
     }
     if (!after->clearsAt) {
-        return fmt::format("{} of the backlog of {} would not start within {}.", after->unserved,
-                           after->requests, describe(forecastHorizon));
+        return after->unserved < before->unserved
+                   ? fmt::format("It lets {} more start within {}.",
+                                 counted(before->unserved - after->unserved, "waiting build"),
+                                 describe(forecastHorizon))
+                   : "It holds back no build that could start without it.";
     }
     const std::string otherwise = !before->clearsAt               ? "; without this it stays"
                                   : when(*before) == when(*after) ? ", as it would anyway"

@@ -35,6 +35,10 @@ std::optional<Time> VirtualRun::nextEvent() const {
 }
 
 void VirtualRun::end(const Context& context, const Build& build) const {
+    if (const std::string error = failureOf ? failureOf(build) : ""; !error.empty()) {
+        (void)handle(context, Report{build.id, build.attempt, Report::Kind::Failed, error});
+        return;
+    }
     if (build.publishing == Publishing::Later) {
         (void)handle(context, Report{build.id, build.attempt, Report::Kind::ReadyToPublish});
         grantTurnsToPublish(context.draft);
@@ -52,7 +56,7 @@ void VirtualRun::step(Time at, const std::function<void(const Context&)>& act) {
     static const Actor actor{"simulation"};
     static const HistoryRows nothing;
     const Context context{cycle.draft(), actor, nothing, zoneOffset_};
-    cycle.draft().looksAhead = mode_ != Mode::Replay;
+    cycle.draft().looksAhead = mode_ == Mode::Forecast;
     cycle.draft().replays = mode_ == Mode::Replay;
 
     for (; !ends_.empty() && ends_.top().first <= now_; ends_.pop()) {
@@ -69,6 +73,9 @@ void VirtualRun::step(Time at, const std::function<void(const Context&)>& act) {
         if (const Build& build = state_.at(id); build.inProgress() && build.startedAt == now_) {
             ends_.emplace(now_ + onStart_(build), id);
         }
+    }
+    if (afterCycle) {
+        afterCycle(cycle.draft());
     }
     cycle.draft().keepUnseen();
 }

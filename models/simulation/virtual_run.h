@@ -16,13 +16,14 @@ inline std::optional<Duration> noZones(const std::string& /*zone*/, Time /*at*/)
     return std::nullopt;
 }
 
-/// The core on a virtual clock, with builders that never fail, publish at once, and have no time-outs. It
-/// holds no rule of its own.
+/// The core on a virtual clock, with builders that do not fail unless told to, publish at once, and have no
+/// time-outs. It holds no rule of its own.
 class VirtualRun {
 public:
     enum class Mode {
-        Replay,   ///< Requests come as it runs.
-        Forecast, ///< None do.
+        Replay,    ///< Requests come as it runs.
+        Forecast,  ///< None do.
+        Invention, ///< Requests come with commits, builds may fail, and all is recorded as if it were real.
 
     };
     /// Hears of a start, and says how long the build runs.
@@ -42,6 +43,10 @@ public:
     void step(Time at, const std::function<void(const Context&)>& act = {});
 
     std::function<void(const Build&)> onPublish = [](const Build&) {};
+    /// If this is set, a build for which it gives a message fails.
+    std::function<std::string(const Build&)> failureOf;
+    /// If this is set, it sees each cycle's changes before they are kept.
+    std::function<void(Draft&)> afterCycle;
 
 private:
     using End = std::pair<Time, BuildId>;

@@ -76,6 +76,17 @@ std::string quote(std::string_view text) {
     return '"' + plainLine(text, 80) + '"';
 }
 
+std::string asMarkdownText(std::string_view text) {
+    std::string escaped;
+    for (const char c : plainLine(text, 4000)) {
+        if (std::string_view("\\`*_[]<>|&~!@$#:").find(c) != std::string_view::npos) {
+            escaped += '\\';
+        }
+        escaped += c;
+    }
+    return escaped;
+}
+
 std::string foldCase(std::string_view text) {
     std::string folded(text);
     for (char& letter : folded) {

@@ -20,6 +20,9 @@ std::string plainLog(std::string_view text);
 /// Someone's input, shortened and in quotes, for a message.
 std::string quote(std::string_view text);
 
+/// One line in which nothing can be taken for Markdown, HTML or a mention.
+std::string asMarkdownText(std::string_view text);
+
 /// Lower-cases ASCII letters: how forges compare repository names.
 std::string foldCase(std::string_view text);
 std::string capitalised(std::string_view text);

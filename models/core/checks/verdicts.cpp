@@ -210,6 +210,7 @@ void giveVerdict(const Context& context, const Assessment& assessment, CheckVerd
         judged.finding = why;
         if (bad) {
             judged.failedBuild = assessment.build;
+            judged.cause = {};
             judged.error = why;
             forgetKept(judged, assessment.build);
         }

@@ -59,7 +59,8 @@ struct BuildCriteria {
         using enum Field::Trait;
         form(Field("site", "Only builds of this site", Granted), self.site);
         form(Field("team", "Only builds of this team's sites", Granted), self.team);
-        form(Field("state", "Only builds in this state, or waiting, in-progress, unfinished, finished or ran",
+        form(Field("state",
+                   "Only builds in this state, or waiting, in-progress, unfinished, finished, ran or slow",
                    Granted),
              self.state);
         form(Field("source", "Only builds from this source", Granted), self.source);

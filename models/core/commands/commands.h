@@ -9,6 +9,7 @@
 #include "models/core/commands/fleet_commands.h"
 #include "models/core/commands/forge_commands.h"
 #include "models/core/commands/hook_commands.h"
+#include "models/core/commands/incident_commands.h"
 #include "models/core/commands/release_commands.h"
 #include "models/core/commands/service_commands.h"
 #include "models/core/commands/site_commands.h"
@@ -40,10 +41,10 @@ struct Once {
 
 Result<Outcome> handle(const Context& context, const Once& command);
 
-using CommandKinds =
-    boost::mp11::mp_append<BuildCommands, SiteCommands, ControlCommands, ReleaseCommands, FleetCommands,
-                           ForgeCommands, CheckCommands, VariableCommands, ApprovalCommands, HookCommands,
-                           EventCommands, ServiceCommands, std::variant<Apply, Together, Once>>;
+using CommandKinds = boost::mp11::mp_append<BuildCommands, SiteCommands, ControlCommands, ReleaseCommands,
+                                            FleetCommands, ForgeCommands, CheckCommands, VariableCommands,
+                                            ApprovalCommands, HookCommands, EventCommands, IncidentCommands,
+                                            ServiceCommands, std::variant<Apply, Together, Once>>;
 
 struct Command : CommandKinds {
     using CommandKinds::CommandKinds;

@@ -6,8 +6,6 @@
 
 namespace headgate {
 
-namespace {
-
 std::string headlineOf(const Control& control) {
     const std::string scope = control.scope.kind == ScopeKind::All ? "All builds" : describe(control.scope);
     if (control.as<effect::Pause>()) {
@@ -34,8 +32,6 @@ std::string headlineOf(const Control& control) {
     }
     return nounFor(control);
 }
-
-} // namespace
 
 Control newControl(const Context& context, Effect effect, const Scope& scope, std::string_view reason,
                    std::optional<Duration> span) {

@@ -25,6 +25,9 @@ void endControl(Draft& draft, ControlId id);
 /// Names a control, as in "the pause of all builds".
 std::string nounFor(const Control& control);
 
+/// Says what a control does, as in "All builds paused".
+std::string headlineOf(const Control& control);
+
 /// Describes a control, as in "All builds paused by ana 5 min ago, 25 min left: database upgrade".
 std::string describe(const Control& control, Time now);
 

@@ -1,5 +1,6 @@
 #include "models/core/commands/selection.h"
 
+#include "models/core/base/log_line.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
 
@@ -20,6 +21,8 @@ bool inPhase(const Build& build, BuildFilter::Phase phase) {
         return !build.live();
     case BuildFilter::Phase::Ran:
         return !build.live() && build.startedAt;
+    case BuildFilter::Phase::Slow:
+        return wasSlow(build);
     case BuildFilter::Phase::Any:
         break;
     }
@@ -91,16 +94,19 @@ Result<BuildFilter> BuildFilter::of(const State& all, const BuildCriteria& crite
 }
 
 Result<> BuildFilter::setState(std::string_view name) {
-    static const std::map<std::string, Phase> phases{
-        {"waiting", Phase::Waiting},        {"in-progress", Phase::InProgress},
-        {"in_progress", Phase::InProgress}, {"unfinished", Phase::Unfinished},
-        {"finished", Phase::Finished},      {"ran", Phase::Ran}};
+    static const std::map<std::string, Phase> phases{{"waiting", Phase::Waiting},
+                                                     {"in-progress", Phase::InProgress},
+                                                     {"in_progress", Phase::InProgress},
+                                                     {"unfinished", Phase::Unfinished},
+                                                     {"finished", Phase::Finished},
+                                                     {"ran", Phase::Ran},
+                                                     {"slow", Phase::Slow}};
     const std::string word = foldCase(name);
     state = parseEnum<BuildState>(word);
     if (!state && !phases.contains(word)) {
         return fail(Fault::Invalid,
                     "{} is not a state. Use pending, queued, tasked, processing, success, error, cancelled, "
-                    "skipped, waiting, in-progress, finished or ran.",
+                    "skipped, waiting, in-progress, finished, ran or slow.",
                     quote(name));
     }
     phase = state ? Phase::Any : phases.at(word);
@@ -118,15 +124,17 @@ bool BuildFilter::matches(const State& all, const Build& build) const {
     }
     const bool numeric =
         !text.empty() && (text.front() == '#' || (text.front() >= '0' && text.front() <= '9'));
-    return containsFolded(build.branch, text) || build.commit.starts_with(text) ||
-           containsFolded(all.siteNameOf(build), text) ||
+    const std::string_view error =
+        build.state == BuildState::Error ? std::string_view(build.message.str()) : "";
+    return containsFolded(build.branch, text) ||
+           containsFolded(readsLogs ? error : error.substr(0, error.find(beforeLogLine)), text) ||
+           build.commit.starts_with(text) || containsFolded(all.siteNameOf(build), text) ||
            (numeric &&
             std::to_string(build.id.value) == std::string_view(text).substr(text.front() == '#' ? 1 : 0));
 }
 
 bool BuildFilter::mayMatchFinished() const {
-    return state ? !Build{.state = *state}.live()
-                 : phase == Phase::Any || phase == Phase::Finished || phase == Phase::Ran;
+    return state ? !Build{.state = *state}.live() : phase == Phase::Any || phase >= Phase::Finished;
 }
 
 std::optional<std::vector<std::string>> BuildFilter::sourceNames() const {

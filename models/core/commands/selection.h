@@ -15,27 +15,29 @@ struct BuildFilter {
         Waiting,
         InProgress,
         Finished,
-        Ran, ///< The build started and has finished. Usage counts these builds.
+        Ran,  ///< The build started and has finished. Usage counts these builds.
+        Slow, ///< It succeeded, and took twice its usual time.
     };
 
     std::optional<SiteId> site;
     Phase phase = Phase::Any;
     std::optional<BuildState> state;
     std::optional<Source> source;
-    /// This lower-case text matches part of a site or branch, the start of a commit, or an id.
+    /// This lower-case text matches part of a site, a branch or an error, the start of a commit, or an id.
     std::string text;
     std::optional<std::vector<SiteId>> sites; ///< This is a sorted list of sites, such as those of a team.
     std::optional<Time> from; ///< When it was requested or, for those that ran, when it ended.
     std::optional<Time> until;
     std::optional<Id<Token>> submitter;
     std::optional<bool> bulk; ///< Whether its source stands behind a gate.
+    bool readsLogs = true;    ///< Whether `text` may match the line of a log that an error quotes.
 
     /// Makes a filter from criteria as people give them. Without a state they mean `usualState` or, if that
     /// is empty, any state. `removedSite` is the history's id for a site that is no longer in the State.
     static Result<BuildFilter> of(const State& all, const BuildCriteria& criteria,
                                   std::string_view usualState = {}, std::optional<SiteId> removedSite = {});
 
-    /// Takes a state's name, or "waiting", "in-progress", "unfinished", "finished" or "ran".
+    /// Takes a state's name, or "waiting", "in-progress", "unfinished", "finished", "ran" or "slow".
     Result<> setState(std::string_view name);
 
     [[nodiscard]] bool matches(const State& all, const Build& build) const;

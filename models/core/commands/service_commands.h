@@ -2,7 +2,10 @@
 
 #include "models/core/commands/declaration.h"
 #include "models/core/records/alert.h"
+#include "models/core/records/cause.h"
+#include "models/core/records/environment.h"
 #include "models/core/records/report.h"
+#include "models/core/records/sample.h"
 #include "models/core/records/setting.h"
 
 #include <map>
@@ -97,6 +100,7 @@ struct Announce {
     std::map<LimitKey, int> limits;
     std::vector<Offered> backends;
     std::string sealingKey; ///< This is the public half of its key for secrets, if it has one.
+    std::string address;    ///< Others reach its HTTP server here, if it has one.
 
     bool operator==(const Announce&) const = default;
 };
@@ -105,7 +109,18 @@ Result<Outcome> handle(const Context& context, const Announce& command);
 
 Result<Outcome> handle(const Context& context, const Report& report);
 
-using ServiceCommands =
-    std::variant<CreateToken, RevokeToken, OutsideDeployments, Note, TakeAlert, SetAside, Announce, Report>;
+/// Stores the invented past of the demo, in a database that has had no build.
+struct AddPast {
+    std::vector<Build> builds;
+    std::vector<Request> requests;
+    std::vector<Environment> environments;
+    std::vector<Cause> causes;
+    std::vector<Sample> samples;
+};
+
+Result<Outcome> handle(const Context& context, const AddPast& command);
+
+using ServiceCommands = std::variant<CreateToken, RevokeToken, OutsideDeployments, Note, TakeAlert, SetAside,
+                                     Announce, Report, AddPast>;
 
 } // namespace headgate

@@ -43,6 +43,11 @@ Outcome setLasting(const Context& context, const LimitKey& key, const SetLimit& 
     const int before = limitOf(state, key).value;
     const std::string change = command.value ? fmt::format("to {}", *command.value) : "back to its default";
     storeSetting(context, key, command.value, "set it " + change);
+    context.draft.edit(settingOf(state, key).id, [&](Setting& setting) {
+        setting.setBy = context.actor.name;
+        setting.setAt = context.now();
+        setting.reason = plainLine(trimmed(command.reason));
+    });
 
     const Limit after = limitOf(state, key);
     const bool overridden = after.control && !after.inherited;
@@ -141,12 +146,20 @@ Result<Outcome> handle(const Context& context, const SetLimit& command) {
     if (command.span) {
         HEADGATE_TRY(checkRoomForControl(context, key.scope, key.limitKind));
     }
-    return command.span ? setOverride(context, key, command) : setLasting(context, key, command);
+    Outcome outcome = command.span ? setOverride(context, key, command) : setLasting(context, key, command);
+    if (command.value && blocksEverything(key.limitKind, *command.value)) {
+        outcome.notes.insert(outcome.notes.begin(),
+                             "A limit of 0 blocks every build under it. Requests are still accepted.");
+    }
+    return outcome;
 }
 
 Result<Outcome> handle(const Context& context, const Announce& command) {
     announceLimits(context, command.limits);
     announceBackends(context.draft, command.backends);
+    if (!command.address.empty() || !context.state().all<Server>().empty()) {
+        context.draft.update(Server{{1}, plainLine(command.address)});
+    }
     if (const SealingKey* known = context.state().find(Id<SealingKey>{1});
         known || !command.sealingKey.empty()) {
         const bool held = !command.sealingKey.empty();

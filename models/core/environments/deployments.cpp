@@ -4,6 +4,7 @@
 #include "models/core/base/containers.h"
 #include "models/core/environments/kept_deploys.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/pace.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/state/limits.h"
@@ -30,8 +31,10 @@ void addResult(Environment& environment, const Build& build) {
     } else if (letter == Environment::success) {
         environment.failedBuild.reset();
         environment.error.clear();
-        const Duration took = *build.finishedAt - *build.startedAt;
-        environment.usualTime = (environment.usualTime.value_or(took) * 3 + took) / 4;
+        environment.cause = {};
+        if (!build.republishes()) {
+            environment.usualTime = usualAfter(environment.usualTime, *build.finishedAt - *build.startedAt);
+        }
     }
 }
 

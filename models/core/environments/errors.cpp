@@ -1,6 +1,7 @@
 #include "models/core/environments/errors.h"
 
 #include "models/core/base/text.h"
+#include "models/core/environments/shapes.h"
 
 #include <fmt/format.h>
 
@@ -9,25 +10,12 @@
 
 namespace headgate {
 
-std::string shapeOf(const SiteError& failure) {
-    const std::string text = replaced(failure.error, failure.site, "#");
-    std::string shape;
-    for (std::string_view rest = text; !rest.empty();) {
-        const std::string_view word =
-            rest.substr(0, std::max<std::size_t>(1, rest.find_first_of(" /:=,()[]\"'")));
-        const bool varies =
-            word.find_first_of("0123456789") != std::string_view::npos && !shape.ends_with("status ");
-        shape += varies ? "#" : word;
-        rest.remove_prefix(word.size());
-    }
-    return shape;
-}
-
 std::string describeErrors(const std::vector<SiteError>& errors) {
     std::map<std::string, std::size_t> counts;
     std::pair<std::size_t, const SiteError*> commonest;
     for (const SiteError& failure : errors) {
-        if (const std::size_t count = ++counts[shapeOf(failure)]; count > commonest.first) {
+        if (const std::size_t count = ++counts[shapeOf(failure.site, failure.error)];
+            count > commonest.first) {
             commonest = {count, &failure};
         }
     }

@@ -19,11 +19,7 @@ struct SiteError {
     std::string error;
 };
 
-/// Returns an error's shape for grouping. Each word with a digit becomes "#", except a short number
-/// such as an exit status.
-std::string shapeOf(const SiteError& failure);
-
-/// Groups errors that differ only in numbers, hashes and the site's own name, and quotes the commonest:
+/// Groups errors by their causes, and quotes the commonest:
 /// "All 3 failed with: ...", "4 of 6 failed with: ...". Empty if there are none.
 std::string describeErrors(const std::vector<SiteError>& errors);
 

@@ -4,6 +4,7 @@
 #include "models/core/environments/assessments.h"
 #include "models/core/environments/causes.h"
 #include "models/core/environments/live.h"
+#include "models/core/environments/pace.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/trials.h"
 #include "models/core/scheduling/intake.h"
@@ -154,9 +155,14 @@ void noteResult(Draft& draft, const Build& build, bool ran) {
     const State& state = draft.state();
     const bool succeeded = build.state == BuildState::Success;
     bool checking = false;
+    bool wasFailing = false;
     if (traitsOf(build.action).deploys) {
         const bool checks = !state.all<Check>().empty();
         const BeforeTheEnd before = checks || !succeeded ? noteBeforeTheEnd(state, build) : BeforeTheEnd{};
+        wasFailing = before.failing;
+        if (succeeded && ran && !draft.looksAhead && !draft.replays) {
+            notePace(draft, build);
+        }
         noteDeployEnded(draft, build, ran);
         checking = checks && assessAfter(draft, build, before);
         if (ran && !checking && (succeeded || !build.gaveWay())) {
@@ -169,8 +175,9 @@ void noteResult(Draft& draft, const Build& build, bool ran) {
         joinLastWave(draft, build);
     }
     const Cause* cause = letterOf(build) == Environment::failure && ran && !draft.looksAhead
-                             ? &noteCause(draft, build)
+                             ? &noteCause(draft, build, wasFailing)
                              : nullptr;
+    noteRetryEnded(draft, build);
     const RolloutTarget* target = build.lost ? nullptr : targetOf(state, build);
     if (!target) {
         return;

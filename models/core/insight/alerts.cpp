@@ -15,7 +15,12 @@ void review(const Context& context, Alert alert, const Diagnosis* present) {
     const Time now = context.now();
     if (present) {
         alert.clearSince.reset();
-        if (!alert.raisedAt && now - alert.since >= raiseAfter) {
+        alert.cause = present->cause;
+        if (alert.snoozedUntil && !alert.snoozed(now)) {
+            alert.snoozedUntil.reset();
+            alert.posted = false;
+            raise(context, alert, present->text);
+        } else if (!alert.raisedAt && !alert.snoozedUntil && now - alert.since >= raiseAfter) {
             raise(context, alert, present->text);
         }
     } else if (!alert.raisedAt) {
@@ -41,18 +46,19 @@ void reviewAlerts(const Context& context) {
     std::map<Trouble, std::size_t> open;
     const auto& alerts = context.state().all<Alert>();
     for (const auto& [id, alert] : Table<Alert>(alerts.begin(), alerts.end())) {
-        const auto match = std::ranges::find_if(unmatched, [&](const Diagnosis& d) {
-            return d.trouble == alert.trouble && d.subject == alert.subject;
-        });
+        const auto match = std::ranges::find_if(unmatched, [&](const Diagnosis& d) { return d.isOf(alert); });
         review(context, alert, match == unmatched.end() ? nullptr : &*match);
-        ++open[alert.trouble];
+        open[alert.trouble] += alert.snoozed(context.now()) ? 0U : 1U;
         if (match != unmatched.end()) {
             unmatched.erase(match);
         }
     }
     for (const Diagnosis& diagnosis : unmatched) {
         if (open[diagnosis.trouble]++ < 2 * mostOfOneTrouble) {
-            Alert alert{.trouble = diagnosis.trouble, .subject = diagnosis.subject, .since = context.now()};
+            Alert alert{.trouble = diagnosis.trouble,
+                        .subject = diagnosis.subject,
+                        .since = context.now(),
+                        .cause = diagnosis.cause};
             // These do not pass by themselves, so there is no reason to wait and see.
             if (diagnosis.trouble == Trouble::Failures || diagnosis.trouble == Trouble::Outage ||
                 diagnosis.trouble == Trouble::Restored) {

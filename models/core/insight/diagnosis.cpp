@@ -323,18 +323,32 @@ std::string backendLabelOf(const State& state, const std::string& backend) {
     return isPaused(state, Scope::backend(backend)) ? backend + " (paused)" : backend;
 }
 
+const Alert* alertOf(const State& state, const Diagnosis& diagnosis) {
+    for (const auto& [id, alert] : state.all<Alert>()) {
+        if (alert.live() && diagnosis.isOf(alert)) {
+            return &alert;
+        }
+    }
+    return nullptr;
+}
+
 std::vector<Diagnosis> diagnose(const State& state, Time now) {
     Findings all;
     for (const auto find :
-         {findNoScheduler,     findBackends,    findFailures,    findOutages,         findBadDeploys,
-          findStuck,           findSetAside,    findRestoreHold, findFullSites,       findTeamFloods,
-          findSites,           findClaimFloods, findForges,      findLostEvents,      findSilentCi,
-          findUnmatchedPushes, findOldPauses,   findOldPins,     findFailedTeardowns, findEmptyPools}) {
+         {findNoScheduler,     findBackends,  findFailures,        findSpreadCauses, findOutages,
+          findBadDeploys,      findStuck,     findSetAside,        findRestoreHold,  findFullSites,
+          findTeamFloods,      findSites,     findClaimFloods,     findSlowBackends, findForges,
+          findLostEvents,      findSilentCi,  findUnmatchedPushes, findOldPauses,    findOldPins,
+          findFailedTeardowns, findEmptyPools}) {
         find(state, now, all);
     }
     std::map<Trouble, std::size_t> counts;
-    std::erase_if(all,
-                  [&](const Diagnosis& diagnosis) { return ++counts[diagnosis.trouble] > mostOfOneTrouble; });
+    std::erase_if(all, [&](const Diagnosis& diagnosis) {
+        // One that is snoozed must not hide another.
+        const Alert* alert =
+            counts[diagnosis.trouble] < mostOfOneTrouble ? alertOf(state, diagnosis) : nullptr;
+        return (!alert || !alert->snoozed(now)) && ++counts[diagnosis.trouble] > mostOfOneTrouble;
+    });
     return all;
 }
 

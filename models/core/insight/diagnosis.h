@@ -15,9 +15,17 @@ struct Diagnosis {
     /// The trouble is a flood of an app's claims, so the subject is an app and not a site.
     bool ofClaims = false;
     bool ofTeam = false; ///< The trouble is a team's flood, so the subject is a team.
+    Id<Cause> cause;     ///< Most of the failures have this cause. It is 0 for other troubles.
 
     /// Whether builds are stopped, rather than slowed.
     [[nodiscard]] bool severe() const { return trouble <= Trouble::Stuck; }
+
+    /// Whether an alert is about this trouble. One about failures follows their cause from a back end to its
+    /// sites.
+    [[nodiscard]] bool isOf(const Alert& alert) const {
+        return trouble == alert.trouble &&
+               (subject == alert.subject || (cause != Id<Cause>{} && cause == alert.cause));
+    }
 
     bool operator==(const Diagnosis&) const = default;
 };
@@ -27,6 +35,9 @@ constexpr std::size_t mostOfOneTrouble = 5;
 /// Returns a back end's name, marked if it is paused, so that a reader of its trouble knows
 /// that someone has acted.
 std::string backendLabelOf(const State& state, const std::string& backend);
+
+/// Returns the alert that records a trouble. It is null until a scheduler has noticed the trouble.
+const Alert* alertOf(const State& state, const Diagnosis& diagnosis);
 
 /// Returns the worst few cases of each trouble, most urgent first. It looks at every busy site once.
 std::vector<Diagnosis> diagnose(const State& state, Time now);

@@ -5,13 +5,17 @@
 #include "models/core/checks/peers.h"
 #include "models/core/checks/verdicts.h"
 #include "models/core/commands/control_records.h"
+#include "models/core/environments/causes.h"
 #include "models/core/environments/conditions.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
+#include "models/core/environments/shapes.h"
 #include "models/core/releases/halts.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/state/repositories.h"
+
+#include <ranges>
 
 namespace headgate {
 
@@ -45,6 +49,16 @@ std::string failureOfRevert(const State& state, const Rollout& rollout) {
     return left.empty() ? ""
                         : fmt::format("Rollout {} ({}) could not be reverted on {}", rollout.id.value,
                                       titleOf(rollout), describeFailures(left));
+}
+
+Id<Cause> commonestCauseOf(const State& state, const std::vector<SiteError>& failures) {
+    std::map<std::string, int> counts;
+    for (const SiteError& failure : failures) {
+        ++counts[shapeOf(failure.site, failure.error)];
+    }
+    const Cause* cause = causeWithShape(
+        state, std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first);
+    return cause ? cause->id : Id<Cause>{};
 }
 
 /// Says what has gone wrong under a control. The text is empty if nothing has.
@@ -113,6 +127,53 @@ void findFailures(const State& state, Time now, std::vector<Diagnosis>& found) {
                  fmt::format("{} of the last {} builds on back end {} failed, of sites that were well: {}",
                              failures.size(), run.sites.size(), backendLabelOf(state, run.subject),
                              describeFailures(failures))});
+            found.back().cause = commonestCauseOf(state, failures);
+        }
+    }
+}
+
+void findSpreadCauses(const State& state, Time /*now*/, std::vector<Diagnosis>& found) {
+    for (const auto& [id, cause] : state.all<Cause>()) {
+        const auto failing = failingInItsSpread(state, cause);
+        if (failing.empty() || std::ranges::count(found, id, &Diagnosis::cause) > 0) {
+            continue;
+        }
+        constexpr std::size_t mostNamed = 5;
+        std::vector<std::string> names;
+        for (const Environment* environment : failing | std::views::take(mostNamed)) {
+            names.push_back(state.at(environment->site).name);
+        }
+        const std::string& error = failing.front()->error.str();
+        const std::size_t quoted = error.find(beforeLogLine);
+        found.push_back(
+            {.trouble = Trouble::Failures,
+             .subject = fmt::format("cause {}", id.value),
+             .text = fmt::format(
+                 "{} still {} by cause {}: {}.{}", counted(failing.size(), "site"),
+                 failing.size() == 1 ? "fails" : "fail", id.value, listed(names, failing.size()),
+                 quoted == std::string::npos ? ' ' + plainLine(error, 300) : error.substr(quoted)),
+             .cause = id});
+    }
+}
+
+void findSlowBackends(const State& state, Time now, std::vector<Diagnosis>& found) {
+    constexpr std::size_t fewestSites = 4;
+    for (const auto& [id, backend] : state.all<Backend>()) {
+        std::set<std::string> sites;
+        std::size_t slow = 0;
+        for (const SiteId site : backend.slowRun) {
+            if (state.find(site)) {
+                sites.insert(state.at(site).name);
+                ++slow;
+            }
+        }
+        if (now - backend.slowAt < 1h && sites.size() >= fewestSites && 2 * slow >= backend.slowRun.size()) {
+            found.push_back(
+                {Trouble::Slow, backend.name,
+                 fmt::format(
+                     "{} of the last {} deploys on back end {} took at least twice their usual time: {}.",
+                     slow, backend.slowRun.size(), backendLabelOf(state, backend.name),
+                     listed({sites.begin(), sites.end()}))});
         }
     }
 }

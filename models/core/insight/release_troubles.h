@@ -8,6 +8,12 @@ namespace headgate {
 /// which most builds fail.
 void findFailures(const State& state, Time now, std::vector<Diagnosis>& found);
 
+/// Finds the causes that have spread and by which sites still fail, unless a trouble of a back end tells of
+/// them.
+void findSpreadCauses(const State& state, Time now, std::vector<Diagnosis>& found);
+
+void findSlowBackends(const State& state, Time now, std::vector<Diagnosis>& found);
+
 void findOldPins(const State& state, Time now, std::vector<Diagnosis>& found);
 void findFailedTeardowns(const State& state, Time now, std::vector<Diagnosis>& found);
 

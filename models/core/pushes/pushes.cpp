@@ -2,6 +2,7 @@
 #include "models/core/base/repository_name.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
+#include "models/core/commands/incident_commands.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/wanted.h"
 #include "models/core/pushes/arrivals.h"
@@ -304,6 +305,16 @@ Result<Outcome> handle(const Context& context, const Push& push) {
     outcome.delivery->result = outcome.summary;
     outcome.delivery->sites = std::move(reached);
     return outcome;
+}
+
+Result<Outcome> handle(const Context& context, const RefusedWebhooks& command) {
+    context.draft.put(Delivery{
+        .at = context.now(),
+        .forge = command.forge,
+        .verdict = Verdict::Refused,
+        .result = fmt::format("Refused {}. {}", counted(static_cast<std::size_t>(command.count), "webhook"),
+                              plainLine(command.why))});
+    return Outcome{};
 }
 
 void want(HistoryRequest& request, const State& state, const Push& command) {

@@ -23,6 +23,8 @@ bool isOfMergeQueue(const std::string& name) {
     return name.find("gh-readonly-queue") != std::string::npos;
 }
 
+} // namespace
+
 std::string whyDeaf(const State& state, const Site& site) {
     const Instance* instance = state.find(Instance::idOf(site.id));
     const Backend* backend = state.backendNamed(site.backend);
@@ -37,8 +39,6 @@ std::string whyDeaf(const State& state, const Site& site) {
     }
     return site.pushes ? "" : "it takes no pushes";
 }
-
-} // namespace
 
 Reach::Reach(const Context& context, std::vector<const Site*> sites, std::size_t sitesInAll,
              Delivery& delivery)

@@ -45,4 +45,7 @@ private:
     std::map<std::string, std::vector<std::string>> passedOver_;
 };
 
+/// Says why a site builds no push at all. The text is empty if it builds some.
+std::string whyDeaf(const State& state, const Site& site);
+
 } // namespace headgate

@@ -22,6 +22,10 @@ struct Actor {
 
     [[nodiscard]] bool confined() const { return confinedTo.kind != ScopeKind::All; }
 
+    /// Whether its token, if it has one, lets it read every log. A database user's right is the database's to
+    /// check.
+    [[nodiscard]] bool readsLogs() const { return !token || token->readsEveryLog(); }
+
     /// Returns the id of the actor's token if that is a submitter's, and otherwise 0.
     [[nodiscard]] Id<Token> submitter() const {
         return token && token->role == Role::Submitter ? token->id : Id<Token>{};

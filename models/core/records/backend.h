@@ -37,6 +37,9 @@ struct Backend {
     int failedInARow = 0;
     Protection protection;
 
+    /// Its latest deploys, from the first slow one on. Each is its site if it was slow, and otherwise 0.
+    std::vector<SiteId> slowRun;
+    Time slowAt; ///< When the latest slow one ended.
     /// Headgate changes nothing on this platform, so its sites' pushes are only recorded.
     bool watching = false;
 

@@ -122,6 +122,10 @@ struct Build {
     Stop stop = Stop::None;
     std::optional<Time> stopAt;
     CompactText message;
+    Id<struct Cause> cause; ///< This is 0 unless it ran and failed.
+    /// For a deploy that succeeded, its branch's deploys usually took this long before it. It is 0 if
+    /// unknown.
+    int usualMs = 0;
     /// The site's name is not stored. A finished build carries it, because its site may have left the state.
     CompactText siteName;
 
@@ -161,6 +165,15 @@ struct Build {
 
     bool operator==(const Build&) const = default;
 };
+
+/// Whether a build is slow: it takes twice its usual time, and at least a second more.
+constexpr bool isSlow(Duration took, Duration usual) {
+    return usual > 0ms && took >= 2 * usual && took >= usual + 1s;
+}
+
+inline bool wasSlow(const Build& build) {
+    return build.usualMs > 0 && isSlow(*build.finishedAt - *build.startedAt, Duration(build.usualMs));
+}
 
 /// Whether the back end says that it built something else than the hash that was asked for.
 bool builtAnotherCommit(const Build& build);

@@ -76,17 +76,4 @@ struct Assessment {
     bool operator==(const Assessment&) const = default;
 };
 
-/// The errors of builds that differ only in numbers and sites' names are one cause.
-struct Cause {
-    Id<Cause> id;
-    std::string shape;
-    Time firstAt; ///< Its first failure after a week or more without any.
-    Time lastAt;  ///< This is kept to within an hour.
-    bool forgotten = false;
-
-    [[nodiscard]] bool live() const { return !forgotten; }
-
-    bool operator==(const Cause&) const = default;
-};
-
 } // namespace headgate

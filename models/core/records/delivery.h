@@ -11,13 +11,14 @@
 
 namespace headgate {
 
-enum class Verdict { Built, Held, Deleted, Late, Ignored };
+enum class Verdict { Built, Held, Deleted, Late, Ignored, Refused };
 
 constexpr auto enumNames(Verdict) {
-    return spelled("built", "held", "deleted", "late", "ignored");
+    return spelled("built", "held", "deleted", "late", "ignored", "refused");
 }
 
-/// A genuine webhook, or a moved head that a look at a forge found, and what came of it.
+/// A genuine webhook, or a moved head that a look at a forge found, and what came of it. Webhooks that were
+/// refused are only counted, several to a row.
 struct Delivery {
     Id<Delivery> id;
     Time at;

@@ -100,6 +100,7 @@ struct Environment {
     std::string results; ///< Each result is one letter, oldest first.
     BuildId lastBuild;
     std::optional<BuildId> failedBuild; ///< The failed build is remembered until a deploy succeeds.
+    Id<struct Cause> cause; ///< This is the cause of that build's failure. It is 0 if its checks failed it.
     CompactText error;
     std::optional<Duration> usualTime; ///< Its successful deploys usually take this long.
     CompactText url;                   ///< Its back end has reported this address.

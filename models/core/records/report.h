@@ -49,6 +49,8 @@ struct Report {
     /// The report is about the hand-off with this tag. Without a tag, it is about whichever is in progress.
     std::optional<std::int64_t> tag;
     std::string url; ///< Where the site is served.
+    bool toldByLog =
+        false; ///< The message of this failure is still to get the line of its log that tells why.
 
     [[nodiscard]] bool saysNotBegun() const { return kind >= Kind::InDoubt; }
 

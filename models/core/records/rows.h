@@ -4,6 +4,7 @@
 #include "models/core/records/audit.h"
 #include "models/core/records/backend.h"
 #include "models/core/records/build.h"
+#include "models/core/records/cause.h"
 #include "models/core/records/check.h"
 #include "models/core/records/control.h"
 #include "models/core/records/delivery.h"
@@ -16,6 +17,7 @@
 #include "models/core/records/proposal.h"
 #include "models/core/records/rollout.h"
 #include "models/core/records/sample.h"
+#include "models/core/records/server.h"
 #include "models/core/records/site.h"
 #include "models/core/records/token.h"
 #include "models/core/records/variable.h"
@@ -38,8 +40,8 @@ using PerRowKind =
                Holder<BranchHead>, Holder<KnownCommit>, Holder<PullRequest>, Holder<CommitStatus>,
                Holder<Environment>, Holder<FailureRun>, Holder<Rollout>, Holder<RolloutTarget>,
                Holder<Window>, Holder<Check>, Holder<Assessment>, Holder<Cause>, Holder<SealingKey>,
-               Holder<Variable>, Holder<Proposal>, Holder<Hook>, Holder<EventDestination>,
-               Holder<EventBatch>>;
+               Holder<Variable>, Holder<Proposal>, Holder<Hook>, Holder<EventDestination>, Holder<EventBatch>,
+               Holder<Server>>;
 
 template <class Tuple, class Visitor>
 void forEach(Tuple& tuple, Visitor visit) {

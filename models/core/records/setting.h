@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/base/time.h"
 #include "models/core/records/scope.h"
 
 #include <optional>
@@ -57,6 +58,10 @@ struct Setting {
     std::optional<int> environment; ///< This value comes from the leader's environment.
     int revision = 0;               ///< Rises with each operator's change, so that a stale edit is noticed.
     std::string lastChange;
+    // These tell who gave it its lasting value, when and why.
+    std::string setBy;
+    std::optional<Time> setAt;
+    std::string reason;
 
     bool operator==(const Setting&) const = default;
 };

@@ -47,6 +47,13 @@ std::string_view unitOf(const LimitKey& key);
 /// Says where a value comes from, as in "override by ana, 12 min left" or "default site cap".
 std::string describeOrigin(const State& state, const Limit& limit, Time now);
 
+/// Whether a limit of this value lets no build start.
+constexpr bool blocksEverything(LimitKind kind, int value) {
+    using enum LimitKind;
+    return value == 0 && (kind == GlobalCap || kind == SiteCap || kind == TeamCap || kind == BackendCap ||
+                          kind == GateRate);
+}
+
 /// The least and the most that a limit may be set to.
 std::pair<int, int> rangeOf(LimitKind limitKind);
 Result<> checkLimit(const LimitKey& key, int value);

@@ -20,6 +20,12 @@ void ReleaseIndex::note(const Environment& environment, bool in) {
     if (environment.failing()) {
         setMember(failing, environment.id, in);
     }
+    if (environment.cause != Id<Cause>{}) {
+        if (setMember(failingBy[environment.cause], environment.id, in);
+            failingBy[environment.cause].empty()) {
+            failingBy.erase(environment.cause);
+        }
+    }
     if (!environment.rejected.empty() || environment.fate == Fate::Rejected) {
         withRejections += in ? 1 : -1;
     }
@@ -31,6 +37,12 @@ void ReleaseIndex::note(const Environment& environment, bool in) {
     }
     if (environment.failedTeardowns > 0) {
         setMember(failedTeardowns, environment.id, in);
+    }
+}
+
+void ReleaseIndex::note(const Cause& cause, bool in) {
+    if (cause.live() && !cause.retry.by.empty()) {
+        setMember(beingRetried, cause.id, in);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/records/cause.h"
 #include "models/core/records/check.h"
 #include "models/core/records/environment.h"
 #include "models/core/records/fleet.h"
@@ -30,6 +31,8 @@ struct ReleaseIndex {
     std::set<Id<Environment>> failedTeardowns;
     std::set<Id<Environment>> failing;
     std::set<Id<Environment>> well;
+    std::map<Id<Cause>, std::set<Id<Environment>>> failingBy;
+    std::set<Id<Cause>> beingRetried;
     std::set<std::pair<Id<Environment>, Id<Assessment>>> assessments;
     std::set<Id<Assessment>> outages;
     std::set<Id<Assessment>> dueARollback;
@@ -52,6 +55,7 @@ struct ReleaseIndex {
     // Each adds a row, or takes it out.
     void note(const Environment& environment, bool in);
     void note(const Assessment& assessment, bool in);
+    void note(const Cause& cause, bool in);
     void note(const Rollout& rollout, bool in);
     void note(const RolloutTarget& target, bool in);
     void note(const Variable& variable, bool in);
