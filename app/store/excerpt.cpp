@@ -6,6 +6,28 @@
 
 namespace headgate {
 
+namespace {
+
+/// Takes the sites whose ids a query gives, and those with an unfinished build, which decide why a build
+/// waits.
+Excerpt ofSitesIn(const std::string& sites) {
+    const auto ofThoseSites = [&](std::string_view column) {
+        return fmt::format("{} = ANY (ARRAY ({} UNION SELECT site_id FROM builds WHERE finished_at IS NULL))",
+                           column, sites);
+    };
+    return {.conditions = {{"sites", ofThoseSites("id")},
+                           {"instances", ofThoseSites("id")},
+                           {"site_refusals", ofThoseSites("id")},
+                           {"environments", ofThoseSites("site_id")},
+                           {"rollout_targets", ofThoseSites("site_id")},
+                           {"proposals", ofThoseSites("site_id")},
+                           {"variables", "owner_kind <> 'site' OR " + ofThoseSites("owner_id")},
+                           {"commit_statuses", "false"},
+                           {"branch_heads", "false"}}};
+}
+
+} // namespace
+
 Excerpt Excerpt::withoutBacklog() {
     return {.conditions = {{"builds", "action <> 'deploy' OR started_at IS NOT NULL"}}};
 }
@@ -25,27 +47,33 @@ Excerpt Excerpt::ofSecrets() {
 
 Excerpt Excerpt::ofEnvironmentsBehind() {
     constexpr std::string_view behind = "forgotten_at IS NULL AND (fate <> 'met' OR skipped_commit <> '')";
-    const auto ofThoseSites = [&](std::string_view column) {
-        return fmt::format("{} = ANY (ARRAY (SELECT site_id FROM environments WHERE {} "
-                           "UNION SELECT site_id FROM builds WHERE finished_at IS NULL))",
-                           column, behind);
-    };
+    Excerpt excerpt = ofSitesIn(fmt::format("SELECT site_id FROM environments WHERE {}", behind));
     // Only the commits that are wanted or live there are described.
-    const std::string named =
+    excerpt.conditions["commits"] =
         fmt::format("left(hash, 7) IN (SELECT left(unnest(ARRAY[wanted_commit, skipped_commit, "
                     "split_part(split_part(deployments, E'\\n', 1), ' ', 4)]), 7) FROM environments WHERE {} "
                     "UNION SELECT left(commit, 7) FROM builds WHERE finished_at IS NULL)",
                     behind);
-    return {.conditions = {{"sites", ofThoseSites("id")},
-                           {"instances", ofThoseSites("id")},
-                           {"site_refusals", ofThoseSites("id")},
-                           {"environments", ofThoseSites("site_id")},
-                           {"rollout_targets", ofThoseSites("site_id")},
-                           {"proposals", ofThoseSites("site_id")},
-                           {"variables", "owner_kind <> 'site' OR " + ofThoseSites("owner_id")},
-                           {"commits", named},
-                           {"commit_statuses", "false"},
-                           {"branch_heads", "false"}}};
+    return excerpt;
+}
+
+Excerpt Excerpt::ofFailures(Time since) {
+    Excerpt excerpt = withoutBacklog();
+    const std::string failed =
+        fmt::format("FROM builds WHERE cause_id <> 0 AND finished_at >= '{}'", formatTime(since));
+    excerpt.conditions["environments"] =
+        fmt::format("cause_id <> 0 OR site_id IN (SELECT site_id {})", failed);
+    excerpt.conditions["commits"] = fmt::format("left(hash, 7) IN (SELECT left(commit, 7) {})", failed);
+    excerpt.conditions["commit_statuses"] = excerpt.conditions["branch_heads"] = "false";
+    return excerpt;
+}
+
+Excerpt Excerpt::ofCommit(const std::string& hash) {
+    return ofSitesIn(fmt::format("SELECT site_id FROM environments WHERE concat(wanted_commit, "
+                                 "skipped_commit, deployments) ILIKE '%{0}%' "
+                                 "UNION SELECT site_id FROM builds JOIN requests r ON build_id = builds.id "
+                                 "WHERE r.commit <> '' AND lower(left(r.commit, 7)) = '{0}'",
+                                 hash.substr(0, 7)));
 }
 
 Excerpt Excerpt::ofSite(std::string_view name) {

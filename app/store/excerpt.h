@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/core/base/time.h"
+
 #include <map>
 #include <string>
 
@@ -22,6 +24,12 @@ struct Excerpt {
     static Excerpt ofSecrets();
     /// Only the sites that have an unfinished build, or an environment that is behind.
     static Excerpt ofEnvironmentsBehind();
+
+    /// Every site, but only the environments and commits that the failures since a time concern.
+    static Excerpt ofFailures(Time since);
+
+    /// Only the sites that know of a commit or have an unfinished build. `hash` has only hexadecimal digits.
+    static Excerpt ofCommit(const std::string& hash);
 
     /// One site with its builds, branches, limits and controls.
     static Excerpt ofSite(std::string_view name);

@@ -84,4 +84,14 @@ struct Schema<EventBatch> : AppendOnly {
     }
 };
 
+template <>
+struct Schema<Server> : AlwaysLive {
+    static constexpr std::string_view table = "servers";
+
+    static void columns(auto& row, auto column) {
+        column("id", row.id);
+        column("address", row.address);
+    }
+};
+
 } // namespace headgate

@@ -14,13 +14,20 @@ std::string searchTerm(std::string_view text) {
     return foldCase(plainLine(trimmed(text)));
 }
 
+EndedBuild endedBuildOf(std::span<const SqlValue> fields) {
+    EndedBuild build;
+    decodeRow(fields, build.id, build.site, build.siteName, build.branch, build.commit, build.backend,
+              build.inputs, build.startedAt, build.finishedAt, build.cause, build.message);
+    return build;
+}
+
 } // namespace
 
 Parameters parametersOf(const BuildQuery& query) {
     const BuildFilter& filter = query.filter;
     return with(filter.site, filter.state, filter.sourceNames(), searchTerm(filter.text), query.before,
                 query.limit, filter.sites, filter.from, filter.until, filter.phase == BuildFilter::Phase::Ran,
-                filter.submitter);
+                filter.submitter, filter.readsLogs, filter.phase == BuildFilter::Phase::Slow);
 }
 
 void PostgresHistory::run(const std::string& sql, const Parameters& parameters, const RowReader& read) {
@@ -217,8 +224,75 @@ std::vector<Sample> PostgresHistory::samples(std::optional<SiteId> site, Time fr
     return samples;
 }
 
-std::vector<Delivery> PostgresHistory::deliveries(int limit) {
-    return select<Delivery>("deliveries_latest", with(limit));
+std::vector<Delivery> PostgresHistory::deliveries(const DeliveryQuery& query) {
+    return select<Delivery>("deliveries_latest", with(query.limit, query.repository, searchTerm(query.text)));
+}
+
+FailureHistory PostgresHistory::failures(Time since) {
+    FailureHistory history;
+    run(query("failures_since"), with(since, FailureHistory::mostFailures, int{Cause::sitesThatSpread}),
+        [&](auto fields) { history.failures.push_back(endedBuildOf(fields)); });
+    if (!canReadLogs()) {
+        std::ranges::for_each(history.failures, removeLogLine, &EndedBuild::message);
+    }
+    ArrayText causes;
+    ArrayText firsts;
+    ArrayText lasts;
+    for (const FailureHistory::Span& span : history.spansToCompare()) {
+        history.successes[span.cause];
+        causes.add(span.cause);
+        firsts.add(span.first);
+        lasts.add(span.last);
+    }
+    run(query("successes_within"),
+        with(std::move(causes).finish(), std::move(firsts).finish(), std::move(lasts).finish()),
+        [&](auto fields) {
+            EndedBuild success = endedBuildOf(fields);
+            history.successes[success.cause].push_back(std::move(success));
+        });
+    return history;
+}
+
+CommitHistory PostgresHistory::ofCommit(const std::string& hash) {
+    CommitHistory history{.deliveries = select<Delivery>("deliveries_of_commit", with(hash)),
+                          .requests =
+                              select<Request>("requests_of_commit", with(hash, CommitHistory::mostRequests)),
+                          .refusals = select<Delivery>("deliveries_refused", {})};
+    std::ranges::reverse(history.deliveries);
+    std::ranges::reverse(history.requests);
+    std::vector<BuildId> ids;
+    std::ranges::transform(history.requests, std::back_inserter(ids), &Request::build);
+    for (Build& build : selectBuilds("builds_by_id", with(ids))) {
+        history.builds.emplace(build.id, std::move(build));
+    }
+    return history;
+}
+
+HandoverHistory PostgresHistory::handover(Time now, Duration span) {
+    constexpr int oneMore = HandoverHistory::mostListed + 1;
+    return {
+        select<AuditEntry>("notes_since", with(now - std::max(span, HandoverHistory::notesLast), oneMore)),
+        select<AuditEntry>("changes_by_people", with(now - span, 2 * oneMore))};
+}
+
+std::vector<TrendStep> PostgresHistory::trend(Time from, Time to, Duration step) {
+    std::vector<TrendStep> steps;
+    run(query("trend_steps"), with(from, to, step), [&](auto fields) {
+        TrendStep& each = steps.emplace_back();
+        decodeRow(fields, each.at, each.builds, each.failed, each.deploys, each.builderTime, each.pushes,
+                  each.untilLive);
+    });
+    return steps;
+}
+
+std::string PostgresHistory::successfulLogBefore(const Build& build) {
+    std::optional<LogId> found;
+    run(query("last_successful_log"), with(build.site, build.branch, build.id, build.action),
+        [&](auto fields) {
+            found.emplace();
+            decodeRow(fields, found->build, found->attempt);
+        });
+    return found ? log(*found, 0, mostLogBytes).value_or(LogPiece{}).text : "";
 }
 
 std::vector<EventBatch> PostgresHistory::events(std::int64_t after) {

@@ -29,7 +29,12 @@ public:
     std::vector<AuditEntry> audit(const AuditQuery& query) override;
     std::vector<PassRun> passRuns(bool idleToo, int limit) override;
     std::vector<Sample> samples(std::optional<SiteId> site, Time from, Duration step) override;
-    std::vector<Delivery> deliveries(int limit) override;
+    std::vector<Delivery> deliveries(const DeliveryQuery& query) override;
+    FailureHistory failures(Time since) override;
+    CommitHistory ofCommit(const std::string& hash) override;
+    HandoverHistory handover(Time now, Duration span) override;
+    std::vector<TrendStep> trend(Time from, Time to, Duration step) override;
+    std::string successfulLogBefore(const Build& build) override;
     std::vector<EventBatch> events(std::int64_t after) override;
     std::vector<PastRequest> pastRequests(Time since) override;
     std::map<SiteId, std::vector<Duration>> durations() override;

@@ -40,6 +40,7 @@ struct Schema<Environment> {
         column("results", row.results);
         column("last_build", row.lastBuild);
         column("failed_build", row.failedBuild);
+        column("cause_id", row.cause);
         column("error", row.error);
         column("usual_ms", row.usualTime);
         column("forgotten_at", row.forgottenAt);
@@ -206,6 +207,15 @@ struct Schema<Cause> {
         column("shape", row.shape);
         column("first_at", row.firstAt);
         column("last_at", row.lastAt);
+        column("burst_sites", row.burstSites);
+        column("burst_build", row.burstBuild);
+        column("burst_at", row.burstAt);
+        column("retry_by", row.retry.by);
+        column("retry_reason", row.retry.reason);
+        column("retry_trial", row.retry.trial);
+        column("retry_reached", row.retry.reached);
+        column("retry_last", row.retry.last);
+        column("failed_trial", row.failedTrial);
         column("forgotten", row.forgotten);
     }
 };

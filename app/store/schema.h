@@ -110,6 +110,8 @@ struct Schema<Backend> : AlwaysLive {
         column("is_default", row.isDefault);
         column("checks_out", row.checksOut);
         column("keeps", row.keeps);
+        column("slow_run", row.slowRun);
+        column("slow_at", row.slowAt);
         column("variables", row.variables);
         column("retry_at", row.retryAt);
     }
@@ -128,6 +130,9 @@ struct Schema<Setting> : AlwaysLive {
         column("environment", row.environment);
         column("revision", row.revision);
         column("last_change", row.lastChange);
+        column("set_by", row.setBy);
+        column("set_at", row.setAt);
+        column("reason", row.reason);
     }
 };
 
@@ -294,6 +299,8 @@ struct Schema<Build> {
         column("compared_with", row.comparedWith);
         column("rebuild_for", row.rebuildFor);
         column("stands_in", row.standsIn);
+        column("cause_id", row.cause);
+        column("usual_ms", row.usualMs);
     }
 };
 
@@ -426,6 +433,11 @@ struct Schema<Alert> {
         column("raised_at", row.raisedAt);
         column("posted", row.posted);
         column("clear_since", row.clearSince);
+        column("cause_id", row.cause);
+        column("taken_by", row.takenBy);
+        column("snoozed_until", row.snoozedUntil);
+        column("snoozed_by", row.snoozedBy);
+        column("snooze_reason", row.snoozeReason);
         column("ended_at", row.endedAt);
     }
 };

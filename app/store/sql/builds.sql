@@ -15,7 +15,11 @@ WHERE finished_at IS NOT NULL
   AND ($2::text IS NULL OR state = $2)
   AND ($3::jsonb IS NULL OR $3 ? source)
   AND ($4 = '' OR id = substring($4 FROM '^#(\d{1,18})$')::bigint OR ($4 !~ '^#\d+$' AND id > coalesce((SELECT id FROM builds ORDER BY id DESC OFFSET 200000 LIMIT 1), 0)
-                   AND (strpos(lower(branch COLLATE "C"), $4) > 0 OR starts_with(commit, $4) OR '#' || id IN ($4, '#' || $4)
+                   AND (strpos(lower(branch COLLATE "C"), $4) > 0 OR starts_with(commit, $4)
+                OR (state = 'error' AND strpos(lower(
+                    CASE WHEN $12::boolean AND (SELECT has_table_privilege('log_pieces', 'SELECT')) THEN message
+                         ELSE split_part(message, ' Its log says: ', 1) END COLLATE "C"), $4) > 0)
+                OR '#' || id IN ($4, '#' || $4)
                         OR site_id IN (SELECT id FROM sites WHERE strpos(lower(name COLLATE "C"), $4) > 0))))
   AND ($5::bigint IS NULL OR id < $5)
   AND ($7::bigint[] IS NULL OR site_id = ANY ($7))
@@ -23,6 +27,8 @@ WHERE finished_at IS NOT NULL
   AND (NOT $10::boolean OR started_at IS NOT NULL)
   AND ($8::timestamptz IS NULL OR (finished_at >= $8 AND ($10 OR requested_at >= $8)))
   AND ($9::timestamptz IS NULL OR (requested_at < $9 AND (NOT $10 OR finished_at < $9)))
+  AND (NOT $13::boolean OR (id > coalesce((SELECT id FROM builds ORDER BY id DESC OFFSET 200000 LIMIT 1), 0) AND usual_ms > 0
+       AND finished_at - started_at >= greatest(2 * usual_ms::bigint, usual_ms + 1000) * interval '1 ms'))
 ORDER BY id DESC LIMIT $6;
 
 -- name: builds_recent

@@ -7,7 +7,10 @@ SELECT {deliveries} FROM deliveries WHERE id = ANY (ARRAY (
          WHERE repository_id = wanted.owner AND after_commit = wanted.hash AND branch = wanted.name LIMIT 200)) d));
 
 -- name: deliveries_latest
-SELECT {deliveries} FROM deliveries ORDER BY id DESC LIMIT $1;
+SELECT {deliveries} FROM deliveries
+WHERE ($2::bigint IS NULL OR repository_id = $2)
+  AND ($3 = '' OR strpos(lower(concat_ws(' ', forge, repository, branch, after_commit, verdict, result) COLLATE "C"), $3) > 0)
+ORDER BY id DESC LIMIT $1;
 
 -- name: deliveries_prune
 DELETE FROM deliveries WHERE id IN (

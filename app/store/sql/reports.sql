@@ -49,3 +49,13 @@ FROM waits JOIN sites ON id = site_id WHERE waited >= interval '1 s' GROUP BY na
 -- name: alerts_during
 SELECT {alerts} FROM alerts
 WHERE raised_at IS NOT NULL AND since <= $2 AND coalesce(clear_since, ended_at, $2) >= $1 ORDER BY since, id;
+
+-- name: trend_steps
+SELECT date_bin($3::bigint * interval '1 ms', finished_at, 'epoch'), count(*), count(*) FILTER (WHERE state = 'error'),
+       count(*) FILTER (WHERE state = 'success' AND action = 'deploy'),
+       (date_part('epoch', sum(finished_at - started_at)) * 1000)::bigint,
+       count(*) FILTER (WHERE source = 'push' AND state = 'success' AND action = 'deploy'),
+       coalesce(date_part('epoch', sum(finished_at - requested_at)
+                    FILTER (WHERE source = 'push' AND state = 'success' AND action = 'deploy')) * 1000, 0)::bigint
+FROM builds WHERE finished_at >= $1 AND finished_at <= $2 AND started_at IS NOT NULL
+GROUP BY 1 ORDER BY 1;

@@ -150,7 +150,7 @@ private Q_SLOTS:
         box.run(flood);
         Proxy link(box);
         NoEngine engine;
-        LogKeeper keeper(Database::shared(link.url()), box.home, {});
+        LogKeeper keeper(Database::shared(link.url()), box.history, box.home, {});
         keeper.connected({"test"});
         std::atomic<int> stored = 0;
         for (int id = 1; id <= 70; ++id) {

@@ -207,8 +207,8 @@ private Q_SLOTS:
     // changes, add a migration, if only an empty one, and a line here.
     void aNewStoredValueRaisesTheFormatsVersion() {
         const std::map<int, std::size_t> valuesByVersion{
-            {1, 79},  {2, 87},   {3, 88},   {4, 99},   {5, 123},  {6, 140},  {7, 142},  {8, 142},
-            {9, 142}, {10, 146}, {11, 146}, {12, 146}, {13, 160}, {14, 177}, {15, 180}, {16, 203}};
+            {1, 79},   {2, 87},   {3, 88},   {4, 99},   {5, 123},  {6, 140},  {7, 142},  {8, 142}, {9, 142},
+            {10, 146}, {11, 146}, {12, 146}, {13, 160}, {14, 177}, {15, 180}, {16, 203}, {17, 205}};
         QCOMPARE(
             (countValues<Action, Awaits, BuildState, Channel, CheckVerdict, CiState, CommitState, ControlKind,
                          DrainAllowance, EpochCause, EventType, Fate, Gate, InstanceStatus, LimitKind,
