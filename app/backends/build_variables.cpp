@@ -2,10 +2,8 @@
 
 #include "app/secrets/reading/signing.h"
 #include "models/core/base/text.h"
-#include "models/core/environments/errors.h"
-#include "models/support/log_lines.h"
 
-#include <QFile>
+#include <QRegularExpression>
 
 namespace headgate {
 
@@ -43,21 +41,6 @@ bool looksSecret(std::string_view name, std::string_view value) {
         QRegularExpression::CaseInsensitiveOption);
     return secret.match(QString::fromUtf8(name.data(), std::ssize(name))).hasMatch() &&
            foldCase(value) != "true" && foldCase(value) != "false";
-}
-
-std::string quoteFrom(const std::filesystem::path& log) {
-    constexpr qint64 tailBytes = 2000;
-    QFile file(log);
-    if (!file.open(QIODevice::ReadOnly) || !file.seek(std::max<qint64>(0, file.size() - tailBytes))) {
-        return "";
-    }
-    const qsizetype cutShort = file.pos() > 0 ? 1 : 0;
-    const QStringList lines =
-        QString::fromStdString(plainLog(file.readAll().toStdString())).trimmed().split('\n').mid(cutShort);
-    const QStringList errors = lines.filter(errorPattern());
-    const std::string line = plainLine(
-        trimmed((errors.isEmpty() ? lines.value(lines.size() - 1) : errors.front()).toStdString()), 200);
-    return line.empty() ? "" : std::string(beforeLogLine) + line;
 }
 
 QProcessEnvironment environmentWithout(std::set<std::string> secrets) {

@@ -4,7 +4,6 @@
 
 #include <QProcessEnvironment>
 
-#include <filesystem>
 #include <map>
 #include <set>
 
@@ -19,10 +18,6 @@ std::string callbackOf(const Job& job, const std::string& address);
 
 /// Whether a variable's name and value suggest that a log must not show it.
 bool looksSecret(std::string_view name, std::string_view value);
-
-/// " Its log says: " and the line that best says why a build failed: the first near the end that speaks of an
-/// error, or else the last.
-std::string quoteFrom(const std::filesystem::path& log);
 
 /// Ours, without Headgate's own variables, libpq's, and any that the configuration names as a secret.
 QProcessEnvironment environmentWithout(std::set<std::string> secrets);

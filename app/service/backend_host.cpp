@@ -242,7 +242,7 @@ void BackendHost::configure() {
 
 void BackendHost::publishOffer() {
     readKey();
-    Announce announce{.limits = setup_.limits, .sealingKey = sealingKey()};
+    Announce announce{.limits = setup_.limits, .sealingKey = sealingKey(), .address = inEffect_.address()};
     for (const ServiceConfig& backend : setup_.config.backends) {
         announce.backends.push_back(
             {backend.name, backend.kind, driverFor({backend.name, backend.kind}).fault(),

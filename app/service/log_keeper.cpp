@@ -1,5 +1,6 @@
 #include "app/service/log_keeper.h"
 
+#include "app/backends/explanations.h"
 #include "app/secrets/masking/masker.h"
 #include "models/core/state/limits.h"
 #include "models/ports/store.h"
@@ -19,11 +20,11 @@ constexpr Duration tidyPeriod = 20s;
 /// A larger batch would keep the log of a build that has just ended waiting for too long.
 constexpr std::int64_t mostBytesInABatch = std::int64_t{2} << 20;
 
-/// How much of a file is to be stored. The runner bounds a log, but a build could write to the file itself.
+/// How much of a file is to be stored.
 std::int64_t lengthToStore(const std::filesystem::path& file) {
     std::error_code absent;
     const auto size = std::filesystem::file_size(file, absent);
-    return absent ? 0 : static_cast<std::int64_t>(std::min(size, 2 * (logHeadBytes + logTailBytes)));
+    return absent ? 0 : std::min(static_cast<std::int64_t>(size), mostLogBytes);
 }
 
 std::string bytesOf(const std::filesystem::path& path, std::int64_t from, std::int64_t most) {
@@ -39,6 +40,35 @@ void LogKeeper::start(Operations& operations) {
 
 void LogKeeper::stop() {
     thread_ = {};
+    stopped_ = true;
+    explainer_.stop();
+}
+
+void LogKeeper::explain(const Build& build, Report failure, std::optional<std::string> text,
+                        std::function<void(Report)> done) {
+    explainer_.post([this, build, failure = std::move(failure), text = std::move(text),
+                     done = std::move(done)]() mutable {
+        if (stopped_) {
+            return;
+        }
+        std::string successful;
+        try {
+            if (!text) {
+                text = history_.log(LogId::of(build), 0, mostLogBytes).value_or(LogPiece{}).text;
+            }
+            successful = text->empty() ? "" : history_.successfulLogBefore(build);
+        } catch (const StoreError& error) {
+            spdlog::debug("The failure of {} is explained without the stored logs: {}", label(build.id),
+                          error.what());
+        }
+        constexpr std::size_t roomBesideTheLine = 750;
+        if (const std::string quoted = quoteFrom(text.value_or(""), successful); !quoted.empty()) {
+            failure.message =
+                (failure.message.empty() ? "It failed." : plainLine(failure.message, roomBesideTheLine)) +
+                quoted;
+        }
+        done(std::move(failure));
+    });
 }
 
 void LogKeeper::later(std::function<void()> task) {

@@ -3,7 +3,9 @@
 #include "app/os/home.h"
 #include "app/service/unsent_logs.h"
 #include "app/store/log_store.h"
+#include "models/ports/history.h"
 #include "models/ports/operations.h"
+#include "models/support/worker.h"
 
 #include <condition_variable>
 #include <list>
@@ -17,8 +19,8 @@ namespace headgate {
 /// leads, it also deletes the logs and builds that are past their limits.
 class LogKeeper final : public LogSink, public Observer {
 public:
-    LogKeeper(Database database, Home home, Candidate self)
-        : store_(std::move(database)), home_(std::move(home)), self_(std::move(self)) {}
+    LogKeeper(Database database, History& history, Home home, Candidate self)
+        : store_(std::move(database)), history_(history), home_(std::move(home)), self_(std::move(self)) {}
 
     ~LogKeeper() override { stop(); }
 
@@ -30,6 +32,9 @@ public:
     void finish(LogId log, const std::filesystem::path& file, std::function<void()> done) override;
     void post(LogId log, std::string text, std::optional<std::int64_t> offset,
               std::vector<std::string> secrets, std::function<void(bool)> done) override;
+
+    void explain(const Build& build, Report failure, std::optional<std::string> text,
+                 std::function<void(Report)> done) override;
 
     void connected(const Identity& identity) override;
 
@@ -70,6 +75,7 @@ private:
 
     // Used only on its own thread.
     LogStore store_;
+    History& history_;
     Home home_;
     Candidate self_;
     std::map<LogId, Source> sources_;
@@ -82,6 +88,8 @@ private:
     std::vector<std::function<void()>> tasks_;
     UnsentLogs unsent_;
     std::jthread thread_;
+    std::atomic<bool> stopped_ = false;
+    Worker explainer_; ///< Reading a successful log must not delay the storing of others.
 };
 
 } // namespace headgate

@@ -63,8 +63,9 @@ Report reportOf(const Job& job, const HandOffFolder& handOff, const HandOffFolde
     const bool ofACommand = result.message.find("The command exited") != std::string::npos ||
                             result.message.find("The build's process") != std::string::npos ||
                             result.end == HandOffFolder::End::Stopped;
-    return reportOn(job, Report::Kind::Failed,
-                    withoutSecrets(result.message) + (ofACommand ? quoteFrom(handOff.log()) : ""));
+    Report failure = reportOn(job, Report::Kind::Failed, withoutSecrets(result.message));
+    failure.toldByLog = ofACommand;
+    return failure;
 }
 
 } // namespace

@@ -270,7 +270,8 @@ void JobTracker::conclude(const Sighting& seen) {
         news.lost = !overdue && (!pod || pod->disrupted);
         news.message = withoutSecrets(overdue ? seen.failure + '.'
                                       : !pod  ? "Its pod has gone from the cluster, without a result."
-                                              : pod->words + (news.lost ? "" : quoteFrom(logFile_)));
+                                              : pod->words);
+        news.toldByLog = !overdue && !news.lost;
     }
     over_ = logFinished_ = true;
     reportEndAfterLog(around_.parts.logs, job_.build, logFile_, std::move(news), around_.parts.sink,

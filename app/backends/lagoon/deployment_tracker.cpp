@@ -8,11 +8,11 @@ using Kind = Report::Kind;
 
 constexpr const char* leftAlone = "Lagoon's project of this name was left alone: Headgate did not make it.";
 
-DeploymentTracker::DeploymentTracker(Job job, Client& client, const DriverTimings& timings, const Sink& sink)
+DeploymentTracker::DeploymentTracker(Job job, Client& client, const DriverTimings& timings, Sink sink)
     : job_(std::move(job)),
       client_(client),
       timings_(timings),
-      sink_(sink),
+      sink_(std::move(sink)),
       deployment_{.name = job_.build.reference} {
     if (!traitsOf(job_.build.action).deploys) {
         stage_ = Stage::Remove;
@@ -58,6 +58,8 @@ void DeploymentTracker::report(Kind kind, const std::string& message, const Answ
     news.url = deployment_.route;
     news.unclear = answer && answer->unclear;
     news.nameTaken = nameTaken_;
+    news.toldByLog =
+        kind == Kind::Failed && (deployment_.status == "failed" || deployment_.status == "error");
     news.retryAfter = answer ? answer->retryAfter : std::nullopt;
     news.handOff =
         answer && kind == Kind::Accepted ? std::optional(Duration(callClock_.elapsed())) : std::nullopt;

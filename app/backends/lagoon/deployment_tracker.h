@@ -18,7 +18,7 @@ class DeploymentTracker : public std::enable_shared_from_this<DeploymentTracker>
 public:
     static constexpr int lookUpsBeforeAbsent = 3;
 
-    DeploymentTracker(Job job, Client& client, const DriverTimings& timings, const Sink& sink);
+    DeploymentTracker(Job job, Client& client, const DriverTimings& timings, Sink sink);
 
     /// What every mark of one database begins with.
     static std::string markPrefix(const std::string& database) {
@@ -73,7 +73,7 @@ private:
     Job job_;
     Client& client_;
     const DriverTimings& timings_;
-    const Sink& sink_;
+    Sink sink_;
     Stage stage_;
     Deployment deployment_;
     bool calling_ = false;

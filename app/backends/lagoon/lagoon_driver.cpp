@@ -1,5 +1,6 @@
 #include "app/backends/lagoon/lagoon_driver.h"
 
+#include "app/secrets/masking/masker.h"
 #include "models/core/state/limits.h"
 #include "models/ports/watching.h"
 
@@ -65,7 +66,14 @@ void LagoonDriver::follow(const Job& job) {
     }
     auto& tracker = trackers_[job.build.id];
     if (!tracker) {
-        tracker = std::make_shared<lagoon::DeploymentTracker>(job, client_, timings_, sink_);
+        tracker =
+            std::make_shared<lagoon::DeploymentTracker>(job, client_, timings_, [this, job](Command command) {
+                if (const auto* report = std::get_if<Report>(&command.kind()); report && report->toldByLog) {
+                    reportFailure(job, *report, true);
+                } else {
+                    sink_(std::move(command));
+                }
+            });
     }
     tracker->update(job);
     tracker->advance();
@@ -78,20 +86,36 @@ void LagoonDriver::drop(BuildId build) {
     }
 }
 
+void LagoonDriver::fetchLog(const Job& job, const std::string& deployment,
+                            const std::function<void(const std::string&)>& done) {
+    const Json input{{"project", job.site}, {"environment", job.build.branch}, {"name", deployment}};
+    client_.call(lagoon::buildLog, {{"input", input}}, [done](const lagoon::Answer& answer) {
+        // Where Lagoon cannot load a log, it gives one line that says so.
+        const std::string text = answer.result["buildLog"].text();
+        done(text.starts_with("There was an error loading the logs") ? "" : text);
+    });
+}
+
 void LagoonDriver::fetchLogLater(const Job& job, const std::string& deployment, int tries) {
     constexpr int mostTries = 4;
     QTimer::singleShot(timings_.poll * tries * tries, &timer_, [=, this] {
-        const Json input{{"project", job.site}, {"environment", job.build.branch}, {"name", deployment}};
-        client_.call(lagoon::buildLog, {{"input", input}}, [=, this](const lagoon::Answer& answer) {
-            // Where Lagoon cannot load a log, it gives one line that says so.
-            const std::string text = answer.result["buildLog"].text();
-            if (tries < mostTries &&
-                (text.empty() || text.starts_with("There was an error loading the logs"))) {
-                fetchLogLater(job, deployment, tries + 1);
-            } else if (!text.empty()) {
+        fetchLog(job, deployment, [=, this](const std::string& text) {
+            if (!text.empty()) {
                 logs_.post(LogId::of(job.build), text, 0, job.secrets(), [](bool) {});
+            } else if (tries < mostTries) {
+                fetchLogLater(job, deployment, tries + 1);
             }
         });
+    });
+}
+
+void LagoonDriver::reportFailure(const Job& job, const Report& failure, bool mayWait) {
+    fetchLog(job, failure.reference, [=, this](const std::string& text) {
+        if (text.empty() && mayWait) {
+            QTimer::singleShot(timings_.poll, &timer_, [=, this] { reportFailure(job, failure, false); });
+        } else {
+            logs_.explain(job.build, failure, withoutSecrets(text, job.secrets()), sink_);
+        }
     });
 }
 

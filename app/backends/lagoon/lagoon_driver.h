@@ -24,6 +24,12 @@ public:
 private:
     /// Lagoon receives a log some time after its deployment has ended.
     void fetchLogLater(const Job& job, const std::string& deployment, int tries);
+    /// `done` gets an empty text if Lagoon has no log yet.
+    void fetchLog(const Job& job, const std::string& deployment,
+                  const std::function<void(const std::string&)>& done);
+    /// Reports a failed deployment with the line of its log that tells why. Its slot waits one poll for that
+    /// log at most.
+    void reportFailure(const Job& job, const Report& failure, bool mayWait);
     void poll();
     void listed(const lagoon::Answer& answer);
 

@@ -164,12 +164,12 @@ private Q_SLOTS:
         served.stop();
         git("cd all/blog; c two; c three; git branch -qD old");
         served.start();
-        waitUntil([&] { return box.history.deliveries(9).size() == 2; });
+        waitUntil([&] { return box.history.deliveries({9}).size() == 2; });
         QCOMPARE(box.await(BuildId{1}, BuildState::Success).commit + "\n",
                  contentOf(box.home.dataFolder / "all/blog/.git/refs/heads/trunk"));
         git("mv all gone");
         waitUntil([&] { return faultOf(box).starts_with("cannot read the branches of blog"); });
-        QCOMPARE(box.history.deliveries(9).size(), 2U);
+        QCOMPARE(box.history.deliveries({9}).size(), 2U);
     }
 
     void noReplayDeploysAnOldCommit() {
