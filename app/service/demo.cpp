@@ -2,6 +2,7 @@
 
 #include "app/os/text_file.h"
 #include "app/runner/hand_off_folder.h"
+#include "app/service/demo_past.h"
 #include "models/core/environments/live.h"
 
 #include <condition_variable>
@@ -87,8 +88,8 @@ Result<> writeDemoFiles(const Home& home) {
     return writeFile(home.configFolder / "demo-build.sh", script);
 }
 
-Demo::Demo(Operations& operations, Candidate self, Home home)
-    : operations_(operations), self_(std::move(self)), home_(std::move(home)) {
+Demo::Demo(Operations& operations, LogSink& logs, Candidate self, Home home)
+    : operations_(operations), logs_(logs), self_(std::move(self)), home_(std::move(home)) {
     clock_ = std::jthread([this](const std::stop_token& stop) {
         std::mutex mutex;
         std::condition_variable_any stopped;
@@ -121,6 +122,12 @@ Demo::~Demo() {
 void Demo::tick(const State& state, Time now) {
     const Site* noisy = state.siteNamed(noisySite);
     if (!noisy) {
+        addSites();
+        return;
+    }
+    const bool seeded = !state.all<App>().empty();
+    if (!seeded) {
+        addPast(state, now);
         seed(now);
     }
     // Once the checks have passed one deploy, two releases follow that they will not pass.
@@ -132,16 +139,16 @@ void Demo::tick(const State& state, Time now) {
              StartRollout{
                  .app = "Portal", .commit = "bad0e55", .bake = 15s, .rate = 1800, .reason = "A new theme"}}});
     }
-    if (!noisy || state.load(noisy->id).waiting() < 5) {
+    if (state.load(noisy->id).waiting() < 5) {
         flood();
     }
-    for (int pushes = noisy ? int{random_() % 4 == 0} : 9; pushes > 0; --pushes) {
+    for (int pushes = seeded ? int{random_() % 4 == 0} : 9; pushes > 0; --pushes) {
         push(std::string(quietSites.at(random_() % quietSites.size())),
              std::string(quietBranches.at(random_() % quietBranches.size())));
     }
 }
 
-void Demo::seed(Time now) {
+void Demo::addSites() {
     const std::string backend = "demo";
     Together all{{SetLimit{.key = {LimitKind::GlobalCap},
                            .value = 10,
@@ -151,6 +158,28 @@ void Demo::seed(Time now) {
         all.commands.emplace_back(AddSite{
             {.name = std::string(site), .backend = backend, .nightly = std::vector<std::string>{"main"}}});
     }
+    for (const std::string_view site : sitesOfThePast) {
+        all.commands.emplace_back(AddSite{{.name = std::string(site), .backend = backend}});
+    }
+    send(std::move(all));
+}
+
+void Demo::addPast(const State& state, Time now) {
+    InventedPast past = inventPast(state, now);
+    operations_.execute({std::move(past.rows),
+                         {"demo"},
+                         [&sink = logs_, logs = std::move(past.logs)](const Result<Receipt>& added) {
+                             for (const auto& [log, text] : logs) {
+                                 if (added) {
+                                     sink.post(log, text, 0, {}, [](bool) {});
+                                 }
+                             }
+                         }});
+}
+
+void Demo::seed(Time now) {
+    const std::string backend = "demo";
+    Together all;
     all.commands.emplace_back(
         SaveApp{.name = "Shop", .policy = {.backend = backend, .redeployDays = 7, .betaDays = 1}});
     all.commands.emplace_back(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/os/home.h"
+#include "models/ports/logs.h"
 #include "models/ports/operations.h"
 
 #include <random>
@@ -15,7 +16,7 @@ Result<> writeDemoFiles(const Home& home);
 /// rollout that halts. It goes through the same operations as any other request.
 class Demo {
 public:
-    Demo(Operations& operations, Candidate self, Home home);
+    Demo(Operations& operations, LogSink& logs, Candidate self, Home home);
     /// Stops its builds, which would otherwise wait for a day for their turn to publish.
     ~Demo();
     Demo(const Demo&) = delete;
@@ -23,12 +24,15 @@ public:
 
 private:
     void tick(const State& state, Time now);
+    void addSites();
+    void addPast(const State& state, Time now);
     void seed(Time now);
     void flood();
     void push(const std::string& site, const std::string& branch);
     void send(Command command);
 
     Operations& operations_;
+    LogSink& logs_;
     Candidate self_;
     Home home_;
     std::atomic<bool> leading_ = false;
