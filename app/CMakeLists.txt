@@ -19,7 +19,7 @@ add_executable(headgate-runner runner/main.cpp)
 target_link_libraries(headgate-runner PRIVATE headgate_supervision)
 
 headgate_library(headgate_formats "os;secrets/reading;secrets/sealing;formats;import" PUBLIC headgate_masking headgate_support nlohmann_json::nlohmann_json OpenSSL::Crypto PRIVATE csv PkgConfig::sodium)
-headgate_library(headgate_backends "net/client;backends;forges;checks;events;config" PUBLIC headgate_formats headgate_supervision Qt6::Network PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus PkgConfig::yaml)
+headgate_library(headgate_backends "net/client;backends;forges;checks;events;config" PUBLIC headgate_formats headgate_logs headgate_supervision Qt6::Network PRIVATE spdlog::spdlog tomlplusplus::tomlplusplus PkgConfig::yaml)
 headgate_library(headgate_operations operations PUBLIC headgate_backends headgate_store PRIVATE PkgConfig::prometheus)
 headgate_library(headgate_api "net/server;api" PUBLIC headgate_operations PRIVATE PkgConfig::yaml)
 headgate_library(headgate_service service PUBLIC headgate_backends headgate_engine headgate_api headgate_store PRIVATE spdlog::spdlog)

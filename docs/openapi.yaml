@@ -1,6 +1,6 @@
 # Made by `headgate openapi`, from the declarations of the operations.
 openapi: "3.1.0"
-info: {title: Headgate, version: "0.2.0", description: "Each summary ends with the tokens that may call it; an operator may call all but an admin's. An empty or null field is refused, unless its type says otherwise. A list with more pages has a Link header. A 2xx answer to a change means that it is on disk."}
+info: {title: Headgate, version: "0.3.0", description: "Each summary ends with the tokens that may call it; an operator may call all but an admin's. An empty or null field is refused, unless its type says otherwise. A list with more pages has a Link header. A 2xx answer to a change means that it is on disk."}
 security: [{token: []}]
 paths:
   /healthz:
@@ -237,7 +237,10 @@ paths:
       parameters:
         - {name: site, in: query, required: false, schema: {type: string, description: Only builds of this site}}
         - {name: team, in: query, required: false, schema: {type: string, description: Only builds of this team's sites}}
-        - {name: state, in: query, required: false, schema: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}}
+        - name: state
+          in: query
+          required: false
+          schema: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished, ran or slow"}
         - name: source
           in: query
           required: false
@@ -245,6 +248,7 @@ paths:
             type: string
             enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
             description: Only builds from this source
+        - {name: search, in: query, required: false, schema: {type: string, description: "Only those with this text in their site, branch or error, finished ones too"}}
         - {name: before, in: query, required: false, schema: {type: integer, description: The last id of the previous page}}
         - {name: limit, in: query, required: false, schema: {type: integer, description: "At most this many items: by default 100, and up to 1000"}}
       responses:
@@ -264,7 +268,7 @@ paths:
                 ids: {type: array, items: {type: integer}, description: "The builds; or choose them by site, team, state and source"}
                 site: {type: string, description: Only builds of this site}
                 team: {type: string, description: Only builds of this team's sites}
-                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
+                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished, ran or slow"}
                 source:
                   type: string
                   enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
@@ -286,7 +290,7 @@ paths:
                 ids: {type: array, items: {type: integer}, description: "The builds; or choose them by site, team, state and source"}
                 site: {type: string, description: Only builds of this site}
                 team: {type: string, description: Only builds of this team's sites}
-                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
+                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished, ran or slow"}
                 source:
                   type: string
                   enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
@@ -308,7 +312,7 @@ paths:
                 ids: {type: array, items: {type: integer}, description: "The builds; or choose them by site, team, state and source"}
                 site: {type: string, description: Only builds of this site}
                 team: {type: string, description: Only builds of this team's sites}
-                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
+                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished, ran or slow"}
                 source:
                   type: string
                   enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
@@ -331,7 +335,7 @@ paths:
                 ids: {type: array, items: {type: integer}, description: "The builds; or choose them by site, team, state and source"}
                 site: {type: string, description: Only builds of this site}
                 team: {type: string, description: Only builds of this team's sites}
-                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
+                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished, ran or slow"}
                 source:
                   type: string
                   enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
@@ -353,7 +357,7 @@ paths:
                 ids: {type: array, items: {type: integer}, description: "The builds; or choose them by site, team, state and source"}
                 site: {type: string, description: Only builds of this site}
                 team: {type: string, description: Only builds of this team's sites}
-                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished or ran"}
+                state: {type: string, description: "Only builds in this state, or waiting, in-progress, unfinished, finished, ran or slow"}
                 source:
                   type: string
                   enum: [push, manual, api, site-created, site-updated, domain, claim, redeploy, prewarm, nightly, removal, external, bulk-push, rollback, rollout, revert, hook]
@@ -389,6 +393,7 @@ paths:
           in: query
           required: false
           schema: {type: boolean, description: "Keep printing until the build ends; in the API, answer with no text until it has a log"}
+        - {name: why, in: query, required: false, schema: {type: boolean, description: Only the 15 lines around the one that tells why it failed}}
       responses: {"200": {description: Done, content: {text/plain: {schema: {type: string}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/builds/{id}/move-to-front:
     post:
@@ -440,6 +445,30 @@ paths:
               properties: {reason: {type: string, description: "Why, for the audit log"}, dry_run: {type: boolean, description: Only say what it would do}}
               required: [reason]
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/causes:
+    get:
+      summary: "List why builds have failed: like errors together, and what their builds share (viewer, also confined)"
+      parameters:
+        - {name: since, in: query, required: false, schema: {type: string, description: How far back; by default 24h}}
+        - {name: search, in: query, required: false, schema: {type: string, description: Only those whose line has this text}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Cause"}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /v1/causes/{cause}/retry:
+    post:
+      summary: Retry all that still fails by this cause, as `headgate causes` lists it (operator)
+      parameters: [{name: cause, in: path, required: true, schema: {type: integer, description: The cause}}, {$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                one_first: {type: boolean, description: "Retry one, and the rest only if it succeeds"}
+                reason: {type: string, description: "Why, for the audit log"}
+                dry_run: {type: boolean, description: Only say what it would do}
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/checks:
     get:
       summary: Show an environment, with what its checks last saw (viewer, also confined)
@@ -463,6 +492,11 @@ paths:
                 dry_run: {type: boolean, description: Only say what it would do}
               required: [app]
       responses: {"201": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Instance"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/commits/{commit}:
+    get:
+      summary: "Follow a commit on each site: received, ignored and why, waiting, built, judged (viewer, also confined)"
+      parameters: [{name: commit, in: path, required: true, schema: {type: string, description: "Its hash, of at least 7 digits"}}]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/CommitWays"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/controls:
     get:
       summary: List the pauses, overrides and other controls in force (viewer, also confined)
@@ -509,7 +543,9 @@ paths:
   /v1/deliveries:
     get:
       summary: List the latest webhooks, and what came of each (viewer)
-      parameters: [{name: limit, in: query, required: false, schema: {type: integer, description: "At most this many items: by default 100, and up to 1000"}}]
+      parameters:
+        - {name: search, in: query, required: false, schema: {type: string, description: "Only those with this text in their repository, branch, commit or result"}}
+        - {name: limit, in: query, required: false, schema: {type: integer, description: "At most this many items: by default 100, and up to 1000"}}
       responses:
         "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Delivery"}}}}}
         default: {$ref: "#/components/responses/Refused"}
@@ -613,6 +649,11 @@ paths:
       responses:
         "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Gate"}}}}}
         default: {$ref: "#/components/responses/Refused"}
+  /v1/handover:
+    get:
+      summary: "Print what this shift leaves: notes, troubles, all that is not the default, what lapses soon and what changed (viewer)"
+      parameters: [{name: since, in: query, required: false, schema: {type: string, description: "How far to look back, and ahead; by default 12h"}}]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Handover"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/hooks:
     get:
       summary: List the hooks, without their addresses (viewer, also confined)
@@ -745,6 +786,19 @@ paths:
                 reason: {type: string, description: "Why, for the audit log"}
                 dry_run: {type: boolean, description: Only say what it would do}
               required: [value]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/notes:
+    post:
+      summary: Leave a note in the hand-over, for a week (operator)
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties: {text: {type: string, description: The note}, dry_run: {type: boolean, description: Only say what it would do}}
+              required: [text]
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/passes:
     get:
@@ -1171,6 +1225,49 @@ paths:
               additionalProperties: false
               properties: {reason: {type: string, description: "Why, for the audit log"}, dry_run: {type: boolean, description: Only say what it would do}}
       responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/trends:
+    get:
+      summary: "Show builds over time: deploys, mean duration, push to live, bad releases and recovery (viewer)"
+      parameters: [{name: since, in: query, required: false, schema: {type: string, description: How far back; by default 7d}}]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Trends"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/troubles:
+    get:
+      summary: List what is wrong now, the worst first (viewer)
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Trouble"}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /v1/troubles/{id}/snooze:
+    post:
+      summary: Keep a trouble quiet for a while; it alerts again if it lasts (operator)
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: integer, description: "The trouble, as `headgate troubles` lists it"}}
+        - {$ref: "#/components/parameters/key"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                for: {type: string, description: "How long, such as 2h; 0s ends a snooze"}
+                reason: {type: string, description: "Why, for the audit log"}
+                dry_run: {type: boolean, description: Only say what it would do}
+              required: [for, reason]
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
+  /v1/troubles/{id}/take:
+    post:
+      summary: Tell the others that you are dealing with a trouble (operator)
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: integer, description: "The trouble, as `headgate troubles` lists it"}}
+        - {$ref: "#/components/parameters/key"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties: {give_up: {type: boolean, description: "Instead, say that nobody is"}, dry_run: {type: boolean, description: Only say what it would do}}
+      responses: {"200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}, default: {$ref: "#/components/responses/Refused"}}
   /v1/usage:
     get:
       summary: "Say who used the builders: builds, failures, builder time and waits (viewer)"
@@ -1579,6 +1676,9 @@ components:
               publishing: {type: [string, "null"], enum: [unasked, later, asked, granted, ~], description: Of a build in progress that has a publish step}
               republishes: {type: [integer, "null"], description: "The build whose kept deploy it publishes again, instead of building"}
               stopping: {type: boolean}
+              cause: {type: [integer, "null"], description: Of a build that failed}
+              usual_s: {type: [number, "null"], description: "Of a deploy that succeeded: how long those of its branch usually took"}
+              slow: {type: boolean}
               message: {type: [string, "null"]}
         undo: {type: array, items: {type: integer}, description: The audit entries that would reverse it}
         control: {type: integer, description: The control under which a large change is worked off}
@@ -1630,6 +1730,9 @@ components:
               publishing: {type: [string, "null"], enum: [unasked, later, asked, granted, ~], description: Of a build in progress that has a publish step}
               republishes: {type: [integer, "null"], description: "The build whose kept deploy it publishes again, instead of building"}
               stopping: {type: boolean}
+              cause: {type: [integer, "null"], description: Of a build that failed}
+              usual_s: {type: [number, "null"], description: "Of a deploy that succeeded: how long those of its branch usually took"}
+              slow: {type: boolean}
               message: {type: [string, "null"]}
         undo: {type: array, items: {type: integer}, description: The audit entries that would reverse it}
         control: {type: integer, description: The control under which a large change is worked off}
@@ -1723,6 +1826,9 @@ components:
         publishing: {type: [string, "null"], enum: [unasked, later, asked, granted, ~], description: Of a build in progress that has a publish step}
         republishes: {type: [integer, "null"], description: "The build whose kept deploy it publishes again, instead of building"}
         stopping: {type: boolean}
+        cause: {type: [integer, "null"], description: Of a build that failed}
+        usual_s: {type: [number, "null"], description: "Of a deploy that succeeded: how long those of its branch usually took"}
+        slow: {type: boolean}
         message: {type: [string, "null"]}
     Site:
       type: object
@@ -2087,11 +2193,19 @@ components:
           items:
             type: object
             properties:
+              id: {type: [integer, "null"], description: "Null until a scheduler has noticed it, which takes seconds"}
               code:
                 type: string
-                enum: [no_scheduler, backend, failures, outage, bad_deploy, stuck, teardown, set_aside, restored, waiting_limit, flood, forge, events, no_ci, long_wait, unmatched_push, old_pause, old_pin, pool_empty]
+                enum: [no_scheduler, backend, failures, outage, bad_deploy, stuck, teardown, set_aside, restored, waiting_limit, flood, slow, forge, events, no_ci, long_wait, unmatched_push, old_pause, old_pin, pool_empty]
               subject: {type: [string, "null"]}
               text: {type: string}
+              severe: {type: boolean}
+              since: {type: [string, "null"], format: date-time}
+              cause: {type: [integer, "null"]}
+              taken_by: {type: [string, "null"]}
+              care: {type: [string, "null"], description: "Who has taken or snoozed it, in words"}
+              snoozed_until: {type: [string, "null"], format: date-time}
+              snooze_reason: {type: [string, "null"]}
     Control:
       type: object
       properties:
@@ -2186,6 +2300,7 @@ components:
         builds: {type: integer}
         failed: {type: integer}
         builder_s: {type: number}
+        mean_duration_s: {type: number}
         wait_s: {type: number}
         mean_wait_s: {type: number}
         longest_wait_s: {type: number}
@@ -2196,7 +2311,7 @@ components:
         forge: {type: string}
         repository: {type: [string, "null"]}
         branch: {type: [string, "null"]}
-        verdict: {type: string, enum: [built, held, deleted, late, ignored]}
+        verdict: {type: string, enum: [built, held, deleted, late, ignored, refused]}
         result: {type: string}
         build: {type: [integer, "null"]}
         sites: {type: array, items: {type: string}}
@@ -2252,6 +2367,100 @@ components:
               at: {type: string, format: date-time}
               delivered: {type: boolean}
               answer: {type: string}
+    Cause:
+      type: object
+      properties:
+        id: {type: integer}
+        line: {type: string, description: Of its latest failure. Only those who may read logs get a line of the log}
+        pattern: {type: string, description: "The line, with … wherever its failures differ"}
+        builds: {type: integer}
+        sites: {type: integer}
+        teams: {type: integer}
+        failing: {type: integer, description: The sites that still fail by it}
+        first_at: {type: string, format: date-time}
+        last_at: {type: string, format: date-time}
+        last_build: {type: integer}
+        new: {type: boolean, description: Whether the week before did not see it}
+        shared:
+          type: array
+          items:
+            type: object
+            properties: {kind: {type: string, enum: [variable, commit, backend, team, site, time]}, value: {type: [string, "null"]}, text: {type: string}}
+        evidence: {type: [string, "null"]}
+        retried_first: {type: [integer, "null"], description: The others are retried if this build succeeds}
+    Trouble:
+      type: object
+      properties:
+        id: {type: [integer, "null"], description: "Null until a scheduler has noticed it, which takes seconds"}
+        code:
+          type: string
+          enum: [no_scheduler, backend, failures, outage, bad_deploy, stuck, teardown, set_aside, restored, waiting_limit, flood, slow, forge, events, no_ci, long_wait, unmatched_push, old_pause, old_pin, pool_empty]
+        subject: {type: [string, "null"]}
+        text: {type: string}
+        severe: {type: boolean}
+        since: {type: [string, "null"], format: date-time}
+        cause: {type: [integer, "null"]}
+        taken_by: {type: [string, "null"]}
+        care: {type: [string, "null"], description: "Who has taken or snoozed it, in words"}
+        snoozed_until: {type: [string, "null"], format: date-time}
+        snooze_reason: {type: [string, "null"]}
+    CommitWays:
+      type: object
+      properties:
+        commit: {type: string}
+        subject: {type: [string, "null"]}
+        author: {type: [string, "null"]}
+        link: {type: [string, "null"]}
+        ways:
+          type: array
+          items:
+            type: object
+            properties:
+              site: {type: [string, "null"], description: "Null for a push that was passed over, whose text names the sites"}
+              branch: {type: string}
+              stage: {type: string, enum: [failed, rejected, waiting, building, cancelled, ignored, replaced, was_live, live]}
+              text: {type: string}
+              build: {type: [integer, "null"]}
+              verdict: {type: string, enum: [unchecked, checking, good, bad, unknown]}
+              steps: {type: array, items: {type: object, properties: {at: {type: string, format: date-time}, text: {type: string}}}}
+        remarks: {type: array, items: {type: string}}
+    Handover:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              part: {type: string, enum: [notes, troubles, under_way, not_default, lapsing, changes]}
+              text: {type: string}
+              who: {type: [string, "null"]}
+              at: {type: [string, "null"], format: date-time, description: "When it began or, for what lapses, when it does"}
+              why: {type: [string, "null"]}
+              control: {type: [integer, "null"]}
+        markdown: {type: string}
+    Trends:
+      type: object
+      properties:
+        builds: {type: integer}
+        failed: {type: integer}
+        deploys: {type: integer, description: Those that succeeded}
+        mean_duration_s: {type: [number, "null"]}
+        mean_push_to_live_s: {type: [number, "null"]}
+        releases: {type: integer, description: "The commits that went live in production, of each environment's last 20"}
+        bad_releases: {type: integer, description: "Those that failed their checks, or were rolled back"}
+        median_recovery_s: {type: [number, "null"]}
+        steps:
+          type: array
+          items:
+            type: object
+            properties:
+              at: {type: string, format: date-time}
+              builds: {type: integer}
+              failed: {type: integer}
+              deploys: {type: integer, description: Those that succeeded}
+              mean_duration_s: {type: [number, "null"]}
+              mean_push_to_live_s: {type: [number, "null"]}
     Token:
       type: object
       properties:

@@ -199,8 +199,10 @@ Api::Admitted Api::admitWebhook(const Request& head, const PathValues& path) {
     }
     const WebhookKind forge = *parseEnum<WebhookKind>(path.at("forge"));
     if (head.header(proofHeaderOf(forge)).empty()) {
-        reject(401, fmt::format("There is no {} header. Give the forge's webhook a secret.",
-                                proofHeaderOf(forge)));
+        const std::string why =
+            fmt::format("There is no {} header. Give the forge's webhook a secret.", proofHeaderOf(forge));
+        refusedWebhooks_.note(forge, why);
+        reject(401, why);
     }
     // Hashing and parsing 25 MB takes too long for the server's thread.
     return {mostWebhookBytes, [this, forge](Request request, const Respond& respond) {
@@ -235,13 +237,15 @@ void Api::receive(WebhookKind forge, const Request& request, const Respond& resp
         rereadSecret_.setRemainingTime(1s);
     }
     if (!secret_) {
-        respond(refusal(
-            403,
-            "Webhooks are refused, because Headgate has no secret to check them with. Run headgate doctor."));
+        const std::string why =
+            "Webhooks are refused, because Headgate has no secret to check them with. Run headgate doctor.";
+        refusedWebhooks_.note(forge, why);
+        respond(refusal(403, why));
         return;
     }
     auto push = readWebhook(forge, request, *secret_);
     if (!push) {
+        refusedWebhooks_.note(forge, push.error().message);
         respond(push.error().fault == Fault::Forbidden ? refusal(401, push.error().message)
                                                        : refusal(push.error()));
         return;
@@ -346,11 +350,20 @@ Api::Admitted Api::admitReport(const Request& /*head*/, const PathValues& path) 
                         const Report hidden = *readStatusCallback(report.build, request, secrets);
                         std::tie(report.message, report.url) = std::tie(hidden.message, hidden.url);
                     }
-                    call.execute(report, [asks](const ops::Call&, const Receipt& receipt) {
+                    const auto answer = [asks](const ops::Call&, const Receipt& receipt) {
                         const Turn turn =
                             receipt.views.empty() ? Turn::Skip : turnOf(receipt.views.front().build);
                         return ops::Reply{.json = asks ? Json{{"publish", nameOf(turn)}} : Json::object()};
-                    });
+                    };
+                    if (build && report.kind == Report::Kind::Failed) {
+                        host_.machine.logs->explain(
+                            *build, report, std::nullopt,
+                            [held = call.shared_from_this(), answer](const Report& explained) {
+                                held->execute(explained, answer);
+                            });
+                    } else {
+                        call.execute(report, answer);
+                    }
                 });
         }};
 }
@@ -364,6 +377,9 @@ void Api::connected(const Identity& identity) {
 
 void Api::updated(const std::shared_ptr<const Update>& update, const State& /*state*/) {
     host_.counted.note(update->changes);
+    for (RefusedWebhooks& counted : refusedWebhooks_.takeDue()) {
+        host_.engine->execute({std::move(counted), Actor::scheduler(), [](const Result<Receipt>&) {}});
+    }
     const std::scoped_lock lock(mutex_);
     loaded_ = reachable_ = true;
     heardLately_.setRemainingTime(leaseLength);

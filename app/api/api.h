@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/api/engine_host.h"
+#include "app/api/refusal_counter.h"
 #include "app/api/routes.h"
 #include "app/api/webhooks.h"
 #include "app/secrets/reading/secret_reader.h"
@@ -86,6 +87,7 @@ private:
     Result<std::string> secret_;
     QDeadlineTimer rereadSecret_;
 
+    RefusalCounter refusedWebhooks_;
     EngineHost host_;
     std::shared_ptr<void> postedLogs_ =
         std::make_shared<int>(); ///< Each log that waits holds a copy, and so is counted.

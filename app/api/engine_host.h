@@ -18,6 +18,7 @@ struct Machine {
     std::function<Result<Receipt>(const Command&, const Actor&, bool dryRun)> importInSlices;
     std::function<std::string()> sealingKey;
     std::function<std::vector<std::string>(const State&, const Build&)> secretsOf;
+    std::function<Result<LogExcerpt>(const Build&, const Result<LogPiece>&)> excerptOf;
 };
 
 /// Runs operations on a server's engine, and their reads of the history on threads of their own.
@@ -52,6 +53,10 @@ public:
     std::string whyUnrunnable(const SiteView& view) override;
 
     [[nodiscard]] int longestPage() const override { return 1000; }
+
+    Result<LogExcerpt> readExcerpt(const Build& build) override {
+        return machine.excerptOf(build, readLog(build, 0));
+    }
 
     Result<LogPiece> readLog(const Build& build, std::int64_t offset) override;
 

@@ -1,6 +1,7 @@
 #include "app/cli/database_client.h"
 
 #include "app/backends/command/log_files.h"
+#include "app/backends/explanations.h"
 #include "app/cli/printing.h"
 #include "app/secrets/sealing/key_pair.h"
 #include "app/service/backend_setup.h"
@@ -236,6 +237,10 @@ std::string DatabaseClient::whyUnrunnable(const SiteView& view) {
                ? ""
                : fmt::format("its builds will wait until {} has [backends.{}]. Or use --run COMMAND.",
                              home_.configFile().string(), view.site.backend);
+}
+
+Result<LogExcerpt> DatabaseClient::readExcerpt(const Build& build) {
+    return excerptOf(history(), build, readLog(build, 0));
 }
 
 Result<LogPiece> DatabaseClient::readLog(const Build& build, std::int64_t offset) {

@@ -53,6 +53,7 @@ private:
     LocalBackends localBackends() override;
     std::string sealingKey() override;
     std::string whyUnrunnable(const SiteView& view) override;
+    Result<LogExcerpt> readExcerpt(const Build& build) override;
     Result<LogPiece> readLog(const Build& build, std::int64_t offset) override;
     Result<Import> readProjects(const std::string& backend, const std::string& app) override;
 

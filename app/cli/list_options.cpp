@@ -27,7 +27,7 @@ ops::Listing joined(const ops::Listing& unfinished, const ops::Listing& finished
 }
 
 ops::Listing listBuilds(OperationVerb& verb, bool all, std::optional<int> limit) {
-    if (!all) {
+    if (!all && !verb.values.contains("search")) {
         verb.values.emplace("state", "unfinished");
     }
     if (!limit) {

@@ -8,6 +8,7 @@
 #include "app/secrets/sealing/key_pair.h"
 #include "app/service/connection_tests.h"
 #include "app/store/administration.h"
+#include "app/store/glance.h"
 #include "models/core/controls/restores.h"
 #include "models/core/insight/diagnosis.h"
 
@@ -225,11 +226,25 @@ void addBackup(Shell& shell) {
         ->required();
 }
 
+void listInstallations(Shell& shell) {
+    ops::Listing listing{{"NAME", "TROUBLES", "THE OLDEST"}, "headgate.toml has no [databases.NAME]."};
+    for (const DatabaseProfile& profile : shell.database().config().databases) {
+        const auto glance = glanceAt(Database::shared(profile.url));
+        const std::string text = glance ? glance->oldest : glance.error().message;
+        listing.add(
+            {{"name", profile.name}, {"troubles", glance ? Json(glance->troubles) : Json()}, {"text", text}},
+            {profile.name, glance ? glance->inWords() : "unknown", text});
+    }
+    shell.print({.list = std::move(listing)});
+}
+
 } // namespace
 
 void addUpkeepVerbs(Shell& shell) {
     shell.verb("doctor", "Test the configuration and every connection, and say what to mend",
                [&] { Doctor(shell).run(); });
+    shell.verb("installations", "List the databases of headgate.toml, each with its troubles",
+               [&] { listInstallations(shell); });
     addBackup(shell);
 }
 

@@ -183,6 +183,12 @@ Result<> Console::show(const ui::Target& target, const Installation& installatio
 
     ui::ConsoleContext& context = next->context.emplace(ui::ConsoleContext{
         next->session, *next->figures, preferences_, keychain_, qt(installation.label()), target});
+    if (!target.demo && installation.label() != "local") {
+        QStringList names;
+        std::ranges::transform(installation.config.databases, std::back_inserter(names),
+                               [](const DatabaseProfile& each) { return qt(each.name); });
+        context.colour = ui::colourOfInstallation(context.environment, names);
+    }
     context.reopen = [this](const ui::Target& other) {
         QMetaObject::invokeMethod(
             this,

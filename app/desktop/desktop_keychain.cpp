@@ -10,21 +10,46 @@ QString DesktopKeychain::nameOf(const std::string& key) const {
 
 Result<std::string> DesktopKeychain::lookUp(const std::string& key) {
     const std::scoped_lock lock(mutex_);
-    const auto [entry, unseen] = entries_.try_emplace(key);
+    const auto entry = entries_.try_emplace(key).first;
     if (entry->second.secret) {
         return *entry->second.secret;
     }
-    if (unseen) {
+    if (!std::exchange(entry->second.wanted, true)) {
         QMetaObject::invokeMethod(this, [this, key] { fetch(key); }, Qt::QueuedConnection);
     }
     return fail(Fault::Unavailable,
                 "The keychain has not given it. Unlock the keyring, or enter it again on the Settings page.");
 }
 
+Result<std::string> DesktopKeychain::lookUpQuietly(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    Entry& entry = entries_[key];
+    if (entry.secret) {
+        return *entry.secret;
+    }
+    if (!std::exchange(entry.triedQuietly, true)) {
+        QMetaObject::invokeMethod(
+            this,
+            [this, key] {
+                auto* job = new QKeychain::ReadPasswordJob("Headgate");
+                job->setKey(nameOf(key));
+                connect(job, &QKeychain::Job::finished, this, [this, job, key] {
+                    if (job->error() == QKeychain::NoError) {
+                        settle(key, job->textData().toStdString());
+                    }
+                });
+                job->start();
+            },
+            Qt::QueuedConnection);
+    }
+    return fail(Fault::NotFound, "The keychain has not given its password.");
+}
+
 void DesktopKeychain::fetch(const std::string& key, const Answer& done) {
     std::unique_lock lock(mutex_);
     Entry& entry = entries_[key];
     entry.waiting.push_back(done);
+    entry.wanted = true;
     if (const auto known = entry.secret) {
         lock.unlock();
         settle(key, known);

@@ -20,6 +20,7 @@ public:
     DesktopKeychain(std::string space, BuildRequest ask) : space_(std::move(space)), ask_(std::move(ask)) {}
 
     Result<std::string> lookUp(const std::string& key) override;
+    Result<std::string> lookUpQuietly(const std::string& key) override;
     void store(const std::string& key, const std::string& secret,
                std::function<void(Result<>)> done) override;
 
@@ -30,6 +31,8 @@ private:
     struct Entry {
         std::optional<std::string> secret;
         bool fetching = false;
+        bool wanted = false; ///< Someone needs it, so the user is asked if the keyring lacks it.
+        bool triedQuietly = false;
         std::vector<Answer> waiting;
     };
 

@@ -1,6 +1,7 @@
 #include "app/desktop/local_workstation.h"
 
 #include "app/backends/command/log_files.h"
+#include "app/backends/explanations.h"
 #include "app/backends/kinds.h"
 #include "app/checks/kinds.h"
 #include "app/config/config_edit.h"
@@ -16,7 +17,9 @@
 #include "app/service/alert_poster.h"
 #include "app/service/backend_setup.h"
 #include "app/service/connection_tests.h"
+#include "app/service/installation.h"
 #include "app/service/large_imports.h"
+#include "app/store/glance.h"
 #include "models/core/base/names.h"
 
 #include <thread>
@@ -66,6 +69,10 @@ Result<std::string> LocalWorkstation::provideCommand(const CommandSetup& setup, 
 Result<LogPiece> LocalWorkstation::readLog(const std::string& database, const Build& build,
                                            std::int64_t offset, std::int64_t most) {
     return headgate::readLog(logs_, home_, database, build, offset, most);
+}
+
+Result<LogExcerpt> LocalWorkstation::readExcerpt(const std::string& database, const Build& build) {
+    return excerptOf(logs_, build, readLog(database, build, 0, mostLogBytes));
 }
 
 Result<Import> LocalWorkstation::readImport(ImportKind kind, const std::string& file,
@@ -126,6 +133,25 @@ Result<std::string> LocalWorkstation::testDatabase(const DatabaseProfile& profil
         return fail(Fault::Invalid, "Give the database's address.");
     }
     return checkDatabase(Database::shared(profile.url, *secret));
+}
+
+Result<Glance> LocalWorkstation::glanceAt(const std::string& profile) {
+    const auto installation = Installation::open(home_);
+    HEADGATE_TRY(installation);
+    if (profile.empty()) {
+        // An embedded database runs only while it is in use, and a glance must not start it.
+        return installation->database.isEmbedded() ? fail(Fault::NotFound, "It is not running.")
+                                                   : headgate::glanceAt(installation->database);
+    }
+    const auto& profiles = installation->config.databases;
+    const auto chosen = std::ranges::find(profiles, profile, &DatabaseProfile::name);
+    if (chosen == profiles.end()) {
+        return fail(Fault::NotFound, "It is no longer in headgate.toml.");
+    }
+    const auto password =
+        chosen->passwordInKeychain ? secrets_.keychain->lookUpQuietly(databaseKey(profile)) : "";
+    HEADGATE_TRY(password);
+    return headgate::glanceAt(Database::shared(chosen->url, *password));
 }
 
 Result<std::string> LocalWorkstation::testWebhooks() {

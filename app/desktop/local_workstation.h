@@ -24,6 +24,7 @@ public:
                                             const std::string& localKey) const override;
     Result<LogPiece> readLog(const std::string& database, const Build& build, std::int64_t offset,
                              std::int64_t most) override;
+    Result<LogExcerpt> readExcerpt(const std::string& database, const Build& build) override;
     Result<Import> readImport(ImportKind kind, const std::string& file,
                               const std::function<void(std::size_t, std::size_t)>& progress) override;
     Result<Import> readProjects(const std::string& backend, const std::string& app) override;
@@ -35,6 +36,7 @@ public:
     Result<> saveDatabase(const DatabaseProfile& profile) override;
     Result<std::string> testBackend(const ServiceConfig& backend, const std::string& token) override;
     Result<std::string> testDatabase(const DatabaseProfile& profile, const std::string& password) override;
+    Result<Glance> glanceAt(const std::string& profile) override;
     Result<std::string> testWebhooks() override;
     Result<std::string> testToken(const std::string& token) override;
     Result<std::string> testAlerts() override;

@@ -20,17 +20,6 @@ std::string toTheSecond(Time time) {
     return formatTime(time).substr(0, 19) + "Z";
 }
 
-std::string asMarkdownText(std::string_view text) {
-    std::string escaped;
-    for (const char c : plainLine(text, 4000)) {
-        if (std::string_view("\\`*_[]<>|&~!@$#:").find(c) != std::string_view::npos) {
-            escaped += '\\';
-        }
-        escaped += c;
-    }
-    return escaped;
-}
-
 constexpr std::size_t mostSitesListed = 15;
 
 /// As the step that holds this moment ends.

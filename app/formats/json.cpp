@@ -1,5 +1,6 @@
 #include "app/formats/json.h"
 
+#include "app/formats/incident_json.h"
 #include "app/formats/json_writer.h"
 #include "models/core/base/log_line.h"
 #include "models/core/controls/settings.h"
@@ -82,6 +83,11 @@ void write(JsonWriter& out, const BuildView& view) {
     out("republishes", build.republishes() ? std::optional(KeptDeploy{build.keptKey}.build()) : std::nullopt,
         "The build whose kept deploy it publishes again, instead of building");
     out("stopping", build.inProgress() && build.stop != Stop::None);
+    out("cause", build.cause == Id<Cause>{} ? std::nullopt : std::optional(build.cause),
+        "Of a build that failed");
+    out("usual_s", build.usualMs > 0 ? std::optional(build.usualMs / 1000.0) : std::nullopt,
+        "Of a deploy that succeeded: how long those of its branch usually took");
+    out("slow", wasSlow(build));
     out("message", OrNull{build.message.str()});
 }
 
@@ -261,6 +267,7 @@ void write(JsonWriter& out, const UsageRow& row) {
     out("builds", row.builds);
     out("failed", row.failed);
     out("builder_s", seconds(row.builderTime));
+    out("mean_duration_s", seconds(row.meanDuration()));
     out("wait_s", seconds(row.waited));
     out("mean_wait_s", seconds(row.meanWait()));
     out("longest_wait_s", seconds(row.longestWait));
@@ -307,11 +314,8 @@ void writeStatus(JsonWriter& out, const State& state, Time now) {
              [&](JsonWriter& inner, const Backend& backend) { write(inner, state, backend, now); });
     out.list("controls", rowsOf<Control>(state),
              [](JsonWriter& inner, const Control& control) { write(inner, control); });
-    out.list("troubles", diagnose(state, now), [](JsonWriter& inner, const Diagnosis& diagnosis) {
-        inner("code", diagnosis.trouble);
-        inner("subject", OrNull{diagnosis.subject});
-        inner("text", diagnosis.text);
-    });
+    out.list("troubles", troublesOf(state, now),
+             [](JsonWriter& inner, const TroubleView& view) { write(inner, view); });
 }
 
 Json valuesOf(const auto&... subject) {
@@ -501,6 +505,11 @@ Json answerSchemas() {
             {"Hook", schemaOf(Hook{}, std::string())},
             {"NewHook", schemaOf(Hook{}, std::string(), std::string())},
             {"Destination", schemaOf(EventDestination{})},
+            {"Cause", schemaOf(CauseView{})},
+            {"Trouble", schemaOf(TroubleView{})},
+            {"CommitWays", schemaOf(CommitWays{})},
+            {"Handover", schemaOf(Handover{}, std::string())},
+            {"Trends", schemaOf(std::vector<TrendStep>(), ReleaseFigures{})},
             {"Token", schemaOf(Token{})},
             {"NewToken", schemaOf(CreateToken{}, std::string())},
             {"Error", schemaOf(Error{})}};

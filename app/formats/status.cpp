@@ -2,8 +2,8 @@
 
 #include "models/core/base/text.h"
 #include "models/core/controls/windows.h"
-#include "models/core/insight/diagnosis.h"
 #include "models/core/insight/release_views.h"
+#include "models/core/insight/troubles.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
 #include "models/core/state/limits.h"
@@ -62,9 +62,9 @@ std::string describeStatus(const State& state, Time now) {
         }
         line(fmt::format("Control {}", id.value), describe(control, now));
     }
-    for (const Diagnosis& diagnosis : diagnose(state, now)) {
-        if (diagnosis.trouble != Trouble::NoScheduler) {
-            line("Trouble", diagnosis.text);
+    for (const TroubleView& view : troublesOf(state, now)) {
+        if (view.trouble != Trouble::NoScheduler) {
+            line(view.snoozed ? "Snoozed" : "Trouble", view.text);
         }
     }
     return dump({{"json", statusJson(state, now)}, {"lines", lines}});

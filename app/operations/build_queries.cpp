@@ -20,7 +20,10 @@ BuildView viewFor(const Call& call, const State& state, const Build& build, Time
 
 Cells cellsOf(const BuildView& view, Time now) {
     const Build& build = view.build;
-    std::string why = build.message;
+    std::string why = wasSlow(build) ? fmt::format("It took {}, and usually takes {}. {}",
+                                                   describe(*build.finishedAt - *build.startedAt),
+                                                   describe(Duration(build.usualMs)), build.message)
+                                     : build.message.str();
     for (const Reason& reason : view.reasons) {
         why += (why.empty() ? "" : "; ") + reason.text;
     }
@@ -69,6 +72,7 @@ void answerPage(Call& call, const State& state, const BuildQuery& query) {
 
 struct ListBuilds {
     BuildCriteria criteria;
+    std::string search;
     std::optional<BuildId> before;
     int limit = 100;
 
@@ -81,6 +85,8 @@ struct ListBuilds {
 
     static void fields(auto& self, auto& form) {
         BuildCriteria::fields(self.criteria, form);
+        form(Field("search", "Only those with this text in their site, branch or error, finished ones too"),
+             self.search);
         form(beforeField, self.before);
         form(limitField, self.limit);
     }
@@ -96,6 +102,8 @@ struct ListBuilds {
                 if (const Id<Token> submitter = self.asker.actor.submitter(); submitter != Id<Token>{}) {
                     filter.submitter = submitter;
                 }
+                filter.text = foldCase(trimmed(asked.search));
+                filter.readsLogs = self.asker.actor.readsLogs();
                 answerPage(self, state, {std::move(filter), asked.before, asked.limit});
             });
         });
@@ -139,6 +147,7 @@ struct ShowLog {
     BuildId id;
     std::int64_t offset = 0;
     bool follow = false;
+    bool why = false;
 
     static constexpr About about{.verb = "log",
                                  .route = "GET /v1/builds/{id}/log",
@@ -156,6 +165,8 @@ struct ShowLog {
                    "Keep printing until the build ends; in the API, answer with no text until it has a log")
                  .option("-f,--follow"),
              self.follow);
+        form(Field("why", "Only the 15 lines around the one that tells why it failed").excluding("--follow"),
+             self.why);
         form.require(self.offset >= 0, "\"offset\" must be a number of bytes.");
     }
 
@@ -191,6 +202,14 @@ struct ShowLog {
         };
         if (actor.submitter() != Id<Token>{} && std::ranges::none_of(history.requests(id), isOwn)) {
             throw Refusal{{Fault::Forbidden, "A submitter reads only the logs of its own requests."}};
+        }
+        if (why) {
+            std::string text;
+            for (const LogExcerpt::Line& line : orRefuse(call.host.readExcerpt(build)).lines) {
+                text += fmt::format("{} {:>6}  {}\n", line.telling ? '>' : ' ', line.number, line.text);
+            }
+            call.answer({.document = Document{"text/plain", text}, .next = {{"offset", 0}}});
+            return;
         }
         const bool more = follow && build.live();
         auto read = call.host.readLog(build, offset);

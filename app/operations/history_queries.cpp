@@ -82,6 +82,7 @@ struct ListPassRuns {
 };
 
 struct ListDeliveries {
+    std::string search;
     int limit = 100;
 
     static constexpr About about{.verb = "deliveries",
@@ -90,13 +91,17 @@ struct ListDeliveries {
                                  .rights = forViewers,
                                  .answer = "Delivery[]"};
 
-    static void fields(auto& self, auto& form) { form(limitField, self.limit); }
+    static void fields(auto& self, auto& form) {
+        form(Field("search", "Only those with this text in their repository, branch, commit or result"),
+             self.search);
+        form(limitField, self.limit);
+    }
 
     void serve(Call& call) const {
         call.checkPage(limit);
         call.read([*this](Call& self, History& history) {
             Listing listing{{"TIME", "FROM", "REPOSITORY", "BRANCH", "RESULT"}, "No webhook has arrived."};
-            for (const Delivery& delivery : history.deliveries(limit)) {
+            for (const Delivery& delivery : history.deliveries({.limit = limit, .text = search})) {
                 self.add(listing, toJson(delivery), [&] {
                     return Cells{toTheSecond(delivery.at), delivery.forge, delivery.repository,
                                  delivery.branch, delivery.result};

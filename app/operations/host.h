@@ -46,7 +46,8 @@ public:
     /// The most items that a page may have.
     [[nodiscard]] virtual int longestPage() const = 0;
 
-    // These two block.
+    // These three block.
+    virtual Result<LogExcerpt> readExcerpt(const Build& build) = 0;
     virtual Result<LogPiece> readLog(const Build& build, std::int64_t offset) = 0;
     virtual Result<Import> readProjects(const std::string& backend, const std::string& app) = 0;
 };

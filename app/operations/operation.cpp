@@ -43,9 +43,10 @@ const std::vector<Operation>& allOperations() {
         std::vector<Operation> all;
         boost::mp11::mp_for_each<boost::mp11::mp_transform<std::type_identity, CommandKinds>>(
             [&]<class Kind>(std::type_identity<Kind>) { addCommand<Kind>(all); });
-        for (const auto list : {buildQueries, siteQueries, environmentQueries, controlQueries, historyQueries,
-                                rolloutQueries, metricsQueries, fileOperations, tokenOperations,
-                                variableOperations, approvalQueries, hookOperations, destinationQueries}) {
+        for (const auto list :
+             {buildQueries, siteQueries, environmentQueries, controlQueries, historyQueries, rolloutQueries,
+              metricsQueries, fileOperations, tokenOperations, variableOperations, approvalQueries,
+              hookOperations, destinationQueries, incidentQueries}) {
             std::ranges::move(list(), std::back_inserter(all));
         }
         return all;

@@ -90,5 +90,6 @@ std::vector<Operation> variableOperations();
 std::vector<Operation> approvalQueries();
 std::vector<Operation> hookOperations();
 std::vector<Operation> destinationQueries();
+std::vector<Operation> incidentQueries();
 
 } // namespace headgate::ops

@@ -2,6 +2,7 @@
 
 #include "app/api/api.h"
 #include "app/backends/command/log_files.h"
+#include "app/backends/explanations.h"
 #include "app/engine/engine.h"
 #include "app/formats/status.h"
 #include "app/net/server/server.h"
@@ -15,6 +16,7 @@
 #include "app/service/forge_host.h"
 #include "app/service/large_imports.h"
 #include "app/service/log_keeper.h"
+#include "app/service/retry_driver.h"
 #include "app/store/postgres_history.h"
 #include "app/store/postgres_store.h"
 #include "models/support/zones.h"
@@ -34,7 +36,7 @@ struct Service::Parts {
                QSysInfo::machineHostName().toStdString(), node, options.rank},
           store(installation.database),
           history(installation.database),
-          logs(installation.database, installation.home, self),
+          logs(installation.database, history, installation.home, self),
           api(history, {installation.home.configFolder, options.keychain}, machineOf(installation)),
           alerts(
               {installation.home.configFolder, options.keychain}, [this] { return currentConfig(); },
@@ -52,6 +54,7 @@ struct Service::Parts {
           engine({store, backends, systemZoneOffset, self, options.mayLead, observers(), describeStatus}) {
         api.attach(engine);
         alerts.attach(engine);
+        retries.attach(engine);
         forges.start(engine);
         checks.start(engine);
         events.start(engine);
@@ -90,12 +93,14 @@ struct Service::Parts {
                     },
                 .sealingKey = [this] { return backends.sealingKey(); },
                 .secretsOf = [this](const State& state,
-                                    const Build& build) { return backends.secretsOf(state, build); }};
+                                    const Build& build) { return backends.secretsOf(state, build); },
+                .excerptOf = [this](const Build& build,
+                                    const Result<LogPiece>& log) { return excerptOf(history, build, log); }};
     }
 
     std::vector<Observer*> observers() {
         std::vector<Observer*> all = options.observers;
-        all.insert(all.end(), {&api, &alerts, &forges, &checks, &events, &logs});
+        all.insert(all.end(), {&api, &alerts, &forges, &checks, &events, &logs, &retries});
         return all;
     }
 
@@ -142,6 +147,7 @@ struct Service::Parts {
     ForgeHost forges;
     CheckHost checks;
     EventHost events;
+    RetryDriver retries{self};
 
     std::mutex serverMutex;
     bool stopping = false;
@@ -167,7 +173,7 @@ Result<std::unique_ptr<Service>> Service::start(const Installation& installation
     auto parts = std::make_unique<Parts>(installation, std::move(options), *node, *limits);
     parts->engine.start();
     if (installation.home.isDemo) {
-        parts->demo.emplace(parts->engine, parts->self, installation.home);
+        parts->demo.emplace(parts->engine, parts->logs, parts->self, installation.home);
     }
     return std::unique_ptr<Service>(new Service(std::move(parts)));
 }

@@ -27,6 +27,7 @@ class LayersTest : public QObject {
             {"models/simulation", "models/core|fmt/|boost/unordered/"},
             {"models/ports", "models/(core|simulation)|fmt/"},
             {"models/support", shared},
+            {"models/logs", "fmt/|pcre2.h"},
             {"app/secrets/masking", "models/core/base/terminal"},
             {"app/runner", io},
             {"app/engine", "models/(core|ports)|spdlog/|fmt/"},

@@ -194,7 +194,7 @@ private Q_SLOTS:
                  200);
         QCOMPARE(scene.builds(), "fix/#1+ü abc123 queued");
         QCOMPARE(scene.github("push", QByteArray(push).replace("ORG/A", "org/b").toStdString()).status, 200);
-        VERIFY_HAS(scene.box.history.deliveries(1).front().result, "\"org/b\" built nothing");
+        VERIFY_HAS(scene.box.history.deliveries({1}).front().result, "\"org/b\" built nothing");
     }
 
     void withoutASecretEveryDeliveryIsRefused() {
