@@ -4,6 +4,9 @@ target_compile_definitions(headgate_core PRIVATE PCRE2_CODE_UNIT_WIDTH=8)
 # As one unit, the rules inline the state's small accessors.
 set_target_properties(headgate_core PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
+headgate_library(headgate_logs logs PRIVATE fmt::fmt PkgConfig::pcre2)
+target_compile_definitions(headgate_logs PRIVATE PCRE2_CODE_UNIT_WIDTH=8)
+
 headgate_library(headgate_simulation simulation PUBLIC headgate_core)
 
 add_library(headgate_ports INTERFACE)

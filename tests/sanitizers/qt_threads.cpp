@@ -7,6 +7,7 @@
 #include <cstdarg>
 
 #include <dlfcn.h>
+#include <QThreadPool>
 
 namespace {
 
@@ -42,6 +43,20 @@ private:
     QSlotObjectBase* slot_;
 };
 
+class HandedJob : public QRunnable {
+public:
+    explicit HandedJob(std::function<void()> work) : work_(std::move(work)) {}
+
+    void run() override {
+        handOver();
+        std::exchange(work_, {})();
+        handOver();
+    }
+
+private:
+    std::function<void()> work_;
+};
+
 } // namespace
 
 bool QMetaObject::invokeMethodImpl(QObject* object, QtPrivate::QSlotObjectBase* slot, Qt::ConnectionType type,
@@ -55,6 +70,18 @@ bool QMetaObject::invokeMethodImpl(QObject* object, QtPrivate::QSlotObjectBase* 
         handOver();
     }
     return invoked;
+}
+
+void QThreadPool::start(std::function<void()> functionToRun, int priority) {
+    auto* handed = new HandedJob(std::move(functionToRun));
+    handOver();
+    start(handed, priority);
+}
+
+bool QThreadPool::waitForDone(int msecs) {
+    const bool done = original<bool(QThreadPool*, int)>("_ZN11QThreadPool11waitForDoneEi")(this, msecs);
+    handOver();
+    return done;
 }
 
 // The sanitizer takes QProcess's clone, which shares memory, for a fork, and then ignores the calling thread.

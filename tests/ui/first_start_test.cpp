@@ -49,8 +49,9 @@ private Q_SLOTS:
         driver.click("tryDemoButton");
         waitUntil([&] { return driver.console.context().target.demo; });
         driver.settle();
-        QCOMPARE(driver.textOf("environment"), "demo");
-        driver.awaitText("bannerText", "agency/cms has");
+        VERIFY_HAS(driver.textOf("environment"), "demo");
+        driver.click("troubleSignButton");
+        driver.awaitText("troubleTable", "agency/cms has");
         driver.console.window()->resize(1280, 690);
         for (int page = 1; page <= 9; ++page) {
             driver.press(QKeySequence(QStringLiteral("Ctrl+%1").arg(page)));

@@ -72,7 +72,7 @@ private Q_SLOTS:
         const auto* tokens = exercise(driver, tokenTable());
         exercise(driver, auditTable(), box.history.audit({}));
         exercise(driver, passRunTable(), box.history.passRuns(true, 10));
-        exercise(driver, deliveryTable(), box.history.deliveries(10));
+        exercise(driver, deliveryTable(), box.history.deliveries({10}));
 
         const int before = builds->rowCount();
         box.run(Together{{RemoveSite{"a"}, RevokeToken{"a"}, Submit{"b", "third"}}});

@@ -5,6 +5,7 @@
 #include "models/ports/keychain.h"
 #include "models/qt/session/figures_watcher.h"
 
+#include <QColor>
 #include <QVariantMap>
 
 class QWidget;
@@ -13,6 +14,12 @@ namespace headgate::ui {
 
 class Actions;
 class Notices;
+
+struct ChosenCause {
+    Id<Cause> id;
+    std::string line;
+    std::size_t failing = 0;
+};
 
 /// What is selected on the page in view. Actions work on it.
 struct Selection {
@@ -32,6 +39,9 @@ struct Selection {
     std::vector<Window> windows;
     std::vector<VariableView> variables;
     std::optional<ApprovalView> approval;
+    std::optional<TroubleView> trouble;
+    std::optional<ChosenCause> cause;
+    std::string commit; ///< Of a push, or shared by the failures of a cause.
 };
 
 enum class PageIntent {
@@ -58,6 +68,8 @@ struct Destination {
     std::optional<std::pair<Time, Time>> span;
     /// Sites to show as well as those that `site` names, if it names any: such as a team's removed ones.
     std::set<SiteId> sites;
+    Id<Cause> cause;
+    QString search; ///< The text that the Builds page is to search for.
 };
 
 /// As the filter of the Builds page, which otherwise takes a state or a source.
@@ -81,7 +93,7 @@ struct ConsoleContext {
     Keychain& keychain;
     QString environment;
     Target target;
-
+    QColor colour; ///< It tells this installation from others. The demo and an unnamed local one have none.
     QWidget* window = nullptr;
     Actions* actions = nullptr;
     Notices* notices = nullptr;

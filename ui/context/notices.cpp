@@ -10,9 +10,8 @@
 
 namespace headgate::ui {
 
-Notices::Notices(ConsoleContext& context, QWidget* over)
-    : QFrame(over),
-      context_(context),
+Notices::Notices(ConsoleContext& context)
+    : context_(context),
       text_((new Label)->named("noticeText")->wrapped()),
       detail_((new Label({}, Tone::Muted))->named("noticeDetail")->wrapped()),
       undo_(named(new QToolButton, "noticeUndo", tr("Undo"))) {
@@ -24,7 +23,7 @@ Notices::Notices(ConsoleContext& context, QWidget* over)
     close->setProperty("role", "flat");
     auto* layout = row({undo_, close});
     layout->insertLayout(0, column({text_, detail_}, 3), 1);
-    layout->setContentsMargins(16, 10, 10, 10);
+    layout->setContentsMargins(16, 6, 10, 6);
     setLayout(layout);
     hide();
 
@@ -36,7 +35,6 @@ Notices::Notices(ConsoleContext& context, QWidget* over)
     });
     connect(close, &QToolButton::clicked, this, &QWidget::hide);
     connect(undo_, &QToolButton::clicked, this, &Notices::undo);
-    over->installEventFilter(this);
 }
 
 void Notices::report(const Result<Receipt>& result) {
@@ -44,10 +42,10 @@ void Notices::report(const Result<Receipt>& result) {
         say(qt(result.error().message), Tone::Danger);
         return;
     }
-    constexpr std::size_t mostLines = 4;
+    constexpr std::size_t mostLines = 3;
     std::vector<std::string> lines = result->notes;
     if (result->sweep) {
-        lines.push_back(tr("That many take a while. The Controls page shows the progress.").toStdString());
+        lines.push_back(tr("That many take a while. Hand-over shows the progress.").toStdString());
     }
     if (result->views.size() == 1) {
         for (const Reason& reason : result->views.front().reasons) {
@@ -66,7 +64,6 @@ void Notices::report(const Result<Receipt>& result) {
         undoable_ = result->undoable;
         undo_->show();
     }
-    place();
 }
 
 void Notices::say(const QString& text, Tone tone, const QString& detail) {
@@ -77,7 +74,6 @@ void Notices::say(const QString& text, Tone tone, const QString& detail) {
     undo_->hide();
     setAccessibleName(text);
     show();
-    place();
     timer_.start(tone == Tone::Normal ? 8s : 15s);
     QAccessibleEvent announcement(this, QAccessible::Alert);
     QAccessible::updateAccessibility(&announcement);
@@ -99,23 +95,6 @@ void Notices::undo() {
             self->report(result);
         }
     });
-}
-
-void Notices::place() {
-    layout()->activate();
-    const int wanted = std::max(text_->fontMetrics().boundingRect({}, 0, text_->text()).width(),
-                                detail_->fontMetrics().boundingRect({}, 0, detail_->text()).width());
-    const int size = std::min({wanted + (undo_->isHidden() ? 80 : 150), 560, parentWidget()->width() - 40});
-    resize(size, layout()->heightForWidth(size));
-    move(16, parentWidget()->height() - height() - 16); // Logs are on the right.
-    raise();
-}
-
-bool Notices::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::Resize && isVisible()) {
-        place();
-    }
-    return false;
 }
 
 } // namespace headgate::ui

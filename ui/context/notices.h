@@ -11,12 +11,13 @@ namespace headgate::ui {
 
 class Label;
 
-/// Says what came of an action, in passing and without taking the focus, and offers to undo it.
+/// Says what came of an action, in a bar below the page that covers nothing and takes no focus, and offers to
+/// undo it.
 class Notices final : public QFrame {
     Q_OBJECT
 
 public:
-    Notices(ConsoleContext& context, QWidget* over);
+    explicit Notices(ConsoleContext& context);
 
     void report(const Result<Receipt>& result);
     void say(const QString& text, Tone tone = Tone::Normal, const QString& detail = {});
@@ -26,12 +27,7 @@ public:
 
     [[nodiscard]] bool canUndo() const { return !undoable_.empty(); }
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
-    void place();
-
     ConsoleContext& context_;
     Label* text_;
     Label* detail_;

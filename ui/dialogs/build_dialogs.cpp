@@ -25,9 +25,9 @@ QStringList targetsOf(const State& state, const std::vector<Build>& builds) {
 
 template <class Kind>
 void askReasonAndPresent(FormDialog* dialog, const std::vector<Build>& builds,
-                         const QString& suggestion = {}) {
-    auto* reason = dialog->add("reason", QObject::tr("Reason"),
-                               new ReasonField(dialog->context().preferences, suggestion));
+                         ReasonField::Empty empty = ReasonField::Empty::Stays) {
+    auto* reason =
+        dialog->add("reason", QObject::tr("Reason"), new ReasonField(dialog->context().preferences, empty));
     dialog->succeeded = [reason](const Receipt&) { reason->remember(); };
     // The preview must list what is in the way before there is a reason, so it is lent one.
     dialog->submit = [=, ids = idsOf(builds)] { dialog->execute(Kind{ids, reason->reason()}); };
@@ -93,7 +93,7 @@ void openStartNow(ConsoleContext& context, const std::vector<Build>& builds) {
     dialog->addText(targetsOf(context.session.state(), builds).mid(0, 3).join('\n'), Tone::Normal);
     dialog->addText(
         QObject::tr("This overrules every cap, gate and pause listed below, and then counts against them."));
-    askReasonAndPresent<StartNow>(dialog, builds, QObject::tr("It cannot wait"));
+    askReasonAndPresent<StartNow>(dialog, builds, ReasonField::Empty::SaysSo);
 }
 
 void openCancel(ConsoleContext& context, const std::vector<Build>& builds) {

@@ -36,12 +36,28 @@ void openDatabase(ConsoleContext& context, const DatabaseProfile& before, const 
         runTest(dialog, [typed = profile(), secret = password->text().toStdString()](
                             Workstation& workstation) { return workstation.testDatabase(typed, secret); });
     });
-    dialog->submit = [=, &context] {
-        const DatabaseProfile typed = profile();
+    const auto save = [=, &context](const DatabaseProfile& typed) {
         saveWithSecret(
             dialog, [typed](Workstation& workstation) { return workstation.saveDatabase(typed); },
             databaseKey(typed.name), password->text().toStdString(),
             adding ? [&context, typed] { context.reopen({.profile = typed.name}); } : saved);
+    };
+    // It is tested first, so that a mistyped address is not saved and the open database stays.
+    dialog->submit = [=, &context] {
+        dialog->setBusy(true);
+        dialog->showEffect(QObject::tr("Testing…"), Tone::Muted);
+        context.session.remote(
+            dialog->job,
+            [typed = profile(), secret = password->text().toStdString()](Workstation& workstation) {
+                return workstation.testDatabase(typed, secret);
+            },
+            [=, typed = profile()](const Result<std::string>& found) {
+                if (found) {
+                    save(typed);
+                } else {
+                    dialog->showError(found.error());
+                }
+            });
     };
     dialog->present();
 }

@@ -41,7 +41,7 @@ void addNames(FormDialog* dialog, const std::vector<Scope>& scopes) {
 
 } // namespace
 
-void openPause(ConsoleContext& context, const std::vector<Scope>& scopes, const QString& suggestion) {
+void openPause(ConsoleContext& context, const std::vector<Scope>& scopes) {
     const bool several = scopes.size() > 1;
     auto* dialog = new FormDialog(context, "pauseDialog",
                                   several ? QObject::tr("Pause %1 sites").arg(scopes.size())
@@ -49,10 +49,8 @@ void openPause(ConsoleContext& context, const std::vector<Scope>& scopes, const 
                                   QObject::tr("Pause"));
     addNames(dialog, scopes);
     auto* scope = dialog->add("scope", QObject::tr("Pause"), new ScopeField(context.session, scopes.front()));
-    auto* reason = dialog->add(
-        "reason", QObject::tr("Reason"),
-        new ReasonField(context.preferences,
-                        suggestion.isEmpty() ? QObject::tr("Investigating an incident") : suggestion));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"),
+                               new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
     auto* span = dialog->add("span", QObject::tr("For"), new SpanField(QObject::tr("Until it is resumed")));
     dialog->showField(scope, !several);
     if (scopes.front() != Scope::site("")) {
@@ -91,8 +89,7 @@ void openDrain(ConsoleContext& context, const std::vector<Scope>& scopes, bool b
     auto* rate = dialog->add("rate", QObject::tr("Extra starts"), numberField(1, 100'000, 30),
                              QObject::tr("An hour, evenly spaced, until nothing is left."));
     auto* reason = dialog->add("reason", QObject::tr("Reason"),
-                               new ReasonField(context.preferences, backlog ? QObject::tr("Catching up")
-                                                                            : QObject::tr("Maintenance")));
+                               new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
     auto* span = dialog->add("span", QObject::tr("For"), new SpanField(QObject::tr("Until it is ended")));
     dialog->forecasts = true;
     (backlog ? static_cast<QWidget*>(rate) : reason)->setFocus(Qt::TabFocusReason);

@@ -24,7 +24,7 @@ void openLimit(ConsoleContext& context, LimitKind limitKind, const std::vector<S
                bool temporary = false);
 
 // control_dialogs.cpp
-void openPause(ConsoleContext& context, const std::vector<Scope>& scopes, const QString& reason = {});
+void openPause(ConsoleContext& context, const std::vector<Scope>& scopes);
 void openDrain(ConsoleContext& context, const std::vector<Scope>& scopes, bool backlog = false);
 void openResume(ConsoleContext& context, const std::vector<Scope>& scopes);
 void openEnd(ConsoleContext& context, const std::vector<Control>& controls);
@@ -32,6 +32,7 @@ void openExtend(ConsoleContext& context, const std::vector<Control>& controls);
 
 // window_dialogs.cpp
 void openAddWindow(ConsoleContext& context, const Scope& scope);
+void openEditWindow(ConsoleContext& context, const Window& window);
 void openRemoveWindows(ConsoleContext& context, const std::vector<Window>& windows);
 
 // pass_dialogs.cpp
@@ -83,6 +84,17 @@ void openRecommendation(ConsoleContext& context, const Recommendation& recommend
                         const BuildersNeeded& builders,
                         const std::function<void(const Recommendation::Trial&)>& use);
 void openApplyLimits(ConsoleContext& context, const std::map<LimitKey, int>& limits);
+
+// incident_dialogs.cpp
+void openRetryCause(ConsoleContext& context, const ChosenCause& cause, bool oneFirst);
+void openSnooze(ConsoleContext& context, const TroubleView& trouble);
+void openLeaveNote(ConsoleContext& context);
+
+// many_sites_dialog.cpp
+void openEditSites(ConsoleContext& context, const std::vector<std::string>& sites);
+
+// help_dialog.cpp; `page` is the object name of the page to explain
+void openHelp(ConsoleContext& context, const QString& page, const QString& title);
 
 // palette.cpp
 void openPalette(ConsoleContext& context);

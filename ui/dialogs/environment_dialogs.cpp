@@ -62,7 +62,7 @@ void openRollbacks(ConsoleContext& context, const Selection& selection) {
     auto* dialog = new FormDialog(context, "rollbacksDialog", QObject::tr("Roll back %1").arg(environments),
                                   QObject::tr("Roll back"));
     auto* reason = dialog->add("reason", QObject::tr("Reason"),
-                               new ReasonField(context.preferences, QObject::tr("A bad release is live")));
+                               new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
     dialog->previews = false;
     dialog->present([plan = std::move(plan), reason]() -> Result<Command> {
         if (plan.empty()) {
@@ -91,7 +91,7 @@ void openRollbackFrom(ConsoleContext& context, const std::string& commit) {
     auto* scope =
         dialog->add("scope", QObject::tr("Where"), new ScopeField(context.session, Scope::all(), false));
     auto* reason = dialog->add("reason", QObject::tr("Reason"),
-                               new ReasonField(context.preferences, QObject::tr("A bad release is live")));
+                               new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
     (commit.empty() ? static_cast<QWidget*>(from) : reason)->setFocus();
     dialog->previewsLive = false;
     dialog->describe = [](const Preview& preview) {
@@ -123,7 +123,7 @@ void openTearDown(ConsoleContext& context, const std::vector<Id<Environment>>& e
                            .arg(qt(names.size() == 1 ? names.front() : counted(names.size(), "environment"))),
                        QObject::tr("Tear down"));
     auto* reason = dialog->add("reason", QObject::tr("Reason"),
-                               new ReasonField(context.preferences, QObject::tr("No longer needed")));
+                               new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
     auto* done = dialog->addCheck("done", QObject::tr("It is gone already: only record that"));
     dialog->markDestructive(QObject::tr("Keep it"));
     dialog->describe = [done, all = qt(listed(names))](const Preview&) {

@@ -128,6 +128,9 @@ void openTrial(ConsoleContext& context, const InstanceView& view) {
                      [=] { expires->setEnabled(!converted->isChecked()); });
     dialog->describe = [](const Preview& preview) { return qt(preview.receipt.summary + '.'); };
     dialog->present([=, name = view.name]() -> Result<Command> {
+        if (!converted->isChecked() && textOf(expires).empty()) {
+            return fail(Fault::Invalid, "Say when it expires, or tick the box.");
+        }
         return EditInstance{name, converted->isChecked() ? "" : textOf(expires), converted->isChecked(),
                             textOf(reason)};
     });

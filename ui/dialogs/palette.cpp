@@ -1,5 +1,7 @@
+#include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/selection.h"
+#include "models/core/insight/commit_ways.h"
 #include "ui/context/actions.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/widgets/card.h"
@@ -21,7 +23,7 @@ public:
         setWindowTitle(tr("Find or run"));
         setAttribute(Qt::WA_DeleteOnClose);
         input_->setPlaceholderText(
-            tr("An action, a site, a branch or #build: try \"pause\", or \"cap\" and a site"));
+            tr("An action, a site, a branch, #build or a commit's hash: try \"pause\""));
         list_->setFocusPolicy(Qt::NoFocus);
         list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         setLayout(column({input_, list_}));
@@ -83,10 +85,22 @@ private:
         if (context_.actions->mayOperate() && !context_.actions->action("rollBack")->isEnabled()) {
             offer(tr("Roll back a site: choose it first"), [&context = context_] { context.go({"sites"}); });
         }
+        if (const auto hash = parseHash(input_->text().toStdString())) {
+            list_->addItem(tr("Follow the commit %1 on each site").arg(qt(shortCommit(*hash))));
+            runs_.emplace_back([&context = context_, filter = qt(*hash)] {
+                context.go({.page = "trace", .filter = filter});
+            });
+        }
         if (!words_.empty()) {
             offerSites();
             offerBuilds();
             nameWhatIsOff();
+        }
+        if (const QString text = input_->text().trimmed(); list_->count() == 0 && text.size() > 3) {
+            list_->insertItem(0, tr("Search the builds and their errors for “%1”").arg(text));
+            runs_.emplace_back([&context = context_, text] {
+                context.go({.page = "builds", .filter = anyBuild, .search = text});
+            });
         }
         if (list_->count() == 0) {
             remark(tr("Nothing matches. Try an action such as \"pause\", a site, a branch, or #12."));

@@ -23,7 +23,7 @@ public:
         to_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon); // A subject may be long.
         add("to", tr("To"), to_);
         auto* reason =
-            add("reason", tr("Reason"), new ReasonField(context.preferences, tr("A bad release is live")));
+            add("reason", tr("Reason"), new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
         for (const Environment* known : environmentsOf(context.session.state(), site.id)) {
             branch_->addItem(qt(known->name));
         }
@@ -134,10 +134,8 @@ void openStartRollout(ConsoleContext& context, const Selection& selection, bool 
                                  optionalNumberField({}, QObject::tr("The larger of 2 and 2 %")));
     auto* rate = dialog->add("rate", QObject::tr("Starts an hour"),
                              optionalNumberField({}, QObject::tr("As the redeploy gate allows")));
-    auto* reason =
-        dialog->add("reason", QObject::tr("Reason"),
-                    new ReasonField(context.preferences, outdated ? QObject::tr("Variables have changed")
-                                                                  : QObject::tr("A new release")));
+    auto* reason = dialog->add("reason", QObject::tr("Reason"),
+                               new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
     dialog->showField(commit, !outdated);
     (outdated ? waves : commit)->setFocus();
     dialog->previewsLive = false;

@@ -62,7 +62,7 @@ void openApplyLimits(ConsoleContext& context, const std::map<LimitKey, int>& lim
     }
     auto* span = dialog->add("span", QObject::tr("For"), new SpanField(QObject::tr("Until it is changed")));
     auto* reason = dialog->add("reason", QObject::tr("Reason"),
-                               new ReasonField(context.preferences, QObject::tr("Tried in What if")));
+                               new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
 
     // Composed once for each kind of span, so that an edit by someone else meanwhile is noticed.
     const State& state = context.session.state();

@@ -111,25 +111,24 @@ SiteField::SiteField(const Session& session, const std::string& site) : QLineEdi
     });
 }
 
-ReasonField::ReasonField(QVariantMap& preferences, const QString& suggestion) : preferences_(preferences) {
+ReasonField::ReasonField(QVariantMap& preferences, Empty empty) : preferences_(preferences), empty_(empty) {
     setEditable(true);
     setInsertPolicy(NoInsert);
     setCompleter(nullptr);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     addItems(preferences.value("recentReasons").toStringList());
     setCurrentIndex(-1);
-    setEditText(suggestion);
+
     lineEdit()->setPlaceholderText(tr("For the audit log, and the next operator"));
-    lineEdit()->selectAll();
 }
 
 std::string ReasonField::reason() const {
-    return textOf(lineEdit());
+    return textOf(lineEdit()).empty() && empty_ == Empty::SaysSo ? "No reason was given" : textOf(lineEdit());
 }
 
 void ReasonField::remember() const {
     QStringList recent = preferences_.value("recentReasons").toStringList();
-    recent.prepend(qt(reason()));
+    recent.prepend(qt(textOf(lineEdit())));
     recent.removeAll(QString());
     recent.removeDuplicates();
     preferences_["recentReasons"] = recent.mid(0, 8);

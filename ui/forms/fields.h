@@ -41,14 +41,17 @@ class ReasonField final : public QComboBox {
     Q_OBJECT
 
 public:
-    /// With a `suggestion`, Enter alone will do.
-    explicit ReasonField(QVariantMap& preferences, const QString& suggestion = {});
+    /// For what must not wait for typing, an empty field stands for "No reason was given".
+    enum class Empty { Stays, SaysSo };
+
+    explicit ReasonField(QVariantMap& preferences, Empty empty = Empty::Stays);
 
     [[nodiscard]] std::string reason() const;
     void remember() const;
 
 private:
     QVariantMap& preferences_;
+    Empty empty_;
 };
 
 /// For how long: a usual span, any that is typed, or no end.

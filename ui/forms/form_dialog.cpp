@@ -2,6 +2,7 @@
 
 #include "models/core/base/text.h"
 #include "ui/context/actions.h"
+#include "ui/context/installation_badge.h"
 #include "ui/context/notices.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/theme.h"
@@ -66,8 +67,12 @@ FormDialog::FormDialog(ConsoleContext& context, const QString& name, const QStri
     details_->setTabChangesFocus(true);
 
     auto* reject = named(new QPushButton(tr("Not now")), "reject", tr("Not now"));
-    auto* layout =
-        column({(new Label(title))->strong(1.2)->wrapped(), effect_, details_, error_, nullptr}, gap);
+    auto* badge = named(new Label(context.environment), "installation", tr("In %1").arg(context.environment));
+    dressAsBadge(*badge, context);
+    auto* heading = row({(new Label(title))->strong(1.2)->wrapped(), badge});
+    heading->setStretch(0, 1);
+    auto* layout = column({effect_, details_, error_, nullptr}, gap);
+    layout->insertLayout(0, heading);
     layout->insertWidget(1, scroll_);
     buttons_ = row({nullptr, reject, accept_});
     layout->addLayout(buttons_);

@@ -1,3 +1,4 @@
+#include "models/core/insight/commit_ways.h"
 #include "ui/context/actions.h"
 #include "ui/dialogs/dialogs.h"
 
@@ -15,6 +16,10 @@ void addBuildActions(ConsoleContext& context) {
     const auto retryable = [](const Build& build) {
         return build.state == BuildState::Error || build.state == BuildState::Cancelled;
     };
+    const auto stillFails = [](const Selection& s) { return s.cause && s.cause->failing > 0; };
+    const auto commitOf = [](const Selection& s) {
+        return !s.commit.empty() || s.builds.empty() ? s.commit : commitToShow(s.builds.front());
+    };
     context.actions->addMenu(
         QObject::tr("&Builds"),
         {{"requestBuild", QObject::tr("Request a build…"), "Ctrl+N",
@@ -29,6 +34,16 @@ void addBuildActions(ConsoleContext& context) {
           withABuild(&Build::live)},
          {"retry", QObject::tr("Retry"), "Ctrl+R",
           [&](const Selection& s) { context.perform(Retry{idsOf(s.builds)}); }, withABuild(retryable)},
+         {"retryOneFirst",
+          QObject::tr("Retry one of this cause, then the rest…"),
+          {},
+          [&](const Selection& s) { openRetryCause(context, *s.cause, true); },
+          stillFails},
+         {"retryCause",
+          QObject::tr("Retry all of this cause…"),
+          {},
+          [&](const Selection& s) { openRetryCause(context, *s.cause, false); },
+          stillFails},
          {"releaseSlot",
           QObject::tr("Release slot…"),
           {},
@@ -40,6 +55,20 @@ void addBuildActions(ConsoleContext& context) {
           {},
           [&](const Selection& s) { context.go({.page = "builds", .build = s.builds.front().id}); },
           [](const Selection& s) { return s.builds.size() == 1; },
+          false},
+         {"followCommit",
+          QObject::tr("Follow its commit on each site"),
+          {},
+          [&context, commitOf](const Selection& s) {
+              context.go({.page = "trace", .filter = qt(commitOf(s))});
+          },
+          [commitOf](const Selection& s) { return parseHash(commitOf(s)).has_value(); },
+          false},
+         {"showSlow",
+          QObject::tr("Show what got slower"),
+          {},
+          [&](const Selection&) { context.go({.page = "builds", .filter = "slow"}); },
+          {},
           false},
          {"exportBuilds",
           QObject::tr("Export the list…"),

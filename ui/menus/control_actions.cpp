@@ -8,6 +8,7 @@ void addControlActions(ConsoleContext& context) {
     const auto limit = [&context](LimitKind limitKind) {
         return [&context, limitKind](const Selection&) { openLimit(context, limitKind, {Scope::all()}); };
     };
+    const auto aTrouble = [](const Selection& s) { return s.trouble && s.trouble->alert; };
     context.actions->addMenu(
         QObject::tr("C&ontrols"),
         {{"pauseAll", QObject::tr("Pause all…"), "Ctrl+P",
@@ -23,6 +24,11 @@ void addControlActions(ConsoleContext& context) {
           [&](const Selection& s) {
               openAddWindow(context, s.teams.size() == 1 ? Scope::team(s.teams.front()) : Scope::all());
           }},
+         {"editWindow",
+          QObject::tr("Edit window…"),
+          {},
+          [&](const Selection& s) { openEditWindow(context, s.windows.front()); },
+          [](const Selection& s) { return s.windows.size() == 1; }},
          {"removeWindows",
           QObject::tr("Remove window…"),
           {},
@@ -55,6 +61,31 @@ void addControlActions(ConsoleContext& context) {
                   return c.expiresAt.has_value();
               });
           }},
+         {},
+         {"takeTrouble",
+          QObject::tr("Take the trouble, or give it up"),
+          {},
+          [&](const Selection& s) {
+              context.perform(TakeTrouble{s.trouble->alert->id,
+                                          s.trouble->alert->takenBy == context.session.identity().user});
+          },
+          aTrouble},
+         {"snoozeTrouble",
+          QObject::tr("Snooze the trouble…"),
+          {},
+          [&](const Selection& s) { openSnooze(context, *s.trouble); },
+          aTrouble},
+         {"wakeTrouble",
+          QObject::tr("End the snooze"),
+          {},
+          [&](const Selection& s) {
+              context.perform(SnoozeTrouble{s.trouble->alert->id, 0s, "Ended in the console"});
+          },
+          [](const Selection& s) { return s.trouble && s.trouble->snoozed; }},
+         {"leaveNote",
+          QObject::tr("Leave a note for the next shift…"),
+          {},
+          [&](const Selection&) { openLeaveNote(context); }},
          {},
          {"undoLast", QObject::tr("Undo my last change"), "Ctrl+Z",
           [&](const Selection&) { context.notices->undo(); },

@@ -14,6 +14,10 @@ namespace {
 
 /// Returns the live commit of the first environment that is selected, or else the commit of the first build.
 std::pair<SiteId, std::string> commitOf(const State& state, const Selection& selection) {
+    if (!selection.commit.empty()) {
+        const Site* site = selection.sites.empty() ? nullptr : state.siteNamed(selection.sites.front());
+        return {site ? site->id : SiteId{}, selection.commit};
+    }
     if (!selection.environments.empty()) {
         const Environment& environment = state.at(selection.environments.front());
         return {environment.site, environment.liveCommit()};

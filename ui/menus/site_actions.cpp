@@ -29,8 +29,14 @@ void addSiteActions(ConsoleContext& context) {
         {"addSite", QObject::tr("Add a site…"), "Ctrl+Shift+N",
          [&](const Selection&) { openSite(context, nullptr); }},
         {"editSite", QObject::tr("Edit site…"), "F2",
-         [&](const Selection& s) { openSite(context, context.session.state().siteNamed(s.sites.front())); },
-         one},
+         [&](const Selection& s) {
+             if (s.sites.size() > 1) {
+                 openEditSites(context, s.sites);
+             } else {
+                 openSite(context, context.session.state().siteNamed(s.sites.front()));
+             }
+         },
+         [](const Selection& s) { return !s.sites.empty(); }},
         {"renameSite",
          QObject::tr("Rename site…"),
          {},

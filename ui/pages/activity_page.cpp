@@ -21,7 +21,12 @@ public:
         deliveries_.view->setEmptyText(
             tr("No push has arrived. On the Settings page, add a forge or set up webhooks."));
         auto* hooks = new Card(tr("Deliveries, and what came of each"));
+        pushText_->setPlaceholderText(tr("Repository, branch, commit or author"));
+        pushText_->setClearButtonEnabled(true);
+        pushText_->setMinimumWidth(260);
+        hooks->addControls({pushText_, context.actions->button("followCommit", tr("Follow the commit"))});
         hooks->addTable(deliveries_.view);
+        connect(pushText_, &QLineEdit::textChanged, this, &ActivityPage::listPushes);
 
         tabs_->addTab(log, tr("Audit log"));
         tabs_->addTab(hooks, tr("Pushes"));
@@ -32,14 +37,20 @@ public:
     }
 
     [[nodiscard]] Selection selection(std::size_t /*most*/) const override {
-        return {.entry = audit_.view->isVisible() ? audit_.single() : std::nullopt};
+        const auto push = deliveries_.view->isVisible() ? deliveries_.single() : std::nullopt;
+        return {.entry = audit_.view->isVisible() ? audit_.single() : std::nullopt,
+                .commit = push ? push->after : ""};
     }
 
     void arrive(const Destination& destination) override {
         if (destination.intent == PageIntent::ShowEvents) {
             tabs_->setCurrentIndex(eventsTab);
         }
-        Page::arrive(destination);
+        if (destination.intent == PageIntent::Filter && deliveries_.view->isVisible()) {
+            pushText_->setFocus();
+        } else {
+            Page::arrive(destination);
+        }
     }
 
 private:
@@ -60,11 +71,29 @@ private:
                                               text);
             });
         fetchOlder();
-        context.session.fetch(
-            fetchingDeliveries_, [](History& history) { return history.deliveries(500); },
-            [this](const Result<std::vector<Delivery>>& page) {
-                deliveries_.model->addPast(page.value_or(std::vector<Delivery>()));
-            });
+        listPushes();
+    }
+
+    void listPushes() {
+        const std::string text = foldCase(textOf(pushText_));
+        deliveries_.model->setFilter([text](const CellContext& cells, const Delivery& push) {
+            const CommitFacts facts = factsOf(cells.state, push);
+            return containsFolded(fmt::format("{} {} {} {} {} {} {} {}", push.forge, push.repository,
+                                              push.branch, push.after, nameOf(push.verdict), push.result,
+                                              facts.subject, facts.author),
+                                  text);
+        });
+        // The database knows no authors, so those are sought among the latest.
+        const auto read = [text](History& history) {
+            std::vector<Delivery> pushes = history.deliveries({});
+            if (!text.empty()) {
+                std::ranges::move(history.deliveries({.text = text}), std::back_inserter(pushes));
+            }
+            return pushes;
+        };
+        context.session.fetch(fetchingDeliveries_, read, [this](const Result<std::vector<Delivery>>& page) {
+            deliveries_.model->addPast(page.value_or(std::vector<Delivery>()));
+        });
     }
 
     void fetchOlder() {
@@ -81,7 +110,9 @@ private:
 
     ModelAndView<AuditEntry> audit_ =
         makeTable(auditTable(), "auditTable", tr("Audit log"), {"showEntry", "undoEntry", "exportTimeline"});
-    ModelAndView<Delivery> deliveries_ = makeTable(deliveryTable(), "deliveryTable", tr("Pushes"));
+    ModelAndView<Delivery> deliveries_ =
+        makeTable(deliveryTable(), "deliveryTable", tr("Pushes"), {"followCommit"});
+    QLineEdit* pushText_ = named(new QLineEdit, "pushFilter", tr("Filter the pushes"));
     QLineEdit* text_ = makeFilter(tr("Who, what or why"));
     QComboBox* kind_ = named(new QComboBox, "activityKind", tr("Which entries"));
     QToolButton* older_ = plainButton("older", tr("Load older"), [this] { fetchOlder(); });

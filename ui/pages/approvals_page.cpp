@@ -30,9 +30,7 @@ public:
 
     [[nodiscard]] Selection selection(std::size_t /*most*/) const override {
         const auto ids = view_->selectedIds(2);
-        const ApprovalView* view = ids.size() == 1 ? model_->find(ids.front())
-                                   : ids.empty()   ? model_->find(model_->idAt(0))
-                                                   : nullptr;
+        const ApprovalView* view = ids.size() > 1 ? nullptr : model_->firstOf(ids);
         return view ? Selection{.sites = {view->site}, .approval = *view} : Selection{};
     }
 

@@ -19,7 +19,8 @@ public:
         site_->setPlaceholderText(tr("Any site, or \"team NAME\""));
         site_->setClearButtonEnabled(true);
 
-        fill(state_, tr("Any state"), spelled("unfinished", "waiting", "in-progress", "finished", "ran"),
+        fill(state_, tr("Any state"),
+             spelled("unfinished", "waiting", "in-progress", "finished", "ran", "slow"),
              enumNames(BuildState{}));
         fill(source_, tr("Any source"), spelled("interactive", "bulk"), enumNames(Source{}));
 
@@ -40,10 +41,11 @@ public:
         time_->setMinimumWidth(shortestTime);
         connect(time_, &QComboBox::currentTextChanged, this, [this](const QString& text) {
             constexpr int arrow = 60;
-            time_->setMinimumWidth(
-                std::clamp(time_->fontMetrics().horizontalAdvance(text) + arrow, shortestTime, 380));
+            time_->setMinimumWidth(std::clamp(time_->fontMetrics().horizontalAdvance(text) + arrow,
+                                              shortestTime, std::clamp(width() - 660, shortestTime, 380)));
             reload();
         });
+        site_->setMinimumWidth(90);
         filters->setContentsMargins(15, 2, 10, 2);
         filters->setStretch(0, 3);
         filters->setStretch(1, 2);
@@ -81,7 +83,7 @@ public:
             (destination.build && !builds_.model->contains(destination.build->value))) {
             text_->setText(destination.build && !context.session.state().find(*destination.build)
                                ? qt(label(*destination.build))
-                               : QString());
+                               : destination.search);
             led_ = true;
             chosenSites_ = destination.sites;
             chosenLabel_ = destination.site;
@@ -275,7 +277,7 @@ private:
 
     ModelAndView<Build> builds_ = makeTable(buildTable(), "buildTable", tr("Builds"), buildMenu);
     Card* card_ = new Card(tr("Builds"));
-    QLineEdit* text_ = makeFilter(tr("Site, branch, commit or #build"));
+    QLineEdit* text_ = makeFilter(tr("Site, branch, commit, error or #build"));
     SiteField* site_ = named(new SiteField(context.session, {}), "siteFilter", tr("Site"));
     QComboBox* state_ = named(new QComboBox, "stateFilter", tr("State"));
     QComboBox* source_ = named(new QComboBox, "sourceFilter", tr("Source"));
@@ -283,7 +285,7 @@ private:
     BuildDetail* detail_ = new BuildDetail(context);
     QComboBox* time_ = named(new QComboBox, "timeFilter", tr("When it was requested"));
     static constexpr int mostCounted = 100'000;
-    static constexpr int shortestTime = 165;
+    static constexpr int shortestTime = 120;
     bool led_ = false;            ///< A link set the filters. They last until the page is opened without one.
     std::optional<int> finished_; ///< Those that match, listed or not. None until they have been counted.
     std::set<SiteId> chosenSites_; ///< While the site's field has their label.

@@ -53,7 +53,8 @@ public:
         windows_.view->setEmptyText(
             tr("None is planned. A window pauses builds by itself: once, daily or weekly."));
         auto* planned = new Card(tr("Windows"));
-        planned->addControls(buttons({{"addWindow", tr("Plan…")}, {"removeWindows", tr("Remove…")}}));
+        planned->addControls(buttons(
+            {{"addWindow", tr("Plan…")}, {"editWindow", tr("Edit…")}, {"removeWindows", tr("Remove…")}}));
         planned->addTable(windows_.view);
         setLayout(column({makeSplitter(Qt::Vertical, {inForce, planned, limits_}, {5, 4, 8})}));
     }
@@ -117,8 +118,8 @@ private:
 
     ModelAndView<Control> controls_ =
         makeTable(controlTable(), "controlTable", tr("Controls in force"), {"endControl", "extendControl"});
-    ModelAndView<Window> windows_ =
-        makeTable(windowTable(), "windowTable", tr("Planned windows"), {"removeWindows", "addWindow"});
+    ModelAndView<Window> windows_ = makeTable(windowTable(), "windowTable", tr("Planned windows"),
+                                              {"editWindow", "removeWindows", "addWindow"});
     ListModel<LimitKey>* own_ = new ListModel<LimitKey>(context.figures, ownLimitTable(), this);
     TableView* ownView_ = makeView(own_, "ownLimitTable", tr("Limits of sites and teams"), {});
     QTabWidget* limits_ = named(new QTabWidget, "limitTabs", tr("Kind of limit"));

@@ -26,7 +26,7 @@ namespace {
 const QStringList environmentMenu{"showSite",   "rollBack",     "rollBackFrom", "openAddress",   "checkNow",
                                   "openCommit", "requestBuild", "tearDown",     "showSiteBuilds"};
 
-/// The first tab of the Sites page: a map of every production, above a table of all environments.
+/// The first tab of Fleet: a map of every production, above a table of all environments.
 class FleetPage final : public Page {
 public:
     explicit FleetPage(ConsoleContext& shared) : Page(shared, "fleet", tr("Fleet")) {

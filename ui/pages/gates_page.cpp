@@ -18,7 +18,7 @@ public:
         for (const Gate gate : meteredGates) {
             cards->addWidget(makeCard(gate), 1);
         }
-        runs_.view->setEmptyText(tr("No pass has had anything to do yet. Add an app on the Pools page, or "
+        runs_.view->setEmptyText(tr("No pass has had anything to do yet. Add an app in the Pools menu, or "
                                     "mark a site's branch as nightly."));
         auto* past = new Card(tr("Past passes"));
         past->addControls({idleToo_, context.actions->button("pendingRun", tr("Run pending pass…"))});
@@ -53,15 +53,15 @@ private:
                                          context.actions->button(name + "Resume", tr("Resume…"))});
         parts.resume->hide();
         auto* layout = column({parts.gauge, parts.terms, nullptr});
-        layout->addLayout(row(buttons({{name + "Run", tr("Run pass…")},
-                                       {name + "Rate", tr("Rate…")},
-                                       {name + "Schedule", tr("Schedule…")}})
+
+        layout->addLayout(row(
+            {context.actions->button(name + "Run", tr("Run pass…")), parts.pause, parts.resume, nullptr}, 6));
+        layout->addLayout(row(buttons({{name + "Rate", tr("Rate…")},
+                                       {name + "Schedule", tr("Schedule…")},
+                                       {name + "Drain", tr("Drain…")}})
                                   << nullptr,
                               6));
-        layout->addLayout(row({parts.pause, parts.resume,
-                               context.actions->button(name + "Drain", tr("Drain backlog…")), nullptr},
-                              6));
-        layout->setContentsMargins(15, 12, 15, 12);
+        layout->setContentsMargins(13, 12, 8, 12);
         auto* card = new QFrame;
         card->setProperty("card", true);
         card->setLayout(layout);

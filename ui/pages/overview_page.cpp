@@ -1,10 +1,9 @@
 #include "models/core/base/containers.h"
-#include "models/core/controls/windows.h"
 #include "ui/dialogs/dialogs.h"
 #include "ui/pages/pages.h"
 #include "ui/panels/banner.h"
 #include "ui/panels/builder_lanes.h"
-#include "ui/panels/gate_gauge.h"
+#include "ui/panels/under_way.h"
 #include "ui/panels/welcome.h"
 #include "ui/widgets/tile.h"
 
@@ -18,8 +17,7 @@ namespace {
 class OverviewPage final : public Page {
 public:
     explicit OverviewPage(ConsoleContext& shared) : Page(shared, "overview", tr("Overview")) {
-        auto* charts = row(
-            {new BuilderLanes(context, "overviewLanes", context.target.demo ? 5min : 15min), gateCard_}, gap);
+        auto* charts = row({new BuilderLanes(context, "overviewLanes", 15min), underWay_}, gap);
         charts->setStretch(0, 4);
         charts->setStretch(1, 3);
 
@@ -44,11 +42,10 @@ public:
             context.go({.page = "builds", .filter = "push", .span = std::pair(now - 1h, now)});
         });
         failed_->leadTo([this] {
-            const Time now = context.session.now();
-            context.go(
-                context.figures.cells().figures->failingSites > 0
-                    ? Destination{.page = "sites", .filter = "failing"}
-                    : Destination{.page = "builds", .filter = "error", .span = std::pair(now - 1h, now)});
+            context.go(context.figures.cells().figures->failingSites > 0 &&
+                               context.session.state().releases().failingBy.empty()
+                           ? Destination{.page = "sites", .filter = "failing"}
+                           : Destination{"failures"});
         });
     }
 
@@ -65,12 +62,6 @@ public:
     }
 
 private:
-    struct GateRow {
-        GateGauge* gauge;
-        QToolButton* run;
-        QToolButton* resume;
-    };
-
     [[nodiscard]] Selection selectedOwners(std::size_t most) const {
         Selection selection;
         for (const std::int64_t id : pressureView_->selectedIds(most)) {
@@ -94,27 +85,10 @@ private:
                                      .filter = row.kind == Kind::Rest ? "" : qt(teamPrefix + row.name)});
     }
 
-    QWidget* makeGates() {
-        auto* card = new Card(tr("Gates"));
-        for (const Gate gate : meteredGates) {
-            const QString name = qt(nameOf(gate));
-            const GateRow& added = gates_.emplace_back(
-                GateRow{new GateGauge(context, gate), context.actions->button(name + "Run", tr("Run pass…")),
-                        context.actions->button(name + "Resume", tr("Resume…"))});
-            added.resume->hide();
-            added.resume->setMinimumWidth(added.run->sizeHint().width());
-            card->body()->addLayout(row({added.gauge, added.run, added.resume}, 14));
-            card->body()->addStretch();
-        }
-        window_->setProperty("role", "flat");
-        window_->setMaximumWidth(330);
-        card->addControls({window_});
-        return card;
-    }
-
     QWidget* makeTables() {
         waiting_ = makeTable(waitingTable(), "waitingTable", tr("Waiting builds"), buildMenu);
-        waiting_.model->setFilter([](const CellContext&, const Build& build) { return build.waiting(); });
+        waiting_.model->setFilter(standsForItsWait);
+        waiting_.view->showRemarks();
         waiting_.view->setEmptyText(tr("Nothing is waiting. Ctrl+N requests a build."));
         auto* builds = new Card(tr("Waiting builds"));
         builds->addControls(buttons({{"moveToFront", {}}, {"startNow", {}}, {"cancel", {}}}));
@@ -165,37 +139,13 @@ private:
         }
     }
 
-    /// One that is open, or else the next.
-    void showWindow(const State& state, Time now) {
-        const auto open = std::ranges::find_if(
-            state.all<Window>(), [&](const auto& entry) { return openingOf(state, entry.second); });
-        const Window* shown = open != state.all<Window>().end() ? &open->second : nextWindow(state);
-        window_->setVisible(shown != nullptr);
-        if (shown) {
-            const Control* opening = openingOf(state, *shown);
-            window_->setText(
-                (opening ? tr("Planned pause %1 ends in %2") : tr("Planned pause %1 begins in %2"))
-                    .arg(qt(shown->name).replace('&', "&&"),
-                         qt(describe((opening ? *opening->expiresAt : shown->coming.front()) - now))));
-            window_->setToolTip(
-                plainTip(qt(fmt::format("On {}, {}", describeScope(*shown), describeTimes(*shown, state)))));
-        }
-    }
-
     void refresh() override {
         const CellContext cells = context.figures.cells();
         const State& state = cells.state;
         faces_->setCurrentIndex(
             state.all<Site>().empty() && state.all<App>().empty() && !context.target.demo ? 1 : 0);
         banner_->refresh();
-        for (const GateRow& gate : gates_) {
-            gate.gauge->refresh();
-            gate.run->setVisible(!gate.gauge->paused());
-            gate.resume->setVisible(gate.gauge->paused());
-        }
-
-        showWindow(state, cells.now);
-        gateCard_->setVisible(usesGates(state) || !state.all<Window>().empty());
+        underWay_->refresh();
         showPressure(cells);
         const Load load = state.load();
         inProgress_->setFigure(tr("%1 / %2").arg(load.inProgress).arg(globalCap(state)),
@@ -232,9 +182,7 @@ private:
     Tile* oldest_ = new Tile("oldestTile", tr("Oldest wait"));
     Tile* toLive_ = new Tile("toLiveTile", tr("Push to live, p95"));
     Tile* failed_ = new Tile("failedTile", tr("Failing sites"));
-    QToolButton* window_ = plainButton("nextWindow", tr("Windows"), [this] { context.go({"controls"}); });
-    std::vector<GateRow> gates_;
-    QWidget* gateCard_ = makeGates();
+    UnderWay* underWay_ = new UnderWay(context);
     ListModel<PressureRow>* pressure_ = new ListModel<PressureRow>(context.figures, pressureTable(), this);
     TableView* pressureView_ = nullptr;
     std::shared_ptr<const Figures> listed_;

@@ -97,9 +97,9 @@ private:
     QLineEdit* filter_ = nullptr;
 };
 
-inline const QStringList buildMenu{"showBuild", "approve",     "moveToFront", "startNow",   "cancel",
-                                   "retry",     "releaseSlot", "showSite",    "openCommit", "rollBack",
-                                   "capSite",   "pauseSite",   "resumeSite"};
+inline const QStringList buildMenu{"showBuild", "approve",     "moveToFront", "startNow",     "cancel",
+                                   "retry",     "releaseSlot", "showSite",    "followCommit", "openCommit",
+                                   "rollBack",  "capSite",     "pauseSite",   "resumeSite"};
 inline const QStringList siteMenu{"showSite",     "showSiteBuilds", "requestBuild", "rollBack",
                                   "startRollout", "capSite",        "pauseSite",    "resumeSite",
                                   "drainSite",    "editSite",       "removeSite"};

@@ -245,16 +245,35 @@ private:
         }
     }
 
+    /// Another installation's scheduler has a configuration of its own, so its address comes from its
+    /// database.
+    [[nodiscard]] std::string address() const {
+        const Session& session = context.session;
+        const Server* server = session.state().find(Id<Server>{1});
+        return context.target.profile.empty() && (!server || session.leading()) ? config_.address()
+               : server                                                         ? server->address
+                                                                                : "";
+    }
+
     void listAddresses() {
         http_->clear();
-        if (config_.address().empty()) {
+        listedAddress_ = address();
+        const bool ours = context.target.profile.empty() || context.session.leading();
+        for (const char* button : {"testWebhooksButton", "editListeningButton"}) {
+            http_->findChild<QWidget*>(button)->setVisible(ours);
+        }
+        http_->title()->setText(tr("Webhooks and the API of %1").arg(context.environment));
+        if (listedAddress_.empty()) {
             http_->addLine(
                 tr("Off"),
-                tr("Set it up to take pushes from GitHub, GitLab or Gitea, and requests from scripts."), {});
+                ours ? tr("Set it up to take pushes from GitHub, GitLab or Gitea, and requests from scripts.")
+                     : tr("Its scheduler does not listen. That is set in the headgate.toml of its own "
+                          "machine."),
+                {});
             return;
         }
         for (const QString forge : {"GitHub", "GitLab", "Gitea"}) {
-            const QString address = qt(config_.address()) + "/v1/webhooks/" + forge.toLower();
+            const QString address = qt(listedAddress_) + "/v1/webhooks/" + forge.toLower();
             http_->addLine(forge, address, {plainButton("copy" + forge, tr("Copy"), [this, address] {
                                QGuiApplication::clipboard()->setText(address);
                                context.notices->say(tr("Copied %1").arg(address));
@@ -263,6 +282,9 @@ private:
     }
 
     void refresh() override {
+        if (listed_ && address() != listedAddress_) {
+            listAddresses();
+        }
         for (const auto& [id, forge] : context.session.state().all<Forge>()) {
             if (const auto found = forgeHealth_.find(forge.name); found != forgeHealth_.end()) {
                 found->second->setText(!forge.configured       ? tr("Not the scheduler's")
@@ -300,6 +322,7 @@ private:
     std::map<std::string, Label*> health_;
     std::map<std::string, Label*> forgeHealth_;
     Config config_;
+    std::string listedAddress_;
     bool listed_ = false;
     Saved saved_ = [this] { reload(); };
     LatestJob reading_;

@@ -1,11 +1,19 @@
 #include "models/core/environments/assessments.h"
 #include "models/core/insight/release_views.h"
+#include "models/core/insight/site_rules.h"
+#include "models/core/state/repositories.h"
 #include "ui/context/actions.h"
 #include "ui/pages/pages.h"
 #include "ui/panels/build_detail.h"
+#include "ui/widgets/bar_chart.h"
+#include "ui/widgets/theme.h"
 
 #include <QSplitter>
+#include <QTabWidget>
 #include <QToolButton>
+
+#include <cmath>
+#include <ranges>
 
 namespace headgate::ui {
 
@@ -23,6 +31,11 @@ public:
                            << pause_ << resume_);
         facts_->setContentsMargins(15, 0, 10, 2);
         card_->body()->addWidget(facts_);
+        for (Label* line : {rules_, holds_}) {
+            line->setContentsMargins(15, 0, 10, 2);
+            card_->body()->addWidget(line);
+        }
+        card_->body()->setSpacing(2);
         finding_->setContentsMargins(15, 0, 10, 2);
         card_->body()->addWidget(finding_);
         card_->addTable(branches_.view);
@@ -31,7 +44,17 @@ public:
         history->addControls(buttons(
             {{"retry", {}}, {"startNow", {}}, {"cancel", {}}, {"showSiteBuilds", tr("All its builds")}}));
         history->addTable(history_.view);
-        setLayout(column({makeSplitter(Qt::Vertical, {card_, history, detail_}, {4, 4, 4})}));
+        auto* durations = new Card(tr("How long its deploys took, oldest first"));
+        durations->body()->addWidget(durations_, 1);
+        pushes_.view->setEmptyText(tr("No push of its repository has arrived."));
+        auto* pushes = new Card(tr("Pushes to its repository, and what came of each"));
+        pushes->addTable(pushes_.view);
+        auto* tabs = named(new QTabWidget, "siteTabs", tr("History, durations or pushes"));
+        tabs->addTab(history, tr("History"));
+        tabs->addTab(durations, tr("Durations"));
+        tabs->addTab(pushes, tr("Pushes"));
+        connect(tabs, &QTabWidget::currentChanged, this, &SitePage::reload);
+        setLayout(column({makeSplitter(Qt::Vertical, {card_, tabs, detail_}, {4, 4, 3})}));
         detail_->hide();
     }
 
@@ -49,7 +72,12 @@ public:
         if (const auto branch = branches_.single();
             branch && (lastUsed() == branches_.view || selection.branch.empty())) {
             selection.branch = branch->name;
-            selection.environments = {branch->id};
+            if (state.find(branch->id)) {
+                selection.environments = {branch->id};
+            }
+        }
+        if (const auto push = pushes_.view->isVisible() ? pushes_.single() : std::nullopt) {
+            selection.commit = push->after;
         }
         for (const Control* control : state.controlsOn(Scope::site(site->name))) {
             if (control->kind() == ControlKind::Pin &&
@@ -65,9 +93,8 @@ public:
             site && std::exchange(site_, site->id) != site->id) {
             branches_.view->clearSelection();
             history_.view->clearSelection();
-            branches_.model->setFilter([id = site_](const CellContext&, const Environment& branch) {
-                return branch.site == id && !branch.gone();
-            });
+            awaited_.clear();
+            listBranches();
             history_.model->setFilter(
                 [id = site_](const CellContext&, const Build& build) { return build.site == id; });
             reload();
@@ -86,7 +113,69 @@ private:
             },
             [this](const Result<std::vector<Build>>& builds) {
                 history_.model->addPast(builds.value_or(std::vector<Build>()));
+                drawDurations(builds.value_or(std::vector<Build>()));
             });
+        const Site* site = context.session.state().find(site_);
+        const Repository* repository = site ? knownRepositoryOf(context.session.state(), *site) : nullptr;
+        const Id<Repository> id = repository ? repository->id : Id<Repository>{};
+        pushes_.model->setFilter(
+            [id](const CellContext&, const Delivery& push) { return push.repositoryId == id; });
+        context.session.fetch(
+            fetchingPushes_,
+            [id](History& history) { return history.deliveries({.limit = 100, .repository = id}); },
+            [this](const Result<std::vector<Delivery>>& pushes) {
+                pushes_.model->addPast(pushes.value_or(std::vector<Delivery>()));
+            });
+    }
+
+    void drawDurations(const std::vector<Build>& newestFirst) {
+        constexpr qsizetype mostBars = 60;
+        BarChart::Content content{
+            .sets = {{tr("Usual"), [] { return theme().inProgress; }},
+                     {tr("Slow"), [] { return theme().warning; }}},
+            .format = [](double seconds) { return qt(describe(Duration(std::llround(seconds * 1000)))); }};
+        for (const Build& build : newestFirst) {
+            if (build.state == BuildState::Success && build.startedAt && traitsOf(build.action).deploys &&
+                !build.republishes() && content.barNames.size() < mostBars) {
+                const double took = (*build.finishedAt - *build.startedAt) / 1.0s;
+                content.barNames.prepend(qt(label(build.id) + " · " + build.branch + '\n') +
+                                         exactTime(*build.finishedAt));
+                content.sets[0].values.prepend(wasSlow(build) ? 0 : took);
+                content.sets[1].values.prepend(wasSlow(build) ? took : 0);
+            }
+        }
+        for (qsizetype bar = 0; bar < content.barNames.size(); bar += (content.barNames.size() + 4) / 5) {
+            content.ticks.push_back({static_cast<double>(bar), content.barNames[bar].section(' ', 0, 0)});
+        }
+        durations_->setContent(std::move(content));
+    }
+
+    /// A branch whose first build is unfinished has no environment yet. It gets a row under the negative of
+    /// that build's id.
+    void listBranches() {
+        branches_.model->setFilter([id = site_](const CellContext&, const Environment& branch) {
+            return branch.site == id && !branch.gone();
+        });
+        branches_.model->addPast(awaited_);
+    }
+
+    void noteAwaitedBranches(const Site& site) {
+        constexpr std::size_t mostListed = 50;
+        const State& state = context.session.state();
+        std::map<std::string, Environment> found;
+        std::size_t looked = 0;
+        visitUnfinished(state, {.site = site.id}, {}, [&](const Build& build) {
+            if (build.action == Action::Deploy && !environmentOf(state, site.id, build.branch)) {
+                found[build.branch] = {
+                    .id = {-build.id.value}, .site = site.id, .name = build.branch, .fate = Fate::Owed};
+            }
+            return ++looked < mostListed;
+        });
+        std::vector<Environment> awaited;
+        std::ranges::copy(found | std::views::values, std::back_inserter(awaited));
+        if (std::exchange(awaited_, awaited) != awaited) {
+            listBranches();
+        }
     }
 
     /// The selected build. Failing that, of the selected or the production branch: the one that waits, or by
@@ -137,6 +226,11 @@ private:
         card_->title()->setText(qt(site->name));
         facts_->setText(qt((view.paused ? "paused · " : "") + factsOf(view)));
         facts_->setTone(view.paused || siteCap(state, *site) == 0 ? Tone::Warning : Tone::Muted);
+        rules_->setText(qt(describePushRules(state, *site)));
+        holds_->setText(
+            qt(fmt::format("{}", fmt::join(describeHoldsOn(state, *site, context.session.now()), " · "))));
+        holds_->setVisible(!holds_->text().isEmpty());
+        noteAwaitedBranches(*site);
         showFinding(*site);
         pause_->setVisible(!view.paused);
         resume_->setVisible(view.paused);
@@ -156,6 +250,13 @@ private:
         makeTable(siteHistoryTable(), "siteHistoryTable", tr("History"), buildMenu);
     Card* card_ = new Card(tr("Site"));
     Label* facts_ = (new Label({}, Tone::Muted))->named("siteFacts")->elided();
+    Label* rules_ = (new Label({}, Tone::Muted))->named("siteRules")->elided();
+    Label* holds_ = (new Label({}, Tone::Warning))->named("siteHolds")->elided();
+    ModelAndView<Delivery> pushes_ =
+        makeTable(deliveryTable(), "sitePushTable", tr("Pushes"), {"followCommit"});
+    BarChart* durations_ = named(new BarChart, "siteDurations", tr("How long its deploys took"));
+    std::vector<Environment> awaited_;
+    LatestJob fetchingPushes_;
     Label* finding_ = (new Label({}, Tone::Muted))->named("siteFinding")->elided();
     QToolButton* endPin_ = context.actions->button("endControl", tr("End pin…"));
     QToolButton* pause_ = context.actions->button("pauseSite", tr("Pause…"));

@@ -12,7 +12,7 @@ namespace {
 
 class SitesPage final : public Page {
 public:
-    explicit SitesPage(ConsoleContext& shared) : Page(shared, "sites", tr("Sites")) {
+    explicit SitesPage(ConsoleContext& shared) : Page(shared, "sites", tr("Fleet")) {
         sites_.view->setEmptyText(tr("No site matches. Add one with its build command, or import a list."));
         auto* card = new Card(tr("Sites"));
         card->addControls({text_});
@@ -26,9 +26,10 @@ public:
                                    {"drainSite", tr("Drain…")}}));
         card->addTable(sites_.view);
         teamView_->setEmptyText(
-            tr("Every site stands alone. Sites named parks/web and parks/maps are the team parks; so are the "
+            tr("No team matches. Sites named parks/web and parks/maps are the team parks; so are the "
                "instances of an app, and any sites that are given a team."));
         auto* teams = new Card(tr("Teams"));
+        teams->addControls({teamText_});
         teams->addControls(buttons({{"showTeamSites", tr("Sites")},
                                     {"showTeamBuilds", tr("Builds")},
                                     {"capTeam", tr("Cap…")},
@@ -37,9 +38,13 @@ public:
                                     {"drainTeam", tr("Drain…")}}));
         teams->addTable(teamView_);
 
-        tabs_->addTab(fleet_, tr("Fleet"));
+        tabs_->addTab(fleet_, tr("Environments"));
         tabs_->addTab(makeSplitter(Qt::Vertical, {card, chart_}, {5, 3}), tr("Queues"));
         tabs_->addTab(teams, tr("Teams"));
+        tabs_->addTab(approvals_, tr("Approvals"));
+        tabs_->setTabVisible(approvalsTab, false);
+        teamText_->setPlaceholderText(tr("A team"));
+        connect(teamText_, &QLineEdit::textChanged, this, &SitesPage::listTeams);
         setLayout(column({tabs_}));
         connect(tabs_, &QTabWidget::currentChanged, this, [this] {
             refresh();
@@ -50,8 +55,8 @@ public:
     }
 
     [[nodiscard]] Selection selection(std::size_t most) const override {
-        if (tabs_->currentIndex() == fleetTab) {
-            return fleet_->selection(most);
+        if (const auto* inner = qobject_cast<const Page*>(tabs_->currentWidget())) {
+            return inner->selection(most);
         }
         if (tabs_->currentIndex() == queuesTab) {
             return selectionOf(sites_, most);
@@ -63,6 +68,11 @@ public:
             }
         }
         return selection;
+    }
+
+    /// What needs a look: the sites that fail, and the commits that await approval.
+    [[nodiscard]] int count() const override {
+        return static_cast<int>(context.figures.cells().figures->failingSites) + approvals_->count();
     }
 
     void arrive(const Destination& destination) override {
@@ -86,6 +96,7 @@ private:
     static constexpr int fleetTab = 0;
     static constexpr int queuesTab = 1;
     static constexpr int teamsTab = 2;
+    static constexpr int approvalsTab = 3;
 
     void filter() {
         sites_.view->clearSelection();
@@ -96,16 +107,43 @@ private:
         });
     }
 
+    /// A fleet may have a team for each site, so only the busiest and largest that match are listed.
+    void listTeams() {
+        const auto list = [text = foldCase(textOf(teamText_))](const State& state, Time) {
+            constexpr std::size_t mostListed = 1000;
+            std::vector<TeamView> views = teamViews(state, true);
+            std::erase_if(views, [&](const TeamView& view) { return !containsFolded(view.team.name, text); });
+            std::ranges::stable_sort(views, std::greater(), [](const TeamView& view) {
+                return std::tuple(view.paused || !view.cap.inherited, view.team.load.waiting(),
+                                  view.team.sites);
+            });
+            views.resize(std::min(views.size(), mostListed));
+            return views;
+        };
+        context.session.analyse(listing_, list,
+                                [this](const std::vector<TeamView>& views) { teams_->setRows(views); });
+    }
+
     void refresh() override {
         if (const auto figures = context.figures.cells().figures;
-            tabs_->currentIndex() == teamsTab && std::exchange(listed_, figures) != figures) {
-            teams_->setRows(figures->teams);
+            tabs_->currentIndex() == teamsTab && !listing_.busy() &&
+            std::exchange(listed_, figures) != figures) {
+            listTeams();
+        }
+        const bool approving = approvals_->listed() || tabs_->currentIndex() == approvalsTab;
+        if (const QString title = tr("Approvals: %1").arg(approvals_->count());
+            approving != tabs_->isTabVisible(approvalsTab) || title != tabs_->tabText(approvalsTab)) {
+            tabs_->setTabText(approvalsTab, title);
+            tabs_->setTabVisible(approvalsTab, approving);
         }
         const auto site = sites_.single();
         chart_->setSite(site ? std::optional(site->id) : std::nullopt);
     }
 
     Page* fleet_ = makeFleetPage(context);
+    Page* approvals_ = makeApprovalsPage(context);
+    QLineEdit* teamText_ = named(new QLineEdit, "teamFilter", tr("Filter the teams"));
+    LatestJob listing_;
     ModelAndView<Site> sites_ = makeTable(siteTable(), "siteTable", tr("Sites"), siteMenu);
     ListModel<TeamView>* teams_ = new ListModel<TeamView>(context.figures, teamTable(), this);
     std::shared_ptr<const Figures> listed_;

@@ -1,6 +1,7 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/pages/pages.h"
 #include "ui/panels/builder_lanes.h"
+#include "ui/panels/trends.h"
 
 #include <QComboBox>
 #include <QSplitter>
@@ -22,7 +23,13 @@ public:
              plainButton("reportSpan", tr("Incident report…"),
                          [this] { openExportTimeline(context, lanes_->span()); })});
         card_->addTable(view_);
-        setLayout(column({makeSplitter(Qt::Vertical, {lanes_, card_}, {1, 1})}));
+        auto* layout =
+            column({makeSplitter(Qt::Vertical,
+                                 {makeSplitter(Qt::Horizontal, {lanes_, trends_}, {4, 3}), card_}, {1, 1})},
+                   gap);
+        layout->setStretch(0, 1);
+        layout->insertLayout(0, row(trends_->tiles(), gap));
+        setLayout(layout);
         connect(lanes_, &BuilderLanes::spanChanged, this, &UsagePage::reload);
         connect(by_, &QComboBox::currentIndexChanged, this, &UsagePage::sum);
         connect(view_, &TableView::activated, this, [this](const QModelIndex& index) {
@@ -52,6 +59,7 @@ private:
     void reload() override {
         card_->title()->setText(tr("Reading…"));
         const auto span = lanes_->span();
+        trends_->setSpan(span.first, span.second);
         context.session.fetchSlowly(
             fetching_,
             [span](History& history) {
@@ -94,7 +102,8 @@ private:
 
     ListModel<UsageShare>* model_ = new ListModel<UsageShare>(context.figures, usageTable(), this);
     TableView* view_ = makeView(model_, "usageTable", tr("Usage"), {});
-    BuilderLanes* lanes_ = new BuilderLanes(context, "usageLanes", context.target.demo ? 15min : 168h);
+    BuilderLanes* lanes_ = new BuilderLanes(context, "usageLanes", context.target.demo ? 24h : 168h);
+    Trends* trends_ = new Trends(context);
     Card* card_ = new Card(tr("Usage"));
     QComboBox* by_ = named(new QComboBox, "usageBy", tr("Sum up by"));
     std::shared_ptr<const std::vector<UsageRow>> read_ = std::make_shared<std::vector<UsageRow>>();

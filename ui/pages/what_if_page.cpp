@@ -74,7 +74,7 @@ private:
         }
 
         auto* card = new Card(tr("Try a change on"));
-        card->setFixedWidth(310);
+        card->setFixedWidth(318);
         card->body()->addLayout(form_);
         card->body()->addStretch();
         card->body()->addLayout(

@@ -15,6 +15,7 @@ Banner::Banner(ConsoleContext& context)
       remedies_(row({}, 6)) {
     named(this, "banner", tr("What is wrong"));
     next_->setProperty("role", "flat");
+    next_->hide();
     auto* layout = row({text_, next_});
     layout->setStretch(0, 1);
     layout->addLayout(remedies_);
@@ -29,18 +30,29 @@ Banner::Banner(ConsoleContext& context)
 
 void Banner::refresh() {
     const auto figures = context_.figures.cells().figures;
-    const std::vector<Diagnosis>& all = figures->diagnoses;
-    setVisible(!all.empty());
-    index_ = index_ < all.size() ? index_ : 0;
-    if (all.empty()) {
+    index_ = index_ < figures->awake ? index_ : 0;
+    setTrouble(figures->awake == 0 ? nullptr : &figures->troubles[index_]);
+    next_->setText(tr("%1 of %2 ›").arg(index_ + 1).arg(figures->awake));
+    next_->setVisible(figures->awake > 1);
+}
+
+void Banner::setTrouble(const TroubleView* trouble) {
+    setVisible(trouble != nullptr);
+    if (!trouble) {
         shown_.reset();
         return;
     }
-    const Diagnosis& diagnosis = all[index_];
+    const TroubleView& diagnosis = *trouble;
     setStyleProperty(this, "banner", diagnosis.severe() ? "danger" : "warning");
-    text_->setText(qt(diagnosis.text));
-    next_->setText(tr("%1 of %2 ›").arg(index_ + 1).arg(all.size()));
-    next_->setVisible(all.size() > 1);
+
+    text_->setText(
+        (diagnosis.alert
+             ? tr("Since %1: ")
+                   .arg(formatClock(diagnosis.alert->since,
+                                    context_.session.now() - diagnosis.alert->since < 20h ? "HH:mm"
+                                                                                          : "ddd d MMM"))
+             : QString()) +
+        qt(diagnosis.text) + qt(diagnosis.care.empty() ? "" : " · " + diagnosis.care));
     const std::pair identity{
         diagnosis.trouble,
         (diagnosis.ofTeam ? teamPrefix : "") + diagnosis.subject +
@@ -57,13 +69,19 @@ void Banner::act() {
     }
 }
 
+void Banner::look() {
+    if (isVisible()) {
+        static_cast<QToolButton*>(remedies_->itemAt(0)->widget())->click();
+    }
+}
+
 void Banner::offer(const Diagnosis& diagnosis) {
     while (const std::unique_ptr<QLayoutItem> old{remedies_->takeAt(0)}) {
         old->widget()->setParent(nullptr);
         old->widget()->deleteLater();
     }
-    const Remedy look = looking(diagnosis);
-    remedies_->addWidget(plainButton("bannerShow", look.text, look.run));
+    const Remedy show = looking(diagnosis);
+    remedies_->addWidget(plainButton("bannerShow", show.text, show.run));
     for (const Remedy& remedy : remediesFor(diagnosis)) {
         remedies_->addWidget(context_.actions->button("banner" + remedy.text.section(' ', 0, 0).remove("…"),
                                                       remedy.text, remedy.run));
@@ -92,7 +110,9 @@ Banner::Remedy Banner::looking(const Diagnosis& diagnosis) const {
     case Trouble::LongWait:
         return {tr("Show build"), to({.page = "builds", .build = diagnosis.build})};
     case Trouble::Failures:
-        return {tr("Show failures"), to({.page = "builds", .filter = "error"})};
+        return {tr("Show failures"), to({.page = "failures", .cause = diagnosis.cause})};
+    case Trouble::Slow:
+        return {tr("Show them"), to({.page = "builds", .filter = "slow"})};
     case Trouble::Outage:
         return {tr("Show them"), to({.page = "sites", .intent = PageIntent::ShowFleet, .filter = "unknown"})};
     case Trouble::BadDeploy:
@@ -140,8 +160,7 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
         return {};
     }
     if (const std::vector team{Scope::team(diagnosis.subject)}; diagnosis.ofTeam) {
-        return {{tr("Pause team…"),
-                 [&context, team] { openPause(context, team, tr("It is flooding the queue")); }},
+        return {{tr("Pause team…"), [&context, team] { openPause(context, team); }},
                 {tr("Cap team…"), [&context, team] { openLimit(context, LimitKind::TeamCap, team, true); }}};
     }
     if (diagnosis.rollout) {
@@ -158,14 +177,17 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
             return context.session.state().halts().contains(*diagnosis.control) ? ending(tr("Resume…"))
                                                                                 : std::vector<Remedy>();
         }
+        if (!context.session.state().backendNamed(diagnosis.subject)) {
+            return {};
+        }
         [[fallthrough]];
+    case Trouble::Slow:
     case Trouble::Backend:
         if (const Scope scope = Scope::backend(diagnosis.subject); isPaused(context.session.state(), scope)) {
             return {{tr("Resume back end…"), [&context, scope] { openResume(context, {scope}); }}};
         }
-        return {{tr("Pause back end…"), [&context, name = diagnosis.subject] {
-                     openPause(context, {Scope::backend(name)}, tr("The back end is failing"));
-                 }}};
+        return {{tr("Pause back end…"),
+                 [&context, name = diagnosis.subject] { openPause(context, {Scope::backend(name)}); }}};
     case Trouble::Stuck:
         return {{tr("Release slot…"), onBuild(openReleaseSlot)}, {tr("Cancel…"), onBuild(openCancel)}};
     case Trouble::SetAside:
@@ -177,8 +199,7 @@ std::vector<Banner::Remedy> Banner::remediesFor(const Diagnosis& diagnosis) cons
                  [&context] { openLimit(context, LimitKind::WaitingLimit, {Scope::all()}); }}};
     case Trouble::Flood:
         return {{tr("Cap site…"), [&context, site] { openLimit(context, LimitKind::SiteCap, site, true); }},
-                {tr("Pause site…"),
-                 [&context, site] { openPause(context, site, tr("It is flooding the queue")); }}};
+                {tr("Pause site…"), [&context, site] { openPause(context, site); }}};
     case Trouble::BadDeploy:
         return {{tr("Roll back…"), [&context, name = diagnosis.subject] {
                      if (const Site* bad = context.session.state().siteNamed(name)) {

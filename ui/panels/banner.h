@@ -15,9 +15,16 @@ class Banner final : public QFrame {
 public:
     explicit Banner(ConsoleContext& context);
 
+    /// Shows the worst trouble that is not snoozed, or the one that the operator has stepped to.
     void refresh();
+
+    /// Shows this trouble alone, or nothing.
+    void setTrouble(const TroubleView* trouble);
     /// Presses the button that deals with the trouble.
     void act();
+
+    /// Presses the button that shows what the trouble is about.
+    void look();
 
 private:
     struct Remedy {

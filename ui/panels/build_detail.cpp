@@ -77,6 +77,9 @@ QStringList BuildDetail::facts() const {
     if (const CommitFacts& facts = factsOf(cells.state, build_.site, commit); !facts.subject.empty()) {
         lines << qt(fmt::format("“{}”{}", facts.subject, facts.author.empty() ? "" : ", by " + facts.author));
     }
+    if (build_.usualMs > 0) {
+        lines << tr("Its branch usually takes %1.").arg(qt(describe(Duration(build_.usualMs))));
+    }
     if (builtAnotherCommit(build_)) {
         lines << tr("Its back end built another: %1").arg(qt(build_.builtCommit));
     }
@@ -126,6 +129,15 @@ void BuildDetail::fetchRequests() {
         });
 }
 
+void BuildDetail::showWhyItFailed() {
+    context_.session.local(
+        reading_,
+        [database = context_.session.identity().database, build = build_](Workstation& workstation) {
+            return workstation.readExcerpt(database, build);
+        },
+        [this](const Result<LogExcerpt>& excerpt) { log_->showExcerpt(excerpt.value_or(LogExcerpt{})); });
+}
+
 void BuildDetail::readLog() {
     following_.stop();
     if (logComplete_ || reading_.busy() || !isVisible()) {
@@ -148,6 +160,9 @@ void BuildDetail::readLog() {
         log_->append(more ? piece->text : "", logComplete_);
         if (ended && build_.state == BuildState::Error) {
             log_->showFirstError();
+        }
+        if (logComplete_ && build_.state == BuildState::Error) {
+            showWhyItFailed();
         }
         if (!logComplete_ && !build_.waiting()) {
             following_.start(more && (ended || std::ssize(piece->text) >= pieceBytes) ? 1ms : 250ms);

@@ -21,6 +21,7 @@ private:
     [[nodiscard]] QStringList facts() const;
     void fetchRequests();
     void readLog();
+    void showWhyItFailed();
 
     ConsoleContext& context_;
     TextPane* facts_;

@@ -46,7 +46,7 @@ BuilderLanes::BuilderLanes(ConsoleContext& context, const QString& name, Duratio
         key->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         key->setIconSize({8, 8});
         key->setFont(fontOf(0.85));
-        key->setMinimumWidth(20);
+
         key->hide();
         legend->addWidget(key);
     }
@@ -58,8 +58,14 @@ BuilderLanes::BuilderLanes(ConsoleContext& context, const QString& name, Duratio
         tr("A span up to now, or an hour such as 2026-12-30 14:00. Drag across the lanes to zoom"));
     std::ranges::for_each(laneSpans, [this](Duration each) { range_->addItem(qt(describe(each))); });
     range_->setCurrentText(qt(describe(usual)));
-    addControls({holding(legend), range_});
+    addControls({range_});
+    legend->addStretch();
+    legend->setContentsMargins(9, 0, 0, 0);
+    QWidget* keys = holding(legend);
+    keys->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     body()->setContentsMargins(4, 0, 12, 4);
+    body()->setSpacing(0);
+    body()->addWidget(keys);
     body()->addWidget(view_, 1);
 
     connect(range_, &QComboBox::activated, this, &BuilderLanes::readTyped);

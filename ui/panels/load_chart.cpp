@@ -14,31 +14,10 @@ constexpr int steps = 400;
 struct Range {
     const char* text;
     Duration length;
-    Duration tick;
 };
 
-constexpr std::array<Range, 6> ranges{{{"5 min", 5min, 1min},
-                                       {"15 min", 15min, 3min},
-                                       {"1 h", 1h, 15min},
-                                       {"6 h", 6h, 1h},
-                                       {"24 h", 24h, 6h},
-                                       {"7 d", 168h, 24h}}};
-
-/// Seconds since 1970.
-double xOf(Time time) {
-    return static_cast<double>(time.time_since_epoch().count()) / 1000;
-}
-
-std::vector<Plot::Mark> ticksOf(Time now, Duration length) {
-    const Duration tick = std::ranges::find(ranges, length, &Range::length)->tick;
-    std::vector<Plot::Mark> ticks;
-    for (Time time = now - now.time_since_epoch() % tick; time >= now - length; time -= tick) {
-        ticks.insert(ticks.begin(), {xOf(time), formatClock(time, tick >= 24h     ? "ddd d"
-                                                                  : ticks.empty() ? "HH:mm t"
-                                                                                  : "HH:mm")});
-    }
-    return ticks;
-}
+constexpr std::array<Range, 6> ranges{
+    {{"5 min", 5min}, {"15 min", 15min}, {"1 h", 1h}, {"6 h", 6h}, {"24 h", 24h}, {"7 d", 168h}}};
 
 QToolButton* flatButton(const QString& text, const QString& name, const QString& accessibleName) {
     auto* button = named(new QToolButton, name, accessibleName);
@@ -54,10 +33,11 @@ QToolButton* flatButton(const QString& text, const QString& name, const QString&
 LoadChart::LoadChart(ConsoleContext& context, const QString& name)
     : Card(tr("Builds over time")),
       context_(context),
-      running_(
-          named(new Plot({{Tone::InProgress, Plot::Style::Area}, {Tone::Muted, Plot::Style::Dashed}}, false),
-                name + "Running", tr("Builds in progress over time"))),
-      waiting_(named(new Plot({{Tone::Pending, Plot::Style::Area}, {Tone::Queued, Plot::Style::Area}}, true),
+      running_(named(new Plot({{Tone::InProgress, Plot::Style::Area, tr("In progress")},
+                               {Tone::Muted, Plot::Style::Dashed, tr("Cap")}}),
+                     name + "Running", tr("Builds in progress over time"))),
+      waiting_(named(new Plot({{Tone::Pending, Plot::Style::Area, tr("Pending")},
+                               {Tone::Queued, Plot::Style::Area, tr("Queued")}}),
                      name + "Waiting", tr("Waiting builds over time"))),
       range_(ranges.at(context.target.demo ? 0 : 1).length),
       redraw_(700ms, [this] { draw(); }) {
@@ -208,18 +188,19 @@ void LoadChart::draw() {
     Plot::Content running{.caption =
                               (site_ ? tr("In progress · site cap %1") : tr("In progress · global cap %1"))
                                   .arg(past_.samples.back().cap),
-                          .from = xOf(now - range_),
-                          .to = xOf(now),
+                          .from = secondsAt(now - range_),
+                          .to = secondsAt(now),
                           .points = {{}, {}}};
     running.describeAt = [this](double x) { return describeAt(Time(Duration(std::llround(x * 1000)))); };
     Plot::Content waiting = running;
     waiting.caption = showWait_ ? tr("Longest wait") : tr("Queued and pending");
-    waiting.ticks = ticksOf(now, range_);
+    waiting.ticks = timeTicks(now - range_, now);
     if (showWait_) {
+        waiting.withLegend = false;
         waiting.formatY = [](double minutes) { return tr("%1 m").arg(minutes); };
     }
     for (const Sample& sample : past_.samples) {
-        const double x = xOf(sample.at);
+        const double x = secondsAt(sample.at);
         running.points[0] << QPointF(x, sample.inProgress);
         running.points[1] << QPointF(x, sample.cap);
         waiting.points[0] << QPointF(x,
@@ -230,8 +211,8 @@ void LoadChart::draw() {
     }
     std::erase_if(past_.actions, [&](const AuditEntry& action) { return action.at < now - range_; });
     for (const AuditEntry& action : past_.actions) {
-        running.marks.push_back({xOf(action.at)});
-        waiting.marks.push_back({xOf(action.at), qt(action.actor + ": " + action.summary)});
+        running.marks.push_back({secondsAt(action.at)});
+        waiting.marks.push_back({secondsAt(action.at), qt(action.actor + ": " + action.summary)});
     }
     running_->setContent(std::move(running));
     waiting_->setContent(std::move(waiting));

@@ -1,6 +1,7 @@
 #include "ui/panels/top_strip.h"
 
 #include "ui/context/actions.h"
+#include "ui/panels/installation_switcher.h"
 #include "ui/widgets/card.h"
 
 namespace headgate::ui {
@@ -9,19 +10,21 @@ TopStrip::TopStrip(ConsoleContext& context)
     : context_(context),
       status_((new Label({}, Tone::Muted))->named("status")->elided()),
       pause_((new Label({}, Tone::Warning))->named("pauseStatus")->strong()),
-      trouble_(plainButton("troubleSign", {}, [&context] { context.go({"overview"}); })),
+      trouble_(plainButton("troubleSign", {}, [&context] { context.go({"troubles"}); })),
       pauseAll_(context.actions->button("pauseAll")),
       resumeAll_(context.actions->button("resumeAll")) {
     named(this, "topStrip", tr("Status"));
     pauseAll_->setProperty("role", "warning");
-    auto* environment = (new Label(context.environment, context.target.demo ? Tone::Warning : Tone::Normal))
-                            ->named("environment")
-                            ->strong(0.92);
-    environment->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    auto* layout = row({(new Label("Headgate"))->strong(1.2), environment, status_,
+    if (context.colour.isValid()) {
+        setStyleSheet(
+            QStringLiteral("#topStrip { border-bottom: 3px solid %1; }").arg(context.colour.name()));
+    }
+    dispensable_ = {(new Label("Headgate"))->strong(1.2), context.actions->button("drain")};
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* layout = row({dispensable_[0], new InstallationSwitcher(context), status_,
                         context.actions->button("back", tr("‹ Back")), trouble_, pause_,
-                        context.actions->button("find", tr("Find or run…  Ctrl+K")),
-                        context.actions->button("drain"), resumeAll_, pauseAll_},
+                        context.actions->button("find", tr("Find, run or paste a commit  Ctrl+K")),
+                        dispensable_[1], resumeAll_, pauseAll_},
                        10);
     layout->setStretch(2, 1);
     layout->setContentsMargins(18, 4, 14, 8);
@@ -30,6 +33,16 @@ TopStrip::TopStrip(ConsoleContext& context)
     connect(&context.session, &Session::refreshed, this, &TopStrip::refresh);
     connect(&context.session, &Session::statusChanged, this, &TopStrip::refresh);
     refresh();
+}
+
+void TopStrip::resizeEvent(QResizeEvent* event) {
+    constexpr int wide = 1200;
+    QFrame::resizeEvent(event);
+    for (QWidget* part : dispensable_) {
+        part->setVisible(width() >= wide);
+    }
+    findChild<QToolButton*>("findButton")
+        ->setText(width() >= wide ? tr("Find, run or paste a commit  Ctrl+K") : tr("Find  Ctrl+K"));
 }
 
 void TopStrip::refresh() {
@@ -51,12 +64,14 @@ void TopStrip::refresh() {
     status_->setTone(session.trouble().isEmpty() ? Tone::Muted : Tone::Danger);
 
     const auto figures = context_.figures.cells().figures;
-    trouble_->setVisible(session.live() && !figures->diagnoses.empty());
-    if (!figures->diagnoses.empty()) {
-        trouble_->setText(qt(counted(figures->diagnoses.size(), "trouble")));
+    trouble_->setVisible(session.live() && !figures->troubles.empty());
+    if (!figures->troubles.empty()) {
+        const TroubleView& worst = figures->troubles.front();
+        trouble_->setText(worst.snoozed ? tr("%1 snoozed").arg(figures->troubles.size())
+                                        : qt(counted(figures->awake, "trouble")));
         trouble_->setAccessibleName(trouble_->text());
-        trouble_->setToolTip(plainTip(qt(figures->diagnoses.front().text)));
-        setStyleProperty(trouble_, "role", figures->diagnoses.front().severe() ? "danger" : "warning");
+        trouble_->setToolTip(plainTip(qt(worst.text)));
+        setStyleProperty(trouble_, "role", worst.snoozed ? "normal" : worst.severe() ? "danger" : "warning");
     }
 
     QStringList all;

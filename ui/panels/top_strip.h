@@ -12,6 +12,9 @@ class TopStrip final : public QFrame {
 public:
     explicit TopStrip(ConsoleContext& context);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void refresh();
 
@@ -21,6 +24,7 @@ private:
     QToolButton* trouble_;
     QToolButton* pauseAll_;
     QToolButton* resumeAll_;
+    QList<QWidget*> dispensable_; ///< These give way in a narrow window.
 };
 
 } // namespace headgate::ui

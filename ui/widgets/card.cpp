@@ -1,5 +1,7 @@
 #include "ui/widgets/card.h"
 
+#include <QEvent>
+
 namespace headgate::ui {
 namespace {
 
@@ -29,6 +31,8 @@ Card::Card(const QString& title) : title_((new Label(title))->strong(1.05)->elid
     header_->setContentsMargins(inset, 7, 10, 2);
     header_->setSpacing(6);
     header_->addWidget(title_, 1);
+    controls_->setSpacing(6);
+    header_->addLayout(controls_);
     body_->setContentsMargins(inset, 2, inset, 10);
     body_->setSpacing(6);
     auto* layout = column({}, 0);
@@ -39,8 +43,24 @@ Card::Card(const QString& title) : title_((new Label(title))->strong(1.05)->elid
 
 void Card::addControls(const QList<QWidget*>& controls) {
     for (QWidget* control : controls) {
-        header_->addWidget(control);
+        controls_->addWidget(control);
     }
+}
+
+bool Card::event(QEvent* event) {
+    if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
+        constexpr int enoughOfATitle = 150;
+        const int titleWidth =
+            std::min(enoughOfATitle, title_->fontMetrics().horizontalAdvance(title_->text()));
+        const bool narrow = width() - 2 * inset < titleWidth + controls_->minimumSize().width();
+        if (const auto direction = narrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight;
+            direction != header_->direction()) {
+            header_->setDirection(direction);
+            header_->setStretch(0, narrow ? 0 : 1);
+            header_->setAlignment(controls_, narrow ? Qt::AlignLeft : Qt::Alignment());
+        }
+    }
+    return QFrame::event(event);
 }
 
 void Card::addTable(QWidget* table) {

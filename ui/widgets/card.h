@@ -25,9 +25,14 @@ public:
     /// A table runs to the card's edges.
     void addTable(QWidget* table);
 
+protected:
+    /// In a narrow card, the controls go below the title.
+    bool event(QEvent* event) override;
+
 private:
     Label* title_;
-    QHBoxLayout* header_ = new QHBoxLayout;
+    QBoxLayout* header_ = new QBoxLayout(QBoxLayout::LeftToRight);
+    QHBoxLayout* controls_ = new QHBoxLayout;
     QVBoxLayout* body_ = new QVBoxLayout;
 };
 

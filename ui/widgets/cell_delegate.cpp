@@ -58,8 +58,16 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (cell.folded.has_value()) {
         paintFoldMark(*painter, QPointF(area.left() - indent + 4, area.center().y() + 1), *cell.folded);
     }
-    if (cell.dot) {
-        painter->setBrush(enabled ? theme().of(*cell.dot) : theme().faint);
+    QRect below = area;
+    if (!cell.remark.isEmpty()) {
+        const int line = option.fontMetrics.height();
+        area = QRect(area.left(), area.center().y() - line, area.width(), line);
+        below = area.translated(0, line + 1);
+    }
+    if (cell.dot || cell.series) {
+        painter->setBrush(!enabled   ? theme().faint
+                          : cell.dot ? theme().of(*cell.dot)
+                                     : colourOfSeries(*cell.series));
         painter->drawRoundedRect(QRectF(area.left(), area.center().y() - 3.5, 8, 8), 2, 2);
         area.setLeft(area.left() + 15);
     }
@@ -78,6 +86,11 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (cell.marks.empty() && (!cell.blocks || !paintSlots(*painter, area, *cell.blocks, enabled))) {
         painter->setPen(enabled ? theme().of(cell.tone) : theme().faint);
         paintText(*painter, area, cell, (index.data(Qt::TextAlignmentRole).toInt() & Qt::AlignRight) != 0);
+    }
+    if (!cell.remark.isEmpty()) {
+        below.setLeft(area.left());
+        painter->setPen(enabled ? theme().muted : theme().faint);
+        paintText(*painter, below, {cell.remark}, false);
     }
     painter->restore();
 }

@@ -43,10 +43,10 @@ constexpr std::array<Figure, 12> figures{{
      [](const SimulationResult& o) { return std::to_string(o.curve.peakWaiting()); }},
 }};
 
-Plot* makePlot(const QString& name, const QString& title, bool withTicks) {
-    return named(
-        new Plot({{Tone::Muted, Plot::Style::Dashed}, {Tone::InProgress, Plot::Style::Area}}, withTicks),
-        name, title);
+Plot* makePlot(const QString& name, const QString& title) {
+    return named(new Plot({{Tone::Muted, Plot::Style::Dashed, QObject::tr("Today")},
+                           {Tone::InProgress, Plot::Style::Area, QObject::tr("Changed")}}),
+                 name, title);
 }
 
 double secondsOf(Duration span) {
@@ -56,37 +56,49 @@ double secondsOf(Duration span) {
 } // namespace
 
 Comparison::Comparison()
-    : running_(makePlot("whatIfRunning", tr("Builds in progress, today and changed"), false)),
-      waiting_(makePlot("whatIfWaiting", tr("Builds waiting, today and changed"), true)) {
+    : running_(makePlot("whatIfRunning", tr("Builds in progress, today and changed"))),
+      waiting_(makePlot("whatIfWaiting", tr("Builds waiting, today and changed"))) {
     constexpr int perColumn = figures.size() / 2;
-    auto* grid = new QGridLayout;
-    grid->setHorizontalSpacing(14);
-    grid->setColumnMinimumWidth(3, 16);
+    QGridLayout* grid = nullptr;
+    halves_->setSpacing(24);
     for (int i = 0; i < std::ssize(figures); ++i) {
         const Figure& figure = figures.at(static_cast<std::size_t>(i));
-        const int left = i / perColumn * 4;
+        if (i % perColumn == 0) {
+            grid = new QGridLayout;
+            grid->setHorizontalSpacing(14);
+            grid->setVerticalSpacing(3);
+            halves_->addLayout(grid, 1);
+        }
         const auto& pair = cells_.emplace_back(
             std::array{(new Label("–"))->named(QString(figure.name) + "Today"),
                        (new Label("–"))->named(QString(figure.name) + "Changed")->strong()});
-        grid->addWidget(new Label(tr(figure.title), Tone::Muted), 1 + i % perColumn, left);
-        grid->setColumnStretch(left, 1);
+        grid->addWidget(new Label(tr(figure.title), Tone::Muted), 1 + i % perColumn, 0);
+        grid->setColumnStretch(0, 1);
         for (const int side : {0, 1}) {
-            grid->addWidget(pair.at(static_cast<std::size_t>(side)), 1 + i % perColumn, left + 1 + side,
+            grid->addWidget(pair.at(static_cast<std::size_t>(side)), 1 + i % perColumn, 1 + side,
                             Qt::AlignRight);
             if (i % perColumn == 0) {
                 grid->addWidget(
                     (new Label(side == 0 ? tr("Today") : tr("Changed"), Tone::Muted))->strong(0.88), 0,
-                    left + 1 + side, Qt::AlignRight);
-                grid->setColumnMinimumWidth(left + 1 + side, 70);
+                    1 + side, Qt::AlignRight);
+                grid->setColumnMinimumWidth(1 + side, 70);
             }
         }
     }
     auto* layout = column({}, 6);
-    layout->addLayout(grid);
+    layout->addLayout(halves_);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     layout->addSpacing(gap);
     layout->addWidget(running_, 10);
     layout->addWidget(waiting_, 11);
     setLayout(layout);
+}
+
+void Comparison::resizeEvent(QResizeEvent* event) {
+    constexpr int wideEnough = 720;
+    QWidget::resizeEvent(event);
+    halves_->setDirection(width() < wideEnough ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    halves_->setSpacing(width() < wideEnough ? 6 : 24);
 }
 
 void Comparison::clear() {
@@ -103,8 +115,7 @@ void Comparison::setRuns(const SimulationResult& today, const SimulationResult& 
         cells_[i][0]->setText(qt(figures.at(i).of(today)));
         cells_[i][1]->setText(qt(figures.at(i).of(changed)));
     }
-    draw(running_, tr("In progress · today dashed, changed filled"), &Curve::Point::inProgress, today,
-         changed);
+    draw(running_, tr("In progress"), &Curve::Point::inProgress, today, changed);
     draw(waiting_, tr("Waiting"), &Curve::Point::waiting, today, changed);
 }
 

@@ -3,6 +3,8 @@
 #include "models/simulation/simulation_result.h"
 #include "ui/widgets/labels.h"
 
+#include <QBoxLayout>
+
 namespace headgate::ui {
 
 class Plot;
@@ -17,10 +19,14 @@ public:
     void setRuns(const SimulationResult& today, const SimulationResult& changed);
     void clear();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void draw(Plot* plot, const QString& caption, int Curve::Point::* figure, const SimulationResult& today,
               const SimulationResult& changed);
 
+    QBoxLayout* halves_ = new QBoxLayout(QBoxLayout::LeftToRight);
     std::vector<std::array<Label*, 2>> cells_;
     Plot* running_;
     Plot* waiting_;

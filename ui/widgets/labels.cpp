@@ -1,5 +1,6 @@
 #include "ui/widgets/labels.h"
 
+#include "models/qt/tables/terms.h"
 #include "ui/widgets/theme.h"
 
 #include <QHelpEvent>
@@ -72,8 +73,11 @@ void Label::paintEvent(QPaintEvent* event) {
 }
 
 bool Label::event(QEvent* event) {
-    if (event->type() == QEvent::ToolTip && elided_ && toolTip().isEmpty()) {
-        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTip(text()), this);
+    if (event->type() == QEvent::ToolTip && toolTip().isEmpty()) {
+        // A heading or a caption is short, and its terms are explained.
+        const QStringList terms = text().size() < 40 ? explainTermsIn(text()) : QStringList();
+        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(),
+                           plainTip((QStringList(elided_ ? 1 : 0, text()) + terms).join('\n')), this);
         return true;
     }
     return QLabel::event(event);

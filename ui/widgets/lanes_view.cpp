@@ -29,10 +29,9 @@ QString describeBar(const Build& build, Time now) {
 } // namespace
 
 QColor colourOfGroup(int group) {
-    // Red and amber mean trouble, so no team has them.
-    return std::array{theme().faint,      theme().muted,  theme().pending,
-                      theme().inProgress, theme().queued, QColor(0xd6, 0x7c, 0xb0)}
-        .at(static_cast<std::size_t>(group));
+    return group == Lanes::others ? theme().faint
+           : group == Lanes::bulk ? theme().muted
+                                  : colourOfSeries(static_cast<std::size_t>(group - 2));
 }
 
 LanesView::LanesView() {

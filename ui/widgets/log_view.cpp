@@ -8,6 +8,7 @@
 #include <QFontDatabase>
 #include <QGuiApplication>
 #include <QScrollBar>
+#include <QTextBlock>
 #include <QToolButton>
 
 namespace headgate::ui {
@@ -127,6 +128,26 @@ void LogView::setColours(const QString& codes) {
 void LogView::showFirstError() {
     if (!placed_) {
         mark(firstError_, Tone::Danger);
+        placed_ = false;
+    }
+}
+
+void LogView::showExcerpt(const LogExcerpt& excerpt) {
+    const auto telling = std::ranges::find(excerpt.lines, true, &LogExcerpt::Line::telling);
+    if (placed_ || telling == excerpt.lines.end()) {
+        return;
+    }
+    // Progress bars and very long lines take several blocks, so the line is at its number or after it.
+    const QTextDocument& document = *pane_->document();
+    const QString start = qt(telling->text).trimmed().section("    ", 0, 0).left(60);
+    QTextCursor found = document.find(
+        start, std::max(0, document.findBlockByNumber(static_cast<int>(telling->number) - 1).position()));
+    found = found.isNull() ? document.find(start) : found;
+    mark(found, Tone::Danger);
+    if (const int above = static_cast<int>(telling - excerpt.lines.begin());
+        !found.isNull() && pane_->viewport()->height() > 15 * pane_->fontMetrics().height()) {
+        pane_->verticalScrollBar()->setValue(
+            document.findBlockByNumber(std::max(0, found.blockNumber() - above)).firstLineNumber());
     }
 }
 

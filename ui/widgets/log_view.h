@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/ports/logs.h"
 #include "ui/widgets/text_pane.h"
 
 #include <QLineEdit>
@@ -24,6 +25,9 @@ public:
     /// Goes to the first line that speaks of an error, unless the reader has gone somewhere.
     void showFirstError();
 
+    /// Shows an excerpt in its place in the log, unless the reader has gone somewhere.
+    void showExcerpt(const LogExcerpt& excerpt);
+
 private:
     void write(std::string_view text);
     void setColours(const QString& codes);
@@ -36,7 +40,7 @@ private:
     std::string unfinishedLine_;
     QTextCharFormat format_;
     QTextCursor firstError_;
-    bool placed_ = false;
+    bool placed_ = false; ///< The reader has scrolled or searched.
 };
 
 } // namespace headgate::ui

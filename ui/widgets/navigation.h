@@ -16,7 +16,7 @@ public:
     Navigation() {
         named(this, "navigation", tr("Pages"));
         setItemDelegate(new Delegate(this));
-        setFixedWidth(fontMetrics().horizontalAdvance("Gates & passes") + 62);
+        setFixedWidth(fontMetrics().horizontalAdvance("Hand-over") + 80);
         setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     }
 

@@ -3,21 +3,10 @@
 #include "ui/widgets/theme.h"
 
 #include <QAreaSeries>
-#include <QGraphicsLayout>
 #include <QLineSeries>
-#include <QValueAxis>
-
-#include <cmath>
 
 namespace headgate::ui {
 namespace {
-
-constexpr int scaleWidth = 46;
-
-double roundedUp(double value) {
-    const double unit = std::pow(10, std::floor(std::log10(std::max(value, 1.0))));
-    return std::max(1.0, std::ceil(value / unit) * unit);
-}
 
 QList<QPointF> asSteps(const QList<QPointF>& points, double from, double to) {
     QList<QPointF> steps;
@@ -39,26 +28,8 @@ QList<QPointF> asSteps(const QList<QPointF>& points, double from, double to) {
 
 } // namespace
 
-Plot::Plot(std::vector<Trace> traces, bool withTicks)
-    : traces_(std::move(traces)), across_(new QValueAxis), up_(new QValueAxis), withTicks_(withTicks) {
-    setRenderHint(QPainter::Antialiasing);
-    setFocusPolicy(Qt::NoFocus);
+Plot::Plot(std::vector<Trace> traces) : traces_(std::move(traces)) {
     setMouseTracking(true);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    setMinimumHeight(withTicks ? 68 : 50);
-    setFont(fontOf(0.88));
-
-    chart()->legend()->hide();
-    chart()->setBackgroundVisible(false);
-    chart()->setMargins({});
-    chart()->layout()->setContentsMargins(0, 0, 0, 0);
-    chart()->setMinimumSize(1, 1);
-    chart()->addAxis(across_, Qt::AlignBottom);
-    chart()->addAxis(up_, Qt::AlignLeft);
-    across_->hide();
-    up_->hide();
     for (const Trace& trace : traces_) {
         auto* line = new QLineSeries(this);
         lines_.push_back(line);
@@ -67,19 +38,15 @@ Plot::Plot(std::vector<Trace> traces, bool withTicks)
             auto* outline = new QLineSeries(this);
             connect(line, &QLineSeries::pointsReplaced, outline,
                     [line, outline] { outline->replace(line->points()); });
-            series_.push_back(new QAreaSeries(outline));
+            add(series_.emplace_back(new QAreaSeries(outline)));
         }
-        series_.push_back(line);
-    }
-    for (QAbstractSeries* series : series_) {
-        chart()->addSeries(series);
-        series->attachAxis(across_);
-        series->attachAxis(up_);
+        add(series_.emplace_back(line), trace.name);
     }
     applyColours();
 }
 
 void Plot::applyColours() {
+    ChartView::applyColours();
     auto series = series_.begin();
     for (std::size_t i = 0; i < traces_.size(); ++i, ++series) {
         QColor colour = isEnabled() ? theme().of(traces_[i].tone) : theme().faint;
@@ -103,10 +70,9 @@ void Plot::setContent(Content content) {
             highest = std::max(highest, point.y());
         }
     }
-    across_->setRange(content_.from, content_.to);
-    // A little room, so that a line along the top or the bottom is not cut in half.
-    top_ = roundedUp(highest);
-    up_->setRange(-top_ * 0.02, top_ * 1.02);
+    setAcross(content_.from, content_.to, content_.ticks);
+    setHighest(highest, content_.formatY);
+    chart()->legend()->setVisible(content_.withLegend && !hoverPixel_);
     for (std::size_t i = 0; i < lines_.size(); ++i) {
         lines_[i]->replace(i < steps.size() ? steps[i] : QList<QPointF>());
     }
@@ -128,40 +94,13 @@ QString Plot::hoverText() const {
                                (*hoverPixel_ - area.left()) / area.width() * (content_.to - content_.from));
 }
 
-void Plot::drawScale(QPainter& painter) const {
-    const QRectF area = chart()->plotArea();
-    const int line = fontMetrics().height();
-    for (const auto& [value, y] : {std::pair{top_, area.top()}, {0.0, area.bottom()}}) {
-        painter.drawText(QRectF(0, y - line / 2.0 - (value == 0 ? 3 : 0), scaleWidth - 7, line),
-                         Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
-                         content_.formatY && value > 0 ? content_.formatY(value)
-                                                       : QString::number(value, 'f', 0));
-    }
-    double free = 0;
-    for (const Mark& tick : content_.ticks) {
-        const int size = fontMetrics().horizontalAdvance(tick.text);
-        const double left = std::min(pixelOf(tick.x) - size / 2.0, static_cast<double>(width() - size - 1));
-        if (left >= free) {
-            painter.drawText(QPointF(left, area.bottom() + line), tick.text);
-            free = left + size + 10;
-        }
-    }
-}
-
-void Plot::drawMarks(QPainter& painter) const {
-    const QRectF area = chart()->plotArea();
-    const QColor ink = painter.pen().color();
-    for (const Mark& mark : content_.marks) {
-        painter.fillRect(QRectF(pixelOf(mark.x) - 1, area.top() - 3, 2, 7), ink);
-    }
-}
-
 void Plot::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
     const QRectF area = chart()->plotArea();
     painter->setFont(font());
     painter->setPen(isEnabled() ? theme().muted : theme().faint);
-    drawScale(*painter);
-    drawMarks(*painter);
+    for (const Mark& mark : content_.marks) {
+        painter->fillRect(QRectF(pixelOf(mark.x) - 1, area.top() - 3, 2, 7), painter->pen().color());
+    }
 
     const QString hover = hoverText();
     // The latest mark is named; the others show theirs under the mouse.
@@ -171,39 +110,19 @@ void Plot::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
         painter->setPen(theme().text);
         painter->drawLine(QLineF(*hoverPixel_, area.top(), *hoverPixel_, area.bottom()));
     }
-    painter->drawText(QRectF(area.left(), 0, area.width(), area.top() - 2), Qt::AlignLeft | Qt::AlignBottom,
-                      fontMetrics().elidedText(hover.isEmpty() ? caption : hover, Qt::ElideRight,
-                                               static_cast<int>(area.width())));
-}
-
-void Plot::drawBackground(QPainter* painter, const QRectF& /*rect*/) {
-    const QRectF area = chart()->plotArea();
-    for (const double y : {area.top() + 1, area.bottom() - 1}) {
-        painter->fillRect(QRectF(area.left(), std::floor(y), area.width(), 1), theme().line);
-    }
-}
-
-void Plot::resizeEvent(QResizeEvent* event) {
-    QChartView::resizeEvent(event);
-    const int line = fontMetrics().height();
-    chart()->setPlotArea(QRectF(rect()).adjusted(scaleWidth, line + 3, -3, withTicks_ ? -line - 4 : -5));
+    drawCaption(*painter, hover.isEmpty() ? caption : hover);
 }
 
 void Plot::mouseMoveEvent(QMouseEvent* event) {
     hoverPixel_ = event->position().x();
+    chart()->legend()->hide(); // The values under the mouse need its room.
     viewport()->update();
 }
 
 void Plot::leaveEvent(QEvent* /*event*/) {
     hoverPixel_.reset();
+    chart()->legend()->setVisible(content_.withLegend);
     viewport()->update();
-}
-
-void Plot::changeEvent(QEvent* event) {
-    QChartView::changeEvent(event);
-    if (event->type() == QEvent::EnabledChange || event->type() == QEvent::StyleChange) {
-        applyColours();
-    }
 }
 
 } // namespace headgate::ui

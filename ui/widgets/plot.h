@@ -1,17 +1,16 @@
 #pragma once
 
 #include "models/qt/tables/cell.h"
+#include "ui/widgets/chart_view.h"
 
-#include <QChartView>
+#include <functional>
 
 class QLineSeries;
-class QValueAxis;
 
 namespace headgate::ui {
 
-/// One strip of a chart over time. Qt Charts draws the series; the captions are drawn here, as plain text,
-/// because its own labels take theirs for HTML.
-class Plot final : public QChartView {
+/// One strip of a chart over time. Its caption gives way to the values under the mouse.
+class Plot final : public ChartView {
     Q_OBJECT
 
 public:
@@ -20,11 +19,7 @@ public:
     struct Trace {
         Tone tone;
         Style style;
-    };
-
-    struct Mark {
-        double x = 0;
-        QString text; ///< May be empty.
+        QString name; ///< For the legend.
     };
 
     struct Content {
@@ -36,9 +31,10 @@ public:
         std::vector<Mark> ticks; ///< Labels below the plot.
         std::function<QString(double y)> formatY;
         std::function<QString(double x)> describeAt;
+        bool withLegend = true;
     };
 
-    Plot(std::vector<Trace> traces, bool withTicks);
+    explicit Plot(std::vector<Trace> traces);
 
     void setContent(Content content);
 
@@ -49,25 +45,16 @@ public:
 
 protected:
     void drawForeground(QPainter* painter, const QRectF& rect) override;
-    void drawBackground(QPainter* painter, const QRectF& rect) override;
-    void resizeEvent(QResizeEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
-    void changeEvent(QEvent* event) override;
+    void applyColours() override;
 
 private:
-    void applyColours();
-    void drawScale(QPainter& painter) const;
-    void drawMarks(QPainter& painter) const;
     [[nodiscard]] double pixelOf(double x) const;
 
     std::vector<Trace> traces_;
     std::vector<QLineSeries*> lines_;
     std::vector<QAbstractSeries*> series_;
-    QValueAxis* across_;
-    QValueAxis* up_;
-    bool withTicks_;
-    double top_ = 1;
     Content content_;
     std::optional<double> hoverPixel_;
 };

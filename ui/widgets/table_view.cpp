@@ -91,6 +91,10 @@ void TableView::setEmptyText(const QString& text) {
     viewport()->update();
 }
 
+void TableView::showRemarks() {
+    verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height() + 11);
+}
+
 std::vector<std::int64_t> TableView::selectedIds(std::size_t most) const {
     std::vector<std::int64_t> ids;
     std::copy_n(selected_.begin(), std::min(most, selected_.size()), std::back_inserter(ids));
@@ -216,7 +220,8 @@ void TableView::repaintIfAged() {
             fitColumns();
         }
         for (int column = 0; column < model_->columnCount(); ++column) {
-            hash = qHash(model_->cell(model_->idAt(line), column).text, hash);
+            const Cell cell = model_->cell(model_->idAt(line), column);
+            hash = qHashMulti(hash, cell.text, cell.remark);
         }
     }
     if (std::exchange(shownHash_, hash) != hash) {
@@ -237,6 +242,12 @@ void TableView::fitColumns() {
         const int width = model_->look(column).width;
         spare -= width > 0 ? fixedWidth(column) : 0;
         shares -= std::min(width, 0);
+    }
+    for (int column = 0; column < model_->columnCount(); ++column) {
+        if (model_->look(column).dispensable) {
+            setColumnHidden(column, 5 * spare < 2 * viewport()->width() && column != model_->sortColumn());
+        }
+        spare += isColumnHidden(column) ? fixedWidth(column) : 0;
     }
     for (int column = 0; column < model_->columnCount(); ++column) {
         const int width = model_->look(column).width;

@@ -19,6 +19,9 @@ public:
     /// Says what to do next when there are no rows.
     void setEmptyText(const QString& text);
 
+    /// Makes room in each row for the remarks of its cells.
+    void showRemarks();
+
     /// Of the selected rows, the one that was last clicked or moved to; 0 if there is none.
     [[nodiscard]] std::int64_t currentId() const { return selected_.contains(currentId_) ? currentId_ : 0; }
 

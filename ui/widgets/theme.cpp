@@ -1,5 +1,7 @@
 #include "ui/widgets/theme.h"
 
+#include "models/core/base/text.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QFontDatabase>
@@ -125,6 +127,33 @@ QColor Theme::of(Tone tone) const {
 
 const Theme& theme() {
     return current();
+}
+
+QColor colourOfSeries(std::size_t series) {
+    return std::array{theme().pending, theme().inProgress, theme().queued, QColor(0xd6, 0x7c, 0xb0),
+                      theme().faint}
+        .at(std::min(series, seriesColours));
+}
+
+QColor colourOfInstallation(const QString& name, const QStringList& all) {
+    const std::array<QColor, 6> colours{0x7a3fc4, 0x0d7d74, 0x1f66d0, 0xb03a7d, 0x4b7a1e, 0x6b5a3e};
+    std::array<bool, colours.size()> taken{};
+    for (const QString& each : all + QStringList{name}) {
+        // Two consoles that know only their own installation should differ too, so the name decides where it
+        // can.
+        std::size_t place = each.startsWith("prod", Qt::CaseInsensitive) ? 0
+                            : each.startsWith("stag", Qt::CaseInsensitive)
+                                ? 1
+                                : 2 + stableHashOf(each.toStdString()) % 4;
+        for (std::size_t tries = 0; taken.at(place) && tries < colours.size(); ++tries) {
+            place = 1 + place % (colours.size() - 1);
+        }
+        taken.at(place) = true;
+        if (each == name) {
+            return colours.at(place);
+        }
+    }
+    return {};
 }
 
 void applyTheme(const QString& choice) {

@@ -17,6 +17,13 @@ struct Theme {
 
 const Theme& theme();
 
+/// A chart tells this many series apart. None is red or amber, which mean trouble. Any further one is grey.
+constexpr std::size_t seriesColours = 4;
+QColor colourOfSeries(std::size_t series);
+
+/// Returns a colour, under white text, that none of the other installations has. Production is always purple.
+QColor colourOfInstallation(const QString& name, const QStringList& all);
+
 /// "light", "dark", or anything else to follow the desktop.
 void applyTheme(const QString& choice);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/qt/tables/terms.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/theme.h"
 
@@ -21,6 +22,7 @@ public:
         setObjectName(name + "Tile");
         setProperty("card", true);
         setAccessibleName(caption);
+        setToolTip(termsTip(caption));
         caption_->setFont(fontOf(0.92));
         remark_->setFont(fontOf(0.92));
         caption_->setContentsMargins(dot ? 15 : 0, 0, 0, 0);
@@ -64,7 +66,8 @@ protected:
         QFrame::paintEvent(event);
         QPainter painter(this);
         painter.setPen(theme().muted);
-        painter.drawText(rect().adjusted(0, 7, -12, 0), Qt::AlignRight | Qt::AlignTop, "›");
+        painter.drawText(rect().adjusted(0, 7, -8, 0), Qt::AlignRight | Qt::AlignTop,
+                         focusPolicy() == Qt::NoFocus ? "" : "›");
         if (dot_) {
             painter.setRenderHint(QPainter::Antialiasing);
             painter.setPen(Qt::NoPen);

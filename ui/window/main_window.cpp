@@ -4,6 +4,7 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/form_dialog.h"
 #include "ui/pages/pages.h"
+#include "ui/panels/installation_switcher.h"
 #include "ui/panels/top_strip.h"
 #include "ui/widgets/navigation.h"
 
@@ -12,6 +13,7 @@
 #include <QPushButton>
 #include <QStackedWidget>
 #include <QSystemTrayIcon>
+#include <QTabWidget>
 
 namespace headgate::ui {
 
@@ -29,7 +31,7 @@ MainWindow::MainWindow(ConsoleContext& context)
     context.reopen = [this, reopen = context.reopen](const Target& target) {
         confirmReopen([=] { reopen(target); });
     };
-    context.notices = new Notices(context, centralWidget());
+    context.notices = new Notices(context);
     context.actions = new Actions(context, menuBar(), [this](std::size_t most) {
         return pages_->count() == 0 ? Selection{} : page(pages_->currentIndex())->selection(most);
     });
@@ -47,7 +49,7 @@ MainWindow::MainWindow(ConsoleContext& context)
     staleBanner_->setProperty("banner", "danger");
     staleBanner_->setLayout(row({staleText_}));
     staleBanner_->layout()->setContentsMargins(14, 10, 10, 10);
-    auto* content = column({staleBanner_, pages_}, gap);
+    auto* content = column({staleBanner_, pages_, context.notices}, gap);
     content->setStretch(1, 1);
     content->setContentsMargins(14, gap, 14, gap);
     auto* body = row({navigation_}, 0);
@@ -70,11 +72,16 @@ Page* MainWindow::page(int index) const {
 }
 
 void MainWindow::addPages() {
-    for (const auto make :
-         {makeOverviewPage, makeBuildsPage, makeSitesPage, makeSitePage, makeVariablesPage, makeApprovalsPage,
-          makeGatesPage, makePoolsPage, makeRolloutsPage, makeControlsPage, makeUsagePage, makeWhatIfPage,
-          makeActivityPage, makeSettingsPage}) {
-        Page* added = make(context_);
+    ConsoleContext& context = context_;
+    for (Page* added :
+         {makeOverviewPage(context), makeTroublesPage(context), makeSitesPage(context), makeSitePage(context),
+          makeVariablesPage(context), makeFailuresPage(context), makeBuildsPage(context),
+          makeTracePage(context), makeRolloutsPage(context),
+          makeTabbedPage(context, "bulk", tr("Bulk work"), {makeGatesPage(context), makePoolsPage(context)}),
+          makeTabbedPage(context, "handover", tr("Hand-over"),
+                         {makeSummaryPage(context), makeControlsPage(context)}),
+          makeUsagePage(context), makeWhatIfPage(context), makeActivityPage(context),
+          makeSettingsPage(context)}) {
         pages_->addWidget(added);
         navigation_->addItem(added->accessibleName());
     }
@@ -103,7 +110,17 @@ void MainWindow::addViewActions() {
              go({.page = page(visited_.back())->objectName(), .intent = PageIntent::Back});
          },
          [this](const Selection&) { return visited_.size() > 1; }},
-        {"help", tr("Help: keys and actions…"), "F1", [this](const Selection&) { openPalette(context_); }},
+        {"help", tr("Explain this page…"), "F1", [this](const Selection&) { explainPage(); }},
+        {"troublesPage", tr("Go to Troubles: what is wrong now"), "Ctrl+T",
+         [this](const Selection&) { go({"troubles"}); }},
+        {"failuresPage", tr("Go to Failures: what failed, and why"), "Ctrl+Shift+F",
+         [this](const Selection&) { go({"failures"}); }},
+        {"summaryPage", tr("Go to Hand-over: what the last shift left"), "Ctrl+H",
+         [this](const Selection&) { go({"summary"}); }},
+        {"switchInstallation",
+         tr("Open another installation…"),
+         {},
+         [this](const Selection&) { findChild<InstallationSwitcher*>()->openMenu(); }},
         {"usagePage", tr("Go to Usage: who used the builders last week"), "Ctrl+U",
          [this](const Selection&) { go({"usage"}); }},
         {"approvalsPage",
@@ -122,13 +139,16 @@ void MainWindow::addViewActions() {
         {"filter", tr("Filter this page"), "Ctrl+F",
          [this](const Selection&) { page(pages_->currentIndex())->arrive({.intent = PageIntent::Filter}); }},
         {"actOnBanner", tr("Deal with what is wrong…"), "Ctrl+B",
-         [this](const Selection&) { go({.page = "overview", .intent = PageIntent::ActOnBanner}); }},
+         [this](const Selection&) {
+             go({.page = pages_->currentWidget()->objectName() == "troubles" ? "troubles" : "overview",
+                 .intent = PageIntent::ActOnBanner});
+         }},
         {}};
     const QStringList byKey{"rollouts", "overview", "builds", "sites",    "gates",
                             "pools",    "controls", "whatIf", "activity", "settings"};
-    for (int i = 0; i < pages_->count(); ++i) {
-        if (const QString name = page(i)->objectName(); byKey.contains(name)) {
-            specs.push_back({name + "Page", tr("Go to %1").arg(page(i)->accessibleName().replace('&', "&&")),
+    for (const Page* each : pages_->findChildren<Page*>()) {
+        if (const QString name = each->objectName(); byKey.contains(name)) {
+            specs.push_back({name + "Page", tr("Go to %1").arg(each->accessibleName().replace('&', "&&")),
                              QStringLiteral("Ctrl+%1").arg(byKey.indexOf(name)),
                              [this, name](const Selection&) { go({name}); }});
         }
@@ -169,9 +189,26 @@ void MainWindow::addTray() {
 }
 
 void MainWindow::go(const Destination& destination) {
-    Page* wanted = pages_->findChild<Page*>(destination.page, Qt::FindDirectChildrenOnly);
-    navigation_->setCurrentRow(pages_->indexOf(wanted));
+    Page* wanted = pages_->findChild<Page*>(destination.page);
+    QWidget* outermost = wanted;
+    // A page may be a tab of another. A tab widget keeps its pages in a stack of its own.
+    for (; outermost->parentWidget() != pages_; outermost = outermost->parentWidget()) {
+        if (auto* tabs = qobject_cast<QTabWidget*>(outermost->parentWidget()->parentWidget());
+            tabs && tabs->indexOf(outermost) >= 0) {
+            tabs->setTabVisible(tabs->indexOf(outermost), true);
+            tabs->setCurrentWidget(outermost);
+        }
+    }
+    navigation_->setCurrentRow(pages_->indexOf(outermost));
     wanted->arrive(destination);
+}
+
+void MainWindow::explainPage() {
+    const Page* innermost = page(pages_->currentIndex());
+    for (const Page* inner : innermost->findChildren<Page*>()) {
+        innermost = inner->isVisible() ? inner : innermost;
+    }
+    openHelp(context_, innermost->objectName(), innermost->accessibleName());
 }
 
 void MainWindow::showStatus() {

@@ -36,6 +36,7 @@ private:
     void addPages();
     void addViewActions();
     void addTray();
+    void explainPage();
     void showStatus();
     [[nodiscard]] bool othersRelyOnIt() const;
     [[nodiscard]] FormDialog* warnOfLeaving(const QString& name, const QString& verb, const QString& leaving);

@@ -2,6 +2,24 @@
 
 namespace headgate {
 
+namespace {
+
+std::array<BuildId, gateCount> findFirstAtGates(const State& state) {
+    std::array<BuildId, gateCount> first{};
+    auto unfound =
+        std::ranges::count_if(allOf<Gate>(), [&](Gate gate) { return state.load(gate).waiting() > 0; });
+    for (auto next = state.all<Build>().begin(); unfound > 0 && next != state.all<Build>().end(); ++next) {
+        if (const auto gate = next->second.gate();
+            gate && next->second.waiting() && first.at(static_cast<std::size_t>(*gate)) == BuildId{}) {
+            first.at(static_cast<std::size_t>(*gate)) = next->first;
+            --unfound;
+        }
+    }
+    return first;
+}
+
+} // namespace
+
 FiguresWatcher::FiguresWatcher(Session& session)
     : session_(session),
       figuresThrottle_(400ms, [this] { computeFigures(); }),
@@ -23,7 +41,7 @@ FiguresWatcher::FiguresWatcher(Session& session)
     // Losing or gaining a leader changes no row.
     connect(&session, &Session::refreshed, this, [this] {
         const bool diagnosed =
-            std::ranges::count(figures_->diagnoses, Trouble::NoScheduler, &Diagnosis::trouble) > 0;
+            std::ranges::count(figures_->troubles, Trouble::NoScheduler, &Diagnosis::trouble) > 0;
         if (diagnosed == session_.state().lease.alive(session_.now())) {
             estimatesStale_ = true;
             figuresThrottle_.poke();
@@ -42,12 +60,15 @@ void FiguresWatcher::computeFigures() {
         return;
     }
     const auto work = [](const State& state, Time now) {
-        auto figures = std::make_shared<Figures>(Figures{.diagnoses = diagnose(state, now),
+        auto figures = std::make_shared<Figures>(Figures{.troubles = troublesOf(state, now),
+                                                         .firstAtGate = findFirstAtGates(state),
                                                          .pools = countPools(state, now),
                                                          .releases = countReleases(state),
                                                          .failingSites = failingSites(state).size(),
-                                                         .teams = teamViews(state, false),
+
                                                          .pressure = pressureRows(state)});
+        figures->awake =
+            static_cast<std::size_t>(std::ranges::count(figures->troubles, false, &TroubleView::snoozed));
         for (const Gate gate : meteredGates) {
             figures->gates.push_back(figuresOf(state, gate, now));
         }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "models/core/fleet/pools.h"
-#include "models/core/insight/diagnosis.h"
 #include "models/core/insight/figures.h"
 #include "models/core/insight/pressure.h"
 #include "models/core/insight/team_views.h"
+#include "models/core/insight/troubles.h"
 #include "models/qt/session/session.h"
 #include "models/simulation/forecast.h"
 
@@ -12,12 +12,14 @@ namespace headgate {
 
 /// What takes too long to work out while painting.
 struct Figures {
-    std::vector<Diagnosis> diagnoses;
-    std::vector<GateFigures> gates; ///< Empty until they are known.
+    std::vector<TroubleView> troubles;
+    std::size_t awake = 0; ///< So many of the troubles, which come first, are not snoozed.
+    std::array<BuildId, gateCount> firstAtGate{}; ///< The oldest build that waits behind each gate.
+    std::vector<GateFigures> gates;               ///< Empty until they are known.
     std::map<AppId, Pool> pools;
     std::map<AppId, AppReleases> releases;
     std::size_t failingSites = 0;
-    std::vector<TeamView> teams; ///< Without the sites that stand alone.
+
     std::vector<PressureRow> pressure;
 };
 

@@ -33,7 +33,7 @@ Session::Session(History& history, Workstation& workstation)
 Session::~Session() = default;
 
 void Session::stopBackgroundWork() {
-    for (Worker* worker : {&files_, &reader_, &slowReader_, &network_, &analyst_, &simulator_}) {
+    for (Worker* worker : {&files_, &reader_, &slowReader_, &network_, &glancer_, &analyst_, &simulator_}) {
         worker->stop();
     }
 }

@@ -105,6 +105,14 @@ public:
             latest.next(), [this, work = std::move(work)] { return work(workstation_); }, std::move(done));
     }
 
+    /// The same for looks at other installations, which may not answer and must not hold up a connection
+    /// test.
+    template <class Work, class Done>
+    void glance(LatestJob& latest, Work work, Done done) {
+        glancer_.run(
+            latest.next(), [this, work = std::move(work)] { return work(workstation_); }, std::move(done));
+    }
+
     /// Runs `work(History&)` in the background; `done` gets a Result.
     template <class Work, class Done>
     void fetch(LatestJob& latest, Work work, Done done) {
@@ -203,6 +211,7 @@ private:
     Worker simulator_;
     Worker analyst_;
     Worker network_;
+    Worker glancer_;
     Worker reader_;
     Worker slowReader_;
     Worker files_;

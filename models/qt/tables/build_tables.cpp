@@ -53,7 +53,7 @@ BuildColumn stateColumn(int width = 12) {
 }
 
 BuildColumn ageColumn() {
-    return {{"Waited", 10, true},
+    return {{.title = "Waited", .width = 10, .numeric = true, .dispensable = true},
             [](const CellContext& cells, const Build& build) {
                 return Cell{qt(describe(build.startedAt.value_or(build.finishedAt.value_or(cells.now)) -
                                         build.requestedAt)),
@@ -73,6 +73,54 @@ BuildColumn estimateColumn() {
     return {{"Starts in", 10, true}, [](const CellContext& cells, const Build& build) {
                 return build.waiting() ? estimateOf(cells, build) : Cell{};
             }};
+}
+
+/// Returns how long a build has run, and how long it usually does. The second is 0 if that is not known.
+std::pair<Duration, Duration> paceOf(const CellContext& cells, const Build& build) {
+    const Environment* environment =
+        build.inProgress() ? cells.state.environment(build.site, build.branch) : nullptr;
+    return {build.startedAt ? build.finishedAt.value_or(cells.now) - *build.startedAt : 0ms,
+            environment ? environment->usualTime.value_or(0ms) : Duration(build.usualMs)};
+}
+
+BuildColumn durationColumn() {
+    return {{"Took", 17, true},
+            [](const CellContext& cells, const Build& build) {
+                const auto [took, usual] = paceOf(cells, build);
+                const bool slow = isSlow(took, usual);
+                return !build.startedAt
+                           ? Cell{}
+                           : Cell{qt(describe(took) +
+                                     (slow ? fmt::format(", {:.1f}× usual", took / (usual * 1.0)) : "")),
+                                  slow ? Tone::Warning : Tone::Muted,
+                                  qt(usual > 0ms ? fmt::format("{}; it usually takes {}", describe(took),
+                                                               describe(usual))
+                                                 : "")};
+            },
+            [](const CellContext&, const Build& build) {
+                const Duration took =
+                    build.startedAt && build.finishedAt ? *build.finishedAt - *build.startedAt : 0ms;
+                return SortKey{build.usualMs > 0 ? 10 * took.count() / build.usualMs : 0, took.count()};
+            }};
+}
+
+/// More builds than this that wait alike are one row of Overview.
+constexpr std::size_t mostUnfolded = 3;
+
+/// Returns the build that stands for those that wait as this one does, and how many they are.
+std::pair<BuildId, std::size_t> likeWaitsOf(const CellContext& cells, const Build& build) {
+    if (const auto gate = build.gate()) {
+        return {cells.figures->firstAtGate.at(static_cast<std::size_t>(*gate)),
+                cells.state.load(*gate).waiting()};
+    }
+    const SiteQueue& queue = cells.state.queue(build.site);
+    const auto& line = build.parked                        ? queue.parked()
+                       : build.frozen                      ? queue.frozen()
+                       : build.state == BuildState::Queued ? queue.queued()
+                                                           : queue.pending();
+    return line.empty() || build.republishes() || cells.state.at(line.begin()->id).gate()
+               ? std::pair(build.id, std::size_t{1})
+               : std::pair(line.begin()->id, line.size());
 }
 
 Cell waitingStatus(const CellContext& cells, const Build& build) {
@@ -134,14 +182,14 @@ TableSpec<Build> buildTable() {
     return {.columns = {idColumn(),
                         targetColumn(4),
                         stateColumn(),
-                        {{"Source", 10},
+                        {{.title = "Source", .width = 10, .dispensable = true},
                          [](const CellContext&, const Build& build) {
                              return Cell{qt(nameOf(build.source)), Tone::Muted};
                          },
                          [](const CellContext&, const Build& build) {
                              return SortKey{static_cast<int>(build.source)};
                          }},
-                        {{"Commit", 9},
+                        {{.title = "Commit", .width = 9, .dispensable = true},
                          [](const CellContext& cells, const Build& build) {
                              if (builtAnotherCommit(build)) {
                                  return Cell{qt(build.builtCommit.str().substr(0, 7)), Tone::Warning,
@@ -155,7 +203,8 @@ TableSpec<Build> buildTable() {
                          }},
                         {{"Status", -6}, statusOf},
                         ageColumn(),
-                        estimateColumn()},
+                        durationColumn(),
+                        dispensable(estimateColumn())},
             .sortColumn = 2};
 }
 
@@ -167,19 +216,47 @@ TableSpec<Build> siteHistoryTable() {
     return spec;
 }
 
+bool standsForItsWait(const CellContext& cells, const Build& build) {
+    if (!build.waiting()) {
+        return false;
+    }
+    const auto [first, count] = likeWaitsOf(cells, build);
+    return count <= mostUnfolded || first == build.id || build.frontAt;
+}
+
 TableSpec<Build> waitingTable() {
-    return {.columns = {idColumn(),
-                        targetColumn(5),
-                        {{"Why it waits", -6},
-                         [](const CellContext& cells, const Build& build) {
-                             Cell cell = statusOf(cells, build);
-                             cell.dot = toneOf(build.state);
-                             cell.tip = qt(capitalised(nameOf(build.state))) + '\n' + cell.tip;
-                             return cell;
-                         },
-                         progressKey},
-                        estimateColumn()},
-            .sortColumn = 2};
+    const auto whyItWaits = [](const CellContext& cells, const Build& build) {
+        const auto [first, count] =
+            build.waiting() ? likeWaitsOf(cells, build) : std::pair<BuildId, std::size_t>();
+        const Cell status = statusOf(cells, build);
+        Cell cell = nameCell(cells.state.siteNameOf(build),
+                             " · " + describeWork(build) +
+                                 (count > mostUnfolded && first == build.id
+                                      ? fmt::format(", and {} more {}", count - 1,
+                                                    build.gate() ? "at its gate" : "of that site")
+                                      : ""));
+        cell.dot = toneOf(build.state);
+        cell.remark = status.text;
+        cell.tone = status.tone == Tone::Warning ? Tone::Warning : Tone::Normal;
+        cell.tip = cell.text + '\n' + qt(capitalised(nameOf(build.state))) + '\n' + status.tip;
+        return cell;
+    };
+    return {.columns = {idColumn(), {{"What waits, and why", -1}, whyItWaits, progressKey}, estimateColumn()},
+            .sortColumn = 1,
+            .alsoTouched =
+                [](const Changes& changes, const State& state, std::set<BuildId>& touched) {
+                    for (const Build& changed : changes.of<Build>()) {
+                        for (const auto& line : state.queue(changed.site).lines()) {
+                            auto next = line.begin();
+                            for (std::size_t place = 0; place <= mostUnfolded && next != line.end();
+                                 ++place, ++next) {
+                                touched.insert(next->id);
+                            }
+                        }
+                    }
+                    return true;
+                },
+            .sortsByFigures = true};
 }
 
 } // namespace headgate

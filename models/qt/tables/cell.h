@@ -32,8 +32,10 @@ struct Cell {
     std::vector<Tone> marks;   ///< Drawn as a row of small bars in place of the text.
     std::optional<double> bar; ///< From 0 to 1; drawn before the text.
     bool heading = false;
-    bool indented = false;      ///< It belongs to the heading above.
-    std::optional<bool> folded; ///< Of a heading whose rows can be hidden.
+    bool indented = false;             ///< It belongs to the heading above.
+    std::optional<bool> folded;        ///< Of a heading whose rows can be hidden.
+    QString remark;                    ///< A second, muted line, in a table whose rows have two.
+    std::optional<std::size_t> series; ///< Its dot has the colour of this series of a chart.
 };
 
 inline QString qt(std::string_view text) {

@@ -1,5 +1,6 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
+#include "models/core/environments/errors.h"
 #include "models/core/environments/inputs.h"
 #include "models/core/environments/live.h"
 #include "models/core/insight/environment_views.h"
@@ -50,14 +51,22 @@ Cell verdictCell(const CellContext& /*cells*/, const Environment& environment) {
                                                      .dot = tones.at(static_cast<std::size_t>(verdict))};
 }
 
+/// Shortens the error within a text to the line of its log, which a cell would otherwise cut off.
+QString withTheGist(const std::string& text, const Environment& environment) {
+    return qt(environment.error.empty()
+                  ? text
+                  : replaced(text, environment.error.str(), gistOf(environment.error.str())));
+}
+
 Cell activityCell(const CellContext& cells, const Environment& environment) {
     const Site* site = cells.state.find(environment.site);
     const bool pinned = site && pinOf(cells.state, *site, environment.name);
-    return {qt(activityOn(cells.state, environment)),
+    return {withTheGist(activityOn(cells.state, environment), environment),
             pinned                                                     ? Tone::Warning
             : environment.failing()                                    ? Tone::Danger
             : standingOf(cells.state, environment) == Standing::Behind ? Tone::Warning
-                                                                       : Tone::Muted};
+                                                                       : Tone::Muted,
+            qt(activityOn(cells.state, environment))};
 }
 
 Cell wantedCell(const CellContext& cells, const Environment& environment) {
@@ -79,7 +88,7 @@ Cell wantedCell(const CellContext& cells, const Environment& environment) {
                 environment.failing() ? Tone::Danger : Tone::Muted};
     }
     const QString wanted = commitCell(cells.state, environment.site, wantedCommitOf(environment), "").tip;
-    return {.text = qt(behind->text),
+    return {.text = withTheGist(behind->text, environment),
             .tone = standing == Standing::Failed ? Tone::Danger
                     : behind->needsAPerson       ? Tone::Warning
                                                  : Tone::Normal,
@@ -90,24 +99,24 @@ Cell wantedCell(const CellContext& cells, const Environment& environment) {
 } // namespace
 
 TableSpec<Environment> branchTable() {
-    return {.columns = {{{"Branch", -3},
-                         branchCell,
-                         [](const CellContext& cells, const Environment& environment) {
-                             return SortKey{isProduction(cells.state, environment) ? 0 : 1, 0,
-                                            foldCase(environment.name)};
-                         }},
-                        {{"Live", -4}, liveCell},
-                        {{"Since", 12, true}, sinceCell, sinceKey},
-                        {{"Checks", 11}, verdictCell},
-                        {{"Last 10 builds", 13},
-                         [](const CellContext&, const Environment& environment) {
-                             return resultsCell(&environment);
-                         },
-                         [](const CellContext&, const Environment& environment) {
-                             return SortKey{-environment.lastBuild.value};
-                         }},
-                        {{"Now", -5}, activityCell}},
-            .showsPast = false};
+    return {
+        .columns =
+            {{{"Branch", -3},
+              branchCell,
+              [](const CellContext& cells, const Environment& environment) {
+                  return SortKey{isProduction(cells.state, environment) ? 0 : 1, 0,
+                                 foldCase(environment.name)};
+              }},
+             {{"Live", -4}, liveCell},
+             {{.title = "Since", .width = 15, .numeric = true, .dispensable = true}, sinceCell, sinceKey},
+             {{"Checks", 11}, verdictCell},
+             {{"Last 10 builds", 13},
+              [](const CellContext&, const Environment& environment) { return resultsCell(&environment); },
+              [](const CellContext&, const Environment& environment) {
+                  return SortKey{-environment.lastBuild.value};
+              }},
+             {{"Now", -5}, activityCell}},
+        .showsPast = false};
 }
 
 TableSpec<Environment> environmentTable() {
@@ -124,7 +133,9 @@ TableSpec<Environment> environmentTable() {
                          [](const CellContext&, const Environment& environment) {
                              return SortKey{.text = shortCommit(environment.liveCommit())};
                          }},
-                        {{"Since", 12, true}, sinceCell, sinceKey},
+                        {{.title = "Since", .width = 15, .numeric = true, .dispensable = true},
+                         sinceCell,
+                         sinceKey},
                         {{"Checks", 11}, verdictCell},
                         {{"Wanted, and why it is not live", -5},
                          wantedCell,

@@ -78,7 +78,7 @@ Cell nextRedeployCell(const CellContext& cells, const Instance& instance) {
 
 template <auto Moment>
 Column<Instance> timeColumn(const QString& title) {
-    return {{title, 14, true},
+    return {{.title = title, .width = 14, .numeric = true, .dispensable = true},
             [](const CellContext& cells, const Instance& instance) {
                 return timeCell(instance.*Moment, cells.now);
             },
@@ -100,9 +100,9 @@ TableSpec<App> appTable() {
                          return SortKey{app.policy.pool.value_or(-1)};
                      }},
                     poolColumn<&Pool::ready>("Ready", 6),
-                    poolColumn<&Pool::creating>("Creating", 7),
-                    poolColumn<&Pool::stale>("Stale", 5),
-                    poolColumn<&Pool::removing>("Removing", 8),
+                    dispensable(poolColumn<&Pool::creating>("Creating", 7)),
+                    dispensable(poolColumn<&Pool::stale>("Stale", 5)),
+                    dispensable(poolColumn<&Pool::removing>("Removing", 8)),
                     poolColumn<&Pool::failed>("Failed", 6),
                     poolColumn<&Pool::claimed>("Claimed", 7),
                     {{"Failing", 6, true},

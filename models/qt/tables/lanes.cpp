@@ -24,17 +24,16 @@ std::vector<std::string> busiestTeams(const BuildsWithTeams& builds, const Lanes
     std::ranges::transform(totals, std::back_inserter(ranked),
                            [](const auto& entry) { return std::pair(entry.second, entry.first); });
     std::ranges::sort(ranked, std::greater());
-    ranked.resize(std::min<std::size_t>(ranked.size(), Lanes::groupCount - 2));
     coloured.resize(Lanes::groupCount - 2);
-    std::ranges::replace_if(
-        coloured,
-        [&](const std::string& team) {
-            return std::ranges::count(ranked, team, [](const auto& entry) { return entry.second; }) == 0;
-        },
-        std::string());
+    const auto weightOf = [&](const std::string& team) {
+        return team.empty() ? -2ms : totals.contains(team) ? totals.at(team) : -1ms;
+    };
     for (const auto& [total, team] : ranked) {
-        if (std::ranges::count(coloured, team) == 0) {
-            *std::ranges::find(coloured, std::string()) = team;
+        // A team gives up its colour only to one that took far more time, so that colours do not change with
+        // every build.
+        if (std::string& weakest = *std::ranges::min_element(coloured, {}, weightOf);
+            std::ranges::count(coloured, team) == 0 && total > 5 * weightOf(weakest)) {
+            weakest = team;
         }
     }
     return coloured;

@@ -32,8 +32,8 @@ struct Lanes {
                 ///< on average.
     std::vector<AuditEntry> controls; ///< What people did, oldest first.
 
-    /// `finished` is what History::buildsDuring() gives. Teams among `coloured` keep their places while they
-    /// are busy.
+    /// `finished` is what History::buildsDuring() gives. Teams among `coloured` keep their places, unless a
+    /// far busier one needs it.
     static Lanes of(const State& state, Time now, Time from, Time to, const std::vector<Build>& finished,
                     const std::vector<std::string>& coloured);
 

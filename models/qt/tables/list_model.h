@@ -41,6 +41,11 @@ public:
         return rows_.contains(id) ? &rows_.at(id).row : nullptr;
     }
 
+    /// Returns the first of these rows or, if there is none, the first of the table.
+    [[nodiscard]] const Row* firstOf(const std::vector<std::int64_t>& selected) const {
+        return find(selected.empty() ? idAt(0) : selected.front());
+    }
+
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override {
         return parent.isValid() ? 0 : static_cast<int>(spec_.columns.size());
     }

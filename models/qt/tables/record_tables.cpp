@@ -1,6 +1,7 @@
 #include "models/core/base/commits.h"
 #include "models/core/base/text.h"
 #include "models/core/controls/windows.h"
+#include "models/core/state/repositories.h"
 #include "models/qt/tables/tables.h"
 
 namespace headgate {
@@ -164,11 +165,37 @@ TableSpec<PassRun> passRunTable() {
             .sortOrder = Qt::DescendingOrder};
 }
 
+CommitFacts factsOf(const State& state, const Delivery& delivery) {
+    const KnownCommit* known =
+        delivery.repositoryId ? knownCommit(state, *delivery.repositoryId, delivery.after) : nullptr;
+    return known ? known->facts : CommitFacts{};
+}
+
 TableSpec<Delivery> deliveryTable() {
-    return {.columns = {whenColumn<Delivery>(), textColumn<Delivery, &Delivery::forge>("From", 8),
+    return {.columns = {whenColumn<Delivery>(),
+                        textColumn<Delivery, &Delivery::forge>("From", 8),
                         textColumn<Delivery, &Delivery::repository>("Repository", -2),
                         textColumn<Delivery, &Delivery::branch>("Branch", -2),
-                        enumColumn<Delivery, &Delivery::verdict>("Verdict", 9),
+                        {{"Commit", -4},
+                         [](const CellContext& cells, const Delivery& delivery) {
+                             const CommitFacts facts = factsOf(cells.state, delivery);
+                             const QString text =
+                                 qt(shortCommit(delivery.after, "") + "  " + facts.subject).trimmed();
+                             return Cell{text, Tone::Normal,
+                                         (qt(delivery.after) + '\n' + qt(facts.subject)).trimmed()};
+                         }},
+                        {{.title = "Author", .width = 14, .dispensable = true},
+                         [](const CellContext& cells, const Delivery& delivery) {
+                             return Cell{qt(factsOf(cells.state, delivery).author)};
+                         }},
+                        {{"Verdict", 9},
+                         [](const CellContext&, const Delivery& delivery) {
+                             return Cell{qt(nameOf(delivery.verdict)),
+                                         delivery.verdict == Verdict::Refused ? Tone::Warning : Tone::Normal};
+                         },
+                         [](const CellContext&, const Delivery& delivery) {
+                             return SortKey{static_cast<int>(delivery.verdict)};
+                         }},
                         textColumn<Delivery, &Delivery::result>("Result", -5)},
             .sortOrder = Qt::DescendingOrder};
 }

@@ -144,7 +144,7 @@ ListModel<PressureRow>::Spec pressureTable() {
                         pressureColumn<&Load::inProgress>("In progress", 8),
                         pressureColumn<&Load::queued>("Queued", 6),
                         pressureColumn<&Load::pending>("Pending", 7),
-                        {{"Last 10 builds", 12},
+                        {{.title = "Last 10 builds", .width = 12, .dispensable = true},
                          [](const CellContext& cells, const PressureRow& row) {
                              const Site* site = siteOf(cells, row);
                              return site ? productionResultsCell(cells, *site) : Cell{};
@@ -187,14 +187,14 @@ TableSpec<Site> siteTable() {
                      [](const CellContext& cells, const Site& site) {
                          return SortKey{siteCap(cells.state, site)};
                      }},
-                    {{"Team", 11},
+                    {{.title = "Team", .width = 11, .dispensable = true},
                      [](const CellContext& cells, const Site& site) {
                          return Cell{qt(cells.state.teamOf(site.id).name), Tone::Muted};
                      },
                      [](const CellContext& cells, const Site& site) {
                          return SortKey{.text = cells.state.teamOf(site.id).name};
                      }},
-                    {{"Back end", 10},
+                    {{.title = "Back end", .width = 10, .dispensable = true},
                      [](const CellContext&, const Site& site) { return Cell{qt(site.backend), Tone::Muted}; },
                      [](const CellContext&, const Site& site) { return SortKey{.text = site.backend}; }}},
         .sortColumn = 1,

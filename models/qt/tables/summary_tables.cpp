@@ -14,7 +14,7 @@ Column<Row> numberColumn(const QString& title) {
 
 template <auto Span>
 Column<UsageShare> spanColumn(const QString& title) {
-    return {{title, 14, true},
+    return {{.title = title, .width = 13, .numeric = true, .dispensable = title.endsWith("wait")},
             [](const CellContext&, const UsageShare& row) { return Cell{qt(describe(Span(row)))}; },
             [](const CellContext&, const UsageShare& row) { return SortKey{Span(row).count()}; }};
 }
@@ -79,6 +79,7 @@ ListModel<UsageShare>::Spec usageTable() {
                         spanColumn<[](const UsageShare& row) { return row.builderTime; }>("Builder time"),
                         numberColumn<UsageShare, [](const UsageShare& row) { return row.builds; }>("Builds"),
                         numberColumn<UsageShare, [](const UsageShare& row) { return row.failed; }>("Failed"),
+                        spanColumn<[](const UsageShare& row) { return row.meanDuration(); }>("Mean duration"),
                         spanColumn<[](const UsageShare& row) { return row.meanWait(); }>("Mean wait"),
                         spanColumn<[](const UsageShare& row) { return row.longestWait; }>("Longest wait")},
             .sortColumn = 2,

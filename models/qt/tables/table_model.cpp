@@ -1,5 +1,7 @@
 #include "models/qt/tables/table_model.h"
 
+#include "models/qt/tables/terms.h"
+
 namespace headgate {
 namespace {
 
@@ -19,8 +21,10 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
     }
     switch (role) {
     case Qt::DisplayRole:
-    case Qt::AccessibleTextRole:
-        return cell(idAt(index.row()), index.column()).text;
+    case Qt::AccessibleTextRole: {
+        const Cell shown = cell(idAt(index.row()), index.column());
+        return shown.remark.isEmpty() ? shown.text : shown.text + ". " + shown.remark;
+    }
     case Qt::ToolTipRole: {
         const Cell shown = cell(idAt(index.row()), index.column());
         return plainTip(shown.tip.isEmpty() ? shown.text : shown.tip);
@@ -40,6 +44,9 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     }
     if (role == Qt::TextAlignmentRole) {
         return alignmentOf(look(section));
+    }
+    if (role == Qt::ToolTipRole) {
+        return termsTip(look(section).title);
     }
     return role == Qt::DisplayRole ? look(section).title : QVariant();
 }

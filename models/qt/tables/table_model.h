@@ -15,7 +15,8 @@ struct ColumnLook {
     QString title;
     int width = 0; ///< In digits. A negative width is a share of whatever room is left.
     bool numeric = false;
-    bool holdsIds = false; ///< Then it grows with them.
+    bool holdsIds = false;    ///< Then it grows with them.
+    bool dispensable = false; ///< It gives way in a narrow table.
 };
 
 /// A table whose rows are known by id, and which is never reset: selection, scrolling and focus survive

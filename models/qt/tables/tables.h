@@ -11,6 +11,9 @@ namespace headgate {
 
 TableSpec<Build> buildTable();
 TableSpec<Build> waitingTable();
+/// Whether a build has a row in that table: it waits, and is the first of those that wait alike, or one of
+/// few.
+bool standsForItsWait(const CellContext& cells, const Build& build);
 
 TableSpec<Site> siteTable();
 
@@ -29,6 +32,8 @@ TableSpec<Window> windowTable();
 TableSpec<AuditEntry> auditTable();
 TableSpec<PassRun> passRunTable();
 TableSpec<Delivery> deliveryTable();
+/// Returns the subject and author of a delivery's commit, if they are still known.
+CommitFacts factsOf(const State& state, const Delivery& delivery);
 TableSpec<Token> tokenTable();
 
 struct UsageShare : UsageRow {
@@ -55,6 +60,13 @@ Cell estimateOf(const CellContext& cells, const Build& build);
 template <class Row>
 SortKey byId(const CellContext& /*cells*/, const Row& row) {
     return {row.id.value};
+}
+
+/// Lets a column give way in a narrow table.
+template <class Row>
+Column<Row> dispensable(Column<Row> column) {
+    column.look.dispensable = true;
+    return column;
 }
 
 inline SortKey timeKey(std::optional<Time> time) {
