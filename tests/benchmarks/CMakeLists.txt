@@ -4,7 +4,7 @@ target_sources(headgate_rig PRIVATE ../support/proxy.cpp ../support/real_cluster
 target_compile_definitions(headgate_rig PUBLIC $<TARGET_PROPERTY:headgate_test_support,INTERFACE_COMPILE_DEFINITIONS>)
 
 add_executable(headgate-bench main.cpp queue_workloads.cpp server_workloads.cpp log_workloads.cpp planning_workloads.cpp
-    environment_workloads.cpp check_workloads.cpp hosting_workloads.cpp)
+    environment_workloads.cpp check_workloads.cpp hosting_workloads.cpp surface_workloads.cpp)
 target_link_libraries(headgate-bench PRIVATE headgate_rig)
 headgate_share_header(headgate_support headgate_rig headgate-bench)
 

@@ -139,7 +139,8 @@ private:
     /// From before the request is sent until its row is in the table on screen.
     void timeCommits() {
         std::vector<double> delays;
-        const auto* model = static_cast<TableModel*>(find<ui::TableView>("waitingTable")->model());
+        console_->context().go({"builds"});
+        const auto* model = static_cast<TableModel*>(find<ui::TableView>("buildTable")->model());
         const State& state = console_->context().session.state();
         for (int i = 0; i < 50; ++i) {
             const std::string branch = fmt::format("probe-{}", i);
@@ -156,16 +157,20 @@ private:
         figures_["commit_on_screen_max_ms"] = quantile(delays, 1);
     }
 
-    /// The reader and the analyst take their work in order, so this returns after all that they have been
+    /// The readers and the analyst take their work in order, so this returns after all that they have been
     /// asked.
     void awaitBackground() {
         LatestJob read;
+        LatestJob readSlowly;
         LatestJob sorted;
         Session& session = console_->context().session;
-        session.fetch(
-            read, [](History&) { return 0; },
-            [&](const auto&) { session.analyse(sorted, [](State&, Time) { return 0; }, [](int) {}); });
-        spinUntil([&] { return !read.busy() && !sorted.busy(); });
+        const auto nothing = [](History&) { return 0; };
+        const auto thenTheAnalyst = [&](const auto&) {
+            session.analyse(sorted, [](State&, Time) { return 0; }, [](int) {});
+        };
+        session.fetch(read, nothing, thenTheAnalyst);
+        session.fetchSlowly(readSlowly, nothing, thenTheAnalyst);
+        spinUntil([&] { return !read.busy() && !readSlowly.busy() && !sorted.busy(); });
     }
 
     void open(const char* page) {
@@ -191,8 +196,8 @@ private:
 
     void tour() {
         for (int round = 0; round < 3; ++round) {
-            for (const char* page : {"builds", "sites", "gates", "pools", "rollouts", "controls", "usage",
-                                     "activity", "settings", "overview"}) {
+            for (const char* page : {"sites", "failures", "builds", "gates", "pools", "rollouts", "summary",
+                                     "controls", "troubles", "usage", "activity", "settings", "overview"}) {
                 open(page);
             }
         }
@@ -227,6 +232,7 @@ private:
 Measured crowdedConsole(Rig& rig) {
     rig.box.buildWith("exec sleep 600");
     rig.seedCrowd();
+    rig.seedFailures();
     const std::string token = rig.token();
     Program serve = rig.box.start({"serve", "--listen", "0"});
     return ConsoleRun(rig, serve.address(), token).run();

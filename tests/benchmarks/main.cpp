@@ -30,6 +30,9 @@ int main(int argc, char** argv) {
         {"follow", following},
         {"environments", environments},
         {"allowance", allowance},
+        {"causes", causes},
+        {"telling-line", tellingLine},
+        {"operations", everyOperation},
         {"checks", checks},
         {"hosting", pushToLive},
         {"revert", wideRevert},
@@ -50,7 +53,7 @@ int main(int argc, char** argv) {
     parser.add_option("--history", options.history, "Finished builds to store first");
     parser.add_option("--backlog", options.backlog,
                       "Builds that wait beside w2, small-rollout, command and cancel");
-    parser.add_option("--sites", options.sites, "The sites of verbs and of environments");
+    parser.add_option("--sites", options.sites, "The sites of verbs, environments, causes and operations");
     parser.add_flag("--teams", options.teams,
                     "Give w1 to w3 1,000 capped teams, and 100 windows of which half are open");
     parser.add_option("--runs", options.runs, "Each figure is the median of so many")

@@ -16,15 +16,28 @@ namespace {
 
 constexpr const char* pastBuilds = R"(
 INSERT INTO builds (id, site_id, branch, commit, action, source, state, requests, requested_at, started_at, finished_at,
-                    forced, aged, turn, attempt, term, backend, node, reference, built_commit, extra, stop, message)
+                    forced, aged, turn, attempt, term, backend, node, reference, built_commit, extra, stop, message, cause_id)
 SELECT n, n % 1000 + 1, 'b' || n % 7, md5(n::text), 'deploy', 'push', CASE n % 20 WHEN 0 THEN 'error' ELSE 'success' END, 1,
-       at - interval '5 min', at - interval '4 min', at, false, false, 0, 1, 1, 'local', '', '', '', 'none', 'none', ''
+       at - interval '5 min', at - interval '4 min', at, false, false, 0, 1, 1, 'local', '', '', '', 'none', 'none',
+       CASE n % 20 WHEN 0 THEN 'It failed. Its log says: cannot write /work/' || n ELSE '' END, (n % 20 = 0)::integer
 FROM generate_series({1}, {2}) n, LATERAL (SELECT now() - ({0} - n) * interval '6 s') t (at);
 INSERT INTO requests SELECT id, id, requested_at, source, commit, 'github', '' FROM builds WHERE id >= {1})";
 
+constexpr const char* failedBuilds = R"(
+INSERT INTO builds (id, site_id, branch, commit, action, source, state, requests, requested_at, started_at, finished_at, forced,
+                    aged, turn, attempt, term, backend, node, reference, built_commit, extra, stop, message, cause_id)
+SELECT last + n, n % sites + 1, 'main', md5(n::text), 'deploy', 'push', CASE n % 5 WHEN 0 THEN 'error' ELSE 'success' END, 1,
+       at - interval '5 min', at - interval '4 min', at, false, false, 0, 1, 1, 'local', '', '', '', 'none', 'none',
+       CASE n % 5 WHEN 0 THEN format('It failed. Its log says: Error %s: no space left on device, write /work/%s', n % 4, n) ELSE '' END,
+       CASE n % 5 WHEN 0 THEN 1 + n % 4 ELSE 0 END
+FROM generate_series(1, 50000) n, LATERAL (SELECT now() - (50000 - n) * interval '0.5 s') t (at),
+     (SELECT coalesce(max(id), 0) FROM builds) b (last), (SELECT count(*) FROM sites) s (sites);
+INSERT INTO causes (id, shape, first_at, last_at, forgotten) SELECT n, n, now(), now(), false FROM generate_series(1, 4) n;
+ANALYZE builds)";
+
 constexpr const char* backToTheStart = R"(
 DELETE FROM requests WHERE id > {0}; DELETE FROM builds WHERE id > {0};
-TRUNCATE logs, log_pieces, windows, environments, commits, failure_runs, rollouts, rollout_targets, relayed, journal, instances, apps, settings, gates, schedules, pass_runs, samples, tokens, alerts, backends;
+TRUNCATE logs, log_pieces, windows, environments, commits, failure_runs, rollouts, rollout_targets, relayed, journal, instances, apps, settings, gates, schedules, pass_runs, samples, tokens, alerts, backends, causes;
 SET session_replication_role = replica; DELETE FROM sites WHERE id > 1000;
 UPDATE controls SET ended_at = now() WHERE ended_at IS NULL)";
 
@@ -137,6 +150,10 @@ void Rig::seedFleet() const {
         "CASE WHEN id % 100 = 0 THEN 'failed' ELSE 'met' END, "
         "format(E'0 0 0 %s\\n0 0 0 %s\\n0 0 0 %s', live, repeat('a', 40), repeat('b', 40)) "
         "FROM sites, rpad(lpad((id % 10)::text, 7, '0'), 40, '0') live WHERE name LIKE 'f%'; ANALYZE");
+}
+
+void Rig::seedFailures() const {
+    sql(failedBuilds);
 }
 
 void Rig::seedNoisySite(int builds) const {

@@ -51,6 +51,9 @@ public:
     /// ten commits, and the last deploy of one in a hundred has failed.
     void seedFleet() const;
 
+    /// 10,000 failures of four causes within the last hours, among 40,000 successes.
+    void seedFailures() const;
+
     static std::string commitOf(int number) { return fmt::format("{:07}{:033}", number, 0); }
 
     /// The site "noisy", with so many builds.
@@ -92,6 +95,11 @@ Measured following(Rig& rig);
 // environment_workloads.cpp
 Measured environments(Rig& rig);
 Measured allowance(Rig& rig);
+
+// surface_workloads.cpp
+Measured causes(Rig& rig);
+Measured tellingLine(Rig& rig);
+Measured everyOperation(Rig& rig);
 // check_workloads.cpp
 Measured checks(Rig& rig);
 // hosting_workloads.cpp
