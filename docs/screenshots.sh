@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes docs/images/overview.png from the demo. Given a folder, it instead fills that with every page, in both
+# Makes the pictures in docs/images from the demo. Given a folder, it instead fills that with every page, in both
 # themes. SIZE and QT_SCALE_FACTOR change the screen.
 set -euo pipefail
 folder=${1:+$(realpath "$1")}
@@ -20,12 +20,7 @@ trap 'kill "${started[@]}" 2>/dev/null; wait; rm -rf "$HEADGATE_HOME"' EXIT
 
 headgate serve --demo 2>/dev/null &
 started+=($!)
-sleep "${folder:+1}0"
-if [[ -z $folder ]]; then
-    sleep 200 # Until the charts have something to show.
-    headgate pause --demo --gate redeploy --reason "The platform is slow" --for 15m
-    sleep 90
-fi
+sleep 150 # Until a rollout has halted, and the flood shows in the lanes.
 
 for theme in dark ${folder:+light}; do
     printf '[General]\ntheme=%s\n' "$theme" >"$HEADGATE_HOME/console.ini"
@@ -36,8 +31,10 @@ for theme in dark ${folder:+light}; do
     if [[ -z $folder ]]; then
         mkdir -p docs/images
         import -window root -strip docs/images/overview.png
+        xdotool key ctrl+shift+f sleep 2
+        import -window root -strip docs/images/failures.png
     fi
-    for page in ${folder:+1 2 3 4 5 6 7 8 9}; do
+    for page in ${folder:+1 2 3 4 5 6 7 8 9 0 h t u shift+f}; do
         xdotool key "ctrl+$page" sleep 1 key Down sleep 1
         import -window root "$folder/$theme-$page.png"
     done
