@@ -2416,9 +2416,9 @@ components:
           items:
             type: object
             properties:
-              site: {type: [string, "null"], description: "Null for a push that was passed over, whose text names the sites"}
+              site: {type: [string, "null"], description: "Null for a push that no site looked at, such as a late one"}
               branch: {type: string}
-              stage: {type: string, enum: [failed, rejected, waiting, building, cancelled, ignored, replaced, was_live, live]}
+              stage: {type: string, enum: [failed, bad, rejected, waiting, building, cancelled, ignored, replaced, was_live, live]}
               text: {type: string}
               build: {type: [integer, "null"]}
               verdict: {type: string, enum: [unchecked, checking, good, bad, unknown]}

@@ -63,7 +63,7 @@ void write(JsonWriter& out, const CommitWays& found) {
     out("author", OrNull{found.facts.author});
     out("link", OrNull{found.facts.link});
     out.list("ways", found.ways, [](JsonWriter& inner, const CommitWay& way) {
-        inner("site", OrNull{way.site}, "Null for a push that was passed over, whose text names the sites");
+        inner("site", OrNull{way.site}, "Null for a push that no site looked at, such as a late one");
         inner("branch", way.branch);
         inner("stage", way.stage);
         inner("text", way.text);

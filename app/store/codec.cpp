@@ -58,6 +58,14 @@ std::vector<std::string> Codec<std::vector<std::string>>::decode(std::string_vie
     return parsed<std::vector<std::string>>(text);
 }
 
+std::string Codec<std::map<std::string, std::vector<std::string>>>::encode(const Groups& groups) {
+    return nlohmann::json(groups).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+auto Codec<std::map<std::string, std::vector<std::string>>>::decode(std::string_view text) -> Groups {
+    return parsed<Groups>(text);
+}
+
 std::string Codec<std::vector<CompactText>>::encode(const std::vector<CompactText>& commits) {
     return fmt::format("{}", fmt::join(commits, " "));
 }

@@ -110,6 +110,15 @@ struct Codec<std::vector<std::string>> {
     static std::vector<std::string> decode(std::string_view text);
 };
 
+template <>
+struct Codec<std::map<std::string, std::vector<std::string>>> {
+    using Groups = std::map<std::string, std::vector<std::string>>;
+    static constexpr std::string_view sqlType = "jsonb";
+
+    static std::string encode(const Groups& groups);
+    static Groups decode(std::string_view text);
+};
+
 // Each deploy writes these two, and a fleet has very many, so they are plain text that is quick to read.
 
 /// Commits, with a space between them.

@@ -72,7 +72,10 @@ Excerpt Excerpt::ofCommit(const std::string& hash) {
     return ofSitesIn(fmt::format("SELECT site_id FROM environments WHERE concat(wanted_commit, "
                                  "skipped_commit, deployments) ILIKE '%{0}%' "
                                  "UNION SELECT site_id FROM builds JOIN requests r ON build_id = builds.id "
-                                 "WHERE r.commit <> '' AND lower(left(r.commit, 7)) = '{0}'",
+                                 "WHERE r.commit <> '' AND lower(left(r.commit, 7)) = '{0}' "
+                                 "UNION SELECT id FROM sites WHERE name IN ("
+                                 "SELECT jsonb_path_query(passed_over, '$.*[*]') #>> '{{}}' FROM deliveries "
+                                 "WHERE after_commit <> '' AND lower(left(after_commit, 7)) = '{0}')",
                                  hash.substr(0, 7)));
 }
 

@@ -415,6 +415,7 @@ struct Schema<Delivery> : AppendOnly {
         column("head_commit", row.head);
         column("sites", row.sites);
         column("polled", row.polled);
+        column("passed_over", row.passedOver);
         column("changed_at", row.changedAt);
     }
 };

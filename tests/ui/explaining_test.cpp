@@ -58,12 +58,17 @@ private Q_SLOTS:
                      .branch = "main",
                      .after = std::string(40, 'a'),
                      .commits = {{"A new menu", "Ana"}}});
+        box.run(AddSite{{.name = "picky", .branches = Strings{"release"}, .repository = "org/blog"}});
+        box.run(Push{
+            .forge = "gitea", .repository = "org/blog", .branch = "release", .after = std::string(40, 'b')});
         box.submit("blog", "first-try");
         const ConsoleDriver driver(box);
         driver.console.context().go({"site", "blog"});
         driver.awaitText("siteRules", "Repository org/blog, followed · builds pushes to main");
         driver.awaitText("siteHolds", "An audit");
         driver.awaitText("branchTable", "first-try");
+        driver.clickTab("siteTabs", "Pushes");
+        driver.awaitText("sitePushTable", "ignored|Not built here: it builds only main");
 
         driver.console.context().go({"activity"});
         driver.clickTab("activityTabs", "Pushes");
@@ -166,7 +171,8 @@ private Q_SLOTS:
             const QSize least = driver.console.window()->minimumSizeHint();
             QString widths;
             for (const auto* each : driver.console.window()->findChildren<ui::Page*>()) {
-                widths += QStringLiteral("%1 %2, ").arg(each->objectName()).arg(each->minimumSizeHint().width());
+                widths +=
+                    QStringLiteral("%1 %2, ").arg(each->objectName()).arg(each->minimumSizeHint().width());
             }
             QVERIFY2(least.width() <= 960 && least.height() <= 720, qPrintable(widths));
         }

@@ -253,7 +253,7 @@ private:
     Label* rules_ = (new Label({}, Tone::Muted))->named("siteRules")->elided();
     Label* holds_ = (new Label({}, Tone::Warning))->named("siteHolds")->elided();
     ModelAndView<Delivery> pushes_ =
-        makeTable(deliveryTable(), "sitePushTable", tr("Pushes"), {"followCommit"});
+        makeTable(deliveryTable(&site_), "sitePushTable", tr("Pushes"), {"followCommit"});
     BarChart* durations_ = named(new BarChart, "siteDurations", tr("How long its deploys took"));
     std::vector<Environment> awaited_;
     LatestJob fetchingPushes_;

@@ -11,6 +11,8 @@ CREATE INDEX deliveries_by_hash ON deliveries (lower(left(after_commit, 7))) WHE
 CREATE INDEX refused_deliveries ON deliveries (id) WHERE verdict = 'refused';
 CREATE INDEX notes ON audit (id) WHERE action = 'note';
 
+ALTER TABLE deliveries ADD passed_over jsonb NOT NULL DEFAULT '{}';
+
 ALTER TABLE environments ADD cause_id bigint NOT NULL DEFAULT 0;
 
 ALTER TABLE causes

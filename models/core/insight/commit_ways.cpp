@@ -27,6 +27,9 @@ public:
         for (const auto& [id, environment] : state_.all<Environment>()) {
             followEnvironment(environment);
         }
+        for (const Delivery& delivery : history_.deliveries) {
+            followPassedOver(delivery);
+        }
         CommitWays found{commit_};
         for (auto& [place, way] : ways_) {
             addDeliveries(way);
@@ -34,7 +37,7 @@ public:
             found.facts = found.facts.subject.empty() ? factsOf(state_, place.first, commit_) : found.facts;
             found.ways.push_back(std::move(way));
         }
-        addPassedOver(found);
+        addUnused(found);
         std::ranges::stable_sort(found.ways, {}, &CommitWay::stage);
         addRemarks(found);
         return found;
@@ -118,7 +121,7 @@ private:
         way.verdict = deployment.verdict;
         way.build = way.build || deployment.build == BuildId{} ? way.build : deployment.build;
         if (index == 0) {
-            way.stage = deployment.verdict == CheckVerdict::Bad ? WayStage::Failed : WayStage::Live;
+            way.stage = deployment.verdict == CheckVerdict::Bad ? WayStage::Bad : WayStage::Live;
             way.text = deployment.build == BuildId{} ? "Live, as an import said"
                                                      : "Live for " + describe(now_ - deployment.at);
         } else {
@@ -128,8 +131,9 @@ private:
                               " went live in its place"});
             if (way.stage == WayStage::WasLive || way.text.empty()) {
                 way.stage = WayStage::WasLive;
-                way.text = fmt::format("It was live until {}. Now {} is", describeRelative(next.at, now_),
-                                       shortCommit(environment.liveCommit(), "another commit"));
+                way.text =
+                    fmt::format("It was live until {}. Now {} is live", describeRelative(next.at, now_),
+                                shortCommit(environment.liveCommit(), "another commit"));
             }
         }
         if (deployment.verdict != CheckVerdict::Unchecked) {
@@ -153,7 +157,7 @@ private:
             followDeployment(environment,
                              static_cast<std::size_t>(deployed - environment.deployments.begin()), *way);
         }
-        if (isRejected(environment, commit_) && way->stage != WayStage::Failed &&
+        if (isRejected(environment, commit_) && way->stage > WayStage::Bad &&
             way->stage != WayStage::Waiting && way->stage != WayStage::Building) {
             way->stage = WayStage::Rejected;
             way->text = "It is rejected here, so it is not deployed again by itself. " + way->text;
@@ -174,17 +178,31 @@ private:
                            delivery.forge, delivery.repository);
     }
 
+    void followPassedOver(const Delivery& delivery) {
+        for (const auto& [why, names] : delivery.passedOver) {
+            for (const std::string& name : names) {
+                const Site* site = state_.siteNamed(name);
+                if (CommitWay* way = site ? wayOf(site->id, name, delivery.branch) : nullptr) {
+                    way->steps.push_back({delivery.at, "Not built: " + why});
+                    way->text = way->text.empty() ? way->steps.back().text : way->text;
+                }
+            }
+        }
+    }
+
     void addDeliveries(CommitWay& way) const {
+        // Searching a fleet's names for each of its sites would take too long.
+        constexpr std::size_t mostSearched = 100;
         for (const Delivery& delivery : history_.deliveries) {
             if (delivery.branch == way.branch &&
-                (delivery.sites.size() > 100 || std::ranges::count(delivery.sites, way.site) > 0)) {
+                (delivery.sites.size() > mostSearched || !delivery.passedOver.empty() ||
+                 std::ranges::count(delivery.sites, way.site) > 0)) {
                 way.steps.insert(way.steps.begin(), {delivery.at, describeArrival(delivery)});
             }
         }
     }
 
-    /// A delivery's result names every site that it passed over, so a confined token sees it only if all are
-    /// its own.
+    /// A delivery is about a whole repository, so a confined token sees it only if all its sites are its own.
     [[nodiscard]] bool maySee(const Delivery& delivery) const {
         const Repository* repository = delivery.repositoryId ? state_.find(*delivery.repositoryId) : nullptr;
         const auto sites =
@@ -194,11 +212,11 @@ private:
         }));
     }
 
-    void addPassedOver(CommitWays& found) const {
+    /// Adds the deliveries that no site looked at, such as late ones.
+    void addUnused(CommitWays& found) const {
         for (const Delivery& delivery : history_.deliveries) {
-            const bool passedSomeOver =
-                delivery.sites.empty() || delivery.result.find("Not ") != std::string::npos;
-            if (passedSomeOver && !delivery.branch.empty() && maySee(delivery)) {
+            if (delivery.sites.empty() && delivery.passedOver.empty() && !delivery.branch.empty() &&
+                maySee(delivery)) {
                 found.ways.push_back(
                     {.branch = delivery.branch,
                      .text = delivery.result,

@@ -15,11 +15,12 @@ struct CommitHistory {
         refusals; ///< These count the webhooks of the last day that were refused, whatever they were about.
 };
 
-/// How far a commit has got on one branch of one site. The stages that need a look come first.
-enum class WayStage { Failed, Rejected, Waiting, Building, Cancelled, Ignored, Replaced, WasLive, Live };
+/// How far a commit has got on one branch of one site. The stages that need a look come first. A `Bad` one is
+/// live, and fails its checks.
+enum class WayStage { Failed, Bad, Rejected, Waiting, Building, Cancelled, Ignored, Replaced, WasLive, Live };
 
 constexpr auto enumNames(WayStage) {
-    return spelled("failed", "rejected", "waiting", "building", "cancelled", "ignored", "replaced",
+    return spelled("failed", "bad", "rejected", "waiting", "building", "cancelled", "ignored", "replaced",
                    "was_live", "live");
 }
 
@@ -29,7 +30,7 @@ struct CommitWay {
         std::string text;
     };
 
-    std::string site; ///< This is empty for a push that was passed over, whose `text` names the sites.
+    std::string site; ///< This is empty for a push that no site looked at.
     std::string branch;
     WayStage stage = WayStage::Ignored;
     std::string text; ///< This says where it stands, and why.

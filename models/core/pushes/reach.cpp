@@ -55,7 +55,7 @@ std::vector<const Site*> Reach::choose(const std::function<std::string(const Sit
         if (why.empty()) {
             chosen.push_back(site);
         } else {
-            passedOver_[why].push_back(site->name);
+            delivery_.passedOver[why].push_back(site->name);
         }
     }
     return chosen;
@@ -71,8 +71,9 @@ void Reach::noteBuild(const Site& site, const Result<BuildId>& build) {
         requested_.push_back(fmt::format("{} ({})", site.name, label(*build)));
         delivery_.sites.push_back(site.name);
     } else {
-        passedOver_[build.error().fault == Fault::TooMany ? "it is at its waiting limit"
-                                                          : "it takes no builds now"]
+        delivery_
+            .passedOver[build.error().fault == Fault::TooMany ? "it is at its waiting limit"
+                                                              : "it takes no builds now"]
             .push_back(site.name);
     }
 }
@@ -84,7 +85,7 @@ void Reach::deploy(std::vector<const Site*> sites, const std::string& commit, co
         const Environment* known = environmentOf(state, site->id, delivery_.branch);
         if (known && known->wish != Wish::Gone && isRejected(*known, commit)) {
             noteUnbuilt(draft, known->id, commit, Fate::Rejected);
-            passedOver_["it was rolled back from that commit"].push_back(site->name);
+            delivery_.passedOver["it was rolled back from that commit"].push_back(site->name);
             return true;
         }
         // Skipping would leave an environment to its teardown, although its branch is back.
@@ -100,7 +101,7 @@ void Reach::deploy(std::vector<const Site*> sites, const std::string& commit, co
                     isSameCommit(commit, skipped.liveCommit()) ? CompactText() : CompactText::common(commit);
             });
         }
-        passedOver_["every new commit asks to be skipped"].push_back(site->name);
+        delivery_.passedOver["every new commit asks to be skipped"].push_back(site->name);
         return true;
     });
     for (const Site* site : sites) {
@@ -141,7 +142,7 @@ void Reach::concludeDeploys(std::string_view what, std::string_view how) {
 void Reach::conclude(Verdict verdict, std::string result) {
     constexpr std::size_t mostCauses = 5;
     std::size_t told = 0;
-    for (const auto& [why, names] : passedOver_) {
+    for (const auto& [why, names] : delivery_.passedOver) {
         result += ++told <= mostCauses ? fmt::format(" Not {}: {}.", listed(names), why) : "";
     }
     delivery_.verdict = verdict;
@@ -256,10 +257,10 @@ void Reach::closePullRequest(bool tearsDown) {
         const Backend* backend = state.backendNamed(site->backend);
         if (!known || !known->preview || known->wish == Wish::Gone ||
             isProtectedBranch(state, *site, delivery_.branch)) {
-            passedOver_["it has no preview of it"].push_back(site->name);
+            delivery_.passedOver["it has no preview of it"].push_back(site->name);
         } else if (!tearsDown || (backend && backend->watching)) {
             leaveOver(context_.draft, *known);
-            passedOver_["its preview is left for an operator to tear down"].push_back(site->name);
+            delivery_.passedOver["its preview is left for an operator to tear down"].push_back(site->name);
         } else {
             previews.push_back(known);
         }
@@ -269,7 +270,7 @@ void Reach::closePullRequest(bool tearsDown) {
         const auto teardown =
             wantGone(context_, *preview, sourceFor(previews.size()), "Its pull request was closed.");
         if (teardown && !*teardown) {
-            passedOver_["its preview was never built"].push_back(site.name);
+            delivery_.passedOver["its preview was never built"].push_back(site.name);
         } else {
             noteBuild(site, teardown ? Result<BuildId>(**teardown) : fail(teardown.error()));
         }

@@ -41,8 +41,6 @@ private:
     Delivery& delivery_;
     std::vector<BuildId> builds_;
     std::vector<std::string> requested_;
-    /// The sites that were passed over are grouped by the cause.
-    std::map<std::string, std::vector<std::string>> passedOver_;
 };
 
 /// Says why a site builds no push at all. The text is empty if it builds some.

@@ -3,13 +3,15 @@
 #include "models/qt/session/figures_watcher.h"
 #include "models/qt/tables/table_model.h"
 
+#include <functional>
+
 namespace headgate {
 
 /// One column, declared once: how it looks, what it shows, and how it sorts, if it does.
 template <class Row>
 struct Column {
     ColumnLook look;
-    Cell (*cell)(const CellContext&, const Row&) = nullptr;
+    std::function<Cell(const CellContext&, const Row&)> cell;
     SortKey (*key)(const CellContext&, const Row&) = nullptr;
 };
 

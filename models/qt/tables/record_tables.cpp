@@ -171,7 +171,11 @@ CommitFacts factsOf(const State& state, const Delivery& delivery) {
     return known ? known->facts : CommitFacts{};
 }
 
-TableSpec<Delivery> deliveryTable() {
+TableSpec<Delivery> deliveryTable(const SiteId* site) {
+    const auto whyNot = [site](const CellContext& cells, const Delivery& delivery) {
+        const Site* asked = site ? cells.state.find(*site) : nullptr;
+        return asked ? delivery.whyNotOn(asked->name) : nullptr;
+    };
     return {.columns = {whenColumn<Delivery>(),
                         textColumn<Delivery, &Delivery::forge>("From", 8),
                         textColumn<Delivery, &Delivery::repository>("Repository", -2),
@@ -189,14 +193,19 @@ TableSpec<Delivery> deliveryTable() {
                              return Cell{qt(factsOf(cells.state, delivery).author)};
                          }},
                         {{"Verdict", 9},
-                         [](const CellContext&, const Delivery& delivery) {
-                             return Cell{qt(nameOf(delivery.verdict)),
-                                         delivery.verdict == Verdict::Refused ? Tone::Warning : Tone::Normal};
+                         [whyNot](const CellContext& cells, const Delivery& delivery) {
+                             return Cell{
+                                 qt(nameOf(whyNot(cells, delivery) ? Verdict::Ignored : delivery.verdict)),
+                                 delivery.verdict == Verdict::Refused ? Tone::Warning : Tone::Normal};
                          },
                          [](const CellContext&, const Delivery& delivery) {
                              return SortKey{static_cast<int>(delivery.verdict)};
                          }},
-                        textColumn<Delivery, &Delivery::result>("Result", -5)},
+                        {{"Result", -8},
+                         [whyNot](const CellContext& cells, const Delivery& delivery) {
+                             const std::string* why = whyNot(cells, delivery);
+                             return Cell{qt(why ? "Not built here: " + *why : delivery.result)};
+                         }}},
             .sortOrder = Qt::DescendingOrder};
 }
 

@@ -31,7 +31,8 @@ TableSpec<Control> controlTable();
 TableSpec<Window> windowTable();
 TableSpec<AuditEntry> auditTable();
 TableSpec<PassRun> passRunTable();
-TableSpec<Delivery> deliveryTable();
+/// With `site`, which must outlive the table, each row says what came of the push on that site.
+TableSpec<Delivery> deliveryTable(const SiteId* site = nullptr);
 /// Returns the subject and author of a delivery's commit, if they are still known.
 CommitFacts factsOf(const State& state, const Delivery& delivery);
 TableSpec<Token> tokenTable();

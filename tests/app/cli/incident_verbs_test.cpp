@@ -64,8 +64,10 @@ private Q_SLOTS:
             return Program(laptop.path().toStdString(), wordsOf(line + " --json"), as).json();
         };
         const Proxy server(terminal.box);
-        QCOMPARE(terminal.box.start({"roles", "grant", "vic", "--role", "viewer", "--create"}, on(server.url())).finish(),
-                 0);
+        QCOMPARE(
+            terminal.box.start({"roles", "grant", "vic", "--role", "viewer", "--create"}, on(server.url()))
+                .finish(),
+            0);
         QFETCH_GLOBAL(bool, remote);
         const Variables viewer =
             remote ? terminal.served->reachedWith({"viewer", Role::Viewer}) : on(server.url("vic"));
@@ -112,14 +114,14 @@ private Q_SLOTS:
             return fmt::format("{}", fmt::join(found, " "));
         };
         push("", hash);
-        QCOMPARE(stages(), R"("broken"failed "paused"waiting nullignored "well"live)");
+        QCOMPARE(stages(), R"("broken"failed "paused"waiting "picky"ignored "well"live)");
         const std::string text = terminal.run("trace aaaaaaa");
-        for (const char* part :
-             {"A new menu, by Ana", "Received from gitea", "An audit", "Not picky: it builds only release"}) {
+        for (const char* part : {"A new menu, by Ana", "Received from gitea", "An audit",
+                                 "picky · main: ignored. Not built: it builds only release"}) {
             VERIFY_HAS(text, part);
         }
         push(hash, std::string(40, 'b'));
-        QCOMPARE(stages(), R"("broken"failed nullignored "paused"replaced "well"was_live)");
+        QCOMPARE(stages(), R"("broken"failed "picky"ignored "paused"replaced "well"was_live)");
         VERIFY_HAS(terminal.refusal("trace main"), "is not a commit's hash");
     }
 
