@@ -18,6 +18,7 @@ namespace {
 struct PlannedRollback {
     std::string site;
     std::string branch;
+    std::string from;
     Result<std::string> to;
 };
 
@@ -25,7 +26,10 @@ std::vector<PlannedRollback> planRollbacks(const State& state, const Selection& 
     std::vector<PlannedRollback> plan;
     const auto add = [&](const Site& site, const std::string& branch) {
         const auto to = defaultRollbackTarget(state, site, branch);
-        plan.push_back({site.name, branch, to ? describeCommit(state, site.id, *to) : to});
+        const Environment* environment = environmentOf(state, site.id, branch);
+        plan.push_back({site.name, branch,
+                        shortCommit(environment ? environment->liveCommit() : "", "an unknown commit"),
+                        to ? describeCommit(state, site.id, *to) : to});
     };
     for (const Id<Environment> id : selection.environments) {
         if (const Environment* environment = state.find(id)) {
@@ -49,9 +53,10 @@ void openRollbacks(ConsoleContext& context, const Selection& selection) {
     std::ranges::stable_sort(plan, {}, [](const PlannedRollback& each) { return each.to.has_value(); });
     QStringList lines;
     for (const PlannedRollback& each : plan | std::views::take(mostLines)) {
-        lines << qt(each.to ? fmt::format("{} · {} goes back to {}", each.site, each.branch, *each.to)
-                            : fmt::format("{} · {} is left out. {}", each.site, each.branch,
-                                          each.to.error().message));
+        lines << qt(
+            each.to
+                ? fmt::format("{} · {} goes back to {}, from {}", each.site, each.branch, *each.to, each.from)
+                : fmt::format("{} · {} is left out. {}", each.site, each.branch, each.to.error().message));
     }
     if (std::ssize(plan) > mostLines) {
         lines << QObject::tr("And %1 more.").arg(std::ssize(plan) - mostLines);

@@ -7,6 +7,11 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/forms/fields.h"
 #include "ui/forms/form_dialog.h"
+#include "ui/widgets/labels.h"
+
+#include <QDesktopServices>
+#include <QToolButton>
+#include <QUrl>
 
 #include <ranges>
 
@@ -22,6 +27,9 @@ public:
         add("branch", tr("Branch"), branch_);
         to_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon); // A subject may be long.
         add("to", tr("To"), to_);
+        add("openTarget", {}, link_)->setAccessibleName(link_->text());
+        connect(to_, &QComboBox::currentIndexChanged, this,
+                [this] { showField(link_, !to_->currentData(linkRole).toString().isEmpty()); });
         auto* reason =
             add("reason", tr("Reason"), new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
         for (const Environment* known : environmentsOf(context.session.state(), site.id)) {
@@ -55,6 +63,8 @@ public:
     }
 
 private:
+    static constexpr int linkRole = Qt::UserRole + 1;
+
     void offerBuilds() {
         to_->clear();
         to_->addItem(tr("What was live before the last deploy"));
@@ -64,14 +74,19 @@ private:
         for (const DeploymentView& view : deploymentsOf(state, environment ? *environment : Environment{})) {
             const Deployment& deployment = view.deployment;
             if (deployment.build != BuildId{} && offered.insert(deployment.commit).second) {
-                to_->addItem(qt(fmt::format("{}{}, {}{}", describeCommit(state, site_.id, deployment.commit),
-                                            view.facts.author.empty() ? "" : " by " + view.facts.author,
-                                            describeRelative(deployment.at, context().session.now()),
-                                            view.live       ? " (live)"
-                                            : view.rejected ? " (rejected)"
-                                            : view.kept     ? " (kept)"
-                                                            : "")),
-                             qlonglong{deployment.build.value});
+                to_->addItem(
+                    qt(fmt::format("{}{}, {}{}{}", describeCommit(state, site_.id, deployment.commit),
+                                   view.facts.author.empty() ? "" : " by " + view.facts.author,
+                                   describeRelative(deployment.at, context().session.now()),
+                                   deployment.verdict == CheckVerdict::Unchecked
+                                       ? ""
+                                       : fmt::format(", {}", nameOf(deployment.verdict)),
+                                   view.live       ? " (live)"
+                                   : view.rejected ? " (rejected)"
+                                   : view.kept     ? " (kept)"
+                                                   : "")),
+                    qlonglong{deployment.build.value});
+                to_->setItemData(to_->count() - 1, qt(view.facts.link), linkRole);
             }
         }
     }
@@ -79,6 +94,9 @@ private:
     Site site_;
     QComboBox* branch_ = new QComboBox;
     QComboBox* to_ = new QComboBox;
+    QToolButton* link_ = plainButton("openTarget", tr("Open this commit in the browser"), [this] {
+        QDesktopServices::openUrl(QUrl(to_->currentData(linkRole).toString()));
+    });
 };
 
 /// Fills the box with the choices of sites, and returns the command for each.

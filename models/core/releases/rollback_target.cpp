@@ -74,9 +74,10 @@ Result<std::string> defaultRollbackTarget(const State& state, const Site& site, 
         return live->commit.str();
     }
     if (!earlier || earlier->commit.empty()) {
-        return fail(Fault::Conflict,
-                    "The commit that was live on {} · {} before is not known. Name the build to go back to.",
-                    site.name, branch);
+        return fail(
+            Fault::Conflict,
+            "The commit that was live on {} · {} before is not known. Choose the deploy to go back to.",
+            site.name, branch);
     }
     if (third) {
         return fail(

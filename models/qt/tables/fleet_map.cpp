@@ -99,7 +99,8 @@ bool FleetFilter::matches(const State& state, const Site& site, const Environmen
             (containsFolded(environment->name, text) || text == nameOf(standingOf(state, *environment)) ||
              text == nameOf(environment->verdict()) ||
              describes(state, site.id, environment->liveCommit(), text) ||
-             describes(state, site.id, wantedCommitOf(*environment), text)));
+             // Otherwise a rollback of all that match would also take those that only wait for the commit.
+             (show == Show::Behind && describes(state, site.id, wantedCommitOf(*environment), text))));
 }
 
 FleetMap mapFleet(const State& state, const FleetFilter& filter,
