@@ -18,27 +18,21 @@ constexpr std::array<Duration, 5> failureSpans{1h, 12h, 24h, 168h, 720h};
 struct FailureReport {
     std::shared_ptr<const FailureHistory> history; ///< The causes point into it.
     std::vector<ChartedCause> causes;
+    std::array<Id<Cause>, seriesColours> coloured{};
     std::vector<QList<double>>
         bars; ///< There is a list for each series, and the last is of all other causes.
     Time from;
     Time to;
 
     FailureReport(const State& state, Time now, Duration span, std::shared_ptr<const FailureHistory> read,
-                  const std::string& search)
+                  const std::string& search, const FailureReport* shown)
         : history(std::move(read)), from(now - span), to(now) {
         for (CauseView& view : causesOf(state, *history)) {
             if (containsFolded(view.line, search) || containsFolded(view.pattern, search)) {
                 causes.push_back({std::move(view), seriesColours});
             }
         }
-        // The colours go by id, so that they stay when the first rows change places.
-        std::vector<ChartedCause*> coloured;
-        std::ranges::transform(causes | std::views::take(seriesColours), std::back_inserter(coloured),
-                               [](ChartedCause& cause) { return &cause; });
-        std::ranges::sort(coloured, {}, &CauseView::id);
-        for (std::size_t series = 0; ChartedCause* cause : coloured) {
-            cause->series = series++;
-        }
+        colour(shown);
         const Duration step = trendStepFor(span);
         const Time first = firstBarAt(from, step);
         bars.assign(seriesColours + 1, QList<double>((to - first) / step + 1));
@@ -47,6 +41,29 @@ struct FailureReport {
                 if (build->finishedAt >= first && build->finishedAt <= to) {
                     ++bars[cause.series][(build->finishedAt - first) / step];
                 }
+            }
+        }
+    }
+
+private:
+    /// A cause keeps the colour that it was shown in. The free colours go to the first rows.
+    void colour(const FailureReport* shown) {
+        if (shown) {
+            coloured = shown->coloured;
+        }
+        for (std::size_t series = 0; series < coloured.size(); ++series) {
+            if (const auto kept = std::ranges::find(causes, coloured.at(series), &CauseView::id);
+                kept != causes.end()) {
+                kept->series = series;
+            } else {
+                coloured.at(series) = {};
+            }
+        }
+        for (ChartedCause& cause : causes) {
+            if (auto* const free = std::ranges::find(coloured, Id<Cause>{});
+                cause.series == seriesColours && free != coloured.end()) {
+                *free = cause.id;
+                cause.series = static_cast<std::size_t>(free - coloured.begin());
             }
         }
     }
@@ -152,9 +169,9 @@ private:
     void group() {
         context.session.analyse(
             grouping_,
-            [span = span(), history = history_,
+            [span = span(), history = history_, shown = report_,
              search = foldCase(search_->text().trimmed().toStdString())](const State& state, Time now) {
-                return std::make_shared<const FailureReport>(state, now, span, history, search);
+                return std::make_shared<const FailureReport>(state, now, span, history, search, shown.get());
             },
             [this](std::shared_ptr<const FailureReport> report) {
                 causeView_->setEmptyText(search_->text().isEmpty() ? tr("No build has failed in this span.")

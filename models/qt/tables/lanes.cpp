@@ -3,6 +3,7 @@
 #include "models/core/state/limits.h"
 
 #include <deque>
+#include <span>
 
 namespace headgate {
 
@@ -28,12 +29,17 @@ std::vector<std::string> busiestTeams(const BuildsWithTeams& builds, const Lanes
     const auto weightOf = [&](const std::string& team) {
         return team.empty() ? -2ms : totals.contains(team) ? totals.at(team) : -1ms;
     };
+    // A team keeps its colour while it has a build in view. The last colour is kept for a team that floods.
+    const auto steady = std::span(coloured).first(coloured.size() - 1);
     for (const auto& [total, team] : ranked) {
-        // A team gives up its colour only to one that took far more time, so that colours do not change with
-        // every build.
-        if (std::string& weakest = *std::ranges::min_element(coloured, {}, weightOf);
-            std::ranges::count(coloured, team) == 0 && total > 5 * weightOf(weakest)) {
+        if (std::ranges::count(coloured, team) > 0) {
+            continue;
+        }
+        if (std::string& weakest = *std::ranges::min_element(steady, {}, weightOf); weightOf(weakest) < 0ms) {
             weakest = team;
+        } else if (total > 5 * weightOf(coloured.back()) &&
+                   (total > 2 * weightOf(weakest) || ranked.size() == coloured.size())) {
+            coloured.back() = team;
         }
     }
     return coloured;
