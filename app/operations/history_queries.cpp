@@ -100,7 +100,8 @@ struct ListDeliveries {
     void serve(Call& call) const {
         call.checkPage(limit);
         call.read([*this](Call& self, History& history) {
-            Listing listing{{"TIME", "FROM", "REPOSITORY", "BRANCH", "RESULT"}, "No webhook has arrived."};
+            Listing listing{{"TIME", "FROM", "REPOSITORY", "BRANCH", "RESULT"},
+                            search.empty() ? "No webhook has arrived." : "No webhook matches."};
             for (const Delivery& delivery : history.deliveries({.limit = limit, .text = search})) {
                 self.add(listing, toJson(delivery), [&] {
                     return Cells{toTheSecond(delivery.at), delivery.forge, delivery.repository,

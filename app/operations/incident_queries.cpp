@@ -88,11 +88,12 @@ struct TraceCommit {
         reply.lines = {fmt::format("{}  {}{}", found.commit, found.facts.subject,
                                    found.facts.author.empty() ? "" : ", by " + found.facts.author)};
         for (const CommitWay& way : found.ways) {
-            reply.lines.push_back(fmt::format("{} · {}: {}. {}", way.site.empty() ? "Passed over" : way.site,
+            reply.lines.push_back(fmt::format("{} · {}: {}. {}", way.site.empty() ? "No site" : way.site,
                                               way.branch, nameOf(way.stage), way.text));
             for (const CommitWay::Step& step : way.steps) {
                 if (found.ways.size() <= mostInDetail) {
-                    reply.lines.push_back(fmt::format("  {}  {}", toTheSecond(step.at), step.text));
+                    reply.lines.push_back(fmt::format("  {}  {}", toTheSecond(step.at),
+                                                      step.text == way.text ? "As above" : step.text));
                 }
             }
         }
@@ -124,13 +125,19 @@ struct ListTroubles {
     }
 
     static void show(const Call& call, const Json& troubles) {
-        Listing listing{{">ID", "SINCE (UTC)", "WHO", "WHAT"}, "Nothing is wrong."};
+        Listing listing{{">ID", "LEVEL", "SINCE (UTC)", "TAKEN BY", "WHAT"}, "Nothing is wrong."};
         for (const Json& trouble : troubles) {
             const auto textOf = [&](const char* name) {
                 return trouble.at(name).is_null() ? "-" : trouble.at(name).get<std::string>();
             };
-            listing.add(trouble, {trouble.at("id").is_null() ? "-" : dump(trouble.at("id")),
-                                  textOf("since").substr(0, 19), textOf("care"), textOf("text")});
+            const bool snoozed = !trouble.at("snoozed_until").is_null();
+            listing.add(trouble,
+                        {trouble.at("id").is_null() ? "-" : dump(trouble.at("id")),
+                         snoozed                        ? "snoozed"
+                         : trouble.at("severe") == true ? "severe"
+                                                        : "warning",
+                         textOf("since").substr(0, 19), textOf("taken_by"),
+                         snoozed ? fmt::format("{} ({})", textOf("text"), textOf("care")) : textOf("text")});
         }
         call.answer({.list = std::move(listing)});
     }

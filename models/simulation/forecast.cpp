@@ -172,11 +172,12 @@ std::string describeEffect(State state, Time now, const Durations& recent, const
                    ? fmt::format("It lets {} more start within {}.",
                                  counted(before->unserved - after->unserved, "waiting build"),
                                  describe(forecastHorizon))
-                   : "It holds back no build that could start without it.";
+                   : "This change holds back no more builds, and frees none.";
     }
-    const std::string otherwise = !before->clearsAt               ? "; without this it stays"
-                                  : when(*before) == when(*after) ? ", as it would anyway"
-                                                                  : ", not " + when(*before);
+    if (when(*before) == when(*after)) {
+        return fmt::format("The backlog of {} clears no sooner or later for it.", after->requests);
+    }
+    const std::string otherwise = before->clearsAt ? ", not " + when(*before) : "; without this it stays";
     return fmt::format("The backlog of {} clears in {}{}.{}", after->requests, when(*after), otherwise,
                        caveat);
 }

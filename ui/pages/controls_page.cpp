@@ -64,7 +64,12 @@ public:
     }
 
     [[nodiscard]] int count() const override {
-        return static_cast<int>(context.session.state().all<Control>().size());
+        const State& state = context.session.state();
+        return static_cast<int>(std::ssize(state.all<Control>()) +
+                                std::ranges::count_if(state.all<Setting>(), [](const auto& entry) {
+                                    return entry.second.value &&
+                                           blocksEverything(entry.second.limitKind, *entry.second.value);
+                                }));
     }
 
 private:

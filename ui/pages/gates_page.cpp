@@ -55,12 +55,11 @@ private:
         auto* layout = column({parts.gauge, parts.terms, nullptr});
 
         layout->addLayout(row(
-            {context.actions->button(name + "Run", tr("Run pass…")), parts.pause, parts.resume, nullptr}, 6));
-        layout->addLayout(row(buttons({{name + "Rate", tr("Rate…")},
-                                       {name + "Schedule", tr("Schedule…")},
-                                       {name + "Drain", tr("Drain…")}})
+            buttons({{name + "Run", tr("Run pass…")}, {name + "Schedule", tr("Schedule…")}}) << nullptr, 4));
+        layout->addLayout(row(QList<QWidget*>{parts.pause, parts.resume}
+                                  << buttons({{name + "Drain", tr("Drain…")}, {name + "Rate", tr("Rate…")}})
                                   << nullptr,
-                              6));
+                              4));
         layout->setContentsMargins(13, 12, 8, 12);
         auto* card = new QFrame;
         card->setProperty("card", true);

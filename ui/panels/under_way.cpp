@@ -64,12 +64,15 @@ bool UnderWay::showRollouts() {
     const State& state = context_.session.state();
     std::size_t active = 0;
     for (const auto& [id, rollout] : state.all<Rollout>() | std::views::reverse) {
-        if (rollout.active() && active++ < rollouts_.size()) {
+        const bool halted = rollout.state == RolloutState::Halted;
+        if ((rollout.active() || halted) && active++ < rollouts_.size()) {
             RolloutRow& line = rollouts_.at(active - 1);
             line.shown = id;
             line.title->setText(qt(fmt::format("Rollout {}: {}", id.value, titleOf(rollout))));
             line.standing->setText(qt(standingOf(state, rollout, context_.session.now())));
-            line.standing->setTone(rollout.state == RolloutState::Paused ? Tone::Warning : Tone::Muted);
+            line.standing->setTone(halted                                  ? Tone::Danger
+                                   : rollout.state == RolloutState::Paused ? Tone::Warning
+                                                                           : Tone::Muted);
         }
     }
     for (std::size_t place = 0; place < rollouts_.size(); ++place) {

@@ -31,7 +31,7 @@ Card::Card(const QString& title) : title_((new Label(title))->strong(1.05)->elid
     header_->setContentsMargins(inset, 7, 10, 2);
     header_->setSpacing(6);
     header_->addWidget(title_, 1);
-    controls_->setSpacing(6);
+    controls_->setSpacing(4);
     header_->addLayout(controls_);
     body_->setContentsMargins(inset, 2, inset, 10);
     body_->setSpacing(6);

@@ -75,10 +75,15 @@ void Label::paintEvent(QPaintEvent* event) {
 bool Label::event(QEvent* event) {
     if (event->type() == QEvent::ToolTip && toolTip().isEmpty()) {
         // A heading or a caption is short, and its terms are explained.
-        const QStringList terms = text().size() < 40 ? explainTermsIn(text()) : QStringList();
-        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(),
-                           plainTip((QStringList(elided_ ? 1 : 0, text()) + terms).join('\n')), this);
-        return true;
+        QStringList lines = text().size() < 40 ? explainTermsIn(text()) : QStringList();
+        if (elided_ && fontMetrics().horizontalAdvance(text()) > contentsRect().width()) {
+            lines.prepend(text());
+        }
+        if (!lines.empty()) {
+            QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTip(lines.join('\n')),
+                               this);
+            return true;
+        }
     }
     return QLabel::event(event);
 }

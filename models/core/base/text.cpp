@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cctype>
 #include <random>
 
 #include <utf8proc.h>
@@ -78,8 +79,15 @@ std::string quote(std::string_view text) {
 
 std::string asMarkdownText(std::string_view text) {
     std::string escaped;
-    for (const char c : plainLine(text, 4000)) {
-        if (std::string_view("\\`*_[]<>|&~!@$#:").find(c) != std::string_view::npos) {
+    const std::string line = plainLine(text, 4000);
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const char c = line[at];
+        // People also read it in a terminal, so a sign is left alone where it cannot begin a heading, a link
+        // or an emoji.
+        const bool beforeAWord = at + 1 < line.size() && line[at + 1] != ' ' &&
+                                 std::isdigit(static_cast<unsigned char>(line[at + 1])) == 0;
+        if (std::string_view("\\`*_[]<>|&~!@$").find(c) != std::string_view::npos ||
+            (c == '#' && (at == 0 || beforeAWord)) || (c == ':' && beforeAWord)) {
             escaped += '\\';
         }
         escaped += c;

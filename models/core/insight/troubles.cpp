@@ -1,5 +1,6 @@
 #include "models/core/insight/troubles.h"
 
+#include "models/core/base/log_line.h"
 #include "models/core/base/text.h"
 #include "models/core/commands/context.h"
 #include "models/core/commands/incident_commands.h"
@@ -17,9 +18,9 @@ Result<const Alert*> existingTrouble(const State& state, Id<Alert> id) {
 }
 
 std::string nounFor(const Alert& alert) {
-    return fmt::format("trouble {} ({}{}{})", alert.id.value,
-                       replaced(std::string(nameOf(alert.trouble)), "_", " "),
-                       alert.subject.empty() ? "" : ": ", alert.subject);
+    std::string text = alert.text;
+    removeLogLine(text); // Everybody may read the audit log.
+    return fmt::format("trouble {} ({})", alert.id.value, plainLine(text, 60));
 }
 
 std::string describeCare(const Alert& alert, Time now) {

@@ -241,9 +241,14 @@ Constraint siteBlocked() {
             [](const Subject& s, ScopeKind) { return siteCap(s.state, *s.site) == 0; },
             [](const Subject& s, ScopeKind) {
                 const Limit cap = limitOf(s.state, LimitKey::siteCap(s.site->name));
-                return Reasons{{.text = fmt::format("Site blocked: its cap is 0 ({})",
-                                                    describeOrigin(s.state, cap, s.now)),
-                                .control = cap.control}};
+                const Setting setting = settingOf(s.state, LimitKey::siteCap(s.site->name));
+                const bool signedFor = !cap.control && setting.value && !setting.setBy.empty();
+                return Reasons{
+                    {.text = fmt::format("Site blocked: its cap is 0 ({})",
+                                         signedFor ? "set by " + setting.setBy +
+                                                         (setting.reason.empty() ? "" : ": " + setting.reason)
+                                                   : describeOrigin(s.state, cap, s.now)),
+                     .control = cap.control}};
             },
             true,
             "Site blocked by a cap of 0"};

@@ -100,7 +100,8 @@ BuildColumn durationColumn() {
             [](const CellContext&, const Build& build) {
                 const Duration took =
                     build.startedAt && build.finishedAt ? *build.finishedAt - *build.startedAt : 0ms;
-                return SortKey{build.usualMs > 0 ? 10 * took.count() / build.usualMs : 0, took.count()};
+                return SortKey{isSlow(took, Duration(build.usualMs)) ? 10 * took.count() / build.usualMs : 0,
+                               took.count()};
             }};
 }
 

@@ -90,7 +90,7 @@ ListModel<TroubleView>::Spec troubleTable() {
 ListModel<CommitWay>::Spec wayTable() {
     return {.columns = {{{"Site · branch", -2},
                          [](const CellContext&, const CommitWay& way) {
-                             return nameCell(way.site.empty() ? "Passed over" : way.site, " · " + way.branch);
+                             return nameCell(way.site.empty() ? "No site" : way.site, " · " + way.branch);
                          }},
                         {{"Stage", 12},
                          [](const CellContext&, const CommitWay& way) {
@@ -119,7 +119,7 @@ ListModel<HandoverRow>::Spec handoverTable() {
                          [](const CellContext& cells, const HandoverRow& row) {
                              return row.at ? timeCell(row.at, cells.now) : Cell{};
                          }},
-                        {{"Why", -2},
+                        {{"Why", -3},
                          [](const CellContext&, const HandoverRow& row) {
                              return Cell{qt(row.why), Tone::Muted};
                          }}},

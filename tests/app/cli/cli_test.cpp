@@ -60,7 +60,7 @@ private Q_SLOTS:
             const Json status = ask(box, "status --demo");
             return status["environment"] == "demo" && status["in_progress"] >= 8 && status["pending"] > 50;
         });
-        COMPARE_JSON(ask(box, "status --demo")["troubles"][0]["subject"], "agency/cms");
+        VERIFY_HAS(dump(ask(box, "status --demo")["troubles"]), R"("subject":"agency/cms")");
         QVERIFY(box.state().all<Site>().empty());
 
         const auto runnersLeft = [&] {

@@ -31,7 +31,7 @@ private Q_SLOTS:
         fill(box);
         QCOMPARE(
             dump(box.start({"usage", "--json"}).json()),
-            R"([{"name":"parks","builds":2,"failed":1,"builder_s":130.0,"wait_s":90.0,"mean_wait_s":45.0,"longest_wait_s":90.0}])");
+            R"([{"name":"parks","builds":2,"failed":1,"builder_s":130.0,"mean_duration_s":65.0,"wait_s":90.0,"mean_wait_s":45.0,"longest_wait_s":90.0}])");
         COMPARE_JSON(box.start({"usage", "--by", "site", "--json"}).json()[1]["builder_s"], 30.0);
         COMPARE_JSON(box.start({"usage", "--by", "source", "--json"}).json()[0]["name"], "manual");
         QVERIFY(box.start({"usage", "--since", "1h", "--json"}).json().empty());

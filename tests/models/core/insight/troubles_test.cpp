@@ -224,7 +224,7 @@ private Q_SLOTS:
         world.submit("s0", "main", "ccc");
         const SetLimit wide{{LimitKind::GlobalCap}, 99'999};
         QCOMPARE(describeEffect(world.state, world.now, {}, wide, {}),
-                 "It holds back no build that could start without it.");
+                 "This change holds back no more builds, and frees none.");
         VERIFY_HAS(world.run(SetLimit{{LimitKind::GlobalCap}, 0}).notes.at(0), "blocks every build");
     }
 };

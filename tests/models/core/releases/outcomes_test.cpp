@@ -222,7 +222,9 @@ private Q_SLOTS:
         VERIFY_HAS(diagnose(paused.state, paused.now).at(0).text, "on back end local (paused) failed");
         world.advance(2h);
         failAll(Source::Nightly);
-        QCOMPARE(world.troubles(), "");
+        QVERIFY(world.state.all<Control>().empty());
+        QCOMPARE(world.troubles(), "failures");
+        VERIFY_HAS(diagnose(world.state, world.now).front().text, "4 sites still fail by cause 1");
     }
 
     void nightliesAndBulkPushesHaltToo() {
