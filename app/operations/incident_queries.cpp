@@ -25,7 +25,7 @@ struct ListCauses {
         call.inspect(Excerpt::withoutSites(), [*this](Call& self, const State&, Time now) {
             self.read([*this, now](Call& reading, History& history) {
                 const auto past = std::make_shared<const FailureHistory>(history.failures(now - since));
-                reading.inspect(Excerpt::ofFailures(now - since),
+                reading.inspect(Excerpt::ofFailures(*past, now - since),
                                 [*this, past](Call& last, const State& state, Time then) {
                                     last.answer({.list = list(last,
                                                               causesOf(state, *past, last.confinement(),

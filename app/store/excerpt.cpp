@@ -1,8 +1,11 @@
 #include "app/store/excerpt.h"
 
 #include "models/core/base/text.h"
+#include "models/core/insight/cause_views.h"
 
 #include <fmt/format.h>
+
+#include <set>
 
 namespace headgate {
 
@@ -57,14 +60,20 @@ Excerpt Excerpt::ofEnvironmentsBehind() {
     return excerpt;
 }
 
-Excerpt Excerpt::ofFailures(Time since) {
-    Excerpt excerpt = withoutBacklog();
-    const std::string failed =
-        fmt::format("FROM builds WHERE cause_id <> 0 AND finished_at >= '{}'", formatTime(since));
-    excerpt.conditions["environments"] =
-        fmt::format("cause_id <> 0 OR site_id IN (SELECT site_id {})", failed);
-    excerpt.conditions["commits"] = fmt::format("left(hash, 7) IN (SELECT left(commit, 7) {})", failed);
-    excerpt.conditions["commit_statuses"] = excerpt.conditions["branch_heads"] = "false";
+Excerpt Excerpt::ofFailures(const FailureHistory& history, Time since) {
+    std::set<std::int64_t> sites;
+    const auto add = [&](const EndedBuild& build) { sites.insert(build.site.value); };
+    std::ranges::for_each(history.failures, add);
+    for (const auto& [cause, builds] : history.successes) {
+        std::ranges::for_each(builds, add);
+    }
+    Excerpt excerpt = ofSitesIn(fmt::format(
+        "SELECT unnest('{{{}}}'::bigint[]) UNION SELECT site_id FROM environments WHERE cause_id <> 0",
+        fmt::join(sites, ",")));
+    excerpt.conditions.merge(withoutBacklog().conditions);
+    excerpt.conditions["commits"] = fmt::format(
+        "left(hash, 7) IN (SELECT left(commit, 7) FROM builds WHERE cause_id <> 0 AND finished_at >= '{}')",
+        formatTime(since));
     return excerpt;
 }
 

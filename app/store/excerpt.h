@@ -7,6 +7,8 @@
 
 namespace headgate {
 
+struct FailureHistory;
+
 /// Which of the live rows a snapshot has. A verb about one thing reads what that thing depends on, so that it
 /// takes no longer beside a large fleet.
 struct Excerpt {
@@ -25,8 +27,8 @@ struct Excerpt {
     /// Only the sites that have an unfinished build, or an environment that is behind.
     static Excerpt ofEnvironmentsBehind();
 
-    /// Every site, but only the environments and commits that the failures since a time concern.
-    static Excerpt ofFailures(Time since);
+    /// Only the sites and commits that the failures since a time concern.
+    static Excerpt ofFailures(const FailureHistory& history, Time since);
 
     /// Only the sites that know of a commit or have an unfinished build. `hash` has only hexadecimal digits.
     static Excerpt ofCommit(const std::string& hash);

@@ -63,6 +63,7 @@ Program::~Program() {
 }
 
 int Program::finish() {
+    process_.closeWriteChannel();
     waitUntil([this] { return process_.state() == QProcess::NotRunning; }, 2min);
     return process_.exitStatus() == QProcess::NormalExit ? process_.exitCode() : -1;
 }
