@@ -172,12 +172,15 @@ struct ShowUsage {
     }
 
     void serve(Call& call) const {
-        call.inspect(Excerpt::withoutBacklog(), [*this](Call& self, const State&, Time now) {
+        call.inspect(Excerpt::withoutSites(), [*this](Call& self, const State&, Time now) {
             const auto sum = [*this, now](Call& reading, History& history) {
-                reading.inspect(Excerpt::withoutBacklog(), [*this, rows = history.usage(now - since, now)](
-                                                               Call& last, const State& state, Time) {
-                    show(last, sumUsage(state, rows, by));
-                });
+                std::vector<UsageRow> rows = history.usage(now - since, now);
+                std::set<SiteId> sites;
+                std::ranges::transform(rows, std::inserter(sites, sites.end()), &UsageRow::site);
+                reading.inspect(Excerpt::ofSites(sites),
+                                [*this, rows = std::move(rows)](Call& last, const State& state, Time) {
+                                    show(last, sumUsage(state, rows, by));
+                                });
             };
             self.read(sum, Host::Pace::Slow);
         });

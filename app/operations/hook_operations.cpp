@@ -15,7 +15,7 @@ struct ListHooks {
     static void fields(auto& /*self*/, auto& /*form*/) {}
 
     static void serve(Call& call) {
-        call.inspect(Excerpt::withoutBacklog(), [](Call& self, const State& state, Time now) {
+        call.inspect(Excerpt::ofSitesNamedIn("hooks"), [](Call& self, const State& state, Time now) {
             Listing listing{{">HOOK", "SITE", "BRANCH", "CREATED BY", ">CREATED"},
                             "No hooks yet. Make one: headgate hook create SITE BRANCH"};
             for (const auto& entry : state.all<Hook>()) {

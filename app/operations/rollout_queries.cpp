@@ -50,13 +50,14 @@ struct ShowRollout {
     static void fields(auto& self, auto& form) { form(Field("id", "The rollout").argument("ID"), self.id); }
 
     void serve(Call& call) const {
-        call.inspect(Excerpt::withoutBacklog(), [*this](Call& self, const State& state, Time now) {
-            const RolloutView view =
-                viewOf(state, *orRefuse(visibleRollout(state, self.confinement(), id)), now);
-            self.answer({.json = toJson(view),
-                         .lines = linesOf(view, now),
-                         .progress = progressOf(state, view, now)});
-        });
+        call.inspect(Excerpt::ofSitesNamedIn("rollout_targets"),
+                     [*this](Call& self, const State& state, Time now) {
+                         const RolloutView view =
+                             viewOf(state, *orRefuse(visibleRollout(state, self.confinement(), id)), now);
+                         self.answer({.json = toJson(view),
+                                      .lines = linesOf(view, now),
+                                      .progress = progressOf(state, view, now)});
+                     });
     }
 };
 
@@ -70,20 +71,21 @@ struct ListRollouts {
     static void fields(auto& /*self*/, auto& /*form*/) {}
 
     static void serve(Call& call) {
-        call.inspect(Excerpt::withoutBacklog(), [](Call& self, const State& state, Time now) {
-            Listing listing{{">ID", "ROLLOUT", "STANDING", ">STARTED", "BY"},
-                            "No rollouts. Start one: headgate rollout start --app APP --reason R"};
-            for (const auto& entry : state.all<Rollout>()) {
-                if (const Rollout& rollout = entry.second; isWithin(state, self.confinement(), rollout)) {
-                    const RolloutView view = viewOf(state, rollout, now);
-                    self.add(listing, toJson(view), [&] {
-                        return Cells{std::to_string(rollout.id.value), view.title, view.standing,
-                                     relative(rollout.startedAt, now), rollout.owner};
-                    });
+        call.inspect(
+            Excerpt::ofSitesNamedIn("rollout_targets"), [](Call& self, const State& state, Time now) {
+                Listing listing{{">ID", "ROLLOUT", "STANDING", ">STARTED", "BY"},
+                                "No rollouts. Start one: headgate rollout start --app APP --reason R"};
+                for (const auto& entry : state.all<Rollout>()) {
+                    if (const Rollout& rollout = entry.second; isWithin(state, self.confinement(), rollout)) {
+                        const RolloutView view = viewOf(state, rollout, now);
+                        self.add(listing, toJson(view), [&] {
+                            return Cells{std::to_string(rollout.id.value), view.title, view.standing,
+                                         relative(rollout.startedAt, now), rollout.owner};
+                        });
+                    }
                 }
-            }
-            self.answer({.list = std::move(listing)});
-        });
+                self.answer({.list = std::move(listing)});
+            });
     }
 };
 

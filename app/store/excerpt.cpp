@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <set>
 
 namespace headgate {
@@ -27,6 +28,17 @@ Excerpt ofSitesIn(const std::string& sites) {
                            {"variables", "owner_kind <> 'site' OR " + ofThoseSites("owner_id")},
                            {"commit_statuses", "false"},
                            {"branch_heads", "false"}}};
+}
+
+Excerpt withoutBacklogOfSitesIn(const std::string& sites) {
+    Excerpt excerpt = ofSitesIn(sites);
+    excerpt.conditions.merge(Excerpt::withoutBacklog().conditions);
+    return excerpt;
+}
+
+std::string queryOf(const std::set<SiteId>& sites) {
+    return fmt::format("SELECT unnest('{{{}}}'::bigint[])",
+                       fmt::join(sites | std::views::transform(&SiteId::value), ","));
 }
 
 } // namespace
@@ -60,17 +72,22 @@ Excerpt Excerpt::ofEnvironmentsBehind() {
     return excerpt;
 }
 
+Excerpt Excerpt::ofSitesNamedIn(std::string_view table) {
+    return withoutBacklogOfSitesIn(fmt::format("SELECT site_id FROM {}", table));
+}
+
+Excerpt Excerpt::ofSites(const std::set<SiteId>& sites) {
+    return withoutBacklogOfSitesIn(queryOf(sites));
+}
+
 Excerpt Excerpt::ofFailures(const FailureHistory& history, Time since) {
-    std::set<std::int64_t> sites;
-    const auto add = [&](const EndedBuild& build) { sites.insert(build.site.value); };
-    std::ranges::for_each(history.failures, add);
+    std::set<SiteId> sites;
+    std::ranges::transform(history.failures, std::inserter(sites, sites.end()), &EndedBuild::site);
     for (const auto& [cause, builds] : history.successes) {
-        std::ranges::for_each(builds, add);
+        std::ranges::transform(builds, std::inserter(sites, sites.end()), &EndedBuild::site);
     }
-    Excerpt excerpt = ofSitesIn(fmt::format(
-        "SELECT unnest('{{{}}}'::bigint[]) UNION SELECT site_id FROM environments WHERE cause_id <> 0",
-        fmt::join(sites, ",")));
-    excerpt.conditions.merge(withoutBacklog().conditions);
+    Excerpt excerpt = withoutBacklogOfSitesIn(queryOf(sites) +
+                                              " UNION SELECT site_id FROM environments WHERE cause_id <> 0");
     excerpt.conditions["commits"] = fmt::format(
         "left(hash, 7) IN (SELECT left(commit, 7) FROM builds WHERE cause_id <> 0 AND finished_at >= '{}')",
         formatTime(since));

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "models/core/base/ids.h"
 #include "models/core/base/time.h"
 
 #include <map>
+#include <set>
 #include <string>
 
 namespace headgate {
@@ -27,6 +29,10 @@ struct Excerpt {
     /// Only the sites that have an unfinished build, or an environment that is behind.
     static Excerpt ofEnvironmentsBehind();
 
+    /// Only these sites, and no deploy that waits.
+    static Excerpt ofSites(const std::set<SiteId>& sites);
+    /// The same for the sites in the column `site_id` of a table.
+    static Excerpt ofSitesNamedIn(std::string_view table);
     /// Only the sites and commits that the failures since a time concern.
     static Excerpt ofFailures(const FailureHistory& history, Time since);
 
