@@ -109,7 +109,8 @@ private Q_SLOTS:
         driver.type("text", "Ask <them> on Monday");
         driver.accept();
         driver.awaitText("handoverTable", "Ask <them> on Monday");
-        driver.awaitText("handoverTable", "The cap of noisy is 0, which blocks all its builds|tester|");
+        driver.awaitText("handoverTable",
+                         "The cap of noisy is 0, which blocks all its builds. It mines coins|tester|");
         driver.click("copyHandoverButton");
         VERIFY_HAS(QGuiApplication::clipboard()->text().toStdString(), "): It mines coins");
         driver.press(QKeySequence("F1"));

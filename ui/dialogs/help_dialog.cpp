@@ -3,6 +3,8 @@
 #include "ui/dialogs/dialogs.h"
 #include "ui/widgets/card.h"
 
+#include <QPushButton>
+
 namespace headgate::ui {
 
 namespace {

@@ -1,4 +1,5 @@
 #include "models/core/insight/commit_ways.h"
+#include "models/qt/tables/cell.h"
 #include "ui/context/actions.h"
 #include "ui/dialogs/dialogs.h"
 

@@ -137,7 +137,7 @@ private:
         for (const Build& build : newestFirst) {
             if (build.state == BuildState::Success && build.startedAt && traitsOf(build.action).deploys &&
                 !build.republishes() && content.barNames.size() < mostBars) {
-                const double took = (*build.finishedAt - *build.startedAt) / 1.0s;
+                const double took = (*build.finishedAt - *build.startedAt) / std::chrono::duration<double>(1);
                 content.barNames.prepend(qt(label(build.id) + " · " + build.branch + '\n') +
                                          exactTime(*build.finishedAt));
                 content.sets[0].values.prepend(wasSlow(build) ? 0 : took);
@@ -206,7 +206,9 @@ private:
         const std::string name = chosen ? chosen->name : productionBranchOf(state, site);
         const Environment* environment = environmentOf(state, site.id, name);
         QStringList parts{qt(addressOf(state, site, name)),
-                          environment ? qt(environment->finding) : QString()};
+                          environment && !environment->finding.empty()
+                              ? tr("The last check, %1").arg(qt(environment->finding))
+                              : QString()};
         parts.removeAll(QString());
         finding_->setText(parts.join(" · "));
         finding_->setTone(environment && environment->verdict() > CheckVerdict::Good ? Tone::Warning

@@ -22,6 +22,7 @@ public:
         }
         span_->setCurrentIndex(
             std::clamp(context.preferences.value("summary/span", 1).toInt(), 0, span_->count() - 1));
+        view_->showRemarks();
         view_->setEmptyText(tr("Nothing is wrong, all is at its default, and nobody has changed anything."));
         view_->addActions(context.actions->actions({"endControl", "extendControl", "leaveNote"}));
         auto* card = new Card(tr("What this shift leaves"));

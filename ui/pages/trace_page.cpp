@@ -102,6 +102,7 @@ private:
             ++counts[way.stage];
         }
         std::vector<std::string> parts;
+        parts.reserve(counts.size());
         for (const auto& [stage, count] : counts) {
             parts.push_back(fmt::format("{} {}", count, replaced(std::string(nameOf(stage)), "_", " ")));
         }
@@ -127,7 +128,9 @@ private:
             for (const CommitWay::Step& step : way->steps) {
                 lines << formatClock(step.at, "ddd HH:mm:ss") + "  " + qt(step.text);
             }
-            lines << QString() << tr("Now: %1").arg(qt(way->text));
+            if (way->steps.empty() || way->steps.back().text != way->text) {
+                lines << QString() << tr("Now: %1").arg(qt(way->text));
+            }
         }
         stepsCard_->title()->setText(way && !way->site.empty()
                                          ? tr("Its way on %1").arg(qt(way->site + " · " + way->branch))

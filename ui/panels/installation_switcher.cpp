@@ -41,7 +41,8 @@ void InstallationSwitcher::look() {
     timer_.stop();
     context_.session.glance(looking_, work, [this](std::vector<Other> others) {
         // The first look only asks the keychain for the passwords, so the second follows soon.
-        timer_.start(std::exchange(others_, std::move(others)).empty() && !others_.empty() ? 2s : 15s);
+        timer_.start(others_.empty() && !others.empty() ? 2s : 15s);
+        others_ = std::move(others);
         showTroubles();
     });
 }

@@ -6,6 +6,13 @@
 
 namespace headgate::ui {
 
+namespace {
+
+/// A narrower strip leaves out what it can.
+constexpr int wideStrip = 1200;
+
+} // namespace
+
 TopStrip::TopStrip(ConsoleContext& context)
     : context_(context),
       status_((new Label({}, Tone::Muted))->named("status")->elided()),
@@ -36,13 +43,12 @@ TopStrip::TopStrip(ConsoleContext& context)
 }
 
 void TopStrip::resizeEvent(QResizeEvent* event) {
-    constexpr int wide = 1200;
     QFrame::resizeEvent(event);
     for (QWidget* part : dispensable_) {
-        part->setVisible(width() >= wide);
+        part->setVisible(width() >= wideStrip);
     }
     findChild<QToolButton*>("findButton")
-        ->setText(width() >= wide ? tr("Find, run or paste a commit  Ctrl+K") : tr("Find  Ctrl+K"));
+        ->setText(width() >= wideStrip ? tr("Find, run or paste a commit  Ctrl+K") : tr("Find  Ctrl+K"));
 }
 
 void TopStrip::refresh() {
@@ -56,10 +62,12 @@ void TopStrip::refresh() {
         status_->setText(
             qt(fmt::format("Scheduler: unknown · Stale, updated {} ago · {}", describe(session.age()), you)));
     } else {
-        status_->setText(
-            qt(fmt::format("Scheduler: {} · Live, updated {} ago · {}",
-                           session.leading() ? "this console" : describeLeader(session.state(), now),
-                           session.age() < 2s ? "under 2 s" : describe(session.age()), you)));
+        const std::string age = session.age() >= 2s    ? ", updated " + describe(session.age()) + " ago"
+                                : width() >= wideStrip ? ", updated under 2 s ago"
+                                                       : "";
+        status_->setText(qt(fmt::format(
+            "Scheduler: {} · Live{} · {}",
+            session.leading() ? "this console" : describeLeader(session.state(), now), age, you)));
     }
     status_->setTone(session.trouble().isEmpty() ? Tone::Muted : Tone::Danger);
 

@@ -143,6 +143,7 @@ void LogView::showExcerpt(const LogExcerpt& excerpt) {
     QTextCursor found = document.find(
         start, std::max(0, document.findBlockByNumber(static_cast<int>(telling->number) - 1).position()));
     found = found.isNull() ? document.find(start) : found;
+    found.clearSelection();
     mark(found, Tone::Danger);
     if (const int above = static_cast<int>(telling - excerpt.lines.begin());
         !found.isNull() && pane_->viewport()->height() > 15 * pane_->fontMetrics().height()) {

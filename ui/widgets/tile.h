@@ -25,7 +25,7 @@ public:
         setToolTip(termsTip(caption));
         caption_->setFont(fontOf(0.92));
         remark_->setFont(fontOf(0.92));
-        caption_->setContentsMargins(dot ? 15 : 0, 0, 0, 0);
+        caption_->setContentsMargins(dot ? 15 : 0, 0, 4, 0);
         setLayout(column({caption_, value_, remark_}, 0));
         layout()->setContentsMargins(15, 9, 10, 8);
     }

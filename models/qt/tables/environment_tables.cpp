@@ -107,7 +107,7 @@ TableSpec<Environment> branchTable() {
                   return SortKey{isProduction(cells.state, environment) ? 0 : 1, 0,
                                  foldCase(environment.name)};
               }},
-             {{"Live", -4}, liveCell},
+             {{"Live", -3}, liveCell},
              {{.title = "Since", .width = 15, .numeric = true, .dispensable = true}, sinceCell, sinceKey},
              {{"Checks", 11}, verdictCell},
              {{"Last 10 builds", 13},
@@ -128,7 +128,7 @@ TableSpec<Environment> environmentTable() {
                              return SortKey{.text = foldCase(cells.state.at(environment.site).name) + ' ' +
                                                     environment.name};
                          }},
-                        {{"Live", -4},
+                        {{"Live", -3},
                          liveCell,
                          [](const CellContext&, const Environment& environment) {
                              return SortKey{.text = shortCommit(environment.liveCommit())};
@@ -137,7 +137,7 @@ TableSpec<Environment> environmentTable() {
                          sinceCell,
                          sinceKey},
                         {{"Checks", 11}, verdictCell},
-                        {{"Wanted, and why it is not live", -5},
+                        {{"Wanted, and why it is not live", -6},
                          wantedCell,
                          [](const CellContext& cells, const Environment& environment) {
                              return SortKey{static_cast<int>(standingOf(cells.state, environment)),

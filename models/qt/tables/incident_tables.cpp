@@ -26,7 +26,7 @@ Tone toneOf(WayStage stage) {
 } // namespace
 
 ListModel<ChartedCause>::Spec causeTable() {
-    return {.columns = {{{"Cause", -5},
+    return {.columns = {{{"Cause", -6},
                          [](const CellContext&, const ChartedCause& cause) {
                              Cell cell =
                                  withRemark(cause.pattern, fmt::format("Cause {} · {}", cause.id.value,
@@ -106,22 +106,19 @@ ListModel<CommitWay>::Spec wayTable() {
 }
 
 ListModel<HandoverRow>::Spec handoverTable() {
-    return {.columns = {{{"What", -5},
+    return {.columns = {{{"What, and why", -1},
                          [](const CellContext&, const HandoverRow& row) {
-                             return Cell{.text = qt(row.text),
-                                         .tone = row.alarming ? Tone::Warning : Tone::Normal,
-                                         .heading = row.heading,
-                                         .indented = !row.heading};
+                             Cell cell =
+                                 withRemark(row.text, row.why, row.alarming ? Tone::Warning : Tone::Normal);
+                             cell.heading = row.heading;
+                             cell.indented = !row.heading;
+                             return cell;
                          }},
                         {{"Who", 13},
                          [](const CellContext&, const HandoverRow& row) { return Cell{qt(row.who)}; }},
                         {{"When", 16, true},
                          [](const CellContext& cells, const HandoverRow& row) {
                              return row.at ? timeCell(row.at, cells.now) : Cell{};
-                         }},
-                        {{"Why", -3},
-                         [](const CellContext&, const HandoverRow& row) {
-                             return Cell{qt(row.why), Tone::Muted};
                          }}},
             .sortColumn = -1,
             .nameOf = [](const HandoverRow& row) {
