@@ -32,7 +32,7 @@ private Q_SLOTS:
         box.submit("blog", "main", "aaa");
         driver.console.context().go({"site", "blog"});
         driver.awaitText("branchTable", "good");
-        driver.awaitText("siteFinding", site.url() + " · blog: HTTP 200.");
+        driver.awaitText("siteFinding", site.url() + " · The last check, blog: HTTP 200.");
     }
 };
 

@@ -21,6 +21,21 @@ class EnvironmentsTest : public QObject {
 
 private Q_SLOTS:
 
+    void aCommitInTheFilterLeavesOutASiteThatOnlyWaitsForIt() {
+        Sandbox box;
+        box.buildWith("true");
+        box.run(Together{
+            {AddSite{{.name = "early"}}, AddSite{{.name = "late"}}, Pause{Scope::site("late"), "An audit"}}});
+        const ConsoleDriver driver(box);
+        box.submit("late", "main", "2222222");
+        box.await(box.submit("early", "main", "2222222"), BuildState::Success);
+        driver.console.context().go({"sites"});
+        driver.awaitText("environmentTable", "late");
+        driver.type("fleetFilter", "2222222");
+        waitUntil([&] { return driver.textOf("environmentTable").find("late") == std::string::npos; });
+        driver.awaitText("environmentTable", "early");
+    }
+
     void aBadPushIsSeenOnTheMapAndTakenBack() {
         Sandbox box;
         box.buildWith("true");

@@ -23,6 +23,9 @@ private Q_SLOTS:
         driver.awaitText("effect", "Takes shop to bbb: 2 sites in 2 waves");
         driver.accept();
         driver.awaitText("rolloutStanding", "Halted: 1 failed in wave 2");
+        driver.console.context().go({"overview"});
+        driver.awaitText("underWayStanding0", "Halted");
+        driver.click("showUnderWay0Button");
         driver.awaitText("rolloutSummary", "1 on aaa · 1 on bbb");
         driver.clickRow("targetTable", 2);
         driver.awaitText("buildLog", "no such partial");
