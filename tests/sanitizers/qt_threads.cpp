@@ -2,12 +2,12 @@
 // the locks with which Qt hands work to another thread. These stand in front of Qt's functions, and repeat
 // each hand-over with an atomic that it can see.
 #include <QObject>
+#include <QThreadPool>
 
 #include <atomic>
 #include <cstdarg>
 
 #include <dlfcn.h>
-#include <QThreadPool>
 
 namespace {
 
