@@ -170,7 +170,8 @@ void LogView::mark(const QTextCursor& found, Tone tone) {
     }
     placed_ = true;
     QTextEdit::ExtraSelection line{found};
-    line.cursor.clearSelection();
+    line.cursor.movePosition(QTextCursor::StartOfBlock);
+    line.cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor); // It may be wrapped.
     QColor wash = theme().of(tone);
     wash.setAlphaF(0.2F);
     line.format.setBackground(wash);
