@@ -6,9 +6,12 @@
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
 #include "models/core/environments/wanted.h"
+#include "models/core/releases/reverts.h"
 #include "models/core/releases/rollout_summary.h"
-#include "models/core/releases/rollouts.h"
+#include "models/core/releases/target_builds.h"
 #include "models/core/state/repositories.h"
+
+#include <ranges>
 
 namespace headgate {
 

@@ -10,7 +10,7 @@
 #include "models/core/environments/rejections.h"
 #include "models/core/releases/held_targets.h"
 #include "models/core/releases/rollout_summary.h"
-#include "models/core/releases/rollouts.h"
+#include "models/core/releases/target_builds.h"
 #include "models/core/releases/target_conditions.h"
 #include "models/core/releases/wave_checks.h"
 #include "models/core/state/limits.h"

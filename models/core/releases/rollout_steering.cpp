@@ -8,8 +8,10 @@
 #include "models/core/commands/control_records.h"
 #include "models/core/environments/live.h"
 #include "models/core/environments/rejections.h"
+#include "models/core/releases/reverts.h"
 #include "models/core/releases/rollout_summary.h"
 #include "models/core/releases/rollouts.h"
+#include "models/core/releases/target_builds.h"
 
 #include <ranges>
 
