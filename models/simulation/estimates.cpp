@@ -1,6 +1,7 @@
 #include "models/core/scheduling/backend_health.h"
 #include "models/core/scheduling/constraints.h"
 #include "models/core/scheduling/refusals.h"
+#include "models/core/scheduling/slots.h"
 #include "models/simulation/forecast.h"
 
 #include <cmath>
@@ -11,16 +12,6 @@ namespace {
 
 constexpr std::size_t fewestOfASite = 3;
 constexpr std::size_t mostOfASite = 30;
-
-/// A state that has only followed another's changes has yet to rank its sites, which each run would do anew.
-State withSitesRanked(State state, Time now) {
-    {
-        Cycle cycle(state, now, noZones);
-        cycle.settle(Duties::follower());
-        cycle.draft().keepUnseen();
-    }
-    return state;
-}
 
 /// The run assumes that the next try succeeds, and nobody knows when a platform will take builds again.
 bool awaitsRecovery(const State& state, const Build& build, Time now) {
@@ -97,7 +88,7 @@ Estimates estimateStarts(const State& state, Time now, const Durations& recent) 
     if (!durations.known() || state.load().waiting() == 0) {
         return estimates;
     }
-    State ranked = withSitesRanked(state, now);
+    State ranked = withSitesRanked(state, now); // Each run would otherwise do that anew.
     const auto quick = startsAt(ranked, now, durations, 0.1);
     for (const auto& [id, slow] : startsAt(std::move(ranked), now, durations, 0.9)) {
         if (const auto found = quick.find(id); found != quick.end() && state.find(BuildId{id})) {

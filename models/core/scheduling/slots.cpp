@@ -203,6 +203,35 @@ ReadyIndex::Entries contendersOf(const State& state, const Site& site, Time now)
     return entries;
 }
 
+/// Reviews each site that has changed, and gives it its place in the order of starts by what `state` says.
+template <class Review>
+void renewContenders(Draft& draft, const State& state, Review review) {
+    const auto settleTeam = [&](TeamNumber number) {
+        static const std::string anyBackend;
+        const Team& team = state.teams().at(number);
+        const auto blocks = [&](bool republishes) {
+            return firstBlocking(
+                       {state, draft.now(), anyBackend, std::nullopt, &team, nullptr, nullptr, republishes},
+                       [](const Constraint& c) { return c.needs == Needs::Team; }) != nullptr;
+        };
+        const bool blocked = team.load.waiting() > 0 && blocks(false);
+        draft.readyIndex().setStanding(number, {team.load.inProgress, blocked, blocked && blocks(true)});
+    };
+    draft.settleEachTeam(settleTeam);
+    draft.settleEach([&](SiteId id) {
+        const Site* site = state.find(id);
+        if (site) {
+            review(*site);
+        }
+        draft.readyIndex().replace(id,
+                                   site ? contendersOf(state, *site, draft.now()) : ReadyIndex::Entries());
+        if (site) {
+            settleTeam(state.teamNumberOf(id));
+        }
+    });
+    draft.readyIndex().rank();
+}
+
 } // namespace
 
 bool hasSlotFor(const State& state, const Build& bulk) {
@@ -251,36 +280,25 @@ void retireSite(Draft& draft, SiteId site) {
 }
 
 void settleSites(Draft& draft) {
-    const auto settleTeam = [&](TeamNumber number) {
-        static const std::string anyBackend;
-        const Team& team = draft.state().teams().at(number);
-        const auto blocks = [&](bool republishes) {
-            return firstBlocking({draft.state(), draft.now(), anyBackend, std::nullopt, &team, nullptr,
-                                  nullptr, republishes},
-                                 [](const Constraint& c) { return c.needs == Needs::Team; }) != nullptr;
-        };
-        const bool blocked = team.load.waiting() > 0 && blocks(false);
-        draft.readyIndex().setStanding(number, {team.load.inProgress, blocked, blocked && blocks(true)});
-    };
-    draft.settleEachTeam(settleTeam);
-    draft.settleEach([&](SiteId id) {
-        const Site* site = draft.state().find(id);
-        if (site) {
-            reviewProposals(draft, *site);
-            reviewFreeze(draft, *site);
-            reviewKeeping(draft, *site);
-            assignSlots(draft, *site);
-        }
-        if (site && site->removed && draft.state().queue(id).empty()) {
-            retireSite(draft, id);
-        }
-        draft.readyIndex().replace(id, site ? contendersOf(draft.state(), *site, draft.now())
-                                            : ReadyIndex::Entries());
-        if (site) {
-            settleTeam(draft.state().teamNumberOf(id));
+    renewContenders(draft, draft.state(), [&](const Site& site) {
+        reviewProposals(draft, site);
+        reviewFreeze(draft, site);
+        reviewKeeping(draft, site);
+        assignSlots(draft, site);
+        if (site.removed && draft.state().queue(site.id).empty()) {
+            retireSite(draft, site.id);
         }
     });
-    draft.readyIndex().rank();
+}
+
+State withSitesRanked(const State& settled, Time now) {
+    State ranked = settled;
+    {
+        Draft draft(ranked, now);
+        // A draft copies each row that is read from its own state, so the rows are read from the original.
+        renewContenders(draft, settled, [](const Site&) {});
+    }
+    return ranked;
 }
 
 } // namespace headgate
