@@ -2,6 +2,7 @@
 
 #include "app/config/config_file.h"
 #include "app/desktop/local_workstation.h"
+#include "app/desktop/memory.h"
 #include "app/desktop/notifications.h"
 #include "app/service/service.h"
 #include "app/store/postgres_history.h"
@@ -58,10 +59,12 @@ struct Console::Opened {
 
 Console::Console(Home home)
     : home_(std::move(home)),
+      shrinking_(500ms, [this] { writer_.post(returnFreeMemory); }),
       keychain_(home_.configFolder, [this](const std::string& key, const std::string& why,
                                            const DesktopKeychain::Answer& answer) {
           ui::askForSecret(window(), qt(key), qt(why), answer);
       }) {
+    returnLargeBlocksAtOnce();
     const QSettings settings(preferencesFile(home_), QSettings::IniFormat);
     for (const QString& key : settings.allKeys()) {
         preferences_[key] = settings.value(key);
@@ -204,6 +207,7 @@ Result<> Console::show(const ui::Target& target, const Installation& installatio
         &*next->window, &ui::MainWindow::quitting, this,
         [this] { close(std::move(opened_), [] { QApplication::exit(0); }); }, Qt::QueuedConnection);
     notifyDesktopOf(next->session, context.environment);
+    connect(&*next->figures, &FiguresWatcher::updated, this, [this] { shrinking_.poke(); });
     if (installation.configFault) {
         context.notices->say(qt(installation.configFault->message), Tone::Danger,
                              tr("Going on without that file until it is mended."));

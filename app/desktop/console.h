@@ -37,6 +37,7 @@ private:
     QVariantMap saved_;
     QTimer saving_;
     Worker writer_;
+    Throttle shrinking_;
     DesktopKeychain keychain_;
     /// Closes its window at once. The scheduler, and the database if this process is its last user, take a
     /// moment to stop, and do so in the background.
