@@ -233,7 +233,7 @@ paths:
               required: [site, branch]
       responses: {"202": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Build"}}}}, default: {$ref: "#/components/responses/Refused"}}
     get:
-      summary: List builds, and why they wait; the verb by default only the unfinished (viewer, also confined; a submitter, for its own builds)
+      summary: List builds, and why they wait; without --all the verb lists only unfinished ones (viewer, also confined; a submitter, for its own builds)
       parameters:
         - {name: site, in: query, required: false, schema: {type: string, description: Only builds of this site}}
         - {name: team, in: query, required: false, schema: {type: string, description: Only builds of this team's sites}}

@@ -77,6 +77,7 @@ private:
     std::optional<Ledger> ledger_;
     std::optional<State> lapsed_;
     std::optional<State> excerpt_;
+    std::optional<Excerpt> excerptOfThisCall_; ///< It is not read twice.
     std::optional<Time> now_;
 };
 

@@ -15,7 +15,7 @@ struct ListApprovals {
     static void fields(auto& /*self*/, auto& /*form*/) {}
 
     static void serve(Call& call) {
-        call.inspect(Excerpt::withoutBacklog(), [](Call& self, const State& state, Time now) {
+        call.inspect(Excerpt::ofApprovals(), [](Call& self, const State& state, Time now) {
             Listing listing{{"SITE", "BRANCH", "COMMIT", "SUBJECT", "AUTHOR", ">REQUESTED", "LIVE", "NOTE"},
                             "Nothing awaits approval."};
             for (const SiteId id : sitesWithApprovals(state)) {

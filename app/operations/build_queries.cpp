@@ -39,34 +39,34 @@ Cells cellsOf(const BuildView& view, Time now) {
 
 /// Answers with the newest builds that match. The unfinished ones are read first, so one that ends meanwhile
 /// is found among the finished, and not missed.
-void answerPage(Call& call, const State& state, const BuildQuery& query) {
+void answerPage(Call& call, const std::optional<Excerpt>& enough, const State& state,
+                const BuildQuery& query) {
     Table<Build> found;
     visitUnfinished(state, query.filter, query.before, [&](const Build& build) {
         found.emplace(build.id, build);
         return std::ssize(found) < query.limit;
     });
-    call.read([query, found = std::move(found)](Call& reading, History& history) mutable {
+    call.read([enough, query, found = std::move(found)](Call& reading, History& history) mutable {
         for (Build& build : history.finishedBuilds(query)) {
             found.insert_or_assign(build.id, std::move(build));
         }
         while (std::ssize(found) > query.limit) {
             found.erase(found.begin());
         }
-        reading.inspect(
-            wholeState, [query, builds = std::move(found)](Call& last, const State& all, Time now) {
-                Listing listing{{">ID", "SITE", "BRANCH", "COMMIT", "SOURCE", "STATE", ">AGE", "WHY"},
-                                query.filter.mayMatchFinished()
-                                    ? "No builds match."
-                                    : "No unfinished builds match. Add --all for finished ones."};
-                for (const auto& [id, build] : builds | std::views::reverse) {
-                    const BuildView view = viewFor(last, all, build, now);
-                    last.add(listing, toJson(view), [&] { return cellsOf(view, now); });
-                }
-                last.answer({.list = std::move(listing),
-                             .next = std::ssize(builds) == query.limit
-                                         ? Json{{"before", builds.begin()->first.value}}
-                                         : Json()});
-            });
+        reading.inspect(enough, [query, builds = std::move(found)](Call& last, const State& all, Time now) {
+            Listing listing{{">ID", "SITE", "BRANCH", "COMMIT", "SOURCE", "STATE", ">AGE", "WHY"},
+                            query.filter.mayMatchFinished()
+                                ? "No builds match."
+                                : "No unfinished builds match. Add --all for finished ones."};
+            for (const auto& [id, build] : builds | std::views::reverse) {
+                const BuildView view = viewFor(last, all, build, now);
+                last.add(listing, toJson(view), [&] { return cellsOf(view, now); });
+            }
+            last.answer({.list = std::move(listing),
+                         .next = std::ssize(builds) == query.limit
+                                     ? Json{{"before", builds.begin()->first.value}}
+                                     : Json()});
+        });
     });
 }
 
@@ -79,7 +79,7 @@ struct ListBuilds {
     static constexpr About about{
         .verb = "builds",
         .route = "GET /v1/builds",
-        .help = "List builds, and why they wait; the verb by default only the unfinished",
+        .help = "List builds, and why they wait; without --all the verb lists only unfinished ones",
         .rights = {.role = Role::Viewer, .confined = true, .submitters = true},
         .answer = "Build[]"};
 
@@ -96,7 +96,10 @@ struct ListBuilds {
         call.read([asked = *this](Call& reading, History& history) {
             const auto removedSite =
                 asked.criteria.site ? history.siteNamed(*asked.criteria.site) : std::nullopt;
-            reading.inspect(wholeState, [=](Call& self, const State& state, Time) {
+            const std::optional<Excerpt> enough =
+                asked.criteria.team ? wholeState
+                                    : Excerpt::ofUnfinishedBuilds(asked.criteria.site.value_or(""));
+            reading.inspect(enough, [=](Call& self, const State& state, Time) {
                 BuildFilter filter =
                     orRefuse(visibleBuilds(state, self.confinement(), asked.criteria, removedSite));
                 if (const Id<Token> submitter = self.asker.actor.submitter(); submitter != Id<Token>{}) {
@@ -104,7 +107,7 @@ struct ListBuilds {
                 }
                 filter.text = foldCase(trimmed(asked.search));
                 filter.readsLogs = self.asker.actor.readsLogs();
-                answerPage(self, state, {std::move(filter), asked.before, asked.limit});
+                answerPage(self, enough, state, {std::move(filter), asked.before, asked.limit});
             });
         });
     }

@@ -12,6 +12,8 @@ namespace headgate {
 
 namespace {
 
+constexpr std::string_view isTheSite = R"(lower(sites.name COLLATE "C") = $2 AND NOT sites.retired)";
+
 /// Takes the sites whose ids a query gives, and those with an unfinished build, which decide why a build
 /// waits.
 Excerpt ofSitesIn(const std::string& sites) {
@@ -72,6 +74,18 @@ Excerpt Excerpt::ofEnvironmentsBehind() {
     return excerpt;
 }
 
+Excerpt Excerpt::ofUnfinishedBuilds(std::string_view site) {
+    Excerpt excerpt = ofSitesIn(fmt::format("SELECT id FROM sites WHERE {}", isTheSite));
+    excerpt.site = foldCase(plainLine(site));
+    return excerpt;
+}
+
+Excerpt Excerpt::ofApprovals() {
+    return withoutBacklogOfSitesIn(
+        "SELECT site_id FROM proposals UNION SELECT id FROM sites "
+        "WHERE previews AND EXISTS (SELECT FROM pull_requests WHERE open AND from_fork)");
+}
+
 Excerpt Excerpt::ofSitesNamedIn(std::string_view table) {
     return withoutBacklogOfSitesIn(fmt::format("SELECT site_id FROM {}", table));
 }
@@ -106,7 +120,7 @@ Excerpt Excerpt::ofCommit(const std::string& hash) {
 }
 
 Excerpt Excerpt::ofSite(std::string_view name) {
-    constexpr std::string_view isTheSite = R"(lower(sites.name COLLATE "C") = $2 AND NOT sites.retired)";
+
     const auto its = [&](std::string_view column) {
         return fmt::format("(SELECT {} FROM sites WHERE {})", column, isTheSite);
     };

@@ -28,6 +28,10 @@ struct Excerpt {
     static Excerpt ofSecrets();
     /// Only the sites that have an unfinished build, or an environment that is behind.
     static Excerpt ofEnvironmentsBehind();
+    /// Only the sites that have an unfinished build, and the one of this name.
+    static Excerpt ofUnfinishedBuilds(std::string_view site);
+    /// Only the sites on which a commit may await approval.
+    static Excerpt ofApprovals();
 
     /// Only these sites, and no deploy that waits.
     static Excerpt ofSites(const std::set<SiteId>& sites);
