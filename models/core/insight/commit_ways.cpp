@@ -29,10 +29,11 @@ public:
         }
         for (const Delivery& delivery : history_.deliveries) {
             followPassedOver(delivery);
+            addArrival(delivery);
         }
         CommitWays found{commit_};
         for (auto& [place, way] : ways_) {
-            addDeliveries(way);
+
             std::ranges::stable_sort(way.steps, {}, &CommitWay::Step::at);
             found.facts = found.facts.subject.empty() ? factsOf(state_, place.first, commit_) : found.facts;
             found.ways.push_back(std::move(way));
@@ -190,14 +191,17 @@ private:
         }
     }
 
-    void addDeliveries(CommitWay& way) const {
-        // Searching a fleet's names for each of its sites would take too long.
-        constexpr std::size_t mostSearched = 100;
-        for (const Delivery& delivery : history_.deliveries) {
-            if (delivery.branch == way.branch &&
-                (delivery.sites.size() > mostSearched || !delivery.passedOver.empty() ||
-                 std::ranges::count(delivery.sites, way.site) > 0)) {
-                way.steps.insert(way.steps.begin(), {delivery.at, describeArrival(delivery)});
+    void addArrival(const Delivery& delivery) {
+        std::set<std::string_view> names(delivery.sites.begin(), delivery.sites.end());
+        for (const auto& [why, passedOver] : delivery.passedOver) {
+            names.insert(passedOver.begin(), passedOver.end());
+        }
+        for (const std::string_view name : names) {
+            const Site* site = state_.siteNamed(name);
+            if (const auto found = site ? ways_.find({site->id, delivery.branch}) : ways_.end();
+                found != ways_.end()) {
+                auto& steps = found->second.steps;
+                steps.insert(steps.begin(), {delivery.at, describeArrival(delivery)});
             }
         }
     }

@@ -125,6 +125,20 @@ private Q_SLOTS:
         VERIFY_HAS(terminal.refusal("trace main"), "is not a commit's hash");
     }
 
+    void aSiteShowsOnlyTheArrivalsOfItsOwnRepository() {
+        Terminal terminal;
+        Sandbox& box = terminal.box;
+        box.run(AddSite{{.name = "picky", .branches = Strings{"release"}, .repository = "org/web"}});
+        box.run(AddSite{{.name = "fork", .repository = "other/web"}});
+        box.run(Push{.forge = "gitea", .repository = "org/web", .branch = "main", .after = "aaaaaaa"});
+        box.await(box.submit("fork", "main", "aaaaaaa"), BuildState::Success);
+        const Json trace = terminal.ask("trace aaaaaaa");
+        QCOMPARE(trace["ways"].size(), 2U);
+        for (const Json& way : trace["ways"]) {
+            QCOMPARE(dump(way).find("Received from") != std::string::npos, way["site"] == "picky");
+        }
+    }
+
     void refusedWebhooksAreCountedWithinABound() {
         const Terminal terminal;
         for (int i = 0; i < 30; ++i) {
