@@ -159,8 +159,10 @@ void weighByDistanceFromEnd(WeighedLogLines& lines) {
     int commands = 0;
     for (WeighedLogLine& line : lines | std::views::reverse) {
         ordinary += line.unreadAfter;
+        // A mere word such as "missing" is believed only close to the end.
+        const std::size_t close = line.weight <= 4 ? 4 : 16;
         // The loss is bounded, so that a plain error anywhere beats a last line that says nothing.
-        const int doublings = std::min(static_cast<int>(std::bit_width(ordinary / 16)), 8);
+        const int doublings = std::min(static_cast<int>(std::bit_width(ordinary / close)), 8);
         line.bonus -= 2 * doublings + 3 * std::min(commands, 2);
         commands += line.role == Command ? 1 : 0;
         ordinary += line.role == Routine || (line.role == Other && !line.isTrouble()) ? 1 : 0;

@@ -425,7 +425,16 @@ private Q_SLOTS:
         QCOMPARE(other.get(), "Error: no theme");
     }
 
-    /// The signs were tuned on three quarters of these logs, so others will score lower.
+    void aWeakWordFarFromTheEndLosesToTheLastWords() {
+        std::string log = "Index: 2454 entries accepted, none missing\n";
+        for (int page = 1; page <= 40; ++page) {
+            log += fmt::format("Writing page {}\n", page);
+        }
+        log += "Table 4 is 12 pt wider than its page\nmake: *** [Makefile:7: book] Error 1\n";
+        QCOMPARE(findTellingLine(log).value().text, "Table 4 is 12 pt wider than its page");
+    }
+
+    /// The signs were tuned on most of these logs, so others will score lower.
     void mostRealLogsOpenAtWhatPeopleLabelled() {
         NEED_OUTSIDE_DATA();
         QProcess xz;
