@@ -128,22 +128,27 @@ void Demo::tick(const State& state, Time now) {
     const bool seeded = !state.all<App>().empty();
     if (!seeded) {
         addPast(state, now);
-        seed(now);
+        seed(state, now);
     }
     // Once the checks have passed one deploy, two releases follow that they will not pass.
     const Site* mended = state.siteNamed(mendedSite);
     const Environment* live = mended ? environmentOf(state, mended->id, "main") : nullptr;
     if (live && live->verdict() == CheckVerdict::Good && live->wantedCommit == "3c9d7b1") {
         send(Together{
-            {Submit{mended->name, "main", "bad1dea", Source::Push},
+            {inventPush(state, mended->name, "main", "bad1dea", "Require a login for bookings"),
              StartRollout{
                  .app = "Portal", .commit = "bad0e55", .bake = 15s, .rate = 1800, .reason = "A new theme"}}});
     }
     if (state.load(noisy->id).waiting() < 5) {
-        flood();
+        flood(state);
     }
-    for (int pushes = seeded ? int{random_() % 4 == 0} : 9; pushes > 0; --pushes) {
-        push(std::string(quietSites.at(random_() % quietSites.size())),
+    // The state is that of before the past was added, so the first pushes go to branches that have none.
+    for (std::size_t i = 0; !seeded && i < 9; ++i) {
+        push(state, std::string(quietSites.at(i % quietSites.size())),
+             std::string(quietBranches.at(2 + i % 4)));
+    }
+    if (seeded && random_() % 4 == 0) {
+        push(state, std::string(quietSites.at(random_() % quietSites.size())),
              std::string(quietBranches.at(random_() % quietBranches.size())));
     }
 }
@@ -177,7 +182,7 @@ void Demo::addPast(const State& state, Time now) {
                          }});
 }
 
-void Demo::seed(Time now) {
+void Demo::seed(const State& state, Time now) {
     const std::string backend = "demo";
     Together all;
     all.commands.emplace_back(
@@ -187,7 +192,7 @@ void Demo::seed(Time now) {
     all.commands.emplace_back(SaveApp{.name = "Portal", .policy = {.backend = backend}});
     all.commands.emplace_back(
         AddSite{{.name = std::string(mendedSite), .backend = backend, .autoRollback = true}});
-    all.commands.emplace_back(Submit{std::string(mendedSite), "main", "3c9d7b1", Source::Push});
+    all.commands.emplace_back(inventPush(state, std::string(mendedSite), "main", "3c9d7b1"));
     all.commands.emplace_back(fleet(now));
     all.commands.emplace_back(AddWindow{.name = "weekend",
                                         .from = "Fri 17:00",
@@ -206,14 +211,14 @@ void Demo::seed(Time now) {
     send(std::move(all));
 }
 
-void Demo::flood() {
+void Demo::flood(const State& state) {
     for (int i = 1; i <= 80; ++i) {
-        push(std::string(noisySite), fmt::format("cms/news-{}", i));
+        push(state, std::string(noisySite), fmt::format("cms/news-{}", i));
     }
 }
 
-void Demo::push(const std::string& site, const std::string& branch) {
-    send(Submit{site, branch, fmt::format("{:07x}", random_() % 0x10000000), Source::Push});
+void Demo::push(const State& state, const std::string& site, const std::string& branch) {
+    send(inventPush(state, site, branch, fmt::format("{:07x}", random_() % 0x10000000)));
 }
 
 void Demo::send(Command command) {

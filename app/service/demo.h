@@ -26,9 +26,9 @@ private:
     void tick(const State& state, Time now);
     void addSites();
     void addPast(const State& state, Time now);
-    void seed(Time now);
-    void flood();
-    void push(const std::string& site, const std::string& branch);
+    void seed(const State& state, Time now);
+    void flood(const State& state);
+    void push(const State& state, const std::string& site, const std::string& branch);
     void send(Command command);
 
     Operations& operations_;

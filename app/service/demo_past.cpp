@@ -2,6 +2,7 @@
 
 #include "app/backends/explanations.h"
 #include "models/core/commands/context.h"
+#include "models/core/environments/live.h"
 #include "models/core/insight/sampling.h"
 #include "models/simulation/virtual_run.h"
 
@@ -50,6 +51,10 @@ public:
         std::ranges::copy(state_.all<Environment>() | std::views::values,
                           std::back_inserter(past_.rows.environments));
         std::ranges::copy(state_.all<Cause>() | std::views::values, std::back_inserter(past_.rows.causes));
+        std::ranges::copy(state_.all<Repository>() | std::views::values,
+                          std::back_inserter(past_.rows.repositories));
+        std::ranges::copy(state_.all<KnownCommit>() | std::views::values,
+                          std::back_inserter(past_.rows.commits));
         return std::move(past_);
     }
 
@@ -74,7 +79,8 @@ private:
             (at < now_ - 21s && state_.load().waiting() == 0 && state_.load().inProgress < 8 &&
              state_.queue(state_.siteNamed(site)->id).empty())) {
             run_.step(at, [&](const Context& context) {
-                (void)handle(context, Submit{site, "main", commit, Source::Push});
+                (void)handle(context, inventPush(state_, site, "main", commit,
+                                                 commit == brokenCommit ? "Drop the old client" : ""));
             });
         }
     }
@@ -133,6 +139,9 @@ private:
                 past_.rows.builds.push_back(state_.at(id));
             }
         }
+        for (const Id<Delivery> id : draft.written<Delivery>()) {
+            past_.rows.deliveries.push_back(state_.at(id));
+        }
         for (const Id<Request> id : draft.written<Request>()) {
             past_.rows.requests.push_back(state_.at(id));
         }
@@ -148,6 +157,25 @@ private:
 };
 
 } // namespace
+
+Push inventPush(const State& state, const std::string& site, const std::string& branch,
+                const std::string& commit, std::string_view subject) {
+    constexpr auto subjects =
+        spelled("Winter opening hours", "Larger type in forms", "Add the north loop",
+                "Mend the links in the footer", "Translate the front page", "Smaller pictures",
+                "Update dependencies", "A page for volunteers", "Correct the price list");
+    constexpr auto authors = spelled("Editors", "Web team", "Design team", "Translators");
+    const std::size_t dice = std::hash<std::string>()(commit);
+    const Environment* known =
+        state.siteNamed(site) ? environmentOf(state, state.siteNamed(site)->id, branch) : nullptr;
+    return {.forge = "gitea",
+            .repository = site,
+            .branch = branch,
+            .before = known ? known->wantedCommit.str() : "",
+            .after = commit,
+            .commits = {{std::string(subject.empty() ? subjects.at(dice % subjects.size()) : subject),
+                         std::string(authors.at(dice % authors.size()))}}};
+}
 
 InventedPast inventPast(State state, Time now) {
     return PastInventor(state, now).run();

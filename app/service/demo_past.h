@@ -11,6 +11,11 @@ inline constexpr auto sitesOfThePast =
             "news/front", "news/sport", "news/weather", "news/culture", "news/archive", "city/permits",
             "parks/events", "transit/alerts");
 
+/// Returns a push to the repository of the site's name, which follows what the branch was last asked to have.
+/// Without a subject it gets an everyday one.
+Push inventPush(const State& state, const std::string& site, const std::string& branch,
+                const std::string& commit, std::string_view subject = {});
+
 struct InventedPast {
     AddPast rows;
     std::map<LogId, std::string> logs;

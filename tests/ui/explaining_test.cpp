@@ -150,9 +150,13 @@ private Q_SLOTS:
         const ConsoleDriver driver(box, {.demo = true});
         waitUntil([&] { return !driver.session().state().all<Rollout>().empty(); });
         driver.console.context().go({"failures"});
-        for (const char* shared : {"The commit 81d0c4e", "The team news", "Only the time"}) {
+        for (const char* shared :
+             {"The commit 81d0c4e “Drop the old client”", "The team news", "Only the time"}) {
             driver.awaitText("causeTable", shared);
         }
+        driver.console.context().go({"sites"});
+
+        driver.find("fleetKey3Button");
         driver.console.context().go({"usage"});
         waitUntil([&] { return !driver.find<ui::BarChart>("trendChart")->content().sets.empty(); });
         QVERIFY(driver.find<ui::BarChart>("trendChart")->content().sets.at(0).values.count(0) <= 1);

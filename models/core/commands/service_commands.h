@@ -116,6 +116,9 @@ struct AddPast {
     std::vector<Environment> environments;
     std::vector<Cause> causes;
     std::vector<Sample> samples;
+    std::vector<Repository> repositories;
+    std::vector<KnownCommit> commits;
+    std::vector<Delivery> deliveries;
 };
 
 Result<Outcome> handle(const Context& context, const AddPast& command);

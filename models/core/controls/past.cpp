@@ -17,6 +17,9 @@ Result<Outcome> handle(const Context& context, const AddPast& command) {
     putAll(command.requests);
     putAll(command.environments);
     putAll(command.samples);
+    putAll(command.repositories);
+    putAll(command.commits);
+    putAll(command.deliveries);
     return Outcome{};
 }
 
