@@ -22,15 +22,16 @@ public:
 
     void lost(const std::string& /*why*/) override {}
 
-    void updated(const std::shared_ptr<const Update>& update, const State& /*state*/) override {
+    void updated(const std::shared_ptr<const Update>& update, const State& state) override {
         for (const AuditEntry& entry : update->changes.of<AuditEntry>()) {
             spdlog::info("{}: {}", entry.actor, entry.summary);
         }
         for (const Build& build : update->changes.of<Build>()) {
-            if (!build.live() && build.startedAt) {
-                spdlog::info("{} ({}) ended as {} after {}. {}", label(build.id), build.branch,
-                             nameOf(build.state), describe(*build.finishedAt - *build.startedAt),
-                             build.message);
+            // The demo stores a day of invented builds at once, which are no news.
+            if (!build.live() && build.startedAt && update->now - *build.finishedAt < 1min) {
+                spdlog::info("{} ({} · {}) ended as {} after {}. {}", label(build.id),
+                             state.siteNameOf(build), build.branch, nameOf(build.state),
+                             describe(*build.finishedAt - *build.startedAt), build.message);
             }
         }
     }
