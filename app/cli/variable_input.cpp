@@ -48,6 +48,10 @@ void addValueInput(OperationVerb& verb) {
         }
         const std::string value =
             verb.values.contains("value") ? verb.values["value"].get<std::string>() : readValueOf(name);
+        if (value.empty() && !verb.values.contains("value")) {
+            throw Refusal{
+                {Fault::Invalid, fmt::format("Standard input gave no value for {}. Nothing changed.", name)}};
+        }
         orRefuse(checkVariableValue(name, value));
         verb.values["value"] = value;
         verb.shell.print(verb.call());
