@@ -146,16 +146,20 @@ struct ListEnvironments {
                     Time now) {
         const EnvironmentView view = viewOf(state, environment, now, call.asker.actor.confined());
         call.add(listing, toJson(view), [&] {
+            std::string why = view.behind                                  ? view.behind->text
+                              : environment.verdict() > CheckVerdict::Good ? environment.finding.str()
+                                                                           : "";
+            if (view.outdated) {
+                why += std::string(why.empty() ? "" : " · ") +
+                       "Its variables or its root have changed since it was built";
+            }
             return Cells{view.site,
                          environment.name,
                          describeLive(state, environment),
                          relative(environment.liveSince(), now),
                          verdictCell(environment.verdict()),
                          view.behind ? std::string(view.behind->code) : "-",
-                         view.behind                                  ? view.behind->text
-                         : environment.verdict() > CheckVerdict::Good ? environment.finding.str()
-                         : view.outdated ? "Its variables or its root have changed since it was built"
-                                         : ""};
+                         why};
         });
     }
 };
