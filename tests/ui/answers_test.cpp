@@ -112,7 +112,20 @@ private Q_SLOTS:
         driver.console.context().perform(Pause{Scope::all(), "why"});
         driver.click("noticeUndo");
         driver.awaitText("noticeText", "Undone");
-        QVERIFY(!driver.console.context().notices->canUndo());
+        driver.run("undo my last change");
+        driver.awaitText("noticeText", "nothing to undo");
+    }
+
+    void undoNeverReachesPastTheLastChange() {
+        Sandbox box;
+        const ConsoleDriver driver(box);
+        driver.console.context().perform(Pause{Scope::all(), "A flood"});
+        driver.awaitText("noticeText", "Paused");
+        driver.console.context().perform(LeaveNote{"It is the CMS again"});
+        driver.awaitText("noticeText", "Left a note");
+        driver.press(QKeySequence("Ctrl+Z"));
+        driver.awaitText("noticeText", "nothing to undo");
+        QCOMPARE(box.state().all<Control>().size(), 1U);
     }
 
     void aClickGoesWhereItWasPressedThoughTheListOfPagesShifts() {

@@ -60,10 +60,9 @@ void Notices::report(const Result<Receipt>& result) {
         detail << tr("And %1 more.").arg(lines.size() - mostLines);
     }
     say(qt(result->summary), Tone::Normal, detail.join('\n'));
-    if (!result->undoable.empty()) {
-        undoable_ = result->undoable;
-        undo_->show();
-    }
+    // Also if it is empty, or Ctrl+Z would take back an older change than the one that was just made.
+    undoable_ = result->undoable;
+    undo_->setVisible(!undoable_.empty());
 }
 
 void Notices::say(const QString& text, Tone tone, const QString& detail) {
@@ -85,6 +84,9 @@ void Notices::undo() {
         all.commands.emplace_back(Undo{entry});
     }
     if (all.commands.empty()) {
+        say(tr("There is nothing to undo."), Tone::Warning,
+            tr("Only your last change can be, if it was to a limit or a control. Activity can undo older "
+               "ones."));
         return;
     }
     context_.session.execute(std::move(all), [self = QPointer(this)](Result<Receipt> result) {

@@ -25,8 +25,6 @@ public:
     /// Reverses the latest change made from this window, even once its notice has gone.
     void undo();
 
-    [[nodiscard]] bool canUndo() const { return !undoable_.empty(); }
-
 private:
     ConsoleContext& context_;
     Label* text_;
