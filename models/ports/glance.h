@@ -10,9 +10,10 @@ namespace headgate {
 struct Glance {
     std::size_t troubles = 0; ///< These have been alerted, and are not snoozed.
     std::string oldest;
+    bool paused = false; ///< All its builds are paused or draining.
 
     [[nodiscard]] std::string inWords() const {
-        return troubles == 0 ? "no trouble" : counted(troubles, "trouble");
+        return (paused ? "paused, " : "") + (troubles == 0 ? "no trouble" : counted(troubles, "trouble"));
     }
 };
 

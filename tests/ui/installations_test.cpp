@@ -20,7 +20,7 @@ private Q_SLOTS:
         const Proxy toStaging(staging);
         const Proxy toProduction(production);
         const Served served(staging);
-        production.run(AddSite{{.name = "blog"}});
+        production.run(Together{{AddSite{{.name = "blog"}}, Pause{Scope::all(), "A move"}}});
         laptop.write(
             "headgate.toml",
             fmt::format("[http]\npublic_url = 'https://laptop.example.org'\n[databases.staging]\nurl = "
@@ -29,7 +29,7 @@ private Q_SLOTS:
 
         ConsoleDriver driver(laptop, {.profile = "staging"});
         const QColor ofStaging = driver.console.context().colour;
-        driver.awaitText("othersTroubles", "production: 1 trouble");
+        driver.awaitText("othersTroubles", "production: paused, 1 trouble");
         driver.console.context().go({"settings"});
         driver.click("copyGiteaButton");
         driver.awaitText("noticeText", served.url("/v1/webhooks/gitea"));
@@ -39,7 +39,7 @@ private Q_SLOTS:
 
         driver.click("environment");
         const auto actions = driver.find<QMenu>("installations")->actions();
-        QCOMPARE(actions.at(1)->text(), "Open production · 1 trouble");
+        QCOMPARE(actions.at(1)->text(), "Open production · paused, 1 trouble");
         actions.at(1)->trigger();
         waitUntil([&] { return driver.console.context().environment == "production"; });
         driver.settle();

@@ -48,7 +48,9 @@ SELECT {audit} FROM audit WHERE at >= $1 AND via <> 'scheduler' ORDER BY at DESC
 -- name: troubles_at_a_glance
 -- It must read any version of the schema, because a glance at another installation upgrades nothing.
 SELECT (SELECT lease_expires_at > clock_timestamp() FROM headgate.head), count(*),
-       split_part((array_agg(text ORDER BY id))[1], ' Its log says: ', 1)
+       split_part((array_agg(text ORDER BY id))[1], ' Its log says: ', 1),
+       EXISTS (SELECT FROM headgate.controls WHERE kind IN ('pause', 'drain') AND scope_kind = 'all' AND ended_at IS NULL
+               AND coalesce(expires_at > now(), true))
 FROM headgate.alerts a
 WHERE ended_at IS NULL AND raised_at IS NOT NULL AND clear_since IS NULL AND trouble <> 'no_scheduler'
   AND coalesce((to_jsonb(a) ->> 'snoozed_until')::timestamptz, 'epoch') < now();
