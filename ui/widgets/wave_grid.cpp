@@ -87,7 +87,7 @@ void WaveGrid::paintEvent(QPaintEvent* /*event*/) {
         painter.setPen(Qt::NoPen);
         for (int place = 0; const TargetState state : squaresOf(wave)) {
             painter.setBrush(state == TargetState::Waiting ? theme().outline
-                             : isEnabled()                 ? theme().of(toneOf(state))
+                             : isEnabled()                 ? theme().of(toneOf(view_.rollout, state))
                                                            : theme().faint);
             painter.drawRoundedRect(QRect(place % perRow() * pitch,
                                           top + captionHeight + place / perRow() * pitch, pitch - 3,

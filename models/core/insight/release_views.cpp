@@ -33,13 +33,19 @@ int RolloutView::targets(std::optional<int> wave) const {
     return total;
 }
 
+bool awaitsRevert(const Rollout& rollout, TargetState state) {
+    return rollout.state == RolloutState::Reverting && state == TargetState::Succeeded;
+}
+
+std::string inWords(const Rollout& rollout, TargetState state) {
+    return awaitsRevert(rollout, state) ? "to go back" : replaced(std::string(nameOf(state)), "_", " ");
+}
+
 std::string RolloutView::describeWave(int wave) const {
     std::vector<std::string> parts;
     for (const TargetState each : allOf<TargetState>()) {
         if (each != TargetState::Waiting && count(each, wave) > 0) {
-            std::string name(nameOf(each));
-            std::ranges::replace(name, '_', ' ');
-            parts.push_back(fmt::format("{} {}", count(each, wave), name));
+            parts.push_back(fmt::format("{} {}", count(each, wave), inWords(rollout, each)));
         }
     }
     if (wave > rollout.wave && count(TargetState::Waiting, wave) > 0) {
@@ -91,8 +97,11 @@ std::string standingOf(const State& state, const Rollout& rollout, Time now) {
     case RolloutState::Reverted:
         break;
     }
+    const int toGo = count(TargetState::Building) + count(TargetState::Succeeded) +
+                     count(TargetState::Failed) + count(TargetState::Reverting);
     return fmt::format(
-        "{}: {} put back{}", capitalised(nameOf(rollout.state)), count(TargetState::Reverted),
+        "{}: {} put back{}{}", capitalised(nameOf(rollout.state)), count(TargetState::Reverted),
+        toGo > 0 ? fmt::format(", {} to go", toGo) : "",
         count(TargetState::NotReverted) > 0 ? fmt::format(", {} not", count(TargetState::NotReverted)) : "");
 }
 

@@ -42,4 +42,9 @@ std::string describeLive(const State& state, const Environment& branch);
 /// local · parks/trails".
 std::string factsOf(const SiteView& view);
 
+/// Whether a site in this state is still on the release that is being reverted, which is no success any more.
+bool awaitsRevert(const Rollout& rollout, TargetState state);
+
+std::string inWords(const Rollout& rollout, TargetState state);
+
 } // namespace headgate

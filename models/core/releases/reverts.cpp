@@ -74,7 +74,15 @@ std::vector<std::string> outlookOfRevert(const Context& context, const Rollout& 
         }
     }
     std::vector<std::string> notes;
-    notes.reserve(passedOver.size() + held.size());
+    std::vector<std::string> running;
+    for (const TargetId id : targetsIn(state, rollout.id, TargetState::Building)) {
+        running.push_back(label(state.at(id).build.value()));
+    }
+    if (!running.empty()) {
+        notes.push_back(fmt::format("Still building the release: {}. Each site is put back once its build "
+                                    "has ended, or has been cancelled.",
+                                    listed(running)));
+    }
     for (const auto& [why, names] : passedOver) {
         notes.push_back(fmt::format("Passed over ({}): {}. {}", names.size(), listed(names), why));
     }

@@ -168,9 +168,9 @@ Result<Outcome> handle(const Context& context, const RollbackFrom& command) {
         }
     }
     if (environments.empty()) {
-        return fail(Fault::NotFound,
-                    "No environment{} has {} live or wanted. Give at least seven digits of its hash.",
-                    scope->kind == ScopeKind::All ? "" : " of " + describe(*scope), quote(command.commit));
+        return fail(Fault::NotFound, "No environment{} has {} live or wanted.{}",
+                    scope->kind == ScopeKind::All ? "" : " of " + describe(*scope), quote(command.commit),
+                    command.commit.size() < shortestHash ? " Give at least seven digits of its hash." : "");
     }
     HEADGATE_TRY(checkReason(command.reason, "roll back"));
     std::vector<std::string> notes;

@@ -73,6 +73,14 @@ Result<std::string> defaultRollbackTarget(const State& state, const Site& site, 
     if (third && !earlier) {
         return live->commit.str();
     }
+    if (!earlier && std::ranges::any_of(environment->deployments, [&](const Deployment& each) {
+            return &each > live && isRejected(*environment, each.commit);
+        })) {
+        return fail(
+            Fault::Conflict,
+            "What was live on {} · {} before is rejected. To go back to it all the same, choose its deploy.",
+            site.name, branch);
+    }
     if (!earlier || earlier->commit.empty()) {
         return fail(
             Fault::Conflict,

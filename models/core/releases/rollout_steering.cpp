@@ -147,7 +147,9 @@ std::string steer(const Context& context, const Rollout& rollout, const SteerRol
     for (const TargetState each : {TargetState::Building, TargetState::Succeeded, TargetState::Failed}) {
         touched += countTargets(state, rollout.id, each);
     }
-    return fmt::format("is being reverted on {}", counted(static_cast<std::size_t>(touched), "site"));
+    return touched == 0
+               ? "had changed no site, and is reverted"
+               : fmt::format("is being reverted on {}", counted(static_cast<std::size_t>(touched), "site"));
 }
 
 } // namespace

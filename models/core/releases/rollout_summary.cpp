@@ -63,7 +63,7 @@ std::string titleOf(const Rollout& rollout) {
 std::string describeHalt(const State& state, const Rollout& rollout) {
     constexpr std::size_t mostQuoted = 100;
     const auto failures = notesOf(state, rollout.id, TargetState::Failed, mostQuoted);
-    return rollout.why + (failures.empty() ? "." : ". Failed: " + describeFailures(failures));
+    return rollout.why + (failures.empty() ? "." : ". Failed so far: " + describeFailures(failures));
 }
 
 } // namespace headgate

@@ -7,11 +7,11 @@
 
 namespace headgate {
 
-Tone toneOf(TargetState state) {
+Tone toneOf(const Rollout& rollout, TargetState state) {
     constexpr std::array tones{Tone::Muted,   Tone::InProgress, Tone::Good,   Tone::Danger,
                                Tone::Pending, Tone::InProgress, Tone::Queued, Tone::Warning,
                                Tone::Muted,   Tone::Queued,     Tone::Warning};
-    return tones.at(static_cast<std::size_t>(state));
+    return awaitsRevert(rollout, state) ? Tone::Warning : tones.at(static_cast<std::size_t>(state));
 }
 
 Tone toneOf(RolloutState state) {
@@ -53,9 +53,11 @@ TableSpec<RolloutTarget> targetTable() {
                          },
                          byId},
                         {{"State", 12},
-                         [](const CellContext&, const RolloutTarget& target) {
-                             return Cell{.text = qt(nameOf(target.state)).replace('_', ' '),
-                                         .dot = toneOf(target.state)};
+                         [](const CellContext& cells, const RolloutTarget& target) {
+                             const Rollout* rollout = cells.state.find(target.rollout);
+                             return rollout ? Cell{.text = qt(inWords(*rollout, target.state)),
+                                                   .dot = toneOf(*rollout, target.state)}
+                                            : Cell{};
                          },
                          [](const CellContext&, const RolloutTarget& target) {
                              // What needs a look comes first.

@@ -52,7 +52,7 @@ ListModel<EventAttempt>::Spec attemptTable();
 
 /// What holds a waiting build, or how any other stands, in a line.
 Cell statusOf(const CellContext& cells, const Build& build);
-Tone toneOf(TargetState state);
+Tone toneOf(const Rollout& rollout, TargetState state);
 Tone toneOf(RolloutState state);
 
 /// When a waiting build is expected to start.

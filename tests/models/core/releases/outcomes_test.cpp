@@ -150,6 +150,38 @@ private Q_SLOTS:
         QCOMPARE(world.run(Rollback{"a", "main", {}, "r"}).views.front().build.commit, "aaa");
     }
 
+    void aRollbackSaysThatTheEarlierCommitIsRejected() {
+        World world({"a"});
+        deploy(world, "aaa");
+        deploy(world, "bad");
+        world.report(world.run(Rollback{"a", "main", {}, "r"}).builds.front());
+        world.run(EndControl{world.state.all<Control>().begin()->first});
+        VERIFY_HAS(refusalOf(world.attempt(Rollback{"a", "main", {}, "r"})), "before is rejected");
+    }
+
+    void aSiteThatAwaitsItsRevertIsNoSuccess() {
+        FleetWorld world(3);
+        const RolloutId rollout = world.rollOut("bbb");
+        world.work(2min);
+        world.run(Pause{{}, "incident"});
+        world.run(SteerRollout{rollout, RolloutAction::Revert, "bad"});
+        const RolloutView view = viewOf(world.state, world.state.at(rollout), world.now);
+        QCOMPARE(view.standing, "Reverting: 0 put back, 3 to go");
+        QCOMPARE(inWords(view.rollout, TargetState::Succeeded), "to go back");
+    }
+
+    void aRevertNamesTheBuildsThatStillBringTheRelease() {
+        FleetWorld world(3);
+        const RolloutId rollout = world.rollOut("bbb");
+        const BuildId running = *world.state.inProgress().begin();
+        VERIFY_HAS(listed(world.run(SteerRollout{rollout, RolloutAction::Revert, "bad"}).notes),
+                   "Still building the release: " + label(running));
+        world.run(Cancel{.builds = {running}, .reason = "bad"});
+        world.report(running, Report::Kind::Stopped);
+        world.work(2min);
+        QCOMPARE(countTargets(world.state, rollout, TargetState::Reverted), 1);
+    }
+
     void aShortTagIsNoHashsPrefix() {
         QVERIFY(isSameCommit("abc1234", "abc1234def") && !isSameCommit("1", "12") &&
                 !isSameCommit("abc", "abc1234"));
@@ -292,4 +324,6 @@ private Q_SLOTS:
 } // namespace headgate
 
 HEADGATE_TEST(OutcomesTest)
+#include "models/core/insight/release_views.h"
+
 #include "outcomes_test.moc"
