@@ -52,6 +52,11 @@ private Q_SLOTS:
         auto* map = driver.find<ui::FleetMapView>("fleetMap");
         waitUntil([&] { return map->map().commits.at(0) == "2222222" && map->map().byCommit.at(0) == 3; });
 
+        driver.clickRow("environmentTable", 1);
+        driver.click("rollBackButton");
+        driver.awaitText("effect", "That commit is by ");
+        driver.press(Qt::Key_Escape);
+
         driver.click("fleetKey0Button");
         waitUntil([&] { return driver.textOf("environmentTable").find("topic") == std::string::npos; });
         map->setFocus();
@@ -65,7 +70,7 @@ private Q_SLOTS:
 
         driver.clickRow("environmentTable", 3);
         driver.click("rollBackFromButton");
-        driver.awaitText("effect", "Rejected 2222222 “Break the header” in 3 environments");
+        driver.awaitText("effect", "Rejects 2222222 “Break the header” in 3 environments");
         driver.accept();
         driver.awaitText("rolloutStanding", "Reverted");
 

@@ -7,6 +7,19 @@ class ReleasesTest : public QObject {
 
 private Q_SLOTS:
 
+    void anImportedCommitIsGivenNoAge() {
+        Sandbox box;
+        box.buildWith("true");
+        box.run(SaveApp{"shop"});
+        box.run(ImportInstances{.rows = {{.name = "a", .app = "shop", .liveCommit = "aaa"}}});
+        const ConsoleDriver driver(box);
+        box.await(box.submit("a", "main", "bbb"), BuildState::Success);
+        driver.console.context().go({"site", "a"});
+        driver.awaitText("branchTable", "bbb");
+        driver.click("rollBackButton");
+        driver.awaitText("effect", "That commit was live when the site was imported");
+    }
+
     void aRolloutHaltsAndIsRevertedAndASiteIsRolledBack() {
         Sandbox box;
         box.buildWith(
@@ -39,6 +52,7 @@ private Q_SLOTS:
         driver.awaitText("branchTable", "ccc");
         driver.click("rollBackButton");
         driver.awaitText("effect", "Deploys aaa");
+        driver.awaitText("effect", ", and was not checked.");
         driver.accept();
         driver.awaitText("branchTable", "Pinned to aaa");
         driver.click("endControlButton");

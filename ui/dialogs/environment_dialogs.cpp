@@ -7,6 +7,7 @@
 #include "ui/forms/form_dialog.h"
 
 #include <QCheckBox>
+#include <QRegularExpression>
 
 #include <ranges>
 
@@ -45,23 +46,42 @@ std::vector<PlannedRollback> planRollbacks(const State& state, const Selection& 
     return plan;
 }
 
+/// Many are named on one line, so that those that do go back stay in view.
+QStringList describeLeftOut(const std::vector<PlannedRollback>& stay) {
+    constexpr std::size_t mostExplained = 2;
+    QStringList lines;
+    std::vector<std::string> names;
+    for (const PlannedRollback& each : stay) {
+        names.push_back(each.site + " · " + each.branch);
+        if (stay.size() <= mostExplained) {
+            lines << qt(fmt::format("{} is left out. {}", names.back(), each.to.error().message));
+        }
+    }
+    if (stay.size() > mostExplained) {
+        lines << QObject::tr(
+                     "Left out: %1. Roll one of them back alone to see why, and to choose its commit.")
+                     .arg(qt(listed(names)));
+    }
+    return lines;
+}
+
 } // namespace
 
 void openRollbacks(ConsoleContext& context, const Selection& selection) {
     constexpr qsizetype mostLines = 500;
     auto plan = planRollbacks(context.session.state(), selection);
-    std::ranges::stable_sort(plan, {}, [](const PlannedRollback& each) { return each.to.has_value(); });
-    QStringList lines;
+    std::vector<PlannedRollback> stay;
+    std::ranges::copy_if(plan, std::back_inserter(stay),
+                         [](const PlannedRollback& each) { return !each.to; });
+    const std::size_t leftOut = std::erase_if(plan, [](const PlannedRollback& each) { return !each.to; });
+    QStringList lines = describeLeftOut(stay);
     for (const PlannedRollback& each : plan | std::views::take(mostLines)) {
         lines << qt(
-            each.to
-                ? fmt::format("{} · {} goes back to {}, from {}", each.site, each.branch, *each.to, each.from)
-                : fmt::format("{} · {} is left out. {}", each.site, each.branch, each.to.error().message));
+            fmt::format("{} · {} goes back to {}, from {}", each.site, each.branch, *each.to, each.from));
     }
     if (std::ssize(plan) > mostLines) {
         lines << QObject::tr("And %1 more.").arg(std::ssize(plan) - mostLines);
     }
-    const std::size_t leftOut = std::erase_if(plan, [](const PlannedRollback& each) { return !each.to; });
 
     const QString environments = qt(counted(plan.size(), "environment"));
     auto* dialog = new FormDialog(context, "rollbacksDialog", QObject::tr("Roll back %1").arg(environments),
@@ -100,7 +120,8 @@ void openRollbackFrom(ConsoleContext& context, const std::string& commit) {
     (commit.empty() ? static_cast<QWidget*>(from) : reason)->setFocus();
     dialog->previewsLive = false;
     dialog->describe = [](const Preview& preview) {
-        return QObject::tr("If you go ahead: %1.").arg(qt(preview.receipt.summary));
+        // The summary is written for the audit log, which tells what has been done.
+        return qt(preview.receipt.summary + '.').replace(QRegularExpression("^Rejected"), "Rejects");
     };
     dialog->succeeded = [&context](const Receipt& receipt) {
         if (receipt.rollout) {

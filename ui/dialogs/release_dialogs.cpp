@@ -9,6 +9,7 @@
 #include "ui/forms/form_dialog.h"
 #include "ui/widgets/labels.h"
 
+#include <QAbstractItemView>
 #include <QDesktopServices>
 #include <QToolButton>
 #include <QUrl>
@@ -25,11 +26,11 @@ public:
         : FormDialog(context, "rollbackDialog", tr("Roll back %1").arg(qt(site.name)), tr("Roll back")),
           site_(site) {
         add("branch", tr("Branch"), branch_);
+        to_->view()->setMinimumWidth(620);
         to_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon); // A subject may be long.
         add("to", tr("To"), to_);
         add("openTarget", {}, link_)->setAccessibleName(link_->text());
-        connect(to_, &QComboBox::currentIndexChanged, this,
-                [this] { showField(link_, !to_->currentData(linkRole).toString().isEmpty()); });
+        showField(link_, false);
         auto* reason =
             add("reason", tr("Reason"), new ReasonField(context.preferences, ReasonField::Empty::SaysSo));
         for (const Environment* known : environmentsOf(context.session.state(), site.id)) {
@@ -40,12 +41,13 @@ public:
         connect(branch_, &QComboBox::currentIndexChanged, this, &RollbackDialog::offerBuilds);
         offerBuilds();
         reason->setFocus();
-        describe = [&context](const Preview& preview) {
+        describe = [this, &context](const Preview& preview) {
             const BuildView& view = preview.receipt.views.front();
             return (!view.build.republishes()
                         ? tr("Deploys %1 ahead of all other waiting builds, and pins the branch to it.")
                         : tr("Puts the kept deploy of %1 back without building, and pins the branch to it."))
                        .arg(qt(describeCommit(context.session.state(), view.build.site, view.build.commit))) +
+                   presentTarget(view.build.commit) +
                    (view.reasons.empty() ? QString()
                                          : tr(" It must wait: %1.").arg(qt(view.reasons.front().text)));
         };
@@ -63,15 +65,39 @@ public:
     }
 
 private:
-    static constexpr int linkRole = Qt::UserRole + 1;
+    [[nodiscard]] std::vector<DeploymentView> deployments() const {
+        const State& state = context().session.state();
+        const Environment* environment = environmentOf(state, site_.id, branch_->currentText().toStdString());
+        return deploymentsOf(state, environment ? *environment : Environment{});
+    }
+
+    /// Offers the commit's link, and returns a sentence on who wrote it and how it did.
+    QString presentTarget(const std::string& commit) {
+        const std::vector<DeploymentView> all = deployments();
+        const auto view = std::ranges::find_if(
+            all, [&](const DeploymentView& each) { return isSameCommit(each.deployment.commit, commit); });
+        address_ = view == all.end() ? QString() : qt(view->facts.link);
+        showField(link_, !address_.isEmpty());
+        if (view == all.end()) {
+            return {};
+        }
+        const CheckVerdict verdict = view->deployment.verdict;
+        return qt(fmt::format(
+            " That commit {}{}, and {}.",
+            view->facts.author.empty() ? "" : "is by " + view->facts.author + ", ",
+            view->deployment.build == BuildId{}
+                ? "was live when the site was imported"
+                : "went live " + describeRelative(view->deployment.at, context().session.now()),
+            verdict == CheckVerdict::Unchecked ? "was not checked"
+                                               : fmt::format("its verdict was {}", nameOf(verdict))));
+    }
 
     void offerBuilds() {
         to_->clear();
         to_->addItem(tr("What was live before the last deploy"));
         const State& state = context().session.state();
-        const Environment* environment = environmentOf(state, site_.id, branch_->currentText().toStdString());
         std::set<std::string> offered{""};
-        for (const DeploymentView& view : deploymentsOf(state, environment ? *environment : Environment{})) {
+        for (const DeploymentView& view : deployments()) {
             const Deployment& deployment = view.deployment;
             if (deployment.build != BuildId{} && offered.insert(deployment.commit).second) {
                 to_->addItem(
@@ -86,17 +112,16 @@ private:
                                    : view.kept     ? " (kept)"
                                                    : "")),
                     qlonglong{deployment.build.value});
-                to_->setItemData(to_->count() - 1, qt(view.facts.link), linkRole);
             }
         }
     }
 
     Site site_;
+    QString address_; ///< This is the page of the commit that it would go back to.
     QComboBox* branch_ = new QComboBox;
     QComboBox* to_ = new QComboBox;
-    QToolButton* link_ = plainButton("openTarget", tr("Open this commit in the browser"), [this] {
-        QDesktopServices::openUrl(QUrl(to_->currentData(linkRole).toString()));
-    });
+    QToolButton* link_ = plainButton("openTarget", tr("Open this commit in the browser"),
+                                     [this] { QDesktopServices::openUrl(QUrl(address_)); });
 };
 
 /// Fills the box with the choices of sites, and returns the command for each.

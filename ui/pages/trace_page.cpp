@@ -19,7 +19,7 @@ public:
                                                                {"startNow", {}},
                                                                {"retry", {}},
                                                                {"approve", {}},
-                                                               {"rollBackFrom", tr("Roll back…")}}));
+                                                               {"rollBackFrom", tr("Roll back all…")}}));
         card_->addTable(view_);
         stepsCard_->addControls(buttons({{"showSite", {}}, {"openCommit", {}}}));
         stepsCard_->body()->addWidget(steps_);
