@@ -34,6 +34,25 @@ private Q_SLOTS:
         driver.awaitText("branchTable", "good");
         driver.awaitText("siteFinding", site.url() + " · The last check, blog: HTTP 200.");
     }
+
+    void aDeployThatFailsItsChecksShowsOnFleetAndInTheHistory() {
+        Sandbox box;
+        box.buildWith("true",
+                      "[checks.up]\nkind = 'command'\nrun = ['sh', '-c', '[ $HEADGATE_COMMIT != bad ]']\n"
+                      "sites = ['blog']\nevery = '1s'\npasses = 1\nwithin = '2s'\n");
+        box.run(AddSite{{.name = "blog"}});
+        const ConsoleDriver driver(box);
+        waitUntil([&] { return !box.state().all<Check>().empty(); });
+        box.submit("blog", "main", "aaa");
+        driver.console.context().go({"site", "blog"});
+        driver.awaitText("branchTable", "good");
+        box.submit("blog", "main", "bad");
+        driver.awaitText("siteHistoryTable", "Failed its checks");
+        driver.console.context().go({"sites"});
+        driver.awaitText("bannerText", "blog · main");
+        driver.click("bannerRollButton");
+        driver.awaitText("effect", "its verdict was good");
+    }
 };
 
 } // namespace headgate

@@ -9,9 +9,11 @@
 #include "ui/forms/fields.h"
 #include "ui/pages/page.h"
 #include "ui/pages/pages.h"
+#include "ui/panels/banner.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/fleet_map_view.h"
 #include "ui/widgets/labels.h"
+#include "ui/widgets/theme.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -26,6 +28,11 @@ namespace {
 const QStringList environmentMenu{"showSite",   "rollBack",     "rollBackFrom", "openAddress",   "checkNow",
                                   "openCommit", "requestBuild", "tearDown",     "showSiteBuilds"};
 
+bool isAboutWhatIsLive(const TroubleView& view) {
+    return !view.snoozed &&
+           (view.rollout || view.trouble == Trouble::BadDeploy || view.trouble == Trouble::Outage);
+}
+
 /// The first tab of Fleet: a map of every production, above a table of all environments.
 class FleetPage final : public Page {
 public:
@@ -39,19 +46,31 @@ public:
                         }));
             legend_.at(place)->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
             legend_.at(place)->setIconSize({10, 10});
+            legend_.at(place)->setFont(fontOf(0.85));
             legend_.at(place)->setProperty("role", "flat");
             legend_.at(place)->hide();
         }
-        mapCard_->addControls(key << colouring_);
+        // The key has a line of its own, and must not widen the window.
+        QWidget* keys = holding(row(key << nullptr, 0));
+        keys->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        mapCard_->addControls({colouring_});
+        mapCard_->body()->addWidget(keys);
         mapCard_->body()->addWidget(map_, 1);
         mapCard_->body()->setContentsMargins(15, 0, 12, 8);
         tableCard_->addControls({text_, show_});
-        tableCard_->addControls(buttons({{"showSite", tr("Open site")},
-                                         {"tearDown", tr("Tear down…")},
-                                         {"rollBackFrom", tr("Roll back commit…")},
-                                         {"rollBack", {}}}));
+        tableCard_->addControls({context.actions->button("showSite", tr("Open site")), visit_, tearDown_});
+        tableCard_->addControls(buttons({{"rollBackFrom", tr("Roll back commit…")}, {"rollBack", {}}}));
+        // There is room for only one of these two. Production cannot be torn down.
+        tearDown_->hide();
+        connect(context.actions->action("tearDown"), &QAction::enabledChanged, this, [this](bool enabled) {
+            visit_->setVisible(!enabled);
+            tearDown_->setVisible(enabled);
+        });
         tableCard_->addTable(environments_.view);
-        setLayout(column({makeSplitter(Qt::Vertical, {mapCard_, tableCard_}, {2, 3})}));
+        auto* layout = column({banner_, makeSplitter(Qt::Vertical, {mapCard_, tableCard_}, {2, 3})}, gap);
+        layout->setStretch(1, 1);
+        setLayout(layout);
+        banner_->setObjectName("fleetBanner");
 
         map_->setContextMenuPolicy(Qt::ActionsContextMenu);
         map_->addActions(context.actions->actions(environmentMenu));
@@ -151,6 +170,10 @@ private:
     }
 
     void refresh() override {
+        const auto figures = context.figures.cells().figures;
+        const auto worst = std::ranges::find_if(figures->troubles, isAboutWhatIsLive);
+        banner_->setTrouble(worst == figures->troubles.end() ? nullptr : &*worst);
+
         const auto rows = static_cast<std::size_t>(environments_.model->rowCount());
         const FleetFilter wanted = currentFilter();
         environments_.view->setColumnHidden(verdictColumn, context.session.state().all<Check>().empty());
@@ -240,8 +263,11 @@ private:
         makeTable(environmentTable(), "environmentTable", tr("Environments"), environmentMenu);
     FleetMapView* map_ =
         new FleetMapView([this](const FleetMap::Square& square) { return describe(square); });
+    Banner* banner_ = new Banner(context);
     Card* mapCard_ = new Card(tr("Sites"));
     Card* tableCard_ = new Card(tr("Environments"));
+    QToolButton* visit_ = context.actions->button("openAddress", tr("Visit"));
+    QToolButton* tearDown_ = context.actions->button("tearDown", tr("Tear down…"));
     QLineEdit* text_ = makeFilter(tr("Site or commit"));
     QComboBox* show_ =
         makeChoice("fleetShow", tr("Show"), {tr("All"), tr("Production"), tr("Behind or failed")});

@@ -2,6 +2,7 @@
 #include "models/core/base/names.h"
 #include "models/core/base/text.h"
 #include "models/core/environments/errors.h"
+#include "models/core/environments/live.h"
 #include "models/core/insight/views.h"
 #include "models/qt/tables/tables.h"
 
@@ -40,14 +41,24 @@ SortKey progressKey(const CellContext& /*cells*/, const Build& build) {
     return {build.state == BuildState::Queued ? 2 : 3 + int{build.gate() && !build.aged}, build.id.value};
 }
 
+/// Whether the build succeeded, and what it deployed then failed its checks.
+bool wentBad(const State& state, const Build& build) {
+    const Environment* environment =
+        build.state == BuildState::Success ? environmentOf(state, build.site, build.branch) : nullptr;
+    return environment && std::ranges::any_of(environment->deployments, [&](const Deployment& each) {
+               return each.build == build.id && each.verdict == CheckVerdict::Bad;
+           });
+}
+
 BuildColumn stateColumn(int width = 12) {
     return {{"State", width},
-            [](const CellContext&, const Build& build) {
+            [](const CellContext& cells, const Build& build) {
                 return Cell{.text = build.inProgress() && build.stop != Stop::None ? "stopping"
                                                                                    : qt(nameOf(build.state)),
                             .tone = build.state == BuildState::Error ? Tone::Danger : Tone::Normal,
-                            .dot =
-                                build.state == BuildState::Cancelled ? Tone::Warning : toneOf(build.state)};
+                            .dot = build.state == BuildState::Cancelled || wentBad(cells.state, build)
+                                       ? Tone::Warning
+                                       : toneOf(build.state)};
             },
             progressKey};
 }
@@ -172,6 +183,10 @@ Cell statusOf(const CellContext& cells, const Build& build) {
                                              ? " · built, and waits for its turn to publish"
                                              : ""))};
     }
+    if (wentBad(cells.state, build)) {
+        return {qt("Failed its checks · " + describeRelative(*build.finishedAt, cells.now)), Tone::Danger,
+                exactTime(*build.finishedAt)};
+    }
     const std::string text = build.message.empty() && build.startedAt
                                  ? "Took " + describe(*build.finishedAt - *build.startedAt)
                                  : build.message.str();
@@ -212,7 +227,14 @@ TableSpec<Build> buildTable() {
 TableSpec<Build> siteHistoryTable() {
     TableSpec<Build> spec = buildTable();
     spec.columns.at(1) = {
-        {"Branch", -3}, [](const CellContext&, const Build& build) { return Cell{qt(describeWork(build))}; }};
+        {"Branch", -2}, [](const CellContext&, const Build& build) { return Cell{qt(describeWork(build))}; }};
+    // A site's page has room for the subject.
+    spec.columns.at(4) = {{"Commit", -4},
+                          [plain = spec.columns.at(4).cell](const CellContext& cells, const Build& build) {
+                              return builtAnotherCommit(build)
+                                         ? plain(cells, build)
+                                         : commitCell(cells.state, build.site, commitToShow(build), "head");
+                          }};
     spec.columns.pop_back();
     return spec;
 }

@@ -45,7 +45,7 @@ SortKey sinceKey(const CellContext& /*cells*/, const Environment& environment) {
 Cell verdictCell(const CellContext& /*cells*/, const Environment& environment) {
     constexpr std::array tones{Tone::Muted, Tone::InProgress, Tone::Good, Tone::Danger, Tone::Warning};
     const CheckVerdict verdict = environment.verdict();
-    return verdict == CheckVerdict::Unchecked ? Cell{.tip = qt(environment.finding)}
+    return verdict == CheckVerdict::Unchecked ? Cell{"none", Tone::Muted, qt(environment.finding)}
                                               : Cell{.text = qt(nameOf(verdict)),
                                                      .tip = qt(environment.finding),
                                                      .dot = tones.at(static_cast<std::size_t>(verdict))};
