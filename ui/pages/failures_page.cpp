@@ -119,6 +119,8 @@ public:
 
     [[nodiscard]] bool listed() const override { return !context.session.state().all<Cause>().empty(); }
 
+    [[nodiscard]] bool countsFailures() const override { return true; }
+
     /// The causes of the last day by which something still fails.
     [[nodiscard]] int count() const override {
         const State& state = context.session.state();

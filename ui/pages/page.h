@@ -49,6 +49,9 @@ public:
     /// The figure beside its name in the navigation; none if 0.
     [[nodiscard]] virtual int count() const { return 0; }
 
+    /// Whether that figure counts things that fail.
+    [[nodiscard]] virtual bool countsFailures() const { return false; }
+
     /// Whether the navigation lists it, even while it is not the page in view.
     [[nodiscard]] virtual bool listed() const { return true; }
 

@@ -70,6 +70,10 @@ public:
         return selection;
     }
 
+    [[nodiscard]] bool countsFailures() const override {
+        return context.figures.cells().figures->failingSites > 0;
+    }
+
     /// What needs a look: the sites that fail, and the commits that await approval.
     [[nodiscard]] int count() const override {
         return static_cast<int>(context.figures.cells().figures->failingSites) + approvals_->count();

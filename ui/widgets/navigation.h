@@ -21,7 +21,11 @@ public:
     }
 
     /// None is shown for 0.
-    void setCount(int page, int count) { item(page)->setData(Qt::UserRole, count); }
+    void setCount(int page, int count, bool ofFailures) {
+        item(page)->setData(countRole, count);
+        item(page)->setData(failuresRole, ofFailures && count > 0);
+        item(page)->setToolTip(ofFailures && count > 0 ? tr("Something here still fails") : QString());
+    }
 
 protected:
     /// Only the press counts. Leaving a page can hide its entry, which moves another under the pointer.
@@ -40,6 +44,9 @@ protected:
     void mouseDoubleClickEvent(QMouseEvent* /*event*/) override {}
 
 private:
+    static constexpr int countRole = Qt::UserRole;
+    static constexpr int failuresRole = Qt::UserRole + 1;
+
     class Delegate final : public QStyledItemDelegate {
     public:
         using QStyledItemDelegate::QStyledItemDelegate;
@@ -63,8 +70,8 @@ private:
             painter->setPen(current ? theme().text : theme().muted);
             painter->setFont(fontOf(1.03, current ? QFont::DemiBold : QFont::Normal));
             painter->drawText(area, Qt::AlignVCenter, index.data().toString());
-            if (const int count = index.data(Qt::UserRole).toInt(); count > 0) {
-                painter->setPen(theme().muted);
+            if (const int count = index.data(countRole).toInt(); count > 0) {
+                painter->setPen(index.data(failuresRole).toBool() ? theme().of(Tone::Danger) : theme().muted);
                 painter->setFont(fontOf(0.88));
                 painter->drawText(area, Qt::AlignVCenter | Qt::AlignRight, QString::number(count));
             }

@@ -226,7 +226,7 @@ void MainWindow::showStatus() {
             hidden != navigation_->isRowHidden(i)) {
             navigation_->setRowHidden(i, hidden);
         }
-        navigation_->setCount(i, session.live() ? page(i)->count() : 0);
+        navigation_->setCount(i, session.live() ? page(i)->count() : 0, page(i)->countsFailures());
     }
     if (tray_) {
         const Load load = session.state().load();
