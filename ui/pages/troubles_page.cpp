@@ -34,6 +34,8 @@ public:
         Page::arrive(destination);
         if (destination.intent == PageIntent::ActOnBanner) {
             remedies_->act();
+        } else if (destination.intent != PageIntent::Back) {
+            view_->selectId(model_->idAt(0));
         }
     }
 
