@@ -99,7 +99,7 @@ void Plot::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
     painter->setFont(font());
     painter->setPen(isEnabled() ? theme().muted : theme().faint);
     for (const Mark& mark : content_.marks) {
-        painter->fillRect(QRectF(pixelOf(mark.x) - 1, area.top() - 3, 2, 7), painter->pen().color());
+        painter->fillRect(QRectF(pixelOf(mark.x) - 1, area.top(), 2, 6), painter->pen().color());
     }
 
     const QString hover = hoverText();

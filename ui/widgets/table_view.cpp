@@ -245,7 +245,7 @@ void TableView::fitColumns() {
     }
     for (int column = 0; column < model_->columnCount(); ++column) {
         if (model_->look(column).dispensable) {
-            setColumnHidden(column, 5 * spare < 2 * viewport()->width() && column != model_->sortColumn());
+            setColumnHidden(column, 2 * spare < viewport()->width() && column != model_->sortColumn());
         }
         spare += isColumnHidden(column) ? fixedWidth(column) : 0;
     }

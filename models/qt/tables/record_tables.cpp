@@ -177,9 +177,9 @@ TableSpec<Delivery> deliveryTable(const SiteId* site) {
         return asked ? delivery.whyNotOn(asked->name) : nullptr;
     };
     return {.columns = {whenColumn<Delivery>(),
-                        textColumn<Delivery, &Delivery::forge>("From", 8),
-                        textColumn<Delivery, &Delivery::repository>("Repository", -2),
-                        textColumn<Delivery, &Delivery::branch>("Branch", -2),
+                        dispensable(textColumn<Delivery, &Delivery::forge>("From", 8)),
+                        textColumn<Delivery, &Delivery::repository>("Repository", -4),
+                        textColumn<Delivery, &Delivery::branch>("Branch", -3),
                         {{"Commit", -4},
                          [](const CellContext& cells, const Delivery& delivery) {
                              const CommitFacts facts = factsOf(cells.state, delivery);
@@ -201,7 +201,7 @@ TableSpec<Delivery> deliveryTable(const SiteId* site) {
                          [](const CellContext&, const Delivery& delivery) {
                              return SortKey{static_cast<int>(delivery.verdict)};
                          }},
-                        {{"Result", -8},
+                        {{"Result", -7},
                          [whyNot](const CellContext& cells, const Delivery& delivery) {
                              const std::string* why = whyNot(cells, delivery);
                              return Cell{qt(why ? "Not built here: " + *why : delivery.result)};
