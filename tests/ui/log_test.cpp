@@ -25,6 +25,7 @@ private Q_SLOTS:
         QCOMPARE(pane->textCursor().block().text(), "error: no theme");
         QCOMPARE(pane->textCursor().charFormat().foreground().color(), ui::theme().of(Tone::Danger));
         QVERIFY(pane->viewport()->rect().intersects(pane->cursorRect()));
+        QCOMPARE(pane->extraSelections().value(0).cursor.selectedText(), "error: no theme");
         driver.type("logSearch", "7777");
         QCOMPARE(pane->textCursor().block().text(), "7777");
     }
