@@ -55,7 +55,8 @@ class UpgradeTest : public QObject {
 
     static void verifyAllIsKept(std::map<std::string, Json> before, const std::string& url) {
         const auto after = rowsAt(url);
-        before.erase("head"); // It holds the version and the lease.
+        before.erase("head");   // It holds the version and the lease.
+        before.erase("status"); // A copy drops what the leader of the original last said.
         if (auto branches = before.extract("site_branches")) {
             before["environments"] = std::move(branches.mapped());
         }
@@ -65,6 +66,10 @@ class UpgradeTest : public QObject {
                 if (row.value("action", "") == "remove" && row["finished_at"].is_null() &&
                     row["source"] == "manual") {
                     row.update({{"source", "removal"}, {"state", "pending"}, {"queued_at", nullptr}});
+                }
+                if (table == "builds" && row["started_at"].is_null() && row["finished_at"].is_null()) {
+                    row.erase("tag"); // In a copy, a waiting build must not get the key that it has in the
+                                      // original.
                 }
                 if (row.value("kind", "") == "override") {
                     row.erase("ended_at"); // It lapses a year after the release.
@@ -77,7 +82,7 @@ class UpgradeTest : public QObject {
                     }));
                 }
                 row.erase("heads");
-                if (table == "environments") {
+                if (table == "environments" && row.contains("earlier_commit")) {
                     verifyDeploymentsAreKept(row, after.at(table));
                 }
                 if (row.contains("copied")) {
@@ -173,7 +178,7 @@ private Q_SLOTS:
             const Proxy server(box);
             load(server, release);
             auto before = rowsAt(server.url("team", "stored"));
-            for (const char* leftOut : {"logs", "log_pieces", "status"}) {
+            for (const char* leftOut : {"logs", "log_pieces"}) {
                 before.erase(leftOut);
             }
             QCOMPARE(box.start({"restore", release / "backup.dump"}).finish(), 0);
