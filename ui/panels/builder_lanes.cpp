@@ -150,6 +150,11 @@ void BuilderLanes::showEvent(QShowEvent* event) {
     fetch();
 }
 
+void BuilderLanes::hideEvent(QHideEvent* event) {
+    Card::hideEvent(event);
+    finished_.reset(); // They are read again when it is shown.
+}
+
 void BuilderLanes::fetch() {
     finished_.reset();
     if (!isVisible() || !context_.session.loaded()) {

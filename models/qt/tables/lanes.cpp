@@ -130,7 +130,7 @@ std::map<SiteId, int> Lanes::groupsOfSites(const State& state) const {
 }
 
 void Lanes::takeShares(const std::vector<TimeShare>& shares) {
-    bars.clear();
+    bars = std::vector<Bar>(); // Unlike clear(), this frees them.
     waiting.clear();
     held.assign(steps, {});
     for (const TimeShare& share : shares) {
