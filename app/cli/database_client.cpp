@@ -37,7 +37,6 @@ void showProgress(std::size_t done, std::size_t total) {
 
 ops::Reply DatabaseClient::call(const ops::Operation& operation, const ops::Values& values,
                                 const std::string& key) {
-    excerptOfThisCall_.reset();
     ops::Asker asker{{.via = Channel::CommandLine},
                      true,
                      key.empty() ? "" : fmt::format("user {} {}", actor().name, key),
@@ -128,7 +127,7 @@ const State& DatabaseClient::state() {
 }
 
 const State& DatabaseClient::state(const Excerpt& excerpt) {
-    if (excerptOfThisCall_ == excerpt) {
+    if (excerptRead_ == excerpt) {
         return *excerpt_;
     }
     Update read = store().readExcerpt(excerpt);
@@ -137,7 +136,7 @@ const State& DatabaseClient::state(const Excerpt& excerpt) {
         read = store().readExcerpt(excerpt);
     }
     now_ = read.now;
-    excerptOfThisCall_ = excerpt;
+    excerptRead_ = excerpt;
     excerpt_.emplace().apply(read.changes);
     excerpt_->lease = read.lease;
     Cycle(*excerpt_, read.now, systemZoneOffset).keep(); // This lapses what is overdue.
@@ -165,7 +164,7 @@ Receipt DatabaseClient::relayed(const Command& command, Relay::Mode mode) {
 }
 
 Receipt DatabaseClient::execute(Command command) {
-    excerptOfThisCall_.reset();
+    excerptRead_.reset();
     orRefuse(identity().mayOperate());
     if (relay().hasLeader()) {
         if (!needsSlices(command)) {

@@ -77,7 +77,7 @@ private:
     std::optional<Ledger> ledger_;
     std::optional<State> lapsed_;
     std::optional<State> excerpt_;
-    std::optional<Excerpt> excerptOfThisCall_; ///< It is not read twice.
+    std::optional<Excerpt> excerptRead_; ///< The pages of a list all come from one read.
     std::optional<Time> now_;
 };
 
