@@ -16,7 +16,7 @@ exec "tail", "-n+1", "-f", "-s0.05", "lines" if $ENV{HEADGATE_SITE} eq "s0";
 $| = 1;
 select undef, undef, undef, 0.5 until -e "loud";
 @pieces = map { join "", map { sprintf "compiling src/components/page-%05d.js in %4d ms\n", rand 1e5, rand 1e4 } 1..200 } 1..50;
-while (1) { print $pieces[$n++ % 50]; select undef, undef, undef, 0.1 }
+while (-e "loud") { print $pieces[$n++ % 50]; select undef, undef, undef, 0.1 }
 )";
 
 } // namespace
@@ -66,8 +66,10 @@ Measured loudBuilds(Rig& rig, bool onKubernetes) {
     must(writeFile(folder / "print.pl", printer));
     must(writeFile(folder / "lines", ""));
     std::filesystem::remove(folder / "loud");
+    // At the usual requests, the one node would take only 32 pods.
     rig.box.buildWith("[ $HEADGATE_BRANCH = quiet ] || exec perl print.pl",
-                      onKubernetes ? cluster->backend("exec perl print.pl") : "");
+                      onKubernetes ? cluster->backend("exec perl print.pl") + "cpu = '10m'\nmemory = '16Mi'\n"
+                                   : "");
     rig.seed(1, [](int) { return SetLimit{{LimitKind::GlobalCap}, 200}; });
     rig.seed(101, [&](int i) {
         const std::string site = fmt::format("s{}", i);
@@ -124,6 +126,7 @@ Measured loudBuilds(Rig& rig, bool onKubernetes) {
     for (const auto& [request, count] : cluster ? cluster->requests() : std::map<std::string, int>()) {
         figures[request] = count;
     }
+    std::filesystem::remove(folder / "loud"); // Or they would print during the next workload.
     return figures;
 }
 
