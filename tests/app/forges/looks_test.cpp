@@ -72,7 +72,8 @@ private Q_SLOTS:
             data.defaultBranch = "trunk";
         });
         waitUntil([&] { return box.sql("SELECT count(*) FROM builds WHERE action = 'teardown'") == "1"; });
-        QCOMPARE(box.sql("SELECT default_branch FROM repositories"), "trunk");
+        // A look that was under way may have seen only the second change.
+        waitUntil([&] { return box.sql("SELECT default_branch FROM repositories") == "trunk"; });
     }
 
     void ciResultsAreFoundByLooking_data() { aDesktopWithNoWebhookLosesNothing_data(); }
